@@ -1,0 +1,29 @@
+#include "buffer.h"
+
+#include "alloc.h"
+
+#include <string.h>
+
+uint8_t *buffer_reserve(buffer *bytes, size_t size) {
+    // The spare byte keeps `data` from being null, even for a size of zero.
+    bytes->data = alloc_grow(bytes->data, &bytes->capacity, bytes->size + size + 1, 1);
+    return bytes->data + bytes->size;
+}
+
+void buffer_append(buffer *bytes, const void *data, size_t size) {
+    if (size == 0)
+        return;
+    memcpy(buffer_reserve(bytes, size), data, size);
+    bytes->size += size;
+}
+
+void buffer_consume(buffer *bytes, size_t size) {
+    bytes->size -= size;
+    if (size > 0 && bytes->size > 0)
+        memmove(bytes->data, bytes->data + size, bytes->size);
+}
+
+void buffer_free(buffer *bytes) {
+    free(bytes->data);
+    *bytes = (buffer){0};
+}

@@ -1,0 +1,22 @@
+// A growable run of bytes. Zero is an empty buffer.
+
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint8_t *data;
+    size_t size, capacity;
+} buffer;
+
+// Returns room for `size` more bytes at the end, without counting them.
+uint8_t *buffer_reserve(buffer *bytes, size_t size);
+
+void buffer_append(buffer *bytes, const void *data, size_t size);
+
+// Removes the first `size` bytes.
+void buffer_consume(buffer *bytes, size_t size);
+
+// Leaves the buffer empty and usable.
+void buffer_free(buffer *bytes);

@@ -1,0 +1,41 @@
+#include "frame.h"
+
+#include "message.h"
+
+enum { MAX_LENGTH_BYTES = 5 }; // enough for 32 bits
+
+frame_status frame_parse(const uint8_t *data, size_t size, size_t max_payload, frame *found) {
+    uint64_t length = 0;
+    for (size_t i = 0; i < MAX_LENGTH_BYTES; i++) {
+        if (i == size)
+            return FRAME_INCOMPLETE;
+        length |= (uint64_t)(data[i] & 0x7f) << (7 * i);
+        if (data[i] & 0x80)
+            continue;
+        *found = (frame){.payload = data + i + 1, .payload_size = length, .size = i + 1 + length};
+        if (length > max_payload)
+            return FRAME_TOO_LARGE;
+        return found->size <= size ? FRAME_COMPLETE : FRAME_INCOMPLETE;
+    }
+    return FRAME_MALFORMED;
+}
+
+void frame_append(buffer *out, const ProtobufCMessage *message) {
+    frame_append_varint(out, protobuf_c_message_get_packed_size(message));
+    message_encode(out, message);
+}
+
+void frame_append_varint(buffer *out, uint64_t value) {
+    size_t size = frame_varint_size(value);
+    uint8_t *bytes = buffer_reserve(out, size);
+    for (size_t i = 0; i < size; i++, value >>= 7)
+        bytes[i] = (uint8_t)((value & 0x7f) | (i + 1 < size ? 0x80 : 0));
+    out->size += size;
+}
+
+size_t frame_varint_size(uint64_t value) {
+    size_t size = 1;
+    while (value >>= 7)
+        size++;
+    return size;
+}

@@ -1,0 +1,36 @@
+// Protobuf's JSON mapping, for scenes, command files and --json output.
+//
+// The reader also takes keys and enum values in any letter case, an enum value by its short name,
+// and a bare name or id for a Ref. The writer uses those short forms, writes zeros out, and writes
+// 64-bit integers as numbers.
+
+#pragma once
+
+#include "arena.h"
+#include "fault.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// Returns a message that lives in `memory`, which must have no limit, or NULL and the fault.
+void *json_map_read(const ProtobufCMessageDescriptor *type, json_t *json, arena *memory, fault *why);
+
+// These return a new reference.
+json_t *json_map_write(const ProtobufCMessage *message);
+json_t *json_map_float(float value); // in the fewest digits that read back as the same float
+
+// One entry of "bodies" in a line of `simulate` or `watch --json`.
+typedef struct {
+    uint32_t id;
+    const char *name;
+    float x, y, angle, velocity_x, velocity_y, angular_velocity;
+    bool asleep;
+} json_map_body;
+
+json_t *json_map_write_body(const json_map_body *body);
+
+// A line of `simulate` or `watch --json`. Takes the references to both arrays.
+json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events);
+
+// Prints one line and releases the reference. Returns false if the stream has failed.
+bool json_map_print(FILE *out, json_t *json);

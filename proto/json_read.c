@@ -1,0 +1,197 @@
+#include "json_map.h"
+
+#include "message.h"
+#include "spelling.h"
+
+#include <math.h>
+#include <string.h>
+
+// Above this a JSON number cannot hold every integer.
+#define MAX_EXACT_INTEGER 9007199254740992.0
+
+static bool mismatch(json_t *json, const char *expected, fault *why) {
+    if (json_is_object(json) || json_is_array(json))
+        return fault_invalid(why, "", "must be %s, got %s", expected,
+                             json_is_array(json) ? "a list" : "an object");
+    if (json_is_number(json))
+        return fault_invalid(why, "", "must be %s, got %.15g", expected, json_number_value(json));
+    char *text = json_dumps(json, JSON_ENCODE_ANY);
+    fault_invalid(why, "", "must be %s, got %.80s", expected, text);
+    free(text);
+    return false;
+}
+
+// The mapping lets any number be written as a string.
+static bool as_number(json_t *json, double *number) {
+    static const struct {
+        const char *text;
+        double value;
+    } specials[] = {{"NaN", NAN}, {"Infinity", INFINITY}, {"-Infinity", -INFINITY}};
+
+    if (!json_is_string(json)) {
+        *number = json_number_value(json);
+        return json_is_number(json);
+    }
+    for (size_t i = 0; i < sizeof specials / sizeof *specials; i++) {
+        *number = specials[i].value;
+        if (strcmp(json_string_value(json), specials[i].text) == 0)
+            return true;
+    }
+    json_t *inner = json_loads(json_string_value(json), JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    bool valid = json_is_number(inner);
+    *number = json_number_value(inner);
+    json_decref(inner);
+    return valid;
+}
+
+static bool read_integer(json_t *json, double least, double most, double *number, fault *why) {
+    if (!as_number(json, number) || *number != floor(*number))
+        return mismatch(json, "a whole number", why);
+    if (*number < least)
+        return fault_invalid(why, "", "must be at least %.0f, got %.15g", least, *number);
+    return *number <= most || fault_invalid(why, "", "must be at most %.0f, got %.15g", most, *number);
+}
+
+static void add_to_list(char *list, size_t capacity, spelling item) {
+    size_t length = strlen(list);
+    snprintf(list + length, capacity - length, "%s%s", length ? ", " : "one of ", item.text);
+}
+
+static bool read_enum(const ProtobufCEnumDescriptor *type, json_t *json, int *result, fault *why) {
+    const char *typed = json_string_value(json);
+    char choices[200] = "";
+    for (unsigned i = 0; i < type->n_values; i++) {
+        const ProtobufCEnumValue *value = &type->values[i];
+        spelling name = spelling_of_value(type, value);
+        *result = value->value;
+        if (typed ? spelling_matches(typed, name.text) || spelling_matches(typed, value->name)
+                  : json_is_number(json) && json_number_value(json) == value->value)
+            return true;
+        if (strcmp(name.text, "unspecified") != 0)
+            add_to_list(choices, sizeof choices, name);
+    }
+    return mismatch(json, choices, why);
+}
+
+static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void *value, arena *memory,
+                       fault *why) {
+    double number = 0;
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return as_number(json, value) || mismatch(json, "a number", why);
+    case PROTOBUF_C_TYPE_UINT32:
+        if (!read_integer(json, 0, UINT32_MAX, &number, why))
+            return false;
+        *(uint32_t *)value = (uint32_t)number;
+        return true;
+    case PROTOBUF_C_TYPE_SINT32:
+        if (!read_integer(json, INT32_MIN, INT32_MAX, &number, why))
+            return false;
+        *(int32_t *)value = (int32_t)number;
+        return true;
+    case PROTOBUF_C_TYPE_UINT64:
+        if (!read_integer(json, 0, MAX_EXACT_INTEGER, &number, why))
+            return false;
+        *(uint64_t *)value = (uint64_t)number;
+        return true;
+    case PROTOBUF_C_TYPE_BOOL:
+        *(protobuf_c_boolean *)value = json_is_true(json);
+        return json_is_boolean(json) || mismatch(json, "true or false", why);
+    case PROTOBUF_C_TYPE_ENUM:
+        return read_enum(field->descriptor, json, value, why);
+    case PROTOBUF_C_TYPE_STRING:
+        if (!json_is_string(json))
+            return mismatch(json, "a string", why);
+        size_t size = json_string_length(json) + 1;
+        *(char **)value = memcpy(arena_alloc(memory, size), json_string_value(json), size);
+        return true;
+    case PROTOBUF_C_TYPE_MESSAGE:
+        *(void **)value = json_map_read(field->descriptor, json, memory, why);
+        return *(void **)value != NULL;
+    default: // Only the server's own messages have other types.
+        return fault_invalid(why, "", "cannot be read from JSON");
+    }
+}
+
+static bool read_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, json_t *json,
+                       arena *memory, fault *why) {
+    void *value = (char *)message + field->offset;
+    void *quantifier = (char *)message + field->quantifier_offset;
+
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
+        const ProtobufCFieldDescriptor *rival =
+            protobuf_c_message_descriptor_get_field(message->descriptor, *(uint32_t *)quantifier);
+        if (rival)
+            return fault_invalid(why, "", "cannot be given together with \"%s\"",
+                                 spelling_of_field(rival).text);
+        *(uint32_t *)quantifier = field->id;
+    }
+    if (field->label != PROTOBUF_C_LABEL_REPEATED)
+        return read_value(field, json, value, memory, why);
+
+    if (!json_is_array(json))
+        return mismatch(json, "a list", why);
+    size_t count = json_array_size(json), size = field_value_size(field);
+    char *items = arena_alloc(memory, count * size);
+    *(char **)value = items;
+    *(size_t *)quantifier = count;
+    for (size_t i = 0; i < count; i++) {
+        if (!read_value(field, json_array_get(json, i), items + i * size, memory, why))
+            return fault_within(why, "[%zu]", i);
+    }
+    return true;
+}
+
+static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescriptor *type, const char *key,
+                                                  fault *why) {
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        if (spelling_matches(key, type->fields[i].name))
+            return &type->fields[i];
+    }
+    spelling_guess guess = {.typed = key};
+    char choices[sizeof why->message] = "";
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        spelling name = spelling_of_field(&type->fields[i]);
+        spelling_consider(&guess, name.text);
+        add_to_list(choices, sizeof choices, name);
+    }
+    if (guess.best.text[0])
+        fault_invalid(why, key, "unknown key; did you mean \"%s\"?", guess.best.text);
+    else
+        fault_invalid(why, key, "unknown key; expected %s", choices[0] ? choices : "none");
+    return NULL;
+}
+
+static bool read_object(ProtobufCMessage *message, json_t *json, arena *memory, fault *why) {
+    const ProtobufCMessageDescriptor *type = message->descriptor;
+    if (type == &pb_ref_descriptor && !json_is_object(json)) {
+        if (!json_is_string(json) && !json_is_number(json))
+            return mismatch(json, "a name or an id", why);
+        return read_field(message, find_field(type, json_is_string(json) ? "name" : "id", why), json, memory,
+                          why);
+    }
+    if (!json_is_object(json))
+        return mismatch(
+            json, type == &pb_vec2_descriptor ? "an object such as {\"x\": 1, \"y\": 2}" : "an object", why);
+
+    bool *seen = memset(arena_alloc(memory, type->n_fields), 0, type->n_fields);
+    const char *key;
+    json_t *value;
+    json_object_foreach (json, key, value) {
+        const ProtobufCFieldDescriptor *field = find_field(type, key, why);
+        if (!field)
+            return false;
+        if (seen[field - type->fields])
+            return fault_invalid(why, key, "is given twice");
+        seen[field - type->fields] = true;
+        if (!json_is_null(value) && !read_field(message, field, value, memory, why))
+            return fault_within(why, "%s", spelling_of_field(field).text);
+    }
+    return true;
+}
+
+void *json_map_read(const ProtobufCMessageDescriptor *type, json_t *json, arena *memory, fault *why) {
+    ProtobufCMessage *message = arena_alloc(memory, type->sizeof_message);
+    protobuf_c_message_init(type, message);
+    return read_object(message, json, memory, why) ? message : NULL;
+}

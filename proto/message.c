@@ -1,0 +1,86 @@
+#include "message.h"
+
+#include "spelling.h"
+#include "text.h"
+
+#include <math.h>
+
+void message_encode(buffer *out, const ProtobufCMessage *message) {
+    uint8_t *room = buffer_reserve(out, protobuf_c_message_get_packed_size(message));
+    out->size += protobuf_c_message_pack(message, room);
+}
+
+static void *allocate(void *memory, size_t size) {
+    return arena_alloc(memory, size);
+}
+
+static void keep(void *memory, void *pointer) {
+    (void)memory, (void)pointer;
+}
+
+void *message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *data, size_t size,
+                     arena *memory) {
+    ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = memory};
+    return protobuf_c_message_unpack(type, &allocator, size, data);
+}
+
+size_t field_value_size(const ProtobufCFieldDescriptor *field) {
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_UINT64:
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return sizeof(uint64_t);
+    case PROTOBUF_C_TYPE_STRING:
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return sizeof(void *);
+    default: // The schema's other types all take 32 bits, as a test checks.
+        return sizeof(uint32_t);
+    }
+}
+
+field_values field_values_of(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    void *value = (char *)message + field->offset;
+    const void *quantifier = (const char *)message + field->quantifier_offset;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return (field_values){*(char **)value, *(const size_t *)quantifier};
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF && *(const uint32_t *)quantifier != field->id)
+        return (field_values){value, 0};
+    return (field_values){value, field->type != PROTOBUF_C_TYPE_MESSAGE || *(void **)value};
+}
+
+static bool sanitize_value(const ProtobufCFieldDescriptor *field, void *value, fault *why) {
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_DOUBLE:
+        *(double *)value += 0.0; // -0 + 0 is 0.
+        return isfinite(*(double *)value) ||
+               fault_invalid(why, "", "must be a finite number, got %g", *(double *)value);
+    case PROTOBUF_C_TYPE_ENUM:
+        return protobuf_c_enum_descriptor_get_value(field->descriptor, *(int *)value) ||
+               fault_set(why, PB_ERROR_CODE_UNSUPPORTED, "", "unknown value %d", *(int *)value);
+    case PROTOBUF_C_TYPE_STRING:
+        return text_is_utf8(*(char **)value) || fault_invalid(why, "", "must be UTF-8 text");
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return message_sanitize(*(ProtobufCMessage **)value, why);
+    default:
+        return true;
+    }
+}
+
+bool message_sanitize(ProtobufCMessage *message, fault *why) {
+    const ProtobufCMessageDescriptor *type = message->descriptor;
+    if (message->n_unknown_fields > 0)
+        return fault_set(why, PB_ERROR_CODE_UNSUPPORTED, "", "this server knows no field %u of %s",
+                         message->unknown_fields[0].tag, type->short_name);
+
+    for (unsigned index = 0; index < type->n_fields; index++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[index];
+        field_values values = field_values_of(message, field);
+        for (size_t i = 0; i < values.count; i++) {
+            if (sanitize_value(field, values.first + i * field_value_size(field), why))
+                continue;
+            if (field->label == PROTOBUF_C_LABEL_REPEATED)
+                fault_within(why, "[%zu]", i);
+            return fault_within(why, "%s", spelling_of_field(field).text);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+// Work on any message, driven by protobuf-c's descriptors.
+
+#pragma once
+
+#include "arena.h"
+#include "buffer.h"
+#include "fault.h"
+
+// Appends the message with no length in front.
+void message_encode(buffer *out, const ProtobufCMessage *message);
+
+// Returns a message that lives in `memory`. Returns NULL if the bytes are malformed or, as
+// `memory->exhausted` then says, need more than the arena's limit.
+void *message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *data, size_t size, arena *memory);
+
+// Refuses what protobuf-c lets through: unknown fields and enum values, text that is not UTF-8,
+// and numbers that are not finite. Turns -0 into 0, as encoding would. A message that has passed
+// is safe to encode again and send to other clients.
+bool message_sanitize(ProtobufCMessage *message, fault *why);
+
+// A field's values, which lie `field_value_size` apart. A scalar outside a oneof always has one.
+typedef struct {
+    char *first;
+    size_t count;
+} field_values;
+
+field_values field_values_of(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
+size_t field_value_size(const ProtobufCFieldDescriptor *field);

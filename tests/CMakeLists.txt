@@ -1,0 +1,18 @@
+# One cmocka program, from NAME.c. A THREADED one also runs under ThreadSanitizer.
+function(detent_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "THREADED" "" "LINK")
+    add_executable(${name} ${name}.c)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    target_link_libraries(${name} PRIVATE PkgConfig::cmocka ${test_LINK})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 240)
+    if(test_THREADED)
+        set_tests_properties(${name} PROPERTIES LABELS threaded)
+    endif()
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(unit)
+add_subdirectory(system)
+add_subdirectory(client)
+add_subdirectory(bench)
