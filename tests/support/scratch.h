@@ -1,0 +1,13 @@
+// A temporary file with a name of the test's choosing, in a folder of its own.
+
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    char path[256];
+} scratch;
+
+scratch scratch_create(const char *name, const char *text);
+scratch scratch_create_bytes(const char *name, const void *bytes, size_t size);
+void scratch_remove(scratch *file);

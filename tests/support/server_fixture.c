@@ -1,0 +1,22 @@
+#include "server_fixture.h"
+
+#include "check.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+void server_fixture_start(server_fixture *server, const char *const arguments[]) {
+    child_start(&server->process, ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), arguments);
+    const char *line = child_read_line(&server->process);
+    require(sscanf(line, "listening on %63s", server->address) == 1, "the server said: %s", line);
+    const char *colon = strrchr(server->address, ':');
+    require(colon, "no port in: %s", line);
+    server->port = (uint16_t)strtoul(colon + 1, NULL, 10);
+}
+
+void server_fixture_stop(server_fixture *server) {
+    child_signal(&server->process, SIGTERM);
+    outcome result = child_finish(&server->process);
+    outcome_expect(&result, 0);
+    outcome_free(&result);
+}
