@@ -1,0 +1,105 @@
+#include "definition.h"
+
+#include "alloc.h"
+
+#include <math.h>
+
+detent_vec2 definition_vec2(const pb_vec2 *vector) {
+    return vector ? (detent_vec2){vector->x, vector->y} : (detent_vec2){0, 0};
+}
+
+static detent_shape copy_outline(detent_shape_kind kind, pb_vec2 *const *points, size_t count, bool closed) {
+    detent_vec2 *vertices = alloc(count * sizeof *vertices);
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = definition_vec2(points[i]);
+    return (detent_shape){.kind = kind, .vertices = vertices, .vertex_count = count, .closed = closed};
+}
+
+static detent_shape copy_box(const pb_box *box) {
+    static const detent_vec2 corners[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
+    detent_vec2 center = definition_vec2(box->center), *vertices = alloc(sizeof corners);
+    double cosine = cos(box->angle), sine = sin(box->angle);
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        double x = corners[i].x * box->width, y = corners[i].y * box->height;
+        vertices[i] = (detent_vec2){center.x + cosine * x - sine * y, center.y + sine * x + cosine * y};
+    }
+    return (detent_shape){.kind = DETENT_SHAPE_BOX,
+                          .center = center,
+                          .width = box->width,
+                          .height = box->height,
+                          .angle = box->angle,
+                          .vertices = vertices,
+                          .vertex_count = COUNT_OF(corners),
+                          .closed = true};
+}
+
+static detent_shape copy_geometry(const pb_shape *shape) {
+    switch (shape->geometry_case) {
+    case PB_SHAPE_GEOMETRY_BOX:
+        return copy_box(shape->box);
+    case PB_SHAPE_GEOMETRY_CIRCLE:
+        return (detent_shape){.kind = DETENT_SHAPE_CIRCLE,
+                              .center = definition_vec2(shape->circle->center),
+                              .radius = shape->circle->radius};
+    case PB_SHAPE_GEOMETRY_POLYGON:
+        return copy_outline(DETENT_SHAPE_POLYGON, shape->polygon->vertices, shape->polygon->n_vertices, true);
+    case PB_SHAPE_GEOMETRY_SEGMENT:
+        return copy_outline(DETENT_SHAPE_SEGMENT, (pb_vec2 *[]){shape->segment->a, shape->segment->b}, 2,
+                            false);
+    case PB_SHAPE_GEOMETRY_CHAIN:
+        return copy_outline(DETENT_SHAPE_CHAIN, shape->chain->vertices, shape->chain->n_vertices,
+                            shape->chain->loop);
+    default:
+        return (detent_shape){.kind = DETENT_SHAPE_UNKNOWN};
+    }
+}
+
+detent_body definition_copy_body(const pb_body_info *info) {
+    const pb_body *body = info->body;
+    detent_shape *shapes = alloc(body->n_shapes * sizeof *shapes);
+    for (size_t i = 0; i < body->n_shapes; i++) {
+        shapes[i] = copy_geometry(body->shapes[i]);
+        shapes[i].sensor = body->shapes[i]->sensor;
+    }
+    return (detent_body){.id = info->id,
+                         .asleep = true,
+                         .name = alloc_string(body->name),
+                         .user_data = alloc_string(body->user_data),
+                         .type = (detent_body_type)body->type,
+                         .seat = body->seat,
+                         .mass = info->mass,
+                         .inertia = info->inertia,
+                         .center_of_mass = definition_vec2(info->center_of_mass),
+                         .shapes = shapes,
+                         .shape_count = body->n_shapes};
+}
+
+detent_joint definition_copy_joint(const pb_joint_info *info) {
+    static const detent_joint_kind kinds[] = {
+        [PB_JOINT_KIND_REVOLUTE] = DETENT_JOINT_REVOLUTE, [PB_JOINT_KIND_PRISMATIC] = DETENT_JOINT_PRISMATIC,
+        [PB_JOINT_KIND_DISTANCE] = DETENT_JOINT_DISTANCE, [PB_JOINT_KIND_WELD] = DETENT_JOINT_WELD,
+        [PB_JOINT_KIND_WHEEL] = DETENT_JOINT_WHEEL,       [PB_JOINT_KIND_MOTOR] = DETENT_JOINT_MOTOR,
+    };
+    size_t kind = info->joint->kind_case;
+    return (detent_joint){.id = info->id,
+                          .name = alloc_string(info->joint->name),
+                          .kind = kind < COUNT_OF(kinds) ? kinds[kind] : DETENT_JOINT_UNKNOWN,
+                          .body_a = info->body_a,
+                          .body_b = info->body_b,
+                          .local_anchor_a = definition_vec2(info->local_anchor_a),
+                          .local_anchor_b = definition_vec2(info->local_anchor_b)};
+}
+
+void definition_free_body(const void *item) {
+    const detent_body *body = item;
+    for (size_t i = 0; i < body->shape_count; i++)
+        free((void *)body->shapes[i].vertices);
+    free((void *)body->shapes);
+    free((void *)body->name);
+    free((void *)body->user_data);
+}
+
+void definition_free_joint(const void *item) {
+    const detent_joint *joint = item;
+    free((void *)joint->name);
+}

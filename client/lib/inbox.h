@@ -1,0 +1,34 @@
+// Answers and events that a wait has passed over, kept in order and still encoded.
+
+#pragma once
+
+#include "detent.h"
+
+#include <sys/queue.h>
+
+typedef struct letter {
+    TAILQ_ENTRY(letter) neighbours;
+    detent_message_kind kind;
+    detent_request request;
+    size_t size;
+    uint8_t bytes[]; // a ServerMessage
+} letter;
+
+typedef struct {
+    TAILQ_HEAD(, letter) letters;
+    size_t size; // bytes
+} inbox;
+
+// A set of message kinds.
+typedef unsigned kind_set;
+#define KIND(name) (1U << DETENT_MESSAGE_##name)
+
+void inbox_init(inbox *box);
+void inbox_free(inbox *box);
+
+// Returns how many old letters were dropped to make room.
+size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size);
+
+// These remove the oldest letter that fits, for the caller to free, or return NULL.
+letter *inbox_take_any(inbox *box);
+letter *inbox_take(inbox *box, detent_request request, kind_set kinds);

@@ -1,0 +1,392 @@
+// libdetent: a client of Detent's physics server. docs/library.md is the guide.
+//
+// No request blocks: each returns a number, and its answer comes later. A game takes answers, events
+// and snapshots from detent_poll. A test or a script blocks for the one it wants:
+//
+//     detent_client *client = detent_connect(NULL);
+//     if (!detent_wait(client, detent_join(client, "arena", NULL), 5000))
+//         puts(detent_last_error(client)->text);
+//     detent_close(client);
+//
+// Ownership. The library copies what it is given. What it returns belongs to the client and lasts
+// until the next detent_poll, detent_wait* or detent_close on that client, unless stated otherwise.
+// Use a client from one thread at a time; clients share nothing.
+//
+// Later releases add fields to the end of structs, and values to enums. So start every struct from
+// zero, which always means the default, and pass over a kind that you do not know. NULL stands for
+// options or a route of all zeros.
+//
+// Units are metres, seconds, kilograms and radians. y is up and angles run counter-clockwise. The
+// schema, in proto/detent/v1, says what each request does.
+
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define DETENT_DEFAULT_ADDRESS "127.0.0.1:7420"
+
+typedef struct detent_client detent_client;
+
+// The number that a request's answer and events carry. Zero is a request that could not be made.
+typedef uint32_t detent_request;
+
+typedef struct {
+    double x, y;
+} detent_vec2;
+
+// Errors
+
+// The positive codes are the schema's ErrorCode. The negative ones arise in the library.
+typedef enum {
+    DETENT_ERROR_TARGET_ENDED = -6, // It was replaced or cleared, or its body destroyed.
+    DETENT_ERROR_QUEUE_FULL = -5,   // Too much is still unsent. Poll, then try again.
+    DETENT_ERROR_BAD_RESPONSE = -4, // The server sent something malformed or inconsistent.
+    DETENT_ERROR_DISCONNECTED = -3,
+    DETENT_ERROR_UNREACHABLE = -2,
+    DETENT_ERROR_WAIT_EXPIRED = -1, // What was waited for may still come.
+    DETENT_ERROR_UNSPECIFIED = 0,
+    DETENT_ERROR_INVALID_ARGUMENT = 1,
+    DETENT_ERROR_UNSUPPORTED = 2,
+    DETENT_ERROR_UNKNOWN_WORLD = 3,
+    DETENT_ERROR_UNKNOWN_SCENE = 4,
+    DETENT_ERROR_UNKNOWN_BODY = 5,
+    DETENT_ERROR_UNKNOWN_JOINT = 6,
+    DETENT_ERROR_NAME_TAKEN = 7,
+    DETENT_ERROR_UNSUITABLE_BODY = 8,
+    DETENT_ERROR_WRONG_STATE = 9,
+    DETENT_ERROR_NO_SEAT = 10,
+    DETENT_ERROR_LIMIT_EXCEEDED = 11,
+    DETENT_ERROR_HANDSHAKE_REQUIRED = 12,
+    DETENT_ERROR_UNSUPPORTED_VERSION = 13,
+    DETENT_ERROR_MALFORMED_FRAME = 14,
+    DETENT_ERROR_FRAME_TOO_LARGE = 15,
+    DETENT_ERROR_TIMEOUT = 16,
+    DETENT_ERROR_TOO_SLOW = 17,
+    DETENT_ERROR_SHUTTING_DOWN = 18,
+} detent_error_code;
+
+// The strings are printable UTF-8.
+typedef struct {
+    detent_error_code code;
+    const char *path;    // The field at fault, as in "setTargetAngle.body". May be empty.
+    const char *message; // For people. Do not parse it.
+    const char *text;    // "path: message", or the message alone.
+} detent_error;
+
+// Why the last request or wait failed, or else why the connection ended. Lasts until the next failure.
+const detent_error *detent_last_error(const detent_client *client);
+
+// The connection
+
+typedef struct {
+    const char *address; // HOST:PORT or [IPV6]:PORT. Default: DETENT_DEFAULT_ADDRESS.
+} detent_options;
+
+// The request that detent_connect makes. Wait for it to learn at once whether the server is there.
+enum { DETENT_HELLO = 1 };
+
+// Starts connecting, and blocks only to look up a host's name. Requests can follow at once. Never
+// returns NULL: a client that cannot connect is one that is not open.
+detent_client *detent_connect(const detent_options *options);
+
+// Frees the client, which may be NULL. A request that has had no answer may or may not take effect.
+void detent_close(detent_client *client);
+
+// False once the connection has failed or ended, for the reason in detent_last_error.
+bool detent_is_open(const detent_client *client);
+
+// For a loop of your own: call detent_poll until it returns NULL, then sleep until this descriptor
+// is readable or, if the client wants to write, writable. Ask for both each time: the descriptor can
+// change while connecting, and is -1 if there never was a socket.
+int detent_fd(const detent_client *client);
+bool detent_wants_write(const detent_client *client);
+
+typedef struct {
+    // These are zero or empty until DETENT_HELLO is answered.
+    uint64_t client_id;
+    const char *server_version;
+    const char *address; // HOST:PORT, in numbers.
+
+    uint64_t bytes_read, bytes_written;
+    uint64_t messages_dropped; // See detent_wait.
+} detent_session;
+
+// The pointer lasts until detent_close, and what it points to stays up to date.
+const detent_session *detent_session_of(const detent_client *client);
+
+// The mirror: the joined world, as of the last snapshot
+
+typedef enum { DETENT_BODY_DYNAMIC, DETENT_BODY_STATIC, DETENT_BODY_KINEMATIC } detent_body_type;
+
+typedef enum {
+    DETENT_SHAPE_UNKNOWN, // From a later release.
+    DETENT_SHAPE_BOX,
+    DETENT_SHAPE_CIRCLE,
+    DETENT_SHAPE_POLYGON,
+    DETENT_SHAPE_SEGMENT,
+    DETENT_SHAPE_CHAIN,
+} detent_shape_kind;
+
+// In its body's coordinates.
+typedef struct {
+    detent_shape_kind kind;
+    bool sensor;
+    detent_vec2 center;          // Of a box or a circle.
+    double radius;               // Of a circle.
+    double width, height, angle; // Of a box.
+    const detent_vec2 *vertices; // The outline of any shape but a circle.
+    size_t vertex_count;
+    bool closed; // The outline joins its last vertex to its first.
+} detent_shape;
+
+typedef struct {
+    uint32_t id;
+    bool asleep;          // Or static. Its pose holds until it wakes or is teleported.
+    detent_vec2 position; // Of its origin.
+    double angle;         // -π to π
+    detent_vec2 velocity; // Of its centre of mass.
+    double angular_velocity;
+
+    const char *name, *user_data; // Empty if it has none.
+    detent_body_type type;
+    bool seat;
+    double mass, inertia;       // kg, and kg·m² about the centre of mass. Zero unless dynamic.
+    detent_vec2 center_of_mass; // In its own coordinates.
+    const detent_shape *shapes;
+    size_t shape_count;
+} detent_body;
+
+typedef enum {
+    DETENT_JOINT_UNKNOWN, // From a later release.
+    DETENT_JOINT_REVOLUTE,
+    DETENT_JOINT_PRISMATIC,
+    DETENT_JOINT_DISTANCE,
+    DETENT_JOINT_WELD,
+    DETENT_JOINT_WHEEL,
+    DETENT_JOINT_MOTOR,
+} detent_joint_kind;
+
+typedef struct {
+    uint32_t id;
+    const char *name; // Empty if it has none.
+    detent_joint_kind kind;
+    uint32_t body_a, body_b;
+    detent_vec2 local_anchor_a, local_anchor_b; // Each in its body's coordinates.
+} detent_joint;
+
+typedef struct {
+    // True from the reply to a join, which follows the first snapshot, until the client leaves or the
+    // world is destroyed. The rest then stays as it last was.
+    bool joined;
+    const char *name;
+    uint32_t tick_rate, snapshot_rate; // Hz
+    detent_vec2 gravity;
+    uint32_t seat; // The id of this client's own body, or 0.
+
+    uint64_t tick;
+    bool paused;
+    detent_request last_input; // The last of this client's inputs that was applied, or 0.
+    const detent_body *bodies; // By rising id.
+    size_t body_count, awake_count;
+    const detent_joint *joints; // By rising id.
+    size_t joint_count;
+} detent_world;
+
+// The pointer lasts until detent_close, and what it points to stays up to date.
+const detent_world *detent_world_of(const detent_client *client);
+
+// These return NULL if the world has no such body.
+const detent_body *detent_body_by_id(const detent_client *client, uint32_t id);
+const detent_body *detent_body_by_name(const detent_client *client, const char *name);
+
+// Receiving
+
+typedef enum {
+    DETENT_MESSAGE_REPLY = 1, // Each request but an input gets either a reply or a refusal.
+    DETENT_MESSAGE_REFUSAL,
+    DETENT_MESSAGE_SNAPSHOT, // The mirror has moved on by one snapshot.
+
+    // Events.
+    DETENT_MESSAGE_COMMAND_FAILED, // A scheduled command was refused when its tick came.
+    DETENT_MESSAGE_REACHED,
+    DETENT_MESSAGE_TARGET_ENDED,
+    DETENT_MESSAGE_WORLD_FAULTED,
+    DETENT_MESSAGE_WORLD_DESTROYED,
+} detent_message_kind;
+
+typedef enum { DETENT_TARGET_ALL, DETENT_TARGET_ANGULAR, DETENT_TARGET_LINEAR } detent_target_kind;
+
+typedef enum {
+    DETENT_END_UNSPECIFIED,
+    DETENT_END_REPLACED,
+    DETENT_END_CLEARED,
+    DETENT_END_BODY_DESTROYED,
+} detent_end_reason;
+
+typedef struct {
+    const char *name;
+    uint64_t tick, skipped_ticks;
+    uint32_t tick_rate, snapshot_rate; // Hz
+    detent_vec2 gravity;
+    bool paused;
+    uint32_t bodies, seats, players, clients, worker;
+} detent_world_info;
+
+// A field that does not apply is zero or NULL.
+typedef struct {
+    detent_message_kind kind;
+    detent_request request; // The request of this client's that it answers or that caused it.
+    uint64_t tick;          // For a command's reply, the first tick that the command affects.
+
+    const detent_error *error; // Of a refusal, a failed command or a faulted world.
+    uint32_t body;             // The body that was spawned, or whose target this is.
+    uint32_t joint;            // The joint that was created.
+
+    const detent_world_info *worlds; // Those listed, or the one created or joined.
+    size_t world_count;
+    const char *state_hash; // After a step.
+    uint64_t server_time;   // After a ping: microseconds since 1970.
+
+    const char *world;  // Where an event happened.
+    uint64_t client_id; // Whose command caused an event.
+    detent_target_kind target;
+    detent_end_reason reason;
+} detent_message;
+
+// A timeout is in milliseconds. Zero never blocks, and a negative one never expires.
+
+// Sends what is queued and returns the next message. Returns NULL if none comes in time or the client
+// is no longer open. With a timeout of zero it always returns NULL between one read of the socket and
+// the next, so a loop over it ends however fast the server sends.
+const detent_message *detent_poll(detent_client *client, int timeout_ms);
+
+// Returns the reply to a request. Returns NULL, with the reason in detent_last_error, if the request
+// is zero or is refused, the time runs out or the connection ends.
+//
+// Every wait applies the snapshots that it passes, and keeps other answers and events for a later
+// wait or poll. Beyond a megabyte of them, it drops the oldest.
+const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms);
+
+// Returns the event that says that a request's target was reached, whether or not its reply has been
+// taken. Fails as detent_wait does, and if the command fails later or the target ends first.
+const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms);
+
+// Returns the mirror once it is at or past a tick. Fails as detent_wait does, and if not joined.
+const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms);
+
+// Returns the message that was returned last, whole, as a ServerMessage in JSON. NULL if there is none.
+const char *detent_message_json(detent_client *client);
+
+// Requests about worlds. A `world` of NULL means the one joined.
+
+// A body or a joint: give either the name or the id.
+typedef struct {
+    const char *name;
+    uint32_t id;
+} detent_ref;
+
+typedef struct {
+    const char *scene_json;    // Give either the text of a scene file,
+    const char *builtin_scene; // or a name such as "arena".
+    bool paused;
+} detent_create_options;
+
+typedef struct {
+    bool take_seat;  // Become a player, in any free seat,
+    detent_ref seat; // or in this one.
+    bool all_events; // Also receive the events that other clients' commands cause.
+} detent_join_options;
+
+detent_request detent_ping(detent_client *client, const char *world);
+detent_request detent_list_worlds(detent_client *client);
+// Without a name, the server picks one.
+detent_request detent_create_world(detent_client *client, const char *name,
+                                   const detent_create_options *options);
+detent_request detent_destroy_world(detent_client *client, const char *world);
+detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options);
+detent_request detent_leave(detent_client *client);
+detent_request detent_step(detent_client *client, const char *world, uint32_t ticks);
+
+// Commands
+
+// Where and when a command applies.
+typedef struct {
+    const char *world; // Default: the one joined.
+    uint64_t at_tick;  // Just before the step that produces this tick. Default: the next step.
+} detent_route;
+
+// A limit that is left at zero is the body's own, or else the server's default.
+typedef struct {
+    detent_ref body;
+    double angle;
+    double max_speed;        // rad/s
+    double max_acceleration; // rad/s²
+    double max_torque;       // N·m
+} detent_target_angle;
+
+typedef enum { DETENT_AXES_BOTH, DETENT_AXES_X, DETENT_AXES_Y } detent_axes;
+
+typedef struct {
+    detent_ref body;
+    detent_vec2 velocity;
+    detent_axes axes;
+    double max_speed;        // m/s
+    double max_acceleration; // m/s²
+    double max_force;        // N
+} detent_target_velocity;
+
+// Targets for the client's own seat, so with no `body`. One that is NULL stays as it was.
+typedef struct {
+    const detent_target_velocity *velocity;
+    const detent_target_angle *angle;
+} detent_input;
+
+typedef struct {
+    detent_ref body;
+    detent_vec2 impulse;      // N·s
+    const detent_vec2 *point; // In world coordinates. Default: the centre of mass.
+    double angular_impulse;   // N·m·s
+} detent_impulse;
+
+// What is NULL stays as it is.
+typedef struct {
+    detent_ref body;
+    const detent_vec2 *position, *velocity;
+    const double *angle, *angular_velocity;
+} detent_placement;
+
+// An input gets no reply: once it has been applied, its number is in detent_world.last_input.
+detent_request detent_send_input(detent_client *client, const detent_input *input, const detent_route *route);
+detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
+                                       const detent_route *route);
+detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,
+                                          const detent_route *route);
+detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
+                                    const detent_route *route);
+detent_request detent_apply_impulse(detent_client *client, const detent_impulse *impulse,
+                                    const detent_route *route);
+detent_request detent_teleport(detent_client *client, const detent_placement *placement,
+                               const detent_route *route);
+detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route);
+detent_request detent_destroy_joint(detent_client *client, detent_ref joint, const detent_route *route);
+detent_request detent_pause(detent_client *client, const detent_route *route);
+detent_request detent_resume(detent_client *client, const detent_route *route);
+
+// These take a body or a joint as a scene file has it.
+detent_request detent_spawn(detent_client *client, const char *body_json, const detent_route *route);
+detent_request detent_create_joint(detent_client *client, const char *joint_json, const detent_route *route);
+
+// Sends any ClientMessage, with a `seq` of the library's. The route fills in what the text leaves out.
+detent_request detent_send_json(detent_client *client, const char *message_json, const detent_route *route);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif

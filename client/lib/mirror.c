@@ -1,0 +1,146 @@
+#include "mirror.h"
+
+#include "alloc.h"
+#include "definition.h"
+#include "local_fault.h"
+
+#include <math.h>
+
+#define inconsistent(why, ...) local_fault(why, DETENT_ERROR_BAD_RESPONSE, "a snapshot " __VA_ARGS__)
+
+void mirror_init(mirror *world) {
+    *world = (mirror){.view.name = alloc_string(""),
+                      .bodies = {.item_size = sizeof(detent_body), .release = definition_free_body},
+                      .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint}};
+}
+
+static void forget(mirror *world) {
+    roster_clear(&world->bodies);
+    roster_clear(&world->joints);
+    world->view.awake_count = 0;
+}
+
+void mirror_free(mirror *world) {
+    forget(world);
+    free((void *)world->view.name);
+}
+
+void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat) {
+    detent_world *view = &world->view;
+    free((void *)view->name);
+    view->joined = true;
+    view->name = alloc_string(info->name);
+    view->tick_rate = info->tick_rate;
+    view->snapshot_rate = info->snapshot_rate;
+    view->gravity = definition_vec2(info->gravity);
+    view->seat = seat;
+}
+
+static void set_asleep(mirror *world, detent_body *body, bool asleep) {
+    world->view.awake_count += (size_t)(body->asleep - asleep);
+    body->asleep = asleep;
+}
+
+static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_removed_bodies; i++) {
+        detent_body *body = roster_find(&world->bodies, snapshot->removed_bodies[i]);
+        if (body)
+            set_asleep(world, body, true);
+    }
+    return (roster_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
+            roster_remove(&world->bodies, snapshot->removed_bodies, snapshot->n_removed_bodies)) ||
+           inconsistent(why, "removes a body or a joint that is not there");
+}
+
+static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
+        const pb_body_info *info = snapshot->added_bodies[i];
+        if (!info->body)
+            return inconsistent(why, "adds body %u without its definition", info->id);
+        detent_body *body = roster_add(&world->bodies);
+        *body = definition_copy_body(info);
+        body->angle = NAN; // until the columns give it a state
+    }
+    return snapshot->n_added_bodies == 0 || roster_sort(&world->bodies) ||
+           inconsistent(why, "adds a body twice");
+}
+
+static bool add_joints(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_added_joints; i++) {
+        const pb_joint_info *info = snapshot->added_joints[i];
+        if (!info->joint)
+            return inconsistent(why, "adds joint %u without its definition", info->id);
+        *(detent_joint *)roster_add(&world->joints) = definition_copy_joint(info);
+    }
+    return snapshot->n_added_joints == 0 || roster_sort(&world->joints) ||
+           inconsistent(why, "adds a joint twice");
+}
+
+static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    size_t count = snapshot->n_ids;
+    if (snapshot->n_x != count || snapshot->n_y != count || snapshot->n_angle != count ||
+        snapshot->n_velocity_x != count || snapshot->n_velocity_y != count ||
+        snapshot->n_angular_velocity != count)
+        return inconsistent(why, "has columns of different lengths");
+
+    for (size_t i = 0; i < count; i++) {
+        detent_body *body = roster_find(&world->bodies, snapshot->ids[i]);
+        if (!body || snapshot->ids[i] <= (i > 0 ? snapshot->ids[i - 1] : 0))
+            return inconsistent(why, "moves body %u, which is unknown or out of order", snapshot->ids[i]);
+        body->position = (detent_vec2){snapshot->x[i], snapshot->y[i]};
+        body->angle = snapshot->angle[i];
+        body->velocity = (detent_vec2){snapshot->velocity_x[i], snapshot->velocity_y[i]};
+        body->angular_velocity = snapshot->angular_velocity[i];
+        set_asleep(world, body, false);
+        // Finite floats cannot overflow a sum of doubles.
+        if (!isfinite(body->position.x + body->position.y + body->angle + body->velocity.x +
+                      body->velocity.y + body->angular_velocity))
+            return inconsistent(why, "gives body %u a state that is not finite", body->id);
+    }
+    for (size_t i = 0; i < snapshot->n_asleep; i++) {
+        detent_body *body = roster_find(&world->bodies, snapshot->asleep[i]);
+        if (!body)
+            return inconsistent(why, "puts the unknown body %u to sleep", snapshot->asleep[i]);
+        set_asleep(world, body, true);
+    }
+    return true;
+}
+
+static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
+        const detent_body *body = roster_find(&world->bodies, snapshot->added_bodies[i]->id);
+        if (isnan(body->angle))
+            return inconsistent(why, "adds body %u without its state", body->id);
+    }
+    if (snapshot->n_added_joints == 0 && snapshot->n_removed_bodies == 0)
+        return true;
+    const detent_joint *joints = world->joints.items;
+    for (size_t i = 0; i < world->joints.count; i++) {
+        if (!roster_find(&world->bodies, joints[i].body_a) || !roster_find(&world->bodies, joints[i].body_b))
+            return inconsistent(why, "leaves joint %u without one of its bodies", joints[i].id);
+    }
+    return true;
+}
+
+bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
+    if (snapshot->full) {
+        forget(world);
+        world->has_baseline = true;
+    }
+    bool sound = (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
+                 apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
+                 add_joints(world, snapshot, why) && apply_states(world, snapshot, why) &&
+                 check_whole(world, snapshot, why);
+    if (!sound)
+        forget(world);
+
+    detent_world *view = &world->view;
+    view->tick = snapshot->tick;
+    view->paused = snapshot->paused;
+    view->last_input = snapshot->last_input;
+    view->bodies = world->bodies.items;
+    view->body_count = world->bodies.count;
+    view->joints = world->joints.items;
+    view->joint_count = world->joints.count;
+    return sound;
+}

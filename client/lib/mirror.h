@@ -1,0 +1,21 @@
+// A copy of the joined world, kept up to date from snapshots.
+
+#pragma once
+
+#include "detent.h"
+#include "fault.h"
+#include "roster.h"
+
+typedef struct {
+    detent_world view;
+    roster bodies, joints;
+    bool has_baseline; // a full snapshot has come
+} mirror;
+
+void mirror_init(mirror *world);
+void mirror_free(mirror *world);
+
+void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat);
+
+// A snapshot that contradicts itself or the mirror leaves the mirror empty.
+bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);

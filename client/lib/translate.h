@@ -1,0 +1,25 @@
+// The server's messages and errors, in the library's public types.
+
+#pragma once
+
+#include "alloc.h"
+#include "detent.h"
+#include "fault.h"
+
+typedef struct {
+    fault source;
+    fault_text text;
+    detent_error view;
+} error_translation;
+
+const detent_error *translate_error(error_translation *result, const fault *source);
+
+// Zero is an empty one. Free `worlds.items` when done.
+typedef struct {
+    detent_message view; // points into the source and into the rest of this struct
+    error_translation error;
+    ARRAY(detent_world_info) worlds;
+} translation;
+
+// Returns NULL for a kind of message that this release does not know.
+const detent_message *translate(translation *result, const pb_server_message *source, uint64_t own_client_id);

@@ -1,0 +1,85 @@
+// Hands messages to the caller: the next one, or the one that it waits for.
+
+#include "client.h"
+
+#include "local_fault.h"
+#include "monotonic.h"
+
+#include <inttypes.h>
+
+const detent_message *detent_poll(detent_client *client, int timeout_ms) {
+    letter *kept = inbox_take_any(&client->kept);
+    return kept ? client_reread(client, kept) : client_receive(client, monotonic_deadline(timeout_ms));
+}
+
+static const detent_message *receive(detent_client *client, double deadline, const char *awaited) {
+    const detent_message *message = client_receive(client, deadline);
+    if (message || !detent_is_open(client))
+        return message;
+    fault why;
+    local_fault(&why, DETENT_ERROR_WAIT_EXPIRED, "timed out waiting for %s", awaited);
+    return client_fail(client, &why);
+}
+
+static void keep(detent_client *client, const detent_message *message) {
+    if (message->kind != DETENT_MESSAGE_SNAPSHOT)
+        client->session.messages_dropped +=
+            inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
+}
+
+// Returns the first message of one of these kinds about the request, unless it brings an error.
+static const detent_message *await(detent_client *client, detent_request request, kind_set kinds,
+                                   int timeout_ms, const char *awaited) {
+    if (request == 0)
+        return NULL;
+    const detent_message *message;
+    letter *kept = inbox_take(&client->kept, request, kinds);
+    if (kept) {
+        message = client_reread(client, kept);
+    } else {
+        double deadline = monotonic_deadline(timeout_ms);
+        while ((message = receive(client, deadline, awaited)) &&
+               !(message->request == request && kinds & 1U << message->kind))
+            keep(client, message);
+    }
+    return message && message->error ? client_fail(client, &client->translated.error.source) : message;
+}
+
+const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms) {
+    return await(client, request, KIND(REPLY) | KIND(REFUSAL), timeout_ms, "the server's answer");
+}
+
+const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms) {
+    static const char *const endings[] = {
+        [DETENT_END_UNSPECIFIED] = "the target ended",
+        [DETENT_END_REPLACED] = "the target was replaced",
+        [DETENT_END_CLEARED] = "the target was cleared",
+        [DETENT_END_BODY_DESTROYED] = "the target's body was destroyed",
+    };
+    kind_set outcomes = KIND(REACHED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
+    const detent_message *message = await(client, request, outcomes, timeout_ms, "the target to be reached");
+    free(inbox_take(&client->kept, request, KIND(REPLY)));
+    if (!message || message->kind == DETENT_MESSAGE_REACHED)
+        return message;
+
+    fault why;
+    local_fault(&why, DETENT_ERROR_TARGET_ENDED, "%s at tick %" PRIu64 ", before it was reached",
+                endings[message->reason < COUNT_OF(endings) ? message->reason : DETENT_END_UNSPECIFIED],
+                message->tick);
+    return client_fail(client, &why);
+}
+
+const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms) {
+    const detent_world *world = &client->world.view;
+    double deadline = monotonic_deadline(timeout_ms);
+    while (world->joined && world->tick < tick) {
+        const detent_message *message = receive(client, deadline, "a tick");
+        if (!message)
+            return NULL;
+        keep(client, message);
+    }
+    if (world->joined)
+        return world;
+    return client_fail(
+        client, &(fault){.code = PB_ERROR_CODE_WRONG_STATE, .message = "the client is not in a world"});
+}
