@@ -185,16 +185,20 @@ static size_t locate(const document *file, size_t value, const char *path) {
     return place;
 }
 
-document_report document_describe(const document *file, size_t start, const fault *why) {
+document_report document_describe(document *file, size_t start, const fault *why) {
     char place[48] = "";
     if (file->text.data) {
-        size_t line = 1, column = 1, end = locate(file, start, why->path);
-        for (const char *c = text_at(file, 0); c < text_at(file, end); c++) {
+        size_t end = locate(file, start, why->path);
+        struct document_place *at = &file->described;
+        if (at->offset > end)
+            *at = (struct document_place){0};
+        for (; at->offset < end; at->offset++) {
+            const char *c = text_at(file, at->offset);
             bool ends_line = *c == '\n' || (*c == '\r' && c[1] != '\n');
-            line += ends_line;
-            column = ends_line ? 1 : column + ((*c & 0xc0) != 0x80);
+            at->line += ends_line;
+            at->column = ends_line ? 0 : at->column + ((*c & 0xc0) != 0x80);
         }
-        snprintf(place, sizeof place, ":%zu:%zu", line, column);
+        snprintf(place, sizeof place, ":%zu:%zu", at->line + 1, at->column + 1);
     }
     document_report report;
     snprintf(report.text, sizeof report.text, "%.400s%s: %s", file->name, place, fault_describe(why).text);

@@ -14,6 +14,9 @@ typedef struct {
     buffer text;      // UTF-8, with a NUL after the end
     size_t start;     // where the value that was read last begins
     size_t next;      // where reading goes on
+    struct document_place {
+        size_t offset, line, column; // each from 0
+    } described; // Counting goes on from here, so a fault on every line does not cost the size squared.
 } document;
 
 // "-" is standard input. Close the document whatever the result.
@@ -34,4 +37,4 @@ typedef struct {
 
 // Returns "name:line:column: path: message" for a fault in the value that begins at `start`.
 // The fault may come from any later check, even the server's: its path leads to the place.
-document_report document_describe(const document *file, size_t start, const fault *why);
+document_report document_describe(document *file, size_t start, const fault *why);
