@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <unistd.h>
 
 static json_t *write_double(double value) {
     if (isfinite(value))
@@ -99,7 +100,9 @@ json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events) {
 
 bool json_map_print(FILE *out, json_t *json) {
     // DBL_DIG digits give back any number that a person typed, without a tail of nines.
-    json_dumpf(json, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
+    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG);
+    // JSON lets U+0080 to U+009F stand unescaped, and a terminal would obey them.
+    json_dumpf(json, out, isatty(fileno(out)) ? flags | JSON_ENSURE_ASCII : flags);
     json_decref(json);
     fputc('\n', out);
     return !ferror(out);
