@@ -1,0 +1,9 @@
+// Draws a whole world in characters: # static, @ a seat, o awake and . asleep.
+
+#pragma once
+
+#include "detent.h"
+
+// Prints at most `rows` lines of at most `columns` characters, each followed by `ending`. Returns how
+// many lines it printed.
+int map_print(const detent_world *world, int rows, int columns, const char *ending);

@@ -1,0 +1,183 @@
+#include "parameters.h"
+
+#include "alloc.h"
+#include "spelling.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { MAX_SECONDS = 2000000 }; // In milliseconds, it still fits an int.
+
+static bool expected(const char *what, const char *word, fault *why) {
+    return fault_invalid(why, "", "must be %s, got \"%s\"", what, word);
+}
+
+static bool read_text(const char *word, void *value, fault *why) {
+    *(const char **)value = word;
+    return word[0] || fault_invalid(why, "", "must not be empty");
+}
+
+// Returns what follows the number, or NULL if the word does not start with one.
+static const char *scan_number(const char *word, double *number) {
+    char *end;
+    *number = strtod(word, &end);
+    return end != word && isfinite(*number) ? end : NULL;
+}
+
+bool read_number(const char *word, void *value, fault *why) {
+    const char *rest = scan_number(word, value);
+    return (rest && !*rest) || expected("a number", word, why);
+}
+
+bool read_angle(const char *word, void *value, fault *why) {
+    static const struct {
+        const char *name;
+        double radians;
+    } units[] = {{"", 1}, {"rad", 1}, {"deg", M_PI / 180}, {"°", M_PI / 180}};
+
+    const char *unit = scan_number(word, value);
+    for (size_t i = 0; unit && i < COUNT_OF(units); i++) {
+        if (strcasecmp(unit, units[i].name) == 0) {
+            *(double *)value *= units[i].radians;
+            return true;
+        }
+    }
+    return expected("an angle such as 90deg, 90° or 1.57rad", word, why);
+}
+
+static bool read_limit(const char *word, void *value, fault *why) {
+    return read_number(word, value, why) && (*(double *)value > 0 || expected("above zero", word, why));
+}
+
+static bool read_angular_limit(const char *word, void *value, fault *why) {
+    return read_angle(word, value, why) && (*(double *)value > 0 || expected("above zero", word, why));
+}
+
+static bool read_seconds(const char *word, void *value, fault *why) {
+    return read_limit(word, value, why) &&
+           (*(double *)value <= MAX_SECONDS || fault_invalid(why, "", "must be at most %d", MAX_SECONDS));
+}
+
+static bool is_digits(const char *word) {
+    return word[0] && !word[strspn(word, "0123456789")];
+}
+
+static bool read_whole(const char *word, uint64_t least, uint64_t most, uint64_t *number, fault *why) {
+    errno = 0;
+    *number = strtoull(word, NULL, 10);
+    if (!is_digits(word) || *number < least)
+        return expected(least ? "a whole number above zero" : "a whole number", word, why);
+    return (errno == 0 && *number <= most) || fault_invalid(why, "", "must be at most %" PRIu64, most);
+}
+
+static bool read_uint64(const char *word, void *value, fault *why) {
+    return read_whole(word, 0, UINT64_MAX, value, why);
+}
+
+static bool read_count(const char *word, void *value, fault *why) {
+    uint64_t number;
+    bool valid = read_whole(word, 1, UINT32_MAX, &number, why);
+    *(uint32_t *)value = (uint32_t)number;
+    return valid;
+}
+
+static bool read_ref(const char *word, void *value, fault *why) {
+    detent_ref *ref = value;
+    *ref = (detent_ref){0};
+    return is_digits(word) ? read_count(word, &ref->id, why) : read_text(word, &ref->name, why);
+}
+
+static bool read_enum(const ProtobufCEnumDescriptor *type, const char *word, unsigned *value) {
+    for (unsigned i = 0; i < type->n_values; i++) {
+        *value = (unsigned)type->values[i].value;
+        if (spelling_matches(word, spelling_of_value(type, &type->values[i]).text))
+            return true;
+    }
+    return false;
+}
+
+static bool read_axes(const char *word, void *value, fault *why) {
+    return read_enum(&pb_axes_descriptor, word, value) || expected("x, y or both", word, why);
+}
+
+static bool read_target(const char *word, void *value, fault *why) {
+    return read_enum(&pb_target_kind_descriptor, word, value) || expected("angular or linear", word, why);
+}
+
+#define VALUE(words_, reader, field) .words = (words_), .read = (reader), .offset = offsetof(arguments, field)
+
+const parameter parameters[PARAMETER_COUNT] = {
+    [ARG_WORLD] = {VALUE("WORLD", read_text, route.world), "the world's name"},
+    [ARG_SCENE] = {VALUE("SCENE", read_text, source), "a scene file, or a built-in scene's name"},
+    [ARG_FILE] = {VALUE("FILE", read_text, source), "a commands file, or - for standard input"},
+    [ARG_DEFINITION] = {VALUE("JSON", read_text, source), "as in a scene: the text, a file of it, or -"},
+    [ARG_BODY] = {VALUE("BODY", read_ref, ref), "a body's name or id"},
+    [ARG_JOINT] = {VALUE("JOINT", read_ref, ref), "a joint's name or id"},
+    [ARG_ANGLE] = {VALUE("ANGLE", read_angle, angle), "as in 90deg, 90° or 1.57rad; radians without a unit"},
+    [ARG_VELOCITY] = {VALUE("VX VY", read_number, velocity), "the velocity, in m/s"},
+    [ARG_POSITION] = {VALUE("X Y", read_number, position), "the position, in m"},
+    [ARG_IMPULSE] = {VALUE("X Y", read_number, impulse), "the impulse, in N·s"},
+    [ARG_TICKS] = {VALUE("TICKS", read_count, ticks), "how many ticks", "1"},
+    [ARG_TARGET] = {VALUE("TARGET", read_target, target), "angular or linear (default: both)"},
+
+    [OPT_PAUSED] = {"--paused", .help = "start paused, at tick 0"},
+    [OPT_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many snapshots"},
+    [OPT_SEAT] = {"--seat", VALUE("BODY", read_ref, ref), "the seat to take (default: the first free one)"},
+    [OPT_ANGLE] = {"--angle", VALUE("ANGLE", read_angle, angle), "the angle, as in 90deg or 1.57rad"},
+    [OPT_VELOCITY] = {"--velocity", VALUE("VX VY", read_number, velocity), "the velocity, in m/s"},
+    [OPT_ANGULAR_VELOCITY] = {"--angular-velocity", VALUE("ANGLE", read_angle, angular_velocity),
+                              "the spin, per second"},
+    [OPT_POINT] = {"--point", VALUE("X Y", read_number, point),
+                   "where in the world to strike (default: the centre of mass)"},
+    [OPT_ANGULAR_IMPULSE] = {"--angular-impulse", VALUE("N", read_number, angular_impulse),
+                             "an angular impulse too, in N·m·s"},
+    [OPT_AXES] = {"--axes", VALUE("x|y|both", read_axes, axes), "the components to control", "both"},
+    [OPT_MAX_SPEED] = {"--max-speed", VALUE("N", read_limit, max_speed), "a limit, in m/s"},
+    [OPT_MAX_ACCELERATION] = {"--max-acceleration", VALUE("N", read_limit, max_acceleration),
+                              "a limit, in m/s²"},
+    [OPT_MAX_FORCE] = {"--max-force", VALUE("N", read_limit, max_effort), "a limit, in newtons"},
+    [OPT_MAX_ANGULAR_SPEED] = {"--max-speed", VALUE("ANGLE", read_angular_limit, max_speed),
+                               "a limit, per second"},
+    [OPT_MAX_ANGULAR_ACCELERATION] = {"--max-acceleration",
+                                      VALUE("ANGLE", read_angular_limit, max_acceleration),
+                                      "a limit, per second squared"},
+    [OPT_MAX_TORQUE] = {"--max-torque", VALUE("N", read_limit, max_effort), "a limit, in N·m"},
+    [OPT_WAIT] = {"--wait", .help = "return once the target is reached"},
+    [OPT_AT_TICK] = {"--at-tick", VALUE("TICK", read_uint64, route.at_tick),
+                     "apply it just before the step that produces this tick"},
+    [OPT_SCENE] = {"--scene", VALUE("SCENE", read_text, source), "a scene file or built-in scene", "arena"},
+    [OPT_WORLD] = {"--world", VALUE("WORLD", read_text, route.world), "join this world and create none"},
+    [OPT_WORLDS] = {"--worlds", VALUE("N", read_count, worlds), "how many worlds to create", "1"},
+    [OPT_PLAYERS] = {"--players", VALUE("N", read_count, players), "how many bots in each world", "16"},
+    [OPT_SECONDS] = {"--seconds", VALUE("S", read_seconds, seconds), "how long to play, once joined", "10"},
+    [OPT_SEED] = {"--seed", VALUE("N", read_uint64, seed), "decides the bots' headings", "1"},
+
+    [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS},
+    [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10"},
+    [OPT_JSON] = {"--json", .help = "print JSON, one object a line"},
+    [OPT_HELP] = {"--help", .help = "print help, for the verb if there is one"},
+    [OPT_VERSION] = {"--version", .help = "print the version"},
+};
+
+size_t parameter_word_count(const parameter *wanted) {
+    return !wanted->words ? 0 : strchr(wanted->words, ' ') ? 2 : 1;
+}
+
+bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why) {
+    for (size_t i = 0; i < parameter_word_count(wanted); i++) {
+        char *value = (char *)args + wanted->offset + i * offsetof(detent_vec2, y);
+        if (!wanted->read(words[i], value, why))
+            return fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
+    }
+    return true;
+}
+
+detent_target_velocity arguments_target_velocity(const arguments *args) {
+    return (detent_target_velocity){.velocity = args->velocity,
+                                    .axes = args->axes,
+                                    .max_speed = args->max_speed,
+                                    .max_acceleration = args->max_acceleration,
+                                    .max_force = args->max_effort};
+}

@@ -1,0 +1,101 @@
+#include "script.h"
+
+#include "frame.h"
+#include "message.h"
+#include "raw.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void *read_file(script *source, const char *path, const ProtobufCMessageDescriptor *type, fault *why) {
+    if (!document_open(&source->file, path, why))
+        return NULL;
+    return document_read_only(&source->file, type, &source->memory, why);
+}
+
+static void *read_text_or_file(script *source, const char *argument, const ProtobufCMessageDescriptor *type,
+                               fault *why) {
+    if (argument[strspn(argument, " \t\r\n")] != '{')
+        return read_file(source, argument, type, why);
+    document_open_text(&source->file, "JSON", argument, strlen(argument));
+    return document_read_only(&source->file, type, &source->memory, why);
+}
+
+static bool add_line(script *source, const pb_client_message *message, fault *why) {
+    enum { ROUTE_ROOM = 1024 }; // bytes for the world's name and the numbers, which are added later
+    *ARRAY_PUSH(&source->lines) = (script_line){.message = *message, .start = source->file.start};
+    return protobuf_c_message_get_packed_size(&message->base) <= FRAME_MAX_REQUEST - ROUTE_ROOM ||
+           fault_invalid(why, "", "is too large: a request can take %d MiB", FRAME_MAX_REQUEST >> 20);
+}
+
+static bool names_file(const char *argument) {
+    struct stat file;
+    return strpbrk(argument, "./") || strcmp(argument, "-") == 0 ||
+           (stat(argument, &file) == 0 && !S_ISDIR(file.st_mode));
+}
+
+bool script_load_scene(script *source, const char *argument, fault *why) {
+    pb_create_world *create = arena_alloc(&source->memory, sizeof *create);
+    *create = (pb_create_world)PB_CREATE_WORLD_INIT;
+    source->field = "createWorld.scene";
+    if (names_file(argument)) {
+        create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
+        create->scene = read_file(source, argument, &pb_scene_descriptor, why);
+        if (!create->scene)
+            return false;
+    } else {
+        create->source_case = PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE;
+        create->builtin_scene = (char *)argument;
+    }
+    return add_line(source, RAW_REQUEST(CREATE_WORLD, .create_world = create), why);
+}
+
+bool script_load_body(script *source, const char *argument, fault *why) {
+    source->field = "spawn";
+    pb_body *body = read_text_or_file(source, argument, &pb_body_descriptor, why);
+    return body && add_line(source, RAW_REQUEST(SPAWN, .spawn = body), why);
+}
+
+bool script_load_joint(script *source, const char *argument, fault *why) {
+    source->field = "createJoint";
+    pb_joint *joint = read_text_or_file(source, argument, &pb_joint_descriptor, why);
+    return joint && add_line(source, RAW_REQUEST(CREATE_JOINT, .create_joint = joint), why);
+}
+
+bool script_load_commands(script *source, const char *argument, fault *why) {
+    source->field = "";
+    if (!document_open(&source->file, argument, why))
+        return false;
+    while (!document_at_end(&source->file)) {
+        pb_client_message *message =
+            document_read_next(&source->file, &pb_client_message_descriptor, &source->memory, why);
+        if (!message || !message_sanitize(&message->base, why) || !add_line(source, message, why))
+            return false;
+        if (!message->request_case)
+            return fault_invalid(why, "", "has no command, such as \"setTargetAngle\"");
+    }
+    return true;
+}
+
+void script_free(script *source) {
+    document_close(&source->file);
+    arena_free(&source->memory);
+    free(source->lines.items);
+}
+
+bool script_is_at_fault(const script *source, const detent_error *error) {
+    return source->file.text.data && strncmp(error->path, source->field, strlen(source->field)) == 0;
+}
+
+document_report script_describe(script *source, size_t line, const detent_error *error) {
+    if (!script_is_at_fault(source, error)) {
+        document_report report;
+        snprintf(report.text, sizeof report.text, "%s", error->text);
+        return report;
+    }
+    const char *path = error->path + strlen(source->field);
+    fault why;
+    fault_invalid(&why, path + (*path == '.'), "%s", error->message);
+    return document_describe(&source->file, source->lines.items[line].start, &why);
+}

@@ -1,0 +1,80 @@
+// Sends a file of commands, a window of them at a time.
+
+#include "raw.h"
+#include "verbs.h"
+
+enum { WINDOW = 1024 }; // lines in flight
+
+typedef struct {
+    size_t line;
+    bool settles_line; // Its answer is the last that the line waits for.
+    bool is_probe;     // It is not the user's.
+} sent_request;
+
+typedef struct {
+    job *work;
+    ARRAY(sent_request) requests;  // Their numbers count up from DETENT_HELLO + 1.
+    size_t sent, pending, refused; // lines
+} sender;
+
+static bool record(sender *self, detent_request request, sent_request entry) {
+    *ARRAY_PUSH(&self->requests) = entry;
+    return request != 0;
+}
+
+static bool send_line(sender *self) {
+    job *work = self->work;
+    size_t line = self->sent++;
+    self->pending++;
+    pb_client_message *message = &work->source.lines.items[line].message;
+    bool is_input = message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT;
+    if (!record(self, raw_send(work->client, message, &work->args.route),
+                (sent_request){.line = line, .settles_line = !is_input}))
+        return false;
+    // An input is answered only if it is refused. The answer to a ping behind it shows that it was not.
+    return !is_input || record(self, detent_ping(work->client, message->world),
+                               (sent_request){.line = line, .settles_line = true, .is_probe = true});
+}
+
+static void take(sender *self, const detent_message *message) {
+    size_t index = (size_t)message->request - (DETENT_HELLO + 1);
+    if (index >= self->requests.count)
+        return;
+    sent_request *request = &self->requests.items[index];
+    if (message->error && !request->is_probe) {
+        complain("%s", script_describe(&self->work->source, request->line, message->error).text);
+        self->refused++;
+    }
+    if (message->kind == DETENT_MESSAGE_REPLY || message->kind == DETENT_MESSAGE_REFUSAL) {
+        self->pending -= request->settles_line;
+        request->settles_line = false;
+    }
+}
+
+static exit_status exchange(sender *self) {
+    job *work = self->work;
+    size_t total = work->source.lines.count;
+    while (self->sent < total || self->pending > 0) {
+        bool has_room = self->pending == 0 || (self->pending < WINDOW && !detent_wants_write(work->client));
+        if (self->sent < total && has_room) {
+            if (!send_line(self))
+                return job_fail(work);
+            continue;
+        }
+        const detent_message *message = job_receive(work);
+        if (!message)
+            return complain("%zu of %zu commands were answered", self->sent - self->pending, total);
+        take(self, message);
+    }
+    job_print(work, json_pack("{sI sI}", "sent", (json_int_t)total, "refused", (json_int_t)self->refused),
+              "%zu sent, %zu refused", total, self->refused);
+    return self->refused ? EXIT_FAILED : EXIT_OK;
+}
+
+exit_status run_send(job *work) {
+    job_be_patient(work);
+    sender self = {.work = work};
+    exit_status status = exchange(&self);
+    free(self.requests.items);
+    return status;
+}

@@ -1,0 +1,32 @@
+// What `detent` can do.
+
+#pragma once
+
+#include "job.h"
+
+typedef exit_status verb_runner(job *work);
+
+typedef struct {
+    const char *name;
+    verb_runner *run;
+    parameter_set required, optional; // Every verb also takes COMMON_OPTIONS.
+    const char *summary;
+    const char *details;  // may be NULL
+    const char *examples; // lines of what follows "detent "
+
+    // These may be NULL. Both run before connecting, and what they refuse is bad usage or a bad file.
+    bool (*check)(const arguments *args, fault *why);
+    script_loader *load;
+} verb;
+
+extern const verb verbs[];
+extern const size_t verb_count;
+
+verb_runner run_worlds, run_create, run_destroy, run_ping, run_pause, run_resume, run_step; // worlds.c
+verb_runner run_state, run_bodies, run_joints;                                              // inspect.c
+verb_runner run_turn, run_move, run_clear, run_impulse, run_teleport;                       // commands.c
+verb_runner run_definition, run_remove, run_remove_joint;
+verb_runner run_watch, run_send, run_play, run_bots;
+
+bool check_teleport(const arguments *args, fault *why);
+bool check_bots(const arguments *args, fault *why);

@@ -1,0 +1,84 @@
+#include "view.h"
+
+#include "json_map.h"
+#include "text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+
+json_t *view_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const detent_body *body = &bodies[i];
+        json_map_body state = {.id = body->id,
+                               .name = body->name,
+                               .x = (float)body->position.x,
+                               .y = (float)body->position.y,
+                               .angle = (float)body->angle,
+                               .velocity_x = (float)body->velocity.x,
+                               .velocity_y = (float)body->velocity.y,
+                               .angular_velocity = (float)body->angular_velocity,
+                               .asleep = body->asleep};
+        json_array_append_new(list, json_map_write_body(&state));
+    }
+    return json_map_write_state(tick, list, events);
+}
+
+table view_start_table(void) {
+    return table_start("ID,NAME,X,Y,DEG,VX,VY,DEG/S,STATE");
+}
+
+void view_add_row(table *grid, const detent_body *body) {
+    table_number(grid, 0, body->id);
+    table_text(grid, body->name);
+    table_number(grid, 3, body->position.x);
+    table_number(grid, 3, body->position.y);
+    table_number(grid, 1, body->angle * 180 / M_PI);
+    table_number(grid, 3, body->velocity.x);
+    table_number(grid, 3, body->velocity.y);
+    table_number(grid, 1, body->angular_velocity * 180 / M_PI);
+    table_text(grid, body->type == DETENT_BODY_STATIC ? "static" : body->asleep ? "asleep" : "awake");
+}
+
+__attribute__((format(printf, 1, 2))) static view_line line_of(const char *format, ...) {
+    view_line line;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line.text, sizeof line.text, format, values);
+    va_end(values);
+    text_make_printable(line.text);
+    return line;
+}
+
+view_line view_label(const detent_client *client, uint32_t body) {
+    const detent_body *found = detent_body_by_id(client, body);
+    return found && found->name[0] ? line_of("%s", found->name) : line_of("body %u", body);
+}
+
+view_line view_heading(const detent_world *world) {
+    return line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake", world->name, world->tick,
+                   world->paused ? " (paused)" : "", world->awake_count, world->body_count);
+}
+
+static view_line what_happened(const detent_client *client, const detent_message *event) {
+    const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
+    switch (event->kind) {
+    case DETENT_MESSAGE_REACHED:
+        return line_of("%s reached its %s target", view_label(client, event->body).text, target);
+    case DETENT_MESSAGE_TARGET_ENDED:
+        return line_of("the %s target of %s ended", target, view_label(client, event->body).text);
+    case DETENT_MESSAGE_COMMAND_FAILED:
+        return line_of("a command failed: %s", event->error->text);
+    case DETENT_MESSAGE_WORLD_FAULTED:
+        return line_of("the world paused after a fault: %s", event->error->text);
+    case DETENT_MESSAGE_WORLD_DESTROYED:
+        return line_of("the world was destroyed");
+    default:
+        return line_of("an event");
+    }
+}
+
+view_line view_event(const detent_client *client, const detent_message *event) {
+    return line_of("tick %" PRIu64 ": %s", event->tick, what_happened(client, event).text);
+}

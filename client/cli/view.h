@@ -1,0 +1,24 @@
+// The state of a world, as programs and people are shown it.
+
+#pragma once
+
+#include "detent.h"
+#include "table.h"
+
+#include <jansson.h>
+
+// A line of `watch --json`. Takes the reference to `events`.
+json_t *view_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events);
+
+table view_start_table(void);
+void view_add_row(table *grid, const detent_body *body);
+
+// A line of text for people. It is printable.
+typedef struct {
+    char text[480];
+} view_line;
+
+// A body's name, or else its id.
+view_line view_label(const detent_client *client, uint32_t body);
+view_line view_heading(const detent_world *world);
+view_line view_event(const detent_client *client, const detent_message *event);

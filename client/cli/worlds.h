@@ -1,0 +1,7 @@
+#pragma once
+
+#include "job.h"
+
+// Creates a world from the job's scene. Without a name, the server picks one. Returns the reply, or
+// complains, sets the status and returns NULL.
+const detent_message *worlds_create(job *work, const char *name, exit_status *status);
