@@ -7,8 +7,7 @@
 enum { MAX_SIZE = 1 << 20 };
 
 void inbox_init(inbox *box) {
-    TAILQ_INIT(&box->letters);
-    box->size = 0;
+    *box = (inbox){.end = &box->first};
 }
 
 void inbox_free(inbox *box) {
@@ -26,28 +25,30 @@ size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *byte
     item->request = message->request;
     item->size = size;
     memcpy(item->bytes, bytes, size);
-    TAILQ_INSERT_TAIL(&box->letters, item, neighbours);
+    *box->end = item;
+    box->end = &item->next;
     box->size += sizeof *item + size;
     return dropped;
 }
 
-static letter *take(inbox *box, letter *item) {
-    if (item) {
-        TAILQ_REMOVE(&box->letters, item, neighbours);
-        box->size -= sizeof *item + item->size;
-    }
+static letter *take(inbox *box, letter **link) {
+    letter *item = *link;
+    if (!item)
+        return NULL;
+    *link = item->next;
+    if (!item->next)
+        box->end = link;
+    box->size -= sizeof *item + item->size;
     return item;
 }
 
 letter *inbox_take_any(inbox *box) {
-    return take(box, TAILQ_FIRST(&box->letters));
+    return take(box, &box->first);
 }
 
 letter *inbox_take(inbox *box, detent_request request, kind_set kinds) {
-    letter *item;
-    TAILQ_FOREACH (item, &box->letters, neighbours) {
-        if (item->request == request && kinds & 1U << item->kind)
-            break;
-    }
-    return take(box, item);
+    letter **link = &box->first;
+    while (*link && !((*link)->request == request && kinds & 1U << (*link)->kind))
+        link = &(*link)->next;
+    return take(box, link);
 }

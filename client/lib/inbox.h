@@ -4,10 +4,8 @@
 
 #include "detent.h"
 
-#include <sys/queue.h>
-
 typedef struct letter {
-    TAILQ_ENTRY(letter) neighbours;
+    struct letter *next;
     detent_message_kind kind;
     detent_request request;
     size_t size;
@@ -15,8 +13,8 @@ typedef struct letter {
 } letter;
 
 typedef struct {
-    TAILQ_HEAD(, letter) letters;
-    size_t size; // bytes
+    letter *first, **end; // `end` is the link that the next letter goes in
+    size_t size;          // bytes
 } inbox;
 
 // A set of message kinds.

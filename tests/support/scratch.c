@@ -23,7 +23,8 @@ scratch scratch_create_bytes(const char *name, const void *bytes, size_t size) {
     return file;
 }
 
-void scratch_remove(scratch *file) {
+void scratch_remove(const scratch *file) {
+    scratch copy = *file; // for dirname to write on
     assert_int_equal(unlink(file->path), 0);
-    assert_int_equal(rmdir(dirname(file->path)), 0);
+    assert_int_equal(rmdir(dirname(copy.path)), 0);
 }

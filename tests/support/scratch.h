@@ -10,4 +10,4 @@ typedef struct {
 
 scratch scratch_create(const char *name, const char *text);
 scratch scratch_create_bytes(const char *name, const void *bytes, size_t size);
-void scratch_remove(scratch *file);
+void scratch_remove(const scratch *file);
