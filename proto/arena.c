@@ -31,20 +31,23 @@ void *arena_alloc(arena *memory, size_t size) {
     return block->bytes + block->used - size;
 }
 
-void arena_reset(arena *memory) {
+static void free_newest(arena *memory) {
     struct arena_block *block = memory->blocks;
-    while (block && (block->next || block->size > BLOCK_SIZE)) {
-        struct arena_block *next = block->next;
-        free(block);
-        block = next;
-    }
-    if (block)
-        block->used = 0;
-    *memory = (arena){.limit = memory->limit, .blocks = block};
+    memory->blocks = block->next;
+    free(block);
+}
+
+void arena_reset(arena *memory) {
+    while (memory->blocks && (memory->blocks->next || memory->blocks->size > BLOCK_SIZE))
+        free_newest(memory);
+    if (memory->blocks)
+        memory->blocks->used = 0;
+    memory->used = 0;
+    memory->exhausted = false;
 }
 
 void arena_free(arena *memory) {
+    while (memory->blocks)
+        free_newest(memory);
     arena_reset(memory);
-    free(memory->blocks);
-    memory->blocks = NULL;
 }

@@ -191,7 +191,6 @@ static bool read_object(ProtobufCMessage *message, json_t *json, arena *memory, 
 }
 
 void *json_map_read(const ProtobufCMessageDescriptor *type, json_t *json, arena *memory, fault *why) {
-    ProtobufCMessage *message = arena_alloc(memory, type->sizeof_message);
-    protobuf_c_message_init(type, message);
+    ProtobufCMessage *message = message_create(type, memory);
     return read_object(message, json, memory, why) ? message : NULL;
 }

@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+void *message_create(const ProtobufCMessageDescriptor *type, arena *memory) {
+    void *message = arena_alloc(memory, type->sizeof_message);
+    protobuf_c_message_init(type, message);
+    return message;
+}
+
 void message_encode(buffer *out, const ProtobufCMessage *message) {
     uint8_t *room = buffer_reserve(out, protobuf_c_message_get_packed_size(message));
     out->size += protobuf_c_message_pack(message, room);
@@ -83,4 +89,10 @@ bool message_sanitize(ProtobufCMessage *message, fault *why) {
         }
     }
     return true;
+}
+
+bool message_blame_request(const pb_client_message *message, fault *why) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&pb_client_message_descriptor, message->request_case);
+    return fault_within(why, "%s", spelling_of_field(field).text);
 }

@@ -6,6 +6,9 @@
 #include "buffer.h"
 #include "fault.h"
 
+// Returns an empty message that lives in `memory`, which must have no limit.
+void *message_create(const ProtobufCMessageDescriptor *type, arena *memory);
+
 // Appends the message with no length in front.
 void message_encode(buffer *out, const ProtobufCMessage *message);
 
@@ -17,6 +20,9 @@ void *message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *data
 // and numbers that are not finite. Turns -0 into 0, as encoding would. A message that has passed
 // is safe to encode again and send to other clients.
 bool message_sanitize(ProtobufCMessage *message, fault *why);
+
+// Puts the name of the message's request in front of the fault's path. Returns false.
+bool message_blame_request(const pb_client_message *message, fault *why);
 
 // A field's values, which lie `field_value_size` apart. A scalar outside a oneof always has one.
 typedef struct {

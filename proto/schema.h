@@ -4,6 +4,9 @@
 
 #include "schema_names.h"
 
+typedef Detent__V1__ClientMessage__RequestCase pb_request_kind;
+typedef Detent__V1__Event__KindCase pb_event_kind;
+
 enum { PROTOCOL_VERSION = 1 };
 
 // For fields that the schema declares `optional`.

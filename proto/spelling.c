@@ -74,3 +74,11 @@ void spelling_consider(spelling_guess *guess, const char *name) {
         guess->distance = distance;
     }
 }
+
+bool spelling_refuse(const spelling_guess *guess, pb_error_code code, const char *path, const char *noun,
+                     fault *why) {
+    fault_set(why, code, path, "there is no %s named \"%.64s\"", noun, guess->typed);
+    if (guess->best.text[0])
+        fault_set(why, code, path, "%s; did you mean \"%s\"?", why->message, guess->best.text);
+    return false;
+}

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include <protobuf-c/protobuf-c.h>
-#include <stdbool.h>
+#include "fault.h"
 
 typedef struct {
     char text[64];
@@ -26,3 +25,7 @@ typedef struct {
 } spelling_guess;
 
 void spelling_consider(spelling_guess *guess, const char *name);
+
+// Sets the fault `there is no NOUN named "typed"`, with the guess if there is one. Returns false.
+bool spelling_refuse(const spelling_guess *guess, pb_error_code code, const char *path, const char *noun,
+                     fault *why);

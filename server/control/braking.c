@@ -1,0 +1,73 @@
+// Picture the stop run backwards. From rest, each earlier tick can be faster by what one tick of
+// braking takes off, and adds its speed to the ground covered. That gives a ladder of speeds and
+// distances. The answer lies on the line between the two rungs around the distance asked for.
+//
+// Distances here are divided by dt and accelerations multiplied by it, so all are speeds.
+
+#include "braking.h"
+
+#include "vec2.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    double speed, distance;
+} rung;
+
+// Some number of ticks as one linear map.
+typedef struct {
+    double speed_gain, speed_offset;
+    double distance_gain, distance_offset;
+} stride;
+
+static rung take(rung from, stride by) {
+    return (rung){by.speed_gain * from.speed + by.speed_offset,
+                  from.distance + by.distance_gain * from.speed + by.distance_offset};
+}
+
+static stride twice(stride s) {
+    return (stride){s.speed_gain * s.speed_gain, s.speed_gain * s.speed_offset + s.speed_offset,
+                    s.distance_gain * s.speed_gain + s.distance_gain,
+                    s.distance_gain * s.speed_offset + 2 * s.distance_offset};
+}
+
+static bool within(rung r, rung top) {
+    return r.speed <= top.speed && r.distance <= top.distance;
+}
+
+// Climbs as far as `top` allows while each tick's speed is gain·speed + offset. Doubling strides
+// keep the cost low however long the stop is, and need no logarithm, whose last bit differs
+// between processors.
+static rung climb(rung at, double gain, double offset, rung top) {
+    const stride one = {gain, offset, gain, offset};
+    while (within(take(at, one), top)) {
+        stride by = one;
+        while (within(take(at, twice(by)), top))
+            by = twice(by);
+        at = take(at, by);
+    }
+    return at;
+}
+
+double braking_speed(const brakes *limits, double distance, double dt) {
+    const double least = 1e-12; // keeps the number of rungs countable
+    double change = greater(limits->max_acceleration * dt, least);
+    double effort = greater(limits->max_effort * dt, least);
+    double drag = limits->damping * dt;
+    distance /= dt;
+
+    if (effort >= change || drag < least) { // The rungs are evenly spaced, and can be counted.
+        double step = lesser(change, effort);
+        if (distance <= step)
+            return distance;
+        double n = floor((sqrt(1 + 8 * distance / step) - 1) / 2);
+        return distance / (n + 1) + step * n / 2;
+    }
+
+    // Above this speed, effort and damping together could brake harder than is allowed.
+    double crossover = (change - effort) / drag;
+    rung at = climb((rung){0, 0}, 1 + drag, effort, (rung){crossover + change, distance});
+    at = climb(at, 1, change, (rung){INFINITY, distance});
+    double gap = lesser(change, drag * at.speed + effort);
+    return at.speed + gap * (distance - at.distance) / (at.speed + gap);
+}

@@ -1,0 +1,15 @@
+// How fast something may go and still stop exactly on its mark, tick by tick.
+// The units are those of a distance or of an angle.
+
+#pragma once
+
+// Either limit may be infinite, but not both.
+typedef struct {
+    double max_acceleration; // per s²: the net slowing that is allowed
+    double max_effort;       // per s²: the slowing that effort alone can give
+    double damping;          // 1/s: helps the effort
+} brakes;
+
+// Returns the highest speed for the coming tick from which `distance`, which includes that tick,
+// is enough to stop.
+double braking_speed(const brakes *limits, double distance, double dt);

@@ -1,0 +1,19 @@
+#include "velocity.h"
+
+vec2 velocity_control_step(const velocity_limits *limits, vec2 target, vec2 velocity, double dt) {
+    vec2 change = vec2_limit(vec2_sub(target, velocity), limits->max_acceleration * dt);
+
+    // Effort goes first to holding the present velocity, so that a body at its force limit does
+    // not sag while it speeds up. What is left over decides the share of the change to make.
+    double effort = limits->max_effort * dt;
+    vec2 hold = vec2_scale(vec2_sub(vec2_scale(velocity, limits->damping), limits->gravity), dt);
+    vec2 push = vec2_scale(change, 1 + limits->damping * dt);
+    vec2 both = vec2_add(hold, push);
+    double spare = effort * effort - vec2_dot(hold, hold);
+    if (vec2_dot(both, both) <= effort * effort || spare <= 0)
+        return vec2_add(velocity, change);
+
+    double square = vec2_dot(push, push), along = vec2_dot(hold, push);
+    double share = (sqrt(along * along + square * spare) - along) / square;
+    return vec2_add_scaled(velocity, change, share);
+}

@@ -1,0 +1,51 @@
+#include "modes.h"
+#include "scenes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_help(void) {
+    printf("Usage: detentd [OPTION]...\n"
+           "       detentd simulate SCENE --ticks N [OPTION]...\n"
+           "\n"
+           "Runs 2D physics worlds on fixed ticks and serves them over TCP.\n"
+           "\n"
+           "  --listen HOST:PORT      where to listen; port 0 picks a free one (127.0.0.1:7420)\n"
+           "  --scene FILE|NAME       start a world, named after the file's stem; may be repeated\n"
+           "  --workers N             threads that run worlds (one per processor)\n"
+           "  --insecure              allow an address other than loopback; anyone who can reach\n"
+           "                          it controls every world\n"
+           "  --handshake-timeout S   seconds that a client has to say hello (5)\n"
+           "  --frame-timeout S       seconds that a client has to finish a frame (30)\n"
+           "\n"
+           "simulate runs one world offline, as fast as it will go, and prints its state as JSON.\n"
+           "\n"
+           "  --ticks N               how many ticks to run\n"
+           "  --every K               print ticks K, 2K and so on (1)\n"
+           "  --commands FILE         commands to apply, one a line; - is standard input\n"
+           "  --hash                  add the state's hash to each line\n"
+           "\n"
+           "Built-in scenes: %s\n"
+           "\n"
+           "Examples:\n"
+           "  detentd --scene arena\n"
+           "  detentd --listen 127.0.0.1:0 --scene level1.json --scene level2.json\n"
+           "  detentd simulate level1.json --commands turn.jsonl --ticks 120 --every 30\n",
+           scenes_list().text);
+}
+
+int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            print_help();
+            return 0;
+        }
+        if (strcmp(argv[i], "--version") == 0) {
+            puts("detentd " DETENT_VERSION);
+            return 0;
+        }
+    }
+    if (argc > 1 && strcmp(argv[1], "simulate") == 0)
+        return simulate_main(argc - 1, argv + 1);
+    return serve_main(argc, argv);
+}

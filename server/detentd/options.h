@@ -1,0 +1,19 @@
+// What detentd's modes share in reading their command lines.
+
+#pragma once
+
+#include <getopt.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { EXIT_USAGE = 2 }; // also for a bad file
+
+// Prints the message, with a pointer to --help, and returns EXIT_USAGE.
+int options_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Returns the next option's `val`, -1 after the last, or '?' having said what is wrong.
+int options_next(int argc, char **argv, const struct option *known);
+
+// These parse `optarg`, or say what is wrong with it.
+bool options_whole_number(const char *flag, uint64_t lowest, uint64_t highest, uint64_t *value);
+bool options_seconds(const char *flag, unsigned *milliseconds);

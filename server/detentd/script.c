@@ -1,0 +1,73 @@
+#include "script.h"
+
+#include "message.h"
+
+#include <stdio.h>
+
+static bool complain(script *self, size_t start, const fault *why) {
+    fprintf(stderr, "detentd: %s\n", document_describe(&self->file, start, why).text);
+    self->failed = true;
+    return false;
+}
+
+static int compare_lines(const void *left, const void *right) {
+    const script_line *a = left, *b = right;
+    if (a->tick != b->tick)
+        return a->tick < b->tick ? -1 : 1;
+    return a->start < b->start ? -1 : a->start > b->start;
+}
+
+static bool check(sim *world, pb_client_message *message, fault *why) {
+    if (!message_sanitize(&message->base, why))
+        return false;
+    if (sim_is_command(message))
+        return sim_check(world, message, why);
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
+        return fault_invalid(why, "", "the line holds no command");
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+        return true;
+    fault_invalid(why, "", "is a request for a server, not a command for a world");
+    return message_blame_request(message, why);
+}
+
+bool script_open(script *self, const char *path, sim *world) {
+    fault why;
+    if (!document_open(&self->file, path, &why))
+        return complain(self, 0, &why);
+
+    uint64_t earliest = 1; // Live, the commands after a `step` wait for it.
+    for (uint32_t number = 1; !document_at_end(&self->file); number++) {
+        pb_client_message *message =
+            document_read_next(&self->file, &pb_client_message_descriptor, &self->memory, &why);
+        if (!message || !check(world, message, &why))
+            return complain(self, self->file.start, &why);
+        message->seq = message->seq ? message->seq : number;
+        uint64_t tick = message->at_tick > earliest ? message->at_tick : earliest;
+        if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+            earliest += PB_GET(message->step, ticks, 1);
+        else
+            *ARRAY_PUSH(&self->lines) = (script_line){message, tick, self->file.start};
+    }
+    if (self->lines.count > 0)
+        qsort(self->lines.items, self->lines.count, sizeof *self->lines.items, compare_lines);
+    return true;
+}
+
+void script_close(script *self) {
+    document_close(&self->file);
+    arena_free(&self->memory);
+    free(self->lines.items);
+}
+
+void script_play(script *self, sim *world) {
+    for (; self->next < self->lines.count && self->lines.items[self->next].tick <= sim_tick(world) + 1;
+         self->next++) {
+        const script_line *line = &self->lines.items[self->next];
+        pb_reply unsent = PB_REPLY_INIT;
+        fault why;
+        if (!sim_submit(world, line->message, 0, &unsent, &why)) {
+            sim_report_failure(world, (sim_origin){.seq = line->message->seq}, &why);
+            complain(self, line->start, &why);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+detent_layer(geometry SOURCES polygon.c PUBLIC m)

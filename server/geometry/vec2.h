@@ -1,0 +1,81 @@
+// Plane vectors and angles, in double precision.
+
+#pragma once
+
+#include <math.h>
+
+typedef struct {
+    double x, y;
+} vec2;
+
+static inline vec2 vec2_of(double x, double y) {
+    vec2 v = {x, y};
+    return v;
+}
+
+static inline vec2 vec2_add(vec2 a, vec2 b) {
+    return vec2_of(a.x + b.x, a.y + b.y);
+}
+
+static inline vec2 vec2_sub(vec2 a, vec2 b) {
+    return vec2_of(a.x - b.x, a.y - b.y);
+}
+
+static inline vec2 vec2_scale(vec2 v, double factor) {
+    return vec2_of(v.x * factor, v.y * factor);
+}
+
+// Returns a + b·factor.
+static inline vec2 vec2_add_scaled(vec2 a, vec2 b, double factor) {
+    return vec2_add(a, vec2_scale(b, factor));
+}
+
+static inline double vec2_dot(vec2 a, vec2 b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline double vec2_cross(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+// A quarter turn counter-clockwise.
+static inline vec2 vec2_left(vec2 v) {
+    return vec2_of(-v.y, v.x);
+}
+
+static inline double vec2_length(vec2 v) {
+    return sqrt(vec2_dot(v, v));
+}
+
+static inline double vec2_distance(vec2 a, vec2 b) {
+    return vec2_length(vec2_sub(a, b));
+}
+
+// Shortens `v` to `length` if it is longer.
+static inline vec2 vec2_limit(vec2 v, double length) {
+    return vec2_dot(v, v) > length * length ? vec2_scale(v, length / vec2_length(v)) : v;
+}
+
+static inline vec2 vec2_rotate(vec2 v, double angle) {
+    return vec2_add_scaled(vec2_scale(v, cos(angle)), vec2_left(v), sin(angle));
+}
+
+// Unlike fmin and fmax, these compile to one instruction.
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double lowest, double highest) {
+    return lesser(greater(value, lowest), highest);
+}
+
+// Returns the same direction in [-π, π].
+static inline double angle_wrap(double angle) {
+    if (fabs(angle) <= M_PI)
+        return angle;
+    return fabs(angle) <= 3 * M_PI ? angle - copysign(2 * M_PI, angle) : remainder(angle, 2 * M_PI);
+}

@@ -1,0 +1,42 @@
+// The worlds, by name. Safe from any thread; ticks and members' commands never come here.
+//
+// A room is destroyed by a task that is posted as it leaves the directory. Other tasks for it are
+// posted under the same lock, so they all run before that one and need no reference counts.
+
+#pragma once
+
+#include "room.h"
+
+typedef struct {
+    uv_mutex_t lock;
+    ARRAY(room *) rooms; // by name
+    worker *workers;
+    unsigned worker_count;
+    unsigned created;
+} directory;
+
+// A task for a room's worker.
+typedef struct {
+    task task;
+    room *room;
+} room_task;
+
+void directory_init(directory *self, worker *workers, unsigned worker_count);
+
+// Destroys the rooms that are left. No worker may be running.
+void directory_close(directory *self);
+
+// Takes ownership of `world`, and starts it on the worker that has the fewest. An empty name means
+// any that is free. Returns a description that lives in `memory`, or NULL and the fault.
+pb_world_info *directory_add(directory *self, const char *name, sim *world, arena *memory, fault *why);
+
+// The result lives in `memory`.
+pb_world_list *directory_list(directory *self, arena *memory);
+
+// Returns the world's worker, or NULL and the fault. Also gives the room, which only that worker
+// may use.
+worker *directory_find(directory *self, const char *name, room **found, fault *why);
+
+// Fills in the task's room and posts it. With `last`, the room leaves the directory and the task
+// must destroy it.
+bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why);

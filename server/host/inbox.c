@@ -1,0 +1,112 @@
+#include "inbox.h"
+
+#include "alloc.h"
+
+#include <stdatomic.h>
+
+struct inbox {
+    uint64_t client;
+    atomic_uint references;
+    unsigned owed;
+
+    uv_mutex_t lock; // guards the rest
+    conn *destination;
+    loop *home;      // the destination's
+    loop *posted_to; // where `delivery` is queued, if it is
+    task delivery;
+    buffer frames;
+    unsigned repaid;
+    bool closed;
+};
+
+// Call with the lock held.
+static void arrange_delivery(inbox *self) {
+    if (self->frames.size > 0 && self->home && !self->posted_to) {
+        self->posted_to = self->home;
+        loop_post(self->home, &inbox_retain(self)->delivery);
+    }
+}
+
+static void deliver(task *delivery) {
+    inbox *self = CONTAINER_OF(delivery, inbox, delivery);
+    uv_mutex_lock(&self->lock);
+    if (self->posted_to == self->home) {
+        buffer_append(conn_output(self->destination), self->frames.data, self->frames.size);
+        buffer_free(&self->frames);
+        self->owed -= self->repaid;
+        self->repaid = 0;
+    }
+    self->posted_to = NULL;
+    arrange_delivery(self); // The connection may have moved on.
+    uv_mutex_unlock(&self->lock);
+    inbox_release(self);
+}
+
+inbox *inbox_create(uint64_t client) {
+    inbox *self = alloc(sizeof *self);
+    self->client = client;
+    self->delivery.run = deliver;
+    atomic_init(&self->references, 1);
+    if (uv_mutex_init(&self->lock) != 0)
+        abort();
+    return self;
+}
+
+inbox *inbox_retain(inbox *self) {
+    self->references++;
+    return self;
+}
+
+void inbox_release(inbox *self) {
+    if (--self->references > 0)
+        return;
+    uv_mutex_destroy(&self->lock);
+    buffer_free(&self->frames);
+    free(self);
+}
+
+uint64_t inbox_client(const inbox *self) {
+    return self->client;
+}
+
+bool inbox_is_closed(inbox *self) {
+    uv_mutex_lock(&self->lock);
+    bool closed = self->closed;
+    uv_mutex_unlock(&self->lock);
+    return closed;
+}
+
+void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid) {
+    uv_mutex_lock(&self->lock);
+    if (!self->closed) {
+        frame_append(&self->frames, message);
+        self->repaid += repaid;
+        arrange_delivery(self);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+void inbox_direct(inbox *self, conn *destination) {
+    uv_mutex_lock(&self->lock);
+    self->destination = destination;
+    self->home = destination ? destination->home : NULL;
+    arrange_delivery(self);
+    uv_mutex_unlock(&self->lock);
+}
+
+void inbox_close(inbox *self) {
+    uv_mutex_lock(&self->lock);
+    self->closed = true;
+    self->destination = NULL;
+    self->home = NULL;
+    uv_mutex_unlock(&self->lock);
+    inbox_release(self);
+}
+
+void inbox_expect(inbox *self, unsigned weight) {
+    self->owed += weight;
+}
+
+unsigned inbox_owed(const inbox *self) {
+    return self->owed;
+}

@@ -1,0 +1,31 @@
+// How any thread reaches a client, wherever its connection has moved, or even if it has gone.
+
+#pragma once
+
+#include "conn.h"
+
+typedef struct inbox inbox;
+
+// An inbox is counted: it lasts until the last release.
+inbox *inbox_create(uint64_t client);
+inbox *inbox_retain(inbox *self);
+void inbox_release(inbox *self);
+
+// From any thread.
+uint64_t inbox_client(const inbox *self);
+bool inbox_is_closed(inbox *self);
+
+// Queues a message for the connection. `repaid` is the weight of the request that it answers.
+void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid);
+
+// The rest are for the thread that has the connection.
+
+// Says where messages go, or with NULL that they must wait while the connection moves.
+void inbox_direct(inbox *self, conn *destination);
+
+// Messages are dropped from now on. This releases the connection's own count.
+void inbox_close(inbox *self);
+
+// The weight of the requests whose answers have yet to come this way.
+void inbox_expect(inbox *self, unsigned weight);
+unsigned inbox_owed(const inbox *self);

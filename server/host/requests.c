@@ -1,0 +1,250 @@
+#include "requests.h"
+
+#include "log.h"
+#include "message.h"
+#include "scenes.h"
+#include "server.h"
+
+#include <string.h>
+
+typedef struct {
+    session *session;
+    const pb_client_message *message;
+    caller caller;
+    worker *handled_by; // see requests_handle
+} request;
+
+// Either answers the caller, or sees to it that something will, or returns false and the fault.
+typedef bool request_handler(request *in, fault *why);
+
+static directory *worlds(const request *in) {
+    return &in->session->home->server->worlds;
+}
+
+static arena *memory(const request *in) {
+    return &in->session->home->request_memory;
+}
+
+// The joined room, if the request is about that one.
+static room *own_room(const request *in) {
+    room *joined = in->session->member.room;
+    const char *name = in->message->world;
+    return joined && (!name[0] || strcmp(name, room_name(joined)) == 0) ? joined : NULL;
+}
+
+static bool check_world_is_named(const request *in, fault *why) {
+    return in->message->world[0] || own_room(in) ||
+           fault_invalid(why, "world", "is required, as this connection has joined none");
+}
+
+// A request on its way to another thread.
+typedef struct {
+    room_task work;
+    caller caller;
+    buffer message;
+} errand;
+
+static void run_errand(task *work) {
+    errand *self = CONTAINER_OF(work, errand, work.task);
+    room *target = self->work.room;
+    arena *scratch = &room_home(target)->request_memory;
+    pb_client_message *message =
+        message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD) {
+        pb_reply reply = PB_REPLY_INIT;
+        reply.tick = room_tick(target);
+        log_line("world \"%s\" destroyed", room_name(target));
+        room_destroy(target);
+        caller_reply(self->caller, &reply);
+    } else {
+        room_handle(target, message, self->caller);
+    }
+    arena_reset(scratch);
+    buffer_free(&self->message);
+    free(self);
+}
+
+static bool send_errand(request *in, bool holds_up_the_rest, fault *why) {
+    if (!check_world_is_named(in, why))
+        return false;
+    errand *job = alloc(sizeof *job);
+    job->work.task.run = run_errand;
+    message_encode(&job->message, &in->message->base);
+    unsigned weight = holds_up_the_rest ? CALLER_MAX_WEIGHT : 1 + (unsigned)(job->message.size >> 10);
+    in->caller = job->caller = caller_put_on_hold(in->caller, weight);
+
+    const char *name = own_room(in) ? room_name(own_room(in)) : in->message->world;
+    bool last = in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD;
+    if (directory_post(worlds(in), name, &job->work, last, why))
+        return true;
+    buffer_free(&job->message);
+    free(job);
+    return false;
+}
+
+static bool on_command(request *in, fault *why) {
+    if (!own_room(in))
+        return send_errand(in, false, why);
+    room_handle(own_room(in), in->message, in->caller);
+    return true;
+}
+
+static bool on_step_or_destroy(request *in, fault *why) {
+    return send_errand(in, true, why);
+}
+
+static bool on_input(request *in, fault *why) {
+    member *player = &in->session->member;
+    if (!own_room(in) || player->seat == 0)
+        return fault_set(why, PB_ERROR_CODE_NO_SEAT, "input", "needs a seat; join the world with takeSeat");
+    if (in->message->input->body)
+        return fault_invalid(why, "input.body", "must be left out: an input is for the sender's own body");
+    room_handle_input(player, in->message, in->caller);
+    return true;
+}
+
+static bool on_ping(request *in, fault *why) {
+    if (in->message->world[0] || own_room(in))
+        return on_command(in, why);
+    server_answer_ping(in->session->home->server, in->message->ping, 0, in->caller);
+    return true;
+}
+
+static bool on_second_hello(request *in, fault *why) {
+    (void)in;
+    return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "hello", "was already sent");
+}
+
+static bool on_list_worlds(request *in, fault *why) {
+    (void)why;
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_WORLD_LIST;
+    reply.world_list = directory_list(worlds(in), memory(in));
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
+static sim *build_world(const pb_create_world *create, fault *why) {
+    sim *world = NULL;
+    if (create->source_case == PB_CREATE_WORLD_SOURCE_SCENE) {
+        if (!(world = sim_create(create->scene, why)))
+            fault_within(why, "scene");
+    } else if (create->source_case == PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE) {
+        if (!(world = scenes_build(create->builtin_scene, why)))
+            fault_within(why, "builtinScene");
+    } else {
+        fault_invalid(why, "", "needs a scene or a builtinScene");
+    }
+    if (world && create->paused)
+        sim_pause(world);
+    return world;
+}
+
+// The world is built here, which for a client that has joined none is off the threads that tick.
+static bool on_create_world(request *in, fault *why) {
+    sim *world = build_world(in->message->create_world, why);
+    if (!world)
+        return fault_within(why, "createWorld");
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_CREATED;
+    reply.created = directory_add(worlds(in), in->message->world, world, memory(in), why);
+    if (!reply.created)
+        return false;
+    log_line("world \"%s\" created", reply.created->name);
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
+static bool on_join(request *in, fault *why) {
+    session *joiner = in->session;
+    if (joiner->member.room)
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "join",
+                         "this connection is in world \"%s\"; leave it first",
+                         room_name(joiner->member.room));
+    if (!check_world_is_named(in, why))
+        return false;
+    if (inbox_owed(joiner->inbox) > 0) { // A member's commands would overtake those still on their way.
+        in->handled_by = NULL;
+        return true;
+    }
+    room *target;
+    worker *home = directory_find(worlds(in), in->message->world, &target, why);
+    if (!home)
+        return false;
+    in->handled_by = home;
+    if (home == joiner->home)
+        room_join(target, &joiner->member, in->message->join,
+                  caller_put_on_hold(in->caller, CALLER_MAX_WEIGHT));
+    return true;
+}
+
+static bool on_leave(request *in, fault *why) {
+    if (!own_room(in))
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "leave",
+                         "this connection has not joined that world");
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = room_tick(own_room(in));
+    room_leave(&in->session->member);
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
+// Any other request is a command for the simulation.
+static request_handler *const handlers[] = {
+    [PB_CLIENT_MESSAGE_REQUEST_HELLO] = on_second_hello,
+    [PB_CLIENT_MESSAGE_REQUEST_PING] = on_ping,
+    [PB_CLIENT_MESSAGE_REQUEST_INPUT] = on_input,
+    [PB_CLIENT_MESSAGE_REQUEST_LIST_WORLDS] = on_list_worlds,
+    [PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD] = on_create_world,
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = on_step_or_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
+    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_leave,
+    [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
+};
+
+static bool dispatch(request *in, fault *why) {
+    const pb_client_message *message = in->message;
+    request_handler *handler =
+        message->request_case < COUNT_OF(handlers) ? handlers[message->request_case] : NULL;
+    if (!handler && !sim_is_command(message))
+        return fault_invalid(why, "", "the message holds no request");
+    if (message->at_tick != 0 && !sim_is_command(message))
+        return fault_invalid(why, "atTick", "is only for commands that change a world");
+    return (handler ? handler : on_command)(in, why);
+}
+
+// A hello may have fields that this server does not know: it is how a newer client finds that out.
+static bool greet(request *in, fault *why) {
+    const pb_client_message *message = in->message;
+    if (message->request_case != PB_CLIENT_MESSAGE_REQUEST_HELLO)
+        return fault_set(why, PB_ERROR_CODE_HANDSHAKE_REQUIRED, "", "the first message must be hello");
+    if (message->hello->protocol_version != PROTOCOL_VERSION)
+        return fault_set(why, PB_ERROR_CODE_UNSUPPORTED_VERSION, "hello.protocolVersion",
+                         "this server speaks version %d, got %u", PROTOCOL_VERSION,
+                         message->hello->protocol_version);
+    pb_welcome welcome = PB_WELCOME_INIT;
+    welcome.protocol_version = PROTOCOL_VERSION;
+    welcome.server_version = DETENT_VERSION;
+    welcome.client_id = in->session->member.client;
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_WELCOME;
+    reply.welcome = &welcome;
+    caller_reply(in->caller, &reply);
+    in->session->state = SESSION_OPEN;
+    return true;
+}
+
+worker *requests_handle(session *from, pb_client_message *message) {
+    request in = {.session = from,
+                  .message = message,
+                  .caller = {.inbox = from->inbox, .seq = message->seq, .direct = &from->conn},
+                  .handled_by = from->home};
+    fault why;
+    if (from->state == SESSION_GREETING) {
+        if (!greet(&in, &why))
+            session_close(from, &why);
+    } else if (!message_sanitize(&message->base, &why) || !dispatch(&in, &why)) {
+        caller_refuse(in.caller, &why);
+    }
+    return in.handled_by;
+}

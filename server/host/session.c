@@ -1,0 +1,232 @@
+#include "session.h"
+
+#include "log.h"
+#include "message.h"
+#include "requests.h"
+#include "server.h"
+
+enum {
+    MAX_HELLO = 8 << 10,       // bytes of the first frame
+    TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
+    PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
+    MAX_UNSENT = 4 << 20,      // bytes, beyond one snapshot, at which the client is given up
+    LINGER_MS = 2000,
+
+    // An honest message decodes to well under this. A crafted one could take far more, and as
+    // much time, to decode.
+    DECODE_GROWTH = 64,
+    DECODE_BASE = 64 << 10,
+    DECODE_MOST = 64 << 20,
+};
+
+static uint64_t now(const session *self) {
+    return uv_now(&self->home->loop.uv);
+}
+
+static void settle_in(session *self) {
+    LIST_INSERT_HEAD(&self->home->sessions, self, link);
+    conn_attach(&self->conn, &self->home->loop);
+    inbox_direct(self->inbox, &self->conn);
+}
+
+static void on_arrival(task *arrival) {
+    settle_in(CONTAINER_OF(arrival, session, arrival));
+}
+
+// The session belongs to the other thread as soon as this has posted it.
+static void move(session *self, worker *destination) {
+    inbox_direct(self->inbox, NULL);
+    conn_detach(&self->conn);
+    LIST_REMOVE(self, link);
+    self->home = destination;
+    loop_post(&destination->loop, &self->arrival);
+}
+
+static void withdraw(session *self) {
+    if (self->member.room)
+        room_leave(&self->member);
+    if (self->inbox)
+        inbox_close(self->inbox);
+    self->inbox = NULL;
+}
+
+void session_close(session *self, fault *why) {
+    if (self->state == SESSION_CLOSING)
+        return;
+    if (why->code != PB_ERROR_CODE_SHUTTING_DOWN)
+        log_line("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
+    withdraw(self);
+    pb_error error = fault_to_error(why);
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
+    message.goodbye = &error;
+    frame_append(conn_output(&self->conn), &message.base);
+    self->state = SESSION_CLOSING;
+    self->deadline = now(self) + LINGER_MS;
+}
+
+void session_destroy(session *self) {
+    withdraw(self);
+    conn_flush(&self->conn);
+    conn_close(&self->conn);
+    LIST_REMOVE(self, link);
+    self->home->server->connections--;
+    free(self);
+}
+
+void session_check_deadline(session *self) {
+    if (self->deadline == 0 || now(self) < self->deadline)
+        return;
+    if (self->state == SESSION_CLOSING) {
+        self->conn.broken = true;
+        loop_defer(&self->home->loop, &self->conn.service);
+        return;
+    }
+    const server_options *options = &self->home->server->options;
+    fault why;
+    if (self->state == SESSION_GREETING)
+        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s",
+                  options->handshake_timeout_ms / 1e3);
+    else
+        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s",
+                  options->frame_timeout_ms / 1e3);
+    session_close(self, &why);
+}
+
+static pb_client_message *decode(session *self, const frame *next, fault *why) {
+    arena *memory = &self->home->request_memory;
+    size_t limit = DECODE_BASE + DECODE_GROWTH * next->payload_size;
+    memory->limit = limit < DECODE_MOST ? limit : DECODE_MOST;
+    pb_client_message *message =
+        message_decode(&pb_client_message_descriptor, next->payload, next->payload_size, memory);
+    memory->limit = 0; // The answer is built there too.
+    if (memory->exhausted)
+        fault_set(why, PB_ERROR_CODE_FRAME_TOO_LARGE, "", "the frame would take too much memory to decode");
+    else if (!message)
+        fault_set(why, PB_ERROR_CODE_MALFORMED_FRAME, "", "the frame is not a ClientMessage");
+    return message;
+}
+
+typedef enum { HANDLED, NEEDS_INPUT, NEEDS_TIME, MOVED } progress;
+
+static progress close_for(session *self, fault *why) {
+    session_close(self, why);
+    return NEEDS_TIME;
+}
+
+static bool is_backed_up(const session *self) {
+    return conn_unsent(&self->conn) > PAUSE_READING;
+}
+
+static progress handle_next(session *self) {
+    if (self->state == SESSION_CLOSING || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT || is_backed_up(self))
+        return NEEDS_TIME;
+
+    frame next;
+    fault why;
+    size_t max_payload = self->state == SESSION_GREETING ? MAX_HELLO : FRAME_MAX_REQUEST;
+    switch (conn_peek(&self->conn, max_payload, &next)) {
+    case FRAME_INCOMPLETE:
+        return NEEDS_INPUT;
+    case FRAME_TOO_LARGE:
+        fault_set(&why, PB_ERROR_CODE_FRAME_TOO_LARGE, "", "a frame of %zu bytes is over the limit of %zu",
+                  next.payload_size, max_payload);
+        return close_for(self, &why);
+    case FRAME_MALFORMED:
+        fault_set(&why, PB_ERROR_CODE_MALFORMED_FRAME, "",
+                  "a frame's length is not a varint of up to 5 bytes");
+        return close_for(self, &why);
+    case FRAME_COMPLETE:
+        break;
+    }
+
+    self->deadline = 0;
+    pb_client_message *message = decode(self, &next, &why);
+    worker *handler = message ? requests_handle(self, message) : NULL;
+    arena_reset(&self->home->request_memory);
+    if (!message)
+        return close_for(self, &why);
+    if (!handler)
+        return NEEDS_TIME;
+    if (handler != self->home) {
+        move(self, handler);
+        return MOVED;
+    }
+    conn_pop(&self->conn, next.size);
+    return HANDLED;
+}
+
+// Closing a socket that has unread input resets it, which could cost the peer the goodbye.
+static void linger(session *self) {
+    conn_pop(&self->conn, conn_unread(&self->conn));
+    if (conn_unsent(&self->conn) == 0)
+        conn_end_output(&self->conn);
+}
+
+// A peer may stop sending and still be waiting for its answers.
+static bool is_finished(const session *self, progress state) {
+    bool all_answered =
+        self->state == SESSION_CLOSING || (state == NEEDS_INPUT && inbox_owed(self->inbox) == 0);
+    return self->conn.broken || (self->conn.ended && all_answered && conn_unsent(&self->conn) == 0);
+}
+
+static progress handle_some(session *self) {
+    uint64_t end = uv_hrtime() + TURN_NS;
+    progress state;
+    do
+        state = handle_next(self);
+    while (state == HANDLED && (conn_unread(&self->conn) == 0 || uv_hrtime() < end));
+    return state;
+}
+
+// The time for a frame runs only while it is the peer that is holding things up.
+static void watch_unfinished_frame(session *self, progress state) {
+    if (state != NEEDS_INPUT || conn_unread(&self->conn) == 0)
+        self->deadline = 0;
+    else if (self->deadline == 0)
+        self->deadline = now(self) + self->home->server->options.frame_timeout_ms;
+}
+
+static void serve(task *service) {
+    session *self = CONTAINER_OF(service, session, conn.service);
+    conn *link = &self->conn;
+    progress state = handle_some(self);
+    if (state == MOVED)
+        return;
+
+    bool was_backed_up = is_backed_up(self);
+    conn_flush(link);
+    loop_cancel(link->home, service); // The answers asked for a turn to be written, and have had it.
+    if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
+        loop_defer(link->home, service);
+
+    if (conn_unsent(link) > MAX_UNSENT + self->member.snapshot_size) {
+        fault why;
+        fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "", "more than %d MiB of replies and events went unread",
+                  MAX_UNSENT >> 20);
+        session_close(self, &why);
+    }
+    if (is_finished(self, state)) {
+        session_destroy(self);
+        return;
+    }
+    if (self->state == SESSION_CLOSING)
+        linger(self);
+    else if (self->state == SESSION_OPEN)
+        watch_unfinished_frame(self, state);
+    conn_listen(link, state == NEEDS_INPUT || self->state == SESSION_CLOSING);
+    room_refresh(&self->member);
+}
+
+session *session_open(worker *lobby, int fd, uint64_t client) {
+    session *self = alloc(sizeof *self);
+    conn_init(&self->conn, fd, serve);
+    self->home = lobby;
+    self->inbox = inbox_create(client);
+    self->member = (member){.conn = &self->conn, .client = client};
+    self->deadline = now(self) + lobby->server->options.handshake_timeout_ms;
+    self->arrival.run = on_arrival;
+    lobby->server->connections++;
+    settle_in(self);
+    return self;
+}

@@ -1,0 +1,34 @@
+// One client's connection, from its handshake to its end. requests.c handles what it asks for.
+
+#pragma once
+
+#include "audience.h"
+#include "worker.h"
+
+typedef enum {
+    SESSION_GREETING, // waiting for hello
+    SESSION_OPEN,
+    SESSION_CLOSING, // has said goodbye, and is giving the peer time to read it
+} session_state;
+
+typedef struct session {
+    conn conn;
+    worker *home;
+    session_state state;
+    inbox *inbox; // null once it is closing
+    member member;
+    uint64_t deadline; // ms on the loop's clock, or 0
+    task arrival;
+    LIST_ENTRY(session) link;
+} session;
+
+// Takes ownership of the socket.
+session *session_open(worker *lobby, int fd, uint64_t client);
+
+// Leaves the world and says goodbye. The session ends by itself afterwards.
+void session_close(session *self, fault *why);
+
+// Sends what the socket will take, and ends the session now.
+void session_destroy(session *self);
+
+void session_check_deadline(session *self);

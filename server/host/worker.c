@@ -1,0 +1,55 @@
+#include "worker.h"
+
+#include "alloc.h"
+#include "session.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+enum { PATROL_MS = 250 };
+
+static void on_patrol(uv_timer_t *patrol) {
+    worker *self = CONTAINER_OF(patrol, worker, patrol);
+    session *client;
+    LIST_FOREACH (client, &self->sessions, link) {
+        session_check_deadline(client);
+    }
+}
+
+static void on_stop(task *stop) {
+    uv_stop(&CONTAINER_OF(stop, worker, stop)->loop.uv);
+}
+
+int worker_init(worker *self, struct server *owner, unsigned index) {
+    *self = (worker){.server = owner, .index = index, .stop.run = on_stop};
+    int error = loop_init(&self->loop);
+    if (!error)
+        error = ticker_init(&self->ticker, &self->loop);
+    if (!error)
+        error = uv_timer_init(&self->loop.uv, &self->patrol);
+    return error ? error : uv_timer_start(&self->patrol, on_patrol, PATROL_MS, PATROL_MS);
+}
+
+static void run(void *argument) {
+    worker *self = argument;
+    char name[16];
+    snprintf(name, sizeof name, "worker-%u", self->index % 1000);
+    pthread_setname_np(pthread_self(), name);
+    uv_run(&self->loop.uv, UV_RUN_DEFAULT);
+}
+
+int worker_start_thread(worker *self) {
+    return uv_thread_create(&self->thread, run, self);
+}
+
+void worker_join_thread(worker *self) {
+    loop_post(&self->loop, &self->stop);
+    uv_thread_join(&self->thread);
+}
+
+void worker_close(worker *self) {
+    uv_close((uv_handle_t *)&self->patrol, NULL);
+    ticker_close(&self->ticker);
+    loop_close(&self->loop);
+    arena_free(&self->request_memory);
+}

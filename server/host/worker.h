@@ -1,0 +1,30 @@
+// A thread's loop, with the worlds and the sessions that it owns outright.
+//
+// The main thread has one too, the lobby, which holds sessions until they join a world.
+
+#pragma once
+
+#include "arena.h"
+#include "ticker.h"
+
+typedef struct worker {
+    struct server *server;
+    unsigned index;
+    loop loop;
+    ticker ticker;
+    uv_thread_t thread;
+    task stop;
+    uv_timer_t patrol; // enforces the sessions' deadlines
+    LIST_HEAD(, session) sessions;
+    arena request_memory; // holds the request that is being handled
+} worker;
+
+// These return 0 or a libuv error.
+int worker_init(worker *self, struct server *owner, unsigned index);
+int worker_start_thread(worker *self);
+
+// Ends the thread and waits for it. The caller then owns all that the worker did.
+void worker_join_thread(worker *self);
+
+// It must have no sessions or worlds left.
+void worker_close(worker *self);

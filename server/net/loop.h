@@ -1,0 +1,40 @@
+// A libuv loop, and work that is queued for it by its own thread or by another.
+
+#pragma once
+
+#include <stdbool.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+// Embed one in the object that it works on. It can be in one queue at a time.
+typedef struct task {
+    void (*run)(struct task *self);
+    TAILQ_ENTRY(task) link;
+    bool deferred;
+} task;
+
+typedef struct {
+    uv_loop_t uv;
+    uv_idle_t idle;
+    uv_async_t wake;
+    TAILQ_HEAD(, task) deferred;
+    uv_mutex_t lock; // guards `posted`
+    TAILQ_HEAD(, task) posted;
+} loop;
+
+// Returns 0 or a libuv error.
+int loop_init(loop *self);
+
+// Every other handle must be closing, and no task queued.
+void loop_close(loop *self);
+
+// From the loop's own thread: runs the task once, before the loop next waits, however often it is
+// asked for until then. A task that defers itself lets I/O and ticks have their turn first.
+void loop_defer(loop *self, task *work);
+void loop_cancel(loop *self, task *work);
+
+// From any thread. Tasks run in the order posted.
+void loop_post(loop *self, task *work);
+
+// Runs what has been posted so far. Returns whether there was anything.
+bool loop_run_posted(loop *self);

@@ -1,0 +1,148 @@
+// Making, moving and destroying bodies.
+
+#include "shape.hpp"
+
+namespace physics {
+namespace {
+
+void create_native(physics_world &world, Body &body, b2BodyDef &def) {
+    def.position = narrow(body.state.position);
+    def.angle = float(body.state.angle);
+    def.userData.pointer = reinterpret_cast<uintptr_t>(&body);
+    body.native = world.native->CreateBody(&def);
+}
+
+// The velocity comes last, because moving the centre of mass of a spinning body changes it.
+void set_mass_and_velocity(Body &body) {
+    const physics_mass &mass = body.mass;
+    double about_origin = mass.inertia + mass.mass * vec2_dot(mass.center, mass.center);
+    b2MassData data = {float(mass.mass), narrow(mass.center), float(about_origin)};
+    body.native->SetMassData(&data);
+
+    // Box2D takes the centre's share off again in single precision, and does not say what is left.
+    body.native->ApplyAngularImpulse(1, true);
+    float response = body.native->GetAngularVelocity();
+    body.mass.inertia = response > 0 ? 1 / double(response) : 0;
+
+    body.native->SetLinearVelocity(narrow(body.state.velocity));
+    body.native->SetAngularVelocity(float(body.state.angular_velocity));
+}
+
+struct Waker : b2QueryCallback {
+    bool ReportFixture(b2Fixture *fixture) override {
+        fixture->GetBody()->SetAwake(true);
+        return true;
+    }
+};
+
+// Box2D wakes nothing when a body is moved, or when a static one appears inside a sleeper.
+void wake_around(physics_world &world, b2Body *body) {
+    Waker waker;
+    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++)
+            world.native->QueryAABB(&waker, fixture->GetAABB(child));
+    }
+    for (b2JointEdge *edge = body->GetJointList(); edge; edge = edge->next)
+        edge->other->SetAwake(true);
+    body->SetAwake(true);
+}
+
+} // namespace
+
+void body_read_state(Body &body) {
+    const b2Body *native = body.native;
+    body.state = {widen(native->GetPosition()), native->GetAngle(), widen(native->GetLinearVelocity()),
+                  native->GetAngularVelocity(), native->IsAwake()};
+}
+
+// Box2D never wraps an angle, and a large float is too coarse to turn by a small step.
+void body_rewrap(Body &body) {
+    double angle = body.native->GetAngle();
+    if (fabs(angle) <= 2 * M_PI)
+        return;
+    body.native->SetTransform(body.native->GetPosition(), float(angle_wrap(angle)));
+    joints_follow_rewrap(body, angle_wrap(angle) - angle);
+}
+
+void body_rebuild(physics_world &world, Body &body) {
+    const b2Body *old = body.native;
+    b2BodyDef def;
+    def.type = old->GetType();
+    def.linearDamping = old->GetLinearDamping();
+    def.angularDamping = old->GetAngularDamping();
+    def.gravityScale = old->GetGravityScale();
+    def.fixedRotation = old->IsFixedRotation();
+    def.bullet = old->IsBullet();
+    def.allowSleep = old->IsSleepingAllowed();
+    create_native(world, body, def);
+    for (const b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        shape_copy(body.native, fixture);
+    set_mass_and_velocity(body);
+    body.native->SetAwake(body.state.awake);
+    body.servo.reset();
+}
+
+} // namespace physics
+
+using namespace physics;
+
+physics_body_id physics_body_create(physics_world *world, const physics_body_def *def) {
+    physics_body_id id = {world->bodies.add()};
+    Body &body = world->bodies[id.slot];
+    body.tag = def->tag;
+    body.state = def->state;
+    body.state.angle = angle_wrap(def->state.angle);
+    if (def->type == PHYSICS_DYNAMIC)
+        body.mass = physics_weigh(def);
+
+    static const b2BodyType types[] = {b2_staticBody, b2_kinematicBody, b2_dynamicBody};
+    b2BodyDef native;
+    native.type = types[def->type];
+    native.linearDamping = float(def->linear_damping);
+    native.angularDamping = float(def->angular_damping);
+    native.gravityScale = float(def->gravity_scale);
+    native.fixedRotation = def->fixed_rotation;
+    native.bullet = def->bullet;
+    native.allowSleep = def->allow_sleep;
+    create_native(*world, body, native);
+    for (size_t i = 0; i < def->shape_count; i++)
+        shape_attach(body.native, def->shapes[i], def->points);
+    set_mass_and_velocity(body);
+    if (def->type == PHYSICS_STATIC)
+        wake_around(*world, body.native);
+    body_read_state(body);
+    return id;
+}
+
+void physics_body_destroy(physics_world *world, physics_body_id id) {
+    world->native->DestroyBody(world->bodies[id.slot].native); // This takes its servo, too.
+    world->bodies.remove(id.slot);
+}
+
+const physics_state *physics_body_state(const physics_world *world, physics_body_id id) {
+    return &world->bodies[id.slot].state;
+}
+
+const physics_mass *physics_body_mass(const physics_world *world, physics_body_id id) {
+    return &world->bodies[id.slot].mass;
+}
+
+void physics_body_move(physics_world *world, physics_body_id id, vec2 position, double angle) {
+    Body &body = world->bodies[id.slot];
+    // The nearest angle with that direction, or a joint would wind the body back by a whole turn.
+    double nearest = body.state.angle + angle_wrap(angle_wrap(angle) - body.state.angle);
+    wake_around(*world, body.native);
+    body.native->SetTransform(narrow(position), float(nearest));
+    body_rewrap(body);
+    wake_around(*world, body.native);
+    body_read_state(body);
+}
+
+void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 velocity,
+                               double angular_velocity) {
+    Body &body = world->bodies[id.slot];
+    body.native->SetLinearVelocity(narrow(velocity));
+    body.native->SetAngularVelocity(float(angular_velocity));
+    body.native->SetAwake(true);
+    body_read_state(body);
+}

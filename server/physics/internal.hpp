@@ -1,0 +1,183 @@
+// What the parts of the physics layer share.
+//
+// Bodies and joints are records of our own that point at Box2D's objects, so that those can be
+// thrown away and made again after a step that went wrong.
+
+#pragma once
+
+#include "physics.h"
+
+#include <box2d/box2d.h>
+#include <memory>
+#include <vector>
+
+namespace physics {
+
+inline b2Vec2 narrow(vec2 v) {
+    return {float(v.x), float(v.y)};
+}
+
+inline vec2 widen(b2Vec2 v) {
+    return {v.x, v.y};
+}
+
+struct Body;
+
+// One body's part in a unit push on an assembly.
+struct Share {
+    Body *body;
+    vec2 linear;
+    double angular;
+    int32 island_index;
+};
+
+// A drive that acts inside the solver. See servo.cpp.
+struct Servo {
+    b2Joint *joint = nullptr; // null while the body is free
+    physics_drive drive{};
+    std::vector<Share> shares;
+    size_t welded = 0; // how many of the shares are the assembly's own
+    double mass = 0, inertia = 0;
+    vec2 impulse{}; // in this step so far; at its start, the last step's
+    double angular_impulse = 0;
+    double max_impulse = 0, max_angular_impulse = 0;
+};
+
+struct Body {
+    b2Body *native = nullptr;
+    physics_state state{}; // as of the last good step, and any changes since
+    physics_mass mass{};
+    uint32_t tag = 0;
+    uint64_t visit = 0; // the last search that reached this body
+    std::unique_ptr<Servo> servo;
+
+    static Body &of(b2Body *native) {
+        return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
+    }
+    vec2 center() const {
+        return widen(native->GetWorldCenter());
+    }
+    bool dynamic() const {
+        return native->GetType() == b2_dynamicBody;
+    }
+    double inverse_mass() const {
+        return mass.mass > 0 ? 1 / mass.mass : 0;
+    }
+    double inverse_inertia() const {
+        return mass.inertia > 0 ? 1 / mass.inertia : 0;
+    }
+};
+
+struct Joint {
+    b2Joint *native = nullptr;
+    physics_joint_def def{};
+    double reference_angle = 0; // B's angle less A's when the joint is at rest
+
+    static Joint &of(b2Joint *native) {
+        return *reinterpret_cast<Joint *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
+    }
+};
+
+// Servos are the only friction joints, and have no Joint record.
+inline bool is_servo(const b2Joint *joint) {
+    return joint->GetType() == e_frictionJoint;
+}
+
+// Records by slot, from 1. A freed slot is null until it is reused.
+template <typename Record>
+class Slots {
+public:
+    uint32_t add() {
+        if (vacant.empty()) {
+            records.emplace_back();
+            vacant.push_back(uint32_t(records.size()));
+        }
+        uint32_t slot = vacant.back();
+        vacant.pop_back();
+        records[slot - 1] = std::make_unique<Record>();
+        return slot;
+    }
+    void remove(uint32_t slot) {
+        records[slot - 1].reset();
+        vacant.push_back(slot);
+    }
+    Record &operator[](uint32_t slot) const {
+        return *records[slot - 1];
+    }
+    template <typename Visit>
+    void each(Visit visit) const {
+        for (const auto &record : records) {
+            if (record)
+                visit(*record);
+        }
+    }
+
+private:
+    std::vector<std::unique_ptr<Record>> records;
+    std::vector<uint32_t> vacant;
+};
+
+// Refuses contacts beyond the world's limit, and remembers who asked for the first such one.
+struct ContactLimit : b2ContactFilter {
+    int limit = 0;
+    b2Body *refused[2] = {};
+
+    bool ShouldCollide(b2Fixture *a, b2Fixture *b) override;
+};
+
+} // namespace physics
+
+struct physics_world {
+    physics_world_def def{};
+    physics::ContactLimit contact_limit;
+    physics::Slots<physics::Body> bodies;
+    physics::Slots<physics::Joint> joints;
+    std::unique_ptr<b2World> native;
+    b2Body *ground = nullptr; // what servos push against
+
+    uint64_t visit = 0;
+    std::vector<physics::Share> scratch_shares;
+    std::vector<physics::Body *> scratch_bodies;
+};
+
+namespace physics {
+
+// body.cpp
+void body_read_state(Body &body);
+void body_rewrap(Body &body);
+void body_rebuild(physics_world &world, Body &body); // from `state`, and its shapes in the old b2World
+
+// joint.cpp
+void joint_build(physics_world &world, Joint &joint);
+void joints_follow_rewrap(Body &body, double shift); // the body's angle has changed by whole turns
+
+// assembly.cpp
+
+// A body and all that is rigidly welded to it, with the heaviest thing that they are hinged to.
+struct Assembly {
+    size_t welded; // how many bodies; the hinge's other body, if any, is the share after them
+    double mass;
+    double inertia; // about the hinge, allowing for the other body's recoil
+    vec2 pivot;     // the hinge, or the centre of mass
+};
+
+// Fills `shares` with how a unit of angular impulse spreads through the assembly.
+Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares);
+
+// Everything dynamic that a body reaches through joints and contacts, itself included.
+struct Burden {
+    double mass;
+    double inertia; // about the pivot
+    double weight;  // N
+    double moment;  // N·m: the most torque about the pivot that the weight could give
+};
+
+Burden burden_find(physics_world &world, Body &body, vec2 pivot);
+
+bool is_touching(b2Body *body);
+
+// servo.cpp
+void servo_attach(physics_world &world, Body &body, const physics_drive &drive);
+void servo_detach(physics_world &world, Body &body);
+
+} // namespace physics

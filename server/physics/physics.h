@@ -1,0 +1,194 @@
+// Rigid-body physics, as a C API over Box2D.
+//
+// Nothing here validates: Box2D's asserts are live, and a bad value ends the process. The caller
+// checks every definition first. A world belongs to one thread at a time.
+
+#pragma once
+
+#include "vec2.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The most that a body can move in one step. Box2D silently slows anything faster.
+#define PHYSICS_MAX_TRANSLATION 2.0     // m
+#define PHYSICS_MAX_ROTATION (M_PI / 2) // rad
+
+typedef struct physics_world physics_world;
+
+// An id is valid until its body or joint is destroyed. Zero is null.
+typedef struct {
+    uint32_t slot;
+} physics_body_id;
+
+typedef struct {
+    uint32_t slot;
+} physics_joint_id;
+
+// Worlds
+
+typedef struct {
+    vec2 gravity; // m/s²
+    double dt;    // s
+    int velocity_iterations, position_iterations;
+    int max_contacts;
+} physics_world_def;
+
+physics_world *physics_world_create(const physics_world_def *def);
+void physics_world_destroy(physics_world *world);
+
+enum { PHYSICS_MAX_CULPRITS = 32 };
+
+typedef enum { PHYSICS_STEPPED, PHYSICS_DIVERGED, PHYSICS_OVERCROWDED } physics_outcome;
+
+typedef struct {
+    uint32_t tags[PHYSICS_MAX_CULPRITS];
+    size_t count;
+} physics_culprits;
+
+// Valid bodies and joints can still reach NaN, or more contacts than `max_contacts`. The world
+// then goes back to the state that it had before the step, and `culprits` names some bodies.
+physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits);
+
+// Counts the shapes of dynamic bodies that cover a point, up to `enough`.
+size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough);
+
+// Bodies
+
+typedef enum { PHYSICS_STATIC, PHYSICS_KINEMATIC, PHYSICS_DYNAMIC } physics_body_type;
+
+typedef enum {
+    PHYSICS_CIRCLE,  // one point: the centre
+    PHYSICS_POLYGON, // convex and counter-clockwise, with up to 8 points
+    PHYSICS_SEGMENT, // two points
+    PHYSICS_CHAIN,   // stops bodies on its right
+    PHYSICS_LOOP,    // a closed chain
+} physics_shape_type;
+
+typedef struct {
+    physics_shape_type type;
+    size_t first_point, point_count; // within the body's points
+    double radius;                   // m
+    double density;                  // kg/m²
+    double friction, restitution;
+    bool sensor;
+    uint16_t category, mask;
+    int16_t group;
+} physics_shape_def;
+
+typedef struct {
+    vec2 position;           // m, of the origin
+    double angle;            // rad; stays within a few turns of zero
+    vec2 velocity;           // m/s, of the centre of mass
+    double angular_velocity; // rad/s
+    bool awake;
+} physics_state;
+
+typedef struct {
+    double mass;    // kg
+    double inertia; // kg·m² about the centre of mass
+    vec2 center;    // in the body's coordinates
+} physics_mass;
+
+typedef struct {
+    uint32_t tag; // the caller's name for the body
+    physics_body_type type;
+    physics_state state;
+    double linear_damping, angular_damping; // 1/s
+    double gravity_scale;
+    bool fixed_rotation, bullet, allow_sleep;
+    const physics_shape_def *shapes;
+    size_t shape_count;
+    const vec2 *points;
+} physics_body_def;
+
+// What the shapes would weigh on a dynamic body.
+physics_mass physics_weigh(const physics_body_def *def);
+
+physics_body_id physics_body_create(physics_world *world, const physics_body_def *def);
+
+// Destroy the body's joints first.
+void physics_body_destroy(physics_world *world, physics_body_id id);
+
+// These stay valid, and up to date, for as long as the body exists. Mass is zero unless the body
+// is dynamic, and inertia is zero if torque cannot turn it.
+const physics_state *physics_body_state(const physics_world *world, physics_body_id id);
+const physics_mass *physics_body_mass(const physics_world *world, physics_body_id id);
+
+// These wake the body. A move also wakes whatever is near the old place or the new one.
+void physics_body_move(physics_world *world, physics_body_id id, vec2 position, double angle);
+void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 velocity,
+                               double angular_velocity);
+
+// Driving a body by impulse
+
+// What a push on a body has to move: the body, all that is welded to it, and its hinge.
+typedef struct {
+    double mass;                            // kg
+    double inertia;                         // kg·m², as a torque feels it
+    vec2 velocity;                          // m/s, of the common centre of mass
+    vec2 gravity;                           // m/s²
+    double linear_damping, angular_damping; // 1/s
+} physics_load;
+
+physics_load physics_body_load(physics_world *world, physics_body_id id);
+
+// With an infinite limit, a drive is twice as strong as it takes to carry and to accelerate all
+// that the body is attached to or touches. So it bears any load, yet does not crush.
+typedef struct {
+    double limit;        // N or N·m
+    double acceleration; // m/s² or rad/s²: the most that the drive will be asked for
+} physics_strength;
+
+// Velocities for a body to have after the step, as far as its strength allows.
+typedef struct {
+    bool x, y, turn; // which of them are driven
+    vec2 velocity;
+    double angular_velocity;
+    physics_strength force, torque;
+    bool keep_awake; // otherwise the body may fall asleep, and a sleeping one is left alone
+} physics_drive;
+
+// Call before every step while a body is driven, and release it when it no longer is.
+void physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
+void physics_body_release(physics_world *world, physics_body_id id);
+
+// Joints
+
+typedef enum {
+    PHYSICS_REVOLUTE,
+    PHYSICS_PRISMATIC,
+    PHYSICS_DISTANCE,
+    PHYSICS_WELD,
+    PHYSICS_WHEEL,
+    PHYSICS_MOTOR,
+} physics_joint_type;
+
+// Each type reads the fields that make sense for it. Angles count from the bodies' present pose.
+typedef struct {
+    physics_joint_type type;
+    physics_body_id a, b;
+    bool collide_connected;
+    vec2 anchor_a, anchor_b; // each in its body's coordinates; a motor joint takes B to anchor_a
+    vec2 axis;               // of unit length, in A's coordinates
+    double length;           // m
+    double twist;            // rad that a motor joint is to turn B
+    bool limited;
+    double lower, upper;
+    double motor_speed;
+    double max_force, max_torque;    // of the motor; zero for none
+    double frequency, damping_ratio; // of the spring; zero for none
+    double correction_factor;
+} physics_joint_def;
+
+physics_joint_id physics_joint_create(physics_world *world, const physics_joint_def *def);
+void physics_joint_destroy(physics_world *world, physics_joint_id id);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,124 @@
+// Stepping a world, and keeping its state sound.
+
+#include "internal.hpp"
+
+#include <mutex>
+
+namespace physics {
+
+bool ContactLimit::ShouldCollide(b2Fixture *a, b2Fixture *b) {
+    if (!b2ContactFilter::ShouldCollide(a, b))
+        return false;
+    if (a->GetBody()->GetWorld()->GetContactCount() < limit)
+        return true;
+    if (!refused[0]) {
+        refused[0] = a->GetBody();
+        refused[1] = b->GetBody();
+    }
+    return false;
+}
+
+namespace {
+
+// Box2D fills a global table when the first contact is made, which two threads must not race to do.
+void make_first_contact() {
+    b2World world(b2Vec2_zero);
+    b2BodyDef def;
+    def.type = b2_dynamicBody;
+    b2CircleShape circle;
+    circle.m_radius = 1;
+    world.CreateBody(&def)->CreateFixture(&circle, 1);
+    world.CreateBody(&def)->CreateFixture(&circle, 1);
+    world.Step(0, 1, 1);
+}
+
+void start_native(physics_world &world) {
+    world.native = std::make_unique<b2World>(narrow(world.def.gravity));
+    world.contact_limit = {};
+    world.contact_limit.limit = world.def.max_contacts;
+    world.native->SetContactFilter(&world.contact_limit);
+    b2BodyDef ground;
+    world.ground = world.native->CreateBody(&ground);
+}
+
+// NaN gets into contacts, joints and the broad phase, so none of the old world can be kept.
+void roll_back(physics_world &world) {
+    std::unique_ptr<b2World> ruined = std::move(world.native);
+    start_native(world);
+    world.bodies.each([&](Body &body) { body_rebuild(world, body); });
+    world.joints.each([&](Joint &joint) { joint_build(world, joint); });
+}
+
+bool is_sound(const b2Body *body) {
+    const float far = 1e9F; // Only a solver that has blown up gets here. False for NaN, too.
+    b2Vec2 position = b2Abs(body->GetPosition()), velocity = b2Abs(body->GetLinearVelocity());
+    return position.x + position.y + velocity.x + velocity.y + b2Abs(body->GetAngle()) +
+               b2Abs(body->GetAngularVelocity()) <
+           far;
+}
+
+physics_outcome inspect(const physics_world &world, physics_culprits &culprits) {
+    culprits.count = 0;
+    if (world.contact_limit.refused[0]) {
+        for (b2Body *body : world.contact_limit.refused)
+            culprits.tags[culprits.count++] = Body::of(body).tag;
+        return PHYSICS_OVERCROWDED;
+    }
+    world.bodies.each([&](const Body &body) {
+        if (!is_sound(body.native) && culprits.count < PHYSICS_MAX_CULPRITS)
+            culprits.tags[culprits.count++] = body.tag;
+    });
+    return culprits.count > 0 ? PHYSICS_DIVERGED : PHYSICS_STEPPED;
+}
+
+struct PointCounter : b2QueryCallback {
+    b2Vec2 point{};
+    size_t count = 0, enough = 0;
+
+    bool ReportFixture(b2Fixture *fixture) override {
+        count += fixture->GetBody()->GetType() == b2_dynamicBody && fixture->TestPoint(point);
+        return count < enough;
+    }
+};
+
+} // namespace
+} // namespace physics
+
+using namespace physics;
+
+physics_world *physics_world_create(const physics_world_def *def) {
+    static std::once_flag once;
+    std::call_once(once, make_first_contact);
+
+    auto *world = new physics_world;
+    world->def = *def;
+    start_native(*world);
+    return world;
+}
+
+void physics_world_destroy(physics_world *world) {
+    delete world;
+}
+
+physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
+    world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
+
+    physics_outcome outcome = inspect(*world, *culprits);
+    if (outcome != PHYSICS_STEPPED) {
+        roll_back(*world);
+        return outcome;
+    }
+    world->bodies.each([](Body &body) {
+        body_rewrap(body);
+        body_read_state(body);
+    });
+    return outcome;
+}
+
+size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough) {
+    PointCounter counter;
+    counter.point = narrow(point);
+    counter.enough = enough;
+    world->native->QueryAABB(&counter, {counter.point, counter.point});
+    return counter.count;
+}

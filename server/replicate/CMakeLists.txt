@@ -1,0 +1,1 @@
+detent_layer(replicate SOURCES snapshot.c PUBLIC sim)

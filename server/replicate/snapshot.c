@@ -1,0 +1,203 @@
+#include "snapshot.h"
+
+#include "alloc.h"
+#include "frame.h"
+#include "message.h"
+
+// Encoded messages merge when they are put end to end. So a snapshot is assembled from the
+// descriptions that the world keeps encoded, the shared columns and each client's own field.
+enum {
+    VARINT = PROTOBUF_C_WIRE_TYPE_VARINT,
+    BYTES = PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_SNAPSHOT = PB_SERVER_MESSAGE_KIND_SNAPSHOT << 3 | BYTES,
+    TAG_LAST_INPUT = 4 << 3 | VARINT,
+    TAG_ADDED_BODIES = 5 << 3 | BYTES,
+    TAG_ADDED_JOINTS = 7 << 3 | BYTES,
+};
+
+typedef ARRAY(uint32_t) id_list;
+
+typedef struct {
+    uint32_t id;
+    sim_state state;
+} row;
+
+typedef ARRAY(row) row_list;
+
+// What a client is known to have, by rising id.
+typedef struct {
+    row_list bodies;
+    id_list joints;
+} baseline;
+
+struct snapshot_encoder {
+    const sim *world;
+    uint64_t tick;
+    bool paused;
+    baseline sent, spare;
+    buffer changes, full; // `full` is empty until a client needs it
+
+    // Kept between snapshots only so that encoding allocates nothing.
+    id_list ids, asleep, removed_bodies, removed_joints;
+    ARRAY(float) x, y, angle, velocity_x, velocity_y, angular_velocity;
+};
+
+snapshot_encoder *snapshot_encoder_create(const sim *world) {
+    snapshot_encoder *encoder = alloc(sizeof *encoder);
+    encoder->world = world;
+    return encoder;
+}
+
+void snapshot_encoder_destroy(snapshot_encoder *e) {
+    void *arrays[] = {e->sent.bodies.items,
+                      e->sent.joints.items,
+                      e->spare.bodies.items,
+                      e->spare.joints.items,
+                      e->changes.data,
+                      e->full.data,
+                      e->ids.items,
+                      e->asleep.items,
+                      e->removed_bodies.items,
+                      e->removed_joints.items,
+                      e->x.items,
+                      e->y.items,
+                      e->angle.items,
+                      e->velocity_x.items,
+                      e->velocity_y.items,
+                      e->angular_velocity.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    free(e);
+}
+
+static void append_description(buffer *out, uint32_t tag, const sim_entity *entity) {
+    frame_append_varint(out, tag);
+    frame_append_varint(out, entity->description.size);
+    buffer_append(out, entity->description.data, entity->description.size);
+}
+
+static bool same_state(const sim_state *a, const sim_state *b) {
+    return a->x == b->x && a->y == b->y && a->angle == b->angle && a->velocity_x == b->velocity_x &&
+           a->velocity_y == b->velocity_y && a->angular_velocity == b->angular_velocity &&
+           a->asleep == b->asleep;
+}
+
+static void clear_columns(snapshot_encoder *e, size_t room) {
+    e->ids.count = e->asleep.count = e->removed_bodies.count = e->removed_joints.count = 0;
+    ARRAY_RESERVE(&e->ids, room);
+    ARRAY_RESERVE(&e->asleep, room);
+    ARRAY_RESERVE(&e->x, room);
+    ARRAY_RESERVE(&e->y, room);
+    ARRAY_RESERVE(&e->angle, room);
+    ARRAY_RESERVE(&e->velocity_x, room);
+    ARRAY_RESERVE(&e->velocity_y, room);
+    ARRAY_RESERVE(&e->angular_velocity, room);
+}
+
+static void add_to_columns(snapshot_encoder *e, const row *body) {
+    size_t i = e->ids.count++;
+    e->ids.items[i] = body->id;
+    e->x.items[i] = body->state.x;
+    e->y.items[i] = body->state.y;
+    e->angle.items[i] = body->state.angle;
+    e->velocity_x.items[i] = body->state.velocity_x;
+    e->velocity_y.items[i] = body->state.velocity_y;
+    e->angular_velocity.items[i] = body->state.angular_velocity;
+    if (body->state.asleep)
+        e->asleep.items[e->asleep.count++] = body->id;
+}
+
+// Ids only rise, so whatever is new comes after all that was known.
+static void compare_bodies(snapshot_encoder *e, const row_list *known, row_list *now, buffer *out) {
+    size_t count = sim_body_count(e->world), next = 0;
+    ARRAY_RESERVE(now, count);
+    now->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const sim_entity *body = sim_body_at(e->world, i);
+        now->items[i] = (row){body->id, sim_body_state(body)};
+        for (; next < known->count && known->items[next].id < body->id; next++)
+            *ARRAY_PUSH(&e->removed_bodies) = known->items[next].id;
+        if (next == known->count)
+            append_description(out, TAG_ADDED_BODIES, body);
+        else if (same_state(&known->items[next++].state, &now->items[i].state))
+            continue;
+        add_to_columns(e, &now->items[i]);
+    }
+    for (; next < known->count; next++)
+        *ARRAY_PUSH(&e->removed_bodies) = known->items[next].id;
+}
+
+static void compare_joints(snapshot_encoder *e, const id_list *known, id_list *now, buffer *out) {
+    size_t next = 0;
+    now->count = 0;
+    for (size_t i = 0; i < sim_joint_count(e->world); i++) {
+        const sim_entity *joint = sim_joint_at(e->world, i);
+        *ARRAY_PUSH(now) = joint->id;
+        for (; next < known->count && known->items[next] < joint->id; next++)
+            *ARRAY_PUSH(&e->removed_joints) = known->items[next];
+        if (next == known->count)
+            append_description(out, TAG_ADDED_JOINTS, joint);
+        else
+            next++;
+    }
+    for (; next < known->count; next++)
+        *ARRAY_PUSH(&e->removed_joints) = known->items[next];
+}
+
+// Encodes the difference from `known`, or everything if that is null, and leaves the present
+// state in `e->spare`. Returns whether there was a difference.
+static bool encode(snapshot_encoder *e, const baseline *known, buffer *out) {
+    static const baseline nothing;
+    out->size = 0;
+    clear_columns(e, sim_body_count(e->world));
+    compare_bodies(e, known ? &known->bodies : &nothing.bodies, &e->spare.bodies, out);
+    compare_joints(e, known ? &known->joints : &nothing.joints, &e->spare.joints, out);
+    bool differs = out->size + e->ids.count + e->removed_bodies.count + e->removed_joints.count > 0;
+
+    pb_snapshot message = PB_SNAPSHOT_INIT;
+    message.tick = sim_tick(e->world);
+    message.paused = sim_is_paused(e->world);
+    message.full = !known;
+#define COLUMN(name, length) (message.name = e->name.items, message.n_##name = (length))
+    COLUMN(removed_bodies, e->removed_bodies.count);
+    COLUMN(removed_joints, e->removed_joints.count);
+    COLUMN(asleep, e->asleep.count);
+    COLUMN(ids, e->ids.count);
+    COLUMN(x, e->ids.count);
+    COLUMN(y, e->ids.count);
+    COLUMN(angle, e->ids.count);
+    COLUMN(velocity_x, e->ids.count);
+    COLUMN(velocity_y, e->ids.count);
+    COLUMN(angular_velocity, e->ids.count);
+#undef COLUMN
+    message_encode(out, &message.base);
+    return differs;
+}
+
+bool snapshot_advance(snapshot_encoder *e) {
+    bool differs = encode(e, &e->sent, &e->changes) || e->tick != sim_tick(e->world) ||
+                   e->paused != sim_is_paused(e->world);
+    baseline previous = e->sent;
+    e->sent = e->spare;
+    e->spare = previous;
+    e->tick = sim_tick(e->world);
+    e->paused = sim_is_paused(e->world);
+    e->full.size = 0;
+    return differs;
+}
+
+void snapshot_append(snapshot_encoder *e, bool full, uint32_t last_input, buffer *out) {
+    if (full && e->full.size == 0)
+        encode(e, NULL, &e->full);
+    const buffer *shared = full ? &e->full : &e->changes;
+
+    size_t size = shared->size + (last_input ? 1 + frame_varint_size(last_input) : 0);
+    frame_append_varint(out, 1 + frame_varint_size(size) + size);
+    frame_append_varint(out, TAG_SNAPSHOT);
+    frame_append_varint(out, size);
+    if (last_input) {
+        frame_append_varint(out, TAG_LAST_INPUT);
+        frame_append_varint(out, last_input);
+    }
+    buffer_append(out, shared->data, shared->size);
+}

@@ -1,0 +1,76 @@
+#include "scenes.h"
+
+#include "alloc.h"
+#include "message.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *name;
+    const unsigned char *text;
+    size_t size;
+} builtin;
+
+static const builtin builtins[] = {
+#include "builtin_scenes.inc"
+};
+
+scene_names scenes_list(void) {
+    scene_names names = {0};
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        size_t length = strlen(names.text);
+        snprintf(names.text + length, sizeof names.text - length, "%s%s", i ? ", " : "", builtins[i].name);
+    }
+    return names;
+}
+
+static bool open_builtin(document *file, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (strcmp(builtins[i].name, name) == 0) {
+            document_open_text(file, name, (const char *)builtins[i].text, builtins[i].size);
+            return true;
+        }
+    }
+    return false;
+}
+
+static sim *build(document *file, fault *why) {
+    arena memory = {0};
+    pb_scene *scene = document_read_only(file, &pb_scene_descriptor, &memory, why);
+    sim *world = scene && message_sanitize(&scene->base, why) ? sim_create(scene, why) : NULL;
+    arena_free(&memory);
+    return world;
+}
+
+sim *scenes_build(const char *name, fault *why) {
+    document file;
+    if (!open_builtin(&file, name)) {
+        fault_set(why, PB_ERROR_CODE_UNKNOWN_SCENE, "",
+                  "there is no built-in scene named \"%.64s\"; there are: %s", name, scenes_list().text);
+        return NULL;
+    }
+    sim *world = build(&file, why);
+    document_close(&file);
+    return world;
+}
+
+sim *scenes_load(const char *path_or_name, document_report *report) {
+    struct stat status;
+    bool exists = stat(path_or_name, &status) == 0, missing = !exists && errno == ENOENT;
+    document file;
+    fault why;
+    bool open = ((!exists || S_ISDIR(status.st_mode)) && open_builtin(&file, path_or_name)) ||
+                document_open(&file, path_or_name, &why);
+    if (!open && missing)
+        fault_invalid(&why, "", "no such file, and no such built-in scene (there are: %s)",
+                      scenes_list().text);
+
+    sim *world = open ? build(&file, &why) : NULL;
+    if (!world)
+        *report = document_describe(&file, file.start, &why);
+    document_close(&file);
+    return world;
+}

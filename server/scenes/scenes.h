@@ -1,0 +1,20 @@
+// Builds worlds from scene files, and from the ones in this folder, which are built in.
+
+#pragma once
+
+#include "document.h"
+#include "sim.h"
+
+// Returns NULL and the fault if there is no such built-in scene.
+sim *scenes_build(const char *name, fault *why);
+
+// Builds from a file or, if there is none at that path, a built-in scene. Returns NULL and says
+// what is wrong and where.
+sim *scenes_load(const char *path_or_name, document_report *report);
+
+typedef struct {
+    char text[256];
+} scene_names;
+
+// The built-in scenes, as "arena, playground".
+scene_names scenes_list(void);

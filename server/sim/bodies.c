@@ -1,0 +1,232 @@
+// The commands that make, move and destroy bodies.
+
+#include "world.h"
+
+#include "check.h"
+#include "message.h"
+
+#include <string.h>
+
+bool body_refuse(const body *self, const char *path, const char *because, fault *why) {
+    const sim_entity *entity = &self->entity;
+    if (entity->name[0])
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, path, "body \"%s\" %s", entity->name, because);
+    return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, path, "body %u %s", entity->id, because);
+}
+
+vec2 body_to_local(const body *self, vec2 point) {
+    return vec2_rotate(vec2_sub(point, self->state->position), -self->state->angle);
+}
+
+vec2 body_to_world(const body *self, vec2 point) {
+    return vec2_add(self->state->position, vec2_rotate(point, self->state->angle));
+}
+
+static bool check_state(const sim *world, const pb_vec2 *position, double angle, const pb_vec2 *velocity,
+                        double angular_velocity, fault *why) {
+    uint32_t tick_rate = world->settings.tick_rate;
+    return check_vec2(position, MAX_COORDINATE, "position", why) && check_angle(angle, "angle", why) &&
+           check_speed(vec2_length(vec2_from(velocity)), tick_rate, "velocity", why) &&
+           check_angular_speed(angular_velocity, tick_rate, "angularVelocity", why);
+}
+
+static bool check_can_move(physics_body_type type, bool fixed_rotation, const physics_state *state,
+                           fault *why) {
+    if (type == PHYSICS_STATIC && (state->velocity.x != 0 || state->velocity.y != 0))
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "velocity", "must be zero for a static body");
+    if ((type == PHYSICS_STATIC || fixed_rotation) && state->angular_velocity != 0)
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "angularVelocity",
+                         "must be zero for a body that cannot rotate");
+    return true;
+}
+
+static bool check_pile(const sim *world, physics_body_type type, vec2 center, fault *why) {
+    return type != PHYSICS_DYNAMIC || physics_world_count_at(world->physics, center, MAX_PILE) < MAX_PILE ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "position",
+                     "%d shapes already lie on top of each other there", MAX_PILE);
+}
+
+static bool check_mass(const physics_body_def *def, const physics_mass *mass, fault *why) {
+    if (def->shape_count == 0)
+        return fault_invalid(why, "shapes", "a dynamic body needs a shape, to give it mass");
+    if (mass->mass == 0)
+        return fault_invalid(why, "shapes[0].density",
+                             "a dynamic body needs a shape whose density is above zero");
+    // Box2D takes the centre's share off the inertia in single precision, and asserts that some is left.
+    if (mass->mass * vec2_dot(mass->center, mass->center) > 1e6 * mass->inertia)
+        return fault_invalid(why, "shapes",
+                             "the centre of mass is too far from the body's origin for its size");
+    return true;
+}
+
+// The result points into `world->shapes`.
+static bool read_body(sim *world, const pb_body *source, physics_body_def *def, fault *why) {
+    static const physics_body_type types[] = {[PB_BODY_TYPE_DYNAMIC] = PHYSICS_DYNAMIC,
+                                              [PB_BODY_TYPE_STATIC] = PHYSICS_STATIC,
+                                              [PB_BODY_TYPE_KINEMATIC] = PHYSICS_KINEMATIC};
+    if (!shapes_read(&world->shapes, source, why))
+        return false;
+    *def = (physics_body_def){
+        .type = types[source->type],
+        .state = {vec2_from(source->position), source->angle, vec2_from(source->velocity),
+                  source->angular_velocity, true},
+        .linear_damping = source->linear_damping,
+        .angular_damping = source->angular_damping,
+        .gravity_scale = PB_GET(source, gravity_scale, 1),
+        .fixed_rotation = source->fixed_rotation,
+        .bullet = source->bullet,
+        .allow_sleep = PB_GET(source, allow_sleep, true),
+        .shapes = world->shapes.defs.items,
+        .shape_count = world->shapes.defs.count,
+        .points = world->shapes.points.items,
+    };
+    if (strlen(source->user_data) > MAX_USER_DATA)
+        return fault_invalid(why, "userData", "must be at most %d bytes long, got %zu", MAX_USER_DATA,
+                             strlen(source->user_data));
+    if (source->seat && def->type == PHYSICS_STATIC)
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "seat", "a static body cannot be a seat");
+    return sim_check_name(source->name, "name", why) &&
+           check_state(world, source->position, source->angle, source->velocity, source->angular_velocity,
+                       why) &&
+           check_can_move(def->type, def->fixed_rotation, &def->state, why) &&
+           check_range(def->linear_damping, 0, MAX_DAMPING, "linearDamping", why) &&
+           check_range(def->angular_damping, 0, MAX_DAMPING, "angularDamping", why) &&
+           check_range(def->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, "gravityScale", why);
+}
+
+static bool check_room(const sim *world, const pb_body *source, fault *why) {
+    if (world->parts + world->shapes.parts > MAX_PARTS)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "shapes",
+                         "a world holds at most %d circles, convex pieces and edges", MAX_PARTS);
+    if (world->description_bytes + protobuf_c_message_get_packed_size(&source->base) > MAX_DESCRIPTION_BYTES)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                         "a world holds at most %d MiB of shapes and user data", MAX_DESCRIPTION_BYTES >> 20);
+    return registry_can_add(&world->bodies, source->name, why);
+}
+
+static void describe(body *self, const pb_body *source) {
+    pb_vec2 center = vec2_to_message(self->mass->center);
+    pb_body_info info = PB_BODY_INFO_INIT;
+    info.id = self->entity.id;
+    info.body = (pb_body *)source;
+    info.mass = self->mass->mass;
+    info.inertia = self->mass->inertia;
+    info.center_of_mass = &center;
+    message_encode(&self->entity.description, &info.base);
+}
+
+bool bodies_spawn(sim *world, const command *order, fault *why) {
+    const pb_body *source = order->request;
+    physics_body_def def;
+    body draft = {.seat = source->seat};
+    if (!read_body(world, source, &def, why))
+        return false;
+    if (!targets_read_own_limits(world, source->limits, &draft.own_linear, &draft.own_angular, why))
+        return fault_within(why, "limits");
+    physics_mass mass = physics_weigh(&def);
+    if (def.type == PHYSICS_DYNAMIC && !check_mass(&def, &mass, why))
+        return false;
+    if (order->rehearsal)
+        return true;
+    vec2 center = vec2_add(def.state.position, vec2_rotate(mass.center, def.state.angle));
+    if (!check_room(world, source, why) || !check_pile(world, def.type, center, why))
+        return false;
+
+    body *self = alloc(sizeof *self);
+    *self = draft;
+    registry_add(&world->bodies, &self->entity, source->name);
+    def.tag = self->entity.id;
+    self->handle = physics_body_create(world->physics, &def);
+    self->state = physics_body_state(world->physics, self->handle);
+    self->mass = physics_body_mass(world->physics, self->handle);
+    self->type = def.type;
+    self->fixed_rotation = def.fixed_rotation;
+    self->parts = world->shapes.parts;
+    describe(self, source);
+
+    world->seats += self->seat;
+    world->parts += self->parts;
+    world->description_bytes += self->entity.description.size;
+    order->reply->result_case = PB_REPLY_RESULT_BODY_ID;
+    order->reply->body_id = self->entity.id;
+    return true;
+}
+
+bool bodies_destroy(sim *world, const command *order, fault *why) {
+    const pb_destroy_body *request = order->request;
+    if (order->rehearsal)
+        return check_ref(request->body, "body", why);
+    body *self = body_find(world, request->body, "body", why);
+    if (!self)
+        return false;
+
+    targets_forget_body(world, self);
+    joints_destroy_attached(world, self);
+    physics_body_destroy(world->physics, self->handle);
+    world->seats -= self->seat;
+    world->parts -= self->parts;
+    world->description_bytes -= self->entity.description.size;
+    registry_remove(&world->bodies, &self->entity);
+    free(self);
+    return true;
+}
+
+bool bodies_teleport(sim *world, const command *order, fault *why) {
+    const pb_teleport *request = order->request;
+    if (!check_state(world, request->position, PB_GET(request, angle, 0), request->velocity,
+                     PB_GET(request, angular_velocity, 0), why))
+        return false;
+    if (order->rehearsal)
+        return check_ref(request->body, "body", why);
+    body *self = body_find(world, request->body, "body", why);
+    if (!self)
+        return false;
+
+    const physics_state *now = self->state;
+    physics_state next = {.position = request->position ? vec2_from(request->position) : now->position,
+                          .angle = PB_GET(request, angle, now->angle),
+                          .velocity = request->velocity ? vec2_from(request->velocity) : now->velocity,
+                          .angular_velocity = PB_GET(request, angular_velocity, now->angular_velocity)};
+    vec2 center = vec2_add(next.position, vec2_rotate(self->mass->center, next.angle));
+    if (!check_can_move(self->type, self->fixed_rotation, &next, why) ||
+        (request->position && !check_pile(world, self->type, center, why)))
+        return false;
+
+    if (request->position || PB_HAS(request, angle))
+        physics_body_move(world->physics, self->handle, next.position, next.angle);
+    physics_body_set_velocity(world->physics, self->handle, next.velocity, next.angular_velocity);
+    return true;
+}
+
+bool bodies_apply_impulse(sim *world, const command *order, fault *why) {
+    const pb_apply_impulse *request = order->request;
+    if (!check_vec2(request->impulse, MAX_LIMIT, "impulse", why) ||
+        !check_vec2(request->point, MAX_COORDINATE, "point", why) ||
+        !check_range(request->angular_impulse, -MAX_LIMIT, MAX_LIMIT, "angularImpulse", why))
+        return false;
+    if (order->rehearsal)
+        return check_ref(request->body, "body", why);
+    body *self = body_find(world, request->body, "body", why);
+    if (!self)
+        return false;
+    if (self->type != PHYSICS_DYNAMIC)
+        return body_refuse(self, "body", "is not dynamic, so an impulse cannot move it", why);
+    if (self->fixed_rotation && request->angular_impulse != 0)
+        return body_refuse(self, "angularImpulse", "has fixed rotation, so it cannot turn", why);
+
+    vec2 impulse = vec2_from(request->impulse);
+    double twist = request->angular_impulse;
+    if (request->point)
+        twist +=
+            vec2_cross(vec2_sub(vec2_from(request->point), body_to_world(self, self->mass->center)), impulse);
+    vec2 velocity = vec2_add_scaled(self->state->velocity, impulse, 1 / self->mass->mass);
+    double spin = self->fixed_rotation ? 0 : self->state->angular_velocity + twist / self->mass->inertia;
+
+    uint32_t tick_rate = world->settings.tick_rate;
+    if (!check_speed(vec2_length(velocity), tick_rate, "impulse", why) ||
+        !check_angular_speed(spin, tick_rate, request->angular_impulse != 0 ? "angularImpulse" : "impulse",
+                             why))
+        return false;
+    physics_body_set_velocity(world->physics, self->handle, velocity, spin);
+    return true;
+}

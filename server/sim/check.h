@@ -1,0 +1,35 @@
+// Checks of single values. Each returns false, and a fault at `path`, for a bad one.
+
+#pragma once
+
+#include "bounds.h"
+#include "fault.h"
+#include "vec2.h"
+
+static inline vec2 vec2_from(const pb_vec2 *v) {
+    return v ? vec2_of(v->x, v->y) : vec2_of(0, 0);
+}
+
+static inline pb_vec2 vec2_to_message(vec2 v) {
+    pb_vec2 message = PB_VEC2_INIT;
+    message.x = v.x;
+    message.y = v.y;
+    return message;
+}
+
+bool check_range(double value, double lowest, double highest, const char *path, fault *why);
+
+// Both components lie within ±`bound`. Null is fine.
+bool check_vec2(const pb_vec2 *v, double bound, const char *path, fault *why);
+
+bool check_angle(double angle, const char *path, fault *why);
+
+// A limit of speed, acceleration or effort: above zero and finite as a float.
+bool check_limit(double value, const char *path, fault *why);
+
+// A speed that a body can have at this tick rate, in either direction.
+bool check_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
+bool check_angular_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
+
+// It is present and says something.
+bool check_ref(const pb_ref *ref, const char *path, fault *why);

@@ -1,0 +1,78 @@
+// Takes each command to its handler, at its tick.
+
+#include "world.h"
+
+#include "message.h"
+
+static bool set_paused(sim *world, const command *order, bool paused) {
+    if (!order->rehearsal)
+        world->paused = paused;
+    return true;
+}
+
+static bool pause_world(sim *world, const command *order, fault *why) {
+    (void)why;
+    return set_paused(world, order, true);
+}
+
+static bool resume_world(sim *world, const command *order, fault *why) {
+    (void)why;
+    return set_paused(world, order, false);
+}
+
+static command_handler *const handlers[] = {
+    [PB_CLIENT_MESSAGE_REQUEST_INPUT] = targets_input,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE] = targets_set_angle,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY] = targets_set_velocity,
+    [PB_CLIENT_MESSAGE_REQUEST_CLEAR_TARGETS] = targets_clear,
+    [PB_CLIENT_MESSAGE_REQUEST_APPLY_IMPULSE] = bodies_apply_impulse,
+    [PB_CLIENT_MESSAGE_REQUEST_TELEPORT] = bodies_teleport,
+    [PB_CLIENT_MESSAGE_REQUEST_SPAWN] = bodies_spawn,
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_BODY] = bodies_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_CREATE_JOINT] = joints_create,
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_JOINT] = joints_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_PAUSE] = pause_world,
+    [PB_CLIENT_MESSAGE_REQUEST_RESUME] = resume_world,
+};
+
+bool sim_is_command(const pb_client_message *message) {
+    return message->request_case < COUNT_OF(handlers) && handlers[message->request_case];
+}
+
+// Without a reply to fill in, this is a rehearsal.
+static bool handle(sim *world, const pb_client_message *message, uint64_t client, pb_reply *reply,
+                   fault *why) {
+    command order = {.request = message->input, // Every request is a pointer in the same union.
+                     .origin = {client, message->seq},
+                     .rehearsal = !reply,
+                     .reply = reply};
+    return handlers[message->request_case](world, &order, why) || message_blame_request(message, why);
+}
+
+bool sim_check(sim *world, const pb_client_message *message, fault *why) {
+    return handle(world, message, 0, NULL, why);
+}
+
+bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, pb_reply *reply, fault *why) {
+    if (message->at_tick > world->tick + 1) {
+        reply->tick = message->at_tick;
+        return sim_check(world, message, why) && schedule_add(&world->scheduled, message, client, why);
+    }
+    sim_apply_due(world);
+    reply->tick = world->tick + 1;
+    return handle(world, message, client, reply, why);
+}
+
+void sim_apply_due(sim *world) {
+    scheduled due;
+    while (schedule_take(&world->scheduled, world->tick + 1, &due)) {
+        const pb_client_message *message = message_decode(&pb_client_message_descriptor, due.message.data,
+                                                          due.message.size, &world->command_memory);
+        pb_reply unsent = PB_REPLY_INIT;
+        fault why;
+        if (!handle(world, message, due.client, &unsent, &why))
+            sim_report_failure(world, (sim_origin){due.client, message->seq}, &why);
+        arena_reset(&world->command_memory);
+        buffer_free(&due.message);
+    }
+}

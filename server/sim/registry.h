@@ -1,0 +1,32 @@
+// The bodies, or the joints, of a world, found by id or by name. It does not own them.
+
+#pragma once
+
+#include "alloc.h"
+#include "sim.h"
+
+typedef struct {
+    const char *noun; // for messages
+    pb_error_code unknown;
+    size_t limit;
+    ARRAY(sim_entity *) by_id;
+    void *by_name; // a tsearch tree
+    uint32_t last_id;
+} registry;
+
+// Whether there is room for one more, under this name.
+bool registry_can_add(const registry *list, const char *name, fault *why);
+
+// Gives the entity its id and a copy of the name.
+void registry_add(registry *list, sim_entity *entity, const char *name);
+
+// Also frees the entity's name and description.
+void registry_remove(registry *list, sim_entity *entity);
+
+sim_entity *registry_get(const registry *list, uint32_t id);
+
+// Returns NULL, and a fault at `path`, if `ref` is missing or matches nothing.
+sim_entity *registry_find(const registry *list, const pb_ref *ref, const char *path, fault *why);
+
+// Frees the registry and, with free(), every entity in it.
+void registry_free_all(registry *list);

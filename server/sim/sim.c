@@ -1,0 +1,119 @@
+// A world's life: from a scene, tick by tick, to its end.
+
+#include "world.h"
+
+#include "check.h"
+#include "steer.h"
+
+enum {
+    DEFAULT_TICK_RATE = 60,
+    DEFAULT_SNAPSHOT_RATE = 20,
+    DEFAULT_VELOCITY_ITERATIONS = 8,
+    DEFAULT_POSITION_ITERATIONS = 3,
+};
+
+static sim *create_empty(const pb_scene *scene, fault *why) {
+    uint32_t tick_rate = PB_GET(scene, tick_rate, DEFAULT_TICK_RATE);
+    uint32_t snapshot_rate = PB_GET(scene, snapshot_rate, (uint32_t)lesser(DEFAULT_SNAPSHOT_RATE, tick_rate));
+    uint32_t velocity_iterations = PB_GET(scene, velocity_iterations, DEFAULT_VELOCITY_ITERATIONS);
+    uint32_t position_iterations = PB_GET(scene, position_iterations, DEFAULT_POSITION_ITERATIONS);
+    if (!check_range(tick_rate, MIN_TICK_RATE, MAX_TICK_RATE, "tickRate", why) ||
+        !check_range(snapshot_rate, 1, tick_rate, "snapshotRate", why) ||
+        !check_range(velocity_iterations, 1, MAX_ITERATIONS, "velocityIterations", why) ||
+        !check_range(position_iterations, 1, MAX_ITERATIONS, "positionIterations", why) ||
+        !check_vec2(scene->gravity, MAX_GRAVITY, "gravity", why))
+        return NULL;
+
+    physics_world_def def = {.gravity = vec2_from(scene->gravity),
+                             .dt = 1.0 / tick_rate,
+                             .velocity_iterations = (int)velocity_iterations,
+                             .position_iterations = (int)position_iterations,
+                             .max_contacts = MAX_CONTACTS};
+    sim *world = alloc(sizeof *world);
+    world->settings = (sim_settings){tick_rate, snapshot_rate, def.gravity.x, def.gravity.y};
+    world->dt = def.dt;
+    world->physics = physics_world_create(&def);
+    world->bodies = (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = MAX_BODIES};
+    world->joints = (registry){.noun = "joint", .unknown = PB_ERROR_CODE_UNKNOWN_JOINT, .limit = MAX_JOINTS};
+    return world;
+}
+
+// Each thing in a scene is made by the command that would make it in a live world.
+static bool make(sim *world, command_handler *handler, const void *request, fault *why) {
+    pb_reply unused = PB_REPLY_INIT;
+    return handler(world, &(command){.request = request, .reply = &unused}, why);
+}
+
+static bool populate(sim *world, const pb_scene *scene, fault *why) {
+    for (size_t i = 0; i < scene->n_bodies; i++) {
+        if (!make(world, bodies_spawn, scene->bodies[i], why))
+            return fault_within(why, "bodies[%zu]", i);
+    }
+    for (size_t i = 0; i < scene->n_joints; i++) {
+        if (!make(world, joints_create, scene->joints[i], why))
+            return fault_within(why, "joints[%zu]", i);
+    }
+    return true;
+}
+
+sim *sim_create(const pb_scene *scene, fault *why) {
+    sim *world = create_empty(scene, why);
+    if (world && !populate(world, scene, why)) {
+        sim_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void sim_destroy(sim *world) {
+    physics_world_destroy(world->physics);
+    registry_free_all(&world->bodies);
+    registry_free_all(&world->joints);
+    schedule_free(&world->scheduled);
+    shapes_free(&world->shapes);
+    arena_free(&world->event_memory);
+    arena_free(&world->command_memory);
+    free(world->events.items);
+    free(world);
+}
+
+const sim_settings *sim_settings_of(const sim *world) {
+    return &world->settings;
+}
+
+uint64_t sim_tick(const sim *world) {
+    return world->tick;
+}
+
+bool sim_is_paused(const sim *world) {
+    return world->paused;
+}
+
+void sim_pause(sim *world) {
+    world->paused = true;
+}
+
+static void report_breakdown(sim *world, physics_outcome outcome, const physics_culprits *culprits) {
+    pb_world_faulted *event = events_add(world, (sim_origin){0}, PB_EVENT_KIND_WORLD_FAULTED);
+    event->message = outcome == PHYSICS_DIVERGED
+                         ? "the solver diverged, as it can when joints form a loop or contradict each other"
+                         : "too many shapes overlap";
+    event->n_bodies = culprits->count;
+    event->bodies = events_keep(world, culprits->tags, sizeof culprits->tags);
+}
+
+bool sim_step(sim *world) {
+    sim_apply_due(world);
+    steer_before_step(world);
+
+    physics_culprits culprits;
+    physics_outcome outcome = physics_world_step(world->physics, &culprits);
+    if (outcome != PHYSICS_STEPPED) {
+        report_breakdown(world, outcome, &culprits);
+        world->paused = true;
+        return false;
+    }
+    steer_after_step(world);
+    world->tick++;
+    return true;
+}

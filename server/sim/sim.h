@@ -1,0 +1,99 @@
+// One world: a scene and ticked commands in, state and events out.
+//
+// It has no sockets and no clock, and its course depends on nothing but those inputs. Every
+// message given to it must have passed message_sanitize. It belongs to one thread at a time.
+
+#pragma once
+
+#include "buffer.h"
+#include "fault.h"
+
+typedef struct sim sim;
+
+typedef struct {
+    uint32_t tick_rate, snapshot_rate; // Hz
+    double gravity_x, gravity_y;       // m/s²
+} sim_settings;
+
+// Returns NULL, and the fault, for a scene that is not valid.
+sim *sim_create(const pb_scene *scene, fault *why);
+void sim_destroy(sim *world);
+
+const sim_settings *sim_settings_of(const sim *world);
+uint64_t sim_tick(const sim *world);
+
+// Commands and faults set this. It is for the caller to stop stepping.
+bool sim_is_paused(const sim *world);
+void sim_pause(sim *world);
+
+// Applies the commands that are due, runs the controllers and advances by one tick. Returns false
+// if the physics broke down: the world is then as it was before, paused, and an event says why.
+bool sim_step(sim *world);
+
+// Commands
+
+// Who sent a command, for the events that it causes.
+typedef struct {
+    uint64_t client;
+    uint32_t seq;
+} sim_origin;
+
+bool sim_is_command(const pb_client_message *message);
+
+// Applies a command now, after any that are due, or keeps a copy for its `at_tick`. Fills in the
+// reply. A refused command changes nothing.
+bool sim_submit(sim *world, const pb_client_message *command, uint64_t client, pb_reply *reply, fault *why);
+
+// Makes the checks on a command that do not depend on the state of the world.
+bool sim_check(sim *world, const pb_client_message *command, fault *why);
+
+// Applies the commands that were scheduled for the next step.
+void sim_apply_due(sim *world);
+
+// Ends what a departing player has going: its targets on the seat and its scheduled inputs.
+void sim_vacate(sim *world, uint32_t seat, uint64_t client);
+
+// Events. They pile up, oldest first, until they are cleared.
+
+size_t sim_event_count(const sim *world);
+pb_event *sim_event_at(sim *world, size_t index);
+void sim_clear_events(sim *world);
+
+// Adds the event for a command that was refused when its tick came.
+void sim_report_failure(sim *world, sim_origin origin, const fault *why);
+
+// State. Bodies and joints are listed by rising id. Pointers last until the next command.
+
+typedef struct {
+    uint32_t id;
+    char *name;         // may be empty
+    buffer description; // an encoded BodyInfo or JointInfo
+} sim_entity;
+
+// As clients see it.
+typedef struct {
+    float x, y, angle, velocity_x, velocity_y, angular_velocity;
+    bool asleep;
+} sim_state;
+
+size_t sim_body_count(const sim *world);
+const sim_entity *sim_body_at(const sim *world, size_t index);
+const sim_entity *sim_body_with_id(const sim *world, uint32_t id); // or NULL
+const sim_entity *sim_body_find(const sim *world, const pb_ref *ref, fault *why);
+sim_state sim_body_state(const sim_entity *body);
+bool sim_body_is_seat(const sim_entity *body);
+uint32_t sim_body_last_input(const sim_entity *body); // its `seq`, or 0
+size_t sim_seat_count(const sim *world);
+
+size_t sim_joint_count(const sim *world);
+const sim_entity *sim_joint_at(const sim *world, size_t index);
+
+typedef struct {
+    char text[17];
+} sim_hash;
+
+// Of every body's id and state.
+sim_hash sim_state_hash(const sim *world);
+
+// The rule for the names of worlds, bodies and joints.
+bool sim_check_name(const char *name, const char *path, fault *why);

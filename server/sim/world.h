@@ -1,0 +1,82 @@
+// What the parts of the simulation share.
+
+#pragma once
+
+#include "arena.h"
+#include "physics.h"
+#include "registry.h"
+#include "schedule.h"
+#include "shapes.h"
+#include "targets.h"
+
+typedef struct body {
+    sim_entity entity; // first, so that the registry's pointer is the body's
+    physics_body_id handle;
+    const physics_state *state;
+    const physics_mass *mass;
+    physics_body_type type;
+    bool fixed_rotation, seat;
+    size_t parts, joint_count;
+    motion_limits own_linear, own_angular; // zero where the body has none
+    linear_target linear;
+    angular_target angular;
+    uint32_t last_input;
+} body;
+
+typedef struct {
+    sim_entity entity;
+    physics_joint_id handle;
+    body *a, *b;
+} joint;
+
+struct sim {
+    sim_settings settings;
+    double dt; // s
+    uint64_t tick;
+    bool paused;
+    physics_world *physics;
+    registry bodies, joints;
+    size_t seats, parts, description_bytes; // summed over the bodies
+    schedule scheduled;
+    ARRAY(pb_event *) events;
+    arena event_memory;
+    arena command_memory;
+    shape_list shapes; // of the body that is being spawned
+};
+
+static inline body *body_at(const sim *world, size_t index) {
+    return (body *)world->bodies.by_id.items[index];
+}
+
+static inline body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why) {
+    return (body *)registry_find(&world->bodies, ref, path, why);
+}
+
+// Refuses a command because of what the body is: `body "wall" is static, so it cannot move`.
+bool body_refuse(const body *self, const char *path, const char *because, fault *why);
+
+vec2 body_to_local(const body *self, vec2 point);
+vec2 body_to_world(const body *self, vec2 point);
+
+// Adds an event for the coming tick. Returns the message for its kind, to be filled in.
+void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
+
+// Returns a copy that lasts as long as the events do.
+void *events_keep(sim *world, const void *data, size_t size);
+
+// A command on its way through its handler.
+typedef struct {
+    const void *request; // the message in the ClientMessage's oneof
+    sim_origin origin;
+    bool rehearsal; // stop after the checks that do not depend on the state of the world
+    pb_reply *reply;
+} command;
+
+// A handler makes every check before it changes anything.
+typedef bool command_handler(sim *world, const command *order, fault *why);
+
+command_handler bodies_spawn, bodies_destroy, bodies_teleport, bodies_apply_impulse;
+command_handler joints_create, joints_destroy;
+command_handler targets_set_angle, targets_set_velocity, targets_clear, targets_input;
+
+void joints_destroy_attached(sim *world, const body *self);
