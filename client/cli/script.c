@@ -36,8 +36,7 @@ static bool names_file(const char *argument) {
 }
 
 bool script_load_scene(script *source, const char *argument, fault *why) {
-    pb_create_world *create = arena_alloc(&source->memory, sizeof *create);
-    *create = (pb_create_world)PB_CREATE_WORLD_INIT;
+    pb_create_world *create = message_create(&pb_create_world_descriptor, &source->memory);
     source->field = "createWorld.scene";
     if (names_file(argument)) {
         create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;

@@ -30,8 +30,8 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
 static void bytes_leave_out_joining(void **state) {
     live *test = *state;
     json_t *report = cli_json(test->server.address,
-                              ARGS("bots", "--world", "yard", "--players", "2", "--seconds", "0.000001"));
-    assert_near(number_at(report, "clients"), 2, 0);
+                              ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "0.000001"));
+    assert_near(number_at(report, "clients"), 1, 0);
     assert_near(number_at(report, "bytesPerClientSecond"), 0, 0);
     assert_near(number_at(report, "tickHz"), 0, 0);
     json_decref(report);
