@@ -2,7 +2,7 @@
 
 #include "world.h"
 
-#include "check.h"
+#include "checks.h"
 #include "message.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "world.h"
 
-#include "check.h"
+#include "checks.h"
 #include "message.h"
 
 #define MAX_FREQUENCY 1000.0 // Hz

@@ -1,6 +1,6 @@
 #include "registry.h"
 
-#include "check.h"
+#include "checks.h"
 #include "spelling.h"
 
 #include <search.h>

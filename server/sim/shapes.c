@@ -1,6 +1,6 @@
 #include "shapes.h"
 
-#include "check.h"
+#include "checks.h"
 #include "polygon.h"
 
 #define DEFAULT_DENSITY 1.0

@@ -2,7 +2,7 @@
 
 #include "world.h"
 
-#include "check.h"
+#include "checks.h"
 
 #define DEFAULT_ACCELERATION 100.0 // m/s² or rad/s²
 

@@ -1,4 +1,4 @@
-#include "check.h"
+#include "checks.h"
 
 #include "physics.h"
 #include "sim.h"
