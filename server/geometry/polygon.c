@@ -22,12 +22,17 @@ double polygon_perimeter(const vec2 *vertices, size_t count) {
     return length;
 }
 
+// Which side of the line from a to b a point is on: 1, -1, or 0 if rounding could say either.
+static int side(vec2 a, vec2 b, vec2 point) {
+    return (turn(a, b, point) > STRAIGHT) - (turn(a, b, point) < -STRAIGHT);
+}
+
 static bool lies_on(vec2 point, vec2 a, vec2 b) {
-    return turn(a, b, point) == 0 && vec2_dot(vec2_sub(a, point), vec2_sub(b, point)) <= 0;
+    return side(a, b, point) == 0 && vec2_dot(vec2_sub(a, point), vec2_sub(b, point)) <= 0;
 }
 
 static bool segments_meet(vec2 a, vec2 b, vec2 c, vec2 d) {
-    if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
+    if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0)
         return true;
     return lies_on(c, a, b) || lies_on(d, a, b) || lies_on(a, c, d) || lies_on(b, c, d);
 }
@@ -64,19 +69,26 @@ static double corner_turn(corner c) {
     return turn(c.before, c.tip, c.after);
 }
 
-// Higher for a fatter triangle, and 0 for a corner that cannot be cut off.
+// Higher for a fatter triangle, highest for a straight corner, and 0 for one that cannot be cut off.
 static double ear_quality(const outline *rest, size_t i) {
     corner c = corner_at(rest->vertices, rest->count, i);
-    if (corner_turn(c) <= 0)
-        return 0;
+    if (corner_turn(c) <= STRAIGHT)
+        return corner_turn(c) >= -STRAIGHT;
     for (size_t j = 2; j + 1 < rest->count; j++) {
         vec2 other = rest->vertices[(i + j) % rest->count];
-        if (turn(c.before, c.tip, other) >= 0 && turn(c.tip, c.after, other) >= 0 &&
-            turn(c.after, c.before, other) >= 0)
+        if (side(c.before, c.tip, other) >= 0 && side(c.tip, c.after, other) >= 0 &&
+            side(c.after, c.before, other) >= 0)
             return 0;
     }
     double perimeter = polygon_perimeter((vec2[]){c.before, c.tip, c.after}, 3);
     return corner_turn(c) / (perimeter * perimeter);
+}
+
+static size_t best_ear(const outline *rest) {
+    size_t best = 0;
+    for (size_t i = 1; i < rest->count; i++)
+        best = rest->ears[i] > rest->ears[best] ? i : best;
+    return best;
 }
 
 static void outline_remove(outline *rest, size_t i) {
@@ -88,14 +100,14 @@ static void outline_remove(outline *rest, size_t i) {
 
 // Cuts off the fattest ear each time, which keeps slivers rare.
 static size_t triangulate(outline *rest, polygon_piece *pieces) {
-    for (size_t i = 0; i < rest->count; i++)
-        rest->ears[i] = ear_quality(rest, i);
-
     size_t made = 0;
     while (rest->count >= 3) {
-        size_t best = 0;
-        for (size_t i = 1; i < rest->count; i++)
-            best = rest->ears[i] > rest->ears[best] ? i : best;
+        // A cut seldom changes any ear but its neighbours, so the rest are judged again only at need.
+        if (rest->ears[best_ear(rest)] == 0) {
+            for (size_t i = 0; i < rest->count; i++)
+                rest->ears[i] = ear_quality(rest, i);
+        }
+        size_t best = best_ear(rest);
         if (rest->ears[best] == 0)
             return 0;
 

@@ -5,22 +5,6 @@
 namespace physics {
 namespace {
 
-// Searches stop here, which bounds the cost of driving a body in a heap or on a long chain.
-constexpr size_t max_reach = 64;
-
-bool is_solid(b2Contact *contact) {
-    return contact->IsTouching() && !contact->GetFixtureA()->IsSensor() &&
-           !contact->GetFixtureB()->IsSensor();
-}
-
-// Returns the body if it is dynamic and the present search has not met it yet.
-Body *first_visit(physics_world &world, b2Body *native) {
-    if (native->GetType() != b2_dynamicBody || Body::of(native).visit == world.visit)
-        return nullptr;
-    Body::of(native).visit = world.visit;
-    return &Body::of(native);
-}
-
 void gather_welded(physics_world &world, Body &body, std::vector<Share> &shares) {
     body.visit = ++world.visit;
     shares.assign(1, {&body, {}, 0, 0});
@@ -63,14 +47,6 @@ struct Compliance {
 
 } // namespace
 
-bool is_touching(b2Body *body) {
-    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
-        if (is_solid(edge->contact))
-            return true;
-    }
-    return false;
-}
-
 Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares) {
     gather_welded(world, body, shares);
     double mass = 0, inertia = 0;
@@ -112,37 +88,6 @@ Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &sha
         shares[i].angular = spin * part.mass.inertia;
     }
     return assembly;
-}
-
-Burden burden_find(physics_world &world, Body &body, vec2 pivot) {
-    std::vector<Body *> &found = world.scratch_bodies;
-    body.visit = ++world.visit;
-    found.assign(1, &body);
-    auto reach = [&](b2Body *native) {
-        if (Body *other = found.size() < max_reach ? first_visit(world, native) : nullptr)
-            found.push_back(other);
-    };
-
-    Burden burden{};
-    double gravity = vec2_length(world.def.gravity);
-    for (size_t i = 0; i < found.size(); i++) {
-        const Body &part = *found[i];
-        vec2 arm = vec2_sub(part.center(), pivot);
-        double inertia = part.mass.inertia + part.mass.mass * vec2_dot(arm, arm);
-        double weight = part.mass.mass * gravity * fabs(part.native->GetGravityScale());
-        burden.mass += part.mass.mass;
-        burden.inertia += inertia;
-        burden.weight += weight;
-        burden.moment += weight * sqrt(inertia / part.mass.mass);
-
-        for (b2JointEdge *edge = part.native->GetJointList(); edge; edge = edge->next)
-            reach(edge->other);
-        for (b2ContactEdge *edge = part.native->GetContactList(); edge; edge = edge->next) {
-            if (is_solid(edge->contact))
-                reach(edge->other);
-        }
-    }
-    return burden;
 }
 
 } // namespace physics

@@ -78,6 +78,9 @@ struct Joint {
     }
 };
 
+// Searches through joints and contacts stop here, which bounds the cost of driving a body in a heap.
+constexpr size_t max_reach = 64;
+
 // Servos are the only friction joints, and have no Joint record.
 inline bool is_servo(const b2Joint *joint) {
     return joint->GetType() == e_frictionJoint;
@@ -142,6 +145,14 @@ struct physics_world {
 
 namespace physics {
 
+// Returns the body if it is dynamic and the present search has not met it yet.
+inline Body *first_visit(physics_world &world, b2Body *native) {
+    if (native->GetType() != b2_dynamicBody || Body::of(native).visit == world.visit)
+        return nullptr;
+    Body::of(native).visit = world.visit;
+    return &Body::of(native);
+}
+
 // body.cpp
 void body_read_state(Body &body);
 void body_rewrap(Body &body);
@@ -164,12 +175,14 @@ struct Assembly {
 // Fills `shares` with how a unit of angular impulse spreads through the assembly.
 Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares);
 
-// Everything dynamic that a body reaches through joints and contacts, itself included.
+// burden.cpp
+
+// What it takes to move a body and everything dynamic that it reaches through joints and contacts.
 struct Burden {
     double mass;
     double inertia; // about the pivot
-    double weight;  // N
-    double moment;  // N·m: the most torque about the pivot that the weight could give
+    double force;   // N: the most that weight, friction, springs and motors could resist with
+    double torque;  // N·m: likewise, about the pivot
 };
 
 Burden burden_find(physics_world &world, Body &body, vec2 pivot);

@@ -138,10 +138,10 @@ typedef struct {
 
 physics_load physics_body_load(physics_world *world, physics_body_id id);
 
-// With an infinite limit, a drive is twice as strong as it takes to carry and to accelerate all
-// that the body is attached to or touches. So it bears any load, yet does not crush.
+// Within its limit, a drive is twice as strong as it takes to carry and to accelerate all that the
+// body is attached to or touches. So it bears any load, yet does not wind up against a wall.
 typedef struct {
-    double limit;        // N or N·m
+    double limit;        // N or N·m; may be infinite
     double acceleration; // m/s² or rad/s²: the most that the drive will be asked for
 } physics_strength;
 

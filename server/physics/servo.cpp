@@ -100,22 +100,15 @@ private:
         double drag = m_bodyB->GetLinearDamping() * vec2_length(drive.velocity);
         double angular_drag =
             (m_bodyB->GetAngularDamping() + m_bodyB->GetLinearDamping()) * fabs(drive.angular_velocity);
-        double scale = strength_margin * data.step.dt;
-        double enough = scale * (burden.mass * (drive.force.acceleration + drag) + burden.weight);
-        double enough_angular =
-            scale * (burden.inertia * (drive.torque.acceleration + angular_drag) + burden.moment);
-        s.max_impulse = isinf(drive.force.limit) ? enough : drive.force.limit * data.step.dt;
-        s.max_angular_impulse =
-            isinf(drive.torque.limit) ? enough_angular : drive.torque.limit * data.step.dt;
+        double force = burden.mass * (drive.force.acceleration + drag) + burden.force;
+        double torque = burden.inertia * (drive.torque.acceleration + angular_drag) + burden.torque;
+        s.max_impulse = lesser(strength_margin * force, drive.force.limit) * data.step.dt;
+        s.max_angular_impulse = lesser(strength_margin * torque, drive.torque.limit) * data.step.dt;
 
-        // Start from the last step's impulses. What has built up against an obstacle is dropped,
-        // or the body would stay pressed to it until that had been worked off again.
-        bool touching = is_touching(m_bodyB);
-        double kept = touching ? lesser(enough, s.max_impulse) : s.max_impulse;
-        double kept_angular =
-            touching ? lesser(enough_angular, s.max_angular_impulse) : s.max_angular_impulse;
-        s.impulse = vec2_limit(driven_part(s.impulse), kept);
-        s.angular_impulse = drive.turn ? clamp(s.angular_impulse, -kept_angular, kept_angular) : 0;
+        // Start from the last step's impulses, as every constraint does.
+        s.impulse = vec2_limit(driven_part(s.impulse), s.max_impulse);
+        s.angular_impulse =
+            drive.turn ? clamp(s.angular_impulse, -s.max_angular_impulse, s.max_angular_impulse) : 0;
         push(data, s.impulse);
         twist(data, s.angular_impulse);
     }

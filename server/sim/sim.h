@@ -53,6 +53,9 @@ void sim_apply_due(sim *world);
 // Ends what a departing player has going: its targets on the seat and its scheduled inputs.
 void sim_vacate(sim *world, uint32_t seat, uint64_t client);
 
+// Ends every target with an event, ahead of the world's destruction.
+void sim_abandon_targets(sim *world);
+
 // Events. They pile up, oldest first, until they are cleared.
 
 size_t sim_event_count(const sim *world);

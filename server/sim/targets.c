@@ -191,6 +191,11 @@ void targets_forget_body(sim *world, body *self) {
     end(world, self, &self->linear.base, PB_END_REASON_BODY_DESTROYED);
 }
 
+void sim_abandon_targets(sim *world) {
+    for (size_t i = 0; i < sim_body_count(world); i++)
+        targets_forget_body(world, body_at(world, i));
+}
+
 void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
     schedule_drop_inputs(&world->scheduled, client);
     body *self = (body *)registry_get(&world->bodies, seat);

@@ -1,0 +1,11 @@
+detent_layer(rig SOURCES rig.c PUBLIC sim geometry test_support)
+
+foreach(name angle bodies commands joints refusals robustness shapes velocity)
+    detent_test(${name}_test LINK rig)
+endforeach()
+detent_test(braking_test LINK control rig)
+detent_test(cadence_test LINK host rig)
+detent_test(proto_test LINK rig)
+
+detent_test(allocation_test LINK replicate rig scenes)
+target_link_options(allocation_test PRIVATE -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=_Znwm)

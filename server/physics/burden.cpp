@@ -1,0 +1,80 @@
+// Sizes up what a driven body is up against, so that its drive can be strong enough and no stronger.
+
+#include "internal.hpp"
+
+namespace physics {
+namespace {
+
+bool is_solid(b2Contact *contact) {
+    return contact->IsTouching() && !contact->GetFixtureA()->IsSensor() &&
+           !contact->GetFixtureB()->IsSensor();
+}
+
+struct Resistance {
+    double force, torque;
+};
+
+// What a joint's motor and spring can resist with. Its rigid parts are walls, and do not count.
+Resistance resistance_of(b2Joint *native) {
+    const Joint &joint = Joint::of(native);
+    Resistance result = {joint.def.max_force, joint.def.max_torque};
+    if (joint.def.type == PHYSICS_DISTANCE) {
+        const auto *spring = static_cast<b2DistanceJoint *>(native);
+        result.force += spring->GetStiffness() * fabs(spring->GetCurrentLength() - joint.def.length);
+    } else if (joint.def.type == PHYSICS_WHEEL) {
+        const auto *spring = static_cast<b2WheelJoint *>(native);
+        result.force += spring->GetStiffness() * fabs(spring->GetJointTranslation());
+    } else if (joint.def.type == PHYSICS_WELD) {
+        double bend = native->GetBodyB()->GetAngle() - native->GetBodyA()->GetAngle() - joint.reference_angle;
+        result.torque += static_cast<b2WeldJoint *>(native)->GetStiffness() * fabs(bend);
+    }
+    return result;
+}
+
+} // namespace
+
+bool is_touching(b2Body *body) {
+    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
+        if (is_solid(edge->contact))
+            return true;
+    }
+    return false;
+}
+
+Burden burden_find(physics_world &world, Body &body, vec2 pivot) {
+    std::vector<Body *> &found = world.scratch_bodies;
+    body.visit = ++world.visit;
+    found.assign(1, &body);
+    auto reach = [&](b2Body *native) {
+        if (Body *other = found.size() < max_reach ? first_visit(world, native) : nullptr)
+            found.push_back(other);
+    };
+
+    Burden burden{};
+    double gravity = vec2_length(world.def.gravity);
+    for (size_t i = 0; i < found.size(); i++) {
+        const Body &part = *found[i];
+        vec2 arm = vec2_sub(part.center(), pivot);
+        double inertia = part.mass.inertia + part.mass.mass * vec2_dot(arm, arm);
+        double lever = greater(sqrt(inertia / part.mass.mass), b2_linearSlop), friction = 1;
+        for (b2ContactEdge *edge = part.native->GetContactList(); edge; edge = edge->next) {
+            if (is_solid(edge->contact)) {
+                reach(edge->other);
+                friction = greater(friction, edge->contact->GetFriction());
+            }
+        }
+        double force = friction * part.mass.mass * gravity * fabs(part.native->GetGravityScale());
+        for (b2JointEdge *edge = part.native->GetJointList(); edge; edge = edge->next) {
+            reach(edge->other);
+            Resistance joint = is_servo(edge->joint) ? Resistance{} : resistance_of(edge->joint);
+            force += joint.force + joint.torque / lever;
+        }
+        burden.mass += part.mass.mass;
+        burden.inertia += inertia;
+        burden.force += force;
+        burden.torque += force * lever;
+    }
+    return burden;
+}
+
+} // namespace physics

@@ -1,0 +1,72 @@
+// The linker sends this program's own allocations here. Box2D's, in its shared library, go direct.
+
+#include "rig.h"
+#include "scenes.h"
+#include "snapshot.h"
+
+static size_t allocations;
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define COUNTED(name, parameters, arguments)                                                                 \
+    void *__real_##name parameters;                                                                          \
+    void *__wrap_##name parameters;                                                                          \
+    void *__wrap_##name parameters {                                                                         \
+        allocations++;                                                                                       \
+        return __real_##name arguments;                                                                      \
+    }
+COUNTED(calloc, (size_t count, size_t size), (count, size))
+COUNTED(reallocarray, (void *old, size_t count, size_t size), (old, count, size))
+COUNTED(_Znwm, (size_t size), (size)) // operator new
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void play(sim *world, snapshot_encoder *snapshots, buffer *out, uint64_t *random, int ticks) {
+    for (int tick = 0; tick < ticks; tick++) {
+        pb_vec2 velocity = PB_VEC2_INIT;
+        velocity.x = rig_uniform(random, -6, 6);
+        velocity.y = rig_uniform(random, -6, 6);
+        pb_set_target_velocity move = PB_SET_TARGET_VELOCITY_INIT;
+        move.target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY;
+        move.velocity = &velocity;
+        pb_ref seat = PB_REF_INIT;
+        seat.by_case = PB_REF_BY_ID;
+        seat.id = rig_entity(world, "player1")->id + rig_below(random, 16);
+        pb_input input = PB_INPUT_INIT;
+        input.body = &seat;
+        input.target_velocity = &move;
+        pb_client_message message = PB_CLIENT_MESSAGE_INIT;
+        message.request_case = PB_CLIENT_MESSAGE_REQUEST_INPUT;
+        message.input = &input;
+
+        pb_reply reply = PB_REPLY_INIT;
+        fault why;
+        assert_true(sim_submit(world, &message, 1, &reply, &why));
+        rig_step(world, 1);
+        assert_true(snapshot_advance(snapshots));
+        out->size = 0;
+        snapshot_append(snapshots, tick % 100 == 0, 1, out);
+    }
+}
+
+static void a_warmed_up_tick_allocates_nothing(void **state) {
+    (void)state;
+    fault why;
+    sim *world = scenes_build("arena", &why);
+    snapshot_encoder *snapshots = snapshot_encoder_create(world);
+    buffer out = {0};
+    uint64_t random = 1;
+    play(world, snapshots, &out, &random, 3000);
+    assert_true(allocations > 0);
+    allocations = 0;
+    play(world, snapshots, &out, &random, 1000);
+    assert_int_equal(allocations, 0);
+    buffer_free(&out);
+    snapshot_encoder_destroy(snapshots);
+    sim_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_warmed_up_tick_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

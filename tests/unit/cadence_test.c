@@ -1,0 +1,45 @@
+#include "cadence.h"
+#include "rig.h"
+
+#define SECOND UINT64_C(1000000000)
+
+static void a_day_of_late_ticks_does_not_drift(void **state) {
+    (void)state;
+    const uint32_t rates[] = {10, 60, 77, 240};
+    uint64_t random = 1;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        cadence beat = cadence_start(rates[i], (unsigned)i, 12345 * SECOND + 678);
+        uint64_t first = cadence_deadline(&beat), skipped = 0;
+        for (uint64_t tick = 0; tick < UINT64_C(86400) * rates[i]; tick++)
+            skipped += cadence_advance(&beat, cadence_deadline(&beat) + rig_below(&random, 30000000));
+        assert_int_equal(skipped, 0);
+        assert_int_equal(cadence_deadline(&beat) - first, 86400 * SECOND);
+    }
+}
+
+static void phases_spread_the_first_ticks_over_one_period(void **state) {
+    (void)state;
+    for (unsigned phase = 0; phase < 2 * CADENCE_PHASES; phase++) {
+        cadence beat = cadence_start(10, phase, 5 * SECOND - 1);
+        assert_int_equal(cadence_deadline(&beat),
+                         5 * SECOND + phase % CADENCE_PHASES * SECOND / 10 / CADENCE_PHASES);
+    }
+}
+
+static void a_short_stall_is_caught_up_and_a_long_one_is_counted(void **state) {
+    (void)state;
+    cadence beat = cadence_start(100, 0, SECOND - 1);
+    assert_int_equal(cadence_advance(&beat, SECOND + SECOND / 5), 0);
+    assert_int_equal(cadence_deadline(&beat), SECOND + SECOND / 100);
+    assert_int_equal(cadence_advance(&beat, 4 * SECOND + 1), 299);
+    assert_int_equal(cadence_deadline(&beat), 4 * SECOND + SECOND / 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_day_of_late_ticks_does_not_drift),
+        cmocka_unit_test(phases_spread_the_first_ticks_over_one_period),
+        cmocka_unit_test(a_short_stall_is_caught_up_and_a_long_one_is_counted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,155 @@
+#include "rig.h"
+
+#include "document.h"
+#include "message.h"
+
+#include <stdio.h>
+
+static void *parse(const ProtobufCMessageDescriptor *type, arena *memory, fault *why, const char *format,
+                   va_list arguments) __attribute__((format(printf, 4, 0)));
+
+static void *parse(const ProtobufCMessageDescriptor *type, arena *memory, fault *why, const char *format,
+                   va_list arguments) {
+    char *text;
+    require(vasprintf(&text, format, arguments) >= 0, "out of memory");
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    document file;
+    document_open_text(&file, "test", text, strlen(text));
+    ProtobufCMessage *message = document_read_only(&file, type, memory, why);
+    document_close(&file);
+    free(text);
+    return message && message_sanitize(message, why) ? message : NULL;
+}
+
+// Parses the function's variable arguments, whose format is `format`.
+#define PARSE(result, type, memory, why, format)                                                             \
+    do {                                                                                                     \
+        va_list arguments;                                                                                   \
+        va_start(arguments, format);                                                                         \
+        (result) = parse(type, memory, why, format, arguments);                                              \
+        va_end(arguments);                                                                                   \
+    } while (0)
+
+static sim *create(const pb_scene *scene, arena *memory, fault *why) {
+    sim *world = scene ? sim_create(scene, why) : NULL;
+    arena_free(memory);
+    return world;
+}
+
+sim *rig_try_world(fault *why, const char *scene, ...) {
+    arena memory = {0};
+    pb_scene *message;
+    PARSE(message, &pb_scene_descriptor, &memory, why, scene);
+    return create(message, &memory, why);
+}
+
+sim *rig_world(const char *scene, ...) {
+    arena memory = {0};
+    fault why;
+    pb_scene *message;
+    PARSE(message, &pb_scene_descriptor, &memory, &why, scene);
+    sim *world = create(message, &memory, &why);
+    require(world, "%s", fault_describe(&why).text);
+    return world;
+}
+
+static bool submit(sim *world, const pb_client_message *command, arena *memory, fault *why) {
+    pb_reply reply = PB_REPLY_INIT;
+    bool accepted = command && sim_submit(world, command, RIG_CLIENT, &reply, why);
+    arena_free(memory);
+    return accepted;
+}
+
+bool rig_try(sim *world, fault *why, const char *command, ...) {
+    arena memory = {0};
+    pb_client_message *message;
+    PARSE(message, &pb_client_message_descriptor, &memory, why, command);
+    return submit(world, message, &memory, why);
+}
+
+void rig_do(sim *world, const char *command, ...) {
+    arena memory = {0};
+    fault why;
+    pb_client_message *message;
+    PARSE(message, &pb_client_message_descriptor, &memory, &why, command);
+    require(submit(world, message, &memory, &why), "%s", fault_describe(&why).text);
+}
+
+void rig_step(sim *world, int ticks) {
+    for (int i = 0; i < ticks; i++)
+        require(sim_step(world), "the world faulted after tick %ju", (uintmax_t)sim_tick(world));
+}
+
+const sim_entity *rig_entity(const sim *world, const char *name) {
+    pb_ref ref = PB_REF_INIT;
+    ref.by_case = PB_REF_BY_NAME;
+    ref.name = (char *)name;
+    fault why;
+    const sim_entity *body = sim_body_find(world, &ref, &why);
+    require(body, "%s", why.message);
+    return body;
+}
+
+sim_state rig_body(const sim *world, const char *name) {
+    return sim_body_state(rig_entity(world, name));
+}
+
+rig_mass rig_weigh(const sim *world, const char *name) {
+    const buffer *bytes = &rig_entity(world, name)->description;
+    arena memory = {0};
+    const pb_body_info *info = message_decode(&pb_body_info_descriptor, bytes->data, bytes->size, &memory);
+    rig_mass result = {info->mass, info->inertia, {info->center_of_mass->x, info->center_of_mass->y}};
+    arena_free(&memory);
+    return result;
+}
+
+size_t rig_count_events(sim *world, pb_event_kind kind) {
+    size_t count = 0;
+    for (size_t i = 0; i < sim_event_count(world); i++)
+        count += sim_event_at(world, i)->kind_case == kind;
+    return count;
+}
+
+pb_event *rig_only_event(sim *world, pb_event_kind kind) {
+    assert_int_equal(rig_count_events(world, kind), 1);
+    size_t i = 0;
+    while (sim_event_at(world, i)->kind_case != kind)
+        i++;
+    return sim_event_at(world, i);
+}
+
+rig_turn rig_watch_turn(sim *world, const char *name, double target, int ticks) {
+    sim_state before = rig_body(world, name);
+    double error = angle_wrap(target - before.angle), direction = copysign(1, error);
+    rig_turn turn = {0};
+    for (int tick = 1; tick <= ticks; tick++) {
+        turn.settled = fabs(error) > 0.1 * DEGREE ? tick : turn.settled;
+        rig_step(world, 1);
+        sim_state now = rig_body(world, name);
+        error -= angle_wrap((double)now.angle - before.angle);
+        double change = fabs((double)now.angular_velocity - before.angular_velocity);
+        turn.overshoot = greater(turn.overshoot, -direction * error);
+        turn.peak_speed = greater(turn.peak_speed, fabsf(now.angular_velocity));
+        turn.peak_acceleration = greater(turn.peak_acceleration, change * sim_settings_of(world)->tick_rate);
+        before = now;
+    }
+    turn.settled = fabs(error) > 0.1 * DEGREE ? ticks + 1 : turn.settled;
+    return turn;
+}
+
+// SplitMix64.
+double rig_uniform(uint64_t *state, double lowest, double highest) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return lowest + (highest - lowest) * (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+}
+
+double rig_log_uniform(uint64_t *state, double lowest, double highest) {
+    return exp(rig_uniform(state, log(lowest), log(highest)));
+}
+
+unsigned rig_below(uint64_t *state, unsigned bound) {
+    return (unsigned)rig_uniform(state, 0, bound);
+}
