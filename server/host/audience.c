@@ -134,10 +134,8 @@ void audience_send_snapshot(audience *self, uint64_t insisted) {
             each->stale = true;
             continue;
         }
-        buffer *out = conn_output(each->conn);
-        size_t before = out->size;
-        snapshot_append(self->snapshots, each->stale, last_input, out);
-        each->snapshot_size = out->size - before;
+        snapshot_append(self->snapshots, each->stale, last_input, conn_output(each->conn));
+        each->excused = conn_unsent(each->conn);
         each->last_input = last_input;
         each->stale = false;
     }

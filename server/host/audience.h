@@ -13,10 +13,10 @@ typedef struct member {
     uint64_t client;
     uint32_t seat; // a body's id, or 0
     bool all_events;
-    bool stale;           // has missed a snapshot, and needs a full one
-    uint32_t last_input;  // as last sent
-    size_t snapshot_size; // bytes, of the last one queued
-    caller joining;       // has an inbox until the join is answered
+    bool stale;          // has missed a snapshot, and needs a full one
+    uint32_t last_input; // as last sent
+    size_t excused;      // bytes that were unsent once its last snapshot was queued
+    caller joining;      // has an inbox until the join is answered
     TAILQ_ENTRY(member) link;
 } member;
 

@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 struct inbox {
@@ -11,8 +12,9 @@ struct inbox {
 
     uv_mutex_t lock; // guards the rest
     conn *destination;
-    loop *home;      // the destination's
-    loop *posted_to; // where `delivery` is queued, if it is
+    loop *home;       // the destination's
+    pthread_t thread; // that runs `home`
+    loop *posted_to;  // where `delivery` is queued, if it is
     task delivery;
     buffer frames;
     unsigned repaid;
@@ -27,15 +29,19 @@ static void arrange_delivery(inbox *self) {
     }
 }
 
+// Call with the lock held, on the connection's thread.
+static void hand_over(inbox *self) {
+    buffer_append(conn_output(self->destination), self->frames.data, self->frames.size);
+    buffer_free(&self->frames);
+    self->owed -= self->repaid;
+    self->repaid = 0;
+}
+
 static void deliver(task *delivery) {
     inbox *self = CONTAINER_OF(delivery, inbox, delivery);
     uv_mutex_lock(&self->lock);
-    if (self->posted_to == self->home) {
-        buffer_append(conn_output(self->destination), self->frames.data, self->frames.size);
-        buffer_free(&self->frames);
-        self->owed -= self->repaid;
-        self->repaid = 0;
-    }
+    if (self->posted_to == self->home && self->frames.size > 0)
+        hand_over(self);
     self->posted_to = NULL;
     arrange_delivery(self); // The connection may have moved on.
     uv_mutex_unlock(&self->lock);
@@ -81,7 +87,10 @@ void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid) {
     if (!self->closed) {
         frame_append(&self->frames, message);
         self->repaid += repaid;
-        arrange_delivery(self);
+        if (self->home && pthread_equal(self->thread, pthread_self()))
+            hand_over(self);
+        else
+            arrange_delivery(self);
     }
     uv_mutex_unlock(&self->lock);
 }
@@ -90,6 +99,7 @@ void inbox_direct(inbox *self, conn *destination) {
     uv_mutex_lock(&self->lock);
     self->destination = destination;
     self->home = destination ? destination->home : NULL;
+    self->thread = pthread_self();
     arrange_delivery(self);
     uv_mutex_unlock(&self->lock);
 }

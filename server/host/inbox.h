@@ -16,6 +16,8 @@ uint64_t inbox_client(const inbox *self);
 bool inbox_is_closed(inbox *self);
 
 // Queues a message for the connection. `repaid` is the weight of the request that it answers.
+// On the connection's own thread it takes its place in the output at once, so that no snapshot or
+// event that comes after it can overtake it.
 void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid);
 
 // The rest are for the thread that has the connection.

@@ -9,7 +9,7 @@ enum {
     MAX_HELLO = 8 << 10,       // bytes of the first frame
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
     PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
-    MAX_UNSENT = 4 << 20,      // bytes, beyond one snapshot, at which the client is given up
+    MAX_UNSENT = 4 << 20,      // bytes, behind its last snapshot, at which the client is given up
     LINGER_MS = 2000,
 
     // An honest message decodes to well under this. A crafted one could take far more, and as
@@ -42,12 +42,13 @@ static void move(session *self, worker *destination) {
     loop_post(&destination->loop, &self->arrival);
 }
 
+// The inbox closes first, or a join that is still waiting would hear that its world was destroyed.
 static void withdraw(session *self) {
-    if (self->member.room)
-        room_leave(&self->member);
     if (self->inbox)
         inbox_close(self->inbox);
     self->inbox = NULL;
+    if (self->member.room)
+        room_leave(&self->member);
 }
 
 void session_close(session *self, fault *why) {
@@ -200,7 +201,7 @@ static void serve(task *service) {
     if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
         loop_defer(link->home, service);
 
-    if (conn_unsent(link) > MAX_UNSENT + self->member.snapshot_size) {
+    if (conn_unsent(link) > MAX_UNSENT + self->member.excused) {
         fault why;
         fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "", "more than %d MiB of replies and events went unread",
                   MAX_UNSENT >> 20);
