@@ -1,0 +1,103 @@
+// Clients that read slowly, or not at all.
+
+#include "stage.h"
+
+#include <signal.h>
+
+enum { SMALL_BUFFER = 16 << 10, USER_DATA = 4096 };
+
+static wire *join_with_small_buffer(stage *test, const char *options) {
+    wire *reader = stage_open(test, SMALL_BUFFER);
+    wire_greet(reader);
+    wire_ask(reader, "'world': 'yard', 'join': {%s}", options);
+    return reader;
+}
+
+static void spawn_ballast(wire *sender, unsigned at_tick) {
+    wire_ask(sender, "'world': 'yard', 'atTick': %u, 'spawn': {'type': 'static', 'userData': '%0*d'}",
+             at_tick, USER_DATA, 0);
+}
+
+// Sends every member about 4 MB of snapshots, and leaves the yard with the bodies that it had.
+static void churn(wire *member) {
+    for (unsigned body = 5; body < 1005; body++) {
+        spawn_ballast(member, 0);
+        wire_ask(member, "'destroyBody': {'body': %u}", body);
+    }
+}
+
+static void a_stalled_reader_is_skipped_and_then_brought_up_to_date(void **state) {
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    churn(healthy);
+    wire_ask(healthy, "'teleport': {'body': 'box', 'position': {'x': 9}}");
+
+    const pb_server_message *fresh = wire_await(stalled, "'snapshot': {'full': true}");
+    assert_matches(fresh->snapshot, "'ids': [1, 2, 3, 4], 'x': [0, 9, 0, 0]");
+    assert_true(stalled->bytes_read < healthy->bytes_read / 8);
+
+    wire_ask(healthy, "'teleport': {'body': 'box', 'position': {'x': 8}}");
+    wire_expect(stalled, "'snapshot': {'full': false, 'ids': [2], 'x': [8]}");
+}
+
+static void a_stalled_reader_holds_up_nobody_in_a_running_world(void **state) {
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    churn(healthy);
+    wire_ask(healthy, "'resume': {}");
+    for (uint64_t tick = 3; tick <= 15; tick += 3)
+        wire_expect(healthy, "'snapshot': {'tick': %ju, 'full': false}", (uintmax_t)tick);
+    assert_true(wire_await(stalled, "'snapshot': {'full': true}")->snapshot->tick > 15);
+}
+
+static void a_stalled_reader_misses_no_reply_or_event(void **state) {
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    uint32_t turn = wire_send(stalled, "'setTargetAngle': {'body': 'box', 'angle': 1}");
+    wire_reply(stalled, turn);
+    churn(healthy);
+    uint32_t step = wire_send(stalled, "'step': {'ticks': 60}");
+    wire_await(healthy, "'snapshot': {'tick': 60}");
+
+    wire_await(stalled, "'event': {'seq': %u, 'reached': {}}", turn);
+    wire_expect(stalled, "'snapshot': {'tick': 60, 'full': true}");
+    wire_expect(stalled, "'seq': %u, 'reply': {'tick': 60}", step);
+}
+
+// The step's last snapshot has to be queued behind an earlier one, and each is over the limit.
+static void large_snapshots_do_not_count_as_unread_replies(void **state) {
+    stage *test = *state;
+    wire *reader = join_with_small_buffer(test, "");
+    for (int i = 0; i < 1200; i++)
+        spawn_ballast(test->backend, 2);
+    uint32_t step = wire_send(reader, "'step': {'ticks': 10}");
+    while (wire_ask(test->backend, "'world': 'yard', 'ping': {}")->tick < 10) {
+    }
+    wire_reply(reader, step);
+    assert_int_equal(wire_ask(reader, "'ping': {}")->tick, 10);
+}
+
+static void a_client_that_never_reads_its_events_is_dropped(void **state) {
+    stage *test = *state;
+    join_with_small_buffer(test, "'allEvents': true");
+
+    // Each of these fails when its tick comes, in an event of over a hundred bytes.
+    for (unsigned batch = 1; batch <= 100; batch++) {
+        for (int i = 0; i < 500; i++)
+            wire_queue(test->backend, "'world': 'yard', 'atTick': %u, 'destroyBody': {'body': 'x%063d'}",
+                       2 * batch, 0);
+        wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 2}");
+    }
+    stage_await_clients(test, 0);
+    outcome result = stage_stop(test, SIGTERM);
+    assert_contains(result.err, "replies and events went unread");
+    outcome_free(&result);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(a_stalled_reader_is_skipped_and_then_brought_up_to_date),
+        STAGE_TEST(a_stalled_reader_holds_up_nobody_in_a_running_world),
+        STAGE_TEST(a_stalled_reader_misses_no_reply_or_event),
+        STAGE_TEST(large_snapshots_do_not_count_as_unread_replies),
+        STAGE_TEST(a_client_that_never_reads_its_events_is_dropped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

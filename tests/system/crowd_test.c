@@ -1,0 +1,45 @@
+// More clients than the server has descriptors for. This is a program of its own because the limit
+// that the server inherits cannot be raised again.
+
+#include "stage.h"
+
+#include <sys/resource.h>
+
+enum { DESCRIPTORS = 96 };
+
+// Returns a client that the server has welcomed, or NULL if it was told that the server is full.
+static wire *try_to_connect(stage *test) {
+    wire *client = stage_open(test, 0);
+    wire_send(client, "'hello': {'protocolVersion': 1}");
+    const pb_server_message *answer = wire_next(client);
+    if (answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY)
+        return client;
+    assert_matches(answer, "'goodbye': {'code': 'limitExceeded'}");
+    wire_expect_end(client);
+    wire_close(client);
+    return NULL;
+}
+
+static void a_client_too_many_is_told_why_and_gets_in_once_there_is_room(void **state) {
+    stage *test = *state;
+    wire *early = stage_join(test, "yard", "");
+    int admitted = 0;
+    while (try_to_connect(test))
+        admitted++;
+    assert_in_range(admitted, DESCRIPTORS / 3, DESCRIPTORS);
+    wire_ask(early, "'step': {}");
+
+    wire_close(early);
+    stage_await_clients(test, 0);
+    for (int attempts = 1; !try_to_connect(test); attempts++) // Those turned away count until they have gone.
+        assert_true(attempts < 1000);
+}
+
+int main(void) {
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){DESCRIPTORS, DESCRIPTORS}) != 0)
+        return EXIT_FAILURE;
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(a_client_too_many_is_told_why_and_gets_in_once_there_is_room),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,174 @@
+// What one client does, the others see: libdetent's mirror against the server's own state.
+
+#include "live.h"
+#include "stage.h"
+
+#include <inttypes.h>
+#include <sys/socket.h>
+
+enum { SLOTS = 40, VIEWERS = 4, ROUNDS = 16, CHANGES_PER_ROUND = 150 };
+
+static detent_client *connect_to(const stage *test) {
+    detent_client *client = detent_connect(&(detent_options){.address = test->server.address});
+    reply_to(client, DETENT_HELLO);
+    return client;
+}
+
+static void one_client_turns_and_moves_a_body_and_another_sees_it(void **state) {
+    detent_client *driver = connect_to(*state), *watcher = connect_to(*state);
+    reply_to(watcher, detent_join(watcher, "yard", NULL));
+    reply_to(driver, detent_join(driver, "yard", NULL));
+    reply_to(driver, detent_resume(driver, NULL));
+
+    detent_ref box = {.name = "box"};
+    const detent_request targets[] = {
+        detent_set_target_angle(driver, &(detent_target_angle){.body = box, .angle = M_PI_2}, NULL),
+        detent_set_target_velocity(driver, &(detent_target_velocity){.body = box, .velocity.x = 3}, NULL),
+    };
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        assert_non_null(detent_wait_reached(driver, targets[i], PATIENCE_MS));
+
+    uint64_t now = reply_to(driver, detent_ping(driver, NULL))->tick;
+    assert_non_null(detent_wait_tick(watcher, now + 20, PATIENCE_MS));
+    const detent_body *seen = detent_body_by_name(watcher, "box");
+    assert_near(seen->angle, M_PI_2, 0.1 * M_PI / 180);
+    assert_near(seen->velocity.x, 3, 0.003);
+    assert_true(seen->position.x > 1);
+    detent_close(driver);
+    detent_close(watcher);
+}
+
+// FNV-1a over the word's bytes, lowest first.
+static uint64_t hash_word(uint64_t hash, uint32_t word) {
+    for (int shift = 0; shift < 32; shift += 8)
+        hash = (hash ^ (word >> shift & 0xff)) * 0x100000001b3;
+    return hash;
+}
+
+static uint64_t hash_mirror(const detent_world *world) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (const detent_body *b = world->bodies; b < world->bodies + world->body_count; b++) {
+        const float values[] = {(float)b->position.x, (float)b->position.y, (float)b->angle,
+                                (float)b->velocity.x, (float)b->velocity.y, (float)b->angular_velocity};
+        uint32_t words[COUNT_OF(values)];
+        memcpy(words, values, sizeof words);
+        hash = hash_word(hash, b->id);
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            hash = hash_word(hash, words[i]);
+        hash = hash_word(hash, b->asleep);
+    }
+    return hash;
+}
+
+// A world that is changed at random, and the record of what should be in it.
+typedef struct {
+    unsigned short seed[3];
+    wire *backend;
+    struct {
+        uint32_t body, joint; // ids, or 0
+    } slots[SLOTS];
+    unsigned recoveries; // times that a viewer was skipped and then caught up
+} chaos;
+
+static int below(chaos *self, int limit) {
+    return (int)(nrand48(self->seed) % limit);
+}
+
+// Bodies are bulky, so that a viewer that stalls soon has a full socket.
+static void change_something(chaos *self) {
+    wire *backend = self->backend;
+    int slot = below(self, SLOTS), choice = below(self, 6), x = below(self, 21) - 10,
+        y = below(self, 21) - 10;
+    uint32_t *body = &self->slots[slot].body, *joint = &self->slots[slot].joint;
+    if (!*body) {
+        *body =
+            wire_ask(backend,
+                     "'spawn': {'position': {'x': %d, 'y': %d}, 'linearDamping': 3, 'userData': '%04096d',"
+                     " 'shapes': [{'box': {'width': 1, 'height': 2}}]}",
+                     x, y, slot)
+                ->body_id;
+    } else if (choice < 2) {
+        wire_ask(backend, "'destroyBody': {'body': %u}", *body);
+        *body = *joint = 0;
+    } else if (choice == 2) {
+        wire_ask(backend, "'teleport': {'body': %u, 'position': {'x': %d}, 'velocity': {'y': %d}}", *body, x,
+                 y);
+    } else if (choice == 3 && *joint) {
+        wire_ask(backend, "'destroyJoint': {'joint': %u}", *joint);
+        *joint = 0;
+    } else if (choice == 3) {
+        *joint = wire_ask(backend, "'createJoint': {'bodyA': 'floor', 'bodyB': %u, 'revolute': {}}", *body)
+                     ->joint_id;
+    } else {
+        wire_ask(backend, "'step': {'ticks': %d}", 1 + slot / 4);
+    }
+}
+
+static void check_joints(const chaos *self, const detent_world *world) {
+    size_t expected = 0, found = 0;
+    for (size_t i = 0; i < SLOTS; i++) {
+        expected += self->slots[i].joint != 0;
+        for (size_t k = 0; k < world->joint_count; k++)
+            found +=
+                world->joints[k].id == self->slots[i].joint && world->joints[k].body_b == self->slots[i].body;
+    }
+    assert_int_equal(found, expected);
+    assert_int_equal(world->joint_count, expected);
+}
+
+static void catch_up_and_check(chaos *self, detent_client *viewer) {
+    const detent_world *world = detent_world_of(viewer);
+    detent_request step = detent_step(viewer, NULL, 1);
+    const detent_message *message;
+    do {
+        uint64_t before = world->tick;
+        require(message = detent_poll(viewer, PATIENCE_MS), "%s", detent_last_error(viewer)->text);
+        self->recoveries += world->tick > before + world->tick_rate / world->snapshot_rate;
+    } while (message->request != step);
+
+    assert_int_equal(message->kind, DETENT_MESSAGE_REPLY);
+    assert_int_equal(hash_mirror(world), strtoumax(message->state_hash, NULL, 16));
+    check_joints(self, world);
+}
+
+// A viewer that does nothing in a round has not read its socket either.
+static void act(chaos *self, detent_client *viewer) {
+    int choice = below(self, 4);
+    if (!detent_world_of(viewer)->joined)
+        reply_to(viewer, detent_join(viewer, "yard", NULL));
+    else if (choice == 0)
+        reply_to(viewer, detent_leave(viewer));
+    else if (choice == 1)
+        catch_up_and_check(self, viewer);
+}
+
+static void mirrors_match_the_server_through_random_changes_joins_and_stalls(void **state) {
+    chaos run = {.seed = {7, 4, 20}, .backend = stage_join(*state, "yard", "")};
+    detent_client *viewers[VIEWERS];
+    for (size_t i = 0; i < VIEWERS; i++) {
+        viewers[i] = connect_to(*state);
+        // Left alone, the kernel would grow the buffer until no stall could fill it.
+        setsockopt(detent_fd(viewers[i]), SOL_SOCKET, SO_RCVBUF, &(int){64 << 10}, sizeof(int));
+    }
+
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < CHANGES_PER_ROUND; i++)
+            change_something(&run);
+        for (size_t i = 0; i < VIEWERS; i++)
+            act(&run, viewers[i]);
+    }
+    for (size_t i = 0; i < VIEWERS; i++) {
+        if (detent_world_of(viewers[i])->joined)
+            catch_up_and_check(&run, viewers[i]);
+        detent_close(viewers[i]);
+    }
+    assert_true(run.recoveries > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
+        STAGE_TEST(mirrors_match_the_server_through_random_changes_joins_and_stalls),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
