@@ -1,0 +1,52 @@
+// Runs the benchmarks that are named, or all of them. Exits with 1 if any misses a target.
+
+#include "alloc.h"
+#include "benchmarks.h"
+#include "report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct {
+    const char *name, *summary;
+    void (*run)(void);
+} benchmark;
+
+static const benchmark benchmarks[] = {
+    {"capacity", "32 arenas and 512 bots on one worker", bench_capacity},
+};
+
+static const benchmark *find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(benchmarks); i++) {
+        if (strcmp(benchmarks[i].name, name) == 0)
+            return &benchmarks[i];
+    }
+    return NULL;
+}
+
+static int print_usage(void) {
+    fputs("Usage: bench [NAME]...\n\n", stderr);
+    for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
+        fprintf(stderr, "  %-12s %s\n", benchmarks[i].name, benchmarks[i].summary);
+    return EXIT_USAGE;
+}
+
+static void run(const benchmark *chosen) {
+    printf("%s: %s\n", chosen->name, chosen->summary);
+    fflush(stdout);
+    chosen->run();
+}
+
+int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        if (!find(argv[i]))
+            return print_usage();
+    }
+    for (int i = 1; i < argc; i++)
+        run(find(argv[i]));
+    for (size_t i = 0; argc == 1 && i < COUNT_OF(benchmarks); i++)
+        run(&benchmarks[i]);
+    return report_misses() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
