@@ -31,8 +31,7 @@ static void a_stalled_reader_is_skipped_and_then_brought_up_to_date(void **state
     churn(healthy);
     wire_ask(healthy, "'teleport': {'body': 'box', 'position': {'x': 9}}");
 
-    const pb_server_message *fresh = wire_await(stalled, "'snapshot': {'full': true}");
-    assert_matches(fresh->snapshot, "'ids': [1, 2, 3, 4], 'x': [0, 9, 0, 0]");
+    wire_await(stalled, "'snapshot': {'full': true, 'ids': [1, 2, 3, 4], 'x': [0, 9, 0, 0]}");
     assert_true(stalled->bytes_read < healthy->bytes_read / 8);
 
     wire_ask(healthy, "'teleport': {'body': 'box', 'position': {'x': 8}}");
@@ -45,7 +44,7 @@ static void a_stalled_reader_holds_up_nobody_in_a_running_world(void **state) {
     wire_ask(healthy, "'resume': {}");
     for (uint64_t tick = 3; tick <= 15; tick += 3)
         wire_expect(healthy, "'snapshot': {'tick': %ju, 'full': false}", (uintmax_t)tick);
-    assert_true(wire_await(stalled, "'snapshot': {'full': true}")->snapshot->tick > 15);
+    assert_true(wire_await(stalled, "'snapshot': {'full': true, 'paused': false}")->snapshot->tick > 15);
 }
 
 static void a_stalled_reader_misses_no_reply_or_event(void **state) {

@@ -66,11 +66,11 @@ static void expect_refusal(outcome result, const char *complaint) {
 
 static void every_tick_is_a_line_with_the_whole_state(void **state) {
     (void)state;
+    const char *first = "'tick': 1, 'events': [], 'bodies': [{'id': 1, 'name': 'puck', 'angle': 0,"
+                        " 'position': {'x': 0, 'y': 0}, 'velocity': {'x': 0, 'y': 0}, 'angularVelocity': 0}]";
     expect_lines(simulate(scratch_create, puck, push, NULL), 0,
-                 ARGS("'tick': 1, 'events': [], 'bodies': [{'id': 1, 'name': 'puck', 'angle': 0,"
-                      " 'position': {'x': 0, 'y': 0}, 'velocity': {'x': 0, 'y': 0}, 'angularVelocity': 0}]",
-                      "'tick': 2, 'bodies': [{'position': {'x': 0.25}, 'velocity': {'x': 4}}]", "'tick': 3",
-                      "'tick': 4", "'tick': 5, 'bodies': [{'position': {'x': 1}}]"));
+                 ARGS(first, "'tick': 2, 'bodies': [{'position': {'x': 0.25}, 'velocity': {'x': 4}}]",
+                      "'tick': 3", "'tick': 4", "'tick': 5, 'bodies': [{'position': {'x': 1}}]"));
 }
 
 static void every_prints_multiples_and_keeps_the_events_in_between(void **state) {
