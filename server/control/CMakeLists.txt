@@ -1,1 +1,1 @@
-detent_layer(control SOURCES angle.c braking.c velocity.c PUBLIC geometry)
+detent_layer(control SOURCES angle.c braking.c pendulum.c velocity.c PUBLIC geometry)

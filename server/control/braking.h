@@ -3,6 +3,9 @@
 
 #pragma once
 
+// However much of the effort gravity takes, plan on this share: planning on none would never start.
+#define BRAKES_LEAST_SHARE 0.01
+
 // Either limit may be infinite, but not both.
 typedef struct {
     double max_acceleration; // per s²: the net slowing that is allowed

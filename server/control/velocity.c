@@ -1,5 +1,7 @@
 #include "velocity.h"
 
+#include "braking.h"
+
 vec2 velocity_control_step(const velocity_limits *limits, vec2 target, vec2 velocity, double dt) {
     vec2 change = vec2_limit(vec2_sub(target, velocity), limits->max_acceleration * dt);
 
@@ -16,4 +18,16 @@ vec2 velocity_control_step(const velocity_limits *limits, vec2 target, vec2 velo
     double square = vec2_dot(push, push), along = vec2_dot(hold, push);
     double share = (sqrt(along * along + square * spare) - along) / square;
     return vec2_add_scaled(velocity, change, share);
+}
+
+vec2 velocity_to_arrive(const velocity_limits *limits, vec2 offset, double max_speed, double dt) {
+    double distance = vec2_length(offset);
+    if (distance == 0)
+        return offset;
+    // Gravity across the path takes some of the effort, and gravity along it helps or hinders.
+    vec2 ahead = vec2_scale(offset, 1 / distance);
+    double across = vec2_cross(ahead, limits->gravity), effort = limits->max_effort;
+    double braking = sqrt(greater(effort * effort - across * across, 0)) - vec2_dot(ahead, limits->gravity);
+    brakes stop = {limits->max_acceleration, greater(braking, BRAKES_LEAST_SHARE * effort), limits->damping};
+    return vec2_scale(ahead, lesser(braking_speed(&stop, distance, dt), max_speed));
 }

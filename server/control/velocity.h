@@ -14,3 +14,6 @@ typedef struct {
 // Returns the velocity to aim for in this tick. Along an axis that is not controlled, pass zero
 // for the target, the velocity and gravity.
 vec2 velocity_control_step(const velocity_limits *limits, vec2 target, vec2 velocity, double dt);
+
+// Returns the velocity, straight at a point `offset` away, from which a body can just stop there.
+vec2 velocity_to_arrive(const velocity_limits *limits, vec2 offset, double max_speed, double dt);

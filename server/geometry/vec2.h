@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define DEGREE (M_PI / 180)
+
 typedef struct {
     double x, y;
 } vec2;
@@ -58,6 +60,16 @@ static inline vec2 vec2_limit(vec2 v, double length) {
 
 static inline vec2 vec2_rotate(vec2 v, double angle) {
     return vec2_add_scaled(vec2_scale(v, cos(angle)), vec2_left(v), sin(angle));
+}
+
+// The directions of the plane that something acts along: none, one, or both.
+typedef struct {
+    int count;
+    vec2 direction; // of unit length, if there is one
+} axes;
+
+static inline vec2 axes_project(axes along, vec2 v) {
+    return along.count == 2 ? v : vec2_scale(along.direction, along.count * vec2_dot(along.direction, v));
 }
 
 // Unlike fmin and fmax, these compile to one instruction.

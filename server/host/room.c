@@ -217,6 +217,8 @@ static void dismiss(room *self, member *leaver) {
 }
 
 void room_destroy(room *self) {
+    sim_abandon_targets(self->world);
+    settle(self);
     pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
     pb_event event = PB_EVENT_INIT;
     event.tick = sim_tick(self->world);

@@ -5,18 +5,6 @@
 namespace physics {
 namespace {
 
-void gather_welded(physics_world &world, Body &body, std::vector<Share> &shares) {
-    body.visit = ++world.visit;
-    shares.assign(1, {&body, {}, 0, 0});
-    for (size_t i = 0; i < shares.size() && shares.size() < max_reach; i++) {
-        for (b2JointEdge *edge = shares[i].body->native->GetJointList(); edge; edge = edge->next) {
-            bool rigid = edge->joint->GetType() == e_weldJoint && Joint::of(edge->joint).def.frequency == 0;
-            if (Body *other = rigid ? first_visit(world, edge->other) : nullptr)
-                shares.push_back({other, {}, 0, 0});
-        }
-    }
-}
-
 b2JointEdge *heaviest_hinge(const physics_world &world, const std::vector<Share> &welded) {
     b2JointEdge *best = nullptr;
     for (const Share &share : welded) {
@@ -47,8 +35,20 @@ struct Compliance {
 
 } // namespace
 
+void assembly_gather(physics_world &world, Body &body, std::vector<Share> &shares) {
+    body.visit = ++world.visit;
+    shares.assign(1, {&body, {}, 0, 0});
+    for (size_t i = 0; i < shares.size() && shares.size() < max_reach; i++) {
+        for (b2JointEdge *edge = shares[i].body->native->GetJointList(); edge; edge = edge->next) {
+            bool rigid = edge->joint->GetType() == e_weldJoint && Joint::of(edge->joint).def.frequency == 0;
+            if (Body *other = rigid ? first_visit(world, edge->other) : nullptr)
+                shares.push_back({other, {}, 0, 0});
+        }
+    }
+}
+
 Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares) {
-    gather_welded(world, body, shares);
+    assembly_gather(world, body, shares);
     double mass = 0, inertia = 0;
     vec2 center{};
     for (const Share &share : shares) {
@@ -61,12 +61,13 @@ Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &sha
         inertia += share.body->mass.inertia + share.body->mass.mass * vec2_dot(arm, arm);
     }
     if (body.mass.inertia == 0)
-        return {shares.size(), mass, 0, center};
+        return {shares.size(), mass, 0, center, center, inertia, nullptr};
 
     // A hinge answers the turn with the impulse that keeps its two sides together.
-    Assembly assembly = {shares.size(), mass, inertia, center};
+    Assembly assembly = {
+        shares.size(), mass, inertia, center, center, inertia, heaviest_hinge(world, shares)};
     vec2 reaction{};
-    if (b2JointEdge *hinge = heaviest_hinge(world, shares)) {
+    if (b2JointEdge *hinge = assembly.hinge) {
         Body &base = Body::of(hinge->other);
         b2Joint *joint = hinge->joint;
         assembly.pivot = widen(joint->GetBodyA() == base.native ? joint->GetAnchorB() : joint->GetAnchorA());

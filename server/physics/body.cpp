@@ -20,6 +20,7 @@ void set_mass_and_velocity(Body &body) {
     body.native->SetMassData(&data);
 
     // Box2D takes the centre's share off again in single precision, and does not say what is left.
+    body.native->SetAngularVelocity(0);
     body.native->ApplyAngularImpulse(1, true);
     float response = body.native->GetAngularVelocity();
     body.mass.inertia = response > 0 ? 1 / double(response) : 0;
@@ -93,7 +94,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     body.state = def->state;
     body.state.angle = angle_wrap(def->state.angle);
     if (def->type == PHYSICS_DYNAMIC)
-        body.mass = physics_weigh(def);
+        body.mass = body.dynamic_mass = physics_weigh(def);
 
     static const b2BodyType types[] = {b2_staticBody, b2_kinematicBody, b2_dynamicBody};
     b2BodyDef native;
@@ -144,5 +145,26 @@ void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 ve
     body.native->SetLinearVelocity(narrow(velocity));
     body.native->SetAngularVelocity(float(angular_velocity));
     body.native->SetAwake(true);
+    body_read_state(body);
+}
+
+void physics_body_wake(physics_world *world, physics_body_id id) {
+    world->bodies[id.slot].native->SetAwake(true);
+}
+
+void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bullet) {
+    world->bodies[id.slot].native->SetBullet(bullet);
+}
+
+void physics_body_set_kinematic(physics_world *world, physics_body_id id, bool kinematic) {
+    Body &body = world->bodies[id.slot];
+    servo_detach(*world, body);
+    // The velocity is that of the centre of mass, which a kinematic body has at its origin.
+    vec2 arm = vec2_rotate(body.dynamic_mass.center, body.state.angle);
+    double spin = kinematic ? -body.state.angular_velocity : body.state.angular_velocity;
+    body.state.velocity = vec2_add_scaled(body.state.velocity, vec2_left(arm), spin);
+    body.mass = kinematic ? physics_mass{} : body.dynamic_mass;
+    body.native->SetType(kinematic ? b2_kinematicBody : b2_dynamicBody);
+    set_mass_and_velocity(body);
     body_read_state(body);
 }

@@ -45,8 +45,9 @@ struct Servo {
 
 struct Body {
     b2Body *native = nullptr;
-    physics_state state{}; // as of the last good step, and any changes since
-    physics_mass mass{};
+    physics_state state{};       // as of the last good step, and any changes since
+    physics_mass mass{};         // zero unless it is dynamic at present
+    physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
     uint32_t tag = 0;
     uint64_t visit = 0; // the last search that reached this body
     std::unique_ptr<Servo> servo;
@@ -170,7 +171,13 @@ struct Assembly {
     double mass;
     double inertia; // about the hinge, allowing for the other body's recoil
     vec2 pivot;     // the hinge, or the centre of mass
+    vec2 center;
+    double central_inertia;
+    b2JointEdge *hinge; // or null
 };
+
+// Fills `shares` with the bodies alone, starting with `body`, which need not be dynamic.
+void assembly_gather(physics_world &world, Body &body, std::vector<Share> &shares);
 
 // Fills `shares` with how a unit of angular impulse spreads through the assembly.
 Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares);

@@ -125,18 +125,39 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
 void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 velocity,
                                double angular_velocity);
 
+// This also restarts the sleep timer, which an impulse does not.
+void physics_body_wake(physics_world *world, physics_body_id id);
+
+void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bullet);
+
+// Makes a dynamic body kinematic, or such a body dynamic again.
+void physics_body_set_kinematic(physics_world *world, physics_body_id id, bool kinematic);
+
 // Driving a body by impulse
 
 // What a push on a body has to move: the body, all that is welded to it, and its hinge.
 typedef struct {
-    double mass;                            // kg
+    double mass;                            // kg; zero unless the body is dynamic
     double inertia;                         // kg·m², as a torque feels it
-    vec2 velocity;                          // m/s, of the common centre of mass
+    double central_inertia;                 // kg·m², as it would be without the hinge
+    vec2 center, velocity;                  // of the common centre of mass
     vec2 gravity;                           // m/s²
     double linear_damping, angular_damping; // 1/s
+    bool hinged;
+    vec2 pivot;                // what it turns about: the hinge, or else the centre of mass
+    double room_down, room_up; // rad that the hinge's limits leave each way; infinite without any
 } physics_load;
 
-physics_load physics_body_load(physics_world *world, physics_body_id id);
+void physics_body_load(physics_world *world, physics_body_id id, physics_load *load);
+
+// Sets the whole load turning about a point, and wakes it.
+void physics_body_set_orbit(physics_world *world, physics_body_id id, vec2 pivot, double angular_velocity);
+
+// These act on the whole load too, and wake nothing.
+void physics_body_push(physics_world *world, physics_body_id id, vec2 velocity_change,
+                       double angular_velocity_change);
+void physics_body_swing(physics_world *world, physics_body_id id, vec2 pivot,
+                        double angle); // through obstacles
 
 // Within its limit, a drive is twice as strong as it takes to carry and to accelerate all that the
 // body is attached to or touches. So it bears any load, yet does not wind up against a wall.
@@ -147,15 +168,17 @@ typedef struct {
 
 // Velocities for a body to have after the step, as far as its strength allows.
 typedef struct {
-    bool x, y, turn; // which of them are driven
+    axes move; // which components of `velocity` are driven
+    bool turn;
     vec2 velocity;
     double angular_velocity;
     physics_strength force, torque;
     bool keep_awake; // otherwise the body may fall asleep, and a sleeping one is left alone
 } physics_drive;
 
-// Call before every step while a body is driven, and release it when it no longer is.
-void physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
+// Call before every step while a body is driven, and release it when it no longer is. Returns
+// whether the body has joints or contacts, which might hold it back.
+bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
 void physics_body_release(physics_world *world, physics_body_id id);
 
 // Joints

@@ -79,10 +79,6 @@ private:
         return sum;
     }
 
-    vec2 driven_part(vec2 v) const {
-        return {servo().drive.x ? v.x : 0, servo().drive.y ? v.y : 0};
-    }
-
     void InitVelocityConstraints(const b2SolverData &data) override {
         auto &world =
             *reinterpret_cast<physics_world *>(m_userData.pointer); // NOLINT(performance-no-int-to-ptr)
@@ -106,7 +102,7 @@ private:
         s.max_angular_impulse = lesser(strength_margin * torque, drive.torque.limit) * data.step.dt;
 
         // Start from the last step's impulses, as every constraint does.
-        s.impulse = vec2_limit(driven_part(s.impulse), s.max_impulse);
+        s.impulse = vec2_limit(axes_project(drive.move, s.impulse), s.max_impulse);
         s.angular_impulse =
             drive.turn ? clamp(s.angular_impulse, -s.max_angular_impulse, s.max_angular_impulse) : 0;
         push(data, s.impulse);
@@ -115,8 +111,8 @@ private:
 
     void SolveVelocityConstraints(const b2SolverData &data) override {
         Servo &s = servo();
-        if (s.drive.x || s.drive.y) {
-            vec2 error = driven_part(vec2_sub(s.drive.velocity, velocity(data)));
+        if (s.drive.move.count > 0) {
+            vec2 error = axes_project(s.drive.move, vec2_sub(s.drive.velocity, velocity(data)));
             vec2 total = vec2_limit(vec2_add_scaled(s.impulse, error, s.mass), s.max_impulse);
             push(data, vec2_sub(total, s.impulse));
             s.impulse = total;

@@ -13,7 +13,18 @@ enum {
     TAG_LAST_INPUT = 4 << 3 | VARINT,
     TAG_ADDED_BODIES = 5 << 3 | BYTES,
     TAG_ADDED_JOINTS = 7 << 3 | BYTES,
+    TAG_ADDED_PENDULUMS = 17 << 3 | BYTES,
 };
+
+// Things that come and go, but have no state.
+typedef struct {
+    size_t (*count)(const sim *world);
+    const sim_entity *(*at)(const sim *world, size_t index);
+    uint32_t tag;
+} stateless_kind;
+
+static const stateless_kind joints = {sim_joint_count, sim_joint_at, TAG_ADDED_JOINTS};
+static const stateless_kind pendulums = {sim_pendulum_count, sim_pendulum_at, TAG_ADDED_PENDULUMS};
 
 typedef ARRAY(uint32_t) id_list;
 
@@ -27,7 +38,7 @@ typedef ARRAY(row) row_list;
 // What a client is known to have, by rising id.
 typedef struct {
     row_list bodies;
-    id_list joints;
+    id_list joints, pendulums;
 } baseline;
 
 struct snapshot_encoder {
@@ -38,7 +49,7 @@ struct snapshot_encoder {
     buffer changes, full; // `full` is empty until a client needs it
 
     // Kept between snapshots only so that encoding allocates nothing.
-    id_list ids, asleep, removed_bodies, removed_joints;
+    id_list ids, asleep, removed_bodies, removed_joints, removed_pendulums;
     ARRAY(float) x, y, angle, velocity_x, velocity_y, angular_velocity;
 };
 
@@ -53,6 +64,9 @@ void snapshot_encoder_destroy(snapshot_encoder *e) {
                       e->sent.joints.items,
                       e->spare.bodies.items,
                       e->spare.joints.items,
+                      e->sent.pendulums.items,
+                      e->spare.pendulums.items,
+                      e->removed_pendulums.items,
                       e->changes.data,
                       e->full.data,
                       e->ids.items,
@@ -83,7 +97,7 @@ static bool same_state(const sim_state *a, const sim_state *b) {
 }
 
 static void clear_columns(snapshot_encoder *e, size_t room) {
-    e->ids.count = e->asleep.count = e->removed_bodies.count = e->removed_joints.count = 0;
+    e->ids.count = e->asleep.count = e->removed_bodies.count = 0;
     ARRAY_RESERVE(&e->ids, room);
     ARRAY_RESERVE(&e->asleep, room);
     ARRAY_RESERVE(&e->x, room);
@@ -127,21 +141,22 @@ static void compare_bodies(snapshot_encoder *e, const row_list *known, row_list 
         *ARRAY_PUSH(&e->removed_bodies) = known->items[next].id;
 }
 
-static void compare_joints(snapshot_encoder *e, const id_list *known, id_list *now, buffer *out) {
+static void compare_ids(const sim *world, const stateless_kind *kind, const id_list *known, id_list *now,
+                        id_list *removed, buffer *out) {
     size_t next = 0;
-    now->count = 0;
-    for (size_t i = 0; i < sim_joint_count(e->world); i++) {
-        const sim_entity *joint = sim_joint_at(e->world, i);
-        *ARRAY_PUSH(now) = joint->id;
-        for (; next < known->count && known->items[next] < joint->id; next++)
-            *ARRAY_PUSH(&e->removed_joints) = known->items[next];
+    now->count = removed->count = 0;
+    for (size_t i = 0; i < kind->count(world); i++) {
+        const sim_entity *entity = kind->at(world, i);
+        *ARRAY_PUSH(now) = entity->id;
+        for (; next < known->count && known->items[next] < entity->id; next++)
+            *ARRAY_PUSH(removed) = known->items[next];
         if (next == known->count)
-            append_description(out, TAG_ADDED_JOINTS, joint);
+            append_description(out, kind->tag, entity);
         else
             next++;
     }
     for (; next < known->count; next++)
-        *ARRAY_PUSH(&e->removed_joints) = known->items[next];
+        *ARRAY_PUSH(removed) = known->items[next];
 }
 
 // Encodes the difference from `known`, or everything if that is null, and leaves the present
@@ -150,9 +165,12 @@ static bool encode(snapshot_encoder *e, const baseline *known, buffer *out) {
     static const baseline nothing;
     out->size = 0;
     clear_columns(e, sim_body_count(e->world));
-    compare_bodies(e, known ? &known->bodies : &nothing.bodies, &e->spare.bodies, out);
-    compare_joints(e, known ? &known->joints : &nothing.joints, &e->spare.joints, out);
-    bool differs = out->size + e->ids.count + e->removed_bodies.count + e->removed_joints.count > 0;
+    const baseline *old = known ? known : &nothing;
+    compare_bodies(e, &old->bodies, &e->spare.bodies, out);
+    compare_ids(e->world, &joints, &old->joints, &e->spare.joints, &e->removed_joints, out);
+    compare_ids(e->world, &pendulums, &old->pendulums, &e->spare.pendulums, &e->removed_pendulums, out);
+    size_t removals = e->removed_bodies.count + e->removed_joints.count + e->removed_pendulums.count;
+    bool differs = out->size + e->ids.count + removals > 0;
 
     pb_snapshot message = PB_SNAPSHOT_INIT;
     message.tick = sim_tick(e->world);
@@ -161,6 +179,7 @@ static bool encode(snapshot_encoder *e, const baseline *known, buffer *out) {
 #define COLUMN(name, length) (message.name = e->name.items, message.n_##name = (length))
     COLUMN(removed_bodies, e->removed_bodies.count);
     COLUMN(removed_joints, e->removed_joints.count);
+    COLUMN(removed_pendulums, e->removed_pendulums.count);
     COLUMN(asleep, e->asleep.count);
     COLUMN(ids, e->ids.count);
     COLUMN(x, e->ids.count);

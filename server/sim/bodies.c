@@ -22,6 +22,11 @@ vec2 body_to_world(const body *self, vec2 point) {
     return vec2_add(self->state->position, vec2_rotate(point, self->state->angle));
 }
 
+vec2 body_velocity_at(const body *self, vec2 point) {
+    vec2 arm = vec2_sub(point, body_to_world(self, self->mass->center));
+    return vec2_add_scaled(self->state->velocity, vec2_left(arm), self->state->angular_velocity);
+}
+
 static bool check_state(const sim *world, const pb_vec2 *position, double angle, const pb_vec2 *velocity,
                         double angular_velocity, fault *why) {
     uint32_t tick_rate = world->settings.tick_rate;
@@ -118,7 +123,7 @@ static void describe(body *self, const pb_body *source) {
 bool bodies_spawn(sim *world, const command *order, fault *why) {
     const pb_body *source = order->request;
     physics_body_def def;
-    body draft = {.seat = source->seat};
+    body draft = {.seat = source->seat, .bullet = source->bullet};
     if (!read_body(world, source, &def, why))
         return false;
     if (!targets_read_own_limits(world, source->limits, &draft.own_linear, &draft.own_angular, why))
@@ -161,6 +166,7 @@ bool bodies_destroy(sim *world, const command *order, fault *why) {
         return false;
 
     targets_forget_body(world, self);
+    pendulums_forget_body(world, self);
     joints_destroy_attached(world, self);
     physics_body_destroy(world->physics, self->handle);
     world->seats -= self->seat;
@@ -181,6 +187,9 @@ bool bodies_teleport(sim *world, const command *order, fault *why) {
     body *self = body_find(world, request->body, "body", why);
     if (!self)
         return false;
+
+    if (self->pendulum && self->type == PHYSICS_KINEMATIC)
+        return body_refuse(self, "body", "is a driven pendulum's bob, so nothing else can move it", why);
 
     const physics_state *now = self->state;
     physics_state next = {.position = request->position ? vec2_from(request->position) : now->position,

@@ -15,8 +15,9 @@
 #define MAX_DAMPING 1e4 // 1/s
 #define MAX_GRAVITY 1e4 // m/s²
 #define MAX_GRAVITY_SCALE 100.0
-#define MAX_ANGLE 1e9  // rad; a double still wraps well here
-#define MIN_LIMIT 1e-9 // any limit of speed, acceleration or effort
+#define MIN_PENDULUM_LENGTH 0.01 // m
+#define MAX_ANGLE 1e9            // rad; a double still wraps well here
+#define MIN_LIMIT 1e-9           // any limit of speed, acceleration or effort
 #define MAX_LIMIT 1e15
 
 enum {

@@ -16,6 +16,16 @@ bool check_vec2(const pb_vec2 *v, double bound, const char *path, fault *why) {
            fault_within(why, "%s", path);
 }
 
+bool check_direction(const pb_vec2 *given, vec2 fallback, vec2 *unit, const char *path, fault *why) {
+    if (!check_vec2(given, MAX_LIMIT, path, why))
+        return false;
+    double length = vec2_length(vec2_from(given));
+    if (given && length < MIN_LIMIT)
+        return fault_invalid(why, path, "must not be zero");
+    *unit = given ? vec2_scale(vec2_from(given), 1 / length) : fallback;
+    return true;
+}
+
 bool check_angle(double angle, const char *path, fault *why) {
     return check_range(angle, -MAX_ANGLE, MAX_ANGLE, path, why);
 }

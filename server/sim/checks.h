@@ -22,6 +22,9 @@ bool check_range(double value, double lowest, double highest, const char *path, 
 // Both components lie within ±`bound`. Null is fine.
 bool check_vec2(const pb_vec2 *v, double bound, const char *path, fault *why);
 
+// Makes a unit vector of one that may have any length but zero, or may be null for the fallback.
+bool check_direction(const pb_vec2 *given, vec2 fallback, vec2 *unit, const char *path, fault *why);
+
 bool check_angle(double angle, const char *path, fault *why);
 
 // A limit of speed, acceleration or effort: above zero and finite as a float.

@@ -24,6 +24,7 @@ static command_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_INPUT] = targets_input,
     [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE] = targets_set_angle,
     [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY] = targets_set_velocity,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION] = targets_set_position,
     [PB_CLIENT_MESSAGE_REQUEST_CLEAR_TARGETS] = targets_clear,
     [PB_CLIENT_MESSAGE_REQUEST_APPLY_IMPULSE] = bodies_apply_impulse,
     [PB_CLIENT_MESSAGE_REQUEST_TELEPORT] = bodies_teleport,
@@ -31,6 +32,9 @@ static command_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_BODY] = bodies_destroy,
     [PB_CLIENT_MESSAGE_REQUEST_CREATE_JOINT] = joints_create,
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_JOINT] = joints_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_CREATE_PENDULUM] = pendulums_create,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_PENDULUM_AMPLITUDE] = pendulums_set_amplitude,
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_PENDULUM] = pendulums_destroy,
     [PB_CLIENT_MESSAGE_REQUEST_PAUSE] = pause_world,
     [PB_CLIENT_MESSAGE_REQUEST_RESUME] = resume_world,
 };

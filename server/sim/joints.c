@@ -22,16 +22,6 @@ static bool read_anchor(draft *out, const pb_vec2 *anchor, fault *why) {
     return check_vec2(anchor, MAX_COORDINATE, "anchor", why);
 }
 
-static bool read_axis(draft *out, const pb_vec2 *given, vec2 fallback, fault *why) {
-    vec2 axis = given ? vec2_from(given) : fallback;
-    if (!check_vec2(given, MAX_LIMIT, "axis", why))
-        return false;
-    if (vec2_length(axis) < MIN_LIMIT)
-        return fault_invalid(why, "axis", "must not be zero");
-    out->def.axis = vec2_scale(axis, 1 / vec2_length(axis));
-    return true;
-}
-
 static bool read_limit(draft *out, const pb_range *limit, double lowest, double highest, fault *why) {
     if (!limit)
         return true;
@@ -81,7 +71,8 @@ static bool read_revolute(draft *out, const pb_revolute_joint *in, fault *why) {
 
 static bool read_prismatic(draft *out, const pb_prismatic_joint *in, fault *why) {
     out->def.type = PHYSICS_PRISMATIC;
-    return read_anchor(out, in->anchor, why) && read_axis(out, in->axis, vec2_of(1, 0), why) &&
+    return read_anchor(out, in->anchor, why) &&
+           check_direction(in->axis, vec2_of(1, 0), &out->def.axis, "axis", why) &&
            read_limit(out, in->limit, -MAX_COORDINATE, MAX_COORDINATE, why) &&
            read_linear_motor(out, in->motor, why);
 }
@@ -103,7 +94,8 @@ static bool read_weld(draft *out, const pb_weld_joint *in, fault *why) {
 
 static bool read_wheel(draft *out, const pb_wheel_joint *in, fault *why) {
     out->def = (physics_joint_def){.type = PHYSICS_WHEEL, .frequency = 4, .damping_ratio = 0.7};
-    return read_anchor(out, in->anchor, why) && read_axis(out, in->axis, vec2_of(0, 1), why) &&
+    return read_anchor(out, in->anchor, why) &&
+           check_direction(in->axis, vec2_of(0, 1), &out->def.axis, "axis", why) &&
            read_limit(out, in->limit, -MAX_COORDINATE, MAX_COORDINATE, why) &&
            read_angular_motor(out, in->motor, why) && read_spring(out, in->spring, why);
 }

@@ -1,4 +1,4 @@
-// The bodies, or the joints, of a world, found by id or by name. It does not own them.
+// The bodies, joints or pendulums of a world, found by id or by name. It does not own them.
 
 #pragma once
 

@@ -3,6 +3,8 @@
 #include "world.h"
 
 #include "checks.h"
+#include "message.h"
+#include "spelling.h"
 #include "steer.h"
 
 enum {
@@ -35,23 +37,34 @@ static sim *create_empty(const pb_scene *scene, fault *why) {
     world->physics = physics_world_create(&def);
     world->bodies = (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = MAX_BODIES};
     world->joints = (registry){.noun = "joint", .unknown = PB_ERROR_CODE_UNKNOWN_JOINT, .limit = MAX_JOINTS};
+    world->pendulums = (registry){.noun = "pendulum", .limit = MAX_BODIES};
     return world;
 }
 
-// Each thing in a scene is made by the command that would make it in a live world.
-static bool make(sim *world, command_handler *handler, const void *request, fault *why) {
-    pb_reply unused = PB_REPLY_INIT;
-    return handler(world, &(command){.request = request, .reply = &unused}, why);
-}
+// Each thing in a scene is made by the command that would make it in a live world, in this order.
+static const struct {
+    const char *field;
+    command_handler *make;
+} contents[] = {
+    {"bodies", bodies_spawn},
+    {"joints", joints_create},
+    {"pendulums", pendulums_create},
+    {"target_angles", targets_set_angle},
+    {"target_velocities", targets_set_velocity},
+    {"target_positions", targets_set_position},
+};
 
 static bool populate(sim *world, const pb_scene *scene, fault *why) {
-    for (size_t i = 0; i < scene->n_bodies; i++) {
-        if (!make(world, bodies_spawn, scene->bodies[i], why))
-            return fault_within(why, "bodies[%zu]", i);
-    }
-    for (size_t i = 0; i < scene->n_joints; i++) {
-        if (!make(world, joints_create, scene->joints[i], why))
-            return fault_within(why, "joints[%zu]", i);
+    for (size_t kind = 0; kind < COUNT_OF(contents); kind++) {
+        const ProtobufCFieldDescriptor *field =
+            protobuf_c_message_descriptor_get_field_by_name(&pb_scene_descriptor, contents[kind].field);
+        field_values list = field_values_of(&scene->base, field);
+        for (size_t i = 0; i < list.count; i++) {
+            pb_reply unsent = PB_REPLY_INIT;
+            if (!contents[kind].make(world, &(command){.request = ((void **)list.first)[i], .reply = &unsent},
+                                     why))
+                return fault_within(why, "%s[%zu]", spelling_of_field(field).text, i);
+        }
     }
     return true;
 }
@@ -69,6 +82,7 @@ void sim_destroy(sim *world) {
     physics_world_destroy(world->physics);
     registry_free_all(&world->bodies);
     registry_free_all(&world->joints);
+    registry_free_all(&world->pendulums);
     schedule_free(&world->scheduled);
     shapes_free(&world->shapes);
     arena_free(&world->event_memory);
@@ -105,6 +119,7 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
 bool sim_step(sim *world) {
     sim_apply_due(world);
     steer_before_step(world);
+    pendulums_before_step(world);
 
     physics_culprits culprits;
     physics_outcome outcome = physics_world_step(world->physics, &culprits);

@@ -65,12 +65,12 @@ void sim_clear_events(sim *world);
 // Adds the event for a command that was refused when its tick came.
 void sim_report_failure(sim *world, sim_origin origin, const fault *why);
 
-// State. Bodies and joints are listed by rising id. Pointers last until the next command.
+// State. Everything is listed by rising id. Pointers last until the next command.
 
 typedef struct {
     uint32_t id;
     char *name;         // may be empty
-    buffer description; // an encoded BodyInfo or JointInfo
+    buffer description; // an encoded BodyInfo, JointInfo or PendulumInfo
 } sim_entity;
 
 // As clients see it.
@@ -90,6 +90,9 @@ size_t sim_seat_count(const sim *world);
 
 size_t sim_joint_count(const sim *world);
 const sim_entity *sim_joint_at(const sim *world, size_t index);
+
+size_t sim_pendulum_count(const sim *world);
+const sim_entity *sim_pendulum_at(const sim *world, size_t index);
 
 typedef struct {
     char text[17];

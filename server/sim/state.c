@@ -59,6 +59,14 @@ const sim_entity *sim_joint_at(const sim *world, size_t index) {
     return world->joints.by_id.items[index];
 }
 
+size_t sim_pendulum_count(const sim *world) {
+    return world->pendulums.by_id.count;
+}
+
+const sim_entity *sim_pendulum_at(const sim *world, size_t index) {
+    return world->pendulums.by_id.items[index];
+}
+
 // FNV-1a over the word's bytes, lowest first.
 static uint64_t hash_word(uint64_t hash, uint32_t word) {
     for (int shift = 0; shift < 32; shift += 8)

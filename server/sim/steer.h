@@ -6,5 +6,5 @@
 
 void steer_before_step(sim *world);
 
-// Raises the events for targets that the step has reached.
+// Reports the targets that are reached or blocked, and ends those that have expired.
 void steer_after_step(sim *world);

@@ -6,10 +6,6 @@
 
 #define DEFAULT_ACCELERATION 100.0 // m/s² or rad/s²
 
-// Reads an optional limit, leaving zero if it is absent.
-#define READ_LIMIT(message, field, out, path, why)                                                           \
-    (*(out) = PB_GET(message, field, 0), !PB_HAS(message, field) || check_limit(*(out), path, why))
-
 bool targets_read_own_limits(const sim *world, const pb_limits *source, motion_limits *linear,
                              motion_limits *angular, fault *why) {
     uint32_t tick_rate = world->settings.tick_rate;
@@ -24,43 +20,37 @@ bool targets_read_own_limits(const sim *world, const pb_limits *source, motion_l
                        check_angular_speed(angular->speed, tick_rate, "maxAngularSpeed", why));
 }
 
-static bool read_angular(const sim *world, const pb_set_target_angle *request, angular_target *out,
-                         fault *why) {
-    motion_limits *limits = &out->base.limits;
-    if (request->target_case == PB_SET_TARGET_ANGLE_TARGET_NOT_SET)
-        return fault_invalid(why, "angle", "is required");
-    out->angle = angle_wrap(request->angle);
-    return check_angle(request->angle, "angle", why) &&
-           READ_LIMIT(request, max_speed, &limits->speed, "maxSpeed", why) &&
-           READ_LIMIT(request, max_acceleration, &limits->acceleration, "maxAcceleration", why) &&
-           READ_LIMIT(request, max_torque, &limits->effort, "maxTorque", why) &&
-           check_angular_speed(limits->speed, world->settings.tick_rate, "maxSpeed", why);
+vec2 target_foresee(target *goal, vec2 velocity) {
+    vec2 change = goal->reference_seen ? vec2_sub(velocity, goal->reference_velocity) : vec2_of(0, 0);
+    goal->reference_velocity = velocity;
+    goal->reference_seen = true;
+    return vec2_add(velocity, change);
 }
 
-static bool read_linear(const sim *world, const pb_set_target_velocity *request, linear_target *out,
-                        fault *why) {
-    motion_limits *limits = &out->base.limits;
-    uint32_t tick_rate = world->settings.tick_rate;
-    if (request->target_case == PB_SET_TARGET_VELOCITY_TARGET_NOT_SET)
-        return fault_invalid(why, "velocity", "is required");
-    out->x = request->axes != PB_AXES_Y;
-    out->y = request->axes != PB_AXES_X;
-    out->velocity = vec2_of(out->x ? request->velocity->x : 0, out->y ? request->velocity->y : 0);
-    return check_speed(vec2_length(out->velocity), tick_rate, "velocity", why) &&
-           READ_LIMIT(request, max_speed, &limits->speed, "maxSpeed", why) &&
-           READ_LIMIT(request, max_acceleration, &limits->acceleration, "maxAcceleration", why) &&
-           READ_LIMIT(request, max_force, &limits->effort, "maxForce", why) &&
-           check_speed(limits->speed, tick_rate, "maxSpeed", why);
+pb_target_kind target_kind(const body *self, const target *goal) {
+    return goal == &self->angular.base ? PB_TARGET_KIND_ANGULAR : PB_TARGET_KIND_LINEAR;
 }
 
-static bool check_can_move(const body *self, fault *why) {
-    return self->type != PHYSICS_STATIC || body_refuse(self, "body", "is static, so it cannot move", why);
+static void retire(sim *world, const body *self, target *goal, pb_end_reason reason) {
+    if (!goal->active)
+        return;
+    bool unasked = reason == PB_END_REASON_EXPIRED || reason == PB_END_REASON_REFERENCE_DESTROYED;
+    if (unasked || (!goal->reached && !goal->silent)) {
+        pb_target_ended *event = events_add(world, goal->origin, PB_EVENT_KIND_TARGET_ENDED);
+        event->body = self->entity.id;
+        event->target = target_kind(self, goal);
+        event->reason = reason;
+    }
+    if (goal->reference)
+        goal->reference->followers--;
+    goal->reference = NULL;
+    goal->active = false;
 }
 
-static bool check_can_turn(const body *self, fault *why) {
-    if (self->type == PHYSICS_STATIC)
-        return body_refuse(self, "body", "is static, so it cannot rotate", why);
-    return !self->fixed_rotation || body_refuse(self, "body", "has fixed rotation, so it cannot rotate", why);
+void target_end(sim *world, body *self, target *goal, pb_end_reason reason) {
+    if (goal->active)
+        physics_body_release(world->physics, self->handle);
+    retire(world, self, goal, reason);
 }
 
 static double choose(double asked, double own, bool may_raise) {
@@ -69,105 +59,164 @@ static double choose(double asked, double own, bool may_raise) {
     return may_raise ? asked : lesser(asked, own);
 }
 
-static void end(sim *world, const body *self, target *old, pb_end_reason reason) {
-    if (old->active && !old->reached && !old->silent) {
-        pb_target_ended *event = events_add(world, old->origin, PB_EVENT_KIND_TARGET_ENDED);
-        event->body = self->entity.id;
-        event->target = old == &self->angular.base ? PB_TARGET_KIND_ANGULAR : PB_TARGET_KIND_LINEAR;
-        event->reason = reason;
-    }
-    old->active = false;
-}
-
 // Makes `next` ready to take effect, with the body's own limits or the defaults where it has none.
-static void activate(target *next, const body *self, motion_limits own, double top_speed, sim_origin origin,
-                     bool is_input) {
-    motion_limits limits = {choose(next->limits.speed, own.speed, !is_input),
-                            choose(next->limits.acceleration, own.acceleration, !is_input),
-                            choose(next->limits.effort, own.effort, !is_input)};
-    if (limits.effort == 0 || self->type == PHYSICS_KINEMATIC)
-        limits.effort = INFINITY;
-    if (limits.acceleration == 0)
-        limits.acceleration = isinf(limits.effort) ? DEFAULT_ACCELERATION : INFINITY;
-    if (limits.speed == 0)
-        limits.speed = top_speed;
-    *next = (target){.active = true, .silent = is_input, .origin = origin, .limits = limits};
+static void activate(target *next, const body *self, motion_limits own, double top_speed) {
+    motion_limits *limits = &next->limits;
+    bool may_raise = !next->silent;
+    *limits = (motion_limits){choose(limits->speed, own.speed, may_raise),
+                              choose(limits->acceleration, own.acceleration, may_raise),
+                              choose(limits->effort, own.effort, may_raise)};
+    if (limits->effort == 0 || self->type == PHYSICS_KINEMATIC)
+        limits->effort = INFINITY;
+    if (limits->acceleration == 0)
+        limits->acceleration =
+            isinf(limits->effort) && !next->unaccelerated ? DEFAULT_ACCELERATION : INFINITY;
+    if (limits->speed == 0)
+        limits->speed = top_speed;
+    if (next->reference)
+        next->reference->followers++;
+    next->nearest = INFINITY;
+    next->active = true;
 }
 
-static void set_angular(sim *world, body *self, angular_target next, sim_origin origin, bool is_input) {
-    activate(&next.base, self, self->own_angular, PHYSICS_MAX_ROTATION / world->dt, origin, is_input);
-    end(world, self, &self->angular.base, PB_END_REASON_REPLACED);
-    self->angular = next;
+static void set_angular(sim *world, body *self, angular_target *next) {
+    activate(&next->base, self, self->own_angular, PHYSICS_MAX_ROTATION / world->dt);
+    retire(world, self, &self->angular.base, PB_END_REASON_REPLACED);
+    self->angular = *next;
 }
 
-static void set_linear(sim *world, body *self, linear_target next, sim_origin origin, bool is_input) {
-    activate(&next.base, self, self->own_linear, PHYSICS_MAX_TRANSLATION / world->dt, origin, is_input);
-    next.velocity = vec2_limit(next.velocity, next.base.limits.speed);
-    bool frees_an_axis = self->linear.base.active && (self->linear.x > next.x || self->linear.y > next.y);
-    end(world, self, &self->linear.base, PB_END_REASON_REPLACED);
-    self->linear = next;
-    if (frees_an_axis)
-        physics_body_release(world->physics, self->handle);
+static void set_linear(sim *world, body *self, linear_target *next) {
+    const linear_target *old = &self->linear;
+    activate(&next->base, self, self->own_linear, PHYSICS_MAX_TRANSLATION / world->dt);
+    // A body may be asleep where only the old target was holding it up.
+    bool holds_as_before = next->method == old->method && next->local == old->local &&
+                           next->along.direction.x == old->along.direction.x &&
+                           next->along.count == old->along.count;
+    if (old->base.active && !holds_as_before)
+        physics_body_wake(world->physics, self->handle);
+    retire(world, self, &self->linear.base, PB_END_REASON_REPLACED);
+    self->linear = *next;
 }
 
-static void clear(sim *world, body *self, target *old) {
-    if (old->active)
-        physics_body_release(world->physics, self->handle);
-    end(world, self, old, PB_END_REASON_CLEARED);
+static bool check_can_steer(const body *self, fault *why) {
+    if (self->pendulum)
+        return body_refuse(self, "body", "is a pendulum's bob, so it takes no targets", why);
+    return self->type != PHYSICS_STATIC ||
+           body_refuse(self, "body", "is static, so it cannot move or rotate", why);
+}
+
+static bool check_can_turn(const body *self, fault *why) {
+    return !self->fixed_rotation || body_refuse(self, "body", "has fixed rotation, so it cannot rotate", why);
+}
+
+static bool find_reference(sim *world, const body *self, const pb_ref *ref, const char *path, target *goal,
+                           fault *why) {
+    if (!ref)
+        return true;
+    goal->reference = body_find(world, ref, path, why);
+    return goal->reference &&
+           (goal->reference != self || fault_invalid(why, path, "must be another body, not the body itself"));
+}
+
+static bool find_quarry(sim *world, const body *self, const pb_set_target_angle *request,
+                        angular_target *next, fault *why) {
+    return find_reference(world, self, next->aim == AIM_BODY ? request->track : NULL, "track", &next->base,
+                          why);
+}
+
+static body *find_steerable(sim *world, const pb_ref *ref, fault *why) {
+    body *self = body_find(world, ref, "body", why);
+    return self && check_can_steer(self, why) ? self : NULL;
 }
 
 bool targets_set_angle(sim *world, const command *order, fault *why) {
     const pb_set_target_angle *request = order->request;
-    angular_target next = {0};
-    if (!read_angular(world, request, &next, why))
+    angular_target next = {.base.origin = order->origin};
+    if (!angular_read(world, request, &next, why))
         return false;
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
-    body *self = body_find(world, request->body, "body", why);
-    if (!self || !check_can_turn(self, why))
+    body *self = find_steerable(world, request->body, why);
+    if (!self || !check_can_turn(self, why) || !find_quarry(world, self, request, &next, why))
         return false;
-    set_angular(world, self, next, order->origin, false);
+    set_angular(world, self, &next);
+    return true;
+}
+
+static bool finish_linear(sim *world, const command *order, const pb_ref *ref, const pb_ref *carrier,
+                          linear_target *next, fault *why) {
+    if (order->rehearsal)
+        return check_ref(ref, "body", why);
+    body *self = find_steerable(world, ref, why);
+    if (!self || !find_reference(world, self, carrier, "relativeTo", &next->base, why))
+        return false;
+    set_linear(world, self, next);
     return true;
 }
 
 bool targets_set_velocity(sim *world, const command *order, fault *why) {
     const pb_set_target_velocity *request = order->request;
-    linear_target next = {0};
-    if (!read_linear(world, request, &next, why))
-        return false;
-    if (order->rehearsal)
-        return check_ref(request->body, "body", why);
-    body *self = body_find(world, request->body, "body", why);
-    if (!self || !check_can_move(self, why))
-        return false;
-    set_linear(world, self, next, order->origin, false);
-    return true;
+    linear_target next = {.base.origin = order->origin};
+    return linear_read_velocity(world, request, &next, why) &&
+           finish_linear(world, order, request->body, request->relative_to, &next, why);
 }
 
-static bool check_no_body(const pb_ref *ref, fault *why) {
-    return !ref || fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
+bool targets_set_position(sim *world, const command *order, fault *why) {
+    const pb_set_target_position *request = order->request;
+    linear_target next = {.base.origin = order->origin};
+    return linear_read_position(world, request, &next, why) &&
+           finish_linear(world, order, request->body, NULL, &next, why);
+}
+
+static bool check_fits_input(const pb_ref *ref, bool ignores_limits, fault *why) {
+    if (ref)
+        return fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
+    return !ignores_limits ||
+           fault_invalid(why, "method", "would get round the body's limits, so it is not for inputs");
+}
+
+static bool read_input(const sim *world, const pb_input *input, linear_target *linear,
+                       angular_target *angular, fault *why) {
+    const pb_set_target_velocity *move = input->target_velocity;
+    const pb_set_target_position *go = input->target_position;
+    const pb_set_target_angle *turn = input->target_angle;
+    if (move && go)
+        return fault_invalid(why, "targetPosition", "cannot be given together with targetVelocity");
+    if (move && !(check_fits_input(move->body, move->method == PB_VELOCITY_METHOD_SET, why) &&
+                  linear_read_velocity(world, move, linear, why)))
+        return fault_within(why, "targetVelocity");
+    if (go && !(check_fits_input(go->body, false, why) && linear_read_position(world, go, linear, why)))
+        return fault_within(why, "targetPosition");
+    if (turn && !(check_fits_input(turn->body, turn->method == PB_ANGLE_METHOD_TELEPORT, why) &&
+                  angular_read(world, turn, angular, why)))
+        return fault_within(why, "targetAngle");
+    return true;
 }
 
 bool targets_input(sim *world, const command *order, fault *why) {
     const pb_input *input = order->request;
-    const pb_set_target_velocity *move = input->target_velocity;
-    const pb_set_target_angle *turn = input->target_angle;
-    linear_target linear = {0};
-    angular_target angular = {0};
-    if (move && !(check_no_body(move->body, why) && read_linear(world, move, &linear, why)))
-        return fault_within(why, "targetVelocity");
-    if (turn && !(check_no_body(turn->body, why) && read_angular(world, turn, &angular, why)))
-        return fault_within(why, "targetAngle");
+    linear_target linear = {.base = {.origin = order->origin, .silent = true}};
+    angular_target angular = {.base = linear.base};
+    if (!read_input(world, input, &linear, &angular, why))
+        return false;
     if (order->rehearsal)
         return check_ref(input->body, "body", why);
-    body *self = body_find(world, input->body, "body", why);
-    if (!self || !check_can_move(self, why) || (turn && !check_can_turn(self, why)))
-        return false;
 
-    if (move)
-        set_linear(world, self, linear, order->origin, true);
+    const pb_set_target_velocity *move = input->target_velocity;
+    const pb_set_target_angle *turn = input->target_angle;
+    body *self = find_steerable(world, input->body, why);
+    if (!self || (turn && !check_can_turn(self, why)))
+        return false;
+    if (move &&
+        !find_reference(world, self, move->relative_to, "targetVelocity.relativeTo", &linear.base, why))
+        return false;
+    if (turn && !find_quarry(world, self, turn, &angular, why))
+        return fault_within(why, "targetAngle");
+
+    if (move || input->target_position)
+        set_linear(world, self, &linear);
     if (turn)
-        set_angular(world, self, angular, order->origin, true);
+        set_angular(world, self, &angular);
     self->last_input = order->origin.seq;
     return true;
 }
@@ -180,20 +229,31 @@ bool targets_clear(sim *world, const command *order, fault *why) {
     if (!self)
         return false;
     if (request->target != PB_TARGET_KIND_LINEAR)
-        clear(world, self, &self->angular.base);
+        target_end(world, self, &self->angular.base, PB_END_REASON_CLEARED);
     if (request->target != PB_TARGET_KIND_ANGULAR)
-        clear(world, self, &self->linear.base);
+        target_end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
     return true;
 }
 
+void targets_end_both(sim *world, body *self, pb_end_reason reason) {
+    target_end(world, self, &self->angular.base, reason);
+    target_end(world, self, &self->linear.base, reason);
+}
+
 void targets_forget_body(sim *world, body *self) {
-    end(world, self, &self->angular.base, PB_END_REASON_BODY_DESTROYED);
-    end(world, self, &self->linear.base, PB_END_REASON_BODY_DESTROYED);
+    targets_end_both(world, self, PB_END_REASON_BODY_DESTROYED);
+    for (size_t i = 0; self->followers > 0; i++) {
+        body *other = body_at(world, i);
+        if (other->angular.base.reference == self)
+            target_end(world, other, &other->angular.base, PB_END_REASON_REFERENCE_DESTROYED);
+        if (other->linear.base.reference == self)
+            target_end(world, other, &other->linear.base, PB_END_REASON_REFERENCE_DESTROYED);
+    }
 }
 
 void sim_abandon_targets(sim *world) {
     for (size_t i = 0; i < sim_body_count(world); i++)
-        targets_forget_body(world, body_at(world, i));
+        targets_end_both(world, body_at(world, i), PB_END_REASON_BODY_DESTROYED);
 }
 
 void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
@@ -202,8 +262,8 @@ void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
     if (!self)
         return;
     if (self->angular.base.origin.client == client)
-        clear(world, self, &self->angular.base);
+        target_end(world, self, &self->angular.base, PB_END_REASON_CLEARED);
     if (self->linear.base.origin.client == client)
-        clear(world, self, &self->linear.base);
+        target_end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
     self->last_input = 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arena.h"
+#include "pendulums.h"
 #include "physics.h"
 #include "registry.h"
 #include "schedule.h"
@@ -15,8 +16,11 @@ typedef struct body {
     const physics_state *state;
     const physics_mass *mass;
     physics_body_type type;
-    bool fixed_rotation, seat;
+    bool fixed_rotation, bullet, seat;
+    bool held; // it had joints or contacts when it was last driven
     size_t parts, joint_count;
+    size_t followers; // targets that have it as their reference
+    pendulum *pendulum;
     motion_limits own_linear, own_angular; // zero where the body has none
     linear_target linear;
     angular_target angular;
@@ -35,7 +39,8 @@ struct sim {
     uint64_t tick;
     bool paused;
     physics_world *physics;
-    registry bodies, joints;
+    physics_body_id ground; // what pendulums hang from; null until one does
+    registry bodies, joints, pendulums;
     size_t seats, parts, description_bytes; // summed over the bodies
     schedule scheduled;
     ARRAY(pb_event *) events;
@@ -57,6 +62,7 @@ bool body_refuse(const body *self, const char *path, const char *because, fault 
 
 vec2 body_to_local(const body *self, vec2 point);
 vec2 body_to_world(const body *self, vec2 point);
+vec2 body_velocity_at(const body *self, vec2 point);
 
 // Adds an event for the coming tick. Returns the message for its kind, to be filled in.
 void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
@@ -77,6 +83,7 @@ typedef bool command_handler(sim *world, const command *order, fault *why);
 
 command_handler bodies_spawn, bodies_destroy, bodies_teleport, bodies_apply_impulse;
 command_handler joints_create, joints_destroy;
-command_handler targets_set_angle, targets_set_velocity, targets_clear, targets_input;
+command_handler pendulums_create, pendulums_set_amplitude, pendulums_destroy;
+command_handler targets_set_angle, targets_set_velocity, targets_set_position, targets_clear, targets_input;
 
 void joints_destroy_attached(sim *world, const body *self);

@@ -7,7 +7,6 @@
 #include "sim.h"
 #include "vec2.h"
 
-#define DEGREE (M_PI / 180)
 #define FORMAT_AT(index) __attribute__((format(printf, index, (index) + 1)))
 
 // Returns NULL and the fault if the scene is refused.
