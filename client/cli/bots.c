@@ -14,7 +14,7 @@ enum { MAX_BOTS = 50000 }; // One address has ports for little more.
 typedef ARRAY(char *) name_list;
 
 bool check_bots(const arguments *args, fault *why) {
-    if (GIVEN(args, OPT_WORLD) && (GIVEN(args, OPT_SCENE) || GIVEN(args, OPT_WORLDS)))
+    if (args->given[OPT_WORLD] && (args->given[OPT_SCENE] || args->given[OPT_WORLDS]))
         return fault_invalid(why, "--world", "joins a world that exists, so it takes no --scene or --worlds");
     return (uint64_t)args->worlds * args->players <= MAX_BOTS ||
            fault_invalid(why, "", "--worlds times --players must be at most %d", MAX_BOTS);
@@ -65,7 +65,7 @@ static void report(const job *work, const swarm_result *result, size_t worlds, u
          ratio(bytes, (double)result->received.moving_bodies)},
     };
 
-    if (GIVEN(&work->args, OPT_JSON)) {
+    if (work->args.given[OPT_JSON]) {
         json_t *json = json_object();
         for (size_t i = 0; i < COUNT_OF(figures); i++) {
             double scale = pow(10, figures[i].decimals), value = round(figures[i].value * scale) / scale;
@@ -123,7 +123,7 @@ exit_status run_bots(job *work) {
     swarm_defer_signals();
     name_list worlds = {0};
     exit_status status;
-    if (GIVEN(&work->args, OPT_WORLD)) {
+    if (work->args.given[OPT_WORLD]) {
         *ARRAY_PUSH(&worlds) = alloc_string(work->args.route.world);
         status = play(work, &worlds);
     } else {

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define EVERYTHING (~(parameter_set)0)
-
 // An option as typed. What it means depends on the verb, which may come later.
 typedef struct {
     const char *word;
@@ -22,13 +20,18 @@ static bool is_option(const char *word) {
     return word[0] == '-' && word[1] && !strchr("0123456789.", word[1]);
 }
 
-static parameter_id find_option(const char *word, parameter_set among) {
+static bool takes(const verb *action, parameter_id id) {
+    return id >= FIRST_COMMON_OPTION || action->uses[id] != USE_NONE;
+}
+
+// Looks among the verb's options, or with no verb among them all.
+static parameter_id find_option(const char *word, const verb *action) {
     if (strcmp(word, "-h") == 0)
         return OPT_HELP;
     size_t length = strcspn(word, "=");
-    for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
+    for (parameter_id id = FIRST_OPTION; id < PARAMETER_COUNT; id++) {
         const char *name = parameters[id].option;
-        if (among & ONLY(id) && name && strncmp(name, word, length) == 0 && !name[length])
+        if ((!action || takes(action, id)) && strncmp(name, word, length) == 0 && !name[length])
             return id;
     }
     return PARAMETER_COUNT;
@@ -44,10 +47,10 @@ static bool refuse_unknown(const char *kind, const spelling_guess *guess, fault 
 // Moves `*words` past the option's values.
 static bool take_option(const char *word, const char *const **words, sorted_words *sorted, arguments *args,
                         fault *why) {
-    parameter_id id = find_option(word, EVERYTHING);
+    parameter_id id = find_option(word, NULL);
     if (id == PARAMETER_COUNT) {
         spelling_guess guess = {.typed = word};
-        for (id = OPT_PAUSED; id < PARAMETER_COUNT; id++)
+        for (id = FIRST_OPTION; id < PARAMETER_COUNT; id++)
             spelling_consider(&guess, parameters[id].option);
         return refuse_unknown("option", &guess, why);
     }
@@ -66,7 +69,8 @@ static bool take_option(const char *word, const char *const **words, sorted_word
             return fault_invalid(why, option->option, "must be followed by %s", option->words);
     }
     *ARRAY_PUSH(&sorted->options) = typed;
-    args->given |= ONLY(id) & COMMON_OPTIONS;
+    if (id >= FIRST_COMMON_OPTION)
+        args->given[id] = true;
     return true;
 }
 
@@ -93,34 +97,30 @@ static bool find_verb(const char *word, const verb **chosen, fault *why) {
     return *chosen || refuse_unknown("verb", &guess, why);
 }
 
-static parameter_set parameters_of(const verb *action) {
-    return action->required | action->optional | COMMON_OPTIONS;
-}
-
 static bool read_options(const sorted_words *sorted, const verb *action, arguments *args, fault *why) {
     for (size_t i = 0; i < sorted->options.count; i++) {
         const typed_option *typed = &sorted->options.items[i];
-        parameter_id id = find_option(typed->word, parameters_of(action));
+        parameter_id id = find_option(typed->word, action);
         if (id == PARAMETER_COUNT)
             return fault_invalid(why, typed->word, "is not an option of \"%s\"", action->name);
         if (!parameter_read(&parameters[id], typed->values, args, why))
             return false;
-        args->given |= ONLY(id);
+        args->given[id] = true;
     }
     return true;
 }
 
 static bool read_operands(const char *const *words, size_t left, const verb *action, arguments *args,
                           fault *why) {
-    for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
-        if (!(OPERANDS & ONLY(id) & (left > 0 ? parameters_of(action) : action->required)))
+    for (parameter_id id = 0; id < FIRST_OPTION; id++) {
+        if (!takes(action, id) || (left == 0 && action->uses[id] == USE_OPTIONAL))
             continue;
         size_t needed = parameter_word_count(&parameters[id]);
         if (left < needed)
             return fault_invalid(why, "", "\"%s\" needs %s", action->name, parameters[id].words);
         if (!parameter_read(&parameters[id], words, args, why))
             return false;
-        args->given |= ONLY(id);
+        args->given[id] = true;
         words += needed;
         left -= needed;
     }
@@ -130,7 +130,7 @@ static bool read_operands(const char *const *words, size_t left, const verb *act
 static bool read_fallbacks(const verb *action, arguments *args, fault *why) {
     for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
         const parameter *wanted = &parameters[id];
-        if (parameters_of(action) & ONLY(id) && wanted->fallback &&
+        if (takes(action, id) && wanted->fallback &&
             !parameter_read(wanted, (const char *[2]){wanted->fallback}, args, why))
             return false;
     }
@@ -141,12 +141,12 @@ static bool interpret(const sorted_words *sorted, const verb **chosen, arguments
     const char *const *words = sorted->operands.items;
     size_t count = sorted->operands.count;
     if (count > 0 && strcmp(*words, "help") == 0) {
-        args->given |= ONLY(OPT_HELP);
+        args->given[OPT_HELP] = true;
         words++, count--;
     }
     if (count > 0 && !find_verb(*words, chosen, why))
         return false;
-    if (GIVEN(args, OPT_HELP) || GIVEN(args, OPT_VERSION))
+    if (args->given[OPT_HELP] || args->given[OPT_VERSION])
         return true;
 
     const verb *action = *chosen;

@@ -1,46 +1,7 @@
-// The verbs that send one command about a body or a joint.
+// The verbs that send one command about a body, a joint or a pendulum.
 
 #include "raw.h"
 #include "verbs.h"
-
-#include <inttypes.h>
-
-#define IF_GIVEN(args, id, field) (GIVEN(args, id) ? &(args)->field : NULL)
-
-static exit_status finish_target(job *work, detent_request request) {
-    if (!GIVEN(&work->args, OPT_WAIT))
-        return job_finish_command(work, request);
-    const detent_message *reached = detent_wait_reached(work->client, request, work->timeout_ms);
-    if (reached)
-        return job_print(work, job_received_json(work), "reached at tick %" PRIu64, reached->tick);
-    if (detent_last_error(work->client)->code != DETENT_ERROR_WAIT_EXPIRED)
-        return job_fail(work);
-    return complain("the target still holds, but was not reached within %g s. Is the world paused or the "
-                    "body blocked? --timeout waits longer",
-                    work->args.timeout);
-}
-
-exit_status run_turn(job *work) {
-    const arguments *args = &work->args;
-    detent_target_angle target = {.body = args->ref,
-                                  .angle = args->angle,
-                                  .max_speed = args->max_speed,
-                                  .max_acceleration = args->max_acceleration,
-                                  .max_torque = args->max_effort};
-    return finish_target(work, detent_set_target_angle(work->client, &target, &args->route));
-}
-
-exit_status run_move(job *work) {
-    detent_target_velocity target = arguments_target_velocity(&work->args);
-    target.body = work->args.ref;
-    return finish_target(work, detent_set_target_velocity(work->client, &target, &work->args.route));
-}
-
-exit_status run_clear(job *work) {
-    const arguments *args = &work->args;
-    return job_finish_command(work,
-                              detent_clear_targets(work->client, args->ref, args->target, &args->route));
-}
 
 exit_status run_impulse(job *work) {
     const arguments *args = &work->args;
@@ -84,4 +45,26 @@ exit_status run_remove(job *work) {
 
 exit_status run_remove_joint(job *work) {
     return job_finish_command(work, detent_destroy_joint(work->client, work->args.ref, &work->args.route));
+}
+
+exit_status run_add_pendulum(job *work) {
+    const arguments *args = &work->args;
+    detent_pendulum_options options = {.body = args->ref,
+                                       .anchor = args->point,
+                                       .mode = args->mode,
+                                       .amplitude = IF_GIVEN(args, OPT_AMPLITUDE, amplitude),
+                                       .g = args->g,
+                                       .down = args->down,
+                                       .phase = IF_GIVEN(args, OPT_PHASE, phase)};
+    return job_finish_command(work, detent_create_pendulum(work->client, &options, &args->route));
+}
+
+exit_status run_set_amplitude(job *work) {
+    const arguments *args = &work->args;
+    return job_finish_command(
+        work, detent_set_pendulum_amplitude(work->client, args->ref, args->amplitude, &args->route));
+}
+
+exit_status run_remove_pendulum(job *work) {
+    return job_finish_command(work, detent_destroy_pendulum(work->client, work->args.ref, &work->args.route));
 }

@@ -13,27 +13,29 @@ static const char overview[] = "worlds\n"
 
 void help_print_usage(FILE *out, const verb *action) {
     fprintf(out, "Usage: detent %s", action ? action->name : "VERB [ARGUMENT]...");
-    for (parameter_id id = 0; action && id < PARAMETER_COUNT; id++) {
-        if (OPERANDS & ONLY(id) & action->required)
-            fprintf(out, " %s", parameters[id].words);
-        else if (OPERANDS & ONLY(id) & action->optional)
-            fprintf(out, " [%s]", parameters[id].words);
+    for (parameter_id id = 0; action && id < FIRST_OPTION; id++) {
+        if (action->uses[id] != USE_NONE)
+            fprintf(out, action->uses[id] == USE_REQUIRED ? " %s" : " [%s]", parameters[id].words);
     }
     fputs(" [OPTION]...\n", out);
 }
 
-static void print_parameters(const char *heading, parameter_set chosen) {
-    if (chosen)
-        printf("\n%s:\n", heading);
-    for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
-        if (!(chosen & ONLY(id)))
+static void print_parameter(const parameter *item) {
+    int used = item->option ? printf("  %s ", item->option) : printf("  ");
+    printf("%-*s %s", LABEL_WIDTH + 2 - used, item->words ? item->words : "", item->help);
+    if (item->fallback)
+        printf(" (default: %s)", item->fallback);
+    putchar('\n');
+}
+
+static void print_arguments(const verb *action) {
+    size_t printed = 0;
+    for (parameter_id id = 0; id < FIRST_COMMON_OPTION; id++) {
+        if (action->uses[id] == USE_NONE)
             continue;
-        const parameter *item = &parameters[id];
-        int used = item->option ? printf("  %s ", item->option) : printf("  ");
-        printf("%-*s %s", LABEL_WIDTH + 2 - used, item->words ? item->words : "", item->help);
-        if (item->fallback)
-            printf(" (default: %s)", item->fallback);
-        putchar('\n');
+        if (printed++ == 0)
+            puts("\nArguments:");
+        print_parameter(&parameters[id]);
     }
 }
 
@@ -52,13 +54,15 @@ void help_print(const verb *action) {
         printf("\n%s.\n", action->summary);
         if (action->details)
             puts(action->details);
-        print_parameters("Arguments", action->required | action->optional);
+        print_arguments(action);
     } else {
         puts("\nControls a Detent physics server. To start one: detentd --scene arena\n\nVerbs:");
         for (size_t i = 0; i < verb_count; i++)
-            printf("  %-13s %s\n", verbs[i].name, verbs[i].summary);
+            printf("  %-16s %s\n", verbs[i].name, verbs[i].summary);
     }
-    print_parameters("Options of every verb", COMMON_OPTIONS);
+    puts("\nOptions of every verb:");
+    for (parameter_id id = FIRST_COMMON_OPTION; id < PARAMETER_COUNT; id++)
+        print_parameter(&parameters[id]);
     print_examples(action ? action->examples : overview);
     puts("\nExit status: 0 for success, 2 for bad usage or a bad file, 1 for anything else.");
 }

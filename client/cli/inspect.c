@@ -4,6 +4,8 @@
 #include "verbs.h"
 #include "view.h"
 
+#include <math.h>
+
 #define NAME_OF(names, index) ((size_t)(index) < COUNT_OF(names) ? (names)[index] : "unknown")
 
 // Returns the first snapshot, which defines everything in the world, or complains and returns NULL.
@@ -36,7 +38,7 @@ exit_status run_state(job *work) {
     const detent_world *world = detent_world_of(work->client);
     const detent_body *bodies = world->bodies;
     size_t count = world->body_count;
-    if (GIVEN(&work->args, ARG_BODY)) {
+    if (work->args.given[ARG_BODY]) {
         detent_ref ref = work->args.ref;
         bodies =
             ref.name ? detent_body_by_name(work->client, ref.name) : detent_body_by_id(work->client, ref.id);
@@ -46,7 +48,7 @@ exit_status run_state(job *work) {
                             : complain("no body has the id %u", ref.id);
     }
 
-    if (GIVEN(&work->args, OPT_JSON)) {
+    if (work->args.given[OPT_JSON]) {
         json_map_print(stdout, view_json(world->tick, bodies, count, json_array()));
         return EXIT_OK;
     }
@@ -71,7 +73,7 @@ exit_status run_bodies(job *work) {
     const pb_snapshot *snapshot = join(work);
     if (!snapshot)
         return EXIT_FAILED;
-    if (GIVEN(&work->args, OPT_JSON))
+    if (work->args.given[OPT_JSON])
         return print_definitions(snapshot, "bodies", "addedBodies");
 
     const detent_world *world = detent_world_of(work->client);
@@ -96,7 +98,7 @@ exit_status run_joints(job *work) {
     const pb_snapshot *snapshot = join(work);
     if (!snapshot)
         return EXIT_FAILED;
-    if (GIVEN(&work->args, OPT_JSON))
+    if (work->args.given[OPT_JSON])
         return print_definitions(snapshot, "joints", "addedJoints");
 
     const detent_world *world = detent_world_of(work->client);
@@ -108,6 +110,30 @@ exit_status run_joints(job *work) {
         table_text(&grid, NAME_OF(kinds, joint->kind));
         table_text(&grid, view_label(work->client, joint->body_a).text);
         table_text(&grid, view_label(work->client, joint->body_b).text);
+    }
+    table_print(&grid);
+    return EXIT_OK;
+}
+
+exit_status run_pendulums(job *work) {
+    static const char *const modes[] = {"sustained", "driven"};
+    const pb_snapshot *snapshot = join(work);
+    if (!snapshot)
+        return EXIT_FAILED;
+    if (work->args.given[OPT_JSON])
+        return print_definitions(snapshot, "pendulums", "addedPendulums");
+
+    const detent_world *world = detent_world_of(work->client);
+    table grid = table_start("BODY,MODE,ANCHOR X,ANCHOR Y,DEG,PERIOD,G");
+    for (size_t i = 0; i < world->pendulum_count; i++) {
+        const detent_pendulum *pendulum = &world->pendulums[i];
+        table_text(&grid, view_label(work->client, pendulum->body).text);
+        table_text(&grid, NAME_OF(modes, pendulum->mode));
+        table_number(&grid, 3, pendulum->anchor.x);
+        table_number(&grid, 3, pendulum->anchor.y);
+        table_number(&grid, 1, pendulum->amplitude * 180 / M_PI);
+        table_number(&grid, 3, pendulum->period);
+        table_number(&grid, 2, pendulum->g);
     }
     table_print(&grid);
     return EXIT_OK;

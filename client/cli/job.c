@@ -49,7 +49,7 @@ exit_status job_connect(job *work) {
 }
 
 void job_be_patient(job *work) {
-    if (!GIVEN(&work->args, OPT_TIMEOUT))
+    if (!work->args.given[OPT_TIMEOUT])
         work->timeout_ms = -1;
 }
 
@@ -76,7 +76,7 @@ bool job_sleep(const job *work, struct pollfd other) {
 }
 
 exit_status job_print(const job *work, json_t *json, const char *format, ...) {
-    if (GIVEN(&work->args, OPT_JSON)) {
+    if (work->args.given[OPT_JSON]) {
         json_map_print(stdout, json);
         return EXIT_OK;
     }

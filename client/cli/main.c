@@ -14,11 +14,11 @@ static exit_status run(const char *const words[], job *work) {
         fprintf(stderr, "Try \"detent %s%s--help\".\n", action ? action->name : "", action ? " " : "");
         return EXIT_USAGE;
     }
-    if (GIVEN(&work->args, OPT_HELP)) {
+    if (work->args.given[OPT_HELP]) {
         help_print(action);
         return EXIT_OK;
     }
-    if (GIVEN(&work->args, OPT_VERSION)) {
+    if (work->args.given[OPT_VERSION]) {
         puts("detent " DETENT_VERSION);
         return EXIT_OK;
     }

@@ -106,6 +106,20 @@ static bool read_target(const char *word, void *value, fault *why) {
     return read_enum(&pb_target_kind_descriptor, word, value) || expected("angular or linear", word, why);
 }
 
+static bool read_angle_method(const char *word, void *value, fault *why) {
+    return read_enum(&pb_angle_method_descriptor, word, value) ||
+           expected("braking, teleport, constant-torque, look-ahead-torque or look-ahead-impulse", word, why);
+}
+
+static bool read_velocity_method(const char *word, void *value, fault *why) {
+    return read_enum(&pb_velocity_method_descriptor, word, value) ||
+           expected("impulse, set or force", word, why);
+}
+
+static bool read_mode(const char *word, void *value, fault *why) {
+    return read_enum(&pb_pendulum_mode_descriptor, word, value) || expected("sustained or driven", word, why);
+}
+
 #define VALUE(words_, reader, field) .words = (words_), .read = (reader), .offset = offsetof(arguments, field)
 
 const parameter parameters[PARAMETER_COUNT] = {
@@ -115,9 +129,14 @@ const parameter parameters[PARAMETER_COUNT] = {
     [ARG_DEFINITION] = {VALUE("JSON", read_text, source), "as in a scene: the text, a file of it, or -"},
     [ARG_BODY] = {VALUE("BODY", read_ref, ref), "a body's name or id"},
     [ARG_JOINT] = {VALUE("JOINT", read_ref, ref), "a joint's name or id"},
+    [ARG_OTHER] = {VALUE("OTHER", read_ref, other), "the name or id of the body to face"},
     [ARG_ANGLE] = {VALUE("ANGLE", read_angle, angle), "as in 90deg, 90° or 1.57rad; radians without a unit"},
+    [ARG_SPIN] = {VALUE("ANGLE", read_angle, angular_velocity), "how far to turn each second, as in 90deg"},
+    [ARG_AMPLITUDE] = {VALUE("ANGLE", read_angle, amplitude), "how far to swing to each side, as in 30deg"},
     [ARG_VELOCITY] = {VALUE("VX VY", read_number, velocity), "the velocity, in m/s"},
     [ARG_POSITION] = {VALUE("X Y", read_number, position), "the position, in m"},
+    [ARG_POINT] = {VALUE("X Y", read_number, point), "the point to face, in m"},
+    [ARG_ANCHOR] = {VALUE("X Y", read_number, point), "the point to hang it from, in m"},
     [ARG_IMPULSE] = {VALUE("X Y", read_number, impulse), "the impulse, in N·s"},
     [ARG_TICKS] = {VALUE("TICKS", read_count, ticks), "how many ticks", "1"},
     [ARG_TARGET] = {VALUE("TARGET", read_target, target), "angular or linear (default: both)"},
@@ -133,6 +152,26 @@ const parameter parameters[PARAMETER_COUNT] = {
                    "where in the world to strike (default: the centre of mass)"},
     [OPT_ANGULAR_IMPULSE] = {"--angular-impulse", VALUE("N", read_number, angular_impulse),
                              "an angular impulse too, in N·m·s"},
+    [OPT_MODE] = {"--mode", VALUE("sustained|driven", read_mode, mode), "nothing stops a driven one",
+                  "sustained"},
+    [OPT_AMPLITUDE] = {"--amplitude", VALUE("ANGLE", read_angle, amplitude),
+                       "how far to swing to each side (default: as released)"},
+    [OPT_G] = {"--g", VALUE("N", read_limit, g), "its own gravity, in m/s² (default: the world's)"},
+    [OPT_DOWN] = {"--down", VALUE("X Y", read_number, down),
+                  "the way that it hangs (default: along gravity, or 0 -1)", .is_direction = true},
+    [OPT_PHASE] = {"--phase", VALUE("ANGLE", read_angle, phase),
+                   "start at this point of a full swing; 360deg is one period"},
+    [OPT_FORWARD] = {"--forward", VALUE("X Y", read_number, forward),
+                     "the body's axis that does the facing (default: 1 0)", .is_direction = true},
+    [OPT_ANGLE_METHOD] = {"--method", VALUE("METHOD", read_angle_method, method), "how to turn", "braking"},
+    [OPT_LOOK_AHEAD] = {"--look-ahead", VALUE("S", read_limit, look_ahead),
+                        "seconds, for the look-ahead methods (default: one tick)"},
+    [OPT_CHANGE] = {"--change", VALUE("ANGLE", read_angular_limit, change),
+                    "the most that look-ahead-impulse changes the speed in a tick"},
+    [OPT_VELOCITY_METHOD] = {"--method", VALUE("METHOD", read_velocity_method, method),
+                             "impulse, set or force", "impulse"},
+    [OPT_LOCAL] = {"--local", .help = "along the body's own axes"},
+    [OPT_RELATIVE_TO] = {"--relative-to", VALUE("BODY", read_ref, other), "on top of this body's velocity"},
     [OPT_AXES] = {"--axes", VALUE("x|y|both", read_axes, axes), "the components to control", "both"},
     [OPT_MAX_SPEED] = {"--max-speed", VALUE("N", read_limit, max_speed), "a limit, in m/s"},
     [OPT_MAX_ACCELERATION] = {"--max-acceleration", VALUE("N", read_limit, max_acceleration),
@@ -144,7 +183,9 @@ const parameter parameters[PARAMETER_COUNT] = {
                                       VALUE("ANGLE", read_angular_limit, max_acceleration),
                                       "a limit, per second squared"},
     [OPT_MAX_TORQUE] = {"--max-torque", VALUE("N", read_limit, max_effort), "a limit, in N·m"},
-    [OPT_WAIT] = {"--wait", .help = "return once the target is reached"},
+    [OPT_EXPIRE_AFTER] = {"--expire-after", VALUE("TICKS", read_count, expire_after),
+                          "let go after this many ticks"},
+    [OPT_WAIT] = {"--wait", .help = "return once the target is reached; fail if it is blocked or ends"},
     [OPT_AT_TICK] = {"--at-tick", VALUE("TICK", read_uint64, route.at_tick),
                      "apply it just before the step that produces this tick"},
     [OPT_SCENE] = {"--scene", VALUE("SCENE", read_text, source), "a scene file or built-in scene", "arena"},
@@ -165,19 +206,31 @@ size_t parameter_word_count(const parameter *wanted) {
     return !wanted->words ? 0 : strchr(wanted->words, ' ') ? 2 : 1;
 }
 
-bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why) {
+static bool check_direction(const detent_vec2 *direction, fault *why) {
+    return direction->x != 0 || direction->y != 0 || fault_invalid(why, "", "must not be 0 0");
+}
+
+static bool read_words(const parameter *wanted, const char *const words[], void *value, fault *why) {
     for (size_t i = 0; i < parameter_word_count(wanted); i++) {
-        char *value = (char *)args + wanted->offset + i * offsetof(detent_vec2, y);
-        if (!wanted->read(words[i], value, why))
-            return fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
+        if (!wanted->read(words[i], (char *)value + i * offsetof(detent_vec2, y), why))
+            return false;
     }
-    return true;
+    return !wanted->is_direction || check_direction(value, why);
+}
+
+bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why) {
+    return read_words(wanted, words, (char *)args + wanted->offset, why) ||
+           fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
 }
 
 detent_target_velocity arguments_target_velocity(const arguments *args) {
     return (detent_target_velocity){.velocity = args->velocity,
                                     .axes = args->axes,
+                                    .local = args->given[OPT_LOCAL],
+                                    .relative_to = args->other,
                                     .max_speed = args->max_speed,
                                     .max_acceleration = args->max_acceleration,
-                                    .max_force = args->max_effort};
+                                    .max_force = args->max_effort,
+                                    .method = args->method,
+                                    .expire_after = args->expire_after};
 }

@@ -13,9 +13,14 @@ typedef enum {
     ARG_DEFINITION,
     ARG_BODY,
     ARG_JOINT,
+    ARG_OTHER,
     ARG_ANGLE,
+    ARG_SPIN,
+    ARG_AMPLITUDE,
     ARG_VELOCITY,
     ARG_POSITION,
+    ARG_POINT,
+    ARG_ANCHOR,
     ARG_IMPULSE,
     ARG_TICKS,
     ARG_TARGET,
@@ -28,6 +33,18 @@ typedef enum {
     OPT_ANGULAR_VELOCITY,
     OPT_POINT,
     OPT_ANGULAR_IMPULSE,
+    OPT_MODE,
+    OPT_AMPLITUDE,
+    OPT_G,
+    OPT_DOWN,
+    OPT_PHASE,
+    OPT_FORWARD,
+    OPT_ANGLE_METHOD,
+    OPT_LOOK_AHEAD,
+    OPT_CHANGE,
+    OPT_VELOCITY_METHOD,
+    OPT_LOCAL,
+    OPT_RELATIVE_TO,
     OPT_AXES,
     OPT_MAX_SPEED,
     OPT_MAX_ACCELERATION,
@@ -35,6 +52,7 @@ typedef enum {
     OPT_MAX_ANGULAR_SPEED,
     OPT_MAX_ANGULAR_ACCELERATION,
     OPT_MAX_TORQUE,
+    OPT_EXPIRE_AFTER,
     OPT_WAIT,
     OPT_AT_TICK,
     OPT_SCENE,
@@ -49,31 +67,32 @@ typedef enum {
     OPT_JSON,
     OPT_HELP,
     OPT_VERSION,
-    PARAMETER_COUNT
-} parameter_id;
+    PARAMETER_COUNT,
 
-typedef uint64_t parameter_set;
-#define ONLY(id) ((parameter_set)1 << (id))
-#define OPERANDS (ONLY(OPT_PAUSED) - 1)
-#define COMMON_OPTIONS (ONLY(PARAMETER_COUNT) - ONLY(OPT_SERVER))
+    FIRST_OPTION = OPT_PAUSED,
+    FIRST_COMMON_OPTION = OPT_SERVER, // Every verb takes those from here on.
+} parameter_id;
 
 // Strings point into argv.
 typedef struct {
-    parameter_set given;
+    bool given[PARAMETER_COUNT];
     detent_route route;
     const char *server, *source; // `source` is a scene, a file or a definition.
     double timeout;              // s
     detent_ref ref;              // a body, a joint or a seat
-    detent_vec2 position, velocity, impulse, point;
+    detent_ref other;            // the body to track, or to move relative to
+    detent_vec2 position, velocity, impulse, point, forward, down;
     double angle, angular_velocity, angular_impulse;
     double max_speed, max_acceleration, max_effort;
-    unsigned axes, target; // detent_axes and detent_target_kind
-    uint32_t ticks, count, worlds, players;
+    double look_ahead, change;
+    double amplitude, g, phase;
+    unsigned axes, target, method, mode; // values of the library's enums
+    uint32_t ticks, expire_after, count, worlds, players;
     uint64_t seed;
     double seconds;
 } arguments;
 
-#define GIVEN(args, id) (((args)->given & ONLY(id)) != 0)
+#define IF_GIVEN(args, id, field) ((args)->given[id] ? &(args)->field : NULL)
 
 typedef bool value_reader(const char *word, void *value, fault *why);
 
@@ -84,6 +103,7 @@ typedef struct {
     size_t offset; // of the value in `arguments`. Only a vector has a second word.
     const char *help;
     const char *fallback; // the word that stands in when it is not given
+    bool is_direction;    // refuses (0, 0), which the library would take for its default
 } parameter;
 
 extern const parameter parameters[PARAMETER_COUNT];
@@ -94,5 +114,5 @@ bool parameter_read(const parameter *wanted, const char *const words[], argument
 // Readers of a double. An angle may end in deg, ° or rad.
 value_reader read_number, read_angle;
 
-// The velocity and the linear limits that were given, for no body in particular.
+// The target velocity that was given, for no body in particular.
 detent_target_velocity arguments_target_velocity(const arguments *args);

@@ -97,7 +97,7 @@ static exit_status steer(player *self) {
 }
 
 exit_status run_play(job *work) {
-    detent_join_options options = {.take_seat = !GIVEN(&work->args, OPT_SEAT), .seat = work->args.ref};
+    detent_join_options options = {.take_seat = !work->args.given[OPT_SEAT], .seat = work->args.ref};
     if (!job_await(work, detent_join(work->client, work->args.route.world, &options)))
         return EXIT_FAILED;
     job_print(work, job_received_json(work), "playing as %s; type \"VX VY [ANGLE]\", or Ctrl-D to leave",

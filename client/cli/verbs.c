@@ -1,77 +1,128 @@
 #include "verbs.h"
 
-#define WORLD ONLY(ARG_WORLD)
-#define BODY ONLY(ARG_BODY)
-#define AT_TICK ONLY(OPT_AT_TICK)
-#define LINEAR_LIMITS                                                                                        \
-    (ONLY(OPT_AXES) | ONLY(OPT_MAX_SPEED) | ONLY(OPT_MAX_ACCELERATION) | ONLY(OPT_MAX_FORCE))
+#define NEEDS(id) [id] = USE_REQUIRED
+#define TAKES(id) [id] = USE_OPTIONAL
+
+#define WORLD NEEDS(ARG_WORLD)
+#define BODY NEEDS(ARG_BODY)
+#define AT_TICK TAKES(OPT_AT_TICK)
+#define TARGET_OPTIONS TAKES(OPT_EXPIRE_AFTER), TAKES(OPT_WAIT), AT_TICK
+#define LINEAR_LIMITS TAKES(OPT_AXES), TAKES(OPT_MAX_SPEED), TAKES(OPT_MAX_ACCELERATION), TAKES(OPT_MAX_FORCE)
 #define ANGULAR_LIMITS                                                                                       \
-    (ONLY(OPT_MAX_ANGULAR_SPEED) | ONLY(OPT_MAX_ANGULAR_ACCELERATION) | ONLY(OPT_MAX_TORQUE))
+    TAKES(OPT_MAX_ANGULAR_SPEED), TAKES(OPT_MAX_ANGULAR_ACCELERATION), TAKES(OPT_MAX_TORQUE)
+#define TURN_OPTIONS                                                                                         \
+    TAKES(OPT_ANGLE_METHOD), TAKES(OPT_LOOK_AHEAD), TAKES(OPT_CHANGE), ANGULAR_LIMITS, TARGET_OPTIONS
+
+static const char angle_methods[] =
+    "METHOD is braking, or a classic recipe: teleport, constant-torque, look-ahead-torque or\n"
+    "look-ahead-impulse.";
 
 const verb verbs[] = {
     {"worlds", run_worlds, .summary = "List the server's worlds", .examples = "worlds --json"},
-    {"create", run_create, WORLD | ONLY(ARG_SCENE), ONLY(OPT_PAUSED), "Create a world from a scene",
+    {"create", run_create, .uses = {WORLD, NEEDS(ARG_SCENE), TAKES(OPT_PAUSED)},
+     .summary = "Create a world from a scene",
      .examples = "create pit arena\ncreate test level1.json --paused", .load = script_load_scene},
-    {"destroy", run_destroy, WORLD, .summary = "Destroy a world", .examples = "destroy pit"},
-    {"ping", run_ping, .optional = WORLD, "Measure the round trip to the server or to a world",
-     .examples = "ping\nping arena"},
-    {"pause", run_pause, WORLD, AT_TICK, "Stop a world's clock",
+    {"destroy", run_destroy, .uses = {WORLD}, .summary = "Destroy a world", .examples = "destroy pit"},
+    {"ping", run_ping, .uses = {TAKES(ARG_WORLD)},
+     .summary = "Measure the round trip to the server or to a world", .examples = "ping\nping arena"},
+    {"pause", run_pause, .uses = {WORLD, AT_TICK}, .summary = "Stop a world's clock",
      .examples = "pause arena\npause arena --at-tick 601"},
-    {"resume", run_resume, WORLD, AT_TICK, "Start a paused world's clock again", .examples = "resume arena"},
-    {"step", run_step, WORLD, ONLY(ARG_TICKS), "Advance a paused world and print its state hash",
+    {"resume", run_resume, .uses = {WORLD, AT_TICK}, .summary = "Start a paused world's clock again",
+     .examples = "resume arena"},
+    {"step", run_step, .uses = {WORLD, TAKES(ARG_TICKS)},
+     .summary = "Advance a paused world and print its state hash",
      .details = "Waits for as long as the steps take, unless --timeout is given.",
      .examples = "step arena\nstep arena 600"},
 
-    {"state", run_state, WORLD, BODY, "Show where bodies are and how they move",
+    {"state", run_state, .uses = {WORLD, TAKES(ARG_BODY)},
+     .summary = "Show where bodies are and how they move",
      .examples = "state arena\nstate arena crate1 --json"},
-    {"bodies", run_bodies, WORLD, .summary = "Show what the bodies are: type, mass, shapes and user data",
-     .examples = "bodies arena"},
-    {"joints", run_joints, WORLD, .summary = "Show a world's joints", .examples = "joints arena"},
-    {"watch", run_watch, WORLD, ONLY(OPT_COUNT), "Follow a world until Ctrl-C",
+    {"bodies", run_bodies, .uses = {WORLD},
+     .summary = "Show what the bodies are: type, mass, shapes and user data", .examples = "bodies arena"},
+    {"joints", run_joints, .uses = {WORLD}, .summary = "Show a world's joints", .examples = "joints arena"},
+    {"pendulums", run_pendulums, .uses = {WORLD},
+     .summary = "Show a world's pendulums, with their amplitudes and periods",
+     .examples = "pendulums pendulums"},
+    {"watch", run_watch, .uses = {WORLD, TAKES(OPT_COUNT)}, .summary = "Follow a world until Ctrl-C",
      .details = "A terminal shows a live map. With --json, each snapshot is a line that holds the whole\n"
                 "state and the events since the line before.",
      .examples = "watch arena\nwatch arena --json --count 20"},
 
-    {"turn", run_turn, WORLD | BODY | ONLY(ARG_ANGLE), ANGULAR_LIMITS | ONLY(OPT_WAIT) | AT_TICK,
-     "Turn a body to an angle and hold it there",
-     .examples = "turn arena crate1 90deg --wait\nturn arena crate1 -45deg --max-speed 30deg"},
-    {"move", run_move, WORLD | BODY | ONLY(ARG_VELOCITY), LINEAR_LIMITS | ONLY(OPT_WAIT) | AT_TICK,
-     "Bring a body to a velocity and hold it there",
-     .examples = "move arena crate1 2 -1 --wait\nmove arena crate1 5 0 --axes x --max-acceleration 30"},
-    {"clear", run_clear, WORLD | BODY, ONLY(ARG_TARGET) | AT_TICK, "Let go of a body's targets",
-     .examples = "clear arena crate1\nclear arena crate1 angular"},
-    {"impulse", run_impulse, WORLD | BODY | ONLY(ARG_IMPULSE),
-     ONLY(OPT_POINT) | ONLY(OPT_ANGULAR_IMPULSE) | AT_TICK, "Strike a body",
+    {"turn", run_turn, .uses = {WORLD, BODY, NEEDS(ARG_ANGLE), TURN_OPTIONS},
+     .summary = "Turn a body to an angle and hold it there", .details = angle_methods,
+     .examples = "turn arena crate1 90deg --wait\n"
+                 "turn arena crate1 -45deg --max-speed 30deg\n"
+                 "turn methods braking 0 --method look-ahead-impulse --look-ahead 0.2 --change 20deg"},
+    {"face", run_turn, .uses = {WORLD, BODY, NEEDS(ARG_POINT), TAKES(OPT_FORWARD), TURN_OPTIONS},
+     .summary = "Keep a body facing a point", .details = angle_methods,
+     .examples = "face playground arm 5 10 --wait\nface arena crate1 0 0 --forward 0 1"},
+    {"track", run_turn, .uses = {WORLD, BODY, NEEDS(ARG_OTHER), TAKES(OPT_FORWARD), TURN_OPTIONS},
+     .summary = "Keep a body facing another", .details = angle_methods,
+     .examples = "track playground arm weight\ntrack playground arm hero --max-speed 90deg"},
+    {"spin", run_turn, .uses = {WORLD, BODY, NEEDS(ARG_SPIN), ANGULAR_LIMITS, TARGET_OPTIONS},
+     .summary = "Bring a body to an angular velocity and hold it there",
+     .examples = "spin playground arm 180deg --wait\nspin playground ball -10 --expire-after 120"},
+    {"move", run_move,
+     .uses = {WORLD, BODY, NEEDS(ARG_VELOCITY), TAKES(OPT_VELOCITY_METHOD), TAKES(OPT_LOCAL),
+              TAKES(OPT_RELATIVE_TO), LINEAR_LIMITS, TARGET_OPTIONS},
+     .summary = "Bring a body to a velocity and hold it there",
+     .examples = "move arena crate1 2 -1 --wait\n"
+                 "move arena crate1 5 0 --axes x --max-acceleration 30\n"
+                 "move methods force 3 0 --local --method force\n"
+                 "move playground crate2 0 0 --relative-to crate1 --axes x"},
+    {"move-to", run_move_to, .uses = {WORLD, BODY, NEEDS(ARG_POSITION), LINEAR_LIMITS, TARGET_OPTIONS},
+     .summary = "Move a body to a position and hold it there",
+     .examples = "move-to playground lift -18 6 --max-speed 2 --wait\nmove-to playground hero -8 0 --axes x"},
+    {"clear", run_clear, .uses = {WORLD, BODY, TAKES(ARG_TARGET), AT_TICK},
+     .summary = "Let go of a body's targets", .examples = "clear arena crate1\nclear arena crate1 angular"},
+    {"impulse", run_impulse,
+     .uses = {WORLD, BODY, NEEDS(ARG_IMPULSE), TAKES(OPT_POINT), TAKES(OPT_ANGULAR_IMPULSE), AT_TICK},
+     .summary = "Strike a body",
      .examples = "impulse arena crate1 5 0\nimpulse arena crate1 0 0 --angular-impulse 0.5"},
-    {"teleport", run_teleport, WORLD | BODY,
-     ONLY(ARG_POSITION) | ONLY(OPT_ANGLE) | ONLY(OPT_VELOCITY) | ONLY(OPT_ANGULAR_VELOCITY) | AT_TICK,
-     "Set a body's pose or velocity outright", .details = "What is left out stays as it is.",
+    {"teleport", run_teleport,
+     .uses = {WORLD, BODY, TAKES(ARG_POSITION), TAKES(OPT_ANGLE), TAKES(OPT_VELOCITY),
+              TAKES(OPT_ANGULAR_VELOCITY), AT_TICK},
+     .summary = "Set a body's pose or velocity outright", .details = "What is left out stays as it is.",
      .examples = "teleport arena crate1 0 0\nteleport arena crate1 --angle 45deg --velocity -1 0",
      .check = check_teleport},
-    {"spawn", run_definition, WORLD | ONLY(ARG_DEFINITION), AT_TICK, "Add a body",
+    {"spawn", run_definition, .uses = {WORLD, NEEDS(ARG_DEFINITION), AT_TICK}, .summary = "Add a body",
      .examples = "spawn arena '{\"name\": \"ball\", \"shapes\": [{\"circle\": {\"radius\": 0.5}}]}'\n"
                  "spawn arena ball.json",
      .load = script_load_body},
-    {"remove", run_remove, WORLD | BODY, AT_TICK, "Destroy a body and its joints",
-     .examples = "remove arena crate1"},
-    {"add-joint", run_definition, WORLD | ONLY(ARG_DEFINITION), AT_TICK, "Join two bodies",
+    {"remove", run_remove, .uses = {WORLD, BODY, AT_TICK},
+     .summary = "Destroy a body, with its joints and its pendulum", .examples = "remove arena crate1"},
+    {"add-joint", run_definition, .uses = {WORLD, NEEDS(ARG_DEFINITION), AT_TICK},
+     .summary = "Join two bodies",
      .examples = "add-joint arena '{\"name\": \"rod\", \"bodyA\": \"crate1\", \"bodyB\": \"crate2\", "
                  "\"distance\": {}}'",
      .load = script_load_joint},
-    {"remove-joint", run_remove_joint, WORLD | ONLY(ARG_JOINT), AT_TICK, "Destroy a joint",
-     .examples = "remove-joint arena rod"},
+    {"remove-joint", run_remove_joint, .uses = {WORLD, NEEDS(ARG_JOINT), AT_TICK},
+     .summary = "Destroy a joint", .examples = "remove-joint arena rod"},
+    {"add-pendulum", run_add_pendulum,
+     .uses = {WORLD, BODY, NEEDS(ARG_ANCHOR), TAKES(OPT_MODE), TAKES(OPT_AMPLITUDE), TAKES(OPT_G),
+              TAKES(OPT_DOWN), TAKES(OPT_PHASE), AT_TICK},
+     .summary = "Hang a body from a point and keep it swinging",
+     .examples = "add-pendulum playground ball -10 8 --amplitude 30deg\n"
+                 "add-pendulum methods braking -10 9 --mode driven --g 9.8 --amplitude 1 --phase 90deg"},
+    {"set-amplitude", run_set_amplitude, .uses = {WORLD, BODY, NEEDS(ARG_AMPLITUDE), AT_TICK},
+     .summary = "Change how far a pendulum swings",
+     .details = "It takes a few swings to get there. Zero brings it to rest.",
+     .examples = "set-amplitude pendulums sustained 20deg"},
+    {"remove-pendulum", run_remove_pendulum, .uses = {WORLD, BODY, AT_TICK},
+     .summary = "Let go of a pendulum's bob", .examples = "remove-pendulum pendulums trap1"},
 
-    {"send", run_send, WORLD | ONLY(ARG_FILE), .summary = "Send a file of commands",
+    {"send", run_send, .uses = {WORLD, NEEDS(ARG_FILE)}, .summary = "Send a file of commands",
      .details = "The file holds one ClientMessage a line, in JSON. If it has a mistake, nothing is sent.\n"
                 "Waits for as long as the answers take, unless --timeout is given.",
      .examples = "send arena commands.jsonl", .load = script_load_commands},
-    {"play", run_play, WORLD, ONLY(OPT_SEAT) | LINEAR_LIMITS, "Take a seat and steer it from standard input",
+    {"play", run_play, .uses = {WORLD, TAKES(OPT_SEAT), LINEAR_LIMITS},
+     .summary = "Take a seat and steer it from standard input",
      .details = "Each line is \"VX VY\" or \"VX VY ANGLE\". The end of the input gives up the seat.",
      .examples = "play arena\nplay arena --seat player3 --axes x"},
     {"bots", run_bots,
-     .optional = ONLY(OPT_SCENE) | ONLY(OPT_WORLD) | ONLY(OPT_WORLDS) | ONLY(OPT_PLAYERS) |
-                 ONLY(OPT_SECONDS) | ONLY(OPT_SEED),
-     "Load the server with players, and measure it",
+     .uses = {TAKES(OPT_SCENE), TAKES(OPT_WORLD), TAKES(OPT_WORLDS), TAKES(OPT_PLAYERS), TAKES(OPT_SECONDS),
+              TAKES(OPT_SEED)},
+     .summary = "Load the server with players, and measure it",
      .details = "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
                 "are destroyed at the end.",
      .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"

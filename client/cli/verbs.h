@@ -6,10 +6,12 @@
 
 typedef exit_status verb_runner(job *work);
 
+typedef enum { USE_NONE, USE_OPTIONAL, USE_REQUIRED } parameter_use;
+
 typedef struct {
     const char *name;
     verb_runner *run;
-    parameter_set required, optional; // Every verb also takes COMMON_OPTIONS.
+    parameter_use uses[FIRST_COMMON_OPTION];
     const char *summary;
     const char *details;  // may be NULL
     const char *examples; // lines of what follows "detent "
@@ -23,9 +25,10 @@ extern const verb verbs[];
 extern const size_t verb_count;
 
 verb_runner run_worlds, run_create, run_destroy, run_ping, run_pause, run_resume, run_step; // worlds.c
-verb_runner run_state, run_bodies, run_joints;                                              // inspect.c
-verb_runner run_turn, run_move, run_clear, run_impulse, run_teleport;                       // commands.c
-verb_runner run_definition, run_remove, run_remove_joint;
+verb_runner run_state, run_bodies, run_joints, run_pendulums;                               // inspect.c
+verb_runner run_turn, run_move, run_move_to, run_clear;                                     // steer.c
+verb_runner run_impulse, run_teleport, run_definition, run_remove, run_remove_joint;        // commands.c
+verb_runner run_add_pendulum, run_set_amplitude, run_remove_pendulum;
 verb_runner run_watch, run_send, run_play, run_bots;
 
 bool check_teleport(const arguments *args, fault *why);

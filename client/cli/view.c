@@ -66,8 +66,11 @@ static view_line what_happened(const detent_client *client, const detent_message
     switch (event->kind) {
     case DETENT_MESSAGE_REACHED:
         return line_of("%s reached its %s target", view_label(client, event->body).text, target);
+    case DETENT_MESSAGE_BLOCKED:
+        return line_of("%s is blocked from its %s target", view_label(client, event->body).text, target);
     case DETENT_MESSAGE_TARGET_ENDED:
-        return line_of("the %s target of %s ended", target, view_label(client, event->body).text);
+        return line_of("the %s target of %s %s", target, view_label(client, event->body).text,
+                       event->reason == DETENT_END_EXPIRED ? "expired" : "ended");
     case DETENT_MESSAGE_COMMAND_FAILED:
         return line_of("a command failed: %s", event->error->text);
     case DETENT_MESSAGE_WORLD_FAULTED:

@@ -83,7 +83,7 @@ static void show_event(watcher *self, const detent_message *event) {
 
 static bool wants_more(const watcher *self) {
     const arguments *args = &self->work->args;
-    return self->world->joined && !ferror(stdout) && (!GIVEN(args, OPT_COUNT) || self->shown < args->count);
+    return self->world->joined && !ferror(stdout) && (!args->given[OPT_COUNT] || self->shown < args->count);
 }
 
 static exit_status follow(watcher *self) {
@@ -120,7 +120,7 @@ exit_status run_watch(job *work) {
     if (!job_await(work, detent_join(work->client, work->args.route.world, &options)))
         return EXIT_FAILED;
     watcher self = {.work = work, .world = detent_world_of(work->client), .events = json_array()};
-    self.style = GIVEN(&work->args, OPT_JSON) ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
+    self.style = work->args.given[OPT_JSON] ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
     exit_status status = follow(&self);
     json_decref(self.events);
     return status;

@@ -17,7 +17,7 @@ exit_status run_worlds(job *work) {
     const pb_reply *raw = raw_received(work->client)->reply;
     if (raw->result_case != PB_REPLY_RESULT_WORLD_LIST)
         return complain("the server's reply has no list of worlds");
-    if (GIVEN(&work->args, OPT_JSON)) {
+    if (work->args.given[OPT_JSON]) {
         json_map_print(stdout, json_map_write(&raw->world_list->base));
         return EXIT_OK;
     }
@@ -38,7 +38,7 @@ exit_status run_worlds(job *work) {
 
 const detent_message *worlds_create(job *work, const char *name, exit_status *status) {
     pb_client_message request = work->source.lines.items[0].message;
-    request.create_world->paused = GIVEN(&work->args, OPT_PAUSED);
+    request.create_world->paused = work->args.given[OPT_PAUSED];
     const detent_message *reply = detent_wait(
         work->client, raw_send(work->client, &request, &(detent_route){.world = name}), work->timeout_ms);
     if (reply && reply->world_count == 1)

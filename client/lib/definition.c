@@ -90,6 +90,17 @@ detent_joint definition_copy_joint(const pb_joint_info *info) {
                           .local_anchor_b = definition_vec2(info->local_anchor_b)};
 }
 
+detent_pendulum definition_copy_pendulum(const pb_pendulum_info *info) {
+    return (detent_pendulum){.id = info->id,
+                             .body = info->body,
+                             .anchor = definition_vec2(info->anchor),
+                             .mode = (detent_pendulum_mode)info->mode,
+                             .amplitude = info->amplitude,
+                             .period = info->period,
+                             .g = info->g,
+                             .down = definition_vec2(info->down)};
+}
+
 void definition_free_body(const void *item) {
     const detent_body *body = item;
     for (size_t i = 0; i < body->shape_count; i++)

@@ -11,12 +11,14 @@
 void mirror_init(mirror *world) {
     *world = (mirror){.view.name = alloc_string(""),
                       .bodies = {.item_size = sizeof(detent_body), .release = definition_free_body},
-                      .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint}};
+                      .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint},
+                      .pendulums = {.item_size = sizeof(detent_pendulum)}};
 }
 
 static void forget(mirror *world) {
     roster_clear(&world->bodies);
     roster_clear(&world->joints);
+    roster_clear(&world->pendulums);
     world->view.awake_count = 0;
 }
 
@@ -47,9 +49,10 @@ static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
         if (body)
             set_asleep(world, body, true);
     }
-    return (roster_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
+    return (roster_remove(&world->pendulums, snapshot->removed_pendulums, snapshot->n_removed_pendulums) &&
+            roster_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
             roster_remove(&world->bodies, snapshot->removed_bodies, snapshot->n_removed_bodies)) ||
-           inconsistent(why, "removes a body or a joint that is not there");
+           inconsistent(why, "removes a body, a joint or a pendulum that is not there");
 }
 
 static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
@@ -74,6 +77,14 @@ static bool add_joints(mirror *world, const pb_snapshot *snapshot, fault *why) {
     }
     return snapshot->n_added_joints == 0 || roster_sort(&world->joints) ||
            inconsistent(why, "adds a joint twice");
+}
+
+static bool add_pendulums(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_added_pendulums; i++)
+        *(detent_pendulum *)roster_add(&world->pendulums) =
+            definition_copy_pendulum(snapshot->added_pendulums[i]);
+    return snapshot->n_added_pendulums == 0 || roster_sort(&world->pendulums) ||
+           inconsistent(why, "adds a pendulum twice");
 }
 
 static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why) {
@@ -112,12 +123,17 @@ static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault 
         if (isnan(body->angle))
             return inconsistent(why, "adds body %u without its state", body->id);
     }
-    if (snapshot->n_added_joints == 0 && snapshot->n_removed_bodies == 0)
+    if (snapshot->n_added_joints == 0 && snapshot->n_added_pendulums == 0 && snapshot->n_removed_bodies == 0)
         return true;
     const detent_joint *joints = world->joints.items;
     for (size_t i = 0; i < world->joints.count; i++) {
         if (!roster_find(&world->bodies, joints[i].body_a) || !roster_find(&world->bodies, joints[i].body_b))
             return inconsistent(why, "leaves joint %u without one of its bodies", joints[i].id);
+    }
+    const detent_pendulum *pendulums = world->pendulums.items;
+    for (size_t i = 0; i < world->pendulums.count; i++) {
+        if (!roster_find(&world->bodies, pendulums[i].body))
+            return inconsistent(why, "leaves pendulum %u without its bob", pendulums[i].id);
     }
     return true;
 }
@@ -129,8 +145,8 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     }
     bool sound = (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
                  apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
-                 add_joints(world, snapshot, why) && apply_states(world, snapshot, why) &&
-                 check_whole(world, snapshot, why);
+                 add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
+                 apply_states(world, snapshot, why) && check_whole(world, snapshot, why);
     if (!sound)
         forget(world);
 
@@ -142,5 +158,7 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     view->body_count = world->bodies.count;
     view->joints = world->joints.items;
     view->joint_count = world->joints.count;
+    view->pendulums = world->pendulums.items;
+    view->pendulum_count = world->pendulums.count;
     return sound;
 }

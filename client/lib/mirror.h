@@ -8,7 +8,7 @@
 
 typedef struct {
     detent_world view;
-    roster bodies, joints;
+    roster bodies, joints, pendulums;
     bool has_baseline; // a full snapshot has come
 } mirror;
 

@@ -2,63 +2,11 @@
 
 #include "client.h"
 
+#include "build.h"
 #include "document.h"
 #include "raw.h"
 
 #include <string.h>
-
-// The builders below fill in storage that the caller supplies, and return it or NULL for "absent".
-#define NEW(type) (&(pb_##type){.base = PROTOBUF_C_MESSAGE_INIT(&pb_##type##_descriptor)})
-
-// Sets an optional field unless the value is zero.
-#define SET_LIMIT(message, field, has_case, value)                                                           \
-    ((message)->has_##field##_case = (value) != 0 ? (has_case) : 0, (message)->field = (value))
-
-static pb_ref *build_ref(pb_ref *out, detent_ref ref) {
-    if (ref.name) {
-        out->by_case = PB_REF_BY_NAME;
-        out->name = (char *)ref.name;
-    } else if (ref.id) {
-        out->by_case = PB_REF_BY_ID;
-        out->id = ref.id;
-    }
-    return out->by_case ? out : NULL;
-}
-
-static pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector) {
-    if (!vector)
-        return NULL;
-    out->x = vector->x;
-    out->y = vector->y;
-    return out;
-}
-
-static pb_set_target_angle *build_angle(pb_set_target_angle *out, pb_ref *body,
-                                        const detent_target_angle *target) {
-    if (!target)
-        return NULL;
-    out->body = build_ref(body, target->body);
-    out->target_case = PB_SET_TARGET_ANGLE_TARGET_ANGLE;
-    out->angle = target->angle;
-    SET_LIMIT(out, max_speed, PB_SET_TARGET_ANGLE_HAS_MAX_SPEED, target->max_speed);
-    SET_LIMIT(out, max_acceleration, PB_SET_TARGET_ANGLE_HAS_MAX_ACCELERATION, target->max_acceleration);
-    SET_LIMIT(out, max_torque, PB_SET_TARGET_ANGLE_HAS_MAX_TORQUE, target->max_torque);
-    return out;
-}
-
-static pb_set_target_velocity *build_velocity(pb_set_target_velocity *out, pb_ref *body, pb_vec2 *velocity,
-                                              const detent_target_velocity *target) {
-    if (!target)
-        return NULL;
-    out->body = build_ref(body, target->body);
-    out->target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY;
-    out->velocity = build_vec2(velocity, &target->velocity);
-    out->axes = (pb_axes)target->axes;
-    SET_LIMIT(out, max_speed, PB_SET_TARGET_VELOCITY_HAS_MAX_SPEED, target->max_speed);
-    SET_LIMIT(out, max_acceleration, PB_SET_TARGET_VELOCITY_HAS_MAX_ACCELERATION, target->max_acceleration);
-    SET_LIMIT(out, max_force, PB_SET_TARGET_VELOCITY_HAS_MAX_FORCE, target->max_force);
-    return out;
-}
 
 // Returns a message that lives in `memory`, or NULL with the client's last error set. `field` is
 // where the message goes in a request, so that its paths read like the server's.
@@ -132,34 +80,6 @@ detent_request detent_step(detent_client *client, const char *world, uint32_t ti
     return send_to(client, world, RAW_REQUEST(STEP, .step = step));
 }
 
-detent_request detent_send_input(detent_client *client, const detent_input *input,
-                                 const detent_route *route) {
-    pb_input *out = NEW(input);
-    out->target_velocity = build_velocity(NEW(set_target_velocity), NEW(ref), NEW(vec2), input->velocity);
-    out->target_angle = build_angle(NEW(set_target_angle), NEW(ref), input->angle);
-    return raw_send(client, RAW_REQUEST(INPUT, .input = out), route);
-}
-
-detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
-                                       const detent_route *route) {
-    pb_set_target_angle *out = build_angle(NEW(set_target_angle), NEW(ref), target);
-    return raw_send(client, RAW_REQUEST(SET_TARGET_ANGLE, .set_target_angle = out), route);
-}
-
-detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,
-                                          const detent_route *route) {
-    pb_set_target_velocity *out = build_velocity(NEW(set_target_velocity), NEW(ref), NEW(vec2), target);
-    return raw_send(client, RAW_REQUEST(SET_TARGET_VELOCITY, .set_target_velocity = out), route);
-}
-
-detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
-                                    const detent_route *route) {
-    pb_clear_targets *out = NEW(clear_targets);
-    out->body = build_ref(NEW(ref), body);
-    out->target = (pb_target_kind)which;
-    return raw_send(client, RAW_REQUEST(CLEAR_TARGETS, .clear_targets = out), route);
-}
-
 detent_request detent_apply_impulse(detent_client *client, const detent_impulse *impulse,
                                     const detent_route *route) {
     pb_apply_impulse *out = NEW(apply_impulse);
@@ -176,14 +96,8 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
     out->body = build_ref(NEW(ref), placement->body);
     out->position = build_vec2(NEW(vec2), placement->position);
     out->velocity = build_vec2(NEW(vec2), placement->velocity);
-    if (placement->angle) {
-        out->has_angle_case = PB_TELEPORT_HAS_ANGLE;
-        out->angle = *placement->angle;
-    }
-    if (placement->angular_velocity) {
-        out->has_angular_velocity_case = PB_TELEPORT_HAS_ANGULAR_VELOCITY;
-        out->angular_velocity = *placement->angular_velocity;
-    }
+    SET_IF_GIVEN(out, angle, PB_TELEPORT_HAS_ANGLE, placement->angle);
+    SET_IF_GIVEN(out, angular_velocity, PB_TELEPORT_HAS_ANGULAR_VELOCITY, placement->angular_velocity);
     return raw_send(client, RAW_REQUEST(TELEPORT, .teleport = out), route);
 }
 

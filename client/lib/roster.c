@@ -8,6 +8,11 @@ static void *item_at(const roster *list, size_t index) {
     return (char *)list->items + index * list->item_size;
 }
 
+static void release(const roster *list, const void *item) {
+    if (list->release)
+        list->release(item);
+}
+
 static uint32_t id_of(const void *item) {
     return *(const uint32_t *)item;
 }
@@ -53,7 +58,7 @@ bool roster_remove(roster *list, uint32_t *ids, size_t count) {
     for (size_t i = 0; i < list->count; i++) {
         void *item = item_at(list, i);
         if (removed < count && id_of(item) == ids[removed]) {
-            list->release(item);
+            release(list, item);
             removed++;
         } else if (removed > 0) {
             memcpy(item_at(list, i - removed), item, list->item_size);
@@ -65,7 +70,7 @@ bool roster_remove(roster *list, uint32_t *ids, size_t count) {
 
 void roster_clear(roster *list) {
     for (size_t i = 0; i < list->count; i++)
-        list->release(item_at(list, i));
+        release(list, item_at(list, i));
     free(list->items);
     *list = (roster){.item_size = list->item_size, .release = list->release};
 }

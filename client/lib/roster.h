@@ -8,7 +8,7 @@
 
 typedef struct {
     size_t item_size;
-    void (*release)(const void *item);
+    void (*release)(const void *item); // NULL if an item owns nothing
     void *items;
     size_t count, capacity;
 } roster;

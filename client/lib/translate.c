@@ -7,8 +7,11 @@
 SAME_VALUE(DETENT_ERROR_SHUTTING_DOWN, PB_ERROR_CODE_SHUTTING_DOWN);
 SAME_VALUE(DETENT_BODY_KINEMATIC, PB_BODY_TYPE_KINEMATIC);
 SAME_VALUE(DETENT_TARGET_LINEAR, PB_TARGET_KIND_LINEAR);
-SAME_VALUE(DETENT_END_BODY_DESTROYED, PB_END_REASON_BODY_DESTROYED);
+SAME_VALUE(DETENT_END_REFERENCE_DESTROYED, PB_END_REASON_REFERENCE_DESTROYED);
 SAME_VALUE(DETENT_AXES_Y, PB_AXES_Y);
+SAME_VALUE(DETENT_ANGLE_LOOK_AHEAD_IMPULSE, PB_ANGLE_METHOD_LOOK_AHEAD_IMPULSE);
+SAME_VALUE(DETENT_VELOCITY_FORCE, PB_VELOCITY_METHOD_FORCE);
+SAME_VALUE(DETENT_PENDULUM_DRIVEN, PB_PENDULUM_MODE_DRIVEN);
 
 const detent_error *translate_error(error_translation *result, const fault *source) {
     result->source = *source;
@@ -93,6 +96,11 @@ static void translate_event(translation *result, const pb_event *event, uint64_t
         view->kind = DETENT_MESSAGE_REACHED;
         view->body = event->reached->body;
         view->target = (detent_target_kind)event->reached->target;
+        break;
+    case PB_EVENT_KIND_BLOCKED:
+        view->kind = DETENT_MESSAGE_BLOCKED;
+        view->body = event->blocked->body;
+        view->target = (detent_target_kind)event->blocked->target;
         break;
     case PB_EVENT_KIND_TARGET_ENDED:
         view->kind = DETENT_MESSAGE_TARGET_ENDED;

@@ -49,23 +49,33 @@ const detent_message *detent_wait(detent_client *client, detent_request request,
     return await(client, request, KIND(REPLY) | KIND(REFUSAL), timeout_ms, "the server's answer");
 }
 
-const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms) {
+static const char *describe_ending(detent_end_reason reason) {
     static const char *const endings[] = {
         [DETENT_END_UNSPECIFIED] = "the target ended",
         [DETENT_END_REPLACED] = "the target was replaced",
         [DETENT_END_CLEARED] = "the target was cleared",
-        [DETENT_END_BODY_DESTROYED] = "the target's body was destroyed",
+        [DETENT_END_BODY_DESTROYED] = "the target's body or its world was destroyed",
+        [DETENT_END_EXPIRED] = "the target expired",
+        [DETENT_END_REFERENCE_DESTROYED] = "the body that the target follows was destroyed",
     };
-    kind_set outcomes = KIND(REACHED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
+    return endings[reason < COUNT_OF(endings) ? reason : DETENT_END_UNSPECIFIED];
+}
+
+const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms) {
+    kind_set outcomes =
+        KIND(REACHED) | KIND(BLOCKED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
     const detent_message *message = await(client, request, outcomes, timeout_ms, "the target to be reached");
     free(inbox_take(&client->kept, request, KIND(REPLY)));
     if (!message || message->kind == DETENT_MESSAGE_REACHED)
         return message;
 
     fault why;
-    local_fault(&why, DETENT_ERROR_TARGET_ENDED, "%s at tick %" PRIu64 ", before it was reached",
-                endings[message->reason < COUNT_OF(endings) ? message->reason : DETENT_END_UNSPECIFIED],
-                message->tick);
+    if (message->kind == DETENT_MESSAGE_BLOCKED)
+        local_fault(&why, DETENT_ERROR_TARGET_BLOCKED,
+                    "the body was blocked at tick %" PRIu64 "; its target still holds", message->tick);
+    else
+        local_fault(&why, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
+                    describe_ending(message->reason), message->tick);
     return client_fail(client, &why);
 }
 

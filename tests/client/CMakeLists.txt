@@ -1,6 +1,7 @@
 detent_layer(client_test_support SOURCES cli.c live.c mock_server.c PUBLIC test_support libdetent)
 
-foreach(name library_test mock_test usage_test verbs_test streams_test bots_test examples_test)
+foreach(name library_test control_test mock_test usage_test verbs_test control_verbs_test streams_test
+             bots_test examples_test)
     detent_test(${name} LINK client_test_support)
 endforeach()
 

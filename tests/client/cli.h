@@ -19,6 +19,10 @@ void cli_finish(child *process, int status, const char *part);
 json_t *cli_json(const char *address, const char *const words[]);
 json_t *parse_json(const char *text);
 
+// The short forms, for a test whose `test` is a `live`.
+#define EXPECT(status, part, ...) cli_expect(test->server.address, ARGS(__VA_ARGS__), status, part)
+#define JSON_OF(...) cli_json(test->server.address, ARGS(__VA_ARGS__))
+
 // Follows a path such as "bodies.0.position.x", and fails if it leads nowhere.
 json_t *json_at(json_t *root, const char *path);
 double number_at(json_t *root, const char *path);

@@ -16,9 +16,9 @@ static void run_example(const live *test, const char *const argv[], const char *
 
 static void the_python_example_turns_a_body(void **state) {
     live *test = *state;
-    outcome generated = child_run(
-        ARGS(PROTOC_PATH, "-I" SOURCE_DIR "/proto", "--python_out=" BINARY_DIR),
-        ARGS(SCHEMA("common"), SCHEMA("control"), SCHEMA("scene"), SCHEMA("state"), SCHEMA("protocol")));
+    outcome generated = child_run(ARGS(PROTOC_PATH, "-I" SOURCE_DIR "/proto", "--python_out=" BINARY_DIR),
+                                  ARGS(SCHEMA("common"), SCHEMA("control"), SCHEMA("pendulum"),
+                                       SCHEMA("scene"), SCHEMA("state"), SCHEMA("protocol")));
     outcome_expect(&generated, 0);
     outcome_free(&generated);
 

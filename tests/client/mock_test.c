@@ -127,6 +127,13 @@ static void an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror(vo
     s.joint_info.body_b = 9;
     expect_inconsistent(&s, "without one of its bodies");
     pb_snapshot *p = &s.snapshot;
+    pb_pendulum_info bobless = PB_PENDULUM_INFO_INIT, *pendulums[] = {&bobless, &bobless};
+    p->added_pendulums = pendulums;
+    p->n_added_pendulums = 1;
+    expect_inconsistent(&s, "without its bob");
+    p->added_pendulums = pendulums;
+    p->n_added_pendulums = 2;
+    expect_inconsistent(&s, "a pendulum twice");
     p->n_ids = p->n_x = p->n_y = p->n_angle = p->n_velocity_x = p->n_velocity_y = p->n_angular_velocity = 1;
     expect_inconsistent(&s, "body 2 without its state");
 }

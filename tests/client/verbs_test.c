@@ -4,9 +4,6 @@
 #include "live.h"
 #include "scratch.h"
 
-#define EXPECT(status, part, ...) cli_expect(test->server.address, ARGS(__VA_ARGS__), status, part)
-#define JSON_OF(...) cli_json(test->server.address, ARGS(__VA_ARGS__))
-
 static void worlds_are_created_listed_and_destroyed(void **state) {
     live *test = *state;
     EXPECT(0, "created pit: 104 bodies, 16 seats, 60 Hz, paused", "create", "pit", "arena", "--paused");

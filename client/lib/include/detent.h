@@ -45,9 +45,10 @@ typedef struct {
 
 // The positive codes are the schema's ErrorCode. The negative ones arise in the library.
 typedef enum {
-    DETENT_ERROR_TARGET_ENDED = -6, // It was replaced or cleared, or its body destroyed.
-    DETENT_ERROR_QUEUE_FULL = -5,   // Too much is still unsent. Poll, then try again.
-    DETENT_ERROR_BAD_RESPONSE = -4, // The server sent something malformed or inconsistent.
+    DETENT_ERROR_TARGET_BLOCKED = -7, // The target still holds, and may yet be reached.
+    DETENT_ERROR_TARGET_ENDED = -6,   // For one of the reasons in detent_end_reason.
+    DETENT_ERROR_QUEUE_FULL = -5,     // Too much is still unsent. Poll, then try again.
+    DETENT_ERROR_BAD_RESPONSE = -4,   // The server sent something malformed or inconsistent.
     DETENT_ERROR_DISCONNECTED = -3,
     DETENT_ERROR_UNREACHABLE = -2,
     DETENT_ERROR_WAIT_EXPIRED = -1, // What was waited for may still come.
@@ -181,6 +182,22 @@ typedef struct {
     detent_vec2 local_anchor_a, local_anchor_b; // Each in its body's coordinates.
 } detent_joint;
 
+typedef enum {
+    DETENT_PENDULUM_SUSTAINED, // It can be hit, blocked and ridden, and recovers.
+    DETENT_PENDULUM_DRIVEN,    // Nothing stops it.
+} detent_pendulum_mode;
+
+typedef struct {
+    uint32_t id; // Changes when the amplitude is set, so know a pendulum by its body.
+    uint32_t body;
+    detent_vec2 anchor;
+    detent_pendulum_mode mode;
+    double amplitude; // To each side.
+    double period;    // Of a swing there and back at that amplitude.
+    double g;         // m/s²
+    detent_vec2 down; // Of unit length.
+} detent_pendulum;
+
 typedef struct {
     // True from the reply to a join, which follows the first snapshot, until the client leaves or the
     // world is destroyed. The rest then stays as it last was.
@@ -197,6 +214,8 @@ typedef struct {
     size_t body_count, awake_count;
     const detent_joint *joints; // By rising id.
     size_t joint_count;
+    const detent_pendulum *pendulums; // By rising id.
+    size_t pendulum_count;
 } detent_world;
 
 // The pointer lasts until detent_close, and what it points to stays up to date.
@@ -216,6 +235,7 @@ typedef enum {
     // Events.
     DETENT_MESSAGE_COMMAND_FAILED, // A scheduled command was refused when its tick came.
     DETENT_MESSAGE_REACHED,
+    DETENT_MESSAGE_BLOCKED, // A body has got no nearer to its target for half a second.
     DETENT_MESSAGE_TARGET_ENDED,
     DETENT_MESSAGE_WORLD_FAULTED,
     DETENT_MESSAGE_WORLD_DESTROYED,
@@ -227,7 +247,9 @@ typedef enum {
     DETENT_END_UNSPECIFIED,
     DETENT_END_REPLACED,
     DETENT_END_CLEARED,
-    DETENT_END_BODY_DESTROYED,
+    DETENT_END_BODY_DESTROYED, // By itself, or with its world.
+    DETENT_END_EXPIRED,
+    DETENT_END_REFERENCE_DESTROYED, // The body that it tracked, or moved relative to.
 } detent_end_reason;
 
 typedef struct {
@@ -275,7 +297,8 @@ const detent_message *detent_poll(detent_client *client, int timeout_ms);
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms);
 
 // Returns the event that says that a request's target was reached, whether or not its reply has been
-// taken. Fails as detent_wait does, and if the command fails later or the target ends first.
+// taken. Fails as detent_wait does, and if the command fails later, the target ends first or the body
+// is blocked. A target is reported blocked only once, so call this again to go on waiting.
 const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms);
 
 // Returns the mirror once it is at or past a tick. Fails as detent_wait does, and if not joined.
@@ -322,29 +345,66 @@ typedef struct {
     uint64_t at_tick;  // Just before the step that produces this tick. Default: the next step.
 } detent_route;
 
-// A limit that is left at zero is the body's own, or else the server's default.
+// In every target, a limit that is left at zero is the body's own, or else the server's default.
+
+typedef enum {
+    DETENT_ANGLE_BRAKING,
+    DETENT_ANGLE_TELEPORT,
+    DETENT_ANGLE_CONSTANT_TORQUE,
+    DETENT_ANGLE_LOOK_AHEAD_TORQUE,
+    DETENT_ANGLE_LOOK_AHEAD_IMPULSE,
+} detent_angle_method;
+
 typedef struct {
     detent_ref body;
+
+    // Give at most one of these four.
     double angle;
+    const detent_vec2 *point;       // Faces this point.
+    detent_ref track;               // Faces this other body.
+    const double *angular_velocity; // Spins at this speed.
+
+    detent_vec2 forward;     // The axis of the body that faces `point` or `track`. Default: (1, 0).
     double max_speed;        // rad/s
     double max_acceleration; // rad/s²
     double max_torque;       // N·m
+    detent_angle_method method;
+    double look_ahead;     // s, for the look-ahead methods. Default: one tick.
+    double change;         // rad/s, for the look-ahead impulse: the most in one tick. Default: no limit.
+    uint32_t expire_after; // Ticks. Default: never.
 } detent_target_angle;
 
 typedef enum { DETENT_AXES_BOTH, DETENT_AXES_X, DETENT_AXES_Y } detent_axes;
+
+typedef enum { DETENT_VELOCITY_IMPULSE, DETENT_VELOCITY_SET, DETENT_VELOCITY_FORCE } detent_velocity_method;
 
 typedef struct {
     detent_ref body;
     detent_vec2 velocity;
     detent_axes axes;
+    bool local;              // `velocity` and `axes` are along the body's own axes.
+    detent_ref relative_to;  // `velocity` is on top of this other body's.
     double max_speed;        // m/s
     double max_acceleration; // m/s²
     double max_force;        // N
+    detent_velocity_method method;
+    uint32_t expire_after; // Ticks. Default: never.
 } detent_target_velocity;
+
+typedef struct {
+    detent_ref body;
+    detent_vec2 position; // Of its origin.
+    detent_axes axes;
+    double max_speed;        // m/s
+    double max_acceleration; // m/s²
+    double max_force;        // N
+    uint32_t expire_after;   // Ticks. Default: never.
+} detent_target_position;
 
 // Targets for the client's own seat, so with no `body`. One that is NULL stays as it was.
 typedef struct {
     const detent_target_velocity *velocity;
+    const detent_target_position *position; // Instead of `velocity`.
     const detent_target_angle *angle;
 } detent_input;
 
@@ -362,11 +422,23 @@ typedef struct {
     const double *angle, *angular_velocity;
 } detent_placement;
 
+typedef struct {
+    detent_ref body;    // The bob.
+    detent_vec2 anchor; // In world coordinates.
+    detent_pendulum_mode mode;
+    const double *amplitude; // To each side. Default: as far as the bob would swing from its release.
+    double g;                // m/s². Default: the strength of the world's gravity.
+    detent_vec2 down;        // Default: along gravity, or (0, -1) without any.
+    const double *phase;     // 2π is one period. Default: the bob starts from where it is.
+} detent_pendulum_options;
+
 // An input gets no reply: once it has been applied, its number is in detent_world.last_input.
 detent_request detent_send_input(detent_client *client, const detent_input *input, const detent_route *route);
 detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
                                        const detent_route *route);
 detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,
+                                          const detent_route *route);
+detent_request detent_set_target_position(detent_client *client, const detent_target_position *target,
                                           const detent_route *route);
 detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
                                     const detent_route *route);
@@ -376,6 +448,11 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
                                const detent_route *route);
 detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route);
 detent_request detent_destroy_joint(detent_client *client, detent_ref joint, const detent_route *route);
+detent_request detent_create_pendulum(detent_client *client, const detent_pendulum_options *options,
+                                      const detent_route *route);
+detent_request detent_set_pendulum_amplitude(detent_client *client, detent_ref body, double amplitude,
+                                             const detent_route *route);
+detent_request detent_destroy_pendulum(detent_client *client, detent_ref body, const detent_route *route);
 detent_request detent_pause(detent_client *client, const detent_route *route);
 detent_request detent_resume(detent_client *client, const detent_route *route);
 

@@ -1,0 +1,21 @@
+// The parts that requests are built from.
+
+#pragma once
+
+#include "detent.h"
+#include "schema.h"
+
+// An empty message, which lasts until the end of the block.
+#define NEW(type) (&(pb_##type){.base = PROTOBUF_C_MESSAGE_INIT(&pb_##type##_descriptor)})
+
+// These set an optional field, unless the value is zero or the pointer NULL.
+#define SET_IF_NONZERO(message, field, has_case, value)                                                      \
+    ((message)->has_##field##_case = (value) != 0 ? (has_case) : 0, (message)->field = (value))
+#define SET_IF_GIVEN(message, field, has_case, pointer)                                                      \
+    ((message)->has_##field##_case = (pointer) ? (has_case) : 0,                                             \
+     (message)->field = (pointer) ? *(pointer) : 0)
+
+// These fill in storage that the caller supplies, and return it or NULL for "absent".
+pb_ref *build_ref(pb_ref *out, detent_ref ref);
+pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector);
+pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction); // (0, 0) is absent

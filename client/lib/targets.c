@@ -1,0 +1,135 @@
+// The requests that set and clear targets.
+
+#include "client.h"
+
+#include "build.h"
+#include "raw.h"
+
+// Room for what a target's message points to.
+typedef struct {
+    pb_ref body, reference;
+    pb_vec2 goal, forward;
+} target_parts;
+
+// The wire has room for one aim only, so the server would never learn of a second.
+static bool check_one_aim(detent_client *client, const detent_target_angle *target, const char *path) {
+    if (!target)
+        return true;
+    bool tracks = target->track.name || target->track.id;
+    if ((target->angle != 0) + (target->point != NULL) + tracks + (target->angular_velocity != NULL) <= 1)
+        return true;
+    fault why;
+    fault_invalid(&why, path, "must have only one of angle, point, track and angularVelocity");
+    client_fail(client, &why);
+    return false;
+}
+
+static void build_aim(pb_set_target_angle *out, target_parts *parts, const detent_target_angle *target) {
+    if (build_vec2(&parts->goal, target->point)) {
+        out->target_case = PB_SET_TARGET_ANGLE_TARGET_POINT;
+        out->point = &parts->goal;
+    } else if (build_ref(&parts->reference, target->track)) {
+        out->target_case = PB_SET_TARGET_ANGLE_TARGET_TRACK;
+        out->track = &parts->reference;
+    } else if (target->angular_velocity) {
+        out->target_case = PB_SET_TARGET_ANGLE_TARGET_ANGULAR_VELOCITY;
+        out->angular_velocity = *target->angular_velocity;
+    } else {
+        out->target_case = PB_SET_TARGET_ANGLE_TARGET_ANGLE;
+        out->angle = target->angle;
+    }
+}
+
+static pb_set_target_angle *build_angle(pb_set_target_angle *out, target_parts *parts,
+                                        const detent_target_angle *target) {
+    if (!target)
+        return NULL;
+    out->body = build_ref(&parts->body, target->body);
+    build_aim(out, parts, target);
+    out->forward = build_direction(&parts->forward, target->forward);
+    out->method = (pb_angle_method)target->method;
+    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_ANGLE_HAS_MAX_SPEED, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_ANGLE_HAS_MAX_ACCELERATION, target->max_acceleration);
+    SET_IF_NONZERO(out, max_torque, PB_SET_TARGET_ANGLE_HAS_MAX_TORQUE, target->max_torque);
+    SET_IF_NONZERO(out, look_ahead, PB_SET_TARGET_ANGLE_HAS_LOOK_AHEAD, target->look_ahead);
+    SET_IF_NONZERO(out, change, PB_SET_TARGET_ANGLE_HAS_CHANGE, target->change);
+    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_ANGLE_HAS_EXPIRE_AFTER, target->expire_after);
+    return out;
+}
+
+static pb_set_target_velocity *build_velocity(pb_set_target_velocity *out, target_parts *parts,
+                                              const detent_target_velocity *target) {
+    if (!target)
+        return NULL;
+    out->body = build_ref(&parts->body, target->body);
+    out->target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY;
+    out->velocity = build_vec2(&parts->goal, &target->velocity);
+    out->axes = (pb_axes)target->axes;
+    out->local = target->local;
+    out->relative_to = build_ref(&parts->reference, target->relative_to);
+    out->method = (pb_velocity_method)target->method;
+    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_VELOCITY_HAS_MAX_SPEED, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_VELOCITY_HAS_MAX_ACCELERATION,
+                   target->max_acceleration);
+    SET_IF_NONZERO(out, max_force, PB_SET_TARGET_VELOCITY_HAS_MAX_FORCE, target->max_force);
+    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_VELOCITY_HAS_EXPIRE_AFTER, target->expire_after);
+    return out;
+}
+
+static pb_set_target_position *build_position(pb_set_target_position *out, target_parts *parts,
+                                              const detent_target_position *target) {
+    if (!target)
+        return NULL;
+    out->body = build_ref(&parts->body, target->body);
+    out->position = build_vec2(&parts->goal, &target->position);
+    out->axes = (pb_axes)target->axes;
+    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_POSITION_HAS_MAX_SPEED, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_POSITION_HAS_MAX_ACCELERATION,
+                   target->max_acceleration);
+    SET_IF_NONZERO(out, max_force, PB_SET_TARGET_POSITION_HAS_MAX_FORCE, target->max_force);
+    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_POSITION_HAS_EXPIRE_AFTER, target->expire_after);
+    return out;
+}
+
+detent_request detent_send_input(detent_client *client, const detent_input *input,
+                                 const detent_route *route) {
+    if (!check_one_aim(client, input->angle, "input.targetAngle"))
+        return 0;
+    target_parts velocity, position, angle;
+    pb_input *out = NEW(input);
+    out->target_velocity = build_velocity(NEW(set_target_velocity), &velocity, input->velocity);
+    out->target_position = build_position(NEW(set_target_position), &position, input->position);
+    out->target_angle = build_angle(NEW(set_target_angle), &angle, input->angle);
+    return raw_send(client, RAW_REQUEST(INPUT, .input = out), route);
+}
+
+detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
+                                       const detent_route *route) {
+    if (!check_one_aim(client, target, "setTargetAngle"))
+        return 0;
+    target_parts parts;
+    pb_set_target_angle *out = build_angle(NEW(set_target_angle), &parts, target);
+    return raw_send(client, RAW_REQUEST(SET_TARGET_ANGLE, .set_target_angle = out), route);
+}
+
+detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,
+                                          const detent_route *route) {
+    target_parts parts;
+    pb_set_target_velocity *out = build_velocity(NEW(set_target_velocity), &parts, target);
+    return raw_send(client, RAW_REQUEST(SET_TARGET_VELOCITY, .set_target_velocity = out), route);
+}
+
+detent_request detent_set_target_position(detent_client *client, const detent_target_position *target,
+                                          const detent_route *route) {
+    target_parts parts;
+    pb_set_target_position *out = build_position(NEW(set_target_position), &parts, target);
+    return raw_send(client, RAW_REQUEST(SET_TARGET_POSITION, .set_target_position = out), route);
+}
+
+detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
+                                    const detent_route *route) {
+    pb_clear_targets *out = NEW(clear_targets);
+    out->body = build_ref(NEW(ref), body);
+    out->target = (pb_target_kind)which;
+    return raw_send(client, RAW_REQUEST(CLEAR_TARGETS, .clear_targets = out), route);
+}
