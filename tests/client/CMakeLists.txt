@@ -1,8 +1,11 @@
 detent_layer(client_test_support SOURCES cli.c live.c mock_server.c PUBLIC test_support libdetent)
 
-foreach(name library_test control_test mock_test usage_test verbs_test control_verbs_test streams_test
-             bots_test examples_test)
-    detent_test(${name} LINK client_test_support)
+detent_test(mock_test LINK client_test_support)
+detent_test(usage_test LINK client_test_support)
+
+# These run a real server.
+foreach(name library_test control_test verbs_test control_verbs_test streams_test bots_test examples_test)
+    detent_test(${name} THREADED LINK client_test_support)
 endforeach()
 
 find_program(PYTHON_WITH_PROTOBUF python3 HINTS /usr/bin REQUIRED DOC "The Python that has python3-protobuf")
