@@ -4,7 +4,7 @@ double angle_control_step(const angle_limits *limits, double error, double drift
                           double dt) {
     double closing = fabs(error) < ANGLE_DEAD_BAND ? 0 : braking_speed(&limits->brakes, fabs(error), dt);
     double wanted = clamp(drift + copysign(closing, error), -limits->max_speed, limits->max_speed);
-    double change = limits->brakes.max_acceleration * dt;
+    double change = limits->max_acceleration * dt;
     return clamp(wanted, velocity - change, velocity + change);
 }
 

@@ -9,8 +9,9 @@
 #define ANGLE_DEAD_BAND 1e-6 // rad
 
 typedef struct {
-    double max_speed; // rad/s
-    brakes brakes;    // rad/s²; the effort is the torque limit over the inertia
+    double max_speed;        // rad/s
+    double max_acceleration; // rad/s²
+    brakes brakes;           // to plan the stop with
 } angle_limits;
 
 // Returns the angular velocity to aim for in this tick. `error` is the angle still to turn, to a

@@ -13,6 +13,16 @@ typedef struct {
     double damping;          // 1/s: helps the effort
 } brakes;
 
+// A load that is not fixed to the body follows it loosely. So plan to stop that too, and keep some
+// of the brakes in hand to make up for a late start. `share` is its mass or inertia over the body's.
+static inline brakes brakes_under_load(brakes unloaded, double share) {
+    if (share < 0.01)
+        return unloaded;
+    const double planned = 0.8;
+    return (brakes){planned * unloaded.max_acceleration, planned * unloaded.max_effort / (1 + share),
+                    unloaded.damping / (1 + share)};
+}
+
 // Returns the highest speed for the coming tick from which `distance`, which includes that tick,
 // is enough to stop.
 double braking_speed(const brakes *limits, double distance, double dt);

@@ -26,8 +26,14 @@ vec2 velocity_to_arrive(const velocity_limits *limits, vec2 offset, double max_s
         return offset;
     // Gravity across the path takes some of the effort, and gravity along it helps or hinders.
     vec2 ahead = vec2_scale(offset, 1 / distance);
-    double across = vec2_cross(ahead, limits->gravity), effort = limits->max_effort;
-    double braking = sqrt(greater(effort * effort - across * across, 0)) - vec2_dot(ahead, limits->gravity);
+    vec2 weight = vec2_scale(limits->gravity, 1 + limits->load);
+    double across = vec2_cross(ahead, weight), effort = limits->max_effort;
+    double braking = sqrt(greater(effort * effort - across * across, 0)) - vec2_dot(ahead, weight);
     brakes stop = {limits->max_acceleration, greater(braking, BRAKES_LEAST_SHARE * effort), limits->damping};
+    double rising = -vec2_dot(ahead, limits->gravity);
+    if (limits->load > 0 && rising > 0) // Slowing faster than things fall would toss the load.
+        stop.max_acceleration =
+            lesser(stop.max_acceleration, vec2_dot(limits->gravity, limits->gravity) / rising);
+    stop = brakes_under_load(stop, limits->load);
     return vec2_scale(ahead, lesser(braking_speed(&stop, distance, dt), max_speed));
 }

@@ -9,6 +9,7 @@ typedef struct {
     double max_effort;       // m/s²: the force limit over the mass
     double damping;          // 1/s
     vec2 gravity;            // m/s²
+    double load;             // the mass of anything loose that it carries, over its own
 } velocity_limits;
 
 // Returns the velocity to aim for in this tick. Along an axis that is not controlled, pass zero

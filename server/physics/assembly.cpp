@@ -18,21 +18,6 @@ b2JointEdge *heaviest_hinge(const physics_world &world, const std::vector<Share>
     return best;
 }
 
-// How a point of a rigid body gives way to an impulse there: a symmetric 2 × 2 matrix.
-struct Compliance {
-    double xx = 0, xy = 0, yy = 0;
-
-    void add(double inverse_mass, double inverse_inertia, vec2 arm) {
-        xx += inverse_mass + inverse_inertia * arm.y * arm.y;
-        xy -= inverse_inertia * arm.x * arm.y;
-        yy += inverse_mass + inverse_inertia * arm.x * arm.x;
-    }
-    vec2 impulse_for(vec2 velocity) const {
-        vec2 adjugate = {yy * velocity.x - xy * velocity.y, xx * velocity.y - xy * velocity.x};
-        return vec2_scale(adjugate, 1 / (xx * yy - xy * xy));
-    }
-};
-
 } // namespace
 
 void assembly_gather(physics_world &world, Body &body, std::vector<Share> &shares) {
@@ -49,46 +34,45 @@ void assembly_gather(physics_world &world, Body &body, std::vector<Share> &share
 
 Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &shares) {
     assembly_gather(world, body, shares);
-    double mass = 0, inertia = 0;
-    vec2 center{};
+    Assembly whole;
+    whole.welded = shares.size();
     for (const Share &share : shares) {
-        mass += share.body->mass.mass;
-        center = vec2_add_scaled(center, share.body->center(), share.body->mass.mass);
+        whole.turns &= share.body->mass.inertia > 0;
+        whole.mass += share.body->mass.mass;
+        whole.center = vec2_add_scaled(whole.center, share.body->center(), share.body->mass.mass);
     }
-    center = vec2_scale(center, 1 / mass);
-    for (const Share &share : shares) {
-        vec2 arm = vec2_sub(share.body->center(), center);
-        inertia += share.body->mass.inertia + share.body->mass.mass * vec2_dot(arm, arm);
-    }
+    whole.pivot = whole.center = vec2_scale(whole.center, 1 / whole.mass);
     if (body.mass.inertia == 0)
-        return {shares.size(), mass, 0, center, center, inertia, nullptr};
+        return whole;
+    for (const Share &share : shares) {
+        vec2 arm = vec2_sub(share.body->center(), whole.center);
+        whole.central_inertia += share.body->mass.inertia + share.body->mass.mass * vec2_dot(arm, arm);
+    }
 
     // A hinge answers the turn with the impulse that keeps its two sides together.
-    Assembly assembly = {
-        shares.size(), mass, inertia, center, center, inertia, heaviest_hinge(world, shares)};
+    whole.inertia = whole.central_inertia;
+    whole.hinge = heaviest_hinge(world, shares);
     vec2 reaction{};
-    if (b2JointEdge *hinge = assembly.hinge) {
-        Body &base = Body::of(hinge->other);
-        b2Joint *joint = hinge->joint;
-        assembly.pivot = widen(joint->GetBodyA() == base.native ? joint->GetAnchorB() : joint->GetAnchorA());
-        vec2 arm = vec2_sub(assembly.pivot, center), base_arm = vec2_sub(assembly.pivot, base.center());
-        Compliance compliance;
-        compliance.add(1 / mass, 1 / inertia, arm);
-        compliance.add(base.inverse_mass(), base.inverse_inertia(), base_arm);
-        reaction = compliance.impulse_for(vec2_scale(vec2_left(arm), -1 / inertia));
-        assembly.inertia = inertia / (1 + vec2_cross(arm, reaction));
+    if (whole.hinge) {
+        Body &base = Body::of(whole.hinge->other);
+        b2Joint *joint = whole.hinge->joint;
+        whole.pivot = widen(joint->GetBodyA() == base.native ? joint->GetAnchorB() : joint->GetAnchorA());
+        vec2 arm = vec2_sub(whole.pivot, whole.center), base_arm = vec2_sub(whole.pivot, base.center());
+        whole.compliance.add(1 / whole.mass, 1 / whole.central_inertia, arm);
+        whole.compliance.add(base.inverse_mass(), base.inverse_inertia(), base_arm);
+        reaction = whole.compliance.impulse_for(vec2_scale(vec2_left(arm), -1 / whole.central_inertia));
+        whole.inertia = whole.central_inertia / (1 + vec2_cross(arm, reaction));
         shares.push_back({&base, vec2_scale(reaction, -1), -vec2_cross(base_arm, reaction), 0});
     }
 
-    double spin = 1 / assembly.inertia;
-    for (size_t i = 0; i < assembly.welded; i++) {
+    for (size_t i = 0; i < whole.welded; i++) {
         const Body &part = *shares[i].body;
-        vec2 velocity =
-            vec2_add_scaled(vec2_scale(reaction, 1 / mass), vec2_left(vec2_sub(part.center(), center)), spin);
+        vec2 velocity = vec2_add_scaled(vec2_scale(reaction, 1 / whole.mass),
+                                        vec2_left(vec2_sub(part.center(), whole.center)), 1 / whole.inertia);
         shares[i].linear = vec2_scale(velocity, part.mass.mass);
-        shares[i].angular = spin * part.mass.inertia;
+        shares[i].angular = part.mass.inertia / whole.inertia;
     }
-    return assembly;
+    return whole;
 }
 
 } // namespace physics

@@ -31,6 +31,35 @@ Resistance resistance_of(b2Joint *native) {
     return result;
 }
 
+void reach(physics_world &world, b2Body *native) {
+    if (Body *other = world.scratch_bodies.size() < max_reach ? first_visit(world, native) : nullptr)
+        world.scratch_bodies.push_back(other);
+}
+
+// Adds a body to the burden, and its neighbours to the search.
+void take_on(physics_world &world, const Body &part, vec2 pivot, Burden &burden) {
+    vec2 arm = vec2_sub(part.center(), pivot);
+    double inertia = part.mass.inertia + part.mass.mass * vec2_dot(arm, arm);
+    double lever = greater(sqrt(inertia / part.mass.mass), b2_linearSlop), friction = 1;
+    for (b2ContactEdge *edge = part.native->GetContactList(); edge; edge = edge->next) {
+        if (is_solid(edge->contact)) {
+            reach(world, edge->other);
+            friction = greater(friction, edge->contact->GetFriction());
+        }
+    }
+    double force =
+        friction * part.mass.mass * vec2_length(world.def.gravity) * fabs(part.native->GetGravityScale());
+    for (b2JointEdge *edge = part.native->GetJointList(); edge; edge = edge->next) {
+        reach(world, edge->other);
+        Resistance joint = is_servo(edge->joint) ? Resistance{} : resistance_of(edge->joint);
+        force += joint.force + joint.torque / lever;
+    }
+    burden.mass += part.mass.mass;
+    burden.inertia += inertia;
+    burden.force += force;
+    burden.torque += force * lever;
+}
+
 } // namespace
 
 bool is_touching(b2Body *body) {
@@ -41,39 +70,21 @@ bool is_touching(b2Body *body) {
     return false;
 }
 
-Burden burden_find(physics_world &world, Body &body, vec2 pivot) {
+Burden burden_find(physics_world &world, Body &body, const Assembly &assembly) {
     std::vector<Body *> &found = world.scratch_bodies;
     body.visit = ++world.visit;
     found.assign(1, &body);
-    auto reach = [&](b2Body *native) {
-        if (Body *other = found.size() < max_reach ? first_visit(world, native) : nullptr)
-            found.push_back(other);
-    };
+    Body *base = assembly.hinge ? first_visit(world, assembly.hinge->other) : nullptr;
 
     Burden burden{};
-    double gravity = vec2_length(world.def.gravity);
-    for (size_t i = 0; i < found.size(); i++) {
-        const Body &part = *found[i];
-        vec2 arm = vec2_sub(part.center(), pivot);
-        double inertia = part.mass.inertia + part.mass.mass * vec2_dot(arm, arm);
-        double lever = greater(sqrt(inertia / part.mass.mass), b2_linearSlop), friction = 1;
-        for (b2ContactEdge *edge = part.native->GetContactList(); edge; edge = edge->next) {
-            if (is_solid(edge->contact)) {
-                reach(edge->other);
-                friction = greater(friction, edge->contact->GetFriction());
-            }
-        }
-        double force = friction * part.mass.mass * gravity * fabs(part.native->GetGravityScale());
-        for (b2JointEdge *edge = part.native->GetJointList(); edge; edge = edge->next) {
-            reach(edge->other);
-            Resistance joint = is_servo(edge->joint) ? Resistance{} : resistance_of(edge->joint);
-            force += joint.force + joint.torque / lever;
-        }
-        burden.mass += part.mass.mass;
-        burden.inertia += inertia;
-        burden.force += force;
-        burden.torque += force * lever;
-    }
+    size_t next = 0;
+    while (next < found.size())
+        take_on(world, *found[next++], assembly.pivot, burden);
+    burden.carried_inertia = burden.inertia;
+    if (base)
+        found.push_back(base);
+    while (next < found.size())
+        take_on(world, *found[next++], assembly.pivot, burden);
     return burden;
 }
 

@@ -105,6 +105,8 @@ void physics_body_load(physics_world *world, physics_body_id id, physics_load *l
     load->gravity = dynamic ? gravity_on(*world, body) : vec2{};
     load->linear_damping = dynamic ? body.native->GetLinearDamping() : 0;
     load->angular_damping = dynamic ? body.native->GetAngularDamping() : 0;
+    load->extra_mass = body.servo ? body.servo->extra_mass : 0;
+    load->extra_inertia = body.servo ? body.servo->extra_inertia : 0;
     load->hinged = false;
     load->room_down = load->room_up = INFINITY;
     if (dynamic && has_joints(body.native))

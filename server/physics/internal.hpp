@@ -31,16 +31,54 @@ struct Share {
     int32 island_index;
 };
 
+// How a point of a rigid body gives way to an impulse there: a symmetric 2 × 2 matrix.
+struct Compliance {
+    double xx = 0, xy = 0, yy = 0;
+
+    void add(double inverse_mass, double inverse_inertia, vec2 arm) {
+        xx += inverse_mass + inverse_inertia * arm.y * arm.y;
+        xy -= inverse_inertia * arm.x * arm.y;
+        yy += inverse_mass + inverse_inertia * arm.x * arm.x;
+    }
+    vec2 impulse_for(vec2 velocity) const {
+        vec2 adjugate = {yy * velocity.x - xy * velocity.y, xx * velocity.y - xy * velocity.x};
+        return vec2_scale(adjugate, 1 / (xx * yy - xy * xy));
+    }
+};
+
+// A body and all that is rigidly welded to it, with the heaviest thing that they are hinged to.
+struct Assembly {
+    size_t welded = 0; // how many bodies; the hinge's other body, if any, is the share after them
+    bool turns = true; // none of them has fixed rotation
+    double mass = 0;
+    vec2 center{};
+    double central_inertia = 0;
+    double inertia = 0; // about the hinge, allowing for the other body's recoil
+    vec2 pivot{};       // the hinge, or the centre of mass
+    b2JointEdge *hinge = nullptr;
+    Compliance compliance; // of the hinge's two sides together
+};
+
+// One of a servo's two constraints. The angular one uses x alone.
+struct Effort {
+    vec2 total{}; // the impulse in this step so far; at its start, the last step's
+    double limit = 0;
+    double own = 0, loaded = 0;        // the mass or inertia of the assembly, and with all that it carries
+    vec2 last_error{}, last_impulse{}; // of the iteration before
+
+    vec2 begin(vec2 kept, double max_impulse, double own_mass, double extra_mass);
+    vec2 correct(vec2 error, bool bold);
+};
+
 // A drive that acts inside the solver. See servo.cpp.
 struct Servo {
     b2Joint *joint = nullptr; // null while the body is free
     physics_drive drive{};
+    Assembly assembly;
     std::vector<Share> shares;
-    size_t welded = 0; // how many of the shares are the assembly's own
-    double mass = 0, inertia = 0;
-    vec2 impulse{}; // in this step so far; at its start, the last step's
-    double angular_impulse = 0;
-    double max_impulse = 0, max_angular_impulse = 0;
+    Effort linear, angular;
+    int iterations_left = 0;
+    double extra_mass = 0, extra_inertia = 0; // see physics_load
 };
 
 struct Body {
@@ -165,17 +203,6 @@ void joints_follow_rewrap(Body &body, double shift); // the body's angle has cha
 
 // assembly.cpp
 
-// A body and all that is rigidly welded to it, with the heaviest thing that they are hinged to.
-struct Assembly {
-    size_t welded; // how many bodies; the hinge's other body, if any, is the share after them
-    double mass;
-    double inertia; // about the hinge, allowing for the other body's recoil
-    vec2 pivot;     // the hinge, or the centre of mass
-    vec2 center;
-    double central_inertia;
-    b2JointEdge *hinge; // or null
-};
-
 // Fills `shares` with the bodies alone, starting with `body`, which need not be dynamic.
 void assembly_gather(physics_world &world, Body &body, std::vector<Share> &shares);
 
@@ -187,12 +214,13 @@ Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &sha
 // What it takes to move a body and everything dynamic that it reaches through joints and contacts.
 struct Burden {
     double mass;
-    double inertia; // about the pivot
-    double force;   // N: the most that weight, friction, springs and motors could resist with
-    double torque;  // N·m: likewise, about the pivot
+    double inertia;         // about the pivot
+    double carried_inertia; // the part of that which is not beyond the hinge
+    double force;           // N: the most that weight, friction, springs and motors could resist with
+    double torque;          // N·m: likewise, about the pivot
 };
 
-Burden burden_find(physics_world &world, Body &body, vec2 pivot);
+Burden burden_find(physics_world &world, Body &body, const Assembly &assembly);
 
 bool is_touching(b2Body *body);
 

@@ -143,6 +143,7 @@ typedef struct {
     vec2 center, velocity;                  // of the common centre of mass
     vec2 gravity;                           // m/s²
     double linear_damping, angular_damping; // 1/s
+    double extra_mass, extra_inertia;       // of whatever else it was touching or joined to in the last step
     bool hinged;
     vec2 pivot;                // what it turns about: the hinge, or else the centre of mass
     double room_down, room_up; // rad that the hinge's limits leave each way; infinite without any

@@ -15,6 +15,93 @@ namespace {
 
 constexpr double strength_margin = 2;
 
+// A servo's assembly, as the solver has it during one step.
+class Solving {
+public:
+    Solving(const Servo &servo, const b2SolverData &solver)
+        : shares(servo.shares), whole(servo.assembly), data(solver) {}
+
+    // These two give what the velocities will be once the welds and the hinge are satisfied.
+    vec2 velocity() const {
+        vec2 momentum{};
+        for (size_t i = 0; i < whole.welded; i++)
+            momentum = vec2_add_scaled(momentum, widen(of(shares[i]).v), shares[i].body->mass.mass);
+        return vec2_scale(momentum, 1 / whole.mass);
+    }
+    double angular_velocity() const {
+        double sum = 0;
+        for (const Share &share : shares)
+            sum += vec2_dot(share.linear, widen(of(share).v)) + share.angular * of(share).w;
+        return sum;
+    }
+
+    void push(vec2 impulse) const {
+        for (size_t i = 0; i < whole.welded; i++)
+            of(shares[i]).v += narrow(vec2_scale(impulse, 1 / whole.mass));
+    }
+    void twist(double impulse) const {
+        for (const Share &share : shares)
+            strike(share, vec2_scale(share.linear, impulse), share.angular * impulse);
+    }
+
+    // Satisfies the welds and the hinge all at once. One at a time, as Box2D does it, they barely
+    // converge when a light body carries a heavy one.
+    void stiffen() const {
+        vec2 velocity = this->velocity();
+        double spin = 0;
+        for (size_t i = 0; i < whole.welded; i++) {
+            const physics_mass &mass = shares[i].body->mass;
+            spin +=
+                (mass.inertia * of(shares[i]).w + mass.mass * vec2_cross(arm_of(i), widen(of(shares[i]).v))) /
+                whole.central_inertia;
+        }
+        if (whole.hinge) {
+            const Share &base = shares.back();
+            vec2 arm = vec2_sub(whole.pivot, whole.center),
+                 base_arm = vec2_sub(whole.pivot, base.body->center());
+            vec2 gap = vec2_sub(vec2_add_scaled(widen(of(base).v), vec2_left(base_arm), of(base).w),
+                                vec2_add_scaled(velocity, vec2_left(arm), spin));
+            vec2 impulse = whole.compliance.impulse_for(gap);
+            velocity = vec2_add_scaled(velocity, impulse, 1 / whole.mass);
+            spin += vec2_cross(arm, impulse) / whole.central_inertia;
+            strike(base, vec2_scale(impulse, -1), -vec2_cross(base_arm, impulse));
+        }
+        for (size_t i = 0; i < whole.welded; i++)
+            of(shares[i]) = {narrow(vec2_add_scaled(velocity, vec2_left(arm_of(i)), spin)), float(spin)};
+    }
+
+    // Box2D moves each body along its tangent, which pulls a turning assembly apart. Starting each
+    // from a little further in lands it on its arc.
+    void curve(double spin) const {
+        bool anchored = whole.hinge && !shares.back().body->dynamic();
+        double angle = clamp(spin * data.step.dt, -PHYSICS_MAX_ROTATION, PHYSICS_MAX_ROTATION),
+               square = angle * angle;
+        double inwards = square / 2 * (1 - square / 12), back = angle * square / 6 * (1 - square / 20);
+        for (size_t i = 0; i < whole.welded; i++) {
+            vec2 center = shares[i].body->center(),
+                 arm = vec2_sub(center, anchored ? whole.pivot : whole.center);
+            data.positions[shares[i].island_index].c =
+                narrow(vec2_add_scaled(vec2_add_scaled(center, arm, -inwards), vec2_left(arm), -back));
+        }
+    }
+
+private:
+    const std::vector<Share> &shares;
+    const Assembly &whole;
+    const b2SolverData &data;
+
+    b2Velocity &of(const Share &share) const {
+        return data.velocities[share.island_index];
+    }
+    vec2 arm_of(size_t i) const {
+        return vec2_sub(shares[i].body->center(), whole.center);
+    }
+    void strike(const Share &share, vec2 impulse, double angular_impulse) const {
+        of(share).v += narrow(vec2_scale(impulse, share.body->inverse_mass()));
+        of(share).w += float(angular_impulse * share.body->inverse_inertia());
+    }
+};
+
 // Box2D cannot be given a new kind of joint, so a servo takes the place of a friction joint that
 // Box2D has made and linked. It adds no members, and Box2D frees it as the joint that it was.
 class ServoJoint : public b2FrictionJoint {
@@ -46,83 +133,52 @@ private:
         return m_indexB;
     }
 
-    void push(const b2SolverData &data, vec2 impulse) const {
-        const Servo &s = servo();
-        for (size_t i = 0; i < s.welded; i++)
-            data.velocities[s.shares[i].island_index].v += narrow(vec2_scale(impulse, 1 / s.mass));
-    }
-
-    void twist(const b2SolverData &data, double impulse) const {
-        for (const Share &share : servo().shares) {
-            b2Velocity &velocity = data.velocities[share.island_index];
-            velocity.v += narrow(vec2_scale(share.linear, impulse * share.body->inverse_mass()));
-            velocity.w += float(share.angular * impulse * share.body->inverse_inertia());
-        }
-    }
-
-    // These two give what the velocities will be once the welds and the hinge are satisfied.
-    vec2 velocity(const b2SolverData &data) const {
-        const Servo &s = servo();
-        vec2 momentum{};
-        for (size_t i = 0; i < s.welded; i++)
-            momentum = vec2_add_scaled(momentum, widen(data.velocities[s.shares[i].island_index].v),
-                                       s.shares[i].body->mass.mass);
-        return vec2_scale(momentum, 1 / s.mass);
-    }
-
-    double angular_velocity(const b2SolverData &data) const {
-        double sum = 0;
-        for (const Share &share : servo().shares) {
-            const b2Velocity &velocity = data.velocities[share.island_index];
-            sum += vec2_dot(share.linear, widen(velocity.v)) + share.angular * velocity.w;
-        }
-        return sum;
-    }
-
     void InitVelocityConstraints(const b2SolverData &data) override {
         auto &world =
             *reinterpret_cast<physics_world *>(m_userData.pointer); // NOLINT(performance-no-int-to-ptr)
         Body &body = Body::of(m_bodyB);
         Servo &s = servo();
         const physics_drive &drive = s.drive;
-        Assembly assembly = assembly_find(world, body, s.shares);
-        s.welded = assembly.welded;
-        s.mass = assembly.mass;
-        s.inertia = assembly.inertia;
+        s.assembly = assembly_find(world, body, s.shares);
         for (Share &share : s.shares)
             share.island_index = island_index(share.body->native, data);
 
-        Burden burden = burden_find(world, body, assembly.pivot);
+        Burden burden = burden_find(world, body, s.assembly);
+        vec2 arm = vec2_sub(s.assembly.center, s.assembly.pivot);
+        s.extra_mass = greater(burden.mass - s.assembly.mass, 0);
+        s.extra_inertia = greater(
+            burden.carried_inertia - s.assembly.central_inertia - s.assembly.mass * vec2_dot(arm, arm), 0);
+
         double drag = m_bodyB->GetLinearDamping() * vec2_length(drive.velocity);
         double angular_drag =
             (m_bodyB->GetAngularDamping() + m_bodyB->GetLinearDamping()) * fabs(drive.angular_velocity);
         double force = burden.mass * (drive.force.acceleration + drag) + burden.force;
         double torque = burden.inertia * (drive.torque.acceleration + angular_drag) + burden.torque;
-        s.max_impulse = lesser(strength_margin * force, drive.force.limit) * data.step.dt;
-        s.max_angular_impulse = lesser(strength_margin * torque, drive.torque.limit) * data.step.dt;
+        force = lesser(strength_margin * force, drive.force.limit);
+        torque = drive.turn ? lesser(strength_margin * torque, drive.torque.limit) : 0;
 
         // Start from the last step's impulses, as every constraint does.
-        s.impulse = vec2_limit(axes_project(drive.move, s.impulse), s.max_impulse);
-        s.angular_impulse =
-            drive.turn ? clamp(s.angular_impulse, -s.max_angular_impulse, s.max_angular_impulse) : 0;
-        push(data, s.impulse);
-        twist(data, s.angular_impulse);
+        Solving assembly(s, data);
+        assembly.push(s.linear.begin(axes_project(drive.move, s.linear.total), force * data.step.dt,
+                                     s.assembly.mass, s.extra_mass));
+        assembly.twist(
+            s.angular.begin(s.angular.total, torque * data.step.dt, s.assembly.inertia, s.extra_inertia).x);
+        s.iterations_left = data.step.velocityIterations;
     }
 
     void SolveVelocityConstraints(const b2SolverData &data) override {
         Servo &s = servo();
-        if (s.drive.move.count > 0) {
-            vec2 error = axes_project(s.drive.move, vec2_sub(s.drive.velocity, velocity(data)));
-            vec2 total = vec2_limit(vec2_add_scaled(s.impulse, error, s.mass), s.max_impulse);
-            push(data, vec2_sub(total, s.impulse));
-            s.impulse = total;
-        }
-        if (s.drive.turn) {
-            double error = s.drive.angular_velocity - angular_velocity(data);
-            double total =
-                clamp(s.angular_impulse + error * s.inertia, -s.max_angular_impulse, s.max_angular_impulse);
-            twist(data, total - s.angular_impulse);
-            s.angular_impulse = total;
+        Solving assembly(s, data);
+        bool bold = --s.iterations_left >= 2; // There is still time to take back too large a push.
+        if (s.drive.move.count > 0)
+            assembly.push(s.linear.correct(
+                axes_project(s.drive.move, vec2_sub(s.drive.velocity, assembly.velocity())), bold));
+        if (s.drive.turn)
+            assembly.twist(
+                s.angular.correct({s.drive.angular_velocity - assembly.angular_velocity(), 0}, bold).x);
+        if (s.shares.size() > 1 && s.assembly.turns) {
+            assembly.stiffen();
+            assembly.curve(assembly.angular_velocity());
         }
     }
 };
@@ -130,6 +186,26 @@ private:
 static_assert(sizeof(ServoJoint) == sizeof(b2FrictionJoint));
 
 } // namespace
+
+vec2 Effort::begin(vec2 kept, double max_impulse, double own_mass, double extra_mass) {
+    *this = {vec2_limit(kept, max_impulse), max_impulse, own_mass, own_mass + extra_mass, {}, {}};
+    return total;
+}
+
+// Each iteration passes a push on to a load only in the ratio of their masses, which is too slow
+// for a heavy one. A bold correction goes by how much the last one really achieved.
+vec2 Effort::correct(vec2 error, bool bold) {
+    double spent = vec2_dot(last_impulse, last_error),
+           gained = vec2_dot(vec2_sub(last_error, error), last_error);
+    double mass = !bold || spent <= 0        ? own
+                  : gained * loaded <= spent ? loaded
+                                             : greater(spent / gained, own);
+    vec2 next = vec2_limit(vec2_add_scaled(total, error, mass), limit);
+    last_error = error;
+    last_impulse = vec2_sub(next, total);
+    total = next;
+    return last_impulse;
+}
 
 void servo_attach(physics_world &world, Body &body, const physics_drive &drive) {
     if (!body.servo)
@@ -144,8 +220,8 @@ void servo_detach(physics_world &world, Body &body) {
         return;
     world.native->DestroyJoint(body.servo->joint);
     body.servo->joint = nullptr;
-    body.servo->impulse = {};
-    body.servo->angular_impulse = 0;
+    body.servo->linear = body.servo->angular = {};
+    body.servo->extra_mass = body.servo->extra_inertia = 0;
 }
 
 } // namespace physics

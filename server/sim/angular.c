@@ -81,16 +81,20 @@ static void take_aim(body *self, const physics_load *load, double dt) {
     goal->drift = isnan(now + next) ? 0 : angle_wrap(next - now) / dt;
 }
 
-// How fast the torque limit can slow the body, less what gravity will do against that. Gravity
-// counts by its mean over the rest of the turn or by its pull at the end, whichever is worse.
-static double braking_effort(const physics_load *load, double torque, double error) {
+// How fast the torque limit can slow the body, less what gravity will do against that. By the sum
+// of energy, gravity counts with its mean over the rest of the turn. A limit of acceleration may
+// keep the body from making use of the easy part, so then its pull at the end counts too.
+static double braking_effort(const physics_load *load, const motion_limits *limits, double error,
+                             double step) {
+    double torque = limits->effort;
     if (isinf(torque))
         return INFINITY;
     if (load->hinged && error != 0) {
         vec2 arm = vec2_sub(load->center, load->pivot), end = vec2_rotate(arm, error);
         vec2 weight = vec2_scale(load->gravity, load->mass);
-        double mean = vec2_dot(weight, vec2_sub(end, arm)) / fabs(error);
-        double last = vec2_cross(end, weight) * copysign(1, error);
+        double passed = error * clamp(step / error, 0, 1) / 2; // before the braking can begin
+        double mean = vec2_dot(weight, vec2_sub(end, vec2_rotate(arm, passed))) / fabs(error - passed);
+        double last = isinf(limits->acceleration) ? mean : vec2_cross(end, weight) * copysign(1, error);
         torque = greater(torque - greater(mean, last), BRAKES_LEAST_SHARE * torque);
     }
     return torque / load->inertia;
@@ -151,9 +155,11 @@ void angular_plan(sim *world, body *self, const physics_load *load, physics_driv
     drive->keep_awake |= fabs(error) > ANGLE_TOLERANCE / 2;
 
     if (goal->method == PB_ANGLE_METHOD_BRAKING) {
+        brakes stop = {given->acceleration, braking_effort(load, given, error, velocity * dt),
+                       load->angular_damping};
         angle_limits limits = {
-            given->speed,
-            {given->acceleration, braking_effort(load, given->effort, error), load->angular_damping}};
+            given->speed, given->acceleration,
+            load->extra_inertia > 0 ? brakes_under_load(stop, load->extra_inertia / load->inertia) : stop};
         drive_to(self, load, angle_control_step(&limits, error, open ? goal->drift : 0, velocity, dt), dt,
                  drive);
         return;

@@ -89,7 +89,8 @@ void linear_plan(sim *world, body *self, const physics_load *load, physics_drive
         resolve_velocity(self, load, drive, dt);
     velocity_limits limits = {given->acceleration,
                               isinf(given->effort) ? INFINITY : given->effort / load->mass,
-                              load->linear_damping, axes_project(goal->driven, load->gravity)};
+                              load->linear_damping, axes_project(goal->driven, load->gravity),
+                              load->extra_mass > 0 ? load->extra_mass / load->mass : 0};
     if (goal->is_position) {
         vec2 error = position_error(self);
         double distance = vec2_length(error), spacing = position_spacing(goal);

@@ -31,8 +31,10 @@ static bool is_blocked(const sim *world, target *goal, const standing *now) {
         goal->nearest = now->remaining;
         goal->thwarted = 0;
     }
+    double meant = vec2_dot(goal->intent, goal->intent);
     double achieved = vec2_dot(vec2_sub(now->velocity, goal->before), goal->intent);
-    goal->thwarted += goal->at_stop || achieved < vec2_dot(goal->intent, goal->intent) / 2;
+    bool cruising = meant <= 1e-8 * vec2_dot(goal->before, goal->before); // Its intent is mere rounding.
+    goal->thwarted += goal->at_stop || (!cruising && achieved < meant / 2);
     return goal->thwarted >= BLOCKED_AFTER * world->settings.tick_rate;
 }
 

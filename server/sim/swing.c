@@ -4,7 +4,7 @@
 
 #include "checks.h"
 
-#define REST 1e-6 // rad and rad/s; a swing smaller than this has ended
+#define REST 1e-4 // rad and rad/s; a swing smaller than this has ended
 
 double pendulum_angle_of(const pendulum *self, vec2 point) {
     vec2 arm = vec2_sub(point, self->anchor);
@@ -46,12 +46,9 @@ static void sustain_bob(sim *world, pendulum *self) {
     double angle = pendulum_angle_of(self, load.center);
     double pull = -self->clock.frequency * self->clock.frequency * sin(angle);
 
-    // The engine moves a bob along its tangent and then pulls it back, which loses a little angle
-    // and speed in each step. Anything more than that is a disturbance.
-    double sweep = fabs(velocity) * dt, lost_angle = sweep * sweep * sweep, lost_speed = lost_angle / dt;
     double escapement = pendulum_escapement(&self->clock, self->ideal);
     if (!self->fresh && (fabs(velocity - self->commanded) > escapement * dt / 10 ||
-                         fabs(angle_wrap(angle - self->expected)) > lost_angle + 0.1 * DEGREE))
+                         fabs(angle_wrap(angle - self->expected)) > 0.1 * DEGREE))
         self->ideal =
             (pendulum_state){angle, velocity + pull * dt / 2}; // The engine's speed is half a tick old.
 
@@ -62,11 +59,13 @@ static void sustain_bob(sim *world, pendulum *self) {
     self->expected = angle + self->commanded * dt;
 
     double drag = load.angular_damping * greater(fabs(velocity), fabs(self->commanded));
-    double most = 1.5 * escapement + drag + lost_speed / dt + (self->fresh ? fabs(pull) : 0);
+    double sweep = fabs(velocity) * dt,
+           lost = sweep * sweep * sweep / (dt * dt); // to the engine's first-order step
+    double most = 1.5 * escapement + drag + lost + (self->fresh ? fabs(pull) : 0);
     physics_drive drive = {.turn = true,
                            .angular_velocity = self->commanded,
                            .torque = {most * load.inertia, most},
-                           .keep_awake = self->clock.amplitude > 0};
+                           .keep_awake = !has_stopped(self)};
     physics_body_drive(world->physics, bob->handle, &drive);
     physics_body_push(world->physics, bob->handle,
                       vec2_scale(vec2_sub(vec2_scale(self->down, self->g), load.gravity), dt), 0);

@@ -1,2 +1,2 @@
-add_executable(bench bench.c capacity.c report.c)
-target_link_libraries(bench PRIVATE test_support)
+add_executable(bench bench.c capacity.c control.c report.c)
+target_link_libraries(bench PRIVATE rig test_support)

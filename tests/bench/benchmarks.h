@@ -3,3 +3,4 @@
 #pragma once
 
 void bench_capacity(void);
+void bench_control(void);

@@ -1,6 +1,6 @@
 detent_layer(rig SOURCES rig.c PUBLIC sim geometry test_support)
 
-foreach(name angle bodies commands joints refusals robustness shapes velocity)
+foreach(name angle bodies commands joints loads methods pendulum refusals robustness shapes targets velocity)
     detent_test(${name}_test LINK rig)
 endforeach()
 detent_test(braking_test LINK control rig)

@@ -1,6 +1,5 @@
 #include "rig.h"
 
-#define SQUARE "'shapes': [{'box': {'width': 1, 'height': 1}}]"
 #define FLOOR                                                                                                \
     "{'name': 'floor', 'type': 'static', 'position': {'y': -1}, 'shapes': [{'box': {'width': 50, 'height': " \
     "1}}]}"

@@ -1,7 +1,5 @@
 #include "rig.h"
 
-#define SQUARE "'shapes': [{'box': {'width': 1, 'height': 1}}]"
-
 // A unit box at (2, 0), joined to a static body at the origin, after `ticks` ticks.
 static sim_state after(int ticks, double gravity, const char *joint) {
     sim *world = rig_world("{'gravity': {'y': %g}, 'bodies': [{'name': 'a', 'type': 'static', 'angle': 1},"

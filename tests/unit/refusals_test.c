@@ -201,6 +201,53 @@ static void bad_commands_are_refused(void **state) {
     check_commands("", "", "", rows, COUNT_OF(rows));
 }
 
+static void bad_targets_are_refused(void **state) {
+    (void)state;
+    static const refusal rows[] = {
+        REFUSE("Angle': {'track': 'ball'", "Angle.track"),
+        REFUSE_AS(UNKNOWN_BODY, "Angle': {'track': 'nobody'", "Angle.track"),
+        REFUSE("Angle': {'point': {'x': 1e9}", "Angle.point.x"),
+        REFUSE("Angle': {'point': {}, 'forward': {}", "Angle.forward"),
+        REFUSE("Angle': {'angle': 1, 'forward': {'y': 1}", "Angle.forward"),
+        REFUSE("Angle': {'angularVelocity': 100", "Angle.angularVelocity"),
+        REFUSE("Angle': {'angularVelocity': 1, 'method': 'teleport'", "Angle.method"),
+        REFUSE("Angle': {'angle': 1, 'change': 1", "Angle.change"),
+        REFUSE("Angle': {'angle': 1, 'lookAhead': 1", "Angle.lookAhead"),
+        REFUSE("Angle': {'angle': 1, 'method': 'lookAheadImpulse', 'change': 0", "Angle.change"),
+        REFUSE("Angle': {'angle': 1, 'method': 'lookAheadTorque', 'lookAhead': 0.001", "Angle.lookAhead"),
+        REFUSE("Angle': {'angle': 1, 'expireAfter': 0", "Angle.expireAfter"),
+        REFUSE("Velocity': {'velocity': {}, 'relativeTo': 'ball'", "Velocity.relativeTo"),
+        REFUSE("Position': {'maxSpeed': 1", "Position.position"),
+        REFUSE("Position': {'position': {'y': 1e5}", "Position.position.y"),
+    };
+    check_commands("'setTarget", ", 'body': 'ball'}", "setTarget", rows, COUNT_OF(rows));
+    static const refusal inputs[] = {
+        REFUSE("'targetAngle': {'angle': 1, 'method': 'teleport'}", "targetAngle.method"),
+        REFUSE("'targetVelocity': {'velocity': {}, 'method': 'set'}", "targetVelocity.method"),
+        REFUSE("'targetVelocity': {'velocity': {}}, 'targetPosition': {'position': {}}", "targetPosition"),
+        REFUSE("'targetVelocity': {'velocity': {}}, 'targetAngle': {'track': 'ball'}", "targetAngle.track"),
+    };
+    check_commands("'input': {'body': 'ball', ", "}", "input.", inputs, COUNT_OF(inputs));
+}
+
+static void bad_pendulums_are_refused(void **state) {
+    (void)state;
+    static const refusal rows[] = {
+        REFUSE("'body': 'ball', 'g': 9.8", "anchor"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 2}", "g"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 2}, 'g': -1", "g"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 2}, 'g': 9.8, 'amplitude': 3.1416", "amplitude"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 2}, 'g': 9.8, 'amplitude': -1", "amplitude"),
+        REFUSE("'body': 'ball', 'anchor': {'y': -2}, 'g': 9.8", "amplitude"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 2}, 'g': 9.8, 'down': {}", "down"),
+        REFUSE("'body': 'ball', 'anchor': {'y': 1}, 'g': 5000, 'phase': 1", "anchor"),
+        REFUSE_AS(UNSUITABLE_BODY, "'body': 'wall', 'anchor': {'y': 2}, 'g': 9.8, 'mode': 'driven'", "body"),
+        REFUSE_AS(UNSUITABLE_BODY, "'body': 'lift', 'anchor': {'y': 2}, 'g': 9.8", "body"),
+        REFUSE_AS(UNSUITABLE_BODY, "'body': 'upright', 'g': 9.8", "body"),
+    };
+    check_commands("'createPendulum': {", "}", "createPendulum.", rows, COUNT_OF(rows));
+}
+
 static void bad_scenes_are_refused(void **state) {
     (void)state;
     static const refusal rows[] = {
@@ -237,6 +284,8 @@ int main(void) {
         cmocka_unit_test(bad_bodies_are_refused),
         cmocka_unit_test(bad_joints_are_refused),
         cmocka_unit_test(bad_commands_are_refused),
+        cmocka_unit_test(bad_targets_are_refused),
+        cmocka_unit_test(bad_pendulums_are_refused),
         cmocka_unit_test(bad_scenes_are_refused),
         cmocka_unit_test(an_error_gives_the_path_the_range_and_the_value),
     };

@@ -95,6 +95,16 @@ sim_state rig_body(const sim *world, const char *name) {
     return sim_body_state(rig_entity(world, name));
 }
 
+vec2 rig_position(const sim *world, const char *name) {
+    sim_state now = rig_body(world, name);
+    return vec2_of(now.x, now.y);
+}
+
+vec2 rig_velocity(const sim *world, const char *name) {
+    sim_state now = rig_body(world, name);
+    return vec2_of(now.velocity_x, now.velocity_y);
+}
+
 rig_mass rig_weigh(const sim *world, const char *name) {
     const buffer *bytes = &rig_entity(world, name)->description;
     arena memory = {0};

@@ -9,6 +9,9 @@
 
 #define FORMAT_AT(index) __attribute__((format(printf, index, (index) + 1)))
 
+#define EARTH "'gravity': {'y': -9.8}"
+#define SQUARE "'shapes': [{'box': {'width': 1, 'height': 1}}]"
+
 // Returns NULL and the fault if the scene is refused.
 sim *rig_try_world(fault *why, const char *scene, ...) FORMAT_AT(2);
 sim *rig_world(const char *scene, ...) FORMAT_AT(1);
@@ -22,6 +25,9 @@ void rig_step(sim *world, int ticks);
 
 const sim_entity *rig_entity(const sim *world, const char *name);
 sim_state rig_body(const sim *world, const char *name);
+
+vec2 rig_position(const sim *world, const char *name);
+vec2 rig_velocity(const sim *world, const char *name);
 
 typedef struct {
     double mass, inertia;

@@ -105,6 +105,16 @@ static fragment any_command(const sim *world, uint64_t *random) {
         written("'setTargetAngle': {'body': %u, 'angle': %g, 'maxTorque': %g}", body, d.number[0], d.size[0]),
         written("'setTargetVelocity': {'body': %u, 'velocity': %s, 'axes': %u}", body, a, d.choice % 3),
         written("'setTargetVelocity': {'body': %u, 'velocity': %s, 'maxForce': %g}", body, a, d.size[0]),
+        written("'setTargetAngle': {'body': %u, 'track': %u, 'method': %u}", body, d.body[1], d.choice % 5),
+        written("'setTargetVelocity': {'body': %u, 'velocity': %s, 'local': true, 'relativeTo': %u, "
+                "'method': %u}",
+                body, a, d.body[1], d.choice % 3),
+        written("'setTargetPosition': {'body': %u, 'position': %s, 'maxForce': %g, 'expireAfter': 20}", body,
+                a, d.size[0]),
+        written("'createPendulum': {'body': %u, 'anchor': %s, 'mode': %u, 'phase': %g}", body, a,
+                d.choice % 2, d.number[0]),
+        written("'setPendulumAmplitude': {'body': %u, 'amplitude': %g}", body, d.size[0]),
+        written("'destroyPendulum': {'body': %u}", body),
         written("'clearTargets': {'body': %u}", body),
         written("'applyImpulse': {'body': %u, 'impulse': %s, 'point': %s}", body, a, b),
         written("'teleport': {'body': %u, 'position': %s, 'angle': %g, 'velocity': %s}", body, a, d.number[0],
@@ -139,7 +149,8 @@ static void random_commands_never_bring_a_world_down(void **state) {
         }
         sim_destroy(world);
     }
-    assert_true(accepted > 50 * seeds && faults > 0);
+    require(accepted > 30 * seeds && faults > 0, "too tame: %ju accepted, %ju faults", (uintmax_t)accepted,
+            (uintmax_t)faults);
 }
 
 // Bodies 2 to 13, tangled in sliders that contradict each other.

@@ -1,13 +1,6 @@
 #include "rig.h"
 
-#define SQUARE "'shapes': [{'box': {'width': 1, 'height': 1}}]"
 #define GROUND "{'type': 'static', 'position': {'y': -1}, 'shapes': [{'box': {'width': 1000, 'height': 1}}]}"
-#define EARTH "'gravity': {'y': -9.8}"
-
-static vec2 velocity_of(const sim *world, const char *name) {
-    sim_state now = rig_body(world, name);
-    return vec2_of(now.velocity_x, now.velocity_y);
-}
 
 static void any_body_gets_there_on_time_exactly_and_without_spin(void **state) {
     (void)state;
@@ -30,7 +23,7 @@ static void any_body_gets_there_on_time_exactly_and_without_spin(void **state) {
         for (unsigned tick = 1; tick < (speed / acceleration + 1) * rate; tick++) {
             rig_step(world, 1);
             vec2 expected = vec2_limit(target, acceleration * tick / rate);
-            require(vec2_distance(velocity_of(world, "b"), expected) <= 1e-3 * speed, "seed %ju, tick %u",
+            require(vec2_distance(rig_velocity(world, "b"), expected) <= 1e-3 * speed, "seed %ju, tick %u",
                     (uintmax_t)seed, tick);
             assert_true(rig_body(world, "b").angular_velocity == 0);
         }
@@ -46,8 +39,8 @@ static void one_axis_leaves_gravity_and_jumps_alone(void **state) {
     rig_do(world, "{'atTick': 20, 'applyImpulse': {'body': 'driven', 'impulse': {'y': 8}}}");
     rig_do(world, "{'atTick': 20, 'applyImpulse': {'body': 'free', 'impulse': {'y': 8}}}");
     rig_step(world, 60);
-    assert_near(velocity_of(world, "driven").x, 5, 1e-5);
-    assert_near(velocity_of(world, "driven").y, 8 - 9.8, 1e-4);
+    assert_near(rig_velocity(world, "driven").x, 5, 1e-5);
+    assert_near(rig_velocity(world, "driven").y, 8 - 9.8, 1e-4);
     assert_true(rig_body(world, "driven").y == rig_body(world, "free").y);
     sim_destroy(world);
 }
@@ -65,7 +58,7 @@ static void it_is_exact_against_the_friction_of_the_ground(void **state) {
             accelerations[i]);
         rig_step(world, (int)(60 * 5 / accelerations[i]) + 2);
         for (int tick = 0; tick < 60; tick++) {
-            assert_near(velocity_of(world, "b").x, 5, 5e-3);
+            assert_near(rig_velocity(world, "b").x, 5, 5e-3);
             assert_near(rig_body(world, "b").angle, 0, 1e-3);
             rig_step(world, 1);
         }
@@ -78,9 +71,9 @@ static void the_force_limit_bounds_the_effort(void **state) {
     sim *world = rig_world("{'bodies': [{'name': 'b', 'linearDamping': 2, " SQUARE "}]}");
     rig_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 50}, 'maxForce': 6}}");
     rig_step(world, 1);
-    assert_near(velocity_of(world, "b").x, 6.0 / 62, 1e-6);
+    assert_near(rig_velocity(world, "b").x, 6.0 / 62, 1e-6);
     rig_step(world, 600);
-    assert_near(velocity_of(world, "b").x, 6 / 2.0, 1e-4); // where damping takes all of the force
+    assert_near(rig_velocity(world, "b").x, 6 / 2.0, 1e-4); // where damping takes all of the force
     sim_destroy(world);
 }
 
@@ -89,7 +82,7 @@ static void a_body_at_its_force_limit_carries_its_weight_first(void **state) {
     sim *world = rig_world("{'gravity': {'y': -8}, 'bodies': [{'name': 'b', " SQUARE "}]}");
     rig_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 50}, 'maxForce': 10}}");
     rig_step(world, 60);
-    assert_near(velocity_of(world, "b").x, 6, 1e-3);
+    assert_near(rig_velocity(world, "b").x, 6, 1e-3);
     assert_near(rig_body(world, "b").y, 0, 1e-4);
     sim_destroy(world);
 }
@@ -117,7 +110,7 @@ static void a_wall_stops_it_and_it_leaves_the_wall_at_once(void **state) {
         rig_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': -6}, 'maxAcceleration': 30%s}}",
                limits[i]);
         rig_step(world, 6);
-        assert_near(velocity_of(world, "b").x, -3, 0.01);
+        assert_near(rig_velocity(world, "b").x, -3, 0.01);
         sim_destroy(world);
     }
 }
@@ -130,10 +123,10 @@ static void a_blow_moves_it_like_any_body(void **state) {
     double fastest = 0;
     for (int tick = 0; tick < 200; tick++) {
         rig_step(world, 1);
-        fastest = greater(fastest, velocity_of(world, "b").x);
+        fastest = greater(fastest, rig_velocity(world, "b").x);
     }
     assert_near(fastest, 10, 0.2);
-    assert_near(velocity_of(world, "b").x, 0, 1e-3);
+    assert_near(rig_velocity(world, "b").x, 0, 1e-3);
     sim_destroy(world);
 }
 
@@ -149,7 +142,7 @@ static void a_hovering_body_sleeps_and_falls_when_it_is_let_go(void **state) {
         assert_near(rig_body(world, "b").y, 0, 1e-5);
         rig_do(world, "{%s}", releases[i]);
         rig_step(world, 60);
-        assert_near(velocity_of(world, "b").y, -9.8, 1e-3);
+        assert_near(rig_velocity(world, "b").y, -9.8, 1e-3);
         sim_destroy(world);
     }
 }
@@ -170,7 +163,7 @@ static void the_fastest_speed_of_a_tick_rate_is_exact(void **state) {
     sim *world = rig_world("{'tickRate': 30, 'bodies': [{'name': 'b', 'linearDamping': 5, " SQUARE "}]}");
     rig_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 60}}}");
     rig_step(world, 60);
-    assert_near(velocity_of(world, "b").x, 60, 1e-4);
+    assert_near(rig_velocity(world, "b").x, 60, 1e-4);
     sim_destroy(world);
 }
 
