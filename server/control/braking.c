@@ -9,6 +9,7 @@
 #include "vec2.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     double speed, distance;
@@ -60,7 +61,7 @@ double braking_speed(const brakes *limits, double distance, double dt) {
         double step = lesser(change, effort);
         if (distance <= step)
             return distance;
-        double n = floor((sqrt(1 + 8 * distance / step) - 1) / 2);
+        double n = (double)(int64_t)((sqrt(1 + 8 * distance / step) - 1) / 2); // floor() is a slow call.
         return distance / (n + 1) + step * n / 2;
     }
 

@@ -162,6 +162,8 @@ void angular_plan(sim *world, body *self, const physics_load *load, physics_driv
             load->extra_inertia > 0 ? brakes_under_load(stop, load->extra_inertia / load->inertia) : stop};
         drive_to(self, load, angle_control_step(&limits, error, open ? goal->drift : 0, velocity, dt), dt,
                  drive);
+        double fastest = fabs(drive->angular_velocity) + fabs(velocity) + fabs(goal->drift);
+        goal->base.far_off = fabs(shortest) > ANGLE_TOLERANCE + fastest * dt;
         return;
     }
     if (drive->keep_awake)

@@ -88,6 +88,7 @@ void sim_destroy(sim *world) {
     arena_free(&world->event_memory);
     arena_free(&world->command_memory);
     free(world->events.items);
+    free(world->to_review.items);
     free(world);
 }
 

@@ -4,19 +4,44 @@
 
 #define BLOCKED_AFTER 0.5 // s
 
+static bool has_news(const body *self, const target *goal) {
+    bool may_be_reached = !goal->reached && !goal->far_off;
+    return goal->active && !goal->silent && (may_be_reached || (self->held && !goal->blocked));
+}
+
+static bool needs_review(const body *self, const target *goal) {
+    return goal->ticks_left > 0 || has_news(self, goal);
+}
+
+static void steer(sim *world, body *self) {
+    physics_load load;
+    physics_body_load(world->physics, self->handle, &load);
+    physics_drive drive = {0};
+    if (self->angular.base.active)
+        angular_plan(world, self, &load, &drive);
+    if (self->linear.base.active)
+        linear_plan(world, self, &load, &drive);
+    self->held = physics_body_drive(world->physics, self->handle, &drive);
+}
+
+static void prefetch(const body *self) {
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < sizeof *self; offset += cache_line)
+        __builtin_prefetch((const char *)self + offset);
+}
+
+// The step pushes the bodies out of the cache, so only those with something to report are visited again.
 void steer_before_step(sim *world) {
-    for (size_t i = 0; i < sim_body_count(world); i++) {
+    world->to_review.count = 0;
+    for (size_t i = 0; i < world->bodies.by_id.count; i++) {
         body *self = body_at(world, i);
         if (!self->angular.base.active && !self->linear.base.active)
             continue;
-        physics_load load;
-        physics_body_load(world->physics, self->handle, &load);
-        physics_drive drive = {0};
-        if (self->angular.base.active)
-            angular_plan(world, self, &load, &drive);
-        if (self->linear.base.active)
-            linear_plan(world, self, &load, &drive);
-        self->held = physics_body_drive(world->physics, self->handle, &drive);
+        if (i + 1 < world->bodies.by_id.count)
+            prefetch(body_at(world, i + 1));
+        steer(world, self);
+        if (needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base))
+            *ARRAY_PUSH(&world->to_review) = self;
     }
 }
 
@@ -53,18 +78,14 @@ static void report(sim *world, const body *self, target *goal, standing now) {
     }
 }
 
-static bool has_news(const body *self, const target *goal) {
-    return goal->active && !goal->silent && (!goal->reached || (self->held && !goal->blocked));
-}
-
 static void count_down(sim *world, body *self, target *goal) {
     if (goal->active && goal->ticks_left > 0 && --goal->ticks_left == 0)
         target_end(world, self, goal, PB_END_REASON_EXPIRED);
 }
 
 void steer_after_step(sim *world) {
-    for (size_t i = 0; i < sim_body_count(world); i++) {
-        body *self = body_at(world, i);
+    for (size_t i = 0; i < world->to_review.count; i++) {
+        body *self = world->to_review.items[i];
         if (has_news(self, &self->angular.base))
             report(world, self, &self->angular.base, angular_standing(self, world->dt));
         if (has_news(self, &self->linear.base))

@@ -44,6 +44,7 @@ static void retire(sim *world, const body *self, target *goal, pb_end_reason rea
     if (goal->reference)
         goal->reference->followers--;
     goal->reference = NULL;
+    goal->ticks_left = 0;
     goal->active = false;
 }
 

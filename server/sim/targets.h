@@ -32,6 +32,7 @@ typedef struct {
 
     // What the last plan meant to do to the velocity. An angular one uses x alone.
     vec2 before, intent;
+    bool far_off; // nothing but a collision could bring it to the target in this step
     bool at_stop; // it is at a hinge's limit, short of the target
 
     double nearest;    // that the body has come of late

@@ -43,6 +43,7 @@ struct sim {
     registry bodies, joints, pendulums;
     size_t seats, parts, description_bytes; // summed over the bodies
     schedule scheduled;
+    ARRAY(body *) to_review; // after this step
     ARRAY(pb_event *) events;
     arena event_memory;
     arena command_memory;
