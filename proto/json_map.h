@@ -25,6 +25,7 @@ typedef struct {
     const char *name;
     float x, y, angle, velocity_x, velocity_y, angular_velocity;
     bool asleep;
+    const pb_vehicle_state *vehicle; // null unless it is a chassis
 } json_map_body;
 
 json_t *json_map_write_body(const json_map_body *body);

@@ -91,6 +91,8 @@ json_t *json_map_write_body(const json_map_body *body) {
     json_object_set_new(object, "velocity", write_pair(body->velocity_x, body->velocity_y));
     json_object_set_new(object, "angularVelocity", json_map_float(body->angular_velocity));
     json_object_set_new(object, "asleep", json_boolean(body->asleep));
+    if (body->vehicle)
+        json_object_set_new(object, "vehicle", json_map_write(&body->vehicle->base));
     return object;
 }
 

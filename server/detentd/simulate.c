@@ -56,7 +56,7 @@ static bool print_state(sim *world, bool with_hash) {
         const sim_entity *body = sim_body_at(world, i);
         sim_state s = sim_body_state(body);
         json_map_body row = {body->id,     body->name,         s.x,     s.y, s.angle, s.velocity_x,
-                             s.velocity_y, s.angular_velocity, s.asleep};
+                             s.velocity_y, s.angular_velocity, s.asleep, NULL};
         json_array_append_new(bodies, json_map_write_body(&row));
     }
     for (size_t i = 0; i < sim_event_count(world); i++)

@@ -24,12 +24,6 @@ static void steer(sim *world, body *self) {
     self->held = physics_body_drive(world->physics, self->handle, &drive);
 }
 
-static void prefetch(const body *self) {
-    const size_t cache_line = 64;
-    for (size_t offset = 0; offset < sizeof *self; offset += cache_line)
-        __builtin_prefetch((const char *)self + offset);
-}
-
 // The step pushes the bodies out of the cache, so only those with something to report are visited again.
 void steer_before_step(sim *world) {
     world->to_review.count = 0;
@@ -37,8 +31,6 @@ void steer_before_step(sim *world) {
         body *self = body_at(world, i);
         if (!self->angular.base.active && !self->linear.base.active)
             continue;
-        if (i + 1 < world->bodies.by_id.count)
-            prefetch(body_at(world, i + 1));
         steer(world, self);
         if (needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base))
             *ARRAY_PUSH(&world->to_review) = self;
