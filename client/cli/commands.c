@@ -68,3 +68,11 @@ exit_status run_set_amplitude(job *work) {
 exit_status run_remove_pendulum(job *work) {
     return job_finish_command(work, detent_destroy_pendulum(work->client, work->args.ref, &work->args.route));
 }
+
+exit_status run_explain(job *work) {
+    detent_request request = detent_explain(work->client, work->args.ref, &work->args.route);
+    const detent_message *answer = detent_wait_explanation(work->client, request, work->timeout_ms);
+    if (!answer)
+        return job_fail(work);
+    return job_print(work, job_received_json(work), "%s", answer->explanation->text);
+}

@@ -39,13 +39,10 @@ exit_status run_state(job *work) {
     const detent_body *bodies = world->bodies;
     size_t count = world->body_count;
     if (work->args.given[ARG_BODY]) {
-        detent_ref ref = work->args.ref;
-        bodies =
-            ref.name ? detent_body_by_name(work->client, ref.name) : detent_body_by_id(work->client, ref.id);
+        bodies = job_find_body(work);
         count = 1;
         if (!bodies)
-            return ref.name ? complain("no body is named \"%s\"", ref.name)
-                            : complain("no body has the id %u", ref.id);
+            return EXIT_FAILED;
     }
 
     if (work->args.given[OPT_JSON]) {
@@ -134,6 +131,38 @@ exit_status run_pendulums(job *work) {
         table_number(&grid, 1, pendulum->amplitude * 180 / M_PI);
         table_number(&grid, 3, pendulum->period);
         table_number(&grid, 2, pendulum->g);
+    }
+    table_print(&grid);
+    return EXIT_OK;
+}
+
+exit_status run_vehicles(job *work) {
+    static const char *const views[] = {"top-down", "side"};
+    const pb_snapshot *snapshot = join(work);
+    if (!snapshot)
+        return EXIT_FAILED;
+    if (work->args.given[OPT_JSON])
+        return print_definitions(snapshot, "vehicles", "vehicles");
+
+    const detent_world *world = detent_world_of(work->client);
+    table grid = table_start("ID,NAME,VIEW,KM/H,GEAR,GEARBOX,RPM,GROUNDED");
+    for (size_t i = 0; i < world->body_count; i++) {
+        const detent_body *body = &world->bodies[i];
+        const detent_vehicle *vehicle = body->vehicle;
+        if (!vehicle)
+            continue;
+        double speed = body->velocity.x * cos(body->angle) + body->velocity.y * sin(body->angle);
+        int grounded = 0;
+        for (size_t wheel = 0; wheel < DETENT_WHEEL_COUNT; wheel++)
+            grounded += vehicle->wheels[wheel].grounded;
+        table_number(&grid, 0, body->id);
+        table_text(&grid, body->name);
+        table_text(&grid, NAME_OF(views, vehicle->view));
+        table_number(&grid, 1, speed * VIEW_KM_H);
+        table_text(&grid, view_gear(vehicle).text);
+        table_text(&grid, vehicle->automatic ? "automatic" : "manual");
+        table_number(&grid, 0, vehicle->engine_speed * VIEW_RPM);
+        table_number(&grid, 0, grounded);
     }
     table_print(&grid);
     return EXIT_OK;

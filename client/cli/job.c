@@ -69,6 +69,17 @@ const detent_message *job_receive(job *work) {
     return message;
 }
 
+const detent_body *job_find_body(const job *work) {
+    detent_ref ref = work->args.ref;
+    const detent_body *body =
+        ref.name ? detent_body_by_name(work->client, ref.name) : detent_body_by_id(work->client, ref.id);
+    if (!body && ref.name)
+        complain("no body is named \"%s\"", ref.name);
+    else if (!body)
+        complain("no body has the id %u", ref.id);
+    return body;
+}
+
 bool job_sleep(const job *work, struct pollfd other) {
     short events = detent_wants_write(work->client) ? POLLIN | POLLOUT : POLLIN;
     struct pollfd watched[] = {other, {.fd = detent_fd(work->client), .events = events}};
@@ -90,6 +101,8 @@ exit_status job_print(const job *work, json_t *json, const char *format, ...) {
 
 json_t *job_received_json(const job *work) {
     const pb_server_message *message = raw_received(work->client);
+    if (message->kind_case == PB_SERVER_MESSAGE_KIND_TELEMETRY)
+        return json_map_write(&message->telemetry->base);
     bool is_event = message->kind_case == PB_SERVER_MESSAGE_KIND_EVENT;
     return json_map_write(is_event ? &message->event->base : &message->reply->base);
 }

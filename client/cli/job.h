@@ -34,6 +34,9 @@ const detent_message *job_await(job *work, detent_request request);
 // Returns the next message, or complains and returns NULL.
 const detent_message *job_receive(job *work);
 
+// Returns the joined world's body that BODY names, or complains and returns NULL.
+const detent_body *job_find_body(const job *work);
+
 // Sleeps until the client or the other descriptor has something. Returns whether the other has.
 bool job_sleep(const job *work, struct pollfd other);
 
@@ -41,7 +44,7 @@ bool job_sleep(const job *work, struct pollfd other);
 exit_status job_print(const job *work, json_t *json, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// The reply or event that the client returned last.
+// The reply, event or telemetry that the client returned last.
 json_t *job_received_json(const job *work);
 
 // Waits for a command's reply and prints it.

@@ -120,6 +120,39 @@ static bool read_mode(const char *word, void *value, fault *why) {
     return read_enum(&pb_pendulum_mode_descriptor, word, value) || expected("sustained or driven", word, why);
 }
 
+static bool read_preset(const char *word, void *value, fault *why) {
+    return read_enum(&pb_vehicle_preset_descriptor, word, value) ||
+           expected("sedan, reference, kart or truck", word, why);
+}
+
+static bool read_view(const char *word, void *value, fault *why) {
+    return read_enum(&pb_vehicle_view_descriptor, word, value) || expected("top-down or side", word, why);
+}
+
+static bool is_word_or_initial(const char *typed, const char *word) {
+    return strcasecmp(typed, word) == 0 || (strncasecmp(typed, word, 1) == 0 && !typed[1]);
+}
+
+static bool read_gear(const char *word, void *value, fault *why) {
+    int32_t *gear = value;
+    uint64_t number;
+    if (is_word_or_initial(word, "reverse") || strcmp(word, "-1") == 0)
+        *gear = DETENT_GEAR_REVERSE;
+    else if (is_word_or_initial(word, "neutral"))
+        *gear = DETENT_GEAR_NEUTRAL;
+    else if (read_whole(word, 0, INT32_MAX, &number, why))
+        *gear = (int32_t)number;
+    else
+        return expected("a gear's number, reverse or neutral", word, why);
+    return true;
+}
+
+static bool read_switch(const char *word, void *value, fault *why) {
+    bool *on = value;
+    *on = strcasecmp(word, "on") == 0;
+    return *on || strcasecmp(word, "off") == 0 || expected("on or off", word, why);
+}
+
 #define VALUE(words_, reader, field) .words = (words_), .read = (reader), .offset = offsetof(arguments, field)
 
 const parameter parameters[PARAMETER_COUNT] = {
@@ -127,6 +160,8 @@ const parameter parameters[PARAMETER_COUNT] = {
     [ARG_SCENE] = {VALUE("SCENE", read_text, source), "a scene file, or a built-in scene's name"},
     [ARG_FILE] = {VALUE("FILE", read_text, source), "a commands file, or - for standard input"},
     [ARG_DEFINITION] = {VALUE("JSON", read_text, source), "as in a scene: the text, a file of it, or -"},
+    [ARG_VEHICLE] = {VALUE("VEHICLE", read_text, source),
+                     "a name; or as in a scene: the text, a file of it, or -"},
     [ARG_BODY] = {VALUE("BODY", read_ref, ref), "a body's name or id"},
     [ARG_JOINT] = {VALUE("JOINT", read_ref, ref), "a joint's name or id"},
     [ARG_OTHER] = {VALUE("OTHER", read_ref, other), "the name or id of the body to face"},
@@ -140,10 +175,22 @@ const parameter parameters[PARAMETER_COUNT] = {
     [ARG_IMPULSE] = {VALUE("X Y", read_number, impulse), "the impulse, in N·s"},
     [ARG_TICKS] = {VALUE("TICKS", read_count, ticks), "how many ticks", "1"},
     [ARG_TARGET] = {VALUE("TARGET", read_target, target), "angular or linear (default: both)"},
+    [ARG_GEAR] = {VALUE("GEAR", read_gear, gear), "a number, or reverse (r, -1) or neutral (n, 0)"},
+    [ARG_AUTOMATIC] = {VALUE("on|off", read_switch, automatic), "whether the gearbox shifts by itself"},
 
     [OPT_PAUSED] = {"--paused", .help = "start paused, at tick 0"},
     [OPT_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many snapshots"},
+    [OPT_CSV] = {"--csv", .help = "print a header, then a row for each snapshot"},
     [OPT_SEAT] = {"--seat", VALUE("BODY", read_ref, ref), "the seat to take (default: the first free one)"},
+    [OPT_PRESET] = {"--preset", VALUE("PRESET", read_preset, preset),
+                    "sedan, reference, kart or truck (default: sedan)"},
+    [OPT_VIEW] = {"--view", VALUE("top-down|side", read_view, view),
+                  "how the game sees it (default: top-down)"},
+    [OPT_THROTTLE] = {"--throttle", VALUE("N", read_number, throttle), "0 to 1", "0"},
+    [OPT_BRAKE] = {"--brake", VALUE("N", read_number, brake), "0 to 1", "0"},
+    [OPT_HANDBRAKE] = {"--handbrake", VALUE("N", read_number, handbrake), "0 to 1", "0"},
+    [OPT_STEER] = {"--steer", VALUE("N", read_number, steer), "-1, full right, to 1, full left", "0"},
+    [OPT_IMMEDIATE] = {"--immediate", .help = "skip the shift time"},
     [OPT_ANGLE] = {"--angle", VALUE("ANGLE", read_angle, angle), "the angle, as in 90deg or 1.57rad"},
     [OPT_VELOCITY] = {"--velocity", VALUE("VX VY", read_number, velocity), "the velocity, in m/s"},
     [OPT_ANGULAR_VELOCITY] = {"--angular-velocity", VALUE("ANGLE", read_angle, angular_velocity),

@@ -11,6 +11,7 @@ typedef enum {
     ARG_SCENE,
     ARG_FILE,
     ARG_DEFINITION,
+    ARG_VEHICLE,
     ARG_BODY,
     ARG_JOINT,
     ARG_OTHER,
@@ -24,10 +25,20 @@ typedef enum {
     ARG_IMPULSE,
     ARG_TICKS,
     ARG_TARGET,
+    ARG_GEAR,
+    ARG_AUTOMATIC,
 
     OPT_PAUSED,
     OPT_COUNT,
+    OPT_CSV,
     OPT_SEAT,
+    OPT_PRESET,
+    OPT_VIEW,
+    OPT_THROTTLE,
+    OPT_BRAKE,
+    OPT_HANDBRAKE,
+    OPT_STEER,
+    OPT_IMMEDIATE,
     OPT_ANGLE,
     OPT_VELOCITY,
     OPT_ANGULAR_VELOCITY,
@@ -86,7 +97,10 @@ typedef struct {
     double max_speed, max_acceleration, max_effort;
     double look_ahead, change;
     double amplitude, g, phase;
-    unsigned axes, target, method, mode; // values of the library's enums
+    double throttle, brake, handbrake, steer;
+    int32_t gear;
+    bool automatic;
+    unsigned axes, target, method, mode, preset, view; // values of the schema's enums
     uint32_t ticks, expire_after, count, worlds, players;
     uint64_t seed;
     double seconds;

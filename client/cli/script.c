@@ -14,9 +14,13 @@ static void *read_file(script *source, const char *path, const ProtobufCMessageD
     return document_read_only(&source->file, type, &source->memory, why);
 }
 
+static bool is_json(const char *argument) {
+    return argument[strspn(argument, " \t\r\n")] == '{';
+}
+
 static void *read_text_or_file(script *source, const char *argument, const ProtobufCMessageDescriptor *type,
                                fault *why) {
-    if (argument[strspn(argument, " \t\r\n")] != '{')
+    if (!is_json(argument))
         return read_file(source, argument, type, why);
     document_open_text(&source->file, "JSON", argument, strlen(argument));
     return document_read_only(&source->file, type, &source->memory, why);
@@ -60,6 +64,18 @@ bool script_load_joint(script *source, const char *argument, fault *why) {
     source->field = "createJoint";
     pb_joint *joint = read_text_or_file(source, argument, &pb_joint_descriptor, why);
     return joint && add_line(source, RAW_REQUEST(CREATE_JOINT, .create_joint = joint), why);
+}
+
+bool script_load_vehicle(script *source, const char *argument, fault *why) {
+    source->field = "spawnVehicle";
+    pb_vehicle *vehicle;
+    if (is_json(argument) || names_file(argument)) {
+        vehicle = read_text_or_file(source, argument, &pb_vehicle_descriptor, why);
+    } else {
+        vehicle = message_create(&pb_vehicle_descriptor, &source->memory);
+        vehicle->name = (char *)argument;
+    }
+    return vehicle && add_line(source, RAW_REQUEST(SPAWN_VEHICLE, .spawn_vehicle = vehicle), why);
 }
 
 bool script_load_commands(script *source, const char *argument, fault *why) {

@@ -24,6 +24,7 @@ typedef bool script_loader(script *source, const char *argument, fault *why);
 
 script_loader script_load_scene;                   // a file or a built-in scene's name, as a createWorld
 script_loader script_load_body, script_load_joint; // JSON text or a file, as a spawn or a createJoint
+script_loader script_load_vehicle;                 // JSON text, a file or just a name, as a spawnVehicle
 script_loader script_load_commands;                // a file of any number of requests
 
 void script_free(script *source);

@@ -25,11 +25,13 @@ extern const verb verbs[];
 extern const size_t verb_count;
 
 verb_runner run_worlds, run_create, run_destroy, run_ping, run_pause, run_resume, run_step; // worlds.c
-verb_runner run_state, run_bodies, run_joints, run_pendulums;                               // inspect.c
+verb_runner run_state, run_bodies, run_joints, run_pendulums, run_vehicles;                 // inspect.c
 verb_runner run_turn, run_move, run_move_to, run_clear;                                     // steer.c
 verb_runner run_impulse, run_teleport, run_definition, run_remove, run_remove_joint;        // commands.c
-verb_runner run_add_pendulum, run_set_amplitude, run_remove_pendulum;
-verb_runner run_watch, run_send, run_play, run_bots;
+verb_runner run_add_pendulum, run_set_amplitude, run_remove_pendulum, run_explain;
+verb_runner run_add_vehicle, run_drive, run_shift, run_automatic, run_reset; // vehicles.c
+verb_runner run_watch, run_telemetry, run_send, run_play, run_bots;
 
 bool check_teleport(const arguments *args, fault *why);
+bool check_telemetry(const arguments *args, fault *why);
 bool check_bots(const arguments *args, fault *why);

@@ -4,13 +4,45 @@
 #include "text.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
+
+// A vehicle's state as the server sent it. The mirror's doubles hold its floats exactly.
+typedef struct {
+    pb_vehicle_state state;
+    pb_wheel_pose poses[DETENT_WHEEL_COUNT], *wheels[DETENT_WHEEL_COUNT];
+} vehicle_message;
+
+static const pb_vehicle_state *restate_vehicle(vehicle_message *out, const detent_body *body) {
+    const detent_vehicle *vehicle = body->vehicle;
+    if (!vehicle)
+        return NULL;
+    for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
+        const detent_wheel_pose *wheel = &vehicle->wheels[i];
+        out->poses[i] = (pb_wheel_pose){.base = PROTOBUF_C_MESSAGE_INIT(&pb_wheel_pose_descriptor),
+                                        .x = (float)wheel->position.x,
+                                        .y = (float)wheel->position.y,
+                                        .jounce = (float)wheel->jounce,
+                                        .steer = (float)wheel->steer,
+                                        .roll = (float)wheel->roll,
+                                        .grounded = wheel->grounded};
+        out->wheels[i] = &out->poses[i];
+    }
+    out->state = (pb_vehicle_state){.base = PROTOBUF_C_MESSAGE_INIT(&pb_vehicle_state_descriptor),
+                                    .body = body->id,
+                                    .gear = vehicle->gear,
+                                    .target_gear = vehicle->target_gear,
+                                    .automatic = vehicle->automatic,
+                                    .engine_speed = (float)vehicle->engine_speed,
+                                    .n_wheels = DETENT_WHEEL_COUNT,
+                                    .wheels = out->wheels};
+    return &out->state;
+}
 
 json_t *view_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
         const detent_body *body = &bodies[i];
+        vehicle_message vehicle;
         json_map_body state = {.id = body->id,
                                .name = body->name,
                                .x = (float)body->position.x,
@@ -19,7 +51,8 @@ json_t *view_json(uint64_t tick, const detent_body *bodies, size_t count, json_t
                                .velocity_x = (float)body->velocity.x,
                                .velocity_y = (float)body->velocity.y,
                                .angular_velocity = (float)body->angular_velocity,
-                               .asleep = body->asleep};
+                               .asleep = body->asleep,
+                               .vehicle = restate_vehicle(&vehicle, body)};
         json_array_append_new(list, json_map_write_body(&state));
     }
     return json_map_write_state(tick, list, events);
@@ -56,6 +89,16 @@ view_line view_label(const detent_client *client, uint32_t body) {
     return found && found->name[0] ? line_of("%s", found->name) : line_of("body %u", body);
 }
 
+static view_line name_gear(int32_t gear) {
+    return gear > 0 ? line_of("%d", gear) : line_of(gear == DETENT_GEAR_NEUTRAL ? "N" : "R");
+}
+
+view_line view_gear(const detent_vehicle *vehicle) {
+    if (vehicle->gear == vehicle->target_gear)
+        return name_gear(vehicle->gear);
+    return line_of("%s>%s", name_gear(vehicle->gear).text, name_gear(vehicle->target_gear).text);
+}
+
 view_line view_heading(const detent_world *world) {
     return line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake", world->name, world->tick,
                    world->paused ? " (paused)" : "", world->awake_count, world->body_count);
@@ -71,6 +114,8 @@ static view_line what_happened(const detent_client *client, const detent_message
     case DETENT_MESSAGE_TARGET_ENDED:
         return line_of("the %s target of %s %s", target, view_label(client, event->body).text,
                        event->reason == DETENT_END_EXPIRED ? "expired" : "ended");
+    case DETENT_MESSAGE_EXPLANATION:
+        return line_of("%s", event->explanation->text);
     case DETENT_MESSAGE_COMMAND_FAILED:
         return line_of("a command failed: %s", event->error->text);
     case DETENT_MESSAGE_WORLD_FAULTED:

@@ -24,3 +24,24 @@ pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector) {
 pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction) {
     return direction.x != 0 || direction.y != 0 ? build_vec2(out, &direction) : NULL;
 }
+
+pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *controls) {
+    if (!controls)
+        return NULL;
+    out->body = build_ref(body, controls->body);
+    out->throttle = controls->throttle;
+    out->brake = controls->brake;
+    out->handbrake = controls->handbrake;
+    out->steer = controls->steer;
+    return out;
+}
+
+pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift) {
+    if (!shift)
+        return NULL;
+    out->body = build_ref(body, shift->body);
+    out->has_gear_case = PB_SHIFT_GEAR_HAS_GEAR;
+    out->gear = shift->gear;
+    out->immediate = shift->immediate;
+    return out;
+}

@@ -44,7 +44,7 @@ void detent_close(detent_client *client) {
     inbox_free(&client->kept);
     arena_free(&client->memory);
     free((void *)client->session.server_version);
-    free(client->translated.worlds.items);
+    translate_free(&client->translated);
     free(client->json);
     free(client);
 }
@@ -87,6 +87,8 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
     switch (message->kind_case) {
     case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
         return mirror_apply(&client->world, message->snapshot, why);
+    case PB_SERVER_MESSAGE_KIND_TELEMETRY:
+        return mirror_apply_telemetry(&client->world, message->telemetry, why);
     case PB_SERVER_MESSAGE_KIND_REPLY:
         if (message->seq == client->last_leave)
             world->joined = false;

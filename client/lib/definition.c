@@ -54,6 +54,16 @@ static detent_shape copy_geometry(const pb_shape *shape) {
     }
 }
 
+static detent_vehicle *copy_vehicle(const pb_vehicle *source) {
+    if (!source)
+        return NULL;
+    detent_vehicle *vehicle = alloc(sizeof *vehicle);
+    vehicle->view = (detent_vehicle_view)source->view;
+    vehicle->wheel_radius = source->wheels->radius;
+    vehicle->engine_speed = NAN;
+    return vehicle;
+}
+
 detent_body definition_copy_body(const pb_body_info *info) {
     const pb_body *body = info->body;
     detent_shape *shapes = alloc(body->n_shapes * sizeof *shapes);
@@ -71,7 +81,8 @@ detent_body definition_copy_body(const pb_body_info *info) {
                          .inertia = info->inertia,
                          .center_of_mass = definition_vec2(info->center_of_mass),
                          .shapes = shapes,
-                         .shape_count = body->n_shapes};
+                         .shape_count = body->n_shapes,
+                         .vehicle = copy_vehicle(info->vehicle)};
 }
 
 detent_joint definition_copy_joint(const pb_joint_info *info) {
@@ -106,6 +117,9 @@ void definition_free_body(const void *item) {
     for (size_t i = 0; i < body->shape_count; i++)
         free((void *)body->shapes[i].vertices);
     free((void *)body->shapes);
+    if (body->vehicle)
+        free((void *)body->vehicle->telemetry);
+    free((void *)body->vehicle);
     free((void *)body->name);
     free((void *)body->user_data);
 }

@@ -7,7 +7,8 @@
 
 detent_vec2 definition_vec2(const pb_vec2 *vector); // NULL is (0, 0)
 
-// `info->body` and `info->joint` must be present. A new body is asleep at the origin.
+// `info->body`, a vehicle's `wheels` and `info->joint` must be present. A new body is asleep at the
+// origin, and a new vehicle's engine speed is NaN.
 detent_body definition_copy_body(const pb_body_info *info);
 detent_joint definition_copy_joint(const pb_joint_info *info);
 detent_pendulum definition_copy_pendulum(const pb_pendulum_info *info);

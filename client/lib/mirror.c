@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "definition.h"
+#include "gauges.h"
 #include "local_fault.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
 static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
         const pb_body_info *info = snapshot->added_bodies[i];
-        if (!info->body)
+        if (!info->body || (info->vehicle && !info->vehicle->wheels))
             return inconsistent(why, "adds body %u without its definition", info->id);
         detent_body *body = roster_add(&world->bodies);
         *body = definition_copy_body(info);
@@ -117,10 +118,29 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
     return true;
 }
 
+static detent_vehicle *find_vehicle(const mirror *world, uint32_t id) {
+    const detent_body *body = roster_find(&world->bodies, id);
+    return body ? (detent_vehicle *)body->vehicle : NULL;
+}
+
+static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_vehicles; i++) {
+        const pb_vehicle_state *state = snapshot->vehicles[i];
+        detent_vehicle *vehicle = find_vehicle(world, state->body);
+        if (!vehicle)
+            return inconsistent(why, "drives body %u, which is not a vehicle", state->body);
+        if (!gauges_state_is_sound(state))
+            return inconsistent(why, "gives vehicle %u a state that is not finite, or not four wheels",
+                                state->body);
+        gauges_copy_state(vehicle, state);
+    }
+    return true;
+}
+
 static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
         const detent_body *body = roster_find(&world->bodies, snapshot->added_bodies[i]->id);
-        if (isnan(body->angle))
+        if (isnan(body->angle) || (body->vehicle && isnan(body->vehicle->engine_speed)))
             return inconsistent(why, "adds body %u without its state", body->id);
     }
     if (snapshot->n_added_joints == 0 && snapshot->n_added_pendulums == 0 && snapshot->n_removed_bodies == 0)
@@ -146,7 +166,8 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     bool sound = (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
                  apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
                  add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
-                 apply_states(world, snapshot, why) && check_whole(world, snapshot, why);
+                 apply_states(world, snapshot, why) && apply_vehicles(world, snapshot, why) &&
+                 check_whole(world, snapshot, why);
     if (!sound)
         forget(world);
 
@@ -161,4 +182,16 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     view->pendulums = world->pendulums.items;
     view->pendulum_count = world->pendulums.count;
     return sound;
+}
+
+bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why) {
+    detent_vehicle *vehicle = find_vehicle(world, telemetry->body);
+    if (!vehicle || telemetry->n_wheels != DETENT_WHEEL_COUNT)
+        return local_fault(why, DETENT_ERROR_BAD_RESPONSE,
+                           "the telemetry of body %u is not that of a known vehicle with four wheels",
+                           telemetry->body);
+    if (!vehicle->telemetry)
+        vehicle->telemetry = alloc(sizeof *vehicle->telemetry);
+    gauges_copy_telemetry((detent_telemetry *)vehicle->telemetry, telemetry);
+    return true;
 }

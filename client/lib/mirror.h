@@ -19,3 +19,5 @@ void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat);
 
 // A snapshot that contradicts itself or the mirror leaves the mirror empty.
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);
+
+bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why);

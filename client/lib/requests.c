@@ -113,6 +113,12 @@ detent_request detent_destroy_joint(detent_client *client, detent_ref joint, con
     return raw_send(client, RAW_REQUEST(DESTROY_JOINT, .destroy_joint = out), route);
 }
 
+detent_request detent_explain(detent_client *client, detent_ref body, const detent_route *route) {
+    pb_explain *out = NEW(explain);
+    out->body = build_ref(NEW(ref), body);
+    return raw_send(client, RAW_REQUEST(EXPLAIN, .explain = out), route);
+}
+
 detent_request detent_pause(detent_client *client, const detent_route *route) {
     return raw_send(client, RAW_REQUEST(PAUSE, .pause = NEW(pause)), route);
 }
@@ -125,6 +131,16 @@ detent_request detent_spawn(detent_client *client, const char *body_json, const 
     arena memory = {0};
     pb_body *body = parse(client, &pb_body_descriptor, body_json, "spawn", &memory);
     detent_request request = body ? raw_send(client, RAW_REQUEST(SPAWN, .spawn = body), route) : 0;
+    arena_free(&memory);
+    return request;
+}
+
+detent_request detent_spawn_vehicle(detent_client *client, const char *vehicle_json,
+                                    const detent_route *route) {
+    arena memory = {0};
+    pb_vehicle *vehicle = parse(client, &pb_vehicle_descriptor, vehicle_json, "spawnVehicle", &memory);
+    detent_request request =
+        vehicle ? raw_send(client, RAW_REQUEST(SPAWN_VEHICLE, .spawn_vehicle = vehicle), route) : 0;
     arena_free(&memory);
     return request;
 }

@@ -100,6 +100,8 @@ detent_request detent_send_input(detent_client *client, const detent_input *inpu
     out->target_velocity = build_velocity(NEW(set_target_velocity), &velocity, input->velocity);
     out->target_position = build_position(NEW(set_target_position), &position, input->position);
     out->target_angle = build_angle(NEW(set_target_angle), &angle, input->angle);
+    out->drive = build_drive(NEW(drive), NEW(ref), input->drive);
+    out->shift_gear = build_shift(NEW(shift_gear), NEW(ref), input->shift);
     return raw_send(client, RAW_REQUEST(INPUT, .input = out), route);
 }
 

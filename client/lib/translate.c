@@ -1,6 +1,7 @@
 #include "translate.h"
 
 #include "definition.h"
+#include "gauges.h"
 
 // The public enums are cast to and from the schema's. A value added to one must be added to the other.
 #define SAME_VALUE(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " must match the schema")
@@ -12,6 +13,13 @@ SAME_VALUE(DETENT_AXES_Y, PB_AXES_Y);
 SAME_VALUE(DETENT_ANGLE_LOOK_AHEAD_IMPULSE, PB_ANGLE_METHOD_LOOK_AHEAD_IMPULSE);
 SAME_VALUE(DETENT_VELOCITY_FORCE, PB_VELOCITY_METHOD_FORCE);
 SAME_VALUE(DETENT_PENDULUM_DRIVEN, PB_PENDULUM_MODE_DRIVEN);
+SAME_VALUE(DETENT_VIEW_SIDE, PB_VEHICLE_VIEW_SIDE);
+SAME_VALUE(DETENT_CAUSE_UNDERPOWERED, PB_CAUSE_UNDERPOWERED);
+
+void translate_free(translation *result) {
+    free(result->worlds.items);
+    free(result->causes.items);
+}
 
 const detent_error *translate_error(error_translation *result, const fault *source) {
     result->source = *source;
@@ -51,6 +59,18 @@ static void set_worlds(translation *result, pb_world_info *const *worlds, size_t
     result->view.world_count = count;
 }
 
+static void set_explanation(translation *result, const pb_explanation *source) {
+    ARRAY_RESERVE(&result->causes, source->n_causes);
+    for (size_t i = 0; i < source->n_causes; i++)
+        result->causes.items[i] = (detent_cause)source->causes[i];
+    result->explanation = (detent_explanation){.text = source->text,
+                                               .causes = result->causes.items,
+                                               .cause_count = source->n_causes,
+                                               .obstacle = source->obstacle};
+    result->view.body = source->body;
+    result->view.explanation = &result->explanation;
+}
+
 static void translate_reply(translation *result, const pb_reply *reply) {
     detent_message *view = &result->view;
     view->kind = DETENT_MESSAGE_REPLY;
@@ -76,6 +96,9 @@ static void translate_reply(translation *result, const pb_reply *reply) {
         break;
     case PB_REPLY_RESULT_JOINT_ID:
         view->joint = reply->joint_id;
+        break;
+    case PB_REPLY_RESULT_EXPLANATION:
+        set_explanation(result, reply->explanation);
         break;
     default:
         break;
@@ -108,6 +131,10 @@ static void translate_event(translation *result, const pb_event *event, uint64_t
         view->target = (detent_target_kind)event->target_ended->target;
         view->reason = (detent_end_reason)event->target_ended->reason;
         break;
+    case PB_EVENT_KIND_EXPLANATION:
+        view->kind = DETENT_MESSAGE_EXPLANATION;
+        set_explanation(result, event->explanation);
+        break;
     case PB_EVENT_KIND_WORLD_FAULTED:
         set_error(result, DETENT_MESSAGE_WORLD_FAULTED,
                   &(pb_error){.path = "", .message = event->world_faulted->message});
@@ -132,6 +159,13 @@ const detent_message *translate(translation *result, const pb_server_message *so
         break;
     case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
         result->view = (detent_message){.kind = DETENT_MESSAGE_SNAPSHOT, .tick = source->snapshot->tick};
+        break;
+    case PB_SERVER_MESSAGE_KIND_TELEMETRY:
+        gauges_copy_telemetry(&result->telemetry, source->telemetry);
+        result->view = (detent_message){.kind = DETENT_MESSAGE_TELEMETRY,
+                                        .tick = source->telemetry->tick,
+                                        .body = source->telemetry->body,
+                                        .telemetry = &result->telemetry};
         break;
     case PB_SERVER_MESSAGE_KIND_EVENT:
         translate_event(result, source->event, own_client_id);

@@ -14,12 +14,17 @@ typedef struct {
 
 const detent_error *translate_error(error_translation *result, const fault *source);
 
-// Zero is an empty one. Free `worlds.items` when done.
+// Zero is an empty one.
 typedef struct {
     detent_message view; // points into the source and into the rest of this struct
     error_translation error;
     ARRAY(detent_world_info) worlds;
+    detent_telemetry telemetry;
+    detent_explanation explanation;
+    ARRAY(detent_cause) causes;
 } translation;
 
-// Returns NULL for a kind of message that this release does not know.
+void translate_free(translation *result);
+
+// Returns NULL for a kind of message that this release does not know. Telemetry must have four wheels.
 const detent_message *translate(translation *result, const pb_server_message *source, uint64_t own_client_id);

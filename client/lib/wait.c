@@ -22,14 +22,14 @@ static const detent_message *receive(detent_client *client, double deadline, con
 }
 
 static void keep(detent_client *client, const detent_message *message) {
-    if (message->kind != DETENT_MESSAGE_SNAPSHOT)
+    if (message->kind != DETENT_MESSAGE_SNAPSHOT && message->kind != DETENT_MESSAGE_TELEMETRY)
         client->session.messages_dropped +=
             inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
 }
 
 // Returns the first message of one of these kinds about the request, unless it brings an error.
 static const detent_message *await(detent_client *client, detent_request request, kind_set kinds,
-                                   int timeout_ms, const char *awaited) {
+                                   double deadline, const char *awaited) {
     if (request == 0)
         return NULL;
     const detent_message *message;
@@ -37,7 +37,6 @@ static const detent_message *await(detent_client *client, detent_request request
     if (kept) {
         message = client_reread(client, kept);
     } else {
-        double deadline = monotonic_deadline(timeout_ms);
         while ((message = receive(client, deadline, awaited)) &&
                !(message->request == request && kinds & 1U << message->kind))
             keep(client, message);
@@ -46,7 +45,8 @@ static const detent_message *await(detent_client *client, detent_request request
 }
 
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms) {
-    return await(client, request, KIND(REPLY) | KIND(REFUSAL), timeout_ms, "the server's answer");
+    return await(client, request, KIND(REPLY) | KIND(REFUSAL), monotonic_deadline(timeout_ms),
+                 "the server's answer");
 }
 
 static const char *describe_ending(detent_end_reason reason) {
@@ -64,7 +64,8 @@ static const char *describe_ending(detent_end_reason reason) {
 const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms) {
     kind_set outcomes =
         KIND(REACHED) | KIND(BLOCKED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
-    const detent_message *message = await(client, request, outcomes, timeout_ms, "the target to be reached");
+    const detent_message *message =
+        await(client, request, outcomes, monotonic_deadline(timeout_ms), "the target to be reached");
     free(inbox_take(&client->kept, request, KIND(REPLY)));
     if (!message || message->kind == DETENT_MESSAGE_REACHED)
         return message;
@@ -77,6 +78,16 @@ const detent_message *detent_wait_reached(detent_client *client, detent_request 
         local_fault(&why, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
                     describe_ending(message->reason), message->tick);
     return client_fail(client, &why);
+}
+
+const detent_message *detent_wait_explanation(detent_client *client, detent_request request, int timeout_ms) {
+    kind_set outcomes = KIND(REPLY) | KIND(EXPLANATION) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
+    double deadline = monotonic_deadline(timeout_ms);
+    const detent_message *message;
+    do // The reply to a scheduled request is only a receipt.
+        message = await(client, request, outcomes, deadline, "the explanation");
+    while (message && !message->explanation);
+    return message;
 }
 
 const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms) {

@@ -3,7 +3,7 @@
 #include "cli.h"
 #include "live.h"
 
-#define SCHEMA(name) SOURCE_DIR "/proto/detent/v1/" name ".proto"
+#include <glob.h>
 
 // Runs the example in the running yard, and pauses that again.
 static void run_example(const live *test, const char *const argv[], const char *output) {
@@ -16,9 +16,11 @@ static void run_example(const live *test, const char *const argv[], const char *
 
 static void the_python_example_turns_a_body(void **state) {
     live *test = *state;
+    glob_t schemas;
+    assert_int_equal(glob(SOURCE_DIR "/proto/detent/v1/*.proto", 0, NULL, &schemas), 0);
     outcome generated = child_run(ARGS(PROTOC_PATH, "-I" SOURCE_DIR "/proto", "--python_out=" BINARY_DIR),
-                                  ARGS(SCHEMA("common"), SCHEMA("control"), SCHEMA("pendulum"),
-                                       SCHEMA("scene"), SCHEMA("state"), SCHEMA("protocol")));
+                                  (const char *const *)schemas.gl_pathv);
+    globfree(&schemas);
     outcome_expect(&generated, 0);
     outcome_free(&generated);
 

@@ -26,7 +26,7 @@ static void close_pair(pair *both) {
     mock_server_close(&both->mock);
 }
 
-// A full snapshot of two bodies and a joint, with everything that it points to.
+// A full snapshot of a body, a vehicle and a joint, with everything that it points to.
 typedef struct {
     pb_server_message message;
     pb_snapshot snapshot;
@@ -36,6 +36,10 @@ typedef struct {
     pb_body_info body_info[2], *bodies[2];
     pb_joint joint;
     pb_joint_info joint_info, *joints[2];
+    pb_wheels wheels;
+    pb_vehicle vehicle;
+    pb_wheel_pose pose, *poses[DETENT_WHEEL_COUNT];
+    pb_vehicle_state vehicle_state, *vehicle_states[1];
     uint32_t ids[2], stranger;
     float column[2];
 } sample;
@@ -50,6 +54,12 @@ static void sample_init(sample *s) {
                   .joint = PB_JOINT_INIT,
                   .joint_info = PB_JOINT_INFO_INIT,
                   .joints = {&s->joint_info, &s->joint_info},
+                  .wheels = PB_WHEELS_INIT,
+                  .vehicle = PB_VEHICLE_INIT,
+                  .pose = PB_WHEEL_POSE_INIT,
+                  .poses = {&s->pose, &s->pose, &s->pose, &s->pose},
+                  .vehicle_state = PB_VEHICLE_STATE_INIT,
+                  .vehicle_states = {&s->vehicle_state},
                   .ids = {1, 2},
                   .stranger = 9,
                   .column = {0.5F, 1.5F}};
@@ -66,13 +76,19 @@ static void sample_init(sample *s) {
     s->joint_info.joint = &s->joint;
     s->joint_info.id = s->joint_info.body_a = 1;
     s->joint_info.body_b = 2;
+    s->vehicle.wheels = &s->wheels;
+    s->body_info[0].vehicle = &s->vehicle;
+    s->vehicle_state.body = 1;
+    s->vehicle_state.wheels = s->poses;
+    s->vehicle_state.n_wheels = DETENT_WHEEL_COUNT;
 
     pb_snapshot *p = s->message.snapshot = &s->snapshot;
     s->message.kind_case = PB_SERVER_MESSAGE_KIND_SNAPSHOT;
     p->full = true;
     p->added_bodies = s->bodies;
     p->added_joints = s->joints;
-    p->n_added_joints = 1;
+    p->vehicles = s->vehicle_states;
+    p->n_added_joints = p->n_vehicles = 1;
     p->ids = s->ids;
     p->x = p->y = p->angle = p->velocity_x = p->velocity_y = p->angular_velocity = s->column;
     p->n_x = p->n_y = p->n_angle = p->n_velocity_x = p->n_velocity_y = p->n_angular_velocity = 2;
@@ -138,11 +154,54 @@ static void an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror(vo
     expect_inconsistent(&s, "body 2 without its state");
 }
 
+static void an_inconsistent_vehicle_closes_the_client_and_empties_the_mirror(void **state) {
+    (void)state;
+    sample s;
+    sample_init(&s);
+    s.vehicle.wheels = NULL;
+    expect_inconsistent(&s, "body 1 without its definition");
+    s.snapshot.n_vehicles = 0;
+    expect_inconsistent(&s, "body 1 without its state");
+    s.vehicle_state.body = 2;
+    expect_inconsistent(&s, "body 2, which is not a vehicle");
+    s.vehicle_state.body = 9;
+    expect_inconsistent(&s, "body 9, which is not a vehicle");
+    s.vehicle_state.n_wheels = 3;
+    expect_inconsistent(&s, "not four wheels");
+    s.pose.roll = INFINITY;
+    expect_inconsistent(&s, "vehicle 1 a state that is not finite");
+}
+
+static void expect_bad_telemetry(uint32_t body, size_t wheel_count) {
+    sample s;
+    sample_init(&s);
+    pair both = connect_pair();
+    mock_server_send(&both.mock, &s.message);
+    next_of_kind(both.client, DETENT_MESSAGE_SNAPSHOT);
+
+    pb_wheel_telemetry wheel = PB_WHEEL_TELEMETRY_INIT, *wheels[] = {&wheel, &wheel, &wheel, &wheel};
+    pb_telemetry telemetry = PB_TELEMETRY_INIT;
+    telemetry.body = body;
+    telemetry.wheels = wheels;
+    telemetry.n_wheels = wheel_count;
+    s.message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
+    s.message.telemetry = &telemetry;
+    mock_server_send(&both.mock, &s.message);
+    failure_of(both.client, detent_poll(both.client, PATIENCE_MS), DETENT_ERROR_BAD_RESPONSE);
+    close_pair(&both);
+}
+
+static void telemetry_that_fits_no_vehicle_closes_the_client(void **state) {
+    (void)state;
+    expect_bad_telemetry(1, DETENT_WHEEL_COUNT - 1);
+    expect_bad_telemetry(2, DETENT_WHEEL_COUNT);
+}
+
 static void bodies_added_out_of_order_are_mirrored_by_rising_id(void **state) {
     (void)state;
     sample s;
     sample_init(&s);
-    s.body_info[0].id = 2;
+    s.body_info[0].id = s.vehicle_state.body = 2;
     s.body_info[1].id = 1;
     pair both = connect_pair();
     mock_server_send(&both.mock, &s.message);
@@ -288,6 +347,8 @@ static void a_malformed_address_gives_a_closed_client(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror),
+        cmocka_unit_test(an_inconsistent_vehicle_closes_the_client_and_empties_the_mirror),
+        cmocka_unit_test(telemetry_that_fits_no_vehicle_closes_the_client),
         cmocka_unit_test(bodies_added_out_of_order_are_mirrored_by_rising_id),
         cmocka_unit_test(a_snapshot_that_arrives_a_byte_at_a_time_is_applied_once_whole),
         cmocka_unit_test(no_flipped_bit_crashes_the_client_or_leaves_its_mirror_unsound),

@@ -147,6 +147,56 @@ typedef struct {
     bool closed; // The outline joins its last vertex to its first.
 } detent_shape;
 
+typedef enum { DETENT_VIEW_TOP_DOWN, DETENT_VIEW_SIDE } detent_vehicle_view;
+
+// The forward gears count from 1.
+enum { DETENT_GEAR_REVERSE = -1, DETENT_GEAR_NEUTRAL = 0 };
+
+// The order of a vehicle's wheels. From the side, each pair coincides.
+enum {
+    DETENT_WHEEL_FRONT_LEFT,
+    DETENT_WHEEL_FRONT_RIGHT,
+    DETENT_WHEEL_REAR_LEFT,
+    DETENT_WHEEL_REAR_RIGHT,
+    DETENT_WHEEL_COUNT,
+};
+
+typedef struct {
+    detent_vec2 position; // Of the hub, in the chassis's coordinates, jounce included.
+    double jounce;        // m of compression from rest
+    double steer;
+    double roll; // -π to π. Rises as it rolls forward, which from the side is clockwise.
+    bool grounded;
+} detent_wheel_pose;
+
+typedef struct {
+    double load;                              // N
+    double speed;                             // rad/s
+    double longitudinal_slip;                 // From -1, locked, to 1, spinning on the spot.
+    double slip_angle;                        // Positive when sliding to its left.
+    double longitudinal_force, lateral_force; // N, forwards and to its left
+} detent_wheel_telemetry;
+
+typedef struct {
+    uint64_t tick;
+    double speed;                             // m/s, forwards
+    double throttle, brake, handbrake, steer; // After smoothing.
+    int32_t gear;
+    double engine_speed;                 // rad/s
+    double engine_torque, clutch_torque; // N·m
+    detent_wheel_telemetry wheels[DETENT_WHEEL_COUNT];
+} detent_telemetry;
+
+typedef struct {
+    detent_vehicle_view view;
+    double wheel_radius;
+    int32_t gear, target_gear; // During a shift, the gear that it left and the one to come.
+    bool automatic;
+    double engine_speed; // rad/s
+    detent_wheel_pose wheels[DETENT_WHEEL_COUNT];
+    const detent_telemetry *telemetry; // The latest to have come, or NULL.
+} detent_vehicle;
+
 typedef struct {
     uint32_t id;
     bool asleep;          // Or static. Its pose holds until it wakes or is teleported.
@@ -162,6 +212,7 @@ typedef struct {
     detent_vec2 center_of_mass; // In its own coordinates.
     const detent_shape *shapes;
     size_t shape_count;
+    const detent_vehicle *vehicle; // NULL unless it is a chassis.
 } detent_body;
 
 typedef enum {
@@ -230,7 +281,8 @@ const detent_body *detent_body_by_name(const detent_client *client, const char *
 typedef enum {
     DETENT_MESSAGE_REPLY = 1, // Each request but an input gets either a reply or a refusal.
     DETENT_MESSAGE_REFUSAL,
-    DETENT_MESSAGE_SNAPSHOT, // The mirror has moved on by one snapshot.
+    DETENT_MESSAGE_SNAPSHOT,  // The mirror has moved on by one snapshot.
+    DETENT_MESSAGE_TELEMETRY, // Follows a snapshot, for each vehicle that the client subscribes to.
 
     // Events.
     DETENT_MESSAGE_COMMAND_FAILED, // A scheduled command was refused when its tick came.
@@ -239,6 +291,7 @@ typedef enum {
     DETENT_MESSAGE_TARGET_ENDED,
     DETENT_MESSAGE_WORLD_FAULTED,
     DETENT_MESSAGE_WORLD_DESTROYED,
+    DETENT_MESSAGE_EXPLANATION, // A scheduled detent_explain has come to its tick.
 } detent_message_kind;
 
 typedef enum { DETENT_TARGET_ALL, DETENT_TARGET_ANGULAR, DETENT_TARGET_LINEAR } detent_target_kind;
@@ -261,6 +314,41 @@ typedef struct {
     uint32_t bodies, seats, players, clients, worker;
 } detent_world_info;
 
+// The schema's Cause.
+typedef enum {
+    DETENT_CAUSE_UNSPECIFIED,
+    DETENT_CAUSE_WORLD_PAUSED,
+    DETENT_CAUSE_STATIC,
+    DETENT_CAUSE_ASLEEP,
+    DETENT_CAUSE_NO_TARGET,
+    DETENT_CAUSE_TARGET_EXPIRED,
+    DETENT_CAUSE_REFERENCE_DESTROYED,
+    DETENT_CAUSE_UNDER_WAY,
+    DETENT_CAUSE_ON_TARGET,
+    DETENT_CAUSE_EFFORT_LIMIT,
+    DETENT_CAUSE_OBSTACLE,
+    DETENT_CAUSE_JOINT_LIMIT,
+    DETENT_CAUSE_SPEED_CAP,
+    DETENT_CAUSE_HELD_BACK,
+    DETENT_CAUSE_PENDULUM,
+    DETENT_CAUSE_NO_THROTTLE,
+    DETENT_CAUSE_NEUTRAL,
+    DETENT_CAUSE_SHIFTING,
+    DETENT_CAUSE_HANDBRAKE,
+    DETENT_CAUSE_BRAKE,
+    DETENT_CAUSE_AIRBORNE,
+    DETENT_CAUSE_WHEELSPIN,
+    DETENT_CAUSE_REV_LIMIT,
+    DETENT_CAUSE_UNDERPOWERED,
+} detent_cause;
+
+typedef struct {
+    const char *text;           // A sentence or two, for people. Do not parse it.
+    const detent_cause *causes; // What the text says, for programs.
+    size_t cause_count;
+    uint32_t obstacle; // The body that is in the way, or 0.
+} detent_explanation;
+
 // A field that does not apply is zero or NULL.
 typedef struct {
     detent_message_kind kind;
@@ -268,7 +356,7 @@ typedef struct {
     uint64_t tick;          // For a command's reply, the first tick that the command affects.
 
     const detent_error *error; // Of a refusal, a failed command or a faulted world.
-    uint32_t body;             // The body that was spawned, or whose target this is.
+    uint32_t body;             // The body that was spawned, or that this is about.
     uint32_t joint;            // The joint that was created.
 
     const detent_world_info *worlds; // Those listed, or the one created or joined.
@@ -280,6 +368,9 @@ typedef struct {
     uint64_t client_id; // Whose command caused an event.
     detent_target_kind target;
     detent_end_reason reason;
+
+    const detent_telemetry *telemetry;
+    const detent_explanation *explanation; // In a reply, or in an event if it was scheduled.
 } detent_message;
 
 // A timeout is in milliseconds. Zero never blocks, and a negative one never expires.
@@ -292,14 +383,18 @@ const detent_message *detent_poll(detent_client *client, int timeout_ms);
 // Returns the reply to a request. Returns NULL, with the reason in detent_last_error, if the request
 // is zero or is refused, the time runs out or the connection ends.
 //
-// Every wait applies the snapshots that it passes, and keeps other answers and events for a later
-// wait or poll. Beyond a megabyte of them, it drops the oldest.
+// Every wait applies the snapshots and telemetry that it passes to the mirror, and keeps other answers
+// and events for a later wait or poll. Beyond a megabyte of them, it drops the oldest.
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms);
 
 // Returns the event that says that a request's target was reached, whether or not its reply has been
 // taken. Fails as detent_wait does, and if the command fails later, the target ends first or the body
 // is blocked. A target is reported blocked only once, so call this again to go on waiting.
 const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms);
+
+// Returns the reply or the event that has the explanation asked for. Fails as detent_wait does, and if
+// the command fails later.
+const detent_message *detent_wait_explanation(detent_client *client, detent_request request, int timeout_ms);
 
 // Returns the mirror once it is at or past a tick. Fails as detent_wait does, and if not joined.
 const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms);
@@ -336,6 +431,10 @@ detent_request detent_destroy_world(detent_client *client, const char *world);
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options);
 detent_request detent_leave(detent_client *client);
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks);
+
+// For a vehicle in the joined world. A subscription ends with the vehicle, and on leaving.
+detent_request detent_subscribe_telemetry(detent_client *client, detent_ref body);
+detent_request detent_unsubscribe_telemetry(detent_client *client, detent_ref body);
 
 // Commands
 
@@ -401,11 +500,26 @@ typedef struct {
     uint32_t expire_after;   // Ticks. Default: never.
 } detent_target_position;
 
-// Targets for the client's own seat, so with no `body`. One that is NULL stays as it was.
+// All four stay as they are set until the next time.
+typedef struct {
+    detent_ref body;
+    double throttle, brake, handbrake; // 0 to 1
+    double steer;                      // -1 to 1. Positive turns left.
+} detent_controls;
+
+typedef struct {
+    detent_ref body;
+    int32_t gear;
+    bool immediate; // Skips the shift time. Not in an input.
+} detent_shift;
+
+// For the client's own seat, so with no `body`. What is NULL stays as it was.
 typedef struct {
     const detent_target_velocity *velocity;
     const detent_target_position *position; // Instead of `velocity`.
     const detent_target_angle *angle;
+    const detent_controls *drive; // These two are for a vehicle.
+    const detent_shift *shift;
 } detent_input;
 
 typedef struct {
@@ -453,11 +567,20 @@ detent_request detent_create_pendulum(detent_client *client, const detent_pendul
 detent_request detent_set_pendulum_amplitude(detent_client *client, detent_ref body, double amplitude,
                                              const detent_route *route);
 detent_request detent_destroy_pendulum(detent_client *client, detent_ref body, const detent_route *route);
+detent_request detent_drive(detent_client *client, const detent_controls *controls,
+                            const detent_route *route);
+detent_request detent_shift_gear(detent_client *client, const detent_shift *shift, const detent_route *route);
+detent_request detent_set_automatic(detent_client *client, detent_ref body, bool automatic,
+                                    const detent_route *route);
+detent_request detent_reset_vehicle(detent_client *client, detent_ref body, const detent_route *route);
+detent_request detent_explain(detent_client *client, detent_ref body, const detent_route *route);
 detent_request detent_pause(detent_client *client, const detent_route *route);
 detent_request detent_resume(detent_client *client, const detent_route *route);
 
-// These take a body or a joint as a scene file has it.
+// These take a body, a vehicle or a joint as a scene file has it.
 detent_request detent_spawn(detent_client *client, const char *body_json, const detent_route *route);
+detent_request detent_spawn_vehicle(detent_client *client, const char *vehicle_json,
+                                    const detent_route *route);
 detent_request detent_create_joint(detent_client *client, const char *joint_json, const detent_route *route);
 
 // Sends any ClientMessage, with a `seq` of the library's. The route fills in what the text leaves out.

@@ -1,0 +1,55 @@
+#include "stream.h"
+
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { OUTPUT_BUFFER_SIZE = 4 << 20 };
+
+// Output is buffered a whole frame at a time and the terminal's modes are never changed, so there is
+// nothing to finish or restore.
+static void quit(int signal_number) {
+    (void)signal_number;
+    _exit(EXIT_OK);
+}
+
+bool stream_open(stream *self, job *work, const detent_join_options *options) {
+    static char output_buffer[OUTPUT_BUFFER_SIZE]; // Only stdio touches it, until the program ends.
+    setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
+    signal(SIGINT, quit);
+    signal(SIGTERM, quit);
+    *self = (stream){.work = work};
+    return job_await(work, detent_join(work->client, work->args.route.world, options));
+}
+
+static bool wants_more(const stream *self) {
+    const arguments *args = &self->work->args;
+    return detent_world_of(self->work->client)->joined && !ferror(stdout) &&
+           (!args->given[OPT_COUNT] || self->shown < args->count);
+}
+
+const detent_message *stream_next(stream *self) {
+    while (self->status == EXIT_OK && wants_more(self)) {
+        const detent_message *message = detent_poll(self->work->client, 0);
+        if (message)
+            return message;
+        if (!detent_is_open(self->work->client))
+            self->status = job_fail(self->work);
+        else if (job_sleep(self->work, (struct pollfd){.fd = STDOUT_FILENO}))
+            break; // The reader has gone, which a paused world would give no write to find out.
+    }
+    return NULL;
+}
+
+void stream_end_frame(stream *self) {
+    self->shown++;
+    fflush(stdout);
+}
+
+stream_screen stream_measure_screen(void) {
+    struct winsize window;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_row == 0 || window.ws_col == 0)
+        window = (struct winsize){.ws_row = 24, .ws_col = 80};
+    // Writing in the last column would wrap, and ending the last row would scroll.
+    return (stream_screen){.rows = window.ws_row - 1, .columns = window.ws_col - 1};
+}

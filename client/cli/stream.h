@@ -1,0 +1,32 @@
+// What the verbs that follow a world share: how they start, receive, draw and end.
+
+#pragma once
+
+#include "job.h"
+
+#define CURSOR_HOME "\033[H"
+#define END_LINE "\033[K\n" // erases what the last frame left on it
+#define END_SCREEN "\033[J"
+
+typedef struct {
+    job *work;
+    uint64_t shown; // frames
+    exit_status status;
+} stream;
+
+// Joins the world, or complains and returns false. From here on, Ctrl-C ends the program with status 0.
+bool stream_open(stream *self, job *work, const detent_join_options *options);
+
+// Returns the next message. Returns NULL after --count frames, once the world or the reader has gone,
+// or with a complaint and a status if the server has.
+const detent_message *stream_next(stream *self);
+
+// Writes out what has been printed since the last frame.
+void stream_end_frame(stream *self);
+
+// The room for a frame on the terminal, in characters.
+typedef struct {
+    int rows, columns;
+} stream_screen;
+
+stream_screen stream_measure_screen(void);

@@ -1,0 +1,46 @@
+// The requests about vehicles.
+
+#include "build.h"
+#include "raw.h"
+
+detent_request detent_drive(detent_client *client, const detent_controls *controls,
+                            const detent_route *route) {
+    pb_drive *out = build_drive(NEW(drive), NEW(ref), controls);
+    return raw_send(client, RAW_REQUEST(DRIVE, .drive = out), route);
+}
+
+detent_request detent_shift_gear(detent_client *client, const detent_shift *shift,
+                                 const detent_route *route) {
+    pb_shift_gear *out = build_shift(NEW(shift_gear), NEW(ref), shift);
+    return raw_send(client, RAW_REQUEST(SHIFT_GEAR, .shift_gear = out), route);
+}
+
+detent_request detent_set_automatic(detent_client *client, detent_ref body, bool automatic,
+                                    const detent_route *route) {
+    pb_set_automatic *out = NEW(set_automatic);
+    out->body = build_ref(NEW(ref), body);
+    out->has_automatic_case = PB_SET_AUTOMATIC_HAS_AUTOMATIC;
+    out->automatic = automatic;
+    return raw_send(client, RAW_REQUEST(SET_AUTOMATIC, .set_automatic = out), route);
+}
+
+detent_request detent_reset_vehicle(detent_client *client, detent_ref body, const detent_route *route) {
+    pb_reset_vehicle *out = NEW(reset_vehicle);
+    out->body = build_ref(NEW(ref), body);
+    return raw_send(client, RAW_REQUEST(RESET_VEHICLE, .reset_vehicle = out), route);
+}
+
+static detent_request send_subscription(detent_client *client, detent_ref body, bool cancel) {
+    pb_subscribe_telemetry *out = NEW(subscribe_telemetry);
+    out->body = build_ref(NEW(ref), body);
+    out->cancel = cancel;
+    return raw_send(client, RAW_REQUEST(SUBSCRIBE_TELEMETRY, .subscribe_telemetry = out), NULL);
+}
+
+detent_request detent_subscribe_telemetry(detent_client *client, detent_ref body) {
+    return send_subscription(client, body, false);
+}
+
+detent_request detent_unsubscribe_telemetry(detent_client *client, detent_ref body) {
+    return send_subscription(client, body, true);
+}
