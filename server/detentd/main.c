@@ -24,6 +24,7 @@ static void print_help(void) {
            "  --every K               print ticks K, 2K and so on (1)\n"
            "  --commands FILE         commands to apply, one a line; - is standard input\n"
            "  --hash                  add the state's hash to each line\n"
+           "  --telemetry             add each vehicle's telemetry\n"
            "\n"
            "Built-in scenes: %s\n"
            "\n"

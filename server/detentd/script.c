@@ -63,11 +63,8 @@ void script_play(script *self, sim *world) {
     for (; self->next < self->lines.count && self->lines.items[self->next].tick <= sim_tick(world) + 1;
          self->next++) {
         const script_line *line = &self->lines.items[self->next];
-        pb_reply unsent = PB_REPLY_INIT;
         fault why;
-        if (!sim_submit(world, line->message, 0, &unsent, &why)) {
-            sim_report_failure(world, (sim_origin){.seq = line->message->seq}, &why);
+        if (!sim_apply_unheard(world, line->message, 0, &why))
             complain(self, line->start, &why);
-        }
     }
 }

@@ -1,6 +1,7 @@
 #include "audience.h"
 
 enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
+enum { MAX_FOLLOWED = 64 };
 
 void audience_init(audience *self, sim *world, const char *world_name) {
     *self = (audience){.world = world, .world_name = world_name, .snapshots = snapshot_encoder_create(world)};
@@ -24,6 +25,9 @@ void audience_add(audience *self, member *newcomer) {
 void audience_remove(audience *self, member *leaver) {
     TAILQ_REMOVE(&self->members, leaver, link);
     self->member_count--;
+    free(leaver->followed.items);
+    leaver->followed.items = NULL;
+    leaver->followed.count = leaver->followed.capacity = 0;
 }
 
 static bool is_taken(const audience *self, uint32_t seat) {
@@ -72,6 +76,47 @@ uint32_t audience_player_count(const audience *self) {
         count += sim_body_with_id(self->world, each->seat) != NULL;
     }
     return count;
+}
+
+// Drops the vehicle `id`, and any that no longer exist.
+static void unfollow(const audience *self, member *reader, uint32_t id) {
+    size_t kept = 0;
+    for (size_t i = 0; i < reader->followed.count; i++) {
+        uint32_t followed = reader->followed.items[i];
+        if (followed != id && sim_body_with_id(self->world, followed))
+            reader->followed.items[kept++] = followed;
+    }
+    reader->followed.count = kept;
+}
+
+static void send_telemetry(const audience *self, member *reader, uint32_t id) {
+    const sim_entity *chassis = sim_body_with_id(self->world, id);
+    if (!chassis)
+        return;
+    sim_telemetry_storage storage;
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
+    message.telemetry = sim_vehicle_telemetry(self->world, chassis, &storage);
+    frame_append(conn_output(reader->conn), &message.base);
+}
+
+bool audience_subscribe(const audience *self, member *reader, const pb_subscribe_telemetry *request,
+                        fault *why) {
+    const sim_entity *chassis = sim_body_find(self->world, request->body, why);
+    if (!chassis)
+        return fault_within(why, "body");
+    if (!sim_body_is_vehicle(chassis))
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "body", "that body is not a vehicle");
+    unfollow(self, reader, chassis->id);
+    if (request->cancel)
+        return true;
+    if (reader->followed.count == MAX_FOLLOWED)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "a client can follow at most %d vehicles",
+                         MAX_FOLLOWED);
+    *ARRAY_PUSH(&reader->followed) = chassis->id;
+    if (sim_is_paused(self->world))
+        send_telemetry(self, reader, chassis->id);
+    return true;
 }
 
 static inbox *commander(const audience *self, uint64_t client) {
@@ -135,6 +180,8 @@ void audience_send_snapshot(audience *self, uint64_t insisted) {
             continue;
         }
         snapshot_append(self->snapshots, each->stale, last_input, conn_output(each->conn));
+        for (size_t i = 0; i < each->followed.count; i++)
+            send_telemetry(self, each, each->followed.items[i]);
         each->excused = conn_unsent(each->conn);
         each->last_input = last_input;
         each->stale = false;

@@ -13,10 +13,11 @@ typedef struct member {
     uint64_t client;
     uint32_t seat; // a body's id, or 0
     bool all_events;
-    bool stale;          // has missed a snapshot, and needs a full one
-    uint32_t last_input; // as last sent
-    size_t excused;      // bytes that were unsent once its last snapshot was queued
-    caller joining;      // has an inbox until the join is answered
+    bool stale;               // has missed a snapshot, and needs a full one
+    uint32_t last_input;      // as last sent
+    size_t excused;           // bytes that were unsent once its last snapshot was queued
+    ARRAY(uint32_t) followed; // the vehicles whose telemetry it gets
+    caller joining;           // has an inbox until the join is answered
     TAILQ_ENTRY(member) link;
 } member;
 
@@ -40,6 +41,10 @@ bool audience_choose_seat(const audience *self, const pb_join *join, uint32_t *s
 
 // Members whose seat still exists.
 uint32_t audience_player_count(const audience *self);
+
+// Starts or ends a subscription. Returns false, and the fault, for a bad request.
+bool audience_subscribe(const audience *self, member *reader, const pb_subscribe_telemetry *request,
+                        fault *why);
 
 void audience_note_commander(audience *self, inbox *sender);
 

@@ -178,13 +178,31 @@ static bool on_join(request *in, fault *why) {
     return true;
 }
 
-static bool on_leave(request *in, fault *why) {
-    if (!own_room(in))
-        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "leave",
-                         "this connection has not joined that world");
+static bool check_joined(const request *in, fault *why) {
+    return own_room(in) ||
+           fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "this connection has not joined that world");
+}
+
+static pb_reply reply_with_tick(const request *in) {
     pb_reply reply = PB_REPLY_INIT;
     reply.tick = room_tick(own_room(in));
+    return reply;
+}
+
+static bool on_leave(request *in, fault *why) {
+    if (!check_joined(in, why))
+        return message_blame_request(in->message, why);
+    pb_reply reply = reply_with_tick(in);
     room_leave(&in->session->member);
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
+static bool on_subscribe_telemetry(request *in, fault *why) {
+    if (!check_joined(in, why) ||
+        !room_subscribe(&in->session->member, in->message->subscribe_telemetry, why))
+        return message_blame_request(in->message, why);
+    pb_reply reply = reply_with_tick(in);
     caller_reply(in->caller, &reply);
     return true;
 }
@@ -200,6 +218,7 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_leave,
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_subscribe_telemetry,
 };
 
 static bool dispatch(request *in, fault *why) {

@@ -293,6 +293,10 @@ void room_handle_input(member *player, const pb_client_message *message, caller 
         caller_refuse(from, &why);
 }
 
+bool room_subscribe(member *reader, const pb_subscribe_telemetry *request, fault *why) {
+    return audience_subscribe(&reader->room->audience, reader, request, why);
+}
+
 void room_join(room *self, member *newcomer, const pb_join *join, caller from) {
     fault why;
     if (!audience_choose_seat(&self->audience, join, &newcomer->seat, &why)) {

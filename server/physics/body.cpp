@@ -66,7 +66,7 @@ void body_rewrap(Body &body) {
 }
 
 void body_rebuild(physics_world &world, Body &body) {
-    const b2Body *old = body.native;
+    b2Body *old = body.native;
     b2BodyDef def;
     def.type = old->GetType();
     def.linearDamping = old->GetLinearDamping();
@@ -76,7 +76,7 @@ void body_rebuild(physics_world &world, Body &body) {
     def.bullet = old->IsBullet();
     def.allowSleep = old->IsSleepingAllowed();
     create_native(world, body, def);
-    for (const b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
+    for (b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
         shape_copy(body.native, fixture);
     set_mass_and_velocity(body);
     body.native->SetAwake(body.state.awake);
@@ -94,7 +94,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     body.state = def->state;
     body.state.angle = angle_wrap(def->state.angle);
     if (def->type == PHYSICS_DYNAMIC)
-        body.mass = body.dynamic_mass = physics_weigh(def);
+        body.mass = body.dynamic_mass = def->mass;
 
     static const b2BodyType types[] = {b2_staticBody, b2_kinematicBody, b2_dynamicBody};
     b2BodyDef native;

@@ -39,13 +39,15 @@ void drive_free(const physics_world &world, Body &body, const physics_drive &dri
         vec2 coasting = vec2_add_scaled(widen(native->GetLinearVelocity()), gravity_on(world, body), dt);
         vec2 change = vec2_sub(vec2_scale(drive.velocity, 1 + native->GetLinearDamping() * dt), coasting);
         vec2 impulse = vec2_scale(axes_project(drive.move, change), body.mass.mass);
-        native->ApplyLinearImpulseToCenter(narrow(vec2_limit(impulse, drive.force.limit * dt)), false);
+        body.impulse = vec2_limit(impulse, drive.force.limit * dt);
+        native->ApplyLinearImpulseToCenter(narrow(body.impulse), false);
     }
     if (drive.turn) {
         double change =
             drive.angular_velocity * (1 + native->GetAngularDamping() * dt) - native->GetAngularVelocity();
         double limit = drive.torque.limit * dt;
-        native->ApplyAngularImpulse(float(clamp(change * body.mass.inertia, -limit, limit)), false);
+        body.angular_impulse = clamp(change * body.mass.inertia, -limit, limit);
+        native->ApplyAngularImpulse(float(body.angular_impulse), false);
     }
 }
 
@@ -111,6 +113,15 @@ void physics_body_load(physics_world *world, physics_body_id id, physics_load *l
     load->room_down = load->room_up = INFINITY;
     if (dynamic && has_joints(body.native))
         measure_assembly(*world, body, *load);
+}
+
+void physics_body_accelerate(physics_world *world, physics_body_id id, vec2 velocity_change,
+                             double angular_velocity_change) {
+    accelerate(world->bodies[id.slot], velocity_change, angular_velocity_change);
+}
+
+void physics_body_strike(physics_world *world, physics_body_id id, vec2 impulse, vec2 point) {
+    world->bodies[id.slot].native->ApplyLinearImpulse(narrow(impulse), narrow(point), false);
 }
 
 void physics_body_push(physics_world *world, physics_body_id id, vec2 velocity_change,

@@ -89,6 +89,8 @@ struct Body {
     uint32_t tag = 0;
     uint64_t visit = 0; // the last search that reached this body
     std::unique_ptr<Servo> servo;
+    vec2 impulse{}; // of its last drive as a free body
+    double angular_impulse = 0;
 
     static Body &of(b2Body *native) {
         return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
@@ -199,6 +201,7 @@ void body_rebuild(physics_world &world, Body &body); // from `state`, and its sh
 
 // joint.cpp
 void joint_build(physics_world &world, Joint &joint);
+bool is_joined_apart(b2Body *a, const b2Body *b); // b is dynamic, and a joint keeps it from colliding with a
 void joints_follow_rewrap(Body &body, double shift); // the body's angle has changed by whole turns
 
 // assembly.cpp

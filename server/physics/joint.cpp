@@ -134,6 +134,14 @@ void joint_build(physics_world &world, Joint &joint) {
     joint.native = kinds[joint.def.type].build(world, joint);
 }
 
+bool is_joined_apart(b2Body *a, const b2Body *b) {
+    for (b2JointEdge *edge = a->GetJointList(); edge; edge = edge->next) {
+        if (edge->other == b && b->GetType() == b2_dynamicBody && !edge->joint->GetCollideConnected())
+            return true;
+    }
+    return false;
+}
+
 void joints_follow_rewrap(Body &body, double shift) {
     for (b2JointEdge *edge = body.native->GetJointList(); edge; edge = edge->next) {
         if (is_servo(edge->joint))

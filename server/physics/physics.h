@@ -76,6 +76,7 @@ typedef struct {
     double radius;                   // m
     double density;                  // kg/m²
     double friction, restitution;
+    double grip; // for tyres; negative if it has none of its own
     bool sensor;
     uint16_t category, mask;
     int16_t group;
@@ -102,6 +103,7 @@ typedef struct {
     double linear_damping, angular_damping; // 1/s
     double gravity_scale;
     bool fixed_rotation, bullet, allow_sleep;
+    physics_mass mass; // of a dynamic body
     const physics_shape_def *shapes;
     size_t shape_count;
     const vec2 *points;
@@ -181,6 +183,43 @@ typedef struct {
 // whether the body has joints or contacts, which might hold it back.
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
 void physics_body_release(physics_world *world, physics_body_id id);
+
+// What held a body back in the last step, as it tried to move along `way` or to turn by `turn`.
+typedef struct {
+    uint32_t obstacle; // the tag of the body that pushed back hardest, or 0
+    bool at_joint_limit;
+    double force, torque; // that its drive used
+} physics_hindrance;
+
+physics_hindrance physics_body_hindrance(physics_world *world, physics_body_id id, vec2 way, double turn);
+
+// Wheels
+
+// These act on one body alone, if it is awake.
+void physics_body_accelerate(physics_world *world, physics_body_id id, vec2 velocity_change,
+                             double angular_velocity_change);
+void physics_body_strike(physics_world *world, physics_body_id id, vec2 impulse, vec2 point);
+
+// A wheel to lower from `top`, along the unit vector `down`, by up to `travel`.
+typedef struct {
+    vec2 top, down;
+    double travel, radius; // m
+    double least_mass;     // kg; it passes through lighter bodies
+} physics_wheel;
+
+typedef struct {
+    double distance; // m that the wheel went; negative if it was sunk in already
+    vec2 normal;
+    double grip;
+    uint32_t tag;
+} physics_ground;
+
+// Finds the first thing under a wheel that its chassis, `id`, would collide with.
+bool physics_body_find_ground(const physics_world *world, physics_body_id id, const physics_wheel *wheel,
+                              physics_ground *ground);
+
+// The grip of the sensor at a point that has the highest tag, or 1 if none there has any.
+double physics_world_grip_at(const physics_world *world, vec2 point);
 
 // Joints
 

@@ -1,5 +1,7 @@
 #include "shape.hpp"
 
+#include <cstring>
+
 namespace physics {
 namespace {
 
@@ -76,14 +78,23 @@ void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points
     fixture.friction = float(def.friction);
     fixture.restitution = float(def.restitution);
     fixture.isSensor = def.sensor;
+    auto grip = float(def.grip);
+    std::memcpy(&fixture.userData.pointer, &grip, sizeof grip);
     fixture.filter.categoryBits = def.category;
     fixture.filter.maskBits = def.mask;
     fixture.filter.groupIndex = def.group;
     body->CreateFixture(&fixture);
 }
 
-void shape_copy(b2Body *body, const b2Fixture *original) {
+double shape_grip(b2Fixture *fixture) {
+    float grip;
+    std::memcpy(&grip, &fixture->GetUserData().pointer, sizeof grip);
+    return grip;
+}
+
+void shape_copy(b2Body *body, b2Fixture *original) {
     b2FixtureDef fixture;
+    fixture.userData = original->GetUserData();
     fixture.shape = original->GetShape();
     fixture.friction = original->GetFriction();
     fixture.restitution = original->GetRestitution();

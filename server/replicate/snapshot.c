@@ -4,6 +4,8 @@
 #include "frame.h"
 #include "message.h"
 
+#include <string.h>
+
 // Encoded messages merge when they are put end to end. So a snapshot is assembled from the
 // descriptions that the world keeps encoded, the shared columns and each client's own field.
 enum {
@@ -14,6 +16,7 @@ enum {
     TAG_ADDED_BODIES = 5 << 3 | BYTES,
     TAG_ADDED_JOINTS = 7 << 3 | BYTES,
     TAG_ADDED_PENDULUMS = 17 << 3 | BYTES,
+    TAG_VEHICLES = 19 << 3 | BYTES,
 };
 
 // Things that come and go, but have no state.
@@ -35,10 +38,19 @@ typedef struct {
 
 typedef ARRAY(row) row_list;
 
+// Vehicles are compared as they are encoded.
+typedef struct {
+    uint32_t id, size;
+    uint8_t bytes[160]; // Four wheels of 29 bytes, and up to 25 more.
+} vehicle_row;
+
+typedef ARRAY(vehicle_row) vehicle_list;
+
 // What a client is known to have, by rising id.
 typedef struct {
     row_list bodies;
     id_list joints, pendulums;
+    vehicle_list vehicles;
 } baseline;
 
 struct snapshot_encoder {
@@ -67,6 +79,8 @@ void snapshot_encoder_destroy(snapshot_encoder *e) {
                       e->sent.pendulums.items,
                       e->spare.pendulums.items,
                       e->removed_pendulums.items,
+                      e->sent.vehicles.items,
+                      e->spare.vehicles.items,
                       e->changes.data,
                       e->full.data,
                       e->ids.items,
@@ -84,10 +98,14 @@ void snapshot_encoder_destroy(snapshot_encoder *e) {
     free(e);
 }
 
-static void append_description(buffer *out, uint32_t tag, const sim_entity *entity) {
+static void append_field(buffer *out, uint32_t tag, const uint8_t *bytes, size_t size) {
     frame_append_varint(out, tag);
-    frame_append_varint(out, entity->description.size);
-    buffer_append(out, entity->description.data, entity->description.size);
+    frame_append_varint(out, size);
+    buffer_append(out, bytes, size);
+}
+
+static void append_description(buffer *out, uint32_t tag, const sim_entity *entity) {
+    append_field(out, tag, entity->description.data, entity->description.size);
 }
 
 static bool same_state(const sim_state *a, const sim_state *b) {
@@ -159,6 +177,23 @@ static void compare_ids(const sim *world, const stateless_kind *kind, const id_l
         *ARRAY_PUSH(removed) = known->items[next];
 }
 
+static void compare_vehicles(const sim *world, const vehicle_list *known, vehicle_list *now, buffer *out) {
+    const vehicle_row *old = known->items;
+    size_t left = known->count;
+    now->count = 0;
+    for (size_t i = 0; i < sim_vehicle_count(world); i++) {
+        sim_vehicle_storage storage;
+        const pb_vehicle_state *state = sim_vehicle_state(sim_vehicle_at(world, i), &storage);
+        vehicle_row *each = ARRAY_PUSH(now);
+        each->id = state->body;
+        each->size = (uint32_t)protobuf_c_message_pack(&state->base, each->bytes);
+        for (; left > 0 && old->id < each->id; left--)
+            old++;
+        if (left == 0 || old->size != each->size || memcmp(old->bytes, each->bytes, each->size) != 0)
+            append_field(out, TAG_VEHICLES, each->bytes, each->size);
+    }
+}
+
 // Encodes the difference from `known`, or everything if that is null, and leaves the present
 // state in `e->spare`. Returns whether there was a difference.
 static bool encode(snapshot_encoder *e, const baseline *known, buffer *out) {
@@ -169,6 +204,7 @@ static bool encode(snapshot_encoder *e, const baseline *known, buffer *out) {
     compare_bodies(e, &old->bodies, &e->spare.bodies, out);
     compare_ids(e->world, &joints, &old->joints, &e->spare.joints, &e->removed_joints, out);
     compare_ids(e->world, &pendulums, &old->pendulums, &e->spare.pendulums, &e->removed_pendulums, out);
+    compare_vehicles(e->world, &old->vehicles, &e->spare.vehicles, out);
     size_t removals = e->removed_bodies.count + e->removed_joints.count + e->removed_pendulums.count;
     bool differs = out->size + e->ids.count + removals > 0;
 

@@ -66,16 +66,18 @@ bool angular_read(const sim *world, const pb_set_target_angle *request, angular_
 
 // Works out the angle that faces the target now, and how fast it is turning. The sums are done
 // from the pivot, which unlike the body's origin does not move when the body turns.
-static void take_aim(body *self, const physics_load *load, double dt) {
+void angular_take_aim(body *self, vec2 pivot, double dt) {
     angular_target *goal = &self->angular;
+    if (goal->aim == AIM_ANGLE)
+        return;
     const body *quarry = goal->base.reference;
     vec2 point = quarry ? quarry->state->position : goal->point;
-    vec2 offset = vec2_sub(point, load->pivot);
-    vec2 velocity = vec2_sub(quarry ? body_velocity_at(quarry, point) : vec2_of(0, 0),
-                             body_velocity_at(self, load->pivot));
+    vec2 offset = vec2_sub(point, pivot);
+    vec2 velocity =
+        vec2_sub(quarry ? body_velocity_at(quarry, point) : vec2_of(0, 0), body_velocity_at(self, pivot));
     vec2 next_offset = vec2_add_scaled(offset, target_foresee(&goal->base, velocity), dt);
 
-    double clearance = vec2_cross(body_to_local(self, load->pivot), goal->forward);
+    double clearance = vec2_cross(body_to_local(self, pivot), goal->forward);
     double now = angle_to_face(offset, clearance), next = angle_to_face(next_offset, clearance);
     goal->value = angle_wrap(isnan(now) ? self->state->angle : now - atan2(goal->forward.y, goal->forward.x));
     goal->drift = isnan(now + next) ? 0 : angle_wrap(next - now) / dt;
@@ -143,8 +145,7 @@ void angular_plan(sim *world, body *self, const physics_load *load, physics_driv
         return;
     }
 
-    if (goal->aim != AIM_ANGLE)
-        take_aim(self, load, dt);
+    angular_take_aim(self, load->pivot, dt);
     double shortest = angle_wrap(goal->value - self->state->angle), error = shortest;
     bool open = true;
     if (load->hinged) {

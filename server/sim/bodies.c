@@ -51,7 +51,8 @@ static bool check_pile(const sim *world, physics_body_type type, vec2 center, fa
                      "%d shapes already lie on top of each other there", MAX_PILE);
 }
 
-static bool check_mass(const physics_body_def *def, const physics_mass *mass, fault *why) {
+static bool check_mass(const physics_body_def *def, fault *why) {
+    const physics_mass *mass = &def->mass;
     if (def->shape_count == 0)
         return fault_invalid(why, "shapes", "a dynamic body needs a shape, to give it mass");
     if (mass->mass == 0)
@@ -109,7 +110,7 @@ static bool check_room(const sim *world, const pb_body *source, fault *why) {
     return registry_can_add(&world->bodies, source->name, why);
 }
 
-static void describe(body *self, const pb_body *source) {
+static void describe(body *self, const pb_body *source, const body_extras *extras) {
     pb_vec2 center = vec2_to_message(self->mass->center);
     pb_body_info info = PB_BODY_INFO_INIT;
     info.id = self->entity.id;
@@ -117,10 +118,15 @@ static void describe(body *self, const pb_body *source) {
     info.mass = self->mass->mass;
     info.inertia = self->mass->inertia;
     info.center_of_mass = &center;
+    info.vehicle = extras ? extras->vehicle : NULL;
     message_encode(&self->entity.description, &info.base);
 }
 
 bool bodies_spawn(sim *world, const command *order, fault *why) {
+    return bodies_spawn_with(world, order, NULL, why);
+}
+
+bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why) {
     const pb_body *source = order->request;
     physics_body_def def;
     body draft = {.seat = source->seat, .bullet = source->bullet};
@@ -128,12 +134,12 @@ bool bodies_spawn(sim *world, const command *order, fault *why) {
         return false;
     if (!targets_read_own_limits(world, source->limits, &draft.own_linear, &draft.own_angular, why))
         return fault_within(why, "limits");
-    physics_mass mass = physics_weigh(&def);
-    if (def.type == PHYSICS_DYNAMIC && !check_mass(&def, &mass, why))
+    def.mass = extras ? extras->mass : physics_weigh(&def);
+    if (def.type == PHYSICS_DYNAMIC && !check_mass(&def, why))
         return false;
     if (order->rehearsal)
         return true;
-    vec2 center = vec2_add(def.state.position, vec2_rotate(mass.center, def.state.angle));
+    vec2 center = vec2_add(def.state.position, vec2_rotate(def.mass.center, def.state.angle));
     if (!check_room(world, source, why) || !check_pile(world, def.type, center, why))
         return false;
 
@@ -147,7 +153,7 @@ bool bodies_spawn(sim *world, const command *order, fault *why) {
     self->type = def.type;
     self->fixed_rotation = def.fixed_rotation;
     self->parts = world->shapes.parts;
-    describe(self, source);
+    describe(self, source, extras);
 
     world->seats += self->seat;
     world->parts += self->parts;
@@ -167,6 +173,7 @@ bool bodies_destroy(sim *world, const command *order, fault *why) {
 
     targets_forget_body(world, self);
     pendulums_forget_body(world, self);
+    vehicles_forget_body(world, self);
     joints_destroy_attached(world, self);
     physics_body_destroy(world->physics, self->handle);
     world->seats -= self->seat;
@@ -204,6 +211,7 @@ bool bodies_teleport(sim *world, const command *order, fault *why) {
     if (request->position || PB_HAS(request, angle))
         physics_body_move(world->physics, self->handle, next.position, next.angle);
     physics_body_set_velocity(world->physics, self->handle, next.velocity, next.angular_velocity);
+    vehicles_notice_jump(self, request->velocity != NULL);
     return true;
 }
 
@@ -237,5 +245,6 @@ bool bodies_apply_impulse(sim *world, const command *order, fault *why) {
                              why))
         return false;
     physics_body_set_velocity(world->physics, self->handle, velocity, spin);
+    vehicles_notice_jump(self, false);
     return true;
 }

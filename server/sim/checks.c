@@ -52,6 +52,12 @@ bool check_angular_speed(double speed, uint32_t tick_rate, const char *path, fau
     return check_per_tick(speed, PHYSICS_MAX_ROTATION, "rad/s", tick_rate, path, why);
 }
 
+bool check_fits_input(const pb_ref *body, const char *cheat, fault *why) {
+    if (body)
+        return fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
+    return !cheat || fault_invalid(why, cheat, "would get round the body's limits, so it is not for inputs");
+}
+
 bool check_ref(const pb_ref *ref, const char *path, fault *why) {
     return (ref && ref->by_case != PB_REF_BY_NOT_SET) ||
            fault_invalid(why, path, "is required: give a name or an id");

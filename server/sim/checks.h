@@ -34,5 +34,9 @@ bool check_limit(double value, const char *path, fault *why);
 bool check_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
 bool check_angular_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
 
+// For a message inside an input. `cheat` names a field of it that would get round the body's
+// limits, or is null.
+bool check_fits_input(const pb_ref *body, const char *cheat, fault *why);
+
 // It is present and says something.
 bool check_ref(const pb_ref *ref, const char *path, fault *why);

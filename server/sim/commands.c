@@ -35,6 +35,12 @@ static command_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_CREATE_PENDULUM] = pendulums_create,
     [PB_CLIENT_MESSAGE_REQUEST_SET_PENDULUM_AMPLITUDE] = pendulums_set_amplitude,
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_PENDULUM] = pendulums_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_SPAWN_VEHICLE] = vehicles_spawn,
+    [PB_CLIENT_MESSAGE_REQUEST_DRIVE] = vehicles_drive,
+    [PB_CLIENT_MESSAGE_REQUEST_SHIFT_GEAR] = vehicles_shift_gear,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_AUTOMATIC] = vehicles_set_automatic,
+    [PB_CLIENT_MESSAGE_REQUEST_RESET_VEHICLE] = vehicles_reset,
+    [PB_CLIENT_MESSAGE_REQUEST_EXPLAIN] = explain_handle,
     [PB_CLIENT_MESSAGE_REQUEST_PAUSE] = pause_world,
     [PB_CLIENT_MESSAGE_REQUEST_RESUME] = resume_world,
 };
@@ -43,18 +49,14 @@ bool sim_is_command(const pb_client_message *message) {
     return message->request_case < COUNT_OF(handlers) && handlers[message->request_case];
 }
 
-// Without a reply to fill in, this is a rehearsal.
-static bool handle(sim *world, const pb_client_message *message, uint64_t client, pb_reply *reply,
-                   fault *why) {
-    command order = {.request = message->input, // Every request is a pointer in the same union.
-                     .origin = {client, message->seq},
-                     .rehearsal = !reply,
-                     .reply = reply};
+static bool handle(sim *world, const pb_client_message *message, command order, fault *why) {
+    order.request = message->input; // Every request is a pointer in the same union.
+    order.origin.seq = message->seq;
     return handlers[message->request_case](world, &order, why) || message_blame_request(message, why);
 }
 
 bool sim_check(sim *world, const pb_client_message *message, fault *why) {
-    return handle(world, message, 0, NULL, why);
+    return handle(world, message, (command){.rehearsal = true}, why);
 }
 
 bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, pb_reply *reply, fault *why) {
@@ -64,18 +66,26 @@ bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, p
     }
     sim_apply_due(world);
     reply->tick = world->tick + 1;
-    return handle(world, message, client, reply, why);
+    return handle(world, message, (command){.origin.client = client, .reply = reply}, why);
+}
+
+bool sim_apply_unheard(sim *world, const pb_client_message *message, uint64_t client, fault *why) {
+    pb_reply unsent = PB_REPLY_INIT;
+    if (handle(world, message, (command){.origin.client = client, .unheard = true, .reply = &unsent}, why))
+        return true;
+    pb_error *error = events_add(world, (sim_origin){client, message->seq}, PB_EVENT_KIND_COMMAND_FAILED);
+    *error = fault_to_error(events_keep(world, why, sizeof *why));
+    return false;
 }
 
 void sim_apply_due(sim *world) {
     scheduled due;
     while (schedule_take(&world->scheduled, world->tick + 1, &due)) {
-        const pb_client_message *message = message_decode(&pb_client_message_descriptor, due.message.data,
-                                                          due.message.size, &world->command_memory);
-        pb_reply unsent = PB_REPLY_INIT;
         fault why;
-        if (!handle(world, message, due.client, &unsent, &why))
-            sim_report_failure(world, (sim_origin){due.client, message->seq}, &why);
+        sim_apply_unheard(world,
+                          message_decode(&pb_client_message_descriptor, due.message.data, due.message.size,
+                                         &world->command_memory),
+                          due.client, &why);
         arena_reset(&world->command_memory);
         buffer_free(&due.message);
     }

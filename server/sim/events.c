@@ -25,11 +25,6 @@ void *events_add(sim *world, sim_origin origin, pb_event_kind kind) {
     return *detail;
 }
 
-void sim_report_failure(sim *world, sim_origin origin, const fault *why) {
-    pb_error *error = events_add(world, origin, PB_EVENT_KIND_COMMAND_FAILED);
-    *error = fault_to_error(events_keep(world, why, sizeof *why));
-}
-
 size_t sim_event_count(const sim *world) {
     return world->events.count;
 }

@@ -28,6 +28,8 @@ static bool check_pace(const sim *world, const pendulum *self, const pendulum_cl
 static bool check_bob(const body *bob, pb_pendulum_mode mode, fault *why) {
     if (bob->pendulum)
         return body_refuse(bob, "body", "is a pendulum's bob already", why);
+    if (bob->car)
+        return body_refuse(bob, "body", "is a vehicle, so it cannot be a bob", why);
     if (bob->type == PHYSICS_STATIC)
         return body_refuse(bob, "body", "is static, so it cannot swing", why);
     if (mode == PB_PENDULUM_MODE_SUSTAINED && bob->type != PHYSICS_DYNAMIC)

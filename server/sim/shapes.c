@@ -179,24 +179,34 @@ static bool read_chain(reader *in, const pb_chain *chain, fault *why) {
     return ok;
 }
 
-static bool read_material(const pb_shape *shape, physics_shape_def *material, fault *why) {
+static bool read_filter(const pb_filter *given, physics_shape_def *material, fault *why) {
     static const pb_filter no_filter = PB_FILTER_INIT;
-    const pb_filter *filter = shape->filter ? shape->filter : &no_filter;
+    const pb_filter *filter = given ? given : &no_filter;
     uint32_t category = PB_GET(filter, category, 1), mask = PB_GET(filter, mask, UINT16_MAX);
+    material->category = (uint16_t)category;
+    material->mask = (uint16_t)mask;
+    material->group = (int16_t)filter->group;
+    return check_range(category, 0, UINT16_MAX, "filter.category", why) &&
+           check_range(mask, 0, UINT16_MAX, "filter.mask", why) &&
+           check_range(filter->group, INT16_MIN, INT16_MAX, "filter.group", why);
+}
+
+bool shapes_check_filter(const pb_filter *filter, fault *why) {
+    return read_filter(filter, &(physics_shape_def){0}, why);
+}
+
+static bool read_material(const pb_shape *shape, physics_shape_def *material, fault *why) {
     *material = (physics_shape_def){.density = PB_GET(shape, density, DEFAULT_DENSITY),
                                     .friction = PB_GET(shape, friction, DEFAULT_FRICTION),
                                     .restitution = shape->restitution,
-                                    .sensor = shape->sensor,
-                                    .category = (uint16_t)category,
-                                    .mask = (uint16_t)mask,
-                                    .group = (int16_t)filter->group};
+                                    .grip = PB_GET(shape, grip, -1),
+                                    .sensor = shape->sensor};
     return (material->density == 0 ||
             check_range(material->density, MIN_DENSITY, MAX_DENSITY, "density", why)) &&
            check_range(material->friction, 0, MAX_FRICTION, "friction", why) &&
            check_range(material->restitution, 0, 1, "restitution", why) &&
-           check_range(category, 0, UINT16_MAX, "filter.category", why) &&
-           check_range(mask, 0, UINT16_MAX, "filter.mask", why) &&
-           check_range(filter->group, INT16_MIN, INT16_MAX, "filter.group", why);
+           check_range(PB_GET(shape, grip, 1), 0, MAX_GRIP, "grip", why) &&
+           read_filter(shape->filter, material, why);
 }
 
 static bool read_geometry(reader *in, const pb_shape *shape, fault *why) {

@@ -47,11 +47,14 @@ static const struct {
     command_handler *make;
 } contents[] = {
     {"bodies", bodies_spawn},
+    {"vehicles", vehicles_spawn},
     {"joints", joints_create},
     {"pendulums", pendulums_create},
+    {"drives", vehicles_drive},
     {"target_angles", targets_set_angle},
     {"target_velocities", targets_set_velocity},
     {"target_positions", targets_set_position},
+
 };
 
 static bool populate(sim *world, const pb_scene *scene, fault *why) {
@@ -80,6 +83,9 @@ sim *sim_create(const pb_scene *scene, fault *why) {
 
 void sim_destroy(sim *world) {
     physics_world_destroy(world->physics);
+    for (size_t i = 0; i < world->cars.count; i++)
+        free(world->cars.items[i]->car);
+    free(world->cars.items);
     registry_free_all(&world->bodies);
     registry_free_all(&world->joints);
     registry_free_all(&world->pendulums);
@@ -121,6 +127,7 @@ bool sim_step(sim *world) {
     sim_apply_due(world);
     steer_before_step(world);
     pendulums_before_step(world);
+    driving_before_step(world);
 
     physics_culprits culprits;
     physics_outcome outcome = physics_world_step(world->physics, &culprits);

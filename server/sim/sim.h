@@ -47,10 +47,14 @@ bool sim_submit(sim *world, const pb_client_message *command, uint64_t client, p
 // Makes the checks on a command that do not depend on the state of the world.
 bool sim_check(sim *world, const pb_client_message *command, fault *why);
 
+// Applies a command now, as one is applied when its tick comes: what a reply would have said,
+// if it is a refusal or an explanation, becomes an event.
+bool sim_apply_unheard(sim *world, const pb_client_message *command, uint64_t client, fault *why);
+
 // Applies the commands that were scheduled for the next step.
 void sim_apply_due(sim *world);
 
-// Ends what a departing player has going: its targets on the seat and its scheduled inputs.
+// Ends what a departing player has going: its targets and controls on the seat, and its scheduled inputs.
 void sim_vacate(sim *world, uint32_t seat, uint64_t client);
 
 // Ends every target with an event, ahead of the world's destruction.
@@ -61,9 +65,6 @@ void sim_abandon_targets(sim *world);
 size_t sim_event_count(const sim *world);
 pb_event *sim_event_at(sim *world, size_t index);
 void sim_clear_events(sim *world);
-
-// Adds the event for a command that was refused when its tick came.
-void sim_report_failure(sim *world, sim_origin origin, const fault *why);
 
 // State. Everything is listed by rising id. Pointers last until the next command.
 
@@ -93,6 +94,27 @@ const sim_entity *sim_joint_at(const sim *world, size_t index);
 
 size_t sim_pendulum_count(const sim *world);
 const sim_entity *sim_pendulum_at(const sim *world, size_t index);
+
+size_t sim_vehicle_count(const sim *world);
+const sim_entity *sim_vehicle_at(const sim *world, size_t index); // its chassis
+bool sim_body_is_vehicle(const sim_entity *body);
+
+enum { SIM_WHEELS = 4 };
+
+typedef struct {
+    pb_vehicle_state state;
+    pb_wheel_pose wheels[SIM_WHEELS], *wheel_list[SIM_WHEELS];
+} sim_vehicle_storage;
+
+typedef struct {
+    pb_telemetry telemetry;
+    pb_wheel_telemetry wheels[SIM_WHEELS], *wheel_list[SIM_WHEELS];
+} sim_telemetry_storage;
+
+// The results live in the storage.
+pb_vehicle_state *sim_vehicle_state(const sim_entity *chassis, sim_vehicle_storage *storage);
+pb_telemetry *sim_vehicle_telemetry(const sim *world, const sim_entity *chassis,
+                                    sim_telemetry_storage *storage);
 
 typedef struct {
     char text[17];

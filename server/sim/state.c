@@ -22,17 +22,20 @@ const sim_entity *sim_body_find(const sim *world, const pb_ref *ref, fault *why)
     return registry_find(&world->bodies, ref, "", why);
 }
 
-// Adding zero turns -0 into 0.
-static float outward(double value) {
-    return (float)value + 0.0F;
+float outward(double value) {
+    return (float)value + 0.0F; // -0 + 0 is 0.
+}
+
+float outward_angle(double angle) {
+    const double half_turn = 3.1415925; // The float nearest to π is just outside [-π, π].
+    return outward(clamp(angle_wrap(angle), -half_turn, half_turn));
 }
 
 sim_state sim_body_state(const sim_entity *entity) {
-    const double half_turn = 3.1415925; // The float nearest to π is just outside [-π, π].
     const physics_state *state = ((const body *)entity)->state;
     return (sim_state){.x = outward(state->position.x),
                        .y = outward(state->position.y),
-                       .angle = outward(clamp(angle_wrap(state->angle), -half_turn, half_turn)),
+                       .angle = outward_angle(state->angle),
                        .velocity_x = outward(state->velocity.x),
                        .velocity_y = outward(state->velocity.y),
                        .angular_velocity = outward(state->angular_velocity),

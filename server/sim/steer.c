@@ -14,6 +14,12 @@ static bool needs_review(const body *self, const target *goal) {
 }
 
 static void steer(sim *world, body *self) {
+    self->angular.base.planned = self->linear.base.planned = true;
+    if (self->car) {
+        driving_follow_targets(world, self);
+        self->held = true;
+        return;
+    }
     physics_load load;
     physics_body_load(world->physics, self->handle, &load);
     physics_drive drive = {0};
@@ -37,6 +43,13 @@ void steer_before_step(sim *world) {
     }
 }
 
+bool steer_is_thwarted(const target *goal, const standing *now) {
+    double meant = vec2_dot(goal->intent, goal->intent);
+    double achieved = vec2_dot(vec2_sub(now->velocity, goal->before), goal->intent);
+    bool cruising = meant <= 1e-8 * vec2_dot(goal->before, goal->before); // Its intent is mere rounding.
+    return goal->at_stop || (!cruising && achieved < meant / 2);
+}
+
 // Only ticks in which the body cannot do as planned count, so a long stop or the recovery from a
 // blow is not taken for a blockage.
 static bool is_blocked(const sim *world, target *goal, const standing *now) {
@@ -48,10 +61,7 @@ static bool is_blocked(const sim *world, target *goal, const standing *now) {
         goal->nearest = now->remaining;
         goal->thwarted = 0;
     }
-    double meant = vec2_dot(goal->intent, goal->intent);
-    double achieved = vec2_dot(vec2_sub(now->velocity, goal->before), goal->intent);
-    bool cruising = meant <= 1e-8 * vec2_dot(goal->before, goal->before); // Its intent is mere rounding.
-    goal->thwarted += goal->at_stop || (!cruising && achieved < meant / 2);
+    goal->thwarted += steer_is_thwarted(goal, now);
     return goal->thwarted >= BLOCKED_AFTER * world->settings.tick_rate;
 }
 
@@ -79,9 +89,12 @@ void steer_after_step(sim *world) {
     for (size_t i = 0; i < world->to_review.count; i++) {
         body *self = world->to_review.items[i];
         if (has_news(self, &self->angular.base))
-            report(world, self, &self->angular.base, angular_standing(self, world->dt));
+            report(world, self, &self->angular.base,
+                   self->car ? driving_standing(self, &self->angular.base)
+                             : angular_standing(self, world->dt));
         if (has_news(self, &self->linear.base))
-            report(world, self, &self->linear.base, linear_standing(world, self));
+            report(world, self, &self->linear.base,
+                   self->car ? driving_standing(self, &self->linear.base) : linear_standing(world, self));
         count_down(world, self, &self->angular.base);
         count_down(world, self, &self->linear.base);
     }

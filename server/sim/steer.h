@@ -2,9 +2,12 @@
 
 #pragma once
 
-#include "sim.h"
+#include "targets.h"
 
 void steer_before_step(sim *world);
 
 // Reports the targets that are reached or blocked, and ends those that have expired.
 void steer_after_step(sim *world);
+
+// Whether the last step fell well short of what the plan meant it to do.
+bool steer_is_thwarted(const target *goal, const standing *now);

@@ -45,6 +45,8 @@ static void retire(sim *world, const body *self, target *goal, pb_end_reason rea
         goal->reference->followers--;
     goal->reference = NULL;
     goal->ticks_left = 0;
+    goal->ended_by = reason;
+    goal->ended_at = world->tick + 1;
     goal->active = false;
 }
 
@@ -84,6 +86,8 @@ static void set_angular(sim *world, body *self, angular_target *next) {
     activate(&next->base, self, self->own_angular, PHYSICS_MAX_ROTATION / world->dt);
     retire(world, self, &self->angular.base, PB_END_REASON_REPLACED);
     self->angular = *next;
+    if (self->car)
+        self->car->pedals.steer = 0;
 }
 
 static void set_linear(sim *world, body *self, linear_target *next) {
@@ -97,6 +101,8 @@ static void set_linear(sim *world, body *self, linear_target *next) {
         physics_body_wake(world->physics, self->handle);
     retire(world, self, &self->linear.base, PB_END_REASON_REPLACED);
     self->linear = *next;
+    if (self->car)
+        self->car->pedals = (vehicle_controls){.steer = self->car->pedals.steer};
 }
 
 static bool check_can_steer(const body *self, fault *why) {
@@ -106,8 +112,32 @@ static bool check_can_steer(const body *self, fault *why) {
            body_refuse(self, "body", "is static, so it cannot move or rotate", why);
 }
 
-static bool check_can_turn(const body *self, fault *why) {
-    return !self->fixed_rotation || body_refuse(self, "body", "has fixed rotation, so it cannot rotate", why);
+// A vehicle has only its pedals and its steering.
+static bool refuse_for_vehicle(const body *self, const char *path, fault *why) {
+    return body_refuse(self, path, "is a vehicle, whose pedals and steering cannot do that", why);
+}
+
+static bool check_can_turn(const body *self, const angular_target *next, fault *why) {
+    if (self->fixed_rotation)
+        return body_refuse(self, "body", "has fixed rotation, so it cannot rotate", why);
+    if (!self->car)
+        return true;
+    if (self->car->model.spec.side_view)
+        return body_refuse(self, "body", "is a vehicle seen from the side, which has no steering", why);
+    const char *path = next->aim == AIM_SPIN                     ? "angularVelocity"
+                       : next->method != PB_ANGLE_METHOD_BRAKING ? "method"
+                       : next->base.limits.effort                ? "maxTorque"
+                                                                 : NULL;
+    return !path || refuse_for_vehicle(self, path, why);
+}
+
+static bool check_can_move(const body *self, const linear_target *next, fault *why) {
+    const char *path = next->is_position                            ? "position"
+                       : next->base.reference                       ? "relativeTo"
+                       : next->method != PB_VELOCITY_METHOD_IMPULSE ? "method"
+                       : next->base.limits.effort                   ? "maxForce"
+                                                                    : NULL;
+    return !self->car || !path || refuse_for_vehicle(self, path, why);
 }
 
 static bool find_reference(sim *world, const body *self, const pb_ref *ref, const char *path, target *goal,
@@ -138,7 +168,7 @@ bool targets_set_angle(sim *world, const command *order, fault *why) {
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
     body *self = find_steerable(world, request->body, why);
-    if (!self || !check_can_turn(self, why) || !find_quarry(world, self, request, &next, why))
+    if (!self || !check_can_turn(self, &next, why) || !find_quarry(world, self, request, &next, why))
         return false;
     set_angular(world, self, &next);
     return true;
@@ -149,7 +179,8 @@ static bool finish_linear(sim *world, const command *order, const pb_ref *ref, c
     if (order->rehearsal)
         return check_ref(ref, "body", why);
     body *self = find_steerable(world, ref, why);
-    if (!self || !find_reference(world, self, carrier, "relativeTo", &next->base, why))
+    if (!self || !find_reference(world, self, carrier, "relativeTo", &next->base, why) ||
+        !check_can_move(self, next, why))
         return false;
     set_linear(world, self, next);
     return true;
@@ -169,13 +200,6 @@ bool targets_set_position(sim *world, const command *order, fault *why) {
            finish_linear(world, order, request->body, NULL, &next, why);
 }
 
-static bool check_fits_input(const pb_ref *ref, bool ignores_limits, fault *why) {
-    if (ref)
-        return fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
-    return !ignores_limits ||
-           fault_invalid(why, "method", "would get round the body's limits, so it is not for inputs");
-}
-
 static bool read_input(const sim *world, const pb_input *input, linear_target *linear,
                        angular_target *angular, fault *why) {
     const pb_set_target_velocity *move = input->target_velocity;
@@ -183,13 +207,15 @@ static bool read_input(const sim *world, const pb_input *input, linear_target *l
     const pb_set_target_angle *turn = input->target_angle;
     if (move && go)
         return fault_invalid(why, "targetPosition", "cannot be given together with targetVelocity");
-    if (move && !(check_fits_input(move->body, move->method == PB_VELOCITY_METHOD_SET, why) &&
-                  linear_read_velocity(world, move, linear, why)))
+    if (move &&
+        !(check_fits_input(move->body, move->method == PB_VELOCITY_METHOD_SET ? "method" : NULL, why) &&
+          linear_read_velocity(world, move, linear, why)))
         return fault_within(why, "targetVelocity");
-    if (go && !(check_fits_input(go->body, false, why) && linear_read_position(world, go, linear, why)))
+    if (go && !(check_fits_input(go->body, NULL, why) && linear_read_position(world, go, linear, why)))
         return fault_within(why, "targetPosition");
-    if (turn && !(check_fits_input(turn->body, turn->method == PB_ANGLE_METHOD_TELEPORT, why) &&
-                  angular_read(world, turn, angular, why)))
+    if (turn &&
+        !(check_fits_input(turn->body, turn->method == PB_ANGLE_METHOD_TELEPORT ? "method" : NULL, why) &&
+          angular_read(world, turn, angular, why)))
         return fault_within(why, "targetAngle");
     return true;
 }
@@ -201,20 +227,25 @@ bool targets_input(sim *world, const command *order, fault *why) {
     if (!read_input(world, input, &linear, &angular, why))
         return false;
     if (order->rehearsal)
-        return check_ref(input->body, "body", why);
-
-    const pb_set_target_velocity *move = input->target_velocity;
-    const pb_set_target_angle *turn = input->target_angle;
+        return vehicles_check_input(NULL, input, why) && check_ref(input->body, "body", why);
     body *self = find_steerable(world, input->body, why);
-    if (!self || (turn && !check_can_turn(self, why)))
+    if (!self || !vehicles_check_input(self, input, why))
         return false;
-    if (move &&
-        !find_reference(world, self, move->relative_to, "targetVelocity.relativeTo", &linear.base, why))
-        return false;
-    if (turn && !find_quarry(world, self, turn, &angular, why))
+
+    // So that one client can play any seat, a vehicle seen from the side passes over the angle.
+    const pb_set_target_angle *turn =
+        self->car && self->car->model.spec.side_view ? NULL : input->target_angle;
+    const pb_set_target_velocity *move = input->target_velocity;
+    bool moves = move || input->target_position;
+    if (moves &&
+        !(find_reference(world, self, move ? move->relative_to : NULL, "relativeTo", &linear.base, why) &&
+          check_can_move(self, &linear, why)))
+        return fault_within(why, move ? "targetVelocity" : "targetPosition");
+    if (turn && !(check_can_turn(self, &angular, why) && find_quarry(world, self, turn, &angular, why)))
         return fault_within(why, "targetAngle");
 
-    if (move || input->target_position)
+    vehicles_apply_input(world, self, input, order->origin.client);
+    if (moves)
         set_linear(world, self, &linear);
     if (turn)
         set_angular(world, self, &angular);
@@ -259,12 +290,14 @@ void sim_abandon_targets(sim *world) {
 
 void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
     schedule_drop_inputs(&world->scheduled, client);
-    body *self = (body *)registry_get(&world->bodies, seat);
+    body *self = body_with_id(world, seat);
     if (!self)
         return;
     if (self->angular.base.origin.client == client)
         target_end(world, self, &self->angular.base, PB_END_REASON_CLEARED);
     if (self->linear.base.origin.client == client)
         target_end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
+    if (self->car && self->car->driver == client)
+        self->car->pedals = (vehicle_controls){0};
     self->last_input = 0;
 }

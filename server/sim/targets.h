@@ -18,6 +18,7 @@ typedef struct {
 // What both kinds of target have.
 typedef struct {
     bool active;
+    bool planned;          // it has had a tick
     bool reached, blocked; // have been reported
     bool silent;           // reports neither
     bool unaccelerated;    // its method has no default limit of acceleration
@@ -33,10 +34,12 @@ typedef struct {
     // What the last plan meant to do to the velocity. An angular one uses x alone.
     vec2 before, intent;
     bool far_off; // nothing but a collision could bring it to the target in this step
-    bool at_stop; // it is at a hinge's limit, short of the target
+    bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
 
-    double nearest;    // that the body has come of late
-    uint32_t thwarted; // ticks since then in which it could not do as planned
+    double nearest;         // that the body has come of late
+    uint32_t thwarted;      // ticks since then in which it could not do as planned
+    pb_end_reason ended_by; // once it is no longer active
+    uint64_t ended_at;
 } target;
 
 typedef enum { AIM_ANGLE, AIM_POINT, AIM_BODY, AIM_SPIN } aim;
@@ -83,6 +86,9 @@ bool linear_read_position(const sim *world, const pb_set_target_position *reques
 // These fill in their part of the drive, or push the body themselves. Plan the turn first.
 void angular_plan(sim *world, struct body *self, const physics_load *load, physics_drive *drive);
 void linear_plan(sim *world, struct body *self, const physics_load *load, physics_drive *drive);
+
+// Brings `value` and `drift` up to date, for a target that faces something.
+void angular_take_aim(struct body *self, vec2 pivot, double dt);
 
 standing angular_standing(const struct body *self, double dt);
 standing linear_standing(sim *world, const struct body *self);

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "arena.h"
+#include "explain.h"
 #include "pendulums.h"
 #include "physics.h"
 #include "registry.h"
 #include "schedule.h"
 #include "shapes.h"
 #include "targets.h"
+#include "vehicles.h"
 
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
@@ -19,8 +21,9 @@ typedef struct body {
     bool fixed_rotation, bullet, seat;
     bool held; // it had joints or contacts when it was last driven
     size_t parts, joint_count;
-    size_t followers; // targets that have it as their reference
-    pendulum *pendulum;
+    size_t followers;                      // targets that have it as their reference
+    pendulum *pendulum;                    // that it is the bob of
+    car *car;                              // that it is the chassis of
     motion_limits own_linear, own_angular; // zero where the body has none
     linear_target linear;
     angular_target angular;
@@ -42,16 +45,22 @@ struct sim {
     physics_body_id ground; // what pendulums hang from; null until one does
     registry bodies, joints, pendulums;
     size_t seats, parts, description_bytes; // summed over the bodies
+    ARRAY(body *) cars;                     // by rising id
     schedule scheduled;
     ARRAY(body *) to_review; // after this step
     ARRAY(pb_event *) events;
     arena event_memory;
     arena command_memory;
-    shape_list shapes; // of the body that is being spawned
+    shape_list shapes;       // of the body that is being spawned
+    explanation explanation; // for the last reply that needed one
 };
 
 static inline body *body_at(const sim *world, size_t index) {
     return (body *)world->bodies.by_id.items[index];
+}
+
+static inline body *body_with_id(const sim *world, uint32_t id) {
+    return (body *)registry_get(&world->bodies, id);
 }
 
 static inline body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why) {
@@ -65,6 +74,10 @@ vec2 body_to_local(const body *self, vec2 point);
 vec2 body_to_world(const body *self, vec2 point);
 vec2 body_velocity_at(const body *self, vec2 point);
 
+// A number as clients are given it.
+float outward(double value);
+float outward_angle(double angle);
+
 // Adds an event for the coming tick. Returns the message for its kind, to be filled in.
 void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
 
@@ -76,6 +89,7 @@ typedef struct {
     const void *request; // the message in the ClientMessage's oneof
     sim_origin origin;
     bool rehearsal; // stop after the checks that do not depend on the state of the world
+    bool unheard;   // nobody will read the reply
     pb_reply *reply;
 } command;
 
@@ -86,5 +100,17 @@ command_handler bodies_spawn, bodies_destroy, bodies_teleport, bodies_apply_impu
 command_handler joints_create, joints_destroy;
 command_handler pendulums_create, pendulums_set_amplitude, pendulums_destroy;
 command_handler targets_set_angle, targets_set_velocity, targets_set_position, targets_clear, targets_input;
+command_handler vehicles_spawn, vehicles_drive, vehicles_shift_gear, vehicles_set_automatic, vehicles_reset;
+command_handler explain_handle;
 
+// What a chassis has that a Body message cannot say.
+typedef struct {
+    physics_mass mass;
+    pb_vehicle *vehicle;
+} body_extras;
+
+bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why);
+
+// Call these before a body is destroyed.
 void joints_destroy_attached(sim *world, const body *self);
+void vehicles_forget_body(sim *world, body *self);

@@ -185,7 +185,7 @@ static void bad_commands_are_refused(void **state) {
         REFUSE_AS(UNSUITABLE_BODY,
                   "'input': {'body': 'upright', 'targetVelocity': {'velocity': {'x': 1}}, 'targetAngle': "
                   "{'angle': 1}}",
-                  "input.body"),
+                  "input.targetAngle.body"),
         REFUSE("'applyImpulse': {'body': 'ball', 'impulse': {'x': 100}}", "applyImpulse.impulse"),
         REFUSE("'applyImpulse': {'body': 'ball', 'impulse': {'x': '-Infinity'}}", "applyImpulse.impulse.x"),
         REFUSE("'applyImpulse': {'body': 'ball', 'impulse': {'x': 1}, 'angularImpulse': 100}",

@@ -1,0 +1,77 @@
+#include "gearbox.h"
+
+#include "drivetrain.h"
+
+#define MARGIN 1.1 // between where a shift lands and where it would be undone
+
+void gearbox_shift(const vehicle_spec *spec, gearbox *box, int gear, bool immediate) {
+    if (gear != box->target)
+        box->shift_left = spec->gearbox.shift_time;
+    if (immediate || gear == box->gear || box->shift_left == 0) {
+        box->gear = gear;
+        box->shift_left = 0;
+    }
+    box->target = gear;
+    box->parked = gear == 0;
+    box->latency_left = spec->gearbox.latency;
+}
+
+// The speed over the ground at which this gear turns the engine at a share of its greatest speed.
+static double speed_at(const vehicle_spec *spec, int gear, double share) {
+    return share * spec->engine.max_speed * spec->wheels.radius / drivetrain_ratio(spec, gear);
+}
+
+static int lowest_gear_for(const vehicle_spec *spec, double speed) {
+    int gear = 1;
+    while (gear < spec->gearbox.gears && speed * MARGIN > speed_at(spec, gear, spec->gearbox.upshift))
+        gear++;
+    return gear;
+}
+
+// A gearbox hunts when the next gear lands below its downshift point, or cannot hold the vehicle
+// above it. So both are worked out first, with the speed that will be lost during the shift.
+static bool should_shift_up(const vehicle_spec *spec, int gear, const gearbox_view *now) {
+    if (gear == spec->gearbox.gears || now->engine_speed < spec->gearbox.upshift * spec->engine.max_speed)
+        return false;
+    double floor = MARGIN * speed_at(spec, gear + 1, spec->gearbox.downshift);
+    double landing = now->speed - greater(now->resistance, 0) / spec->chassis.mass * spec->gearbox.shift_time;
+    double force = greater(drivetrain_steady_force(spec, gear + 1, now->throttle, floor),
+                           drivetrain_steady_force(spec, gear + 1, now->throttle, landing));
+    bool is_wheelspin = now->speed < speed_at(spec, gear, spec->gearbox.upshift) / 2;
+    return !is_wheelspin && landing > floor && force > now->resistance + (MARGIN - 1) * fabs(now->resistance);
+}
+
+// It goes down to the highest gear that is fast enough, but never to one that would shift back.
+static int choose_gear(const vehicle_spec *spec, int gear, const gearbox_view *now) {
+    if (should_shift_up(spec, gear, now))
+        return gear + 1;
+    int lowest = lowest_gear_for(spec, now->speed);
+    while (gear > lowest && now->speed < speed_at(spec, gear, spec->gearbox.downshift))
+        gear--;
+    return gear;
+}
+
+void gearbox_step(const vehicle_spec *spec, gearbox *box, const gearbox_view *now, double dt) {
+    // Pulling away never waits: not for a shift, and not for the latency between driving gears.
+    bool from_neutral = box->target == 0 && !box->parked && now->throttle > 0;
+    bool from_rest = box->automatic && box->target > 0 && box->gear > 1 && now->speed < STANDSTILL;
+    if (from_neutral || from_rest) {
+        gearbox_shift(spec, box, lowest_gear_for(spec, now->speed), true);
+        box->latency_left = 0;
+        return;
+    }
+
+    if (box->gear != box->target) {
+        box->shift_left -= dt;
+        if (box->shift_left < dt / 2) {
+            box->shift_left = 0;
+            box->gear = box->target;
+        }
+    }
+    box->latency_left = greater(box->latency_left - dt, 0);
+    if (!box->automatic || gearbox_engaged(box) <= 0 || box->latency_left > 0 || !now->grounded)
+        return;
+    int gear = choose_gear(spec, box->gear, now);
+    if (gear != box->gear)
+        gearbox_shift(spec, box, gear, false);
+}

@@ -1,0 +1,34 @@
+// Says why a body is, or is not, doing what it was told.
+
+#pragma once
+
+#include "sim.h"
+
+struct body;
+
+// An Explanation as it is put together, with room for all that it points to.
+typedef struct {
+    pb_explanation message;
+    char text[640];
+    pb_cause causes[8];
+} explanation;
+
+// Adds a sentence.
+void explain_say(explanation *out, pb_cause cause, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Adds a cause that the last sentence also gave.
+void explain_note(explanation *out, pb_cause cause);
+
+// Notes the body that is in the way, and returns what to call it.
+typedef struct {
+    char text[80];
+} body_label;
+
+body_label explain_obstacle(const sim *world, explanation *out, uint32_t id);
+
+// These say their piece, and return true, only if it applies.
+bool explain_speed_cap(const sim *world, const struct body *self, explanation *out);
+bool explain_ended_targets(const struct body *self, explanation *out);
+
+void explain_vehicle(sim *world, const struct body *self, explanation *out);
