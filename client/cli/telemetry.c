@@ -117,7 +117,7 @@ exit_status run_telemetry(job *work) {
          (message = stream_next(&feed)) && (body = detent_body_by_id(work->client, id));) {
         if (message->kind == DETENT_MESSAGE_REFUSAL)
             return complain("%s", message->error->text);
-        if (message->kind == DETENT_MESSAGE_TELEMETRY && message->body == id)
+        if (message->kind == DETENT_MESSAGE_TELEMETRY && message->body == id && body->vehicle)
             show(&feed, body->vehicle);
     }
     return feed.status;

@@ -127,7 +127,7 @@ const verb verbs[] = {
      .summary = "Add a vehicle",
      .details = "The position and the options override the JSON. \"remove\" destroys a vehicle.",
      .examples = "add-vehicle track racer 0 5 --preset kart\n"
-                 "add-vehicle hills lorry 0 10 --preset truck --view side\n"
+                 "add-vehicle hills lorry 10 2 --preset truck --view side\n"
                  "add-vehicle track '{\"name\": \"hot\", \"engine\": {\"peakTorque\": 600}}' 0 -5",
      .load = script_load_vehicle},
     {"drive", run_drive,

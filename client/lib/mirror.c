@@ -185,11 +185,12 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
 }
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why) {
-    detent_vehicle *vehicle = find_vehicle(world, telemetry->body);
-    if (!vehicle || telemetry->n_wheels != DETENT_WHEEL_COUNT)
+    if (telemetry->n_wheels != DETENT_WHEEL_COUNT)
         return local_fault(why, DETENT_ERROR_BAD_RESPONSE,
-                           "the telemetry of body %u is not that of a known vehicle with four wheels",
-                           telemetry->body);
+                           "the telemetry of body %u does not have four wheels", telemetry->body);
+    detent_vehicle *vehicle = find_vehicle(world, telemetry->body);
+    if (!vehicle)
+        return true; // A slow reader may have missed the snapshot that added it.
     if (!vehicle->telemetry)
         vehicle->telemetry = alloc(sizeof *vehicle->telemetry);
     gauges_copy_telemetry((detent_telemetry *)vehicle->telemetry, telemetry);

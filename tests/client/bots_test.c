@@ -1,5 +1,6 @@
 // `detent bots` against a real server. How fast anything runs is for the benchmark to say.
 
+#include "alloc.h"
 #include "cli.h"
 #include "live.h"
 #include "scratch.h"
@@ -52,6 +53,38 @@ static void bots_in_an_existing_world_run_at_6_m_s_facing_forwards_and_leave_it_
     assert_int_equal(count_worlds(test), 1);
 }
 
+// A car that merely rolls has no gear.
+static bool has_driven_off(const detent_body *car, detent_vec2 start) {
+    return car->vehicle->gear != DETENT_GEAR_NEUTRAL &&
+           hypot(car->position.x - start.x, car->position.y - start.y) > 0.5;
+}
+
+static void expect_bots_to_drive(const live *test, const char *scene) {
+    reply_to(test->client, detent_leave(test->client));
+    reply_to(test->client,
+             detent_create_world(test->client, scene, &(detent_create_options){.builtin_scene = scene}));
+    reply_to(test->client, detent_join(test->client, scene, NULL));
+    static const char *const cars[] = {"car1", "car8", "car16"};
+    detent_vec2 starts[COUNT_OF(cars)];
+    for (size_t i = 0; i < COUNT_OF(cars); i++)
+        starts[i] = detent_body_by_name(test->client, cars[i])->position;
+
+    child bots;
+    cli_start(&bots, test->server.address,
+              ARGS("bots", "--world", scene, "--players", "16", "--seconds", "60", "--json"));
+    for (size_t i = 0; i < COUNT_OF(cars); i++) {
+        while (!has_driven_off(detent_body_by_name(test->client, cars[i]), starts[i]))
+            live_await_snapshot(test);
+    }
+    child_signal(&bots, SIGINT);
+    cli_finish(&bots, 0, "\"errors\": 0");
+}
+
+static void bots_drive_the_cars_of_track_and_hills(void **state) {
+    expect_bots_to_drive(*state, "track");
+    expect_bots_to_drive(*state, "hills");
+}
+
 static void ctrl_c_destroys_the_bots_worlds(void **state) {
     live *test = *state;
     child bots;
@@ -89,6 +122,7 @@ int main(void) {
         LIVE_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
         LIVE_TEST(bytes_leave_out_joining),
         LIVE_TEST(bots_in_an_existing_world_run_at_6_m_s_facing_forwards_and_leave_it_standing),
+        LIVE_TEST(bots_drive_the_cars_of_track_and_hills),
         LIVE_TEST(ctrl_c_destroys_the_bots_worlds),
         LIVE_TEST(bots_without_a_seat_are_errors),
         LIVE_TEST(bots_stop_at_once_when_none_can_join),

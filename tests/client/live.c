@@ -29,6 +29,15 @@ int live_setup(void **state) {
     return 0;
 }
 
+int live_setup_with_car(void **state) {
+    static const char car[] =
+        "{\"name\": \"car\", \"preset\": \"reference\", \"seat\": true, \"position\": {\"y\": 50}}";
+    live_setup(state);
+    const live *test = *state;
+    assert_int_equal(reply_to(test->client, detent_spawn_vehicle(test->client, car, NULL))->body, CAR);
+    return 0;
+}
+
 int live_teardown(void **state) {
     live *test = *state;
     detent_close(test->client);

@@ -9,7 +9,7 @@
 #include "detent.h"
 #include "server_fixture.h"
 
-enum { FLOOR = 1, BOX, BALL, RED, BLUE, YARD_BODIES = BLUE };
+enum { FLOOR = 1, BOX, BALL, RED, BLUE, YARD_BODIES = BLUE, CAR };
 
 typedef struct {
     server_fixture server;
@@ -19,6 +19,10 @@ typedef struct {
 int live_setup(void **state);
 int live_teardown(void **state);
 #define LIVE_TEST(name) cmocka_unit_test_setup_teardown(name, live_setup, live_teardown)
+
+// The same, with the seat "car" too: a top-down `reference` vehicle, at (0, 50).
+int live_setup_with_car(void **state);
+#define CAR_TEST(name) cmocka_unit_test_setup_teardown(name, live_setup_with_car, live_teardown)
 
 detent_client *live_connect(const live *test);
 

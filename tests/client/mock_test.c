@@ -172,29 +172,23 @@ static void an_inconsistent_vehicle_closes_the_client_and_empties_the_mirror(voi
     expect_inconsistent(&s, "vehicle 1 a state that is not finite");
 }
 
-static void expect_bad_telemetry(uint32_t body, size_t wheel_count) {
-    sample s;
-    sample_init(&s);
-    pair both = connect_pair();
-    mock_server_send(&both.mock, &s.message);
-    next_of_kind(both.client, DETENT_MESSAGE_SNAPSHOT);
-
+static void telemetry_needs_four_wheels_but_not_a_known_vehicle(void **state) {
+    (void)state;
     pb_wheel_telemetry wheel = PB_WHEEL_TELEMETRY_INIT, *wheels[] = {&wheel, &wheel, &wheel, &wheel};
     pb_telemetry telemetry = PB_TELEMETRY_INIT;
-    telemetry.body = body;
+    telemetry.body = 9;
     telemetry.wheels = wheels;
-    telemetry.n_wheels = wheel_count;
-    s.message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
-    s.message.telemetry = &telemetry;
-    mock_server_send(&both.mock, &s.message);
-    failure_of(both.client, detent_poll(both.client, PATIENCE_MS), DETENT_ERROR_BAD_RESPONSE);
-    close_pair(&both);
-}
+    telemetry.n_wheels = COUNT_OF(wheels);
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
+    message.telemetry = &telemetry;
 
-static void telemetry_that_fits_no_vehicle_closes_the_client(void **state) {
-    (void)state;
-    expect_bad_telemetry(1, DETENT_WHEEL_COUNT - 1);
-    expect_bad_telemetry(2, DETENT_WHEEL_COUNT);
+    pair both = connect_pair();
+    mock_server_send(&both.mock, &message);
+    assert_int_equal(next_of_kind(both.client, DETENT_MESSAGE_TELEMETRY)->body, 9);
+    telemetry.n_wheels--;
+    mock_server_send(&both.mock, &message);
+    expect_rejection(&both, "four wheels");
 }
 
 static void bodies_added_out_of_order_are_mirrored_by_rising_id(void **state) {
@@ -348,7 +342,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror),
         cmocka_unit_test(an_inconsistent_vehicle_closes_the_client_and_empties_the_mirror),
-        cmocka_unit_test(telemetry_that_fits_no_vehicle_closes_the_client),
+        cmocka_unit_test(telemetry_needs_four_wheels_but_not_a_known_vehicle),
         cmocka_unit_test(bodies_added_out_of_order_are_mirrored_by_rising_id),
         cmocka_unit_test(a_snapshot_that_arrives_a_byte_at_a_time_is_applied_once_whole),
         cmocka_unit_test(no_flipped_bit_crashes_the_client_or_leaves_its_mirror_unsound),
