@@ -8,6 +8,7 @@ import json
 import math
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-TICK_RATE = 60  # Hz, in every built-in scene
+TICK_RATE = 60  # Hz, in every scene used here
+KM_H = 3.6  # in 1 m/s
+RPM = 30 / math.pi  # in 1 rad/s
 STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -132,10 +135,37 @@ def pendulum(detentd: str) -> Figure:
     return figure
 
 
+def launch(detentd: str) -> Figure:
+    scene = {"vehicles": [{"name": "car", "preset": "reference"}], "drives": [{"body": "car", "throttle": 1}]}
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(scene, file)
+        file.flush()
+        run = simulate(detentd, file.name, 20)
+    figure = Figure(figsize=(8, 5.6))
+    speed, revs, gear = figure.subplots(3, sharex=True, height_ratios=[3, 2, 1.3])
+    speeds = trace(run, "car", lambda body: float(body["velocity"]["x"]) * KM_H)
+    speed.plot(*from_rest(speeds), label="Detent")
+    physx = {"10 m/s": (2.67, 10 * KM_H), "100 km/h": (9.13, 100)}
+    speed.plot(*zip(*physx.values()), "o", label="PhysX 4.1.2, measured")
+    for name, point in physx.items():
+        speed.annotate(f"{name} at {point[0]} s", point, (6, -12), textcoords="offset points", color="0.4")
+    speed.set(ylabel="Speed (km/h)", ylim=(0, None))
+    speed.legend(loc="lower right")
+    revs.plot(*from_rest(trace(run, "car", lambda body: float(body["vehicle"]["engineSpeed"]) * RPM)))
+    revs.set(ylabel="Engine speed (rpm)", ylim=(0, None))
+    times, gears = trace(run, "car", lambda body: int(body["vehicle"]["gear"]))
+    gear.step(times, gears, where="post")
+    gear.set(xlabel="Time (s)", ylabel="Gear", xlim=(0, 20), yticks=sorted(set(gears)))
+    figure.align_ylabels()
+    figure.suptitle("The reference preset from rest at full throttle, top-down")
+    return figure
+
+
 PLOTS = {
     "angle-methods": angle_methods,
     "velocity-methods": velocity_methods,
     "pendulum": pendulum,
+    "launch": launch,
 }
 
 
