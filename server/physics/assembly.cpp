@@ -8,12 +8,12 @@ namespace {
 b2JointEdge *heaviest_hinge(const physics_world &world, const std::vector<Share> &welded) {
     b2JointEdge *best = nullptr;
     for (const Share &share : welded) {
-        for (b2JointEdge *edge = share.body->native->GetJointList(); edge; edge = edge->next) {
-            if (edge->joint->GetType() != e_revoluteJoint || Body::of(edge->other).visit == world.visit)
-                continue;
-            if (!best || Body::of(edge->other).inverse_mass() < Body::of(best->other).inverse_mass())
-                best = edge;
-        }
+        each_edge(share.body->native->GetJointList(), [&](b2JointEdge &edge) {
+            if (edge.joint->GetType() != e_revoluteJoint || Body::of(edge.other).visit == world.visit)
+                return;
+            if (!best || Body::of(edge.other).inverse_mass() < Body::of(best->other).inverse_mass())
+                best = &edge;
+        });
     }
     return best;
 }
@@ -24,11 +24,11 @@ void assembly_gather(physics_world &world, Body &body, std::vector<Share> &share
     body.visit = ++world.visit;
     shares.assign(1, {&body, {}, 0, 0});
     for (size_t i = 0; i < shares.size() && shares.size() < max_reach; i++) {
-        for (b2JointEdge *edge = shares[i].body->native->GetJointList(); edge; edge = edge->next) {
-            bool rigid = edge->joint->GetType() == e_weldJoint && Joint::of(edge->joint).def.frequency == 0;
-            if (Body *other = rigid ? first_visit(world, edge->other) : nullptr)
+        each_edge(shares[i].body->native->GetJointList(), [&](b2JointEdge &edge) {
+            bool rigid = edge.joint->GetType() == e_weldJoint && Joint::of(edge.joint).def.frequency == 0;
+            if (Body *other = rigid && shares.size() < max_reach ? first_visit(world, edge.other) : nullptr)
                 shares.push_back({other, {}, 0, 0});
-        }
+        });
     }
 }
 

@@ -91,6 +91,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     physics_body_id id = {world->bodies.add()};
     Body &body = world->bodies[id.slot];
     body.tag = def->tag;
+    body.bullet = def->bullet;
     body.state = def->state;
     body.state.angle = angle_wrap(def->state.angle);
     if (def->type == PHYSICS_DYNAMIC)
@@ -152,8 +153,14 @@ void physics_body_wake(physics_world *world, physics_body_id id) {
     world->bodies[id.slot].native->SetAwake(true);
 }
 
-void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bullet) {
-    world->bodies[id.slot].native->SetBullet(bullet);
+bool physics_body_touches(const physics_world *world, physics_body_id id, physics_body_id other) {
+    return is_touching(world->bodies[id.slot].native, world->bodies[other.slot].native);
+}
+
+void physics_body_harden(physics_world *world, physics_body_id id, bool hard) {
+    assembly_gather(*world, world->bodies[id.slot], world->scratch_shares);
+    for (const Share &share : world->scratch_shares)
+        share.body->native->SetBullet(hard || share.body->bullet);
 }
 
 void physics_body_set_kinematic(physics_world *world, physics_body_id id, bool kinematic) {

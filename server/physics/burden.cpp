@@ -41,30 +41,45 @@ void take_on(physics_world &world, const Body &part, vec2 pivot, Burden &burden)
     vec2 arm = vec2_sub(part.center(), pivot);
     double inertia = part.mass.inertia + part.mass.mass * vec2_dot(arm, arm);
     double lever = greater(sqrt(inertia / part.mass.mass), b2_linearSlop), friction = 1;
-    for (b2ContactEdge *edge = part.native->GetContactList(); edge; edge = edge->next) {
-        if (is_solid(edge->contact)) {
-            reach(world, edge->other);
-            friction = greater(friction, edge->contact->GetFriction());
+    each_edge(part.native->GetContactList(), [&](b2ContactEdge &edge) {
+        if (is_solid(edge.contact)) {
+            reach(world, edge.other);
+            friction = greater(friction, edge.contact->GetFriction());
         }
-    }
+    });
     double force =
         friction * part.mass.mass * vec2_length(world.def.gravity) * fabs(part.native->GetGravityScale());
-    for (b2JointEdge *edge = part.native->GetJointList(); edge; edge = edge->next) {
-        reach(world, edge->other);
-        Resistance joint = is_servo(edge->joint) ? Resistance{} : resistance_of(edge->joint);
+    each_edge(part.native->GetJointList(), [&](b2JointEdge &edge) {
+        reach(world, edge.other);
+        Resistance joint = is_servo(edge.joint) ? Resistance{} : resistance_of(edge.joint);
         force += joint.force + joint.torque / lever;
-    }
+    });
     burden.mass += part.mass.mass;
     burden.inertia += inertia;
     burden.force += force;
     burden.torque += force * lever;
 }
 
+// On a surface that grips, a body cannot turn without moving, or move without turning.
+void allow_for_rolling(const Body &body, const Assembly &assembly, Burden &burden) {
+    each_edge(body.native->GetContactList(), [&](b2ContactEdge &edge) {
+        if (assembly.hinge || !assembly.turns || !is_solid(edge.contact) || edge.contact->GetFriction() == 0)
+            return;
+        b2WorldManifold placed;
+        edge.contact->GetWorldManifold(&placed);
+        double radius = greater(vec2_distance(widen(placed.points[0]), assembly.center), b2_linearSlop);
+        burden.rolling_inertia = greater(burden.rolling_inertia, assembly.mass * radius * radius);
+        if (edge.contact->GetManifold()->pointCount == 1) // A flat face slides instead.
+            burden.rolling_mass = greater(
+                burden.rolling_mass, lesser(assembly.central_inertia / (radius * radius), assembly.mass));
+    });
+}
+
 } // namespace
 
-bool is_touching(b2Body *body) {
+bool is_touching(b2Body *body, const b2Body *other) {
     for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
-        if (is_solid(edge->contact))
+        if ((!other || edge->other == other) && is_solid(edge->contact))
             return true;
     }
     return false;
@@ -77,6 +92,7 @@ Burden burden_find(physics_world &world, Body &body, const Assembly &assembly) {
     Body *base = assembly.hinge ? first_visit(world, assembly.hinge->other) : nullptr;
 
     Burden burden{};
+    allow_for_rolling(body, assembly, burden);
     size_t next = 0;
     while (next < found.size())
         take_on(world, *found[next++], assembly.pivot, burden);

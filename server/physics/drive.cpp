@@ -54,8 +54,10 @@ void drive_free(const physics_world &world, Body &body, const physics_drive &dri
 // A limit stops the lighter side of a hinge. The heavier side just takes the other along.
 void measure_room(const Assembly &assembly, physics_load &load) {
     const auto *hinge = static_cast<b2RevoluteJoint *>(assembly.hinge->joint);
-    if (!hinge->IsLimitEnabled() ||
-        Body::of(assembly.hinge->other).inverse_inertia() * assembly.central_inertia > 1)
+    const Body &base = Body::of(assembly.hinge->other);
+    bool base_is_lighter =
+        base.inverse_mass() * assembly.mass > 1 && base.inverse_inertia() * assembly.central_inertia > 1;
+    if (!hinge->IsLimitEnabled() || base_is_lighter)
         return;
     load.room_down = hinge->GetJointAngle() - hinge->GetLowerLimit();
     load.room_up = hinge->GetUpperLimit() - hinge->GetJointAngle();
@@ -71,6 +73,7 @@ void measure_assembly(physics_world &world, Body &body, physics_load &load) {
     load.central_inertia = assembly.central_inertia;
     load.center = assembly.center;
     load.pivot = assembly.pivot;
+    load.turns = assembly.turns;
     load.hinged = assembly.hinge != nullptr;
     if (load.hinged)
         measure_room(assembly, load);
@@ -109,6 +112,7 @@ void physics_body_load(physics_world *world, physics_body_id id, physics_load *l
     load->angular_damping = dynamic ? body.native->GetAngularDamping() : 0;
     load->extra_mass = body.servo ? body.servo->extra_mass : 0;
     load->extra_inertia = body.servo ? body.servo->extra_inertia : 0;
+    load->turns = true;
     load->hinged = false;
     load->room_down = load->room_up = INFINITY;
     if (dynamic && has_joints(body.native))

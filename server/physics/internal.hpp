@@ -76,6 +76,7 @@ struct Servo {
     physics_drive drive{};
     Assembly assembly;
     std::vector<Share> shares;
+    Share carrier{}; // its body is null if there is none
     Effort linear, angular;
     int iterations_left = 0;
     double extra_mass = 0, extra_inertia = 0; // see physics_load
@@ -87,7 +88,8 @@ struct Body {
     physics_mass mass{};         // zero unless it is dynamic at present
     physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
     uint32_t tag = 0;
-    uint64_t visit = 0; // the last search that reached this body
+    bool bullet = false; // as it was made
+    uint64_t visit = 0;  // the last search that reached this body
     std::unique_ptr<Servo> servo;
     vec2 impulse{}; // of its last drive as a free body
     double angular_impulse = 0;
@@ -121,6 +123,13 @@ struct Joint {
 
 // Searches through joints and contacts stop here, which bounds the cost of driving a body in a heap.
 constexpr size_t max_reach = 64;
+
+// Calls `visit` with a body's joint or contact edges, up to max_reach of them.
+template <typename Edge, typename Visit>
+void each_edge(Edge *edge, Visit visit) {
+    for (size_t count = 0; edge && count < max_reach; edge = edge->next, count++)
+        visit(*edge);
+}
 
 // Servos are the only friction joints, and have no Joint record.
 inline bool is_servo(const b2Joint *joint) {
@@ -217,15 +226,17 @@ Assembly assembly_find(physics_world &world, Body &body, std::vector<Share> &sha
 // What it takes to move a body and everything dynamic that it reaches through joints and contacts.
 struct Burden {
     double mass;
-    double inertia;         // about the pivot
-    double carried_inertia; // the part of that which is not beyond the hinge
-    double force;           // N: the most that weight, friction, springs and motors could resist with
-    double torque;          // N·m: likewise, about the pivot
+    double inertia;                       // about the pivot
+    double carried_inertia;               // the part of that which is not beyond the hinge
+    double rolling_mass, rolling_inertia; // what rolling on a contact would add to the body's own
+    double force;  // N: the most that weight, friction, springs and motors could resist with
+    double torque; // N·m: likewise, about the pivot
 };
 
 Burden burden_find(physics_world &world, Body &body, const Assembly &assembly);
 
-bool is_touching(b2Body *body);
+// Whether it touches `other`, or if that is null, anything.
+bool is_touching(b2Body *body, const b2Body *other = nullptr);
 
 // servo.cpp
 void servo_attach(physics_world &world, Body &body, const physics_drive &drive);

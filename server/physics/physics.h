@@ -97,7 +97,7 @@ typedef struct {
 } physics_mass;
 
 typedef struct {
-    uint32_t tag; // the caller's name for the body
+    uint32_t tag; // the caller's name for the body, or 0 to keep it out of reports
     physics_body_type type;
     physics_state state;
     double linear_damping, angular_damping; // 1/s
@@ -130,7 +130,10 @@ void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 ve
 // This also restarts the sleep timer, which an impulse does not.
 void physics_body_wake(physics_world *world, physics_body_id id);
 
-void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bullet);
+bool physics_body_touches(const physics_world *world, physics_body_id id, physics_body_id other);
+
+// Makes a body and all that is welded to it bullets, or leaves each as it was made.
+void physics_body_harden(physics_world *world, physics_body_id id, bool hard);
 
 // Makes a dynamic body kinematic, or such a body dynamic again.
 void physics_body_set_kinematic(physics_world *world, physics_body_id id, bool kinematic);
@@ -146,6 +149,7 @@ typedef struct {
     vec2 gravity;                           // m/s²
     double linear_damping, angular_damping; // 1/s
     double extra_mass, extra_inertia;       // of whatever else it was touching or joined to in the last step
+    bool turns;                             // nothing in it has fixed rotation
     bool hinged;
     vec2 pivot;                // what it turns about: the hinge, or else the centre of mass
     double room_down, room_up; // rad that the hinge's limits leave each way; infinite without any
@@ -176,6 +180,10 @@ typedef struct {
     vec2 velocity;
     double angular_velocity;
     physics_strength force, torque;
+    // A dynamic body that this one touches and pushes off from, or null. That body takes the recoil,
+    // and `velocity` then changes by as much as its own at this body's centre departs from this one.
+    physics_body_id carrier;
+    vec2 carrier_velocity;
     bool keep_awake; // otherwise the body may fall asleep, and a sleeping one is left alone
 } physics_drive;
 

@@ -19,7 +19,7 @@ constexpr double strength_margin = 2;
 class Solving {
 public:
     Solving(const Servo &servo, const b2SolverData &solver)
-        : shares(servo.shares), whole(servo.assembly), data(solver) {}
+        : shares(servo.shares), carrier(servo.carrier), whole(servo.assembly), data(solver) {}
 
     // These two give what the velocities will be once the welds and the hinge are satisfied.
     vec2 velocity() const {
@@ -35,7 +35,19 @@ public:
         return sum;
     }
 
+    vec2 carrier_velocity() const {
+        return vec2_add_scaled(widen(of(carrier).v), vec2_left(carrier_arm()), of(carrier).w);
+    }
+    // The least mass that a push between the two can feel.
+    double mass_against_carrier() const {
+        double give = carrier.body->inverse_mass() +
+                      carrier.body->inverse_inertia() * vec2_dot(carrier_arm(), carrier_arm());
+        return 1 / (1 / whole.mass + give);
+    }
+
     void push(vec2 impulse) const {
+        if (carrier.body)
+            strike(carrier, vec2_scale(impulse, -1), -vec2_cross(carrier_arm(), impulse));
         for (size_t i = 0; i < whole.welded; i++)
             of(shares[i]).v += narrow(vec2_scale(impulse, 1 / whole.mass));
     }
@@ -87,11 +99,15 @@ public:
 
 private:
     const std::vector<Share> &shares;
+    const Share &carrier;
     const Assembly &whole;
     const b2SolverData &data;
 
     b2Velocity &of(const Share &share) const {
         return data.velocities[share.island_index];
+    }
+    vec2 carrier_arm() const {
+        return vec2_sub(whole.center, carrier.body->center());
     }
     vec2 arm_of(size_t i) const {
         return vec2_sub(shares[i].body->center(), whole.center);
@@ -142,12 +158,17 @@ private:
         s.assembly = assembly_find(world, body, s.shares);
         for (Share &share : s.shares)
             share.island_index = island_index(share.body->native, data);
+        Body *carrier = drive.carrier.slot ? &world.bodies[drive.carrier.slot] : nullptr;
+        bool carried = carrier && is_touching(m_bodyB, carrier->native); // and so in this island
+        s.carrier = carried ? Share{carrier, {}, 0, island_index(carrier->native, data)} : Share{};
 
         Burden burden = burden_find(world, body, s.assembly);
         vec2 arm = vec2_sub(s.assembly.center, s.assembly.pivot);
-        s.extra_mass = greater(burden.mass - s.assembly.mass, 0);
-        s.extra_inertia = greater(
-            burden.carried_inertia - s.assembly.central_inertia - s.assembly.mass * vec2_dot(arm, arm), 0);
+        s.extra_mass = greater(burden.mass - s.assembly.mass, 0) + burden.rolling_mass;
+        s.extra_inertia = greater(burden.carried_inertia - s.assembly.central_inertia -
+                                      s.assembly.mass * vec2_dot(arm, arm),
+                                  0) +
+                          burden.rolling_inertia;
 
         double drag = m_bodyB->GetLinearDamping() * vec2_length(drive.velocity);
         double angular_drag =
@@ -160,7 +181,8 @@ private:
         // Start from the last step's impulses, as every constraint does.
         Solving assembly(s, data);
         assembly.push(s.linear.begin(axes_project(drive.move, s.linear.total), force * data.step.dt,
-                                     s.assembly.mass, s.extra_mass));
+                                     carried ? assembly.mass_against_carrier() : s.assembly.mass,
+                                     s.extra_mass));
         assembly.twist(
             s.angular.begin(s.angular.total, torque * data.step.dt, s.assembly.inertia, s.extra_inertia).x);
         s.iterations_left = data.step.velocityIterations;
@@ -170,9 +192,12 @@ private:
         Servo &s = servo();
         Solving assembly(s, data);
         bool bold = --s.iterations_left >= 2; // There is still time to take back too large a push.
-        if (s.drive.move.count > 0)
-            assembly.push(s.linear.correct(
-                axes_project(s.drive.move, vec2_sub(s.drive.velocity, assembly.velocity())), bold));
+        if (s.drive.move.count > 0) {
+            vec2 error = vec2_sub(s.drive.velocity, assembly.velocity());
+            if (s.carrier.body)
+                error = vec2_add(error, vec2_sub(assembly.carrier_velocity(), s.drive.carrier_velocity));
+            assembly.push(s.linear.correct(axes_project(s.drive.move, error), bold));
+        }
         if (s.drive.turn)
             assembly.twist(
                 s.angular.correct({s.drive.angular_velocity - assembly.angular_velocity(), 0}, bold).x);

@@ -64,11 +64,15 @@ physics_outcome inspect(const physics_world &world, physics_culprits &culprits) 
             culprits.tags[culprits.count++] = Body::of(body).tag;
         return PHYSICS_OVERCROWDED;
     }
+    bool sound = true;
     world.bodies.each([&](const Body &body) {
-        if (!is_sound(body.native) && culprits.count < PHYSICS_MAX_CULPRITS)
+        if (is_sound(body.native))
+            return;
+        sound = false;
+        if (body.tag != 0 && culprits.count < PHYSICS_MAX_CULPRITS)
             culprits.tags[culprits.count++] = body.tag;
     });
-    return culprits.count > 0 ? PHYSICS_DIVERGED : PHYSICS_STEPPED;
+    return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
 }
 
 struct PointCounter : b2QueryCallback {

@@ -148,8 +148,8 @@ void angular_plan(sim *world, body *self, const physics_load *load, physics_driv
     angular_take_aim(self, load->pivot, dt);
     double shortest = angle_wrap(goal->value - self->state->angle), error = shortest;
     bool open = true;
-    if (load->hinged) {
-        error = angle_open_way(shortest, load->room_down, load->room_up);
+    if (load->hinged || !load->turns) {
+        error = load->turns ? angle_open_way(shortest, load->room_down, load->room_up) : 0;
         open = fabs(angle_wrap(error - shortest)) <= ANGLE_TOLERANCE;
     }
     goal->base.at_stop = !open && fabs(error) <= ANGLE_TOLERANCE;

@@ -129,7 +129,7 @@ bool bodies_spawn(sim *world, const command *order, fault *why) {
 bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why) {
     const pb_body *source = order->request;
     physics_body_def def;
-    body draft = {.seat = source->seat, .bullet = source->bullet};
+    body draft = {.seat = source->seat};
     if (!read_body(world, source, &def, why))
         return false;
     if (!targets_read_own_limits(world, source->limits, &draft.own_linear, &draft.own_angular, why))

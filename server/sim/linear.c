@@ -57,16 +57,26 @@ static vec2 position_error(const body *self) {
 
 // The velocity that keeps a point in its place on the carrier through this tick. On a carrier that
 // turns, that is along the chord: the tangent would spiral outwards.
-static vec2 carried_velocity(target *goal, vec2 point, double dt) {
-    const body *carrier = goal->reference;
+static vec2 carried_velocity(sim *world, body *self, vec2 point, physics_drive *drive) {
+    const body *carrier = self->linear.base.reference;
+    vec2 velocity = target_foresee(&self->linear.base, carrier->state->velocity);
+    // A rider that stands on a dynamic body pushes off from it. Otherwise the two would drag each
+    // other along, ever faster.
+    if (self->type == PHYSICS_DYNAMIC && carrier->type == PHYSICS_DYNAMIC &&
+        physics_body_touches(world->physics, self->handle, carrier->handle)) {
+        velocity = carrier->state->velocity;
+        drive->carrier = carrier->handle;
+        drive->carrier_velocity = body_velocity_at(carrier, point);
+    }
     vec2 arm = vec2_sub(point, body_to_world(carrier, carrier->mass->center));
-    vec2 chord = vec2_sub(vec2_rotate(arm, carrier->state->angular_velocity * dt), arm);
-    return vec2_add_scaled(target_foresee(goal, carrier->state->velocity), chord, 1 / dt);
+    vec2 chord = vec2_sub(vec2_rotate(arm, carrier->state->angular_velocity * world->dt), arm);
+    return vec2_add_scaled(velocity, chord, 1 / world->dt);
 }
 
 // Sets `wanted` and `driven` for a target velocity.
-static void resolve_velocity(body *self, const physics_load *load, const physics_drive *drive, double dt) {
+static void resolve_velocity(sim *world, body *self, const physics_load *load, physics_drive *drive) {
     linear_target *goal = &self->linear;
+    double dt = world->dt;
     goal->wanted = vec2_limit(goal->value, goal->base.limits.speed);
     if (goal->local) { // The body's axes as they will be after the step.
         double angle =
@@ -75,8 +85,8 @@ static void resolve_velocity(body *self, const physics_load *load, const physics
         goal->driven.direction = vec2_rotate(goal->along.direction, angle);
     }
     if (goal->base.reference) {
-        vec2 carried = axes_project(goal->driven, carried_velocity(&goal->base, load->center, dt));
-        goal->wanted = vec2_limit(vec2_add(goal->wanted, carried), PHYSICS_MAX_TRANSLATION / dt);
+        goal->carried = axes_project(goal->driven, carried_velocity(world, self, load->center, drive));
+        goal->wanted = vec2_limit(vec2_add(goal->wanted, goal->carried), PHYSICS_MAX_TRANSLATION / dt);
     }
 }
 
@@ -86,7 +96,7 @@ void linear_plan(sim *world, body *self, const physics_load *load, physics_drive
     double dt = world->dt;
     goal->driven = goal->along;
     if (!goal->is_position)
-        resolve_velocity(self, load, drive, dt);
+        resolve_velocity(world, self, load, drive);
     velocity_limits limits = {given->acceleration,
                               isinf(given->effort) ? INFINITY : given->effort / load->mass,
                               load->linear_damping, axes_project(goal->driven, load->gravity),
@@ -129,6 +139,11 @@ standing linear_standing(sim *world, const body *self) {
 
     double speed = vec2_length(goal->wanted), tolerance = target_tolerance(speed);
     double shortfall = vec2_distance(velocity, goal->wanted);
+    if (goal->base.reference) { // The carrier may not have done as foreseen, and is what counts.
+        vec2 moved = vec2_sub(body_velocity_at(goal->base.reference, load.center), goal->carried);
+        shortfall = lesser(
+            shortfall, vec2_distance(velocity, vec2_add(goal->wanted, axes_project(goal->driven, moved))));
+    }
     // Gravity, damping and friction leave a classic recipe short. It has done what it can once it
     // asks for the whole target, unless something is stopping the body.
     bool did_its_best =

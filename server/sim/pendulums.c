@@ -94,7 +94,6 @@ static void hang(sim *world, pendulum *self) {
                                .anchor_b = body_to_local(bob, self->anchor)};
     self->hinge = physics_joint_create(world->physics, &hinge);
     self->fresh = true;
-    physics_body_set_bullet(world->physics, bob->handle, true);
 }
 
 static void set_type(sim *world, body *bob, physics_body_type type) {
@@ -184,12 +183,11 @@ void pendulums_forget_body(sim *world, body *bob) {
     if (!self)
         return;
     physics_body_release(world->physics, bob->handle);
-    if (self->mode == PB_PENDULUM_MODE_SUSTAINED) {
+    physics_body_harden(world->physics, bob->handle, false);
+    if (self->mode == PB_PENDULUM_MODE_SUSTAINED)
         physics_joint_destroy(world->physics, self->hinge);
-        physics_body_set_bullet(world->physics, bob->handle, bob->bullet);
-    } else if (self->was_dynamic) {
+    else if (self->was_dynamic)
         set_type(world, bob, PHYSICS_DYNAMIC);
-    }
     bob->pendulum = NULL;
     registry_remove(&world->pendulums, &self->entity);
     free(self);

@@ -53,7 +53,8 @@ bool steer_is_thwarted(const target *goal, const standing *now) {
 // Only ticks in which the body cannot do as planned count, so a long stop or the recovery from a
 // blow is not taken for a blockage.
 static bool is_blocked(const sim *world, target *goal, const standing *now) {
-    if (now->remaining <= now->tolerance) {
+    const double wobble = 10; // tolerances by which a body that has arrived may be shaken
+    if (now->remaining <= now->tolerance * (goal->reached ? wobble : 1)) {
         goal->nearest = INFINITY;
         return false;
     }

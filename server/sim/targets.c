@@ -84,6 +84,11 @@ static void activate(target *next, const body *self, motion_limits own, double t
 
 static void set_angular(sim *world, body *self, angular_target *next) {
     activate(&next->base, self, self->own_angular, PHYSICS_MAX_ROTATION / world->dt);
+    // A body may be asleep where only the old target was holding it up.
+    const angular_target *old = &self->angular;
+    if (old->base.active &&
+        (next->method != old->method || next->base.limits.effort < old->base.limits.effort))
+        physics_body_wake(world->physics, self->handle);
     retire(world, self, &self->angular.base, PB_END_REASON_REPLACED);
     self->angular = *next;
     if (self->car)
@@ -93,8 +98,8 @@ static void set_angular(sim *world, body *self, angular_target *next) {
 static void set_linear(sim *world, body *self, linear_target *next) {
     const linear_target *old = &self->linear;
     activate(&next->base, self, self->own_linear, PHYSICS_MAX_TRANSLATION / world->dt);
-    // A body may be asleep where only the old target was holding it up.
-    bool holds_as_before = next->method == old->method && next->local == old->local &&
+    bool holds_as_before = next->base.limits.effort >= old->base.limits.effort &&
+                           next->method == old->method && next->local == old->local &&
                            next->along.direction.x == old->along.direction.x &&
                            next->along.count == old->along.count;
     if (old->base.active && !holds_as_before)

@@ -64,7 +64,8 @@ typedef struct {
 
     // As of the last plan, in the world's coordinates.
     axes driven;
-    vec2 wanted; // m/s
+    vec2 wanted;  // m/s
+    vec2 carried; // the part of that which is the reference's
 } linear_target;
 
 // How a body stands after a step.

@@ -18,7 +18,7 @@ typedef struct body {
     const physics_state *state;
     const physics_mass *mass;
     physics_body_type type;
-    bool fixed_rotation, bullet, seat;
+    bool fixed_rotation, seat;
     bool held; // it had joints or contacts when it was last driven
     size_t parts, joint_count;
     size_t followers;                      // targets that have it as their reference

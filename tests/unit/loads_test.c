@@ -210,6 +210,59 @@ static void it_holds_a_load_that_swings_from_its_tip(void **state) {
     sim_destroy(world);
 }
 
+static void a_weak_wheel_on_the_ground_allows_for_rolling(void **state) {
+    (void)state;
+    const char *scene = "{" EARTH ", 'bodies': [{'type': 'static', 'position': {'y': -1}, 'shapes': [{'box': "
+                        "{'width': 50, 'height': 1}}]},"
+                        " {'name': 'wheel', 'shapes': [{'circle': {'radius': 0.5}, 'friction': 1}]}]}";
+    sim *world = rig_world("%s", scene);
+    rig_step(world, 10);
+    rig_do(world, "{'setTargetAngle': {'body': 'wheel', 'angle': 2, 'maxTorque': 0.3}}");
+    rig_turn turn = rig_watch_turn(world, "wheel", 2, 300);
+    assert_true(turn.settled < 200 && turn.overshoot < 0.5 * DEGREE);
+    rig_do(world, "{'clearTargets': {'body': 'wheel'}}");
+    rig_do(world,
+           "{'setTargetPosition': {'body': 'wheel', 'position': {'x': 5}, 'axes': 'x', 'maxForce': 3}}");
+    for (int tick = 0; tick < 300; tick++) {
+        rig_step(world, 1);
+        assert_true(rig_body(world, "wheel").x < 5.01);
+    }
+    assert_int_equal(rig_count_events(world, PB_EVENT_KIND_REACHED), 2);
+    assert_int_equal(rig_count_events(world, PB_EVENT_KIND_BLOCKED), 0);
+    sim_destroy(world);
+}
+
+static void a_long_barrel_keeps_to_the_limits_of_its_hull(void **state) {
+    (void)state;
+    sim *world = rig_world(
+        "{'bodies': [{'name': 'hull', 'shapes': [{'density': 10, 'box': {'width': 1, 'height': 1}}]},"
+        " {'name': 'gun', 'position': {'x': 2.5}, 'shapes': [{'density': 2, 'box': {'width': 5, 'height': "
+        "0.2}}]}],"
+        " 'joints': [{'bodyA': 'hull', 'bodyB': 'gun', 'revolute': {'anchor': {}, 'limit': {'lower': -0.5, "
+        "'upper': 5}}}]}");
+    rig_do(world, "{'setTargetAngle': {'body': 'gun', 'angle': -1.5, 'maxAcceleration': 10}}");
+    rig_step(world, 200);
+    assert_near(rig_body(world, "gun").angle, -1.5, 0.1 * DEGREE);
+    assert_near(rig_body(world, "hull").angle, 0, 0.01);
+    sim_destroy(world);
+}
+
+static void a_body_welded_to_one_that_cannot_turn_is_blocked(void **state) {
+    (void)state;
+    const char *methods[] = {"braking", "teleport"};
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        sim *world = rig_world("{'bodies': [{'name': 'a', " SQUARE
+                               "}, {'name': 'b', 'fixedRotation': true, 'position': {'x': 2}, " SQUARE "}],"
+                               " 'joints': [{'bodyA': 'a', 'bodyB': 'b', 'weld': {}}], 'targetAngles': "
+                               "[{'body': 'a', 'angle': 1, 'method': '%s'}]}",
+                               methods[i]);
+        rig_step(world, 60);
+        assert_near(vec2_length(rig_position(world, "a")), 0, 1e-4);
+        assert_int_equal(rig_count_events(world, PB_EVENT_KIND_BLOCKED), 1);
+        sim_destroy(world);
+    }
+}
+
 static void it_turns_against_a_stiff_hinge(void **state) {
     (void)state;
     sim *world = arm_world(", 'motor': {'maxTorque': 500}", "", "");
@@ -307,6 +360,9 @@ int main(void) {
         cmocka_unit_test(the_arm_holds_as_loads_are_put_on_it_and_taken_off),
         cmocka_unit_test(a_lift_carries_twenty_times_its_own_mass_to_a_height_and_back),
         cmocka_unit_test(it_holds_a_load_that_swings_from_its_tip),
+        cmocka_unit_test(a_weak_wheel_on_the_ground_allows_for_rolling),
+        cmocka_unit_test(a_long_barrel_keeps_to_the_limits_of_its_hull),
+        cmocka_unit_test(a_body_welded_to_one_that_cannot_turn_is_blocked),
         cmocka_unit_test(it_turns_against_a_stiff_hinge),
         cmocka_unit_test(it_recovers_from_a_blow_in_mid_turn),
         cmocka_unit_test(on_a_hinge_with_limits_it_takes_the_way_that_is_open),

@@ -206,6 +206,24 @@ static void a_small_fast_bob_knocks_a_thin_body_aside(void **state) {
     }
 }
 
+static void so_does_a_blade_that_is_welded_to_it(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 40; i++) {
+        sim *world = rig_world("{" EARTH ", 'bodies': [{'name': 'rod', 'position': {'x': 2}, 'shapes': "
+                               "[{'density': 20, 'box': {'width': 4, 'height': 0.1}}]},"
+                               " {'name': 'blade', 'position': {'x': 4.5}, 'shapes': [{'density': 50, 'box': "
+                               "{'width': 1, 'height': 0.02}}]},"
+                               " {'name': 'card', 'position': {'x': %g, 'y': -4.7}, 'gravityScale': 0, "
+                               "'shapes': [{'box': {'width': 0.03, 'height': 0.4}}]}],"
+                               " 'joints': [{'bodyA': 'rod', 'bodyB': 'blade', 'weld': {}}], 'pendulums': "
+                               "[{'body': 'rod', 'mode': '%s'}]}",
+                               0.005 * (double)i, modes[i % 2]);
+        rig_step(world, 80);
+        require(rig_velocity(world, "card").x < -5, "case %zu: %g m/s", i, rig_velocity(world, "card").x);
+        sim_destroy(world);
+    }
+}
+
 static void a_bob_takes_no_targets_and_flies_free_when_it_is_let_go(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
@@ -233,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_sustained_one_recovers_from_a_blow_within_ten_swings),
         cmocka_unit_test(a_wall_stops_a_sustained_one_until_it_goes_but_not_a_driven_one),
         cmocka_unit_test(a_small_fast_bob_knocks_a_thin_body_aside),
+        cmocka_unit_test(so_does_a_blade_that_is_welded_to_it),
         cmocka_unit_test(a_bob_takes_no_targets_and_flies_free_when_it_is_let_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

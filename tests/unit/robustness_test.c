@@ -88,6 +88,24 @@ static fragment any_joint(const draw *d) {
                    kinds[d->choice % COUNT_OF(kinds)].text);
 }
 
+static fragment any_vehicle(const draw *d) {
+    static const char *const settings[] = {"'chassis': {'mass'",         "'chassis': {'inertia'",
+                                           "'chassis': {'length'",       "'chassis': {'wheelbase'",
+                                           "'chassis': {'centerHeight'", "'chassis': {'drag'",
+                                           "'engine': {'inertia'",       "'engine': {'peakTorque'",
+                                           "'engine': {'closedDamping'", "'gearbox': {'clutch'",
+                                           "'gearbox': {'finalRatio'",   "'wheels': {'radius'",
+                                           "'wheels': {'inertia'",       "'tyres': {'longitudinalStiffness'",
+                                           "'brakes': {'torque'",        "'suspension': {'spring'",
+                                           "'suspension': {'damper'",    "'steering': {'fadeSpeed'",
+                                           "'smoothing': {'steerFall'"};
+    const size_t count = COUNT_OF(settings);
+    return written(
+        "'spawnVehicle': {'preset': %u, 'view': %u, 'position': %s, 'velocity': %s, %s: %g}, %s: %g}}",
+        d->choice % 4, d->choice / 4 % 2, d->point[0].text, d->point[1].text, settings[d->choice / 8 % count],
+        d->size[0], settings[d->choice / 256 % count], d->size[1]);
+}
+
 static fragment any_command(const sim *world, uint64_t *random) {
     draw d = draw_values(world, random);
     const char *a = d.point[0].text, *b = d.point[1].text;
@@ -115,6 +133,11 @@ static fragment any_command(const sim *world, uint64_t *random) {
                 d.choice % 2, d.number[0]),
         written("'setPendulumAmplitude': {'body': %u, 'amplitude': %g}", body, d.size[0]),
         written("'destroyPendulum': {'body': %u}", body),
+        any_vehicle(&d),
+        written("'drive': {'body': %u, 'throttle': 1, 'handbrake': %u, 'steer': %g}", body, d.choice % 2,
+                clamp(d.number[0], -1, 1)),
+        written("'shiftGear': {'body': %u, 'gear': %d}", body, (int)(d.choice % 5) - 1),
+        written("'explain': {'body': %u}", body),
         written("'clearTargets': {'body': %u}", body),
         written("'applyImpulse': {'body': %u, 'impulse': %s, 'point': %s}", body, a, b),
         written("'teleport': {'body': %u, 'position': %s, 'angle': %g, 'velocity': %s}", body, a, d.number[0],
@@ -130,13 +153,29 @@ static void assert_all_finite(const sim *world) {
         sim_state s = sim_body_state(sim_body_at(world, i));
         assert_true(isfinite(s.x + s.y + s.angle + s.velocity_x + s.velocity_y + s.angular_velocity));
     }
+    for (size_t i = 0; i < sim_vehicle_count(world); i++) {
+        sim_telemetry_storage storage;
+        const pb_telemetry *data = sim_vehicle_telemetry(world, sim_vehicle_at(world, i), &storage);
+        assert_true(isfinite(data->engine_speed + data->clutch_torque + data->steer + data->throttle));
+        for (size_t k = 0; k < data->n_wheels; k++)
+            assert_true(
+                isfinite(data->wheels[k]->load + data->wheels[k]->speed + data->wheels[k]->lateral_force));
+    }
+}
+
+static void assert_culprits_exist(sim *world) {
+    if (rig_count_events(world, PB_EVENT_KIND_WORLD_FAULTED) == 0)
+        return;
+    const pb_world_faulted *event = rig_only_event(world, PB_EVENT_KIND_WORLD_FAULTED)->world_faulted;
+    for (size_t i = 0; i < event->n_bodies; i++)
+        assert_non_null(sim_body_with_id(world, event->bodies[i]));
 }
 
 // DETENT_SEEDS asks for a longer search.
 static void random_commands_never_bring_a_world_down(void **state) {
     (void)state;
     const char *asked = getenv("DETENT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 150, accepted = 0, faults = 0;
+    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 250, accepted = 0, faults = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         uint64_t random = seed;
         sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
@@ -145,6 +184,7 @@ static void random_commands_never_bring_a_world_down(void **state) {
             accepted += rig_try(world, &why, "{%s}", any_command(world, &random).text);
             faults += !sim_step(world);
             assert_all_finite(world);
+            assert_culprits_exist(world);
             sim_clear_events(world);
         }
         sim_destroy(world);

@@ -161,6 +161,50 @@ static void a_rider_stays_on_a_slippery_platform_that_starts_and_stops(void **st
     sim_destroy(world);
 }
 
+static void a_rider_on_a_free_cart_pushes_off_from_it(void **state) {
+    (void)state;
+    const double walks[] = {0, 1}, densities[] = {0.5, 10};
+    for (size_t i = 0; i < 4; i++) {
+        sim *world = rig_world(
+            "{" EARTH
+            ", 'bodies': [{'name': 'rail', 'type': 'static'}, {'name': 'cart', 'velocity': {'x': 2},"
+            " 'shapes': [{'density': %g, 'box': {'width': 20, 'height': 0.2}}]},"
+            " {'name': 'rider', 'position': {'y': 0.6}, 'fixedRotation': true, " SQUARE "}],"
+            " 'joints': [{'bodyA': 'rail', 'bodyB': 'cart', 'prismatic': {}}]}",
+            densities[i / 2]);
+        rig_step(world, 1);
+        rig_do(world,
+               "{'setTargetVelocity': {'body': 'rider', 'velocity': {'x': %g}, 'axes': 'x', 'relativeTo': "
+               "'cart'}}",
+               walks[i % 2]);
+        rig_step(world, 400);
+        double cart = rig_velocity(world, "cart").x, rider = rig_velocity(world, "rider").x,
+               mass = 4 * densities[i / 2];
+        assert_near(rider - cart, walks[i % 2], 1e-3);
+        assert_near(mass * cart + rider, mass * 2, 1e-2);
+        assert_int_equal(rig_count_events(world, PB_EVENT_KIND_REACHED), 1);
+        sim_destroy(world);
+    }
+}
+
+static void a_sleeper_falls_when_its_target_is_given_less_strength(void **state) {
+    (void)state;
+    sim *world = rig_world(
+        "{" EARTH
+        ", 'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'arm', 'position': {'x': 1}, " SQUARE "},"
+        " {'name': 'drone', 'position': {'x': 9}, " SQUARE "}],"
+        " 'joints': [{'bodyA': 'post', 'bodyB': 'arm', 'revolute': {'anchor': {}}}],"
+        " 'targetAngles': [{'body': 'arm', 'angle': 0}], 'targetVelocities': [{'body': 'drone', 'velocity': "
+        "{}}]}");
+    rig_step(world, 90);
+    assert_true(rig_body(world, "arm").asleep && rig_body(world, "drone").asleep);
+    rig_do(world, "{'setTargetAngle': {'body': 'arm', 'angle': 0, 'maxTorque': 0.01}}");
+    rig_do(world, "{'setTargetVelocity': {'body': 'drone', 'velocity': {}, 'maxForce': 0.01}}");
+    rig_step(world, 30);
+    assert_true(rig_body(world, "arm").y < -0.5 && rig_body(world, "drone").y < -1);
+    sim_destroy(world);
+}
+
 static void a_rider_keeps_its_place_on_a_turntable(void **state) {
     (void)state;
     sim *world =
@@ -249,6 +293,8 @@ int main(void) {
         cmocka_unit_test(a_body_that_is_moving_sideways_still_arrives),
         cmocka_unit_test(a_local_axis_turns_with_the_body_and_leaves_the_other_free),
         cmocka_unit_test(a_rider_stays_on_a_slippery_platform_that_starts_and_stops),
+        cmocka_unit_test(a_rider_on_a_free_cart_pushes_off_from_it),
+        cmocka_unit_test(a_sleeper_falls_when_its_target_is_given_less_strength),
         cmocka_unit_test(a_rider_keeps_its_place_on_a_turntable),
         cmocka_unit_test(a_target_acts_for_as_many_ticks_as_it_is_given),
         cmocka_unit_test(a_target_ends_when_the_body_that_it_needs_is_destroyed),
