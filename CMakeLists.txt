@@ -31,6 +31,12 @@ if(DETENT_SANITIZE)
     add_link_options(-fsanitize=${DETENT_SANITIZE})
 endif()
 
+# The layers call each other's small functions for every body on every tick.
+if(NOT DETENT_SANITIZE AND NOT DETENT_WERROR AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
 # Dependencies. Every missing one is reported at once, by its Debian package.
 
 function(require_library name module package)

@@ -55,16 +55,17 @@ double braking_speed(const brakes *limits, double distance, double dt) {
     double change = greater(limits->max_acceleration * dt, least);
     double effort = greater(limits->max_effort * dt, least);
     double drag = limits->damping * dt;
-    distance /= dt;
 
     if (effort >= change || drag < least) { // The rungs are evenly spaced, and can be counted.
         double step = lesser(change, effort);
-        if (distance <= step)
-            return distance;
-        double n = (double)(int64_t)((sqrt(1 + 8 * distance / step) - 1) / 2); // floor() is a slow call.
-        return distance / (n + 1) + step * n / 2;
+        double rungs = distance / (step * dt); // in units of the lowest
+        if (rungs <= 1)
+            return rungs * step;
+        double n = (double)(int64_t)(sqrt(0.25 + 2 * rungs) - 0.5); // floor() is a slow call.
+        return step * (rungs / (n + 1) + n / 2);
     }
 
+    distance /= dt;
     // Above this speed, effort and damping together could brake harder than is allowed.
     double crossover = (change - effort) / drag;
     rung at = climb((rung){0, 0}, 1 + drag, effort, (rung){crossover + change, distance});

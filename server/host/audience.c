@@ -114,7 +114,7 @@ bool audience_subscribe(const audience *self, member *reader, const pb_subscribe
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "a client can follow at most %d vehicles",
                          MAX_FOLLOWED);
     *ARRAY_PUSH(&reader->followed) = chassis->id;
-    if (sim_is_paused(self->world))
+    if (sim_is_paused(self->world) && !reader->stale)
         send_telemetry(self, reader, chassis->id);
     return true;
 }

@@ -30,6 +30,19 @@ static void steer(sim *world, body *self) {
     self->held = physics_body_drive(world->physics, self->handle, &drive);
 }
 
+// Steering a free body is so little work that waiting for memory would be a tenth of it.
+// As a function of its own, the compiler would drop this for having no effect.
+__attribute__((always_inline)) static inline void prefetch_ahead(const sim *world, size_t index) {
+    const size_t cache_line = 64, lead = 4;
+    if (index + lead >= world->bodies.by_id.count)
+        return;
+    for (size_t offset = 0; offset < sizeof(body); offset += cache_line)
+        __builtin_prefetch((const char *)body_at(world, index + lead) + offset);
+    for (size_t offset = 0; offset < 3 * cache_line;
+         offset += cache_line) // The physics keeps more beside it.
+        __builtin_prefetch((const char *)body_at(world, index + lead / 2)->state + offset);
+}
+
 // The step pushes the bodies out of the cache, so only those with something to report are visited again.
 void steer_before_step(sim *world) {
     world->to_review.count = 0;
@@ -37,6 +50,7 @@ void steer_before_step(sim *world) {
         body *self = body_at(world, i);
         if (!self->angular.base.active && !self->linear.base.active)
             continue;
+        prefetch_ahead(world, i);
         steer(world, self);
         if (needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base))
             *ARRAY_PUSH(&world->to_review) = self;

@@ -17,6 +17,7 @@ typedef struct {
 static const benchmark benchmarks[] = {
     {"capacity", "32 arenas and 512 bots on one worker", bench_capacity},
     {"control", "1,000 free bodies with both targets, against the bare step", bench_control},
+    {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles},
 };
 
 static const benchmark *find(const char *name) {

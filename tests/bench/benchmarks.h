@@ -4,3 +4,4 @@
 
 void bench_capacity(void);
 void bench_control(void);
+void bench_vehicles(void);

@@ -5,7 +5,7 @@
 #include "rig.h"
 #include "stopwatch.h"
 
-enum { BODIES = 1000, TICKS = 600, TICKS_PER_TURN = 10 };
+enum { BODIES = 1000, TICKS = 600 };
 
 // Each is in mid-turn throughout, so that the braking is worked out on every tick.
 static sim *crowd(bool controlled) {
@@ -28,16 +28,8 @@ static sim *crowd(bool controlled) {
 }
 
 void bench_control(void) {
-    sim *worlds[] = {crowd(false), crowd(true)};
-    double seconds[2] = {0};
-    for (int turn = 0; turn < 2 * TICKS / TICKS_PER_TURN; turn++) { // Taking turns evens out any noise.
-        double start = stopwatch_cpu_seconds();
-        rig_step(worlds[turn % 2], TICKS_PER_TURN);
-        seconds[turn % 2] += stopwatch_cpu_seconds() - start;
-    }
-    report_figure("bare step, µs", 1e6 * seconds[0] / TICKS);
-    report_figure("controlled step, µs", 1e6 * seconds[1] / TICKS);
-    report_at_most("added, as a share of the bare step", seconds[1] / seconds[0] - 1, 0.25);
-    sim_destroy(worlds[0]);
-    sim_destroy(worlds[1]);
+    stopwatch_race race = stopwatch_compare(crowd(false), crowd(true), TICKS);
+    report_figure("bare step, µs", 1e6 * race.first);
+    report_figure("controlled step, µs", 1e6 * race.second);
+    report_at_most("added, as a share of the bare step", race.second / race.first - 1, 0.25);
 }

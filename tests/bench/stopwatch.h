@@ -1,11 +1,13 @@
-// Processor time, for the benchmarks that run in process.
+// Times two worlds against each other, in process.
 
 #pragma once
 
-#include <time.h>
+#include "sim.h"
 
-static inline double stopwatch_cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+// Processor seconds per tick.
+typedef struct {
+    double first, second;
+} stopwatch_race;
+
+// Steps each by `ticks`, taking turns so that any noise falls on both, and destroys them.
+stopwatch_race stopwatch_compare(sim *first, sim *second, int ticks);

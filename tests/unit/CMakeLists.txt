@@ -1,11 +1,12 @@
-detent_layer(rig SOURCES rig.c PUBLIC sim geometry test_support)
+detent_layer(rig SOURCES garage.c rig.c PUBLIC geometry scenes sim test_support)
 
-foreach(name angle bodies commands joints loads methods pendulum refusals robustness shapes targets velocity)
+foreach(name angle bodies commands drivetrain explain handling joints loads methods pendulum refusals
+             robustness shapes targets velocity)
     detent_test(${name}_test LINK rig)
 endforeach()
 detent_test(braking_test LINK control rig)
 detent_test(cadence_test LINK host rig)
 detent_test(proto_test LINK rig)
 
-detent_test(allocation_test LINK replicate rig scenes)
+detent_test(allocation_test LINK replicate rig)
 target_link_options(allocation_test PRIVATE -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=_Znwm)

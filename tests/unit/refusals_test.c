@@ -7,6 +7,8 @@
     "{'bodies': [{'name': 'wall', 'type': 'static'}, {'name': 'ball', 'velocity': {'x': 1}, " BALL "},"      \
     " {'name': 'upright', 'fixedRotation': true, 'position': {'x': 5}, " BALL "},"                           \
     " {'name': 'lift', 'type': 'kinematic'}],"                                                               \
+    " 'vehicles': [{'name': 'car', 'position': {'y': 50}}, {'name': 'buggy', 'view': 'side', 'position': "   \
+    "{'y': 90}}],"                                                                                           \
     " 'joints': [{'name': 'rail', 'bodyA': 'wall', 'bodyB': 'upright', 'prismatic': {}}]}"
 
 typedef struct {
@@ -80,6 +82,7 @@ static void bad_shapes_are_refused(void **state) {
         REFUSE(DISC ", 'density': 3e38", ".density"),
         REFUSE(DISC ", 'friction': -0.1", ".friction"),
         REFUSE(DISC ", 'restitution': 2", ".restitution"),
+        REFUSE(DISC ", 'grip': -1", ".grip"),
         REFUSE(DISC ", 'filter': {'mask': 65536}", ".filter.mask"),
         REFUSE(DISC ", 'filter': {'group': -40000}", ".filter.group"),
     };
@@ -248,6 +251,60 @@ static void bad_pendulums_are_refused(void **state) {
     check_commands("'createPendulum': {", "}", "createPendulum.", rows, COUNT_OF(rows));
 }
 
+static void bad_vehicles_are_refused(void **state) {
+    (void)state;
+    static const refusal rows[] = {
+        REFUSE("'preset': 'tank'", "preset"),
+        REFUSE("'engine': {'torqueCurve': [{'speed': 0.5, 'torque': 1}, {'speed': 0.2, 'torque': 1}]}",
+               "engine.torqueCurve[1].speed"),
+        REFUSE("'engine': {'torqueCurve': [{'speed': 600, 'torque': 1}]}", "engine.torqueCurve[0].speed"),
+        REFUSE("'engine': {'torqueCurve': [{}]}", "engine.torqueCurve"),
+        REFUSE("'engine': {'peakTorque': 0}", "engine.peakTorque"),
+        REFUSE("'gearbox': {'ratios': [3, -2]}", "gearbox.ratios[1]"),
+        REFUSE("'gearbox': {'ratios': [2, 3]}", "gearbox.ratios[1]"),
+        REFUSE("'gearbox': {'reverseRatio': 4}", "gearbox.reverseRatio"),
+        REFUSE("'gearbox': {'finalRatio': -4}", "gearbox.finalRatio"),
+        REFUSE("'gearbox': {'downshift': 0.9}", "gearbox.downshift"),
+        REFUSE("'differential': {'front': false, 'rear': false}", "differential"),
+        REFUSE("'differential': {'front': false}", "differential"),
+        REFUSE("'differential': {'rear': false, 'frontShare': 0.5}", "differential.frontShare"),
+        REFUSE("'chassis': {'mass': -1}", "chassis.mass"),
+        REFUSE("'wheels': {'radius': 0}", "wheels.radius"),
+        REFUSE("'filter': {'mask': 70000}", "filter.mask"),
+        REFUSE("'velocity': {'x': 500}", "velocity"),
+        REFUSE_AS(NAME_TAKEN, "'name': 'ball'", "name"),
+    };
+    check_commands("'spawnVehicle': {", "}", "spawnVehicle.", rows, COUNT_OF(rows));
+}
+
+static void bad_driving_is_refused(void **state) {
+    (void)state;
+    static const refusal rows[] = {
+        REFUSE("'drive': {'body': 'car', 'throttle': 1.5}", "drive.throttle"),
+        REFUSE("'drive': {'body': 'car', 'throttle': 1, 'brake': -1}", "drive.brake"),
+        REFUSE("'drive': {'body': 'car', 'handbrake': 2}", "drive.handbrake"),
+        REFUSE("'drive': {'body': 'car', 'steer': -45}", "drive.steer"),
+        REFUSE_AS(UNSUITABLE_BODY, "'drive': {'body': 'ball', 'throttle': 1}", "drive.body"),
+        REFUSE("'shiftGear': {'body': 'car', 'gear': 6}", "shiftGear.gear"),
+        REFUSE("'shiftGear': {'body': 'car', 'gear': -2}", "shiftGear.gear"),
+        REFUSE("'shiftGear': {'body': 'car'}", "shiftGear.gear"),
+        REFUSE("'setAutomatic': {'body': 'car'}", "setAutomatic.automatic"),
+        REFUSE_AS(UNSUITABLE_BODY, "'resetVehicle': {'body': 'ball'}", "resetVehicle.body"),
+        REFUSE_AS(UNSUITABLE_BODY, "'setTargetAngle': {'body': 'buggy', 'angle': 1}", "setTargetAngle.body"),
+        REFUSE_AS(UNSUITABLE_BODY, "'setTargetAngle': {'body': 'car', 'angle': 1, 'method': 'teleport'}",
+                  "setTargetAngle.method"),
+        REFUSE_AS(UNSUITABLE_BODY, "'setTargetPosition': {'body': 'car', 'position': {}}",
+                  "setTargetPosition.position"),
+        REFUSE_AS(UNSUITABLE_BODY, "'createPendulum': {'body': 'car', 'g': 9}", "createPendulum.body"),
+        REFUSE_AS(UNSUITABLE_BODY, "'input': {'body': 'ball', 'drive': {}}", "input.body"),
+        REFUSE(
+            "'input': {'body': 'car', 'drive': {'throttle': 1}, 'shiftGear': {'gear': 1, 'immediate': true}}",
+            "input.shiftGear.immediate"),
+        REFUSE_AS(UNKNOWN_BODY, "'explain': {'body': 'cat'}", "explain.body"),
+    };
+    check_commands("", "", "", rows, COUNT_OF(rows));
+}
+
 static void bad_scenes_are_refused(void **state) {
     (void)state;
     static const refusal rows[] = {
@@ -286,6 +343,8 @@ int main(void) {
         cmocka_unit_test(bad_commands_are_refused),
         cmocka_unit_test(bad_targets_are_refused),
         cmocka_unit_test(bad_pendulums_are_refused),
+        cmocka_unit_test(bad_vehicles_are_refused),
+        cmocka_unit_test(bad_driving_is_refused),
         cmocka_unit_test(bad_scenes_are_refused),
         cmocka_unit_test(an_error_gives_the_path_the_range_and_the_value),
     };

@@ -1,0 +1,149 @@
+#include "garage.h"
+
+// Asks for the next tick but one, so that the answer comes as an event.
+static void check(sim *world, const char *name, pb_cause cause, const char *words) {
+    sim_clear_events(world);
+    rig_do(world, "{'atTick': %ju, 'explain': {'body': '%s'}}", (uintmax_t)sim_tick(world) + 2, name);
+    rig_step(world, 2);
+    const pb_explanation *answer = rig_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
+    bool listed = false;
+    for (size_t i = 0; i < answer->n_causes; i++)
+        listed |= answer->causes[i] == cause;
+    require(listed && strstr(answer->text, words), "wanted cause %d and \"%s\" in: %s", cause, words,
+            answer->text);
+}
+
+static void a_plain_body_says_what_it_is_doing(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'b', " SQUARE
+                           "}, {'name': 'bob', 'position': {'x': 9}, " SQUARE "}],"
+                           " 'pendulums': [{'body': 'bob', 'anchor': {'x': 7}, 'g': 9}]}");
+    check(world, "post", PB_CAUSE_STATIC, "static");
+    check(world, "bob", PB_CAUSE_PENDULUM, "sustained pendulum with an amplitude of 90°");
+    check(world, "b", PB_CAUSE_NO_TARGET, "It has no target.");
+    rig_step(world, 40);
+    check(world, "b", PB_CAUSE_ASLEEP, "asleep");
+    rig_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 1, 'expireAfter': 30}}");
+    check(world, "b", PB_CAUSE_UNDER_WAY, "on its way, 55.7° from its target angle");
+    rig_step(world, 20);
+    check(world, "b", PB_CAUSE_ON_TARGET, "at its target angle");
+    rig_step(world, 20);
+    check(world, "b", PB_CAUSE_TARGET_EXPIRED, "angular target expired at tick 78");
+    rig_do(world, "{'setTargetAngle': {'body': 'b', 'track': 'bob'}}");
+    rig_do(world, "{'destroyBody': {'body': 'bob'}}");
+    check(world, "b", PB_CAUSE_REFERENCE_DESTROYED, "was destroyed");
+    rig_do(world, "{'pause': {}}");
+    check(world, "b", PB_CAUSE_WORLD_PAUSED, "The world is paused at tick");
+    sim_destroy(world);
+}
+
+static void a_body_says_what_is_holding_it_back(void **state) {
+    (void)state;
+    sim *world = rig_world(
+        "{" EARTH ", 'bodies': [{'name': 'door frame', 'type': 'static', 'position': {'x': 1.8, 'y': 0.8}, "
+        "'shapes': [{'circle': {'radius': 0.2}}]},"
+        " {'name': 'arm', 'position': {'x': 1}, 'shapes': [{'box': {'width': 2, 'height': 0.2}}]}, {'name': "
+        "'post', 'type': 'static'},"
+        " {'name': 'lift', 'position': {'x': 9}, " SQUARE
+        "}, {'name': 'stone', 'position': {'x': 20}, " SQUARE "}],"
+        " 'joints': [{'bodyA': 'post', 'bodyB': 'arm', 'revolute': {'anchor': {}, 'limit': {'lower': -1, "
+        "'upper': 1}}},"
+        " {'bodyA': 'post', 'bodyB': 'lift', 'prismatic': {'axis': {'y': 1}, 'limit': {'upper': 2}}}]}");
+    const struct {
+        const char *body, *command;
+        pb_cause cause;
+        const char *words;
+    } cases[] = {
+        {"arm", "'setTargetAngle': {'angle': 0.9, 'maxTorque': 8", PB_CAUSE_EFFORT_LIMIT,
+         "torque limit of 8 N·m against \"door frame\""},
+        {"arm", "'setTargetAngle': {'angle': 0.9", PB_CAUSE_OBSTACLE, "pressed against \"door frame\""},
+        {"arm", "'setTargetAngle': {'angle': -1.5", PB_CAUSE_JOINT_LIMIT, "joint's limit, 28.6° from"},
+        {"lift", "'setTargetPosition': {'position': {'y': 5}, 'axes': 'y'", PB_CAUSE_JOINT_LIMIT,
+         "joint's limit, 3 m from"},
+        {"lift", "'setTargetAngle': {'angle': 1", PB_CAUSE_HELD_BACK, "joints"},
+        {"stone", "'setTargetVelocity': {'velocity': {}, 'maxForce': 2", PB_CAUSE_EFFORT_LIMIT,
+         "force limit of 2 N, most of which goes against its weight"},
+        {"stone", "'clearTargets': {'target': 'linear'", PB_CAUSE_SPEED_CAP,
+         "120 m/s, the most that 60 ticks a second allow"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rig_do(world, "{%s, 'body': '%s'}}", cases[i].command, cases[i].body);
+        rig_step(world, 120);
+        check(world, cases[i].body, cases[i].cause, cases[i].words);
+    }
+    sim_destroy(world);
+}
+
+static void a_vehicle_says_where_its_power_stops(void **state) {
+    (void)state;
+    sim *world = garage_open((garage){.rate = 30});
+    check(world, "car", PB_CAUSE_NO_THROTTLE, "no throttle");
+    garage_drive(world, "'throttle': 1, 'handbrake': 1");
+    check(world, "car", PB_CAUSE_HANDBRAKE, "The handbrake is on.");
+    garage_drive(world, "'throttle': 1, 'brake': 0.5");
+    check(world, "car", PB_CAUSE_BRAKE, "50%");
+    garage_drive(world, "'throttle': 1");
+    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
+    rig_step(world, 5);
+    check(world, "car", PB_CAUSE_SHIFTING, "shifting from gear 1 to neutral, with 0.3 s left");
+    garage_run(world, 1);
+    check(world, "car", PB_CAUSE_NEUTRAL, "in neutral");
+    rig_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
+    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 2}}");
+    garage_run(world, 3);
+    check(world, "car", PB_CAUSE_UNDER_WAY, "in gear 2, on 100% throttle");
+    garage_run(world, 20);
+    check(world, "car", PB_CAUSE_REV_LIMIT, "rev limit in gear 2");
+    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 5}}");
+    garage_run(world, 40);
+    check(world, "car", PB_CAUSE_SPEED_CAP, "60 m/s");
+    rig_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 30}}}");
+    garage_run(world, 20);
+    check(world, "car", PB_CAUSE_ON_TARGET, "holding it at 30.0 m/s");
+    sim_destroy(world);
+}
+
+static void a_vehicle_says_what_the_road_is_doing_to_it(void **state) {
+    (void)state;
+    const struct {
+        garage plan;
+        double throttle;
+        pb_cause cause;
+        const char *words;
+    } cases[] = {
+        {{.bodies =
+              "{'type': 'static', 'shapes': [{'circle': {'radius': 99}, 'sensor': true, 'grip': 0.1}]}"},
+         1,
+         PB_CAUSE_WHEELSPIN,
+         "spinning, on a surface with a grip of 0.1"},
+        {{.bodies = "{'name': 'tree', 'type': 'static', 'position': {'x': 4}, " SQUARE "}"},
+         0.5,
+         PB_CAUSE_OBSTACLE,
+         "pushing against \"tree\""},
+        {{.side = true, .slope = 20 * DEGREE},
+         0.2,
+         PB_CAUSE_UNDERPOWERED,
+         "20% throttle in gear 1 is too little"},
+        {{.side = true, .overrides = ", 'filter': {'mask': 0}"},
+         1,
+         PB_CAUSE_AIRBORNE,
+         "wheels are off the ground"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sim *world = garage_open(cases[i].plan);
+        garage_drive(world, "'throttle': %g", cases[i].throttle);
+        garage_run(world, 3);
+        check(world, "car", cases[i].cause, cases[i].words);
+        sim_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_plain_body_says_what_it_is_doing),
+        cmocka_unit_test(a_body_says_what_is_holding_it_back),
+        cmocka_unit_test(a_vehicle_says_where_its_power_stops),
+        cmocka_unit_test(a_vehicle_says_what_the_road_is_doing_to_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
