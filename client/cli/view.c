@@ -99,9 +99,11 @@ view_line view_gear(const detent_vehicle *vehicle) {
     return line_of("%s>%s", name_gear(vehicle->gear).text, name_gear(vehicle->target_gear).text);
 }
 
-view_line view_heading(const detent_world *world) {
-    return line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake", world->name, world->tick,
-                   world->paused ? " (paused)" : "", world->awake_count, world->body_count);
+view_line view_heading(const detent_client *client) {
+    const detent_world *world = detent_world_of(client);
+    return line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s", world->name, world->tick,
+                   world->paused ? " (paused)" : "", world->awake_count, world->body_count,
+                   detent_session_of(client)->address);
 }
 
 static view_line what_happened(const detent_client *client, const detent_message *event) {

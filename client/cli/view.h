@@ -26,5 +26,5 @@ typedef struct {
 view_line view_label(const detent_client *client, uint32_t body);
 // As in "R", "N", "2" or, during a shift, "2>3".
 view_line view_gear(const detent_vehicle *vehicle);
-view_line view_heading(const detent_world *world);
+view_line view_heading(const detent_client *client);
 view_line view_event(const detent_client *client, const detent_message *event);

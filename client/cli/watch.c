@@ -28,7 +28,7 @@ static table tabulate(const detent_world *world, bool with_sleepers, size_t most
 
 static void draw_screen(const watcher *self) {
     stream_screen screen = stream_measure_screen();
-    printf(CURSOR_HOME "%.*s" END_LINE, screen.columns, view_heading(self->world).text);
+    printf(CURSOR_HOME "%.*s" END_LINE, screen.columns, view_heading(self->feed.work->client).text);
     printf("%.*s" END_LINE, screen.columns, self->last_event.text);
     int rows = screen.rows - 2;
     rows -= map_print(self->world, rows * 3 / 4, screen.columns, END_LINE);
@@ -47,7 +47,7 @@ static void show_state(watcher *self) {
     } else if (self->style == SHOW_SCREEN) {
         draw_screen(self);
     } else {
-        puts(view_heading(world).text);
+        puts(view_heading(self->feed.work->client).text);
         if (self->feed.shown == 0 || world->awake_count > 0) {
             table grid = tabulate(world, self->feed.shown == 0, SIZE_MAX);
             table_print(&grid);

@@ -1,6 +1,7 @@
 #include "vehicle_spec.h"
 
-// The values of PhysX's four-wheel-drive sample, but for a downshift point that does not hunt.
+// The values of the PhysX vehicle that docs/vehicles.md compares it with. The downshift point, the
+// height of the centre of mass and the fading of the steering are our own.
 const vehicle_spec vehicle_reference = {
     .chassis = {.mass = 1500,
                 .inertia = 3125,

@@ -27,9 +27,9 @@ bool endpoint_resolve(const char *text, endpoint *where, fault *why) {
 
     // A name with both kinds of address means the IPv4 one, which is where clients look by default.
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET)
-        chosen = chosen->ai_next;
-    chosen = chosen ? chosen : found;
+    for (const struct addrinfo *other = found->ai_next; other && chosen->ai_family != AF_INET;
+         other = other->ai_next)
+        chosen = other->ai_family == AF_INET ? other : chosen;
     *where = (endpoint){0};
     memcpy(where, chosen->ai_addr, chosen->ai_addrlen);
     freeaddrinfo(found);

@@ -109,7 +109,7 @@ static bool check_vertex_count(size_t count, size_t fewest, size_t most, fault *
 
 static bool read_polygon(reader *in, const pb_polygon *polygon, fault *why) {
     size_t count = polygon->n_vertices - repeats_first(polygon->vertices, polygon->n_vertices);
-    vec2 points[POLYGON_MAX_VERTICES];
+    vec2 points[POLYGON_MAX_VERTICES] = {0};
     if (!check_vertex_count(count, 3, POLYGON_MAX_VERTICES, why) ||
         !read_vertices(in, polygon->vertices, count, true, points, why))
         return false;

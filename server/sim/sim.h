@@ -84,9 +84,9 @@ size_t sim_body_count(const sim *world);
 const sim_entity *sim_body_at(const sim *world, size_t index);
 const sim_entity *sim_body_with_id(const sim *world, uint32_t id); // or NULL
 const sim_entity *sim_body_find(const sim *world, const pb_ref *ref, fault *why);
-sim_state sim_body_state(const sim_entity *body);
-bool sim_body_is_seat(const sim_entity *body);
-uint32_t sim_body_last_input(const sim_entity *body); // its `seq`, or 0
+sim_state sim_body_state(const sim_entity *entity);
+bool sim_body_is_seat(const sim_entity *entity);
+uint32_t sim_body_last_input(const sim_entity *entity); // its `seq`, or 0
 size_t sim_seat_count(const sim *world);
 
 size_t sim_joint_count(const sim *world);
@@ -97,7 +97,7 @@ const sim_entity *sim_pendulum_at(const sim *world, size_t index);
 
 size_t sim_vehicle_count(const sim *world);
 const sim_entity *sim_vehicle_at(const sim *world, size_t index); // its chassis
-bool sim_body_is_vehicle(const sim_entity *body);
+bool sim_body_is_vehicle(const sim_entity *entity);
 
 enum { SIM_WHEELS = 4 };
 

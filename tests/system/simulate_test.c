@@ -81,6 +81,25 @@ static void every_prints_multiples_and_keeps_the_events_in_between(void **state)
                  ARGS("'tick': 2, 'events': []", "'tick': 4, 'events': [{'seq': 1, 'targetEnded': {}}]"));
 }
 
+static void one_scene_holds_joints_pendulums_and_vehicles(void **state) {
+    (void)state;
+    const char *scene =
+        "{'gravity': {'y': -9.8}, 'bodies': [{'name': 'wall', 'type': 'static'},"
+        " {'name': 'arm', 'position': {'x': 1}, 'shapes': [{'box': {'width': 2, 'height': 0.2}}]},"
+        " {'name': 'bob', 'position': {'x': 12}, 'shapes': [{'circle': {'radius': 0.05}}]}],"
+        " 'joints': [{'bodyA': 'wall', 'bodyB': 'arm', 'revolute': {'anchor': {}}}],"
+        " 'pendulums': [{'body': 'bob', 'anchor': {'x': 10}}], 'targetAngles': [{'body': 'arm', 'angle': 0}],"
+        " 'vehicles': [{'name': 'car', 'preset': 'reference', 'view': 'topDown', 'position': {'y': 50}}]}";
+    const char *commands = "{'drive': {'body': 'car', 'throttle': 1}}\n"
+                           "{'atTick': 4, 'shiftGear': {'body': 'car', 'gear': -1}}\n"
+                           "{'atTick': 5, 'explain': {'body': 'car'}}\n";
+    expect_lines(
+        simulate(scratch_create, scene, commands, ARGS("--every", "5", "--telemetry")), 0,
+        ARGS("'bodies': [{'name': 'wall'}, {'name': 'arm'}, {'name': 'bob'}, {'id': 4, 'position': {'y': 50},"
+             " 'vehicle': {'gear': 1, 'targetGear': -1}, 'telemetry': {'throttle': 0.5}}],"
+             " 'events': [{'reached': {'body': 2}}, {'seq': 3, 'explanation': {'causes': ['shifting']}}]"));
+}
+
 static void expect_pushed(file_saver *save, const char *scene, const char *commands) {
     expect_lines(simulate(save, scene, commands, ARGS("--every", "5")), 0,
                  ARGS("'tick': 5, 'bodies': [{'position': {'x': 1}}]"));
@@ -137,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tick_is_a_line_with_the_whole_state),
         cmocka_unit_test(every_prints_multiples_and_keeps_the_events_in_between),
+        cmocka_unit_test(one_scene_holds_joints_pendulums_and_vehicles),
         cmocka_unit_test(files_work_as_people_save_them),
         cmocka_unit_test(a_bad_scene_is_refused_with_the_file_and_the_place),
         cmocka_unit_test(bad_commands_are_refused_before_the_first_tick),

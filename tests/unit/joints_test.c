@@ -72,7 +72,7 @@ static void a_wheel_is_sprung_limited_and_driven(void **state) {
 static void a_motor_joint_holds_a_pose_or_goes_to_one(void **state) {
     (void)state;
     sim_state held = after(120, -10, "'motor': {'maxForce': 100, 'maxTorque': 100}");
-    assert_near(hypot(held.x - 2, held.y), 0, 1e-3);
+    assert_near(hypotf(held.x - 2, held.y), 0, 1e-3);
     sim_state moved =
         after(300, 0,
               "'motor': {'linearOffset': {'x': 1}, 'angularOffset': 0.5, 'maxForce': 100, 'maxTorque': 100}");

@@ -237,7 +237,7 @@ static void a_world_that_diverges_goes_back_a_step_pauses_and_can_be_mended(void
 static void a_pile_on_one_point_is_refused(void **state) {
     (void)state;
     sim *world = rig_world("{}");
-    fault why;
+    fault why = {0};
     while (sim_body_count(world) < 2000 &&
            rig_try(world, &why, "{'spawn': {'shapes': [{'box': {'width': 1, 'height': 1}}]}}")) {
     }
