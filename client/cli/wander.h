@@ -9,6 +9,8 @@ enum { WANDER_INPUT_RATE = 20 }; // Hz
 typedef struct {
     uint64_t random;
     double heading; // rad
+    int stuck;      // inputs for which its car has hardly moved
+    int backing;    // inputs left for which to reverse
 } wanderer;
 
 wanderer wander_start(uint64_t seed, uint64_t bot_number);

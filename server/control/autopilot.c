@@ -11,9 +11,10 @@ void autopilot_hold_speed(vehicle *self, double speed, double max_acceleration, 
     double way = speed < 0 ? -1 : 1;
     bool standing = fabs(self->speed) < STANDSTILL;
     if (speed != 0 && way * box->target <= 0 && (standing || way * self->speed > 0)) {
-        box->parked = false;
-        if (way < 0 || box->target < 0)
-            gearbox_shift(spec, box, (int)way, true);
+        if (way > 0)
+            gearbox_engage(spec, box, self->speed);
+        else
+            gearbox_shift(spec, box, -1, true);
     }
     if (speed == 0 && fabs(self->speed) < STANDSTILL / 2) {
         controls->throttle = 0;
@@ -22,12 +23,13 @@ void autopilot_hold_speed(vehicle *self, double speed, double max_acceleration, 
     }
 
     double grip = spec->tyres.grip * self->g, most = lesser(max_acceleration, grip);
-    int gear = box->target != 0 || speed == 0 ? box->target : 1;
+    int gear = box->target;
     double force =
         drivetrain_effective_mass(spec, gear) * clamp((speed - self->speed) / SPEED_TIME, -most, most) +
         self->resistance;
-    double closed = drivetrain_steady_force(spec, gear, 0, self->speed);
-    controls->throttle = speed * gear > 0 ? drivetrain_throttle_for(spec, gear, force, self->speed) : 0;
+    double tread = drivetrain_tread_speed(spec, &self->drivetrain);
+    double closed = drivetrain_steady_force(spec, gear, 0, tread);
+    controls->throttle = speed * gear > 0 ? drivetrain_throttle_for(spec, gear, force, tread) : 0;
     bool may_brake = controls->throttle == 0 && spec->brakes.torque > 0;
     controls->brake =
         may_brake

@@ -22,6 +22,19 @@ static double engine_damping(const vehicle_spec *spec, double ratio, double thro
     return closed + throttle * (spec->engine.open_damping - closed);
 }
 
+// What an open differential gives a wheel of the torque, and how much the wheel's speed counts.
+static double even_share(const vehicle_spec *spec, int wheel) {
+    double front = spec->differential.front_share;
+    return (wheel_is_front(wheel) ? front : 1 - front) / 2;
+}
+
+double drivetrain_tread_speed(const vehicle_spec *spec, const drivetrain *state) {
+    double speed = 0;
+    for (int i = 0; i < WHEEL_COUNT; i++)
+        speed += even_share(spec, i) * state->wheel_speed[i];
+    return speed * spec->wheels.radius;
+}
+
 // A limited-slip differential moves torque away from a side that outruns the other by more than
 // the bias. `settling`, the speed that the torque could add in a substep, keeps that from ringing.
 static double limit_slip(double share, double own, double other, double bias, double settling) {
@@ -61,8 +74,7 @@ void drivetrain_step(const vehicle_spec *spec, drivetrain *state, double ratio, 
     double shares[WHEEL_COUNT], give[WHEEL_COUNT], free[WHEEL_COUNT], shaft_free = 0, shaft_give = 0;
     share_torque(spec, state, state->clutch_torque * fabs(ratio) * h / spec->wheels.inertia, shares);
     for (int i = 0; i < WHEEL_COUNT; i++) {
-        double weight =
-            (wheel_is_front(i) ? spec->differential.front_share : 1 - spec->differential.front_share) / 2;
+        double weight = even_share(spec, i);
         give[i] = 1 / (spec->wheels.inertia + h * (spec->wheels.damping + loads[i].stiffness));
         free[i] = (spec->wheels.inertia * state->wheel_speed[i] + h * loads[i].torque) * give[i];
         shaft_free += weight * (free[i] + h * state->brake_torque[i] * give[i]);

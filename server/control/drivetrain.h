@@ -26,7 +26,10 @@ double drivetrain_ratio(const vehicle_spec *spec, int gear);
 void drivetrain_step(const vehicle_spec *spec, drivetrain *state, double ratio, double throttle,
                      const wheel_load loads[WHEEL_COUNT], double h);
 
-// The force at the road, in N forwards, once the engine has settled at this speed in m/s.
+// m/s at the rim of the driven wheels, as the gearbox feels them.
+double drivetrain_tread_speed(const vehicle_spec *spec, const drivetrain *state);
+
+// The force at the road, in N forwards, once the engine has settled at this tread speed.
 double drivetrain_steady_force(const vehicle_spec *spec, int gear, double throttle, double speed);
 
 // The reverse of that: the throttle, from 0 to 1, that comes nearest to giving this force.

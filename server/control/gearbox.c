@@ -28,15 +28,19 @@ static int lowest_gear_for(const vehicle_spec *spec, double speed) {
     return gear;
 }
 
-// A gearbox hunts when the next gear lands below its downshift point, or cannot hold the vehicle
-// above it. So both are worked out first, with the speed that will be lost during the shift.
+void gearbox_engage(const vehicle_spec *spec, gearbox *box, double speed) {
+    gearbox_shift(spec, box, lowest_gear_for(spec, speed), true);
+    box->latency_left = 0;
+}
+
+// A gearbox hunts when the next gear lands below its downshift point, or cannot keep up the
+// speed. So both are worked out first, with the speed that will be lost during the shift.
 static bool should_shift_up(const vehicle_spec *spec, int gear, const gearbox_view *now) {
     if (gear == spec->gearbox.gears || now->engine_speed < spec->gearbox.upshift * spec->engine.max_speed)
         return false;
     double floor = MARGIN * speed_at(spec, gear + 1, spec->gearbox.downshift);
     double landing = now->speed - greater(now->resistance, 0) / spec->chassis.mass * spec->gearbox.shift_time;
-    double force = greater(drivetrain_steady_force(spec, gear + 1, now->throttle, floor),
-                           drivetrain_steady_force(spec, gear + 1, now->throttle, landing));
+    double force = drivetrain_steady_force(spec, gear + 1, now->throttle, now->speed);
     bool is_wheelspin = now->speed < speed_at(spec, gear, spec->gearbox.upshift) / 2;
     return !is_wheelspin && landing > floor && force > now->resistance + (MARGIN - 1) * fabs(now->resistance);
 }
@@ -56,8 +60,7 @@ void gearbox_step(const vehicle_spec *spec, gearbox *box, const gearbox_view *no
     bool from_neutral = box->target == 0 && !box->parked && now->throttle > 0;
     bool from_rest = box->automatic && box->target > 0 && box->gear > 1 && now->speed < STANDSTILL;
     if (from_neutral || from_rest) {
-        gearbox_shift(spec, box, lowest_gear_for(spec, now->speed), true);
-        box->latency_left = 0;
+        gearbox_engage(spec, box, now->speed);
         return;
     }
 

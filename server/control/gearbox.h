@@ -30,4 +30,7 @@ static inline int gearbox_engaged(const gearbox *box) {
 }
 
 void gearbox_shift(const vehicle_spec *spec, gearbox *box, int gear, bool immediate);
+// Goes at once to the lowest forward gear that suits this speed.
+void gearbox_engage(const vehicle_spec *spec, gearbox *box, double speed);
+
 void gearbox_step(const vehicle_spec *spec, gearbox *box, const gearbox_view *now, double dt);

@@ -2,6 +2,7 @@
 
 #define LEAN_TIME 0.1     // s for the body to settle on its springs
 #define BUMP_RECOVERY 0.5 // m/s at most, at which a bump stop pushes back out
+#define BUMP_STRENGTH 15  // resting loads at most; the chassis itself takes anything harder
 
 enum { SUSPENSION_ITERATIONS = 6 };
 
@@ -33,7 +34,7 @@ static double spring_load(const vehicle *self, const footing *ground, double clo
 
     double room = (self->spec.suspension.compression - ground->jounce) / dt;
     double stopped = (closing - greater(room, -BUMP_RECOVERY) * tilt) / give;
-    return greater(greater(sprung, stopped), 0);
+    return clamp(greater(sprung, stopped), 0, BUMP_STRENGTH * resting);
 }
 
 void loading_suspend(vehicle *self, motion coasting, double dt) {

@@ -23,12 +23,19 @@ tyre_response tyre_linearise(const tyre *self, vec2 velocity, double tread_speed
 
     vec2 linear = {self->stiffness.x * response.slip.x, self->stiffness.y * response.slip.y};
     double share = saturation(vec2_length(linear) / self->limit);
-    bool sticks = self->locked && fabs(velocity.x) < HOLDING_SPEED;
     vec2 firm = vec2_scale(self->stiffness, share);
-    response.slope.x = sticks ? 1 / self->give : firm.x / (scale.x + self->give * firm.x);
-    response.slope.y = firm.y / (scale.y + self->give * firm.y);
+    response.slope =
+        vec2_of(firm.x / (scale.x + self->give * firm.x), firm.y / (scale.y + self->give * firm.y));
     response.base =
-        vec2_of(response.slope.x * self->give * last_force.x, response.slope.y * self->give * last_force.y);
+        vec2_scale(vec2_of(response.slope.x * last_force.x, response.slope.y * last_force.y), self->give);
+
+    // To stick is to give whatever force stops it. Any more than the grip would wrench the brake open.
+    if (self->locked && fabs(velocity.x) < HOLDING_SPEED) {
+        double needed = last_force.x - velocity.x / self->give;
+        bool holds = fabs(needed) <= self->limit;
+        response.slope.x = holds ? 1 / self->give : 0;
+        response.base.x = holds ? last_force.x : copysign(self->limit, needed);
+    }
     return response;
 }
 

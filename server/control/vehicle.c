@@ -241,8 +241,9 @@ static void estimate_resistance(vehicle *self, double acceleration, double dt) {
     if (!vehicle_is_grounded(self) || (braking > 0 && fabs(self->speed) < STANDSTILL))
         return;
     int gear = gearbox_engaged(&self->gearbox);
-    double force = drivetrain_steady_force(spec, gear, self->controls.throttle, self->speed) -
-                   copysign(braking, self->speed);
+    double tread = drivetrain_tread_speed(spec, &self->drivetrain);
+    double force =
+        drivetrain_steady_force(spec, gear, self->controls.throttle, tread) - copysign(braking, self->speed);
     double most = 2 * spec->chassis.mass * self->g; // More than that is a crash.
     double sample = clamp(force - drivetrain_effective_mass(spec, gear) * acceleration, -most, most);
     self->resistance += (sample - self->resistance) * dt / (dt + RESISTANCE_TIME);

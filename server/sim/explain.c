@@ -51,6 +51,10 @@ bool explain_speed_cap(const sim *world, const body *self, explanation *out) {
     return true;
 }
 
+void explain_asleep(explanation *out) {
+    explain_say(out, PB_CAUSE_ASLEEP, "It is asleep, until a command or a touch wakes it.");
+}
+
 static bool explain_ended(const target *goal, const char *kind, explanation *out) {
     uintmax_t tick = goal->ended_at;
     if (!goal->active && goal->ended_by == PB_END_REASON_EXPIRED)
@@ -158,7 +162,7 @@ static void explain_body(sim *world, const body *self, explanation *out) {
     if (!ended && !self->angular.base.active && !self->linear.base.active)
         explain_say(out, PB_CAUSE_NO_TARGET, "It has no target.");
     if (!explain_speed_cap(world, self, out) && !self->state->awake)
-        explain_say(out, PB_CAUSE_ASLEEP, "It is asleep, until a command or a touch wakes it.");
+        explain_asleep(out);
 }
 
 static pb_explanation *finish(explanation *out, const body *self) {

@@ -31,4 +31,5 @@ body_label explain_obstacle(const sim *world, explanation *out, uint32_t id);
 bool explain_speed_cap(const sim *world, const struct body *self, explanation *out);
 bool explain_ended_targets(const struct body *self, explanation *out);
 
+void explain_asleep(explanation *out);
 void explain_vehicle(sim *world, const struct body *self, explanation *out);

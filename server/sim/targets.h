@@ -1,7 +1,7 @@
 // What a body is being steered towards.
 //
-// angular.c and linear.c read each kind of target and plan its ticks. targets.c begins and ends
-// them, and steer.c runs them and reports how they are doing.
+// target_commands.c takes requests. angular.c and linear.c read each kind of target and plan its
+// ticks. targets.c begins and ends them, and steer.c runs them and reports how they are doing.
 
 #pragma once
 
@@ -120,6 +120,10 @@ vec2 target_foresee(target *goal, vec2 velocity);
 
 bool targets_read_own_limits(const sim *world, const pb_limits *source, motion_limits *linear,
                              motion_limits *angular, fault *why);
+
+// These put a target that has passed every check in the place of the body's last one.
+void target_begin_angular(sim *world, struct body *self, angular_target *next);
+void target_begin_linear(sim *world, struct body *self, linear_target *next);
 
 // Ends a target, if it is active, and lets go of the body.
 void target_end(sim *world, struct body *self, target *goal, pb_end_reason reason);

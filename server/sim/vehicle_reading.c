@@ -93,6 +93,19 @@ static bool read_setting(const pb_vehicle *source, const setting *which, vehicle
            fault_within(why, "%s", which->part);
 }
 
+static double bulk(const vehicle_spec *spec) {
+    return spec->chassis.mass * spec->chassis.wheelbase * spec->chassis.wheelbase;
+}
+
+static bool settle_inertia(const pb_chassis *given, const vehicle_spec *preset, vehicle_spec *spec,
+                           fault *why) {
+    const double least_share = 0.02; // With less, the wheels would flick the chassis round in a tick.
+    spec->chassis.inertia = PB_GET(given, inertia, preset->chassis.inertia * (bulk(spec) / bulk(preset)));
+    return spec->chassis.inertia >= least_share * bulk(spec) ||
+           fault_invalid(why, "chassis.inertia", "must be at least %g for this mass and wheelbase, got %g",
+                         least_share * bulk(spec), spec->chassis.inertia);
+}
+
 static bool read_torque_curve(const pb_engine *engine, vehicle_spec *spec, fault *why) {
     if (engine->n_torque_curve > MAX_TORQUE_POINTS)
         return fault_invalid(why, "", "must have at most %d points, got %zu", MAX_TORQUE_POINTS,
@@ -154,9 +167,8 @@ bool vehicle_read(const pb_vehicle *source, vehicle_spec *spec, fault *why) {
         if (!read_setting(source, &settings[i], spec, why))
             return false;
     }
-    if (source->chassis && !PB_HAS(source->chassis, inertia))
-        spec->chassis.inertia *= spec->chassis.mass / preset->chassis.mass;
-    return (!source->engine || read_torque_curve(source->engine, spec, why) ||
+    return (!source->chassis || settle_inertia(source->chassis, preset, spec, why)) &&
+           (!source->engine || read_torque_curve(source->engine, spec, why) ||
             fault_within(why, "engine.torqueCurve")) &&
            (!source->gearbox || read_gearbox(source->gearbox, spec, why) || fault_within(why, "gearbox")) &&
            (!source->differential || read_differential(source->differential, spec, why) ||

@@ -125,6 +125,21 @@ static void a_steady_throttle_never_shifts_back_down(void **state) {
     assert_true(upshifts > 100);
 }
 
+static void it_shifts_up_on_a_climb_that_the_next_gear_can_take(void **state) {
+    (void)state;
+    const garage plans[] = {{"truck", true, .slope = 8 * DEGREE},
+                            {"truck", true, .slope = 10 * DEGREE},
+                            {"reference", true, .slope = 20 * DEGREE}};
+    const double speeds[] = {15, 11, 27};
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        sim *world = garage_open(plans[i]);
+        garage_drive(world, "'throttle': 1");
+        require(garage_time_to(world, speeds[i]) < 90, "case %zu: %g m/s in gear %d", i, garage_speed(world),
+                garage_state(world)->gear);
+        sim_destroy(world);
+    }
+}
+
 static void it_shifts_down_for_a_hill_and_then_stays_there(void **state) {
     (void)state;
     sim *world =
@@ -235,6 +250,7 @@ int main(void) {
         cmocka_unit_test(it_starts_at_once_whether_new_reset_or_long_asleep),
         cmocka_unit_test(it_pulls_away_on_a_light_throttle),
         cmocka_unit_test(a_steady_throttle_never_shifts_back_down),
+        cmocka_unit_test(it_shifts_up_on_a_climb_that_the_next_gear_can_take),
         cmocka_unit_test(it_shifts_down_for_a_hill_and_then_stays_there),
         cmocka_unit_test(a_manual_shift_takes_its_time_unless_it_is_forced),
         cmocka_unit_test(in_neutral_the_engine_revs_and_nothing_moves),

@@ -103,6 +103,23 @@ static void a_vehicle_says_where_its_power_stops(void **state) {
     sim_destroy(world);
 }
 
+static void one_cause_does_not_hide_another(void **state) {
+    (void)state;
+    sim *world = garage_open(
+        (garage){.bodies = "{'name': 'tree', 'type': 'static', 'position': {'x': 4}, " SQUARE "}"});
+    garage_drive(world, "'throttle': 0.5, 'brake': 0.01");
+    garage_run(world, 3);
+    rig_do(world, "{'setTargetAngle': {'body': 'car', 'angle': 0.02}}");
+    check(world, "car", PB_CAUSE_OBSTACLE, "The brake is at 1%. It is pushing against \"tree\".");
+    check(world, "car", PB_CAUSE_BRAKE, "from its target angle, and can turn only while it moves");
+    sim_destroy(world);
+
+    world = garage_open((garage){.side = true, .rate = 10, .overrides = ", 'filter': {'mask': 0}"});
+    garage_run(world, 3);
+    check(world, "car", PB_CAUSE_SPEED_CAP, "off the ground. It is at 20 m/s");
+    sim_destroy(world);
+}
+
 static void a_vehicle_says_what_the_road_is_doing_to_it(void **state) {
     (void)state;
     const struct {
@@ -143,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_plain_body_says_what_it_is_doing),
         cmocka_unit_test(a_body_says_what_is_holding_it_back),
         cmocka_unit_test(a_vehicle_says_where_its_power_stops),
+        cmocka_unit_test(one_cause_does_not_hide_another),
         cmocka_unit_test(a_vehicle_says_what_the_road_is_doing_to_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,48 @@ static void braked_on_a_slope_it_stands_still_and_sleeps_and_unbraked_it_rolls(v
     }
 }
 
+static void the_handbrake_alone_stops_it_from_rolling_on_a_slope(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 4 * (size_t)GARAGE_PRESETS; i++) {
+        sim *world = garage_open(
+            (garage){.preset = garage_presets[i / 4], .side = true, .slope = (i % 2 ? 20 : -20) * DEGREE});
+        garage_run(world, i % 4 < 2 ? 0 : 0.15);
+        check_stands_still(world, "'handbrake': 1");
+        assert_true(rig_body(world, "car").asleep);
+        sim_destroy(world);
+    }
+}
+
+static void a_kart_takes_a_kerb_without_turning_over(void **state) {
+    (void)state;
+    sim *world = garage_open((garage){
+        .preset = "kart",
+        .side = true,
+        .overrides = ", 'velocity': {'x': 10}",
+        .bodies =
+            "{'type': 'static', 'position': {'x': 55}, 'shapes': [{'box': {'width': 100, 'height': 0.2}}]}"});
+    for (int tick = 0; tick < 180; tick++) {
+        rig_step(world, 1);
+        assert_near(rig_body(world, "car").angle, 0, 0.8);
+    }
+    assert_true(garage_speed(world) > 5);
+    sim_destroy(world);
+}
+
+static void cruise_control_slows_a_car_that_was_never_put_in_gear(void **state) {
+    (void)state;
+    for (size_t i = 0; i < GARAGE_PRESETS; i++) {
+        sim *world = garage_open((garage){.preset = garage_presets[i],
+                                          .side = true,
+                                          .slope = -8 * DEGREE,
+                                          .overrides = ", 'velocity': {'x': 20}"});
+        rig_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 8}}}");
+        garage_run(world, 12);
+        assert_near(garage_speed(world), 8, 0.08);
+        sim_destroy(world);
+    }
+}
+
 static void it_holds_a_trailer_that_never_sleeps_on_a_slope(void **state) {
     (void)state;
     sim *world = garage_open((garage){
@@ -299,6 +341,7 @@ static void heading_hold_turns_it_by_steering_without_overshoot(void **state) {
 static void a_target_velocity_alone_steers_it_too_until_the_driver_takes_over(void **state) {
     (void)state;
     sim *world = garage_open((garage){.preset = "sedan"});
+    garage_drive(world, "'steer': -1");
     rig_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': -6, 'y': 8}}}");
     garage_run(world, 15);
     assert_near(vec2_distance(rig_velocity(world, "car"), vec2_of(-6, 8)), 0, 0.02);
@@ -323,6 +366,9 @@ static void a_departing_driver_lets_go_of_the_pedals(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(braked_on_a_slope_it_stands_still_and_sleeps_and_unbraked_it_rolls),
+        cmocka_unit_test(the_handbrake_alone_stops_it_from_rolling_on_a_slope),
+        cmocka_unit_test(a_kart_takes_a_kerb_without_turning_over),
+        cmocka_unit_test(cruise_control_slows_a_car_that_was_never_put_in_gear),
         cmocka_unit_test(it_holds_a_trailer_that_never_sleeps_on_a_slope),
         cmocka_unit_test(left_alone_it_rolls_to_rest_with_still_wheels_and_sleeps),
         cmocka_unit_test(a_light_brake_does_not_hold_it_against_the_throttle_but_a_full_one_does),

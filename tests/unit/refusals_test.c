@@ -269,6 +269,7 @@ static void bad_vehicles_are_refused(void **state) {
         REFUSE("'differential': {'front': false}", "differential"),
         REFUSE("'differential': {'rear': false, 'frontShare': 0.5}", "differential.frontShare"),
         REFUSE("'chassis': {'mass': -1}", "chassis.mass"),
+        REFUSE("'chassis': {'inertia': 0.01}", "chassis.inertia"),
         REFUSE("'wheels': {'radius': 0}", "wheels.radius"),
         REFUSE("'filter': {'mask': 70000}", "filter.mask"),
         REFUSE("'velocity': {'x': 500}", "velocity"),
