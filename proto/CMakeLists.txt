@@ -1,4 +1,4 @@
-set(names common control explain pendulum protocol scene state vehicle)
+set(names common control explain interest load pendulum protocol scene state vehicle)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 foreach(name IN LISTS names)
     list(APPEND schemas "${CMAKE_CURRENT_SOURCE_DIR}/detent/v1/${name}.proto")
@@ -21,6 +21,6 @@ target_compile_options(schema PRIVATE -w)
 target_link_libraries(schema PUBLIC PkgConfig::protobuf_c)
 
 detent_layer(proto
-    SOURCES alloc.c arena.c buffer.c document.c fault.c frame.c json_read.c json_write.c message.c
-            spelling.c text.c
+    SOURCES alloc.c arena.c base64.c buffer.c document.c fault.c frame.c histogram.c json_read.c json_write.c
+            message.c spelling.c text.c
     PUBLIC schema PkgConfig::jansson m)

@@ -1,5 +1,6 @@
 #include "json_map.h"
 
+#include "base64.h"
 #include "message.h"
 #include "spelling.h"
 
@@ -73,6 +74,12 @@ static bool read_enum(const ProtobufCEnumDescriptor *type, json_t *json, int *re
     return mismatch(json, choices, why);
 }
 
+static bool read_bytes(json_t *json, ProtobufCBinaryData *bytes, arena *memory, fault *why) {
+    bytes->data = arena_alloc(memory, json_string_length(json));
+    return (json_is_string(json) && base64_decode(json_string_value(json), bytes->data, &bytes->len)) ||
+           mismatch(json, "bytes in base64", why);
+}
+
 static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void *value, arena *memory,
                        fault *why) {
     double number = 0;
@@ -105,6 +112,8 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
         size_t size = json_string_length(json) + 1;
         *(char **)value = memcpy(arena_alloc(memory, size), json_string_value(json), size);
         return true;
+    case PROTOBUF_C_TYPE_BYTES:
+        return read_bytes(json, value, memory, why);
     case PROTOBUF_C_TYPE_MESSAGE:
         *(void **)value = json_map_read(field->descriptor, json, memory, why);
         return *(void **)value != NULL;

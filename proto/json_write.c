@@ -1,5 +1,6 @@
 #include "json_map.h"
 
+#include "base64.h"
 #include "message.h"
 #include "spelling.h"
 
@@ -28,6 +29,14 @@ static json_t *write_enum(const ProtobufCEnumDescriptor *type, int number) {
     return value ? json_string(spelling_of_value(type, value).text) : json_integer(number);
 }
 
+static json_t *write_bytes(const ProtobufCBinaryData *bytes) {
+    buffer text = {0};
+    base64_encode(&text, bytes->data, bytes->len);
+    json_t *json = json_stringn((const char *)text.data, text.size);
+    buffer_free(&text);
+    return json;
+}
+
 static json_t *write_value(const ProtobufCFieldDescriptor *field, const void *value) {
     switch (field->type) {
     case PROTOBUF_C_TYPE_DOUBLE:
@@ -46,6 +55,8 @@ static json_t *write_value(const ProtobufCFieldDescriptor *field, const void *va
         return write_enum(field->descriptor, *(const int *)value);
     case PROTOBUF_C_TYPE_STRING:
         return json_string(*(char *const *)value);
+    case PROTOBUF_C_TYPE_BYTES:
+        return write_bytes(value);
     case PROTOBUF_C_TYPE_MESSAGE:
         return json_map_write(*(ProtobufCMessage *const *)value);
     default: // The schema has no other types, as a test checks.

@@ -38,6 +38,8 @@ size_t field_value_size(const ProtobufCFieldDescriptor *field) {
     case PROTOBUF_C_TYPE_STRING:
     case PROTOBUF_C_TYPE_MESSAGE:
         return sizeof(void *);
+    case PROTOBUF_C_TYPE_BYTES:
+        return sizeof(ProtobufCBinaryData);
     default: // The schema's other types all take 32 bits, as a test checks.
         return sizeof(uint32_t);
     }

@@ -10,7 +10,8 @@
 
 // Returns the first snapshot, which defines everything in the world, or complains and returns NULL.
 static const pb_snapshot *join(job *work) {
-    detent_request request = detent_join(work->client, work->args.route.world, NULL);
+    detent_request request =
+        detent_join(work->client, work->args.route.world, &(detent_join_options){.plain = true});
     for (const detent_message *message; request && (message = job_receive(work));) {
         if (message->kind == DETENT_MESSAGE_SNAPSHOT)
             return raw_received(work->client)->snapshot;

@@ -105,7 +105,8 @@ bool check_telemetry(const arguments *args, fault *why) {
 
 exit_status run_telemetry(job *work) {
     stream feed;
-    const detent_body *body = stream_open(&feed, work, NULL) ? job_find_body(work) : NULL;
+    const detent_body *body =
+        stream_open(&feed, work, &(detent_join_options){.plain = true}) ? job_find_body(work) : NULL;
     if (!body)
         return EXIT_FAILED;
     uint32_t id = body->id;

@@ -69,7 +69,7 @@ static void show_event(watcher *self, const detent_message *event) {
 
 exit_status run_watch(job *work) {
     watcher self = {.world = detent_world_of(work->client)};
-    if (!stream_open(&self.feed, work, &(detent_join_options){.all_events = true}))
+    if (!stream_open(&self.feed, work, &(detent_join_options){.all_events = true, .plain = true}))
         return EXIT_FAILED;
     self.style = work->args.given[OPT_JSON] ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
     self.events = json_array();

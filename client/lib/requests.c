@@ -60,12 +60,52 @@ detent_request detent_destroy_world(detent_client *client, const char *world) {
     return send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
 }
 
+typedef struct {
+    pb_interest interest;
+    pb_area area;
+    pb_vec2 center;
+    pb_ref follow;
+} interest_storage;
+
+static pb_area *build_area(interest_storage *storage, const detent_area *area) {
+    pb_area *out = &storage->area;
+    *out = *NEW(area);
+    out->width = area->width;
+    out->height = area->height;
+    SET_IF_GIVEN(out, margin, PB_AREA_HAS_MARGIN, area->margin);
+    if ((out->follow = build_ref(&storage->follow, area->follow)))
+        out->anchor_case = PB_AREA_ANCHOR_FOLLOW;
+    else if ((out->center = build_vec2(&storage->center, area->center)))
+        out->anchor_case = PB_AREA_ANCHOR_CENTER;
+    return area->width != 0 || area->height != 0 || out->anchor_case || area->margin ? out : NULL;
+}
+
+static pb_interest *build_interest(interest_storage *storage, const detent_interest *interest) {
+    pb_interest *out = &storage->interest;
+    *out = *NEW(interest);
+    if (interest) {
+        out->area = build_area(storage, &interest->area);
+        SET_IF_NONZERO(out, snapshot_rate, PB_INTEREST_HAS_SNAPSHOT_RATE, interest->snapshot_rate);
+        SET_IF_NONZERO(out, byte_budget, PB_INTEREST_HAS_BYTE_BUDGET, interest->byte_budget);
+    }
+    return out;
+}
+
+detent_request detent_set_interest(detent_client *client, const detent_interest *interest) {
+    interest_storage storage;
+    return send_to(client, NULL,
+                   RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
+}
+
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
     detent_join_options given = options ? *options : (detent_join_options){0};
     pb_join *join = NEW(join);
     join->take_seat = given.take_seat;
     join->seat = build_ref(NEW(ref), given.seat);
     join->all_events = given.all_events;
+    join->compact = !given.plain;
+    interest_storage storage;
+    join->interest = build_interest(&storage, &given.interest);
     return send_to(client, world, RAW_REQUEST(JOIN, .join = join));
 }
 

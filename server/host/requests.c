@@ -124,6 +124,15 @@ static bool on_list_worlds(request *in, fault *why) {
     return true;
 }
 
+static bool on_get_load(request *in, fault *why) {
+    (void)why;
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_LOAD;
+    reply.load = load_describe(in->session->home->server, memory(in));
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
 static sim *build_world(const pb_create_world *create, fault *why) {
     sim *world = NULL;
     if (create->source_case == PB_CREATE_WORLD_SOURCE_SCENE) {
@@ -219,6 +228,7 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_leave,
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_subscribe_telemetry,
+    [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
 };
 
 static bool dispatch(request *in, fault *why) {

@@ -60,7 +60,8 @@ bool server_open(server *self, const server_options *options, fault *why) {
     self->max_connections = raise_descriptor_limit(options->workers);
     uv_timeval64_t wall;
     uv_gettimeofday(&wall);
-    self->clock_offset = (uint64_t)(wall.tv_sec * 1000000 + wall.tv_usec) - uv_hrtime() / 1000;
+    self->started = uv_hrtime() / 1000;
+    self->clock_offset = (uint64_t)(wall.tv_sec * 1000000 + wall.tv_usec) - self->started;
 
     int error = worker_init(&self->lobby, self, 0);
     if (error)

@@ -23,6 +23,7 @@ typedef struct server {
     uint64_t clients_seen;
     atomic_size_t connections;
     size_t max_connections;
+    uint64_t started;      // µs on the monotonic clock
     uint64_t clock_offset; // µs from the monotonic clock to 1970's, as it was at the start
 } server;
 

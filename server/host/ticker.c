@@ -25,8 +25,13 @@ static void on_timer(uv_poll_t *poll, int status, int events) {
     uint64_t now = uv_hrtime();
     for (metronome *beat = LIST_FIRST(&self->running), *next; beat; beat = next) {
         next = LIST_NEXT(beat, link);
-        if (cadence_deadline(&beat->cadence) <= now)
-            beat->on_tick(beat, cadence_advance(&beat->cadence, now));
+        uint64_t deadline = cadence_deadline(&beat->cadence), began = now;
+        if (deadline > began)
+            continue;
+        uint64_t skipped = cadence_advance(&beat->cadence, began);
+        beat->on_tick(beat, skipped);
+        now = uv_hrtime();
+        load_record_tick(&self->load, began - deadline, now - began, skipped);
     }
     arm(self);
 }

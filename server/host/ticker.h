@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cadence.h"
+#include "load.h"
 #include "loop.h"
 
 // Embed one in the world.
@@ -20,6 +21,7 @@ typedef struct {
     uv_poll_t poll;
     LIST_HEAD(, metronome) running;
     unsigned started; // hands out the phases
+    tick_load load;
 } ticker;
 
 // Returns 0 or a libuv error.

@@ -39,7 +39,8 @@ static void run(void *argument) {
 }
 
 int worker_start_thread(worker *self) {
-    return uv_thread_create(&self->thread, run, self);
+    int error = uv_thread_create(&self->thread, run, self);
+    return error ? error : -pthread_getcpuclockid(self->thread, &self->cpu_clock);
 }
 
 void worker_join_thread(worker *self) {

@@ -13,6 +13,7 @@ typedef struct worker {
     loop loop;
     ticker ticker;
     uv_thread_t thread;
+    clockid_t cpu_clock;
     task stop;
     uv_timer_t patrol; // enforces the sessions' deadlines
     LIST_HEAD(, session) sessions;

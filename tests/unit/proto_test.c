@@ -54,7 +54,8 @@ static void check_schema(const ProtobufCMessageDescriptor *type, int depth, bool
             require(t == PROTOBUF_C_TYPE_DOUBLE || t == PROTOBUF_C_TYPE_UINT32 ||
                         t == PROTOBUF_C_TYPE_SINT32 || t == PROTOBUF_C_TYPE_UINT64 ||
                         t == PROTOBUF_C_TYPE_BOOL || t == PROTOBUF_C_TYPE_ENUM ||
-                        t == PROTOBUF_C_TYPE_STRING || (t == PROTOBUF_C_TYPE_FLOAT && !is_request),
+                        t == PROTOBUF_C_TYPE_STRING || t == PROTOBUF_C_TYPE_BYTES ||
+                        (t == PROTOBUF_C_TYPE_FLOAT && !is_request),
                     "%s.%s has a type that the mapping lacks", type->name, field->name);
     }
 }

@@ -213,6 +213,7 @@ typedef struct {
     const detent_shape *shapes;
     size_t shape_count;
     const detent_vehicle *vehicle; // NULL unless it is a chassis.
+    uint64_t updated;              // The tick of the last snapshot that gave its state.
 } detent_body;
 
 typedef enum {
@@ -250,6 +251,11 @@ typedef struct {
 } detent_pendulum;
 
 typedef struct {
+    const uint32_t *ids;
+    size_t count;
+} detent_ids;
+
+typedef struct {
     // True from the reply to a join, which follows the first snapshot, until the client leaves or the
     // world is destroyed. The rest then stays as it last was.
     bool joined;
@@ -267,6 +273,11 @@ typedef struct {
     size_t joint_count;
     const detent_pendulum *pendulums; // By rising id.
     size_t pendulum_count;
+
+    // The bodies that the last snapshot brought and took away, by rising id.
+    detent_ids appeared; // New, or entering the client's area.
+    detent_ids left;     // Still in the world, but outside the client's area.
+    detent_ids destroyed;
 } detent_world;
 
 // The pointer lasts until detent_close, and what it points to stays up to date.
@@ -416,10 +427,27 @@ typedef struct {
     bool paused;
 } detent_create_options;
 
+// A rectangle. With neither `center` nor `follow`, it follows the player's seat.
+typedef struct {
+    double width, height; // Both zero for the whole world.
+    const detent_vec2 *center;
+    detent_ref follow;
+    const double *margin; // How far outside a body must be to leave. Default: a tenth of the longer side.
+} detent_area;
+
+// What is left at zero is not limited.
+typedef struct {
+    detent_area area;
+    uint32_t snapshot_rate; // Hz
+    uint32_t byte_budget;   // Bytes a second. Near and fast bodies go first, and the rest wait their turn.
+} detent_interest;
+
 typedef struct {
     bool take_seat;  // Become a player, in any free seat,
     detent_ref seat; // or in this one.
     bool all_events; // Also receive the events that other clients' commands cause.
+    bool plain;      // Get exact floats, at ten times the bytes, not state rounded to the world's precision.
+    detent_interest interest;
 } detent_join_options;
 
 detent_request detent_ping(detent_client *client, const char *world);
@@ -430,6 +458,7 @@ detent_request detent_create_world(detent_client *client, const char *name,
 detent_request detent_destroy_world(detent_client *client, const char *world);
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options);
 detent_request detent_leave(detent_client *client);
+detent_request detent_set_interest(detent_client *client, const detent_interest *interest);
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks);
 
 // For a vehicle in the joined world. A subscription ends with the vehicle, and on leaving.
