@@ -1,0 +1,5 @@
+add_executable(floor_server server.cpp world.cpp)
+target_link_libraries(floor_server PRIVATE PkgConfig::box2d PkgConfig::jansson)
+
+add_executable(floor_bots bots.c)
+target_link_libraries(floor_bots PRIVATE m)
