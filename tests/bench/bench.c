@@ -4,6 +4,7 @@
 #include "benchmarks.h"
 #include "report.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,12 +13,18 @@ enum { EXIT_USAGE = 2 };
 typedef struct {
     const char *name, *summary;
     void (*run)(void);
+    bool only_by_name;
 } benchmark;
 
 static const benchmark benchmarks[] = {
-    {"capacity", "32 arenas and 512 bots on one worker", bench_capacity},
-    {"control", "1,000 free bodies with both targets, against the bare step", bench_control},
-    {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles},
+    {"arena", "16 arenas, against the floor and against Colyseus with Rapier", bench_arena, false},
+    {"floor", "the first part of arena alone, for tuning", bench_floor, true},
+    {"capacity", "64 arenas and 1,024 players on one worker", bench_capacity, false},
+    {"lateness", "the ticks of 32 arenas, against a bare timer", bench_lateness, false},
+    {"scaling", "40 arenas against 4", bench_scaling, false},
+    {"big", "one world of 10,000 bodies and 200 players", bench_big, false},
+    {"control", "1,000 free bodies with both targets, against the bare step", bench_control, false},
+    {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles, false},
 };
 
 static const benchmark *find(const char *name) {
@@ -37,18 +44,20 @@ static int print_usage(void) {
 
 static void run(const benchmark *chosen) {
     printf("%s: %s\n", chosen->name, chosen->summary);
-    fflush(stdout);
     chosen->run();
 }
 
 int main(int argc, char **argv) {
+    setlinebuf(stdout);
     for (int i = 1; i < argc; i++) {
         if (!find(argv[i]))
             return print_usage();
     }
     for (int i = 1; i < argc; i++)
         run(find(argv[i]));
-    for (size_t i = 0; argc == 1 && i < COUNT_OF(benchmarks); i++)
-        run(&benchmarks[i]);
+    for (size_t i = 0; argc == 1 && i < COUNT_OF(benchmarks); i++) {
+        if (!benchmarks[i].only_by_name)
+            run(&benchmarks[i]);
+    }
     return report_misses() ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -2,6 +2,11 @@
 
 #pragma once
 
+void bench_arena(void);
+void bench_floor(void);
 void bench_capacity(void);
+void bench_lateness(void);
+void bench_scaling(void);
+void bench_big(void);
 void bench_control(void);
 void bench_vehicles(void);

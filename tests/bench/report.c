@@ -1,14 +1,15 @@
 #include "report.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 
-#define FIGURE "  %-36s %10.4g"
+#define FIGURE "  %-40s %10.4g"
 
 static unsigned misses;
 
 static void judge(const char *label, double value, const char *relation, double target, bool met) {
-    printf(FIGURE "   %-8s %-8g %s\n", label, value, relation, target, met ? "pass" : "MISS");
+    printf(FIGURE "   %-8s %-8.4g %s\n", label, value, relation, target, met ? "pass" : "MISS");
     misses += !met;
 }
 
@@ -22,6 +23,12 @@ void report_at_least(const char *label, double value, double target) {
 
 void report_at_most(const char *label, double value, double target) {
     judge(label, value, "at most", target, value <= target);
+}
+
+void report_near(const char *label, double value, double target, double tolerance) {
+    char relation[32];
+    snprintf(relation, sizeof relation, "%g from", tolerance);
+    judge(label, value, relation, target, fabs(value - target) <= tolerance);
 }
 
 unsigned report_misses(void) {

@@ -1,0 +1,14 @@
+// What another process uses, as the kernel counts it. Every server is measured by these.
+
+#pragma once
+
+#include <sys/types.h>
+
+double usage_now(void); // s
+void usage_wait(double seconds);
+
+// Watches for that long, and returns the processor seconds a second of all its threads, in user space
+// and in the kernel.
+double usage_cores(pid_t pid, double seconds);
+
+double usage_peak_megabytes(pid_t pid);
