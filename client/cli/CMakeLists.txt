@@ -1,6 +1,9 @@
 add_executable(detent
-    bots.c command_line.c commands.c help.c inspect.c job.c main.c map.c meter.c parameters.c play.c
-    script.c send.c steer.c stream.c swarm.c table.c telemetry.c vehicles.c verbs.c view.c wander.c
-    watch.c worlds.c)
+    command_line.c commands.c help.c inspect.c job.c main.c map.c parameters.c play.c script.c send.c
+    steer.c stream.c table.c telemetry.c vehicles.c verbs.c view.c watch.c worlds.c
+    bots/behaviour.c bots/bot.c bots/bots.c bots/capacity.c bots/errors.c bots/meter.c bots/mind.c
+    bots/progress.c bots/receipts.c bots/report.c bots/server_load.c bots/swarm.c bots/trial.c
+    bots/verdict.c)
+target_include_directories(detent PRIVATE .)
 target_link_libraries(detent PRIVATE libdetent_static PkgConfig::uv)
 install(TARGETS detent)

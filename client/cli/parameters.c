@@ -55,9 +55,29 @@ static bool read_angular_limit(const char *word, void *value, fault *why) {
     return read_angle(word, value, why) && (*(double *)value > 0 || expected("above zero", word, why));
 }
 
-static bool read_seconds(const char *word, void *value, fault *why) {
-    return read_limit(word, value, why) &&
+static bool read_delay(const char *word, void *value, fault *why) {
+    return read_number(word, value, why) && (*(double *)value >= 0 || expected("zero or more", word, why)) &&
            (*(double *)value <= MAX_SECONDS || fault_invalid(why, "", "must be at most %d", MAX_SECONDS));
+}
+
+static bool read_seconds(const char *word, void *value, fault *why) {
+    return read_limit(word, value, why) && read_delay(word, value, why);
+}
+
+static bool scan_pair(const char *word, char separator, detent_vec2 *pair) {
+    const char *rest = scan_number(word, &pair->x);
+    rest = rest && *rest == separator ? scan_number(rest + 1, &pair->y) : NULL;
+    return rest && !*rest;
+}
+
+static bool read_size(const char *word, void *value, fault *why) {
+    detent_vec2 *size = value;
+    return (scan_pair(word, 'x', size) && size->x > 0 && size->y > 0) ||
+           expected("a width and a height above zero, as in 40x30", word, why);
+}
+
+static bool read_place(const char *word, void *value, fault *why) {
+    return scan_pair(word, ',', value) || expected("a point such as 10,-5", word, why);
 }
 
 static bool is_digits(const char *word) {
@@ -76,11 +96,19 @@ static bool read_uint64(const char *word, void *value, fault *why) {
     return read_whole(word, 0, UINT64_MAX, value, why);
 }
 
-static bool read_count(const char *word, void *value, fault *why) {
+static bool read_at_least(const char *word, uint32_t least, uint32_t *value, fault *why) {
     uint64_t number;
-    bool valid = read_whole(word, 1, UINT32_MAX, &number, why);
-    *(uint32_t *)value = (uint32_t)number;
+    bool valid = read_whole(word, least, UINT32_MAX, &number, why);
+    *value = (uint32_t)number;
     return valid;
+}
+
+static bool read_uint32(const char *word, void *value, fault *why) {
+    return read_at_least(word, 0, value, why);
+}
+
+static bool read_count(const char *word, void *value, fault *why) {
+    return read_at_least(word, 1, value, why);
 }
 
 static bool read_ref(const char *word, void *value, fault *why) {
@@ -238,9 +266,34 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_SCENE] = {"--scene", VALUE("SCENE", read_text, source), "a scene file or built-in scene", "arena"},
     [OPT_WORLD] = {"--world", VALUE("WORLD", read_text, route.world), "join this world and create none"},
     [OPT_WORLDS] = {"--worlds", VALUE("N", read_count, worlds), "how many worlds to create", "1"},
-    [OPT_PLAYERS] = {"--players", VALUE("N", read_count, players), "how many bots in each world", "16"},
-    [OPT_SECONDS] = {"--seconds", VALUE("S", read_seconds, seconds), "how long to play, once joined", "10"},
-    [OPT_SEED] = {"--seed", VALUE("N", read_uint64, seed), "decides the bots' headings", "1"},
+    [OPT_PLAYERS] = {"--players", VALUE("N", read_uint32, players), "bots with a seat, in each world", "16"},
+    [OPT_SPECTATORS] = {"--spectators", VALUE("N", read_uint32, spectators),
+                        "bots without one, in each world", "0"},
+    [OPT_BEHAVIOUR] = {"--behaviour", VALUE("MIX", read_text, behaviour), "what the players do", "wander"},
+    [OPT_SEED] = {"--seed", VALUE("N", read_uint64, seed), "decides the bots' choices", "1"},
+    [OPT_RAMP] = {"--ramp", VALUE("S", read_delay, ramp), "spread the joins over this long", "0"},
+    [OPT_WARMUP] = {"--warmup", VALUE("S", read_delay, warmup), "how long to play before measuring", "0"},
+    [OPT_SECONDS] = {"--seconds", VALUE("S", read_seconds, seconds), "how long to measure", "10"},
+    [OPT_AREA] = {"--area", VALUE("WxH", read_size, area), "see only a rectangle of this size, in m"},
+    [OPT_CENTER] = {"--center", VALUE("X,Y", read_place, center), "fix the area on this point"},
+    [OPT_FOLLOW] = {"--follow", VALUE("BODY", read_ref, other), "keep the area on this body"},
+    [OPT_SNAPSHOT_RATE] = {"--snapshot-rate", VALUE("HZ", read_count, snapshot_rate),
+                           "get fewer snapshots than the world sends"},
+    [OPT_BUDGET] = {"--budget", VALUE("BYTES", read_count, budget), "get at most this much each second"},
+    [OPT_PLAIN] = {"--plain", .help = "get plain snapshots, not compact ones"},
+    [OPT_MAX_ERRORS] = {"--max-errors", VALUE("N", read_uint32, max_errors), "fail with more errors", "0"},
+    [OPT_MAX_SKIPPED] = {"--max-skipped", VALUE("N", read_uint32, max_skipped),
+                         "fail if the server skips more ticks"},
+    [OPT_MIN_TICK_HZ] = {"--min-tick-hz", VALUE("HZ", read_limit, min_tick_hz),
+                         "fail with fewer ticks a second"},
+    [OPT_MAX_LATENESS] = {"--max-lateness", VALUE("MS", read_limit, max_lateness),
+                          "fail if the p99 of tick lateness is higher"},
+    [OPT_MAX_LATENCY] = {"--max-latency", VALUE("MS", read_limit, max_latency),
+                         "fail if the p99 of input latency is higher"},
+    [OPT_MAX_GAP] = {"--max-gap", VALUE("MS", read_limit, max_gap),
+                     "fail if the p99 of snapshot gaps is higher"},
+    [OPT_FIND_CAPACITY] = {"--find-capacity", .help = "add worlds, or players to --world, until ticks slip"},
+    [OPT_UP_TO] = {"--up-to", VALUE("N", read_count, up_to), "the most that --find-capacity tries", "1024"},
 
     [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS},
     [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10"},
@@ -280,4 +333,21 @@ detent_target_velocity arguments_target_velocity(const arguments *args) {
                                     .max_force = args->max_effort,
                                     .method = args->method,
                                     .expire_after = args->expire_after};
+}
+
+detent_interest arguments_interest(const arguments *args) {
+    return (detent_interest){.area = {.width = args->area.x,
+                                      .height = args->area.y,
+                                      .center = IF_GIVEN(args, OPT_CENTER, center),
+                                      .follow = args->other},
+                             .snapshot_rate = args->snapshot_rate,
+                             .byte_budget = args->budget};
+}
+
+bool arguments_check_interest(const arguments *args, fault *why) {
+    bool fixed = args->given[OPT_CENTER], following = args->given[OPT_FOLLOW];
+    if (fixed && following)
+        return fault_invalid(why, "", "give --center or --follow, not both");
+    return args->given[OPT_AREA] || !(fixed || following) ||
+           fault_invalid(why, fixed ? "--center" : "--follow", "needs --area");
 }

@@ -70,8 +70,26 @@ typedef enum {
     OPT_WORLD,
     OPT_WORLDS,
     OPT_PLAYERS,
-    OPT_SECONDS,
+    OPT_SPECTATORS,
+    OPT_BEHAVIOUR,
     OPT_SEED,
+    OPT_RAMP,
+    OPT_WARMUP,
+    OPT_SECONDS,
+    OPT_AREA,
+    OPT_CENTER,
+    OPT_FOLLOW,
+    OPT_SNAPSHOT_RATE,
+    OPT_BUDGET,
+    OPT_PLAIN,
+    OPT_MAX_ERRORS,
+    OPT_MAX_SKIPPED,
+    OPT_MIN_TICK_HZ,
+    OPT_MAX_LATENESS,
+    OPT_MAX_LATENCY,
+    OPT_MAX_GAP,
+    OPT_FIND_CAPACITY,
+    OPT_UP_TO,
 
     OPT_SERVER,
     OPT_TIMEOUT,
@@ -91,7 +109,7 @@ typedef struct {
     const char *server, *source; // `source` is a scene, a file or a definition.
     double timeout;              // s
     detent_ref ref;              // a body, a joint or a seat
-    detent_ref other;            // the body to track, or to move relative to
+    detent_ref other;            // the body to track, to follow or to move relative to
     detent_vec2 position, velocity, impulse, point, forward, down;
     double angle, angular_velocity, angular_impulse;
     double max_speed, max_acceleration, max_effort;
@@ -101,9 +119,17 @@ typedef struct {
     int32_t gear;
     bool automatic;
     unsigned axes, target, method, mode, preset, view; // values of the schema's enums
-    uint32_t ticks, expire_after, count, worlds, players;
+    uint32_t ticks, expire_after, count;
+    detent_vec2 area, center; // m
+    uint32_t snapshot_rate, budget;
+
+    uint32_t worlds, players, spectators, up_to;
+    const char *behaviour;
     uint64_t seed;
-    double seconds;
+    double ramp, warmup, seconds; // s
+    uint32_t max_errors, max_skipped;
+    double min_tick_hz;
+    double max_lateness, max_latency, max_gap; // ms
 } arguments;
 
 #define IF_GIVEN(args, id, field) ((args)->given[id] ? &(args)->field : NULL)
@@ -130,3 +156,7 @@ value_reader read_number, read_angle;
 
 // The target velocity that was given, for no body in particular.
 detent_target_velocity arguments_target_velocity(const arguments *args);
+
+// The part of the world that was asked for. It points into `args`.
+detent_interest arguments_interest(const arguments *args);
+bool arguments_check_interest(const arguments *args, fault *why);

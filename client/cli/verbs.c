@@ -12,6 +12,11 @@
     TAKES(OPT_MAX_ANGULAR_SPEED), TAKES(OPT_MAX_ANGULAR_ACCELERATION), TAKES(OPT_MAX_TORQUE)
 #define TURN_OPTIONS                                                                                         \
     TAKES(OPT_ANGLE_METHOD), TAKES(OPT_LOOK_AHEAD), TAKES(OPT_CHANGE), ANGULAR_LIMITS, TARGET_OPTIONS
+#define INTEREST                                                                                             \
+    TAKES(OPT_AREA), TAKES(OPT_CENTER), TAKES(OPT_FOLLOW), TAKES(OPT_SNAPSHOT_RATE), TAKES(OPT_BUDGET)
+#define THRESHOLDS                                                                                           \
+    TAKES(OPT_MAX_ERRORS), TAKES(OPT_MAX_SKIPPED), TAKES(OPT_MIN_TICK_HZ), TAKES(OPT_MAX_LATENESS),          \
+        TAKES(OPT_MAX_LATENCY), TAKES(OPT_MAX_GAP)
 
 static const char angle_methods[] =
     "METHOD is braking, or a classic recipe: teleport, constant-torque, look-ahead-torque or\n"
@@ -49,10 +54,13 @@ const verb verbs[] = {
      .summary = "Say why a body is, or is not, doing what it was told",
      .details = "With --at-tick, waits for that tick, for as long as --timeout allows.",
      .examples = "explain track car1\nexplain arena crate1 --json"},
-    {"watch", run_watch, .uses = {WORLD, TAKES(OPT_COUNT)}, .summary = "Follow a world until Ctrl-C",
+    {"watch", run_watch, .uses = {WORLD, TAKES(OPT_COUNT), INTEREST},
+     .summary = "Follow a world until Ctrl-C",
      .details = "A terminal shows a live map. With --json, each snapshot is a line that holds the whole\n"
                 "state and the events since the line before.",
-     .examples = "watch arena\nwatch arena --json --count 20"},
+     .examples = "watch arena\nwatch arena --json --count 20\n"
+                 "watch arena --area 20x10 --follow player1 --snapshot-rate 5",
+     .check = check_watch},
     {"telemetry", run_telemetry, .uses = {WORLD, BODY, TAKES(OPT_COUNT), TAKES(OPT_CSV)},
      .summary = "Follow a vehicle's engine and tyres until Ctrl-C",
      .details = "A terminal shows a live table. CSV and JSON are in metres, seconds, newtons and radians.",
@@ -154,13 +162,20 @@ const verb verbs[] = {
      .details = "Each line is \"VX VY\" or \"VX VY ANGLE\". The end of the input gives up the seat.",
      .examples = "play arena\nplay arena --seat player3 --axes x"},
     {"bots", run_bots,
-     .uses = {TAKES(OPT_SCENE), TAKES(OPT_WORLD), TAKES(OPT_WORLDS), TAKES(OPT_PLAYERS), TAKES(OPT_SECONDS),
-              TAKES(OPT_SEED)},
+     .uses = {TAKES(OPT_SCENE), TAKES(OPT_WORLD), TAKES(OPT_WORLDS), TAKES(OPT_PLAYERS),
+              TAKES(OPT_SPECTATORS), TAKES(OPT_BEHAVIOUR), TAKES(OPT_SEED), TAKES(OPT_RAMP),
+              TAKES(OPT_WARMUP), TAKES(OPT_SECONDS), INTEREST, TAKES(OPT_PLAIN), THRESHOLDS,
+              TAKES(OPT_FIND_CAPACITY), TAKES(OPT_UP_TO)},
      .summary = "Load the server with players, and measure it",
-     .details = "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
-                "are destroyed at the end.",
+     .details =
+         "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
+         "are destroyed at the end. MIX is wander, chase, drive, idle, slow or churn, or several with\n"
+         "weights. An area follows each bot's seat, unless --center or --follow is given.",
      .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"
-                 "bots --world arena --players 8 --seconds 60",
+                 "bots --world arena --players 8 --seconds 60\n"
+                 "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"
+                 "bots --scene track --behaviour drive --area 80x60 --max-latency 100\n"
+                 "bots --find-capacity --warmup 1 --seconds 5",
      .check = check_bots, .load = script_load_scene},
 };
 

@@ -33,5 +33,6 @@ verb_runner run_add_vehicle, run_drive, run_shift, run_automatic, run_reset; // 
 verb_runner run_watch, run_telemetry, run_send, run_play, run_bots;
 
 bool check_teleport(const arguments *args, fault *why);
+bool check_watch(const arguments *args, fault *why);
 bool check_telemetry(const arguments *args, fault *why);
 bool check_bots(const arguments *args, fault *why);

@@ -67,9 +67,17 @@ static void show_event(watcher *self, const detent_message *event) {
         show_state(self);
 }
 
+bool check_watch(const arguments *args, fault *why) {
+    if (args->given[OPT_AREA] && !args->given[OPT_CENTER] && !args->given[OPT_FOLLOW])
+        return fault_invalid(why, "--area", "needs --center or --follow");
+    return arguments_check_interest(args, why);
+}
+
 exit_status run_watch(job *work) {
     watcher self = {.world = detent_world_of(work->client)};
-    if (!stream_open(&self.feed, work, &(detent_join_options){.all_events = true, .plain = true}))
+    detent_join_options options = {
+        .all_events = true, .plain = true, .interest = arguments_interest(&work->args)};
+    if (!stream_open(&self.feed, work, &options))
         return EXIT_FAILED;
     self.style = work->args.given[OPT_JSON] ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
     self.events = json_array();

@@ -1,20 +1,17 @@
 #include "meter.h"
 
-void meter_record(meter *reading, double time, uint64_t tick, uint64_t moving_bodies) {
-    reading->snapshots++;
-    reading->moving_bodies += moving_bodies;
+void meter_record(meter *reading, double time, uint64_t tick) {
+    reading->count++;
 
     // Welford's method, which loses no precision to large times and ticks.
     double deviation = time - reading->mean_time;
-    reading->mean_time += deviation / (double)reading->snapshots;
-    reading->mean_tick += ((double)tick - reading->mean_tick) / (double)reading->snapshots;
+    reading->mean_time += deviation / (double)reading->count;
+    reading->mean_tick += ((double)tick - reading->mean_tick) / (double)reading->count;
     reading->time_squares += deviation * (time - reading->mean_time);
     reading->products += deviation * ((double)tick - reading->mean_tick);
 }
 
 void meter_add(meter *total, const meter *reading) {
-    total->snapshots += reading->snapshots;
-    total->moving_bodies += reading->moving_bodies;
     total->time_squares += reading->time_squares;
     total->products += reading->products;
 }

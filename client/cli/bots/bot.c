@@ -1,0 +1,246 @@
+#include "bot.h"
+
+#include "monotonic.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { SLOW_READERS_BUFFER = 4096 }; // bytes: small, so that the server soon feels it
+
+// A bot with a habit plays for a spell, lapses, and plays again. Each lasts from half to one and a half
+// times as long as this, in seconds.
+static const struct {
+    double spell, lapse;
+} rhythms[] = {
+    [HABIT_STOP_READING] = {.spell = 0.5, .lapse = 3},
+    [HABIT_DISCONNECT] = {.spell = 2, .lapse = 0.5},
+};
+
+static void wake_in_about(bot *self, double seconds) {
+    self->wake_at = monotonic_now() + seconds * mind_pick(&self->brain, 0.5, 1.5);
+}
+
+static bool is_in_world(const bot *self) {
+    return self->state == BOT_PLAYING || self->state == BOT_NOT_READING;
+}
+
+// The delays of a bot with a habit are of its own making.
+static bool is_timed(const bot *self) {
+    return self->conduct->habit == HABIT_NONE;
+}
+
+static void count_bytes(bot *self) {
+    const detent_session *session = detent_session_of(self->client);
+    if (is_in_world(self)) {
+        self->shared->counts.bytes_read += session->bytes_read - self->bytes_read;
+        self->shared->counts.bytes_written += session->bytes_written - self->bytes_written;
+    }
+    self->bytes_read = session->bytes_read;
+    self->bytes_written = session->bytes_written;
+}
+
+static void count_ticks(bot *self) {
+    meter_add(&self->shared->counts.ticks, &self->ticks);
+    self->ticks = (meter){0};
+}
+
+static void disconnect(bot *self) {
+    count_ticks(self);
+    if (self->watcher.loop && !uv_is_closing((uv_handle_t *)&self->watcher))
+        uv_close((uv_handle_t *)&self->watcher, NULL);
+    detent_close(self->client);
+    self->client = NULL;
+    self->bytes_read = self->bytes_written = 0;
+    self->shared->playing -= is_in_world(self);
+    self->state = BOT_OFFLINE;
+}
+
+static void fail(bot *self, const char *kind, const char *text) {
+    errors_add(&self->shared->counts.failures, kind, text);
+    disconnect(self);
+    self->state = BOT_FAILED;
+    self->wake_at = INFINITY;
+    self->shared->arriving -= !self->has_joined;
+    self->shared->alive--;
+}
+
+static void fail_with(bot *self, const detent_error *error) {
+    fail(self, errors_kind_of(error).text, error->text);
+}
+
+static void start_spell(bot *self) {
+    self->state = BOT_PLAYING;
+    if (self->conduct->habit == HABIT_NONE)
+        self->wake_at = INFINITY;
+    else
+        wake_in_about(self, rhythms[self->conduct->habit].spell);
+}
+
+static void start_lapse(bot *self) {
+    if (self->conduct->habit == HABIT_DISCONNECT)
+        disconnect(self);
+    else
+        self->state = BOT_NOT_READING;
+    wake_in_about(self, rhythms[self->conduct->habit].lapse);
+}
+
+static void enter_world(bot *self, const detent_world *world) {
+    const detent_body *seat = detent_body_by_id(self->client, world->seat);
+    if (self->conduct->needs_vehicle && !(seat && seat->vehicle)) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "--behaviour %s needs a vehicle, and the seat \"%s\" (body %u) is not one",
+                 self->conduct->name, seat ? seat->name : "", world->seat);
+        fail(self, "notAVehicle", text);
+        return;
+    }
+    commons *shared = self->shared;
+    if (self->has_joined) {
+        shared->counts.reconnects++;
+    } else {
+        shared->arriving--;
+        shared->joined++;
+    }
+    shared->playing++;
+    shared->tick_rate = world->tick_rate;
+    self->has_joined = true;
+    self->last_snapshot = 0;
+    start_spell(self);
+}
+
+static void count_snapshot(bot *self, const detent_world *world) {
+    tally *counts = &self->shared->counts;
+    double now = monotonic_now();
+    counts->snapshots++;
+    counts->bodies += world->body_count;
+    counts->moving_bodies += world->awake_count;
+    if (self->conduct->habit != HABIT_STOP_READING)
+        meter_record(&self->ticks, now, world->tick);
+    if (is_timed(self) && self->last_snapshot > 0)
+        tally_record_time(&counts->gaps, now - self->last_snapshot);
+    self->last_snapshot = now;
+    receipts_settle(&self->unanswered, world->last_input, self->shared->counted_from, now, now,
+                    &counts->latency);
+}
+
+static void take_message(bot *self, const detent_message *message) {
+    const detent_world *world = detent_world_of(self->client);
+    if (message->kind == DETENT_MESSAGE_WORLD_DESTROYED)
+        fail(self, "worldDestroyed", "its world was destroyed");
+    else if (self->state == BOT_JOINING && message->error)
+        fail_with(self, message->error);
+    else if (self->state == BOT_JOINING && world->joined)
+        enter_world(self, world);
+    else if (message->error)
+        errors_add(&self->shared->counts.failures, errors_kind_of(message->error).text, message->error->text);
+    else if (self->state == BOT_PLAYING && message->kind == DETENT_MESSAGE_SNAPSHOT)
+        count_snapshot(self, world);
+}
+
+static void on_socket(uv_poll_t *watcher, int status, int events);
+
+static void watch_socket(bot *self) {
+    if (!self->client)
+        return;
+    int events = detent_wants_write(self->client) ? UV_READABLE | UV_WRITABLE : UV_READABLE;
+    if (!detent_is_open(self->client)) {
+        fail_with(self, detent_last_error(self->client));
+    } else if (self->state == BOT_NOT_READING) {
+        if (uv_is_active((uv_handle_t *)&self->watcher))
+            uv_poll_stop(&self->watcher);
+    } else if (events != self->events || !uv_is_active((uv_handle_t *)&self->watcher)) {
+        self->events = events;
+        uv_poll_start(&self->watcher, events, on_socket);
+    }
+}
+
+// On an error libuv has stopped the watcher, and the client's own read finds out why.
+static void on_socket(uv_poll_t *watcher, int status, int events) {
+    (void)status, (void)events;
+    bot *self = CONTAINER_OF(watcher, bot, watcher);
+    while (self->client) {
+        const detent_message *message = detent_poll(self->client, 0);
+        count_bytes(self);
+        if (!message)
+            break;
+        take_message(self, message);
+    }
+    watch_socket(self);
+}
+
+void bot_connect(bot *self) {
+    self->state = BOT_JOINING;
+    self->wake_at = monotonic_now() + self->shared->join_timeout;
+    self->client = detent_connect(&(detent_options){.address = self->shared->address});
+    if (!detent_join(self->client, self->world, self->options)) {
+        fail_with(self, detent_last_error(self->client));
+        return;
+    }
+    int fd = detent_fd(self->client);
+    if (self->conduct->habit == HABIT_STOP_READING)
+        setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){SLOW_READERS_BUFFER}, sizeof(int));
+    int error = uv_poll_init(&self->shared->loop, &self->watcher, fd);
+    if (error)
+        fail(self, "unreachable", uv_strerror(error));
+    watch_socket(self);
+}
+
+static void wake(bot *self) {
+    if (self->state == BOT_OFFLINE)
+        bot_connect(self);
+    else if (self->state == BOT_JOINING)
+        fail(self, "joinTimeout", "timed out joining");
+    else if (self->state == BOT_PLAYING)
+        start_lapse(self);
+    else
+        start_spell(self);
+}
+
+static void send_input(bot *self, double due, uint32_t dropped) {
+    detent_request request = self->conduct->step(&self->brain, self->client);
+    if (!request) {
+        fail_with(self, detent_last_error(self->client));
+        return;
+    }
+    count_bytes(self);
+    self->shared->counts.inputs++;
+    self->shared->counts.dropped_inputs += dropped;
+    if (is_timed(self))
+        *ARRAY_PUSH(&self->unanswered) = (receipt){.request = request, .dropped = dropped, .due = due};
+}
+
+// Returns how many turns were missed before this one, in the time that is being counted.
+static uint32_t count_lateness(bot *self, double due, double now) {
+    double since = fmax(self->last_turn + 0.5 / TURN_RATE, self->shared->counted_from);
+    uint32_t missed = (uint32_t)fmax(0, (due - since) * TURN_RATE);
+    for (uint32_t earlier = 0; earlier <= missed; earlier++)
+        tally_record_time(&self->shared->counts.own_lateness, now - due + (double)earlier / TURN_RATE);
+    self->last_turn = due;
+    return missed;
+}
+
+void bot_take_turn(bot *self, double due) {
+    double now = monotonic_now();
+    uint32_t missed = count_lateness(self, due, now);
+    if (now >= self->wake_at)
+        wake(self);
+    if (is_in_world(self) && self->conduct->step)
+        send_input(self, due, missed);
+    watch_socket(self);
+}
+
+void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap) {
+    count_ticks(self);
+    if (!is_in_world(self) || !is_timed(self))
+        return;
+    tally *counts = &self->shared->counts;
+    double from = self->shared->counted_from, gap = now - fmax(self->last_snapshot, from);
+    receipts_settle(&self->unanswered, UINT32_MAX, from, now - usual_latency, now, &counts->latency);
+    if (gap > usual_gap)
+        tally_record_time(&counts->gaps, gap);
+}
+
+void bot_free(bot *self) {
+    disconnect(self);
+    free(self->unanswered.items);
+}

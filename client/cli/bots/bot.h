@@ -1,0 +1,53 @@
+// One bot: its connection, from joining to leaving, and what it measures there.
+
+#pragma once
+
+#include "behaviour.h"
+#include "receipts.h"
+#include "tally.h"
+
+#include <uv.h>
+
+// What the bots of a swarm share. Times are in seconds.
+typedef struct {
+    uv_loop_t loop;
+    const char *address; // in numbers, so that no bot looks it up or has its descriptor change
+    double join_timeout;
+    size_t arriving;    // bots that have neither joined for the first time nor failed to
+    size_t alive;       // bots that have not failed
+    size_t joined;      // bots that have ever joined
+    size_t playing;     // bots that are in their worlds now
+    uint32_t tick_rate; // Hz, that the worlds are meant to keep
+    double counted_from;
+    tally counts;
+} commons;
+
+typedef struct {
+    // The swarm sets these, and leaves the rest at zero.
+    commons *shared;
+    const char *world;
+    const detent_join_options *options;
+    const behaviour *conduct;
+    mind brain;
+    double wake_at; // when it next connects, gives up joining, or starts or ends a lapse
+
+    enum { BOT_OFFLINE, BOT_JOINING, BOT_PLAYING, BOT_NOT_READING, BOT_FAILED } state;
+    bool has_joined;
+    detent_client *client; // NULL while it is offline, and once it has failed
+    uv_poll_t watcher;
+    int events;                         // that the watcher is waiting for
+    uint64_t bytes_read, bytes_written; // of this connection, when they were last counted
+    double last_turn, last_snapshot;    // when the one was due and the other came
+    receipts unanswered;
+    meter ticks;
+} bot;
+
+void bot_connect(bot *self);
+void bot_take_turn(bot *self, double due);
+
+// Adds to the tally what the bot has measured but not yet counted. An input or a snapshot that is still
+// awaited counts as if it came now, if it is already later than `usual_latency` or `usual_gap`.
+void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap);
+
+// The bot's memory must last until the loop has run again.
+void bot_free(bot *self);

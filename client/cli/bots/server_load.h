@@ -1,0 +1,20 @@
+// How hard the server worked between two moments, by its own account.
+
+#pragma once
+
+#include "detent.h"
+#include "histogram.h"
+
+// Of all its workers and worlds.
+typedef struct {
+    uint64_t elapsed, cpu_time; // µs
+    uint64_t skipped_ticks;
+    histogram lateness, tick_time; // µs
+} server_load;
+
+// Marks a moment. It does not wait, so the bots are not held up.
+detent_request server_load_ask(detent_client *client);
+
+// Waits for both answers. On failure, leaves `load` alone and the reason in detent_last_error.
+bool server_load_between(detent_client *client, detent_request first, detent_request last, int timeout_ms,
+                         server_load *load);
