@@ -21,6 +21,6 @@ target_compile_options(schema PRIVATE -w)
 target_link_libraries(schema PUBLIC PkgConfig::protobuf_c)
 
 detent_layer(proto
-    SOURCES alloc.c arena.c base64.c buffer.c document.c fault.c frame.c histogram.c json_read.c json_write.c
-            message.c spelling.c text.c
+    SOURCES alloc.c arena.c base64.c bits.c buffer.c compact_body.c compact_vehicle.c document.c fault.c
+            frame.c histogram.c json_read.c json_write.c message.c parcel.c spelling.c text.c
     PUBLIC schema PkgConfig::jansson m)

@@ -33,6 +33,12 @@ void frame_append_varint(buffer *out, uint64_t value) {
     out->size += size;
 }
 
+void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_t size) {
+    frame_append_varint(out, field << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    frame_append_varint(out, size);
+    buffer_append(out, bytes, size);
+}
+
 size_t frame_varint_size(uint64_t value) {
     size_t size = 1;
     while (value >>= 7)

@@ -2,7 +2,7 @@ include(GNUInstallDirs)
 
 # The static form is for `detent`, which also speaks the schema's own types through raw.h.
 detent_layer(libdetent_static
-    SOURCES build.c client.c connection.c definition.c gauges.c inbox.c mirror.c monotonic.c
+    SOURCES build.c client.c connection.c decoder.c definition.c gauges.c inbox.c mirror.c monotonic.c
             pendulums.c requests.c roster.c targets.c translate.c vehicles.c wait.c
     PUBLIC proto)
 target_include_directories(libdetent_static PUBLIC include)

@@ -14,17 +14,22 @@ void mirror_init(mirror *world) {
                       .bodies = {.item_size = sizeof(detent_body), .release = definition_free_body},
                       .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)}};
+    decoder_init(&world->compact);
 }
 
 static void forget(mirror *world) {
     roster_clear(&world->bodies);
     roster_clear(&world->joints);
     roster_clear(&world->pendulums);
+    roster_clear(&world->compact.tracks);
     world->view.awake_count = 0;
 }
 
 void mirror_free(mirror *world) {
     forget(world);
+    free(world->appeared.items);
+    free(world->left.items);
+    free(world->destroyed.items);
     free((void *)world->view.name);
 }
 
@@ -44,15 +49,23 @@ static void set_asleep(mirror *world, detent_body *body, bool asleep) {
     body->asleep = asleep;
 }
 
-static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
-    for (size_t i = 0; i < snapshot->n_removed_bodies; i++) {
-        detent_body *body = roster_find(&world->bodies, snapshot->removed_bodies[i]);
+static bool remove_bodies(mirror *world, uint32_t *ids, size_t count, id_array *record) {
+    for (size_t i = 0; i < count; i++) {
+        detent_body *body = roster_find(&world->bodies, ids[i]);
         if (body)
             set_asleep(world, body, true);
     }
+    roster_remove(&world->compact.tracks, ids, count);
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(record) = ids[i];
+    return roster_remove(&world->bodies, ids, count);
+}
+
+static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
     return (roster_remove(&world->pendulums, snapshot->removed_pendulums, snapshot->n_removed_pendulums) &&
             roster_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
-            roster_remove(&world->bodies, snapshot->removed_bodies, snapshot->n_removed_bodies)) ||
+            remove_bodies(world, snapshot->removed_bodies, snapshot->n_removed_bodies, &world->destroyed) &&
+            remove_bodies(world, snapshot->left_bodies, snapshot->n_left_bodies, &world->left)) ||
            inconsistent(why, "removes a body, a joint or a pendulum that is not there");
 }
 
@@ -63,7 +76,8 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
             return inconsistent(why, "adds body %u without its definition", info->id);
         detent_body *body = roster_add(&world->bodies);
         *body = definition_copy_body(info);
-        body->angle = NAN; // until the columns give it a state
+        body->angle = NAN; // until the snapshot gives it a state
+        *ARRAY_PUSH(&world->appeared) = body->id;
     }
     return snapshot->n_added_bodies == 0 || roster_sort(&world->bodies) ||
            inconsistent(why, "adds a body twice");
@@ -103,6 +117,7 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
         body->angle = snapshot->angle[i];
         body->velocity = (detent_vec2){snapshot->velocity_x[i], snapshot->velocity_y[i]};
         body->angular_velocity = snapshot->angular_velocity[i];
+        body->updated = snapshot->tick;
         set_asleep(world, body, false);
         // Finite floats cannot overflow a sum of doubles.
         if (!isfinite(body->position.x + body->position.y + body->angle + body->velocity.x +
@@ -137,13 +152,45 @@ static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *wh
     return true;
 }
 
+static void expand_vehicle(const compact_scale *scale, const compact_vehicle *source,
+                           detent_vehicle *vehicle) {
+    pb_wheel_pose wheels[COMPACT_WHEELS];
+    pb_vehicle_state state = {.wheels = (pb_wheel_pose *[]){&wheels[0], &wheels[1], &wheels[2], &wheels[3]}};
+    compact_vehicle_expand(scale, source, &state);
+    gauges_copy_state(vehicle, &state);
+}
+
+static void apply_track(void *context, size_t index, const track *state) {
+    mirror *world = context;
+    detent_body *body = (detent_body *)world->bodies.items + index;
+    compact_sample sample = compact_body_expand(&world->compact.scale, &state->body);
+    body->position = (detent_vec2){sample.pose[COMPACT_X], sample.pose[COMPACT_Y]};
+    body->angle = sample.pose[COMPACT_ANGLE];
+    body->velocity = (detent_vec2){sample.rate[COMPACT_X], sample.rate[COMPACT_Y]};
+    body->angular_velocity = sample.rate[COMPACT_ANGLE];
+    body->updated = world->view.tick;
+    set_asleep(world, body, sample.asleep);
+    if (state->vehicle)
+        expand_vehicle(&world->compact.scale, state->vehicle, (detent_vehicle *)body->vehicle);
+}
+
+static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    if (world->compact.active)
+        return decoder_read(&world->compact, snapshot, apply_track, world) ||
+               inconsistent(why, "has compact state that is cut short or corrupt");
+    return (snapshot->compact.len == 0 ||
+            inconsistent(why, "is compact, though the last full one was not")) &&
+           apply_states(world, snapshot, why) && apply_vehicles(world, snapshot, why);
+}
+
 static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
         const detent_body *body = roster_find(&world->bodies, snapshot->added_bodies[i]->id);
         if (isnan(body->angle) || (body->vehicle && isnan(body->vehicle->engine_speed)))
             return inconsistent(why, "adds body %u without its state", body->id);
     }
-    if (snapshot->n_added_joints == 0 && snapshot->n_added_pendulums == 0 && snapshot->n_removed_bodies == 0)
+    if (snapshot->n_added_joints == 0 && snapshot->n_added_pendulums == 0 &&
+        world->destroyed.count + world->left.count == 0)
         return true;
     const detent_joint *joints = world->joints.items;
     for (size_t i = 0; i < world->joints.count; i++) {
@@ -158,21 +205,49 @@ static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault 
     return true;
 }
 
-bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
-    if (snapshot->full) {
-        forget(world);
-        world->has_baseline = true;
-    }
-    bool sound = (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
-                 apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
-                 add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
-                 apply_states(world, snapshot, why) && apply_vehicles(world, snapshot, why) &&
-                 check_whole(world, snapshot, why);
-    if (!sound)
-        forget(world);
+// A full snapshot removes every body and adds every body. This starts by listing all as destroyed.
+static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; world->view.joined && i < world->bodies.count; i++)
+        *ARRAY_PUSH(&world->destroyed) = ((const detent_body *)world->bodies.items)[i].id;
+    forget(world);
+    world->has_baseline = true;
+    return decoder_start(&world->compact, snapshot) || inconsistent(why, "has an impossible precision");
+}
 
+// Strikes the ids that are in both lists, which rise, off both.
+static void cancel_out(id_array *a, id_array *b) {
+    size_t i = 0, k = 0, a_kept = 0, b_kept = 0;
+    while (i < a->count || k < b->count) {
+        if (k == b->count || (i < a->count && a->items[i] < b->items[k]))
+            a->items[a_kept++] = a->items[i++];
+        else if (i == a->count || b->items[k] < a->items[i])
+            b->items[b_kept++] = b->items[k++];
+        else
+            i++, k++;
+    }
+    a->count = a_kept;
+    b->count = b_kept;
+}
+
+bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
     view->tick = snapshot->tick;
+    world->appeared.count = world->left.count = world->destroyed.count = 0;
+    bool sound = (!snapshot->full || start_over(world, snapshot, why)) &&
+                 (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
+                 apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
+                 add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
+                 apply_motion(world, snapshot, why) && check_whole(world, snapshot, why);
+    if (!sound) {
+        forget(world);
+        world->appeared.count = world->left.count = world->destroyed.count = 0;
+    }
+    if (snapshot->full)
+        cancel_out(&world->appeared, &world->destroyed);
+
+    view->appeared = (detent_ids){world->appeared.items, world->appeared.count};
+    view->left = (detent_ids){world->left.items, world->left.count};
+    view->destroyed = (detent_ids){world->destroyed.items, world->destroyed.count};
     view->paused = snapshot->paused;
     view->last_input = snapshot->last_input;
     view->bodies = world->bodies.items;

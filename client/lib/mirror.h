@@ -2,14 +2,20 @@
 
 #pragma once
 
+#include "alloc.h"
+#include "decoder.h"
 #include "detent.h"
 #include "fault.h"
 #include "roster.h"
+
+typedef ARRAY(uint32_t) id_array;
 
 typedef struct {
     detent_world view;
     roster bodies, joints, pendulums;
     bool has_baseline; // a full snapshot has come
+    decoder compact;
+    id_array appeared, left, destroyed; // by the last snapshot
 } mirror;
 
 void mirror_init(mirror *world);

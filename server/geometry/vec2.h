@@ -3,6 +3,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 
 #define DEGREE (M_PI / 180)
 
@@ -90,4 +91,26 @@ static inline double angle_wrap(double angle) {
     if (fabs(angle) <= M_PI)
         return angle;
     return fabs(angle) <= 3 * M_PI ? angle - copysign(2 * M_PI, angle) : remainder(angle, 2 * M_PI);
+}
+
+// A rectangle along the axes.
+typedef struct {
+    vec2 lower, upper;
+} box2;
+
+static inline box2 box2_around(vec2 center, vec2 reach) {
+    box2 box = {vec2_sub(center, reach), vec2_add(center, reach)};
+    return box;
+}
+
+// The result can be inside out. Either way, what touches it is what touches both.
+static inline box2 box2_intersect(box2 a, box2 b) {
+    box2 box = {{greater(a.lower.x, b.lower.x), greater(a.lower.y, b.lower.y)},
+                {lesser(a.upper.x, b.upper.x), lesser(a.upper.y, b.upper.y)}};
+    return box;
+}
+
+static inline bool box2_touches(box2 a, box2 b) {
+    return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&
+           b.lower.y <= a.upper.y;
 }

@@ -1,10 +1,13 @@
 #include "audience.h"
 
+#include <string.h>
+
 enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
 enum { MAX_FOLLOWED = 64 };
 
 void audience_init(audience *self, sim *world, const char *world_name) {
-    *self = (audience){.world = world, .world_name = world_name, .snapshots = snapshot_encoder_create(world)};
+    *self = (audience){.world = world, .world_name = world_name};
+    publisher_init(&self->snapshots, world);
     TAILQ_INIT(&self->members);
 }
 
@@ -12,31 +15,41 @@ void audience_free(audience *self) {
     for (size_t i = 0; i < self->commanders.count; i++)
         inbox_release(self->commanders.items[i]);
     free(self->commanders.items);
-    snapshot_encoder_destroy(self->snapshots);
+    free(self->taken.items);
+    publisher_free(&self->snapshots);
 }
 
-void audience_add(audience *self, member *newcomer) {
-    newcomer->stale = true;
-    newcomer->last_input = 0;
-    TAILQ_INSERT_TAIL(&self->members, newcomer, link);
-    self->member_count++;
-}
-
-void audience_remove(audience *self, member *leaver) {
-    TAILQ_REMOVE(&self->members, leaver, link);
-    self->member_count--;
-    free(leaver->followed.items);
-    leaver->followed.items = NULL;
-    leaver->followed.count = leaver->followed.capacity = 0;
+// Returns whether the seat is taken. Either way, `*place` is where it belongs among those that are.
+static bool find_taken(const audience *self, uint32_t seat, size_t *place) {
+    size_t low = 0, high = self->taken.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (self->taken.items[middle] < seat)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *place = low;
+    return low < self->taken.count && self->taken.items[low] == seat;
 }
 
 static bool is_taken(const audience *self, uint32_t seat) {
-    const member *other;
-    TAILQ_FOREACH (other, &self->members, link) {
-        if (other->seat == seat)
-            return true;
+    size_t place;
+    return find_taken(self, seat, &place);
+}
+
+static void set_taken(audience *self, uint32_t seat, bool taken) {
+    size_t place;
+    if (seat == 0 || find_taken(self, seat, &place) == taken)
+        return;
+    ARRAY_RESERVE(&self->taken, self->taken.count + 1);
+    uint32_t *at = self->taken.items + place;
+    if (taken) {
+        memmove(at + 1, at, (self->taken.count++ - place) * sizeof *at);
+        *at = seat;
+    } else {
+        memmove(at, at + 1, (--self->taken.count - place) * sizeof *at);
     }
-    return false;
 }
 
 static bool choose_named_seat(const audience *self, const pb_ref *ref, uint32_t *seat, fault *why) {
@@ -50,7 +63,7 @@ static bool choose_named_seat(const audience *self, const pb_ref *ref, uint32_t 
            fault_set(why, PB_ERROR_CODE_NO_SEAT, "", "another player has that seat");
 }
 
-bool audience_choose_seat(const audience *self, const pb_join *join, uint32_t *seat, fault *why) {
+static bool choose_seat(const audience *self, const pb_join *join, uint32_t *seat, fault *why) {
     *seat = 0;
     if (join->seat)
         return choose_named_seat(self, join->seat, seat, why) || fault_within(why, "seat");
@@ -69,6 +82,40 @@ bool audience_choose_seat(const audience *self, const pb_join *join, uint32_t *s
     return fault_set(why, PB_ERROR_CODE_NO_SEAT, "takeSeat", "all of the world's %zu seats are taken", seats);
 }
 
+bool audience_add(audience *self, member *newcomer, const pb_join *join, fault *why) {
+    interest wanted;
+    if (!choose_seat(self, join, &newcomer->seat, why))
+        return false;
+    if (!interest_read(self->world, join->interest, newcomer->seat, &wanted, why))
+        return fault_within(why, "interest");
+    publisher_add(&self->snapshots, &newcomer->reader, join->compact, &wanted);
+    newcomer->all_events = join->all_events;
+    newcomer->owed = true;
+    set_taken(self, newcomer->seat, true);
+    TAILQ_INSERT_TAIL(&self->members, newcomer, link);
+    self->member_count++;
+    return true;
+}
+
+void audience_remove(audience *self, member *leaver) {
+    TAILQ_REMOVE(&self->members, leaver, link);
+    self->member_count--;
+    set_taken(self, leaver->seat, false);
+    publisher_remove(&leaver->reader);
+    free(leaver->followed.items);
+    leaver->followed.items = NULL;
+    leaver->followed.count = leaver->followed.capacity = 0;
+}
+
+bool audience_set_interest(audience *self, member *client, const pb_interest *request, fault *why) {
+    interest wanted;
+    if (!interest_read(self->world, request, client->seat, &wanted, why))
+        return false;
+    publisher_set_interest(&self->snapshots, &client->reader, &wanted);
+    client->owed = true;
+    return true;
+}
+
 uint32_t audience_player_count(const audience *self) {
     uint32_t count = 0;
     const member *each;
@@ -79,43 +126,43 @@ uint32_t audience_player_count(const audience *self) {
 }
 
 // Drops the vehicle `id`, and any that no longer exist.
-static void unfollow(const audience *self, member *reader, uint32_t id) {
+static void unfollow(const audience *self, member *client, uint32_t id) {
     size_t kept = 0;
-    for (size_t i = 0; i < reader->followed.count; i++) {
-        uint32_t followed = reader->followed.items[i];
+    for (size_t i = 0; i < client->followed.count; i++) {
+        uint32_t followed = client->followed.items[i];
         if (followed != id && sim_body_with_id(self->world, followed))
-            reader->followed.items[kept++] = followed;
+            client->followed.items[kept++] = followed;
     }
-    reader->followed.count = kept;
+    client->followed.count = kept;
 }
 
-static void send_telemetry(const audience *self, member *reader, uint32_t id) {
+static void send_telemetry(const audience *self, member *client, uint32_t id) {
     const sim_entity *chassis = sim_body_with_id(self->world, id);
-    if (!chassis)
+    if (!chassis || !reader_sees(&client->reader, id))
         return;
     sim_telemetry_storage storage;
     pb_server_message message = PB_SERVER_MESSAGE_INIT;
     message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
     message.telemetry = sim_vehicle_telemetry(self->world, chassis, &storage);
-    frame_append(conn_output(reader->conn), &message.base);
+    frame_append(conn_output(client->conn), &message.base);
 }
 
-bool audience_subscribe(const audience *self, member *reader, const pb_subscribe_telemetry *request,
+bool audience_subscribe(const audience *self, member *client, const pb_subscribe_telemetry *request,
                         fault *why) {
     const sim_entity *chassis = sim_body_find(self->world, request->body, why);
     if (!chassis)
         return fault_within(why, "body");
     if (!sim_body_is_vehicle(chassis))
         return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "body", "that body is not a vehicle");
-    unfollow(self, reader, chassis->id);
+    unfollow(self, client, chassis->id);
     if (request->cancel)
         return true;
-    if (reader->followed.count == MAX_FOLLOWED)
+    if (client->followed.count == MAX_FOLLOWED)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "a client can follow at most %d vehicles",
                          MAX_FOLLOWED);
-    *ARRAY_PUSH(&reader->followed) = chassis->id;
-    if (sim_is_paused(self->world) && !reader->stale)
-        send_telemetry(self, reader, chassis->id);
+    *ARRAY_PUSH(&client->followed) = chassis->id;
+    if (sim_is_paused(self->world) && !client->owed)
+        send_telemetry(self, client, chassis->id);
     return true;
 }
 
@@ -160,30 +207,38 @@ void audience_send_event(audience *self, pb_event *event) {
         inbox_send(sender, &message.base, 0);
 }
 
-bool member_is_backed_up(const member *self) {
+static bool is_backed_up(const member *self) {
     return self->conn->blocked || conn_unsent(self->conn) > MAX_BACKLOG;
 }
 
-void audience_send_snapshot(audience *self, uint64_t insisted) {
-    if (self->member_count == 0)
+static void send_snapshot(audience *self, member *client) {
+    const sim_entity *seat = sim_body_with_id(self->world, client->seat);
+    uint32_t last_input = seat ? sim_body_last_input(seat) : client->reader.last_input;
+    parcel *body = publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->out);
+    client->owed = !reader_is_settled(&client->reader);
+    if (!body)
         return;
-    bool changed = snapshot_advance(self->snapshots);
+    conn_output_shared(client->conn, body);
+    parcel_release(body);
+    for (size_t i = 0; i < client->followed.count; i++)
+        send_telemetry(self, client, client->followed.items[i]);
+    client->excused = conn_unsent(client->conn);
+}
 
+void audience_send_snapshot(audience *self, bool on_beat, uint64_t insisted) {
+    publisher_begin(&self->snapshots, on_beat);
     member *each;
     TAILQ_FOREACH (each, &self->members, link) {
-        const sim_entity *seat = sim_body_with_id(self->world, each->seat);
-        uint32_t last_input = seat ? sim_body_last_input(seat) : each->last_input;
-        if (!changed && !each->stale && last_input == each->last_input)
-            continue;
-        if (member_is_backed_up(each) && each->client != insisted) {
-            each->stale = true;
-            continue;
-        }
-        snapshot_append(self->snapshots, each->stale, last_input, conn_output(each->conn));
-        for (size_t i = 0; i < each->followed.count; i++)
-            send_telemetry(self, each, each->followed.items[i]);
-        each->excused = conn_unsent(each->conn);
-        each->last_input = last_input;
-        each->stale = false;
+        if (each->client == insisted || !is_backed_up(each))
+            send_snapshot(self, each);
+        else
+            each->owed = true;
+    }
+}
+
+void audience_refresh(audience *self, member *client, bool insisted) {
+    while (client->owed && (insisted || !is_backed_up(client))) {
+        publisher_begin(&self->snapshots, false);
+        send_snapshot(self, client);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "alloc.h"
 #include "caller.h"
-#include "snapshot.h"
+#include "publisher.h"
 
 // A client's place in a world. Its session holds it.
 typedef struct member {
@@ -13,8 +13,8 @@ typedef struct member {
     uint64_t client;
     uint32_t seat; // a body's id, or 0
     bool all_events;
-    bool stale;               // has missed a snapshot, and needs a full one
-    uint32_t last_input;      // as last sent
+    reader reader;
+    bool owed;                // was passed over, or has asked for something that no snapshot has had yet
     size_t excused;           // bytes that were unsent once its last snapshot was queued
     ARRAY(uint32_t) followed; // the vehicles whose telemetry it gets
     caller joining;           // has an inbox until the join is answered
@@ -24,26 +24,27 @@ typedef struct member {
 typedef struct {
     sim *world;
     const char *world_name;
-    snapshot_encoder *snapshots;
+    publisher snapshots;
     TAILQ_HEAD(, member) members;
     uint32_t member_count;
+    id_list taken;             // seats, by rising id
     ARRAY(inbox *) commanders; // whoever may be owed an event, member or not
 } audience;
 
 void audience_init(audience *self, sim *world, const char *world_name);
 void audience_free(audience *self);
 
-void audience_add(audience *self, member *newcomer);
+// Seats the newcomer as it asks, or returns false and the fault.
+bool audience_add(audience *self, member *newcomer, const pb_join *join, fault *why);
 void audience_remove(audience *self, member *leaver);
 
-// Picks the seat that a join asks for, or 0 if it asks for none.
-bool audience_choose_seat(const audience *self, const pb_join *join, uint32_t *seat, fault *why);
+bool audience_set_interest(audience *self, member *client, const pb_interest *request, fault *why);
 
 // Members whose seat still exists.
 uint32_t audience_player_count(const audience *self);
 
 // Starts or ends a subscription. Returns false, and the fault, for a bad request.
-bool audience_subscribe(const audience *self, member *reader, const pb_subscribe_telemetry *request,
+bool audience_subscribe(const audience *self, member *client, const pb_subscribe_telemetry *request,
                         fault *why);
 
 void audience_note_commander(audience *self, inbox *sender);
@@ -51,8 +52,9 @@ void audience_note_commander(audience *self, inbox *sender);
 void audience_send_event(audience *self, pb_event *event);
 
 // Sends a snapshot to each member that has something to learn and can take it. One that is backed
-// up is passed over, unless it is the client `insisted`, which is about to get a reply.
-void audience_send_snapshot(audience *self, uint64_t insisted);
+// up is passed over, unless it is the client `insisted`, which is about to get a reply. publisher.h
+// says what `on_beat` means.
+void audience_send_snapshot(audience *self, bool on_beat, uint64_t insisted);
 
-// Whether the member would be passed over.
-bool member_is_backed_up(const member *self);
+// Sends one member what it is owed, if it can take that or is `insisted`.
+void audience_refresh(audience *self, member *client, bool insisted);

@@ -216,6 +216,14 @@ static bool on_subscribe_telemetry(request *in, fault *why) {
     return true;
 }
 
+static bool on_set_interest(request *in, fault *why) {
+    if (!check_joined(in, why) || !room_set_interest(&in->session->member, in->message->set_interest, why))
+        return message_blame_request(in->message, why);
+    pb_reply reply = reply_with_tick(in);
+    caller_reply(in->caller, &reply);
+    return true;
+}
+
 // Any other request is a command for the simulation.
 static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_HELLO] = on_second_hello,
@@ -229,6 +237,7 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_subscribe_telemetry,
     [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_set_interest,
 };
 
 static bool dispatch(request *in, fault *why) {

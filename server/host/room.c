@@ -80,7 +80,10 @@ static void show(room *self, bool members_changed) {
     self->shown.bodies = (uint32_t)sim_body_count(self->world);
 }
 
+// A join is answered once its first snapshot is on its way.
 static void answer_join(room *self, member *newcomer) {
+    if (!newcomer->joining.inbox || newcomer->owed)
+        return;
     arena memory = {0};
     pb_joined joined = PB_JOINED_INIT;
     joined.world = room_describe(self, &memory);
@@ -94,12 +97,11 @@ static void answer_join(room *self, member *newcomer) {
     arena_free(&memory);
 }
 
-static void publish(room *self, uint64_t insisted) {
-    audience_send_snapshot(&self->audience, insisted);
+static void publish(room *self, bool on_beat, uint64_t insisted) {
+    audience_send_snapshot(&self->audience, on_beat, insisted);
     member *each;
     TAILQ_FOREACH (each, &self->audience.members, link) {
-        if (each->joining.inbox && !each->stale)
-            answer_join(self, each);
+        answer_join(self, each);
     }
 }
 
@@ -127,7 +129,11 @@ static bool settle(room *self) {
 // After a command: a running world's changes wait for its next snapshot, but a paused one has none.
 static void settle_command(room *self, uint64_t client) {
     if (settle(self) || sim_is_paused(self->world))
-        publish(self, client);
+        publish(self, false, client);
+}
+
+static bool is_at_rest(const room *self) {
+    return sim_is_paused(self->world) && self->steps.count == 0;
 }
 
 static bool is_snapshot_tick(const room *self) {
@@ -143,7 +149,7 @@ static void finish_step(room *self, fault *failure) {
         caller_refuse(from, failure);
         return;
     }
-    publish(self, inbox_client(from.inbox));
+    publish(self, false, inbox_client(from.inbox));
     sim_hash hash = sim_state_hash(self->world);
     pb_stepped stepped = PB_STEPPED_INIT;
     stepped.state_hash = hash.text;
@@ -156,8 +162,9 @@ static void finish_step(room *self, fault *failure) {
 
 static void advance(room *self) {
     bool stepped = sim_step(self->world);
-    if (settle(self) || !stepped || is_snapshot_tick(self))
-        publish(self, 0);
+    bool interrupted = settle(self) || !stepped;
+    if (interrupted || is_snapshot_tick(self))
+        publish(self, !interrupted, 0);
 
     fault why;
     if (!stepped)
@@ -293,21 +300,28 @@ void room_handle_input(member *player, const pb_client_message *message, caller 
         caller_refuse(from, &why);
 }
 
-bool room_subscribe(member *reader, const pb_subscribe_telemetry *request, fault *why) {
-    return audience_subscribe(&reader->room->audience, reader, request, why);
+bool room_subscribe(member *client, const pb_subscribe_telemetry *request, fault *why) {
+    return audience_subscribe(&client->room->audience, client, request, why);
+}
+
+bool room_set_interest(member *client, const pb_interest *request, fault *why) {
+    room *self = client->room;
+    if (!audience_set_interest(&self->audience, client, request, why))
+        return false;
+    if (is_at_rest(self))
+        audience_refresh(&self->audience, client, true);
+    return true;
 }
 
 void room_join(room *self, member *newcomer, const pb_join *join, caller from) {
     fault why;
-    if (!audience_choose_seat(&self->audience, join, &newcomer->seat, &why)) {
+    if (!audience_add(&self->audience, newcomer, join, &why)) {
         fault_within(&why, "join");
         caller_refuse(from, &why);
         return;
     }
     newcomer->room = self;
-    newcomer->all_events = join->all_events;
     newcomer->joining = from;
-    audience_add(&self->audience, newcomer);
     show(self, true);
     room_refresh(newcomer);
 }
@@ -321,7 +335,10 @@ void room_leave(member *leaver) {
     settle_command(self, 0);
 }
 
-void room_refresh(member *reader) {
-    if (reader->room && reader->stale && sim_is_paused(reader->room->world) && !member_is_backed_up(reader))
-        publish(reader->room, 0);
+void room_refresh(member *client) {
+    room *self = client->room;
+    if (!self || !client->owed || !is_at_rest(self))
+        return;
+    audience_refresh(&self->audience, client, false);
+    answer_join(self, client);
 }

@@ -28,13 +28,14 @@ void room_handle(room *self, const pb_client_message *message, caller from);
 // Applies an input to the member's seat. Only a refusal is answered.
 void room_handle_input(member *player, const pb_client_message *message, caller from);
 
-bool room_subscribe(member *reader, const pb_subscribe_telemetry *request, fault *why);
+bool room_subscribe(member *client, const pb_subscribe_telemetry *request, fault *why);
+bool room_set_interest(member *client, const pb_interest *request, fault *why);
 
 // The caller must be on hold: it is answered after the member's first snapshot.
 void room_join(room *self, member *newcomer, const pb_join *join, caller from);
 void room_leave(member *leaver);
 
 // Call when a member's connection may have drained. A paused world has no next snapshot to wait for.
-void room_refresh(member *reader);
+void room_refresh(member *client);
 
 uint64_t room_tick(const room *self);

@@ -143,6 +143,7 @@ static progress handle_next(session *self) {
 
     self->deadline = 0;
     pb_client_message *message = decode(self, &next, &why);
+    self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
     worker *handler = message ? requests_handle(self, message) : NULL;
     arena_reset(&self->home->request_memory);
     if (!message)

@@ -3,47 +3,79 @@
 #include "alloc.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+enum { MAX_DOZE_NS = 2500000 };
+
 // Setting the timer also clears its last expiry, which saves reading it.
-static void arm(const ticker *self) {
-    uint64_t earliest = 0; // disarms
+static void arm(ticker *self) {
+    self->next = 0; // disarms
     const metronome *beat;
     LIST_FOREACH (beat, &self->running, link) {
         uint64_t deadline = cadence_deadline(&beat->cadence);
-        earliest = earliest == 0 || deadline < earliest ? deadline : earliest;
+        self->next = self->next == 0 || deadline < self->next ? deadline : self->next;
     }
-    struct itimerspec when = {.it_value = {(time_t)(earliest / 1000000000), (long)(earliest % 1000000000)}};
+    struct itimerspec when = {
+        .it_value = {(time_t)(self->next / 1000000000), (long)(self->next % 1000000000)}};
     timerfd_settime(self->fd, TFD_TIMER_ABSTIME, &when, NULL);
 }
 
 // A world that is behind gets one tick each time, so that sockets are served while it catches up.
-static void on_timer(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    ticker *self = CONTAINER_OF(poll, ticker, poll);
-    uint64_t now = uv_hrtime();
+static void tick_due_worlds(ticker *self) {
+    uint64_t woken = uv_hrtime(), now = woken;
     for (metronome *beat = LIST_FIRST(&self->running), *next; beat; beat = next) {
         next = LIST_NEXT(beat, link);
         uint64_t deadline = cadence_deadline(&beat->cadence), began = now;
-        if (deadline > began)
+        if (deadline > woken)
             continue;
         uint64_t skipped = cadence_advance(&beat->cadence, began);
         beat->on_tick(beat, skipped);
         now = uv_hrtime();
         load_record_tick(&self->load, began - deadline, now - began, skipped);
     }
+}
+
+// Inputs that were read along with the timer go into this tick, and its snapshots go out at once.
+static void after_reading(uv_check_t *check) {
+    ticker *self = CONTAINER_OF(check, ticker, after_reading);
+    uv_check_stop(check);
+    self->home->awaited = false;
+    loop_run_deferred(self->home);
+    tick_due_worlds(self);
+    loop_run_deferred(self->home);
     arm(self);
+}
+
+static void on_timer(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    uv_check_start(&CONTAINER_OF(poll, ticker, poll)->after_reading, after_reading);
+}
+
+static void before_waiting(uv_prepare_t *prepare) {
+    const ticker *self = CONTAINER_OF(prepare, ticker, before_waiting);
+    if (self->next == 0 || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
+        return;
+    uint64_t now = uv_hrtime();
+    if (now < self->next && self->next - now <= MAX_DOZE_NS)
+        poll(&(struct pollfd){.fd = self->fd, .events = POLLIN}, 1, -1);
 }
 
 int ticker_init(ticker *self, loop *home) {
     LIST_INIT(&self->running);
+    self->home = home;
     self->fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    uv_check_init(&home->uv, &self->after_reading);
+    uv_prepare_init(&home->uv, &self->before_waiting);
+    uv_prepare_start(&self->before_waiting, before_waiting);
     int error = self->fd < 0 ? -errno : uv_poll_init(&home->uv, &self->poll, self->fd);
     return error ? error : uv_poll_start(&self->poll, UV_READABLE, on_timer);
 }
 
 void ticker_close(ticker *self) {
+    uv_close((uv_handle_t *)&self->before_waiting, NULL);
+    uv_close((uv_handle_t *)&self->after_reading, NULL);
     uv_close((uv_handle_t *)&self->poll, NULL);
     close(self->fd);
 }

@@ -1,6 +1,10 @@
 // Calls each running world of a worker when its tick is due.
 //
 // It uses a timerfd, because libuv's timers count whole milliseconds and run most of one late.
+//
+// Waking a thread costs more than the input that wakes it, and an input can do nothing until the next
+// tick. So with a tick at hand and nobody waiting for an answer, the worker dozes: it sleeps on the
+// timer alone, and then reads all that has come.
 
 #pragma once
 
@@ -17,8 +21,12 @@ typedef struct metronome {
 } metronome;
 
 typedef struct {
+    loop *home;
     int fd;
+    uint64_t next; // the deadline that the timer is set to, or 0
     uv_poll_t poll;
+    uv_prepare_t before_waiting;
+    uv_check_t after_reading;
     LIST_HEAD(, metronome) running;
     unsigned started; // hands out the phases
     tick_load load;

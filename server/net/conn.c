@@ -13,6 +13,7 @@ enum {
     KEPT_CAPACITY = 8 << 10, // a buffer that an unusual burst has grown past this is given back
     // Left alone, the kernel would queue megabytes of ever staler snapshots for a stalled reader.
     KERNEL_BACKLOG = 32 << 10,
+    WORTH_SHARING = 16 << 10,
 };
 
 static bool would_block(void) {
@@ -38,8 +39,10 @@ static void on_poll(uv_poll_t *poll, int status, int events) {
     }
     if (events & UV_READABLE)
         receive(self);
-    if (events & UV_WRITABLE)
+    if (events & UV_WRITABLE) {
         self->blocked = false;
+        self->home->awaited = true;
+    }
     loop_defer(self->home, &self->service);
 }
 
@@ -80,6 +83,7 @@ void conn_close(conn *self) {
     close(self->fd);
     buffer_free(&self->in);
     buffer_free(&self->out);
+    parcel_release(self->shared.parcel);
 }
 
 // Drops the bytes before `*start`, once moving the rest costs no more than they did.
@@ -114,22 +118,66 @@ buffer *conn_output(conn *self) {
     return &self->out;
 }
 
+void conn_output_shared(conn *self, parcel *bytes) {
+    buffer *out = conn_output(self);
+    if (self->shared.parcel || bytes->bytes.size < WORTH_SHARING) {
+        buffer_append(out, bytes->bytes.data, bytes->bytes.size);
+        return;
+    }
+    buffer_reserve(out, 0); // so that it has an address to count from
+    self->shared.after = conn_unsent(self);
+    self->shared.sent = 0;
+    self->shared.parcel = parcel_retain(bytes);
+}
+
+static size_t shared_unsent(const conn *self) {
+    return self->shared.parcel ? self->shared.parcel->bytes.size - self->shared.sent : 0;
+}
+
 size_t conn_unsent(const conn *self) {
-    return self->out.size - self->out_start;
+    return self->out.size - self->out_start + shared_unsent(self);
+}
+
+static ssize_t send_unsent(const conn *self) {
+    uint8_t *own = self->out.data + self->out_start;
+    size_t size = self->out.size - self->out_start, after = self->shared.after;
+    if (!self->shared.parcel)
+        return send(self->fd, own, size, MSG_NOSIGNAL);
+    struct iovec parts[] = {{own, after},
+                            {self->shared.parcel->bytes.data + self->shared.sent, shared_unsent(self)},
+                            {own + after, size - after}};
+    return sendmsg(self->fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)}, MSG_NOSIGNAL);
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static void note_sent(conn *self, size_t size) {
+    if (self->shared.parcel) {
+        size_t before = least(size, self->shared.after), within = least(size - before, shared_unsent(self));
+        self->shared.after -= before;
+        self->shared.sent += within;
+        size -= within;
+        if (shared_unsent(self) == 0) {
+            parcel_release(self->shared.parcel);
+            self->shared.parcel = NULL;
+        }
+    }
+    self->out_start += size;
+    compact(&self->out, &self->out_start);
 }
 
 void conn_flush(conn *self) {
     size_t size = conn_unsent(self);
     if (size == 0 || self->blocked || self->broken)
         return;
-    ssize_t sent = send(self->fd, self->out.data + self->out_start, size, MSG_NOSIGNAL);
+    ssize_t sent = send_unsent(self);
     if (sent < 0 && !would_block())
         self->ended = self->broken = true;
     self->blocked = sent != (ssize_t)size;
-    if (sent > 0) {
-        self->out_start += (size_t)sent;
-        compact(&self->out, &self->out_start);
-    }
+    if (sent > 0)
+        note_sent(self, (size_t)sent);
 }
 
 void conn_end_output(conn *self) {

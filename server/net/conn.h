@@ -7,6 +7,7 @@
 
 #include "frame.h"
 #include "loop.h"
+#include "parcel.h"
 
 typedef struct {
     int fd;
@@ -16,9 +17,14 @@ typedef struct {
     task service; // the owner's; runs when there is something to read, to write or to notice
     buffer in, out;
     size_t in_start, out_start; // what is before these has been dealt with
-    bool blocked;               // the socket did not take all that it was last given
-    bool ended;                 // the peer will send no more
-    bool broken;                // nothing more can be sent either
+    struct {
+        parcel *parcel; // or null
+        size_t after;   // bytes of `out` that are still to go before it
+        size_t sent;
+    } shared;
+    bool blocked; // the socket did not take all that it was last given
+    bool ended;   // the peer will send no more
+    bool broken;  // nothing more can be sent either
 } conn;
 
 // Takes ownership of a non-blocking socket. `service` reads frames and ends with conn_flush and
@@ -35,6 +41,10 @@ size_t conn_unread(const conn *self);
 
 // Returns the buffer to append to. All that is appended in one turn of the loop goes in one write.
 buffer *conn_output(conn *self);
+
+// Appends bytes that other connections may be sending too. Large ones are not copied.
+void conn_output_shared(conn *self, parcel *bytes);
+
 size_t conn_unsent(const conn *self);
 void conn_flush(conn *self);
 

@@ -2,21 +2,29 @@
 
 #include "alloc.h"
 
-static void on_idle(uv_idle_t *idle) {
-    loop *self = CONTAINER_OF(idle, loop, idle);
+enum { TURN_NS = 1000000 }; // of deferred tasks; then a tick that has come due goes first
+
+void loop_run_deferred(loop *self) {
     task end_of_turn = {0};
     TAILQ_INSERT_TAIL(&self->deferred, &end_of_turn, link);
-    for (task *work; (work = TAILQ_FIRST(&self->deferred)) != &end_of_turn;) {
+    uint64_t end = uv_hrtime() + TURN_NS;
+    for (task *work; (work = TAILQ_FIRST(&self->deferred)) != &end_of_turn && uv_hrtime() < end;) {
         loop_cancel(self, work);
         work->run(work);
     }
     TAILQ_REMOVE(&self->deferred, &end_of_turn, link);
     if (TAILQ_EMPTY(&self->deferred))
-        uv_idle_stop(idle);
+        uv_idle_stop(&self->idle);
+}
+
+static void on_idle(uv_idle_t *idle) {
+    loop_run_deferred(CONTAINER_OF(idle, loop, idle));
 }
 
 static void on_wake(uv_async_t *wake) {
-    loop_run_posted(CONTAINER_OF(wake, loop, wake));
+    loop *self = CONTAINER_OF(wake, loop, wake);
+    self->awaited = true;
+    loop_run_posted(self);
 }
 
 int loop_init(loop *self) {

@@ -18,6 +18,7 @@ typedef struct {
     uv_idle_t idle;
     uv_async_t wake;
     TAILQ_HEAD(, task) deferred;
+    bool awaited;    // Someone is waiting on what the loop does, so it should not put off waking.
     uv_mutex_t lock; // guards `posted`
     TAILQ_HEAD(, task) posted;
 } loop;
@@ -32,6 +33,9 @@ void loop_close(loop *self);
 // asked for until then. A task that defers itself lets I/O and ticks have their turn first.
 void loop_defer(loop *self, task *work);
 void loop_cancel(loop *self, task *work);
+
+// Runs what has been deferred so far, or as much of it as fits in a turn.
+void loop_run_deferred(loop *self);
 
 // From any thread. Tasks run in the order posted.
 void loop_post(loop *self, task *work);

@@ -1,4 +1,7 @@
 detent_layer(physics
-    SOURCES assembly.cpp body.cpp burden.cpp drive.cpp ground.cpp hindrance.cpp joint.cpp servo.cpp shape.cpp world.cpp
+    SOURCES assembly.cpp body.cpp burden.cpp drive.cpp ground.cpp hindrance.cpp joint.cpp query.cpp
+            servo.cpp shape.cpp timer.cpp world.cpp
     PUBLIC geometry
     PRIVATE PkgConfig::box2d Threads::Threads)
+# Only Box2D calls timer.cpp, so the linker has to be told to take it.
+target_link_options(physics INTERFACE LINKER:--undefined=_ZN7b2Timer5ResetEv)

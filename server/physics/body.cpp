@@ -2,6 +2,8 @@
 
 #include "shape.hpp"
 
+#include <algorithm>
+
 namespace physics {
 namespace {
 
@@ -109,6 +111,8 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     create_native(*world, body, native);
     for (size_t i = 0; i < def->shape_count; i++)
         shape_attach(body.native, def->shapes[i], def->points);
+    if (def->shape_count == 0)
+        world->shapeless.push_back(&body);
     set_mass_and_velocity(body);
     if (def->type == PHYSICS_STATIC)
         wake_around(*world, body.native);
@@ -117,7 +121,10 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
 }
 
 void physics_body_destroy(physics_world *world, physics_body_id id) {
-    world->native->DestroyBody(world->bodies[id.slot].native); // This takes its servo, too.
+    Body &body = world->bodies[id.slot];
+    if (!body.native->GetFixtureList())
+        world->shapeless.erase(std::find(world->shapeless.begin(), world->shapeless.end(), &body));
+    world->native->DestroyBody(body.native); // This takes its servo, too.
     world->bodies.remove(id.slot);
 }
 

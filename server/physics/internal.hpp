@@ -186,7 +186,8 @@ struct physics_world {
     physics::Slots<physics::Body> bodies;
     physics::Slots<physics::Joint> joints;
     std::unique_ptr<b2World> native;
-    b2Body *ground = nullptr; // what servos push against
+    b2Body *ground = nullptr;               // what servos push against
+    std::vector<physics::Body *> shapeless; // which the broad phase does not know
 
     uint64_t visit = 0;
     std::vector<physics::Share> scratch_shares;

@@ -75,16 +75,6 @@ physics_outcome inspect(const physics_world &world, physics_culprits &culprits) 
     return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
 }
 
-struct PointCounter : b2QueryCallback {
-    b2Vec2 point{};
-    size_t count = 0, enough = 0;
-
-    bool ReportFixture(b2Fixture *fixture) override {
-        count += fixture->GetBody()->GetType() == b2_dynamicBody && fixture->TestPoint(point);
-        return count < enough;
-    }
-};
-
 } // namespace
 } // namespace physics
 
@@ -117,12 +107,4 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
         body_read_state(body);
     });
     return outcome;
-}
-
-size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough) {
-    PointCounter counter;
-    counter.point = narrow(point);
-    counter.enough = enough;
-    world->native->QueryAABB(&counter, {counter.point, counter.point});
-    return counter.count;
 }

@@ -18,7 +18,9 @@
 #define MAX_GRAVITY_SCALE 100.0
 #define MIN_PENDULUM_LENGTH 0.01 // m
 #define MAX_ANGLE 1e9            // rad; a double still wraps well here
-#define MIN_LIMIT 1e-9           // any limit of speed, acceleration or effort
+#define MIN_AREA_SIDE 0.1        // m
+#define MAX_AREA_SIDE 1e5
+#define MIN_LIMIT 1e-9 // any limit of speed, acceleration or effort
 #define MAX_LIMIT 1e15
 
 enum {

@@ -197,6 +197,7 @@ bool joints_create(sim *world, const command *order, fault *why) {
     self->b = b;
     a->joint_count++;
     b->joint_count++;
+    LIST_INSERT_HEAD(a->type == PHYSICS_DYNAMIC ? &a->joints : &b->joints, self, link);
     describe(self, source, &plan.def);
     order->reply->result_case = PB_REPLY_RESULT_JOINT_ID;
     order->reply->joint_id = self->entity.id;
@@ -207,6 +208,7 @@ static void destroy(sim *world, joint *self) {
     physics_joint_destroy(world->physics, self->handle);
     self->a->joint_count--;
     self->b->joint_count--;
+    LIST_REMOVE(self, link);
     registry_remove(&world->joints, &self->entity);
     free(self);
 }

@@ -16,9 +16,11 @@ static sim_entity *named(const registry *list, const char *name) {
     return node ? *node : NULL;
 }
 
-// Returns the index of the first entity whose id is not below `id`.
+// Returns the index of the first entity whose id is not below `id`. That is `id - 1`, less no more than
+// the number that have been removed.
 static size_t position(const registry *list, uint32_t id) {
-    size_t low = 0, high = list->by_id.count;
+    size_t count = list->by_id.count, removed = list->last_id - count;
+    size_t high = id == 0 ? 0 : id - 1 < count ? id - 1 : count, low = high > removed ? high - removed : 0;
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (list->by_id.items[middle]->id < id)

@@ -14,16 +14,32 @@ enum {
     DEFAULT_POSITION_ITERATIONS = 3,
 };
 
+static bool read_precision(const pb_precision *given, compact_steps *steps, fault *why) {
+    static const pb_precision defaults = PB_PRECISION_INIT;
+    given = given ? given : &defaults;
+    *steps = (compact_steps){.position = PB_GET(given, position_steps, 512),
+                             .angle = PB_GET(given, angle_steps, 4096),
+                             .velocity = PB_GET(given, velocity_steps, 64),
+                             .angular_velocity = PB_GET(given, angular_velocity_steps, 64)};
+    return (check_range(steps->position, 1, COMPACT_MAX_STEPS, "positionSteps", why) &&
+            check_range(steps->angle, COMPACT_MIN_ANGLE_STEPS, COMPACT_MAX_STEPS, "angleSteps", why) &&
+            check_range(steps->velocity, 1, COMPACT_MAX_STEPS, "velocitySteps", why) &&
+            check_range(steps->angular_velocity, 1, COMPACT_MAX_STEPS, "angularVelocitySteps", why)) ||
+           fault_within(why, "precision");
+}
+
 static sim *create_empty(const pb_scene *scene, fault *why) {
     uint32_t tick_rate = PB_GET(scene, tick_rate, DEFAULT_TICK_RATE);
     uint32_t snapshot_rate = PB_GET(scene, snapshot_rate, (uint32_t)lesser(DEFAULT_SNAPSHOT_RATE, tick_rate));
     uint32_t velocity_iterations = PB_GET(scene, velocity_iterations, DEFAULT_VELOCITY_ITERATIONS);
     uint32_t position_iterations = PB_GET(scene, position_iterations, DEFAULT_POSITION_ITERATIONS);
+    compact_steps precision;
     if (!check_range(tick_rate, MIN_TICK_RATE, MAX_TICK_RATE, "tickRate", why) ||
         !check_range(snapshot_rate, 1, tick_rate, "snapshotRate", why) ||
         !check_range(velocity_iterations, 1, MAX_ITERATIONS, "velocityIterations", why) ||
         !check_range(position_iterations, 1, MAX_ITERATIONS, "positionIterations", why) ||
-        !check_vec2(scene->gravity, MAX_GRAVITY, "gravity", why))
+        !check_vec2(scene->gravity, MAX_GRAVITY, "gravity", why) ||
+        !read_precision(scene->precision, &precision, why))
         return NULL;
 
     physics_world_def def = {.gravity = vec2_from(scene->gravity),
@@ -32,7 +48,11 @@ static sim *create_empty(const pb_scene *scene, fault *why) {
                              .position_iterations = (int)position_iterations,
                              .max_contacts = MAX_CONTACTS};
     sim *world = alloc(sizeof *world);
-    world->settings = (sim_settings){tick_rate, snapshot_rate, def.gravity.x, def.gravity.y};
+    world->settings = (sim_settings){.tick_rate = tick_rate,
+                                     .snapshot_rate = snapshot_rate,
+                                     .gravity_x = def.gravity.x,
+                                     .gravity_y = def.gravity.y,
+                                     .precision = precision};
     world->dt = def.dt;
     world->physics = physics_world_create(&def);
     world->bodies = (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = MAX_BODIES};
@@ -54,7 +74,6 @@ static const struct {
     {"target_angles", targets_set_angle},
     {"target_velocities", targets_set_velocity},
     {"target_positions", targets_set_position},
-
 };
 
 static bool populate(sim *world, const pb_scene *scene, fault *why) {
@@ -69,7 +88,8 @@ static bool populate(sim *world, const pb_scene *scene, fault *why) {
                 return fault_within(why, "%s[%zu]", spelling_of_field(field).text, i);
         }
     }
-    return true;
+    return sim_read_area(world, scene->player_area, &world->settings.player_area, why) ||
+           fault_within(why, "playerArea");
 }
 
 sim *sim_create(const pb_scene *scene, fault *why) {

@@ -5,14 +5,25 @@
 
 #pragma once
 
-#include "buffer.h"
+#include "compact.h"
 #include "fault.h"
+#include "vec2.h"
 
 typedef struct sim sim;
+
+// An Area that has been checked. Zero is none.
+typedef struct {
+    enum { SIM_AREA_NONE, SIM_AREA_FIXED, SIM_AREA_FOLLOWS_BODY, SIM_AREA_FOLLOWS_SEAT } kind;
+    uint32_t followed;
+    vec2 center, reach; // m; `reach` is half the size
+    double margin;      // m
+} sim_area;
 
 typedef struct {
     uint32_t tick_rate, snapshot_rate; // Hz
     double gravity_x, gravity_y;       // m/s²
+    compact_steps precision;
+    sim_area player_area;
 } sim_settings;
 
 // Returns NULL, and the fault, for a scene that is not valid.
@@ -88,6 +99,19 @@ sim_state sim_body_state(const sim_entity *entity);
 bool sim_body_is_seat(const sim_entity *entity);
 uint32_t sim_body_last_input(const sim_entity *entity); // its `seq`, or 0
 size_t sim_seat_count(const sim *world);
+
+// `source` may be null.
+bool sim_read_area(const sim *world, const pb_area *source, sim_area *area, fault *why);
+
+// Calls `visit` for each piece of a body whose bounding box touches `area`, or for the origin of one
+// that has no shapes. The order is arbitrary.
+void sim_survey(const sim *world, box2 area, void (*visit)(void *context, uint32_t id, box2 bounds),
+                void *context);
+
+// Walks the joints that are filed under a body, from a `previous` of NULL to a result of NULL, and gives
+// the id of each one's other body. Every joint is filed under one of its two, and never a static one.
+const sim_entity *sim_body_next_joint(const sim_entity *entity, const sim_entity *previous, uint32_t *other);
+const sim_entity *sim_body_pendulum(const sim_entity *entity); // or NULL
 
 size_t sim_joint_count(const sim *world);
 const sim_entity *sim_joint_at(const sim *world, size_t index);

@@ -54,6 +54,18 @@ size_t sim_seat_count(const sim *world) {
     return world->seats;
 }
 
+const sim_entity *sim_body_next_joint(const sim_entity *entity, const sim_entity *previous, uint32_t *other) {
+    const body *self = (const body *)entity;
+    const joint *next = previous ? LIST_NEXT((const joint *)previous, link) : LIST_FIRST(&self->joints);
+    if (next)
+        *other = (next->a == self ? next->b : next->a)->entity.id;
+    return (const sim_entity *)next;
+}
+
+const sim_entity *sim_body_pendulum(const sim_entity *entity) {
+    return (const sim_entity *)((const body *)entity)->pendulum;
+}
+
 size_t sim_joint_count(const sim *world) {
     return world->joints.by_id.count;
 }

@@ -12,6 +12,8 @@
 #include "targets.h"
 #include "vehicles.h"
 
+#include <sys/queue.h>
+
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
     physics_body_id handle;
@@ -21,6 +23,7 @@ typedef struct body {
     bool fixed_rotation, seat;
     bool held; // it had joints or contacts when it was last driven
     size_t parts, joint_count;
+    LIST_HEAD(, joint) joints;             // that are filed under it
     size_t followers;                      // targets that have it as their reference
     pendulum *pendulum;                    // that it is the bob of
     car *car;                              // that it is the chassis of
@@ -30,10 +33,11 @@ typedef struct body {
     uint32_t last_input;
 } body;
 
-typedef struct {
+typedef struct joint {
     sim_entity entity;
     physics_joint_id handle;
     body *a, *b;
+    LIST_ENTRY(joint) link;
 } joint;
 
 struct sim {

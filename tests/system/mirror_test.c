@@ -135,7 +135,7 @@ static void catch_up_and_check(chaos *self, detent_client *viewer) {
 static void act(chaos *self, detent_client *viewer) {
     int choice = below(self, 4);
     if (!detent_world_of(viewer)->joined)
-        reply_to(viewer, detent_join(viewer, "yard", NULL));
+        reply_to(viewer, detent_join(viewer, "yard", &(detent_join_options){.plain = true}));
     else if (choice == 0)
         reply_to(viewer, detent_leave(viewer));
     else if (choice == 1)

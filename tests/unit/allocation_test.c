@@ -1,8 +1,8 @@
 // The linker sends this program's own allocations here. Box2D's, in its shared library, go direct.
 
+#include "publisher.h"
 #include "rig.h"
 #include "scenes.h"
-#include "snapshot.h"
 
 static size_t allocations;
 
@@ -19,7 +19,10 @@ COUNTED(reallocarray, (void *old, size_t count, size_t size), (old, count, size)
 COUNTED(_Znwm, (size_t size), (size)) // operator new
 // NOLINTEND(bugprone-reserved-identifier)
 
-static void play(sim *world, snapshot_encoder *snapshots, buffer *out, uint64_t *random, int ticks) {
+enum { READERS = 4 };
+
+static void play(sim *world, publisher *snapshots, reader *readers, buffer *out, uint64_t *random,
+                 int ticks) {
     for (int tick = 0; tick < ticks; tick++) {
         pb_vec2 velocity = PB_VEC2_INIT;
         velocity.x = rig_uniform(random, -6, 6);
@@ -41,9 +44,13 @@ static void play(sim *world, snapshot_encoder *snapshots, buffer *out, uint64_t 
         fault why;
         assert_true(sim_submit(world, &message, 1, &reply, &why));
         rig_step(world, 1);
-        assert_true(snapshot_advance(snapshots));
-        out->size = 0;
-        snapshot_append(snapshots, tick % 100 == 0, 1, out);
+        publisher_begin(snapshots, true);
+        for (int i = tick % 100 == 0; i < READERS; i++) { // The first needs a keyframe now and then.
+            out->size = 0;
+            parcel *snapshot = publisher_take(snapshots, &readers[i], 1, out);
+            assert_true(snapshot || readers[i].interest.budget);
+            parcel_release(snapshot);
+        }
     }
 }
 
@@ -51,16 +58,24 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
     (void)state;
     fault why;
     sim *world = scenes_build("arena", &why);
-    snapshot_encoder *snapshots = snapshot_encoder_create(world);
+    publisher snapshots;
+    publisher_init(&snapshots, world);
+    reader readers[READERS];
+    interest all = {.rate = 20}, little = {.rate = 20, .budget = 2000};
+    little.wanted = (sim_area){.kind = SIM_AREA_FIXED, .reach = {10, 10}};
+    for (int i = 0; i < READERS; i++)
+        publisher_add(&snapshots, &readers[i], i != 2, i == 3 ? &little : &all);
     buffer out = {0};
     uint64_t random = 1;
-    play(world, snapshots, &out, &random, 3000);
+    play(world, &snapshots, readers, &out, &random, 3000);
     assert_true(allocations > 0);
     allocations = 0;
-    play(world, snapshots, &out, &random, 1000);
+    play(world, &snapshots, readers, &out, &random, 1000);
     assert_int_equal(allocations, 0);
     buffer_free(&out);
-    snapshot_encoder_destroy(snapshots);
+    for (int i = 0; i < READERS; i++)
+        publisher_remove(&readers[i]);
+    publisher_free(&snapshots);
     sim_destroy(world);
 }
 

@@ -1,0 +1,56 @@
+// Chooses what goes first when not everything fits.
+//
+// A body that has something to say gains urgency with every snapshot that leaves it out. The nearest and
+// fastest gains 64 times as much as the farthest and slowest, and no more, so each gets its turn.
+
+#include "feed.h"
+
+#define NEAR 8.0 // m, at which nearness counts for half
+#define FAST 5.0 // m/s, likewise
+
+static double importance(const replica *body, const vec2 *focus) {
+    sim_state state = sim_body_state(body->entity);
+    vec2 offset = focus ? vec2_sub(vec2_of(state.x, state.y), *focus) : vec2_of(0, 0);
+    double speed = vec2_length(vec2_of(state.velocity_x, state.velocity_y));
+    return (1 + 15 / (1 + vec2_dot(offset, offset) / (NEAR * NEAR))) * (1 + 3 * speed / (speed + FAST));
+}
+
+static int most_urgent_first(const void *a, const void *b) {
+    const candidate *first = a, *second = b;
+    if (first->urgency != second->urgency)
+        return first->urgency > second->urgency ? -1 : 1;
+    return first->body->id < second->body->id ? -1 : 1;
+}
+
+static double cost_of(const feed *self, const replica *body) {
+    return self->format->cost(self, body) + (body->known ? 0 : (double)body->entity->description.size);
+}
+
+void budget_trim(feed *self) {
+    workshop *shop = self->shop;
+    vec2 focus;
+    bool has_focus = interest_focus(&self->interest, shop->world, &focus);
+    double room = self->credit;
+    shop->candidates.count = 0;
+    for (size_t i = 0; i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        if (body->due && body->id == self->interest.seat) { // A player's own body never waits.
+            room -= cost_of(self, body);
+        } else if (body->due) {
+            body->urgency += (float)importance(body, has_focus ? &focus : NULL);
+            body->due = false;
+            *ARRAY_PUSH(&shop->candidates) = (candidate){body->urgency, body};
+        }
+    }
+    if (shop->candidates.count == 0)
+        return;
+
+    // The first always goes, and the last may overshoot, which later snapshots pay for.
+    qsort(shop->candidates.items, shop->candidates.count, sizeof *shop->candidates.items, most_urgent_first);
+    for (size_t i = 0; i < shop->candidates.count && (i == 0 || room > 0); i++) {
+        replica *body = shop->candidates.items[i].body;
+        room -= cost_of(self, body);
+        body->due = true;
+        body->urgency = 0;
+    }
+}

@@ -1,0 +1,127 @@
+// State as a stream of compact records. docs/compact.md is the specification.
+
+#include "feed.h"
+
+#include "message.h"
+
+static compact_body round_body(const feed *self, const replica *body) {
+    sim_state state = sim_body_state(body->entity);
+    compact_sample sample = {.pose = {state.x, state.y, state.angle},
+                             .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
+                             .asleep = state.asleep};
+    return compact_body_round(&self->shop->scale, &sample, self->tick);
+}
+
+static void round_vehicle(const feed *self, const replica *body, compact_vehicle *out) {
+    sim_vehicle_storage storage;
+    compact_vehicle_round(&self->shop->scale, sim_vehicle_state(body->entity, &storage), out);
+}
+
+static bool differs(const feed *self, const replica *body) {
+    compact_body now = round_body(self, body);
+    if (compact_body_differs(&body->sent.compact, &now))
+        return true;
+    if (!body->vehicle)
+        return false;
+    compact_vehicle vehicle;
+    round_vehicle(self, body, &vehicle);
+    return compact_vehicle_differs(&body->vehicle->compact, &vehicle);
+}
+
+static void write_whole(const feed *self, const replica *body, bit_writer *out) {
+    compact_body_write_whole(out, &body->sent.compact, self->tick);
+    if (body->vehicle)
+        compact_vehicle_write_whole(out, &body->vehicle->compact);
+}
+
+static void write_record(const feed *self, replica *body, bit_writer *out) {
+    compact_body now = round_body(self, body);
+    if (!body->known) {
+        body->sent.compact = now;
+        if (body->vehicle)
+            round_vehicle(self, body, &body->vehicle->compact);
+        write_whole(self, body, out);
+        return;
+    }
+    compact_body_write_change(out, &self->shop->scale, &body->sent.compact, &now);
+    if (body->vehicle) {
+        compact_vehicle vehicle;
+        round_vehicle(self, body, &vehicle);
+        compact_vehicle_write_change(out, &self->shop->scale, &body->vehicle->compact, &vehicle);
+    }
+}
+
+static double cost(const feed *self, const replica *body) {
+    const double skip_bits = 4;
+    replica trial = *body;
+    vehicle_replica vehicle;
+    if (body->vehicle) {
+        vehicle = *body->vehicle;
+        trial.vehicle = &vehicle;
+    }
+    bit_writer counter = {0};
+    write_record(self, &trial, &counter);
+    return ((double)counter.count + skip_bits) / 8;
+}
+
+// How many known bodies, asleep or awake as the one at `start` is, come before the next that is due.
+static uint64_t count_skipped(const replica_list *bodies, size_t start) {
+    bool asleep = bodies->items[start].sent.compact.asleep;
+    uint64_t skipped = 0;
+    for (const replica *body = &bodies->items[start]; body < bodies->items + bodies->count; body++) {
+        if (!body->known || body->sent.compact.asleep != asleep)
+            continue;
+        if (body->due)
+            break;
+        skipped++;
+    }
+    return skipped;
+}
+
+static void write_changes(feed *self, bit_writer *out) {
+    bool counted[2] = {false, false}; // by whether asleep
+    for (size_t i = 0; i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        if (body->known) {
+            bool *run = &counted[body->sent.compact.asleep];
+            if (!*run)
+                bits_put_code(out, count_skipped(&self->bodies, i), 0);
+            *run = !body->due;
+        }
+        if (body->due)
+            write_record(self, body, out);
+    }
+}
+
+static void write_setup(const sim_settings *settings, buffer *out) {
+    pb_precision precision = PB_PRECISION_INIT;
+    precision.has_position_steps_case = PB_PRECISION_HAS_POSITION_STEPS;
+    precision.position_steps = settings->precision.position;
+    precision.has_angle_steps_case = PB_PRECISION_HAS_ANGLE_STEPS;
+    precision.angle_steps = settings->precision.angle;
+    precision.has_velocity_steps_case = PB_PRECISION_HAS_VELOCITY_STEPS;
+    precision.velocity_steps = settings->precision.velocity;
+    precision.has_angular_velocity_steps_case = PB_PRECISION_HAS_ANGULAR_VELOCITY_STEPS;
+    precision.angular_velocity_steps = settings->precision.angular_velocity;
+    pb_snapshot setup = PB_SNAPSHOT_INIT;
+    setup.precision = &precision;
+    setup.tick_rate = settings->tick_rate;
+    message_encode(out, &setup.base);
+}
+
+static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
+    bit_writer bits = {.out = &self->shop->bits};
+    bits.out->size = 0;
+    if (message->full)
+        write_setup(sim_settings_of(self->shop->world), out);
+    if (!keyframe)
+        write_changes(self, &bits);
+    for (size_t i = 0; keyframe && i < self->bodies.count; i++) {
+        if (self->bodies.items[i].known)
+            write_whole(self, &self->bodies.items[i], &bits);
+    }
+    bits_finish(&bits);
+    message->compact = (ProtobufCBinaryData){bits.out->size, bits.out->data};
+}
+
+const format compact_format = {differs, cost, write};

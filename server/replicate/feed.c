@@ -1,0 +1,199 @@
+#include "feed.h"
+
+#include "frame.h"
+#include "message.h"
+
+#include <string.h>
+
+enum { HEADER_BYTES = 12 }; // the most that a frame adds to a budget's share of a snapshot
+
+void workshop_init(workshop *self, const sim *world) {
+    const sim_settings *settings = sim_settings_of(world);
+    *self = (workshop){.world = world};
+    compact_scale_init(&self->scale, settings->precision, settings->tick_rate);
+}
+
+void workshop_free(workshop *self) {
+    void *arrays[] = {self->sightings.items,
+                      self->destroyed.items,
+                      self->left.items,
+                      self->removed_links[LINK_JOINTS].items,
+                      self->removed_links[LINK_PENDULUMS].items,
+                      self->ids.items,
+                      self->asleep.items,
+                      self->links.items,
+                      self->candidates.items,
+                      self->columns.items,
+                      self->bits.data};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+}
+
+feed *feed_create(workshop *shop, bool compact, const interest *wanted) {
+    feed *self = alloc(sizeof *self);
+    self->shop = shop;
+    self->format = compact ? &compact_format : &plain_format;
+    self->interest = *wanted;
+    return self;
+}
+
+feed *feed_fork(const feed *original) {
+    feed *self = feed_create(original->shop, original->format == &compact_format, &original->interest);
+    self->tick = original->tick;
+    self->paused = original->paused;
+    self->version = original->version;
+    for (size_t i = 0; i < original->bodies.count; i++) {
+        replica *copy = ARRAY_PUSH(&self->bodies);
+        *copy = original->bodies.items[i];
+        if (copy->vehicle)
+            copy->vehicle = memcpy(alloc(sizeof *copy->vehicle), copy->vehicle, sizeof *copy->vehicle);
+    }
+    for (int kind = 0; kind < LINK_KINDS; kind++) {
+        for (size_t i = 0; i < original->links[kind].count; i++)
+            *ARRAY_PUSH(&self->links[kind]) = original->links[kind].items[i];
+    }
+    return self;
+}
+
+void feed_destroy(feed *self) {
+    for (size_t i = 0; i < self->bodies.count; i++)
+        free(self->bodies.items[i].vehicle);
+    free(self->bodies.items);
+    free(self->spare.items);
+    for (int kind = 0; kind < LINK_KINDS; kind++)
+        free(self->links[kind].items);
+    parcel_release(self->changes);
+    parcel_release(self->keyframe);
+    free(self);
+}
+
+static int compare_with_id(const void *id, const void *item) {
+    uint32_t wanted = *(const uint32_t *)id, found = ((const replica *)item)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+const replica *feed_find(const feed *self, uint32_t id) {
+    const replica *found = self->bodies.count ? bsearch(&id, self->bodies.items, self->bodies.count,
+                                                        sizeof *found, compare_with_id)
+                                              : NULL;
+    return found && found->known ? found : NULL;
+}
+
+static void drop(workshop *shop, replica *body) {
+    if (body->known) {
+        id_list *fate = sim_body_with_id(shop->world, body->id) ? &shop->left : &shop->destroyed;
+        *ARRAY_PUSH(fate) = body->id;
+    }
+    free(body->vehicle);
+}
+
+static replica admit(const sim *world, uint32_t id) {
+    replica body = {.id = id, .entity = sim_body_with_id(world, id)};
+    if (sim_body_is_vehicle(body.entity))
+        body.vehicle = alloc(sizeof *body.vehicle);
+    return body;
+}
+
+// Merges what is in the area now into the feed's bodies. One in the margin stays, but does not enter.
+static void gather(feed *self) {
+    workshop *shop = self->shop;
+    bool everything = !interest_has_area(&self->interest);
+    if (!everything)
+        interest_survey(&self->interest, shop->world, &shop->sightings);
+    size_t count = everything ? sim_body_count(shop->world) : shop->sightings.count, next = 0;
+
+    replica_list old = self->bodies, now = self->spare;
+    now.count = shop->destroyed.count = shop->left.count = 0;
+    ARRAY_RESERVE(&now, count);
+    for (size_t i = 0; i < count; i++) {
+        sighting seen =
+            everything ? (sighting){sim_body_at(shop->world, i)->id, true} : shop->sightings.items[i];
+        while (next < old.count && old.items[next].id < seen.id)
+            drop(shop, &old.items[next++]);
+        if (next < old.count && old.items[next].id == seen.id)
+            now.items[now.count++] = old.items[next++];
+        else if (seen.inside)
+            now.items[now.count++] = admit(shop->world, seen.id);
+    }
+    while (next < old.count)
+        drop(shop, &old.items[next++]);
+    self->bodies = now;
+    self->spare = old;
+}
+
+static bool mark_due(feed *self) {
+    bool any = false;
+    for (size_t i = 0; i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        body->due = !body->known || self->format->differs(self, body);
+        any |= body->due;
+    }
+    return any;
+}
+
+// Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
+// are only copied. Returns whether a joint or a pendulum came or went.
+static bool encode(feed *self, bool keyframe, buffer *out) {
+    workshop *shop = self->shop;
+    pb_snapshot message = PB_SNAPSHOT_INIT;
+    message.tick = self->tick;
+    message.paused = self->paused;
+    message.full = keyframe || self->version == 0;
+    if (!message.full) {
+        message.removed_bodies = shop->destroyed.items;
+        message.n_removed_bodies = shop->destroyed.count;
+        message.left_bodies = shop->left.items;
+        message.n_left_bodies = shop->left.count;
+    }
+    self->format->write(self, keyframe, &message, out);
+    for (size_t i = 0; i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        if (keyframe ? body->known : body->due && !body->known) {
+            const buffer *description = &body->entity->description;
+            frame_append_field(out, FIELD_ADDED_BODIES, description->data, description->size);
+            body->known = true;
+        }
+    }
+    bool links_changed = links_write(self, keyframe, &message, out);
+    message_encode(out, &message.base);
+    return links_changed;
+}
+
+// Credit that goes unused is kept for one more snapshot, and no longer.
+static double credit_now(const feed *self) {
+    const sim *world = self->shop->world;
+    double seconds = (double)(sim_tick(world) - self->tick) / sim_settings_of(world)->tick_rate;
+    return lesser(self->credit + self->interest.budget * seconds,
+                  2.0 * self->interest.budget / self->interest.rate);
+}
+
+bool feed_advance(feed *self, bool complete) {
+    workshop *shop = self->shop;
+    bool budgeted = self->interest.budget > 0 && !complete && self->version > 0;
+    if (budgeted && credit_now(self) <= 0)
+        return false;
+    self->credit = budgeted ? credit_now(self) - HEADER_BYTES : 0;
+    bool differs = self->version == 0 || self->tick != sim_tick(shop->world) ||
+                   self->paused != sim_is_paused(shop->world);
+    self->tick = sim_tick(shop->world);
+    self->paused = sim_is_paused(shop->world);
+
+    gather(self);
+    differs |= mark_due(self) || shop->destroyed.count + shop->left.count > 0;
+    if (budgeted)
+        budget_trim(self);
+    buffer *out = parcel_renew(&self->changes);
+    differs |= encode(self, false, out);
+    if (budgeted) // A description that is larger than a second's budget costs only that second.
+        self->credit = greater(self->credit - (double)out->size, -(double)self->interest.budget);
+    self->base = self->version;
+    self->version += differs;
+    return true;
+}
+
+parcel *feed_keyframe(feed *self) {
+    if (self->keyframe_version != self->version)
+        encode(self, true, parcel_renew(&self->keyframe));
+    self->keyframe_version = self->version;
+    return self->keyframe;
+}

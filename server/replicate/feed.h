@@ -1,0 +1,128 @@
+// A stream of snapshots: what its readers know of the world, and the bytes that bring them up to date.
+//
+// Changes are found by comparing the world with what was last sent, so the simulation need not track
+// them and none can be missed. All the work follows the bodies in the feed's area, not the world's.
+
+#pragma once
+
+#include "interest.h"
+#include "parcel.h"
+
+#include <sys/queue.h>
+
+typedef ARRAY(uint32_t) id_list;
+
+// A vehicle as it was last sent, in the feed's format.
+typedef union {
+    struct {
+        size_t size;
+        uint8_t bytes[160]; // Four wheels of 29 bytes, and up to 25 more.
+    } plain;
+    compact_vehicle compact;
+} vehicle_replica;
+
+// A body in the feed's area.
+typedef struct {
+    uint32_t id;
+    bool known;               // the readers have it
+    bool due;                 // it goes in the snapshot that is being made
+    float urgency;            // grows while a budget keeps it waiting
+    const sim_entity *entity; // good until the world next changes
+    vehicle_replica *vehicle; // null unless it is a chassis
+    union {
+        sim_state plain;
+        compact_body compact;
+    } sent;
+} replica;
+
+typedef ARRAY(replica) replica_list;
+
+typedef struct {
+    float urgency;
+    replica *body;
+} candidate;
+
+// What a world's feeds share. The lists are kept between snapshots only so that encoding allocates nothing.
+typedef struct {
+    const sim *world;
+    compact_scale scale;
+    sighting_list sightings;
+    id_list destroyed, left, removed_links[2], ids, asleep;
+    ARRAY(const sim_entity *) links;
+    ARRAY(candidate) candidates;
+    ARRAY(float) columns;
+    buffer bits;
+} workshop;
+
+void workshop_init(workshop *self, const sim *world);
+void workshop_free(workshop *self);
+
+enum { LINK_JOINTS, LINK_PENDULUMS, LINK_KINDS };
+
+typedef struct feed {
+    workshop *shop;
+    const struct format *format;
+    interest interest;
+    replica_list bodies, spare; // by rising id
+    id_list links[LINK_KINDS];  // that the readers have, by rising id
+    uint64_t tick;
+    bool paused;
+    double credit; // bytes that a budget has left; negative after an overshoot
+
+    // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
+    // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
+    uint64_t base, version, keyframe_version;
+    parcel *changes, *keyframe;
+
+    // The publisher's.
+    uint64_t round;
+    size_t readers;
+    LIST_ENTRY(feed) link;
+} feed;
+
+feed *feed_create(workshop *shop, bool compact, const interest *wanted);
+feed *feed_fork(const feed *original);
+void feed_destroy(feed *self);
+
+// Takes the world as it is now, and encodes `changes`. Unless it is to be `complete`, that is held to the
+// budget, and if the budget is overdrawn this does nothing and returns false.
+bool feed_advance(feed *self, bool complete);
+
+// The world must not have changed since the last advance.
+parcel *feed_keyframe(feed *self);
+
+// Returns NULL unless the readers have the body.
+const replica *feed_find(const feed *self, uint32_t id);
+
+// For the feed's own files.
+
+// Snapshot's fields that are put together from bytes that are already encoded.
+enum {
+    FIELD_LAST_INPUT = 4,
+    FIELD_ADDED_BODIES = 5,
+    FIELD_ADDED_JOINTS = 7,
+    FIELD_ADDED_PENDULUMS = 17,
+    FIELD_VEHICLES = 19,
+};
+
+// A way to put bodies' state into a snapshot.
+typedef struct format {
+    // Whether the body has changed, as far as this format could tell its readers.
+    bool (*differs)(const feed *self, const replica *body);
+
+    // About how many bytes sending its state would take.
+    double (*cost)(const feed *self, const replica *body);
+
+    // Puts the state of the bodies that are due into `message`, or already encoded into `out`, and
+    // notes it as sent. For a keyframe it puts what was sent of every known body, and changes nothing.
+    void (*write)(feed *self, bool keyframe, pb_snapshot *message, buffer *out);
+} format;
+
+extern const format plain_format, compact_format;
+
+// Puts off the least urgent of the bodies that are due, until the rest fit the feed's credit.
+void budget_trim(feed *self);
+
+// Appends the joints and pendulums that the readers lack, and lists in `message` those to remove.
+// Returns whether there was any of either.
+bool links_write(feed *self, bool keyframe, pb_snapshot *message, buffer *out);

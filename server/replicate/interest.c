@@ -1,0 +1,92 @@
+#include "interest.h"
+
+enum { MIN_BUDGET = 1000, MAX_BUDGET = 100000000 }; // bytes a second
+
+bool interest_read(const sim *world, const pb_interest *source, uint32_t seat, interest *out, fault *why) {
+    static const pb_interest everything = PB_INTEREST_INIT;
+    const sim_settings *settings = sim_settings_of(world);
+    source = source ? source : &everything;
+    *out = (interest){.imposed = seat ? settings->player_area : (sim_area){0},
+                      .seat = seat,
+                      .rate = PB_GET(source, snapshot_rate, settings->snapshot_rate),
+                      .budget = PB_GET(source, byte_budget, 0)};
+    if (out->rate < 1 || out->rate > settings->snapshot_rate)
+        return fault_invalid(why, "snapshotRate", "must be 1 to the world's %u, got %u",
+                             settings->snapshot_rate, out->rate);
+    if (PB_HAS(source, byte_budget) && (out->budget < MIN_BUDGET || out->budget > MAX_BUDGET))
+        return fault_invalid(why, "byteBudget", "must be %d to %d bytes a second, got %u", MIN_BUDGET,
+                             MAX_BUDGET, out->budget);
+    if (!sim_read_area(world, source->area, &out->wanted, why))
+        return fault_within(why, "area");
+    return out->wanted.kind != SIM_AREA_FOLLOWS_SEAT || sim_body_with_id(world, seat) ||
+           fault_invalid(why, "area", "needs a center or a body to follow, as this client has no seat");
+}
+
+bool interest_has_area(const interest *self) {
+    return self->wanted.kind != SIM_AREA_NONE || self->imposed.kind != SIM_AREA_NONE;
+}
+
+bool interest_is_shareable(const interest *self) {
+    return !interest_has_area(self) && self->budget == 0;
+}
+
+static bool locate(const sim *world, uint32_t id, vec2 *position) {
+    const sim_entity *body = sim_body_with_id(world, id);
+    if (body) {
+        sim_state state = sim_body_state(body);
+        *position = vec2_of(state.x, state.y);
+    }
+    return body != NULL;
+}
+
+typedef struct {
+    box2 inner, outer;
+    sighting_list *found;
+} survey;
+
+static void narrow_to(survey *self, sim_area *area, const sim *world, uint32_t seat) {
+    if (area->kind == SIM_AREA_NONE)
+        return;
+    locate(world, area->kind == SIM_AREA_FOLLOWS_SEAT ? seat : area->followed, &area->center);
+    vec2 with_margin = vec2_add(area->reach, vec2_of(area->margin, area->margin));
+    self->inner = box2_intersect(self->inner, box2_around(area->center, area->reach));
+    self->outer = box2_intersect(self->outer, box2_around(area->center, with_margin));
+}
+
+static void note(void *context, uint32_t id, box2 bounds) {
+    survey *self = context;
+    *ARRAY_PUSH(self->found) = (sighting){id, box2_touches(self->inner, bounds)};
+}
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t first = ((const sighting *)a)->id, second = ((const sighting *)b)->id;
+    return (first > second) - (first < second);
+}
+
+void interest_survey(interest *self, const sim *world, sighting_list *found) {
+    const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    survey looking = {everywhere, everywhere, found};
+    narrow_to(&looking, &self->wanted, world, self->seat);
+    narrow_to(&looking, &self->imposed, world, self->seat);
+    found->count = 0;
+    if (sim_body_with_id(world, self->seat))
+        *ARRAY_PUSH(found) = (sighting){self->seat, true};
+    sim_survey(world, looking.outer, note, &looking);
+    if (found->count == 0)
+        return;
+
+    qsort(found->items, found->count, sizeof *found->items, compare_ids);
+    sighting *last = found->items;
+    for (const sighting *each = last + 1; each < found->items + found->count; each++) {
+        if (each->id == last->id)
+            last->inside |= each->inside;
+        else
+            *++last = *each;
+    }
+    found->count = (size_t)(last + 1 - found->items);
+}
+
+bool interest_focus(const interest *self, const sim *world, vec2 *focus) {
+    *focus = self->wanted.center;
+    return self->wanted.kind != SIM_AREA_NONE || locate(world, self->seat, focus);
+}

@@ -1,0 +1,124 @@
+#include "publisher.h"
+
+#include "frame.h"
+
+void publisher_init(publisher *self, const sim *world) {
+    *self = (publisher){0};
+    workshop_init(&self->shop, world);
+}
+
+void publisher_free(publisher *self) {
+    workshop_free(&self->shop);
+}
+
+static feed *shared_feed(publisher *self, const reader *client) {
+    feed *each;
+    LIST_FOREACH (each, &self->shared, link) {
+        if ((each->format == &compact_format) == client->compact &&
+            each->interest.rate == client->interest.rate)
+            return each;
+    }
+    each = feed_create(&self->shop, client->compact, &(interest){.rate = client->interest.rate});
+    LIST_INSERT_HEAD(&self->shared, each, link);
+    return each;
+}
+
+static void switch_to(reader *client, feed *source) {
+    source->readers++;
+    if (client->source)
+        publisher_remove(client);
+    client->source = source;
+}
+
+void publisher_remove(reader *leaver) {
+    feed *source = leaver->source;
+    leaver->source = NULL;
+    if (--source->readers > 0)
+        return;
+    if (interest_is_shareable(&source->interest))
+        LIST_REMOVE(source, link);
+    feed_destroy(source);
+}
+
+static bool wants_own_feed(const reader *self) {
+    return !interest_is_shareable(&self->interest) && interest_is_shareable(&self->source->interest);
+}
+
+// A feed of its own starts from what the reader knows, so that it can be told what leaves its area. One
+// that has missed snapshots therefore catches up first.
+static void part_if_able(reader *client) {
+    if (!wants_own_feed(client) || client->version == 0 || client->version != client->source->version)
+        return;
+    switch_to(client, feed_fork(client->source));
+    client->source->interest = client->interest;
+}
+
+void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted) {
+    *newcomer = (reader){.compact = compact, .interest = *wanted};
+    switch_to(newcomer, interest_is_shareable(wanted) ? shared_feed(self, newcomer)
+                                                      : feed_create(&self->shop, compact, wanted));
+}
+
+void publisher_set_interest(publisher *self, reader *client, const interest *wanted) {
+    client->interest = *wanted;
+    if (interest_is_shareable(wanted)) {
+        feed *source = shared_feed(self, client);
+        client->version = source == client->source ? client->version : 0;
+        switch_to(client, source);
+    } else if (wants_own_feed(client)) {
+        part_if_able(client);
+    } else {
+        interest *own = &client->source->interest;
+        vec2 anchored_at = own->imposed.center; // in case what it followed is gone
+        *own = *wanted;
+        own->imposed.center = anchored_at;
+    }
+}
+
+void publisher_begin(publisher *self, bool on_beat) {
+    self->round++;
+    self->beats += on_beat;
+    self->on_beat = on_beat;
+}
+
+static bool is_due(const publisher *self, const feed *source) {
+    uint32_t world_rate = sim_settings_of(self->shop.world)->snapshot_rate, rate = source->interest.rate;
+    return !self->on_beat || source->version == 0 ||
+           (self->beats + source->interest.seat) * rate % world_rate < rate;
+}
+
+static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
+    size_t size = body_size + (last_input ? 1 + frame_varint_size(last_input) : 0);
+    frame_append_varint(out, 1 + frame_varint_size(size) + size);
+    frame_append_varint(out, PB_SERVER_MESSAGE_KIND_SNAPSHOT << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    frame_append_varint(out, size);
+    if (last_input) {
+        frame_append_varint(out, FIELD_LAST_INPUT << 3 | PROTOBUF_C_WIRE_TYPE_VARINT);
+        frame_append_varint(out, last_input);
+    }
+}
+
+parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
+    feed *source = client->source;
+    if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->on_beat)))
+        return NULL;
+    source->round = self->round;
+    if (client->version == source->version && client->last_input == last_input)
+        return NULL;
+
+    // The caller gets a count of its own, as parting may destroy the feed.
+    parcel *body = parcel_retain(client->version == source->base ? source->changes : feed_keyframe(source));
+    append_header(out, last_input, body->bytes.size);
+    client->version = source->version;
+    client->last_input = last_input;
+    part_if_able(client);
+    return body;
+}
+
+bool reader_is_settled(const reader *self) {
+    return self->version == self->source->version && self->source->round != 0;
+}
+
+bool reader_sees(const reader *self, uint32_t id) {
+    return !interest_has_area(&self->interest) || feed_find(self->source, id);
+}

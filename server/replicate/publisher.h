@@ -1,0 +1,45 @@
+// Decides what each reader of a world is sent, and when.
+//
+// Readers of the whole world, in one format and at one rate, share a feed, so their snapshots are encoded
+// once. One with an area or a budget has a feed to itself, which simply waits while its reader is slow.
+
+#pragma once
+
+#include "feed.h"
+
+typedef struct {
+    workshop shop;
+    LIST_HEAD(, feed) shared;
+    uint64_t round, beats; // rounds of any kind, and those on the world's snapshot ticks
+    bool on_beat;
+} publisher;
+
+typedef struct {
+    feed *source;
+    bool compact;
+    interest interest;
+    uint64_t version;    // of its source, that it has been sent
+    uint32_t last_input; // as last sent
+} reader;
+
+void publisher_init(publisher *self, const sim *world);
+void publisher_free(publisher *self); // It must have no readers left.
+
+void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted);
+void publisher_remove(reader *leaver);
+void publisher_set_interest(publisher *self, reader *client, const interest *wanted);
+
+// Starts a round of snapshots, during which the world must not change. Off the beat, the world has come
+// to rest or just left it, and every reader is told all, whatever its rate or budget.
+void publisher_begin(publisher *self, bool on_beat);
+
+// Returns the body of the reader's snapshot, to be released, having appended the start of its frame to
+// `out`. Returns NULL if none is due, or there is nothing to tell.
+// A reader that is not asked misses nothing for good.
+parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out);
+
+// Whether the reader has all that its feed has, and that feed has had a look at the world.
+bool reader_is_settled(const reader *self);
+
+// Whether the body is in the reader's area, as of its last snapshot.
+bool reader_sees(const reader *self, uint32_t id);
