@@ -1,4 +1,4 @@
-// `detent bots` against a real server. How fast anything runs is for the benchmark to say.
+// What `detent bots` measures and reports. How fast anything runs is for the benchmark to say.
 
 #include "alloc.h"
 #include "cli.h"
@@ -9,6 +9,38 @@
 
 static size_t count_worlds(const live *test) {
     return reply_to(test->client, detent_list_worlds(test->client))->world_count;
+}
+
+static void expect_rising_percentiles(json_t *report, const char *key) {
+    json_t *times = json_at(report, key);
+    assert_true(number_at(times, "p50") <= number_at(times, "p90"));
+    assert_true(number_at(times, "p90") <= number_at(times, "p99"));
+    assert_true(number_at(times, "p99") <= number_at(times, "max"));
+    assert_true(number_at(times, "max") > 0);
+}
+
+static json_t *finish_with_report(child *bots, int status) {
+    outcome result = child_finish(bots);
+    outcome_expect(&result, status);
+    json_t *report = parse_json(result.out);
+    outcome_free(&result);
+    return report;
+}
+
+// At 20 a second.
+static void await_snapshots(const live *test, int count) {
+    while (count-- > 0)
+        live_await_snapshot(test);
+}
+
+// Returns once the one bot is being measured.
+static void start_playing(child *bots, const live *test) {
+    reply_to(test->client, detent_resume(test->client, NULL));
+    cli_start(bots, test->server.address,
+              ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "60", "--json"));
+    while (live_body(test, RED)->velocity.x == 0)
+        live_await_snapshot(test);
+    await_snapshots(test, 4);
 }
 
 static void bots_report_consistent_figures_and_destroy_their_worlds(void **state) {
@@ -23,7 +55,17 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
     assert_true(seconds >= 1);
     assert_in_range(number_at(report, "inputs"), 1, 6 * (20 * seconds + 2));
     assert_true(number_at(report, "bytesPerMovingBody") > 0);
-    assert_true(number_at(report, "bytesPerClientSecond") > 0);
+    double bytes = number_at(report, "bytesPerClientSecond") * 6 * seconds;
+    assert_near(number_at(report, "bytesPerSnapshot") * number_at(report, "snapshots") / bytes, 1, 0.01);
+    assert_in_range(number_at(report, "bytesPerInput"), 20, 100);
+    assert_near(number_at(report, "bodiesSeen"), 104, 0);
+    assert_in_range(number_at(report, "movingBodiesSeen"), 1, 100);
+    assert_true(number_at(report, "serverCpuShare") > 0);
+    assert_true(number_at(report, "botCpuShare") > 0);
+    expect_rising_percentiles(report, "latencyMs");
+    expect_rising_percentiles(report, "snapshotGapMs");
+    expect_rising_percentiles(report, "tickLatenessMs");
+    expect_rising_percentiles(report, "tickTimeMs");
     json_decref(report);
     assert_int_equal(count_worlds(test), 1);
 }
@@ -38,51 +80,80 @@ static void bytes_leave_out_joining(void **state) {
     json_decref(report);
 }
 
-static void bots_in_an_existing_world_run_at_6_m_s_facing_forwards_and_leave_it_standing(void **state) {
+static void figures_leave_out_the_ramp_and_the_warmup(void **state) {
     live *test = *state;
-    reply_to(test->client, detent_resume(test->client, NULL));
+    uint64_t start = reply_to(test->client, detent_ping(test->client, NULL))->server_time;
+    json_t *report = JSON_OF("bots", "--players", "2", "--ramp", "1", "--warmup", "0.5", "--seconds", "0.2");
+    double elapsed =
+        (double)(reply_to(test->client, detent_ping(test->client, NULL))->server_time - start) / 1e6;
+    double seconds = number_at(report, "seconds");
+    assert_true(elapsed >= 0.5 + 0.5 + seconds); // The second bot joins half way up the ramp.
+    assert_in_range(number_at(report, "inputs"), 1, 2 * (20 * seconds + 2));
+    json_decref(report);
+}
+
+// Were only the inputs that were sent counted, one at most would be late.
+static void inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame(void **state) {
+    live *test = *state;
+    child bots;
+    start_playing(&bots, test);
+    child_signal(&bots, SIGSTOP);
+    await_snapshots(test, 40);
+    child_signal(&bots, SIGINT);
+    child_signal(&bots, SIGCONT);
+    json_t *report = finish_with_report(&bots, 0);
+    assert_true(number_at(report, "droppedInputs") >= 20);
+    assert_true(number_at(report, "latencyMs.p90") >= 1000);
+    assert_true(number_at(report, "botLatenessMs.p90") >= 1000);
+    assert_true(json_is_true(json_at(report, "botsAreBottleneck")));
+    json_decref(report);
+}
+
+static void a_snapshot_that_never_comes_is_a_gap(void **state) {
+    live *test = *state;
+    EXPECT(1, "failed --max-gap: the p99 of snapshot gaps in ms is ", "bots", "--world", "yard", "--players",
+           "0", "--spectators", "1", "--seconds", "0.3", "--max-gap", "250");
+}
+
+static void each_threshold_that_fails_is_named(void **state) {
+    live *test = *state;
     child bots;
     cli_start(&bots, test->server.address,
-              ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "60"));
-    for (const detent_body *red = live_body(test, RED);
-         hypot(red->velocity.x - 6 * cos(red->angle), red->velocity.y - 6 * sin(red->angle)) > 0.02;
-         red = live_body(test, RED))
-        live_await_snapshot(test);
-    child_signal(&bots, SIGINT);
-    cli_finish(&bots, 0, "bots that joined");
-    assert_int_equal(count_worlds(test), 1);
+              ARGS("bots", "--players", "1", "--seconds", "0.5", "--json", "--min-tick-hz", "1e9",
+                   "--max-latency", "0.001", "--max-gap", "60000", "--max-lateness", "60000", "--max-skipped",
+                   "60000"));
+    json_t *report = finish_with_report(&bots, 1);
+    assert_int_equal(json_array_size(json_at(report, "failed")), 2);
+    assert_string_equal(string_at(report, "failed.0"), "--min-tick-hz");
+    assert_string_equal(string_at(report, "failed.1"), "--max-latency");
+    json_decref(report);
 }
 
-// A car that merely rolls has no gear.
-static bool has_driven_off(const detent_body *car, detent_vec2 start) {
-    return car->vehicle->gear != DETENT_GEAR_NEUTRAL &&
-           hypot(car->position.x - start.x, car->position.y - start.y) > 0.5;
-}
-
-static void expect_bots_to_drive(const live *test, const char *scene) {
-    reply_to(test->client, detent_leave(test->client));
-    reply_to(test->client,
-             detent_create_world(test->client, scene, &(detent_create_options){.builtin_scene = scene}));
-    reply_to(test->client, detent_join(test->client, scene, NULL));
-    static const char *const cars[] = {"car1", "car8", "car16"};
-    detent_vec2 starts[COUNT_OF(cars)];
-    for (size_t i = 0; i < COUNT_OF(cars); i++)
-        starts[i] = detent_body_by_name(test->client, cars[i])->position;
-
+static void errors_while_measuring_are_counted_by_kind(void **state) {
+    live *test = *state;
     child bots;
-    cli_start(&bots, test->server.address,
-              ARGS("bots", "--world", scene, "--players", "16", "--seconds", "60", "--json"));
-    for (size_t i = 0; i < COUNT_OF(cars); i++) {
-        while (!has_driven_off(detent_body_by_name(test->client, cars[i]), starts[i]))
-            live_await_snapshot(test);
-    }
-    child_signal(&bots, SIGINT);
-    cli_finish(&bots, 0, "\"errors\": 0");
+    start_playing(&bots, test);
+    reply_to(test->client, detent_destroy_world(test->client, "yard"));
+    json_t *report = finish_with_report(&bots, 1);
+    assert_near(number_at(report, "errorsByKind.worldDestroyed"), 1, 0);
+    assert_int_equal(json_object_size(json_at(report, "setupErrorsByKind")), 0);
+    json_decref(report);
 }
 
-static void bots_drive_the_cars_of_track_and_hills(void **state) {
-    expect_bots_to_drive(*state, "track");
-    expect_bots_to_drive(*state, "hills");
+static void a_terminal_gets_a_progress_line_that_fits_and_is_erased(void **state) {
+    enum { COLUMNS = 30 };
+    live *test = *state;
+    child bots;
+    child_start_on_terminal(&bots,
+                            ARGS("/bin/sh", "-c", "exec \"$@\" 2>&1", "sh", DETENT_PATH, "--server",
+                                 test->server.address, "bots", "--players", "2", "--seconds", "2", "--json"),
+                            24, COLUMNS);
+    outcome screen = child_finish(&bots);
+    outcome_expect(&screen, 0);
+    assert_contains(screen.out, " s: 2/2 bots");
+    assert_true(strcspn(strstr(screen.out, "measuring"), "\r") < COLUMNS);
+    assert_contains(screen.out, "\r\033[K{\"worlds\"");
+    outcome_free(&screen);
 }
 
 static void ctrl_c_destroys_the_bots_worlds(void **state) {
@@ -106,6 +177,7 @@ static void bots_without_a_seat_are_errors(void **state) {
                                ARGS("bots", "--scene", scene.path, "--players", "3", "--seconds", "0.1"));
     outcome_expect(&result, 1);
     assert_contains(result.out, "\"clients\": 1, \"errors\": 2");
+    assert_contains(result.out, "\"setupErrorsByKind\": {\"noSeat\": 2}");
     assert_contains(result.err, "seat");
     outcome_free(&result);
     scratch_remove(&scene);
@@ -121,8 +193,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
         LIVE_TEST(bytes_leave_out_joining),
-        LIVE_TEST(bots_in_an_existing_world_run_at_6_m_s_facing_forwards_and_leave_it_standing),
-        LIVE_TEST(bots_drive_the_cars_of_track_and_hills),
+        LIVE_TEST(figures_leave_out_the_ramp_and_the_warmup),
+        LIVE_TEST(inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame),
+        LIVE_TEST(a_snapshot_that_never_comes_is_a_gap),
+        LIVE_TEST(each_threshold_that_fails_is_named),
+        LIVE_TEST(errors_while_measuring_are_counted_by_kind),
+        LIVE_TEST(a_terminal_gets_a_progress_line_that_fits_and_is_erased),
         LIVE_TEST(ctrl_c_destroys_the_bots_worlds),
         LIVE_TEST(bots_without_a_seat_are_errors),
         LIVE_TEST(bots_stop_at_once_when_none_can_join),

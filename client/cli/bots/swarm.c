@@ -150,6 +150,7 @@ void swarm_start_counting(swarm *all) {
 
 void swarm_finish_counting(swarm *all) {
     const tally *counts = &all->shared.counts;
+    take_due_turns(all, monotonic_now()); // A signal can end the run on the heels of a stall.
     double now = monotonic_now();
     double usual_latency = tally_percentile_ms(&counts->latency, 0.5) / 1e3;
     double usual_gap = tally_percentile_ms(&counts->gaps, 0.5) / 1e3;
