@@ -1,4 +1,4 @@
-// A test's own server, with a client that has joined its one world, "yard".
+// A test's own server, with a client that has joined its one world, "yard", for plain snapshots.
 //
 // The yard is paused at tick 0 and has no gravity. Its bodies, by id, are "floor" (static), "box"
 // (1 kg, at the origin), "ball", and the seats "red" and "blue". The joint "rod" ties the ball to the floor.
