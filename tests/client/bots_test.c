@@ -72,8 +72,8 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
 
 static void bytes_leave_out_joining(void **state) {
     live *test = *state;
-    json_t *report = cli_json(test->server.address,
-                              ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "0.000001"));
+    json_t *report = cli_json(test->server.address, ARGS("bots", "--world", "yard", "--behaviour", "idle",
+                                                         "--players", "1", "--seconds", "0.000001"));
     assert_near(number_at(report, "clients"), 1, 0);
     assert_near(number_at(report, "bytesPerClientSecond"), 0, 0);
     assert_near(number_at(report, "tickHz"), 0, 0);
@@ -90,6 +90,20 @@ static void figures_leave_out_the_ramp_and_the_warmup(void **state) {
     assert_true(elapsed >= 0.5 + 0.5 + seconds); // The second bot joins half way up the ramp.
     assert_in_range(number_at(report, "inputs"), 1, 2 * (20 * seconds + 2));
     json_decref(report);
+}
+
+static void each_option_for_interest_reaches_the_server(void **state) {
+    live *test = *state;
+    json_t *compact = JSON_OF("bots", "--seconds", "0.5"),
+           *plain = JSON_OF("bots", "--seconds", "0.5", "--plain");
+    assert_true(number_at(plain, "bytesPerMovingBody") > 2 * number_at(compact, "bytesPerMovingBody"));
+    json_t *narrow = JSON_OF("bots", "--seconds", "0.5", "--area", "8x8", "--spectators", "1");
+    assert_in_range(number_at(narrow, "bodiesSeen"), 1, 30);
+    json_decref(compact);
+    json_decref(plain);
+    json_decref(narrow);
+    EXPECT(1, "snapshotRate", "bots", "--snapshot-rate", "21");
+    EXPECT(1, "byteBudget", "bots", "--budget", "1");
 }
 
 // Were only the inputs that were sent counted, one at most would be late.
@@ -194,6 +208,7 @@ int main(void) {
         LIVE_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
         LIVE_TEST(bytes_leave_out_joining),
         LIVE_TEST(figures_leave_out_the_ramp_and_the_warmup),
+        LIVE_TEST(each_option_for_interest_reaches_the_server),
         LIVE_TEST(inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame),
         LIVE_TEST(a_snapshot_that_never_comes_is_a_gap),
         LIVE_TEST(each_threshold_that_fails_is_named),

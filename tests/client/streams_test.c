@@ -33,6 +33,21 @@ static void watch_prints_the_whole_state_at_joining_and_stops_at_its_count(void 
     outcome_free(&rest);
 }
 
+static void expect_to_see_only(json_t *line, const char *name) {
+    assert_int_equal(json_array_size(json_at(line, "bodies")), 1);
+    assert_string_equal(string_at(line, "bodies.0.name"), name);
+    json_decref(line);
+}
+
+static void watch_can_ask_for_part_of_a_world(void **state) {
+    live *test = *state;
+    expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "30x4", "--center", "-5,10"),
+                       "red");
+    expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "4x4", "--follow", "blue"), "blue");
+    EXPECT(1, "snapshotRate", "watch", "yard", "--snapshot-rate", "21");
+    EXPECT(1, "byteBudget", "watch", "yard", "--budget", "1");
+}
+
 static void watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends(void **state) {
     live *test = *state;
     child watch;
@@ -161,6 +176,7 @@ static void play_exits_with_1_only_if_its_seat_or_an_input_is_refused(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(watch_prints_the_whole_state_at_joining_and_stops_at_its_count),
+        LIVE_TEST(watch_can_ask_for_part_of_a_world),
         LIVE_TEST(watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends),
         LIVE_TEST(watch_ends_cleanly_on_ctrl_c_and_when_its_reader_goes),
         cmocka_unit_test(watch_fails_when_the_server_goes),
