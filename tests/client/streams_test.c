@@ -109,6 +109,14 @@ static void watch_draws_a_map_and_a_table_that_fit_the_terminal(void **state) {
     outcome_free(&screen);
 }
 
+// A push is too slight to show in a compact snapshot.
+static double exact_speed_of_box(const live *test) {
+    json_t *line = JSON_OF("watch", "yard", "--count", "1");
+    double speed = number_at(line, "bodies.1.velocity.x");
+    json_decref(line);
+    return speed;
+}
+
 static void expect_send(const live *test, const char *text, int status, const char *part) {
     scratch file = scratch_create("commands.jsonl", text);
     cli_expect(test->server.address, ARGS("send", "yard", file.path), status, part);
@@ -120,8 +128,8 @@ static void send_applies_a_file_in_order_and_reports_each_refusal_at_its_place(v
     expect_send(test, PUSH "\r\n{\"step\": {\"ticks\": 5}}\r\n" PUSH, 0, "3 sent, 0 refused");
     expect_send(test, PUSH "{\"teleport\": {\"body\": \"bx\", \"angle\": 1}}\n" PUSH, 1,
                 "commands.jsonl:2:15: teleport.body: ");
-    assert_near(live_body(test, BOX)->velocity.x, 0.004, 1e-6);
-    assert_int_equal(detent_world_of(test->client)->tick, 5);
+    assert_near(exact_speed_of_box(test), 0.004, 1e-6);
+    assert_int_equal(reply_to(test->client, detent_ping(test->client, "yard"))->tick, 5);
 }
 
 static void send_reports_a_refused_input_and_a_scheduled_command_that_fails_meanwhile(void **state) {
@@ -134,7 +142,7 @@ static void send_reports_a_refused_input_and_a_scheduled_command_that_fails_mean
 
 static void send_sends_nothing_from_a_file_with_a_mistake(void **state) {
     expect_send(*state, PUSH "{\"applyImpluse\": {}}", 2, "commands.jsonl:2:2: ");
-    assert_near(live_body(*state, BOX)->velocity.x, 0, 0);
+    assert_near(exact_speed_of_box(*state), 0, 0);
 }
 
 static void send_gets_through_a_file_far_longer_than_its_window(void **state) {
