@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { HEADER_BYTES = 12 }; // the most that a frame adds to a budget's share of a snapshot
-
 void workshop_init(workshop *self, const sim *world) {
     const sim_settings *settings = sim_settings_of(world);
     *self = (workshop){.world = world};
@@ -172,7 +170,7 @@ bool feed_advance(feed *self, bool complete) {
     bool budgeted = self->interest.budget > 0 && !complete && self->version > 0;
     if (budgeted && credit_now(self) <= 0)
         return false;
-    self->credit = budgeted ? credit_now(self) - HEADER_BYTES : 0;
+    self->credit = budgeted ? credit_now(self) : 0;
     bool differs = self->version == 0 || self->tick != sim_tick(shop->world) ||
                    self->paused != sim_is_paused(shop->world);
     self->tick = sim_tick(shop->world);

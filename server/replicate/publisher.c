@@ -108,7 +108,9 @@ parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buf
 
     // The caller gets a count of its own, as parting may destroy the feed.
     parcel *body = parcel_retain(client->version == source->base ? source->changes : feed_keyframe(source));
+    size_t size_before = out->size;
     append_header(out, last_input, body->bytes.size);
+    source->credit -= (double)(out->size - size_before);
     client->version = source->version;
     client->last_input = last_input;
     part_if_able(client);

@@ -25,7 +25,7 @@ int live_setup(void **state) {
     detent_client *client = test->client = live_connect(test);
     reply_to(client, detent_create_world(client, "yard",
                                          &(detent_create_options){.scene_json = yard, .paused = true}));
-    reply_to(client, detent_join(client, "yard", &(detent_join_options){.all_events = true}));
+    reply_to(client, detent_join(client, "yard", &(detent_join_options){.all_events = true, .plain = true}));
     return 0;
 }
 

@@ -10,3 +10,9 @@ detent_test(proto_test LINK rig)
 
 detent_test(allocation_test LINK replicate rig)
 target_link_options(allocation_test PRIVATE -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=_Znwm)
+
+add_library(theatre STATIC theatre.c)
+target_link_libraries(theatre PUBLIC libdetent_static replicate rig)
+foreach(name compact interest replication)
+    detent_test(${name}_test LINK theatre)
+endforeach()

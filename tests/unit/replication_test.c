@@ -1,0 +1,217 @@
+// Every snapshot that every kind of reader gets, against the world that it came from.
+
+#include "theatre.h"
+
+#include <stdio.h>
+
+#define BALL "'shapes': [{'circle': {'radius': 0.5}, 'restitution': 0.5}]"
+
+enum { FIELD = 40, SLOTS = 60, BEATS = 500, SEEDS = 6 };
+
+typedef struct {
+    theatre stage;
+    uint64_t random;
+    uint32_t slots[SLOTS]; // bodies' ids, or 0
+    size_t entries, exits, catch_ups;
+} chaos;
+
+static double anywhere(chaos *self) {
+    return rig_uniform(&self->random, -FIELD, FIELD);
+}
+
+static uint32_t any_body(chaos *self) {
+    const sim *world = self->stage.world;
+    return sim_body_at(world, rig_below(&self->random, (unsigned)sim_body_count(world)))->id;
+}
+
+static void spawn(chaos *self, uint32_t *slot) {
+    sim *world = self->stage.world;
+    double x = anywhere(self), y = anywhere(self);
+    unsigned kind = rig_below(&self->random, 10);
+    if (kind == 0)
+        rig_do(world, "{'spawnVehicle': {'preset': 'kart', 'position': {'x': %g, 'y': %g}}}", x, y);
+    else if (kind == 1)
+        rig_do(world, "{'spawn': {'type': 'static', 'position': {'x': %g, 'y': %g}}}", x, y);
+    else
+        rig_do(world,
+               "{'spawn': {'position': {'x': %g, 'y': %g}, 'velocity': {'x': %g}, 'angularVelocity': %g, "
+               "'linearDamping': %u, 'angularDamping': %u, " BALL "}}",
+               x, y, y / 4, x, kind % 3 * 2, kind % 3 * 2);
+    *slot = sim_body_at(world, sim_body_count(world) - 1)->id;
+}
+
+// Some of these do not suit the body, and are refused.
+static void change_world(chaos *self) {
+    sim *world = self->stage.world;
+    uint32_t *slot = &self->slots[rig_below(&self->random, SLOTS)];
+    double x = anywhere(self), y = anywhere(self);
+    unsigned choice = rig_below(&self->random, 12);
+    fault why;
+    if (!*slot) {
+        spawn(self, slot);
+    } else if (choice < 2) {
+        rig_do(world, "{'destroyBody': {'body': %u}}", *slot);
+        *slot = 0;
+    } else if (choice < 5) {
+        rig_try(world, &why, "{'teleport': {'body': %u, 'position': {'x': %g, 'y': %g}, 'angle': %g}}", *slot,
+                x, y, x);
+    } else if (choice == 5) {
+        rig_try(world, &why,
+                "{'createJoint': {'bodyA': %u, 'bodyB': %u, 'distance': {'limit': {'upper': 500}}}}",
+                any_body(self), *slot);
+    } else if (choice == 6) {
+        rig_try(world, &why,
+                "{'createPendulum': {'body': %u, 'anchor': {'x': %g, 'y': %g}, 'g': 9, 'amplitude': 0.2}}",
+                *slot, x, y);
+    } else {
+        rig_try(world, &why, "{'drive': {'body': %u, 'throttle': 0.3, 'steer': %g}}", *slot, x / FIELD);
+        rig_try(world, &why, "{'applyImpulse': {'body': %u, 'impulse': {'x': %g, 'y': %g}}}", *slot, x / 9,
+                y / 9);
+    }
+}
+
+static void any_interest(chaos *self, char *text, size_t size) {
+    char area[128] = "null", budget[16] = "null";
+    unsigned kind = rig_below(&self->random, 4);
+    if (kind == 0)
+        snprintf(area, sizeof area, "{'width': 30, 'height': 20, 'center': {'x': %g}}", anywhere(self));
+    else if (kind == 1)
+        snprintf(area, sizeof area, "{'width': 40, 'height': 50, 'follow': %u}", any_body(self));
+    if (rig_below(&self->random, 4) == 0)
+        snprintf(budget, sizeof budget, "%u", 1000 + rig_below(&self->random, 3000));
+    snprintf(text, size, "{'area': %s, 'byteBudget': %s, 'snapshotRate': %d}", area, budget,
+             rig_below(&self->random, 3) ? 20 : 7);
+}
+
+static void change_viewer(chaos *self) {
+    viewer *each = &self->stage.viewers[rig_below(&self->random, THEATRE_SEATS)];
+    unsigned choice = rig_below(&self->random, 8);
+    char wanted[256];
+    any_interest(self, wanted, sizeof wanted);
+    if (!each->present) {
+        theatre_join(&self->stage, choice > 1, 0, "%s", wanted);
+    } else if (choice == 0) {
+        theatre_leave(each);
+    } else if (choice < 4) {
+        theatre_set_interest(&self->stage, each, "%s", wanted);
+    } else {
+        self->catch_ups += each->stalled;
+        each->stalled = !each->stalled && choice < 6;
+    }
+}
+
+// A ball is seen if it touches the area, and not if it is clear of the margin.
+static void check_area(chaos *self, const viewer *each) {
+    if (!each->fresh || !reader_is_settled(&each->reader) || !interest_has_area(&each->reader.interest))
+        return;
+    const sim_area *area = &each->reader.source->interest.wanted;
+    const sim *world = self->stage.world;
+    const sim_entity *followed = sim_body_with_id(world, area->followed);
+    vec2 center = followed ? vec2_of(sim_body_state(followed).x, sim_body_state(followed).y) : area->center;
+    for (size_t i = 0; i < sim_body_count(world); i++) {
+        const sim_entity *body = sim_body_at(world, i);
+        sim_state state = sim_body_state(body);
+        double outside =
+            fmax(fabs(state.x - center.x) - area->reach.x, fabs(state.y - center.y) - area->reach.y);
+        if (outside < 0 && !each->reader.interest.budget)
+            assert_non_null(viewer_body(each, body->id));
+        if (outside > area->margin + (sim_body_is_vehicle(body) ? 2 : 0.501))
+            assert_null(viewer_body(each, body->id));
+    }
+    self->entries += each->mirror.view.appeared.count;
+    self->exits += each->mirror.view.left.count;
+}
+
+static void
+mirrors_stay_within_half_a_step_through_random_joins_views_stalls_teleports_and_removals(void **state) {
+    (void)state;
+    static const char *const precisions[] = {
+        "{}",
+        "{'positionSteps': 65536, 'angleSteps': 65536, 'velocitySteps': 1, 'angularVelocitySteps': 1}",
+        "{'positionSteps': 1, 'angleSteps': 5, 'velocitySteps': 65536, 'angularVelocitySteps': 65536}",
+    };
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        chaos run = {.random = seed};
+        theatre_open(&run.stage,
+                     rig_world("{'precision': %s, 'bodies': [{'type': 'static'}]}", precisions[seed % 3]));
+        for (int beat = 0; beat < BEATS; beat++) {
+            change_world(&run);
+            change_viewer(&run);
+            if (rig_below(&run.random, 10) > 0)
+                theatre_play(&run.stage, 1);
+            else
+                theatre_publish(&run.stage, false);
+            for (int i = 0; i < THEATRE_SEATS; i++)
+                check_area(&run, &run.stage.viewers[i]);
+        }
+        assert_true(run.entries > 100 && run.exits > 100 && run.catch_ups > 10);
+        theatre_close(&run.stage);
+    }
+}
+
+static void error_does_not_accumulate_over_an_hour(void **state) {
+    (void)state;
+    theatre stage;
+    theatre_open(
+        &stage,
+        rig_world("{'bodies': [{'velocity': {'x': 1.2345, 'y': -0.007}, 'angularVelocity': 7.77, " BALL
+                  "}]}"));
+    const viewer *each = theatre_join(&stage, true, 0, "{}");
+    theatre_play(&stage, 3600 * 20);
+    assert_true(viewer_body(each, 1)->position.x > 4000);
+    theatre_close(&stage);
+}
+
+static size_t bytes_beside_sleepers(int sleepers) {
+    sim *world = rig_world("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}");
+    for (int i = 0; i < sleepers; i++)
+        rig_do(world, "{'spawn': {'position': {'x': %d, 'y': %d}, " BALL "}}", i % 50 * 2, 5 + i / 50 * 2);
+    theatre stage;
+    theatre_open(&stage, world);
+    viewer *each = theatre_join(&stage, true, 0, "{}");
+    theatre_play(&stage, 15);
+    each->bytes = 0;
+    theatre_play(&stage, 1);
+    size_t bytes = each->bytes;
+    theatre_close(&stage);
+    return bytes;
+}
+
+static void sleepers_cost_only_the_count_of_them(void **state) {
+    (void)state;
+    assert_in_range(bytes_beside_sleepers(2000) - bytes_beside_sleepers(0), 0, 3);
+}
+
+static void a_crowd_shares_one_keyframe_and_one_stream_of_changes(void **state) {
+    (void)state;
+    theatre stage;
+    theatre_open(&stage, rig_world("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}"));
+    theatre_join(&stage, true, 0, "{}");
+    theatre_play(&stage, 2);
+    reader *crowd[] = {&theatre_join(&stage, true, 0, "{}")->reader,
+                       &theatre_join(&stage, true, 0, "{}")->reader};
+    buffer headers = {0};
+    for (int round = 0; round < 2; round++) {
+        rig_step(stage.world, 3);
+        publisher_begin(&stage.publisher, true);
+        parcel *first = publisher_take(&stage.publisher, crowd[0], 0, &headers);
+        parcel *second = publisher_take(&stage.publisher, crowd[1], 5, &headers);
+        assert_ptr_equal(first, round == 0 ? crowd[0]->source->keyframe : crowd[0]->source->changes);
+        assert_ptr_equal(first, second);
+        parcel_release(first);
+        parcel_release(second);
+    }
+    buffer_free(&headers);
+    theatre_close(&stage);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            mirrors_stay_within_half_a_step_through_random_joins_views_stalls_teleports_and_removals),
+        cmocka_unit_test(error_does_not_accumulate_over_an_hour),
+        cmocka_unit_test(sleepers_cost_only_the_count_of_them),
+        cmocka_unit_test(a_crowd_shares_one_keyframe_and_one_stream_of_changes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
