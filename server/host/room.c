@@ -177,6 +177,7 @@ static void advance(room *self) {
 static void on_tick(metronome *clock, uint64_t skipped) {
     room *self = CONTAINER_OF(clock, room, clock);
     self->shown.skipped_ticks += skipped;
+    sim_prefetch(self->world);
     sim_apply_due(self->world);
     if (sim_is_paused(self->world))
         settle_command(self, 0);
@@ -295,7 +296,8 @@ void room_handle_input(member *player, const pb_client_message *message, caller 
     bool applied = sim_body_with_id(self->world, player->seat)
                        ? sim_submit(self->world, &seated, player->client, &unsent, &why)
                        : fault_set(&why, PB_ERROR_CODE_NO_SEAT, "input", "your seat's body was destroyed");
-    settle_command(self, 0);
+    if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->shown.paused)
+        settle_command(self, 0);
     if (!applied)
         caller_refuse(from, &why);
 }

@@ -1,5 +1,5 @@
 detent_layer(physics
-    SOURCES assembly.cpp body.cpp burden.cpp drive.cpp ground.cpp hindrance.cpp joint.cpp query.cpp
+    SOURCES assembly.cpp body.cpp burden.cpp drive.cpp footprint.cpp ground.cpp hindrance.cpp joint.cpp query.cpp
             servo.cpp shape.cpp timer.cpp world.cpp
     PUBLIC geometry
     PRIVATE PkgConfig::box2d Threads::Threads)

@@ -188,6 +188,8 @@ struct physics_world {
     std::unique_ptr<b2World> native;
     b2Body *ground = nullptr;               // what servos push against
     std::vector<physics::Body *> shapeless; // which the broad phase does not know
+    std::vector<uintptr_t> footprint; // see footprint.cpp
+    unsigned prefetches = 0;
 
     uint64_t visit = 0;
     std::vector<physics::Share> scratch_shares;

@@ -42,6 +42,9 @@ typedef struct {
 physics_world *physics_world_create(const physics_world_def *def);
 void physics_world_destroy(physics_world *world);
 
+// Speeds up the next step if the world is not in the cache. It changes nothing.
+void physics_world_prefetch(physics_world *world);
+
 enum { PHYSICS_MAX_CULPRITS = 32 };
 
 typedef enum { PHYSICS_STEPPED, PHYSICS_DIVERGED, PHYSICS_OVERCROWDED } physics_outcome;

@@ -9,7 +9,7 @@
 #define FAST 5.0 // m/s, likewise
 
 static double importance(const replica *body, const vec2 *focus) {
-    sim_state state = sim_body_state(body->entity);
+    sim_state state = sim_watched_state(body->watch);
     vec2 offset = focus ? vec2_sub(vec2_of(state.x, state.y), *focus) : vec2_of(0, 0);
     double speed = vec2_length(vec2_of(state.velocity_x, state.velocity_y));
     return (1 + 15 / (1 + vec2_dot(offset, offset) / (NEAR * NEAR))) * (1 + 3 * speed / (speed + FAST));

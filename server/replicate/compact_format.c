@@ -5,7 +5,7 @@
 #include "message.h"
 
 static compact_body round_body(const feed *self, const replica *body) {
-    sim_state state = sim_body_state(body->entity);
+    sim_state state = sim_watched_state(body->watch);
     compact_sample sample = {.pose = {state.x, state.y, state.angle},
                              .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
                              .asleep = state.asleep};

@@ -87,6 +87,7 @@ static void drop(workshop *shop, replica *body) {
 
 static replica admit(const sim *world, uint32_t id) {
     replica body = {.id = id, .entity = sim_body_with_id(world, id)};
+    body.watch = sim_body_watch(body.entity);
     if (sim_body_is_vehicle(body.entity))
         body.vehicle = alloc(sizeof *body.vehicle);
     return body;
@@ -96,12 +97,17 @@ static replica admit(const sim *world, uint32_t id) {
 static void gather(feed *self) {
     workshop *shop = self->shop;
     bool everything = !interest_has_area(&self->interest);
+    uint64_t census = everything ? sim_census(shop->world) : 0;
+    shop->destroyed.count = shop->left.count = 0;
+    if (everything && census == self->census)
+        return;
+    self->census = census;
     if (!everything)
         interest_survey(&self->interest, shop->world, &shop->sightings);
     size_t count = everything ? sim_body_count(shop->world) : shop->sightings.count, next = 0;
 
     replica_list old = self->bodies, now = self->spare;
-    now.count = shop->destroyed.count = shop->left.count = 0;
+    now.count = 0;
     ARRAY_RESERVE(&now, count);
     for (size_t i = 0; i < count; i++) {
         sighting seen =

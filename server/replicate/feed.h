@@ -27,7 +27,8 @@ typedef struct {
     bool known;               // the readers have it
     bool due;                 // it goes in the snapshot that is being made
     float urgency;            // grows while a budget keeps it waiting
-    const sim_entity *entity; // good until the world next changes
+    const sim_entity *entity; // This and `watch` are good until the world next changes.
+    sim_watch watch;
     vehicle_replica *vehicle; // null unless it is a chassis
     union {
         sim_state plain;
@@ -67,6 +68,7 @@ typedef struct feed {
     id_list links[LINK_KINDS];  // that the readers have, by rising id
     uint64_t tick;
     bool paused;
+    uint64_t census; // the world's, when `bodies` last held all of it; otherwise 0
     double credit; // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes

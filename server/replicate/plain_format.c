@@ -27,7 +27,7 @@ static bool vehicle_differs(const replica *body, vehicle_replica *now) {
 
 static bool differs(const feed *self, const replica *body) {
     (void)self;
-    sim_state state = sim_body_state(body->entity);
+    sim_state state = sim_watched_state(body->watch);
     vehicle_replica vehicle;
     return !same_state(&state, &body->sent.plain) || vehicle_differs(body, &vehicle);
 }
@@ -68,7 +68,7 @@ static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) 
         if (!(keyframe ? body->known : body->due))
             continue;
         if (!keyframe)
-            body->sent.plain = sim_body_state(body->entity);
+            body->sent.plain = sim_watched_state(body->watch);
         const sim_state *state = &body->sent.plain;
         message->ids[count] = body->id;
         message->x[count] = state->x;

@@ -63,6 +63,8 @@ void registry_remove(registry *list, sim_entity *entity) {
 }
 
 sim_entity *registry_get(const registry *list, uint32_t id) {
+    if (list->last_id == list->by_id.count) // None has been removed.
+        return id - 1 < list->last_id ? list->by_id.items[id - 1] : NULL;
     size_t index = position(list, id);
     return index < list->by_id.count && list->by_id.items[index]->id == id ? list->by_id.items[index] : NULL;
 }

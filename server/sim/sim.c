@@ -115,6 +115,7 @@ void sim_destroy(sim *world) {
     arena_free(&world->command_memory);
     free(world->events.items);
     free(world->to_review.items);
+    free(world->steered.items);
     free(world);
 }
 
@@ -141,6 +142,13 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
                          : "too many shapes overlap";
     event->n_bodies = culprits->count;
     event->bodies = events_keep(world, culprits->tags, sizeof culprits->tags);
+}
+
+void sim_prefetch(const sim *world) {
+    const size_t most_bodies = 64;
+    for (size_t i = 0; i < world->steered.count && i < most_bodies; i++)
+        body_prefetch(world->steered.items[i]);
+    physics_world_prefetch(world->physics);
 }
 
 bool sim_step(sim *world) {

@@ -37,6 +37,9 @@ uint64_t sim_tick(const sim *world);
 bool sim_is_paused(const sim *world);
 void sim_pause(sim *world);
 
+// Speeds up the next step if the world is not in the cache. It changes nothing.
+void sim_prefetch(const sim *world);
+
 // Applies the commands that are due, runs the controllers and advances by one tick. Returns false
 // if the physics broke down: the world is then as it was before, paused, and an event says why.
 bool sim_step(sim *world);
@@ -96,6 +99,18 @@ const sim_entity *sim_body_at(const sim *world, size_t index);
 const sim_entity *sim_body_with_id(const sim *world, uint32_t id); // or NULL
 const sim_entity *sim_body_find(const sim *world, const pb_ref *ref, fault *why);
 sim_state sim_body_state(const sim_entity *entity);
+
+// A shorter way to a body's state, for those who read it often. It lasts as long as the body.
+typedef struct {
+    const void *state;
+} sim_watch;
+
+sim_watch sim_body_watch(const sim_entity *entity);
+sim_state sim_watched_state(sim_watch watch);
+
+// Rises whenever a body is spawned or destroyed. Never zero.
+uint64_t sim_census(const sim *world);
+
 bool sim_body_is_seat(const sim_entity *entity);
 uint32_t sim_body_last_input(const sim_entity *entity); // its `seq`, or 0
 size_t sim_seat_count(const sim *world);

@@ -31,8 +31,20 @@ float outward_angle(double angle) {
     return outward(clamp(angle_wrap(angle), -half_turn, half_turn));
 }
 
+uint64_t sim_census(const sim *world) {
+    return 1 + 2 * (uint64_t)world->bodies.last_id - world->bodies.by_id.count;
+}
+
 sim_state sim_body_state(const sim_entity *entity) {
-    const physics_state *state = ((const body *)entity)->state;
+    return sim_watched_state(sim_body_watch(entity));
+}
+
+sim_watch sim_body_watch(const sim_entity *entity) {
+    return (sim_watch){((const body *)entity)->state};
+}
+
+sim_state sim_watched_state(sim_watch watch) {
+    const physics_state *state = watch.state;
     return (sim_state){.x = outward(state->position.x),
                        .y = outward(state->position.y),
                        .angle = outward_angle(state->angle),

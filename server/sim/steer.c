@@ -30,31 +30,50 @@ static void steer(sim *world, body *self) {
     self->held = physics_body_drive(world->physics, self->handle, &drive);
 }
 
-// Steering a free body is so little work that waiting for memory would be a tenth of it.
-// As a function of its own, the compiler would drop this for having no effect.
-__attribute__((always_inline)) static inline void prefetch_ahead(const sim *world, size_t index) {
-    const size_t cache_line = 64, lead = 4;
-    if (index + lead >= world->bodies.by_id.count)
+void steer_enlist(sim *world, body *self) {
+    if (self->listed)
         return;
-    for (size_t offset = 0; offset < sizeof(body); offset += cache_line)
-        __builtin_prefetch((const char *)body_at(world, index + lead) + offset);
-    for (size_t offset = 0; offset < 3 * cache_line;
-         offset += cache_line) // The physics keeps more beside it.
-        __builtin_prefetch((const char *)body_at(world, index + lead / 2)->state + offset);
+    self->listed = true;
+    body **place = ARRAY_PUSH(&world->steered);
+    for (; place > world->steered.items && place[-1]->entity.id > self->entity.id; place--)
+        *place = place[-1];
+    *place = self;
+}
+
+void steer_forget_body(sim *world, const body *self) {
+    size_t kept = 0;
+    for (size_t i = 0; self->listed && i < world->steered.count; i++) {
+        if (world->steered.items[i] != self)
+            world->steered.items[kept++] = world->steered.items[i];
+    }
+    world->steered.count -= self->listed;
+}
+
+// Steering a free body is so little work that waiting for memory would be a tenth of it.
+__attribute__((always_inline)) static inline void prefetch_ahead(const sim *world, size_t index) {
+    const size_t lead = 4;
+    if (index + lead >= world->steered.count)
+        return;
+    body_prefetch(world->steered.items[index + lead]);
+    for (size_t line = 0; line < 3; line++) // The physics keeps more beside the state.
+        __builtin_prefetch((const char *)world->steered.items[index + lead / 2]->state + line * CACHE_LINE);
 }
 
 // The step pushes the bodies out of the cache, so only those with something to report are visited again.
 void steer_before_step(sim *world) {
-    world->to_review.count = 0;
-    for (size_t i = 0; i < world->bodies.by_id.count; i++) {
-        body *self = body_at(world, i);
-        if (!self->angular.base.active && !self->linear.base.active)
+    size_t kept = world->to_review.count = 0;
+    for (size_t i = 0; i < world->steered.count; i++) {
+        body *self = world->steered.items[i];
+        self->listed = self->angular.base.active || self->linear.base.active;
+        if (!self->listed)
             continue;
+        world->steered.items[kept++] = self;
         prefetch_ahead(world, i);
         steer(world, self);
         if (needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base))
             *ARRAY_PUSH(&world->to_review) = self;
     }
+    world->steered.count = kept;
 }
 
 bool steer_is_thwarted(const target *goal, const standing *now) {

@@ -11,3 +11,7 @@ void steer_after_step(sim *world);
 
 // Whether the last step fell well short of what the plan meant it to do.
 bool steer_is_thwarted(const target *goal, const standing *now);
+
+// Call when a body gets a target, and before one is destroyed.
+void steer_enlist(sim *world, struct body *self);
+void steer_forget_body(sim *world, const struct body *self);

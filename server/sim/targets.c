@@ -2,6 +2,8 @@
 
 #include "world.h"
 
+#include "steer.h"
+
 #define DEFAULT_ACCELERATION 100.0 // m/s² or rad/s²
 
 vec2 target_foresee(target *goal, vec2 velocity) {
@@ -75,6 +77,7 @@ void target_begin_angular(sim *world, body *self, angular_target *next) {
         physics_body_wake(world->physics, self->handle);
     retire(world, self, &self->angular.base, PB_END_REASON_REPLACED);
     self->angular = *next;
+    steer_enlist(world, self);
     if (self->car)
         self->car->pedals.steer = 0;
 }
@@ -90,6 +93,7 @@ void target_begin_linear(sim *world, body *self, linear_target *next) {
         physics_body_wake(world->physics, self->handle);
     retire(world, self, &self->linear.base, PB_END_REASON_REPLACED);
     self->linear = *next;
+    steer_enlist(world, self);
     if (self->car) // A velocity in the world says which way to go, too.
         self->car->pedals = (vehicle_controls){.steer = next->local ? self->car->pedals.steer : 0};
 }
@@ -101,8 +105,9 @@ void targets_end_both(sim *world, body *self, pb_end_reason reason) {
 
 void targets_forget_body(sim *world, body *self) {
     targets_end_both(world, self, PB_END_REASON_BODY_DESTROYED);
+    steer_forget_body(world, self);
     for (size_t i = 0; self->followers > 0; i++) {
-        body *other = body_at(world, i);
+        body *other = world->steered.items[i];
         if (other->angular.base.reference == self)
             target_end(world, other, &other->angular.base, PB_END_REASON_REFERENCE_DESTROYED);
         if (other->linear.base.reference == self)
