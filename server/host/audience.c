@@ -90,6 +90,8 @@ bool audience_add(audience *self, member *newcomer, const pb_join *join, fault *
         return fault_within(why, "interest");
     publisher_add(&self->snapshots, &newcomer->reader, join->compact, &wanted);
     newcomer->all_events = join->all_events;
+    newcomer->hints.world = self->world;
+    newcomer->hints.seat = sim_body_with_id(self->world, newcomer->seat);
     newcomer->owed = true;
     set_taken(self, newcomer->seat, true);
     TAILQ_INSERT_TAIL(&self->members, newcomer, link);

@@ -12,6 +12,10 @@ typedef struct member {
     conn *conn;
     uint64_t client;
     uint32_t seat; // a body's id, or 0
+    struct {
+        const sim *world;
+        const sim_entity *seat;
+    } hints; // only to be prefetched
     bool all_events;
     reader reader;
     bool owed;                // was passed over, or has asked for something that no snapshot has had yet

@@ -2,6 +2,7 @@
 
 #include "log.h"
 #include "message.h"
+#include "prefetch.h"
 #include "requests.h"
 #include "server.h"
 
@@ -220,9 +221,20 @@ static void serve(task *service) {
     room_refresh(&self->member);
 }
 
+// What an input will touch has left the cache since the last, and can come back during the system call.
+static void before_read(conn *link) {
+    const session *self = CONTAINER_OF(link, session, conn);
+    prefetch(self, sizeof *self);
+    prefetch(link->in.data, 1);
+    prefetch(self->inbox, 1);
+    prefetch(self->member.room, 1);
+    sim_prefetch_for_input(self->member.hints.world, self->member.hints.seat);
+}
+
 session *session_open(worker *lobby, int fd, uint64_t client) {
     session *self = alloc(sizeof *self);
     conn_init(&self->conn, fd, serve);
+    self->conn.before_read = before_read;
     self->home = lobby;
     self->inbox = inbox_create(client);
     self->member = (member){.conn = &self->conn, .client = client};

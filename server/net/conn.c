@@ -37,8 +37,10 @@ static void on_poll(uv_poll_t *poll, int status, int events) {
         self->ended = self->broken = true;
         self->polled = 0;
     }
-    if (events & UV_READABLE)
+    if (events & UV_READABLE) {
+        self->before_read(self);
         receive(self);
+    }
     if (events & UV_WRITABLE) {
         self->blocked = false;
         self->home->awaited = true;

@@ -9,12 +9,13 @@
 #include "loop.h"
 #include "parcel.h"
 
-typedef struct {
+typedef struct conn {
     int fd;
     loop *home; // null between loops
     uv_poll_t *poll;
     int polled;   // the events that `poll` is watching
     task service; // the owner's; runs when there is something to read, to write or to notice
+    void (*before_read)(struct conn *self); // the owner's, which must set it
     buffer in, out;
     size_t in_start, out_start; // what is before these has been dealt with
     struct {

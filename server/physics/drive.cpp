@@ -172,6 +172,7 @@ void physics_body_swing(physics_world *world, physics_body_id id, vec2 pivot, do
 
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive) {
     Body &body = world->bodies[id.slot];
+    body.driven = true;
     if (drive->keep_awake)
         body.native->SetAwake(true);
     if (!body.dynamic()) {
@@ -190,6 +191,7 @@ bool physics_body_drive(physics_world *world, physics_body_id id, const physics_
 
 void physics_body_release(physics_world *world, physics_body_id id) {
     Body &body = world->bodies[id.slot];
+    body.driven = false;
     servo_detach(*world, body);
     body.native->SetAwake(true); // It may have slept where only the drive was holding it up.
 }

@@ -10,7 +10,7 @@ namespace physics {
 namespace {
 
 constexpr uintptr_t line_size = 64;
-constexpr int most_parts = 600; // More would not fit in the cache, and would push each other out.
+constexpr int most_objects = 1800; // More would not fit in the cache.
 constexpr unsigned ticks_per_survey = 30;
 
 void note(std::vector<uintptr_t> &lines, const void *start, size_t size) {
@@ -20,7 +20,9 @@ void note(std::vector<uintptr_t> &lines, const void *start, size_t size) {
 }
 
 void note_body(std::vector<uintptr_t> &lines, const Body &body) {
-    note(lines, &body, offsetof(Body, mass));
+    note(lines, &body, body.driven ? sizeof body : sizeof(b2Body *) + sizeof body.state);
+    if (body.servo)
+        note(lines, body.servo.get(), sizeof *body.servo);
     note(lines, body.native, sizeof *body.native);
     if (!body.state.awake)
         return;
@@ -36,13 +38,13 @@ void survey(physics_world &world) {
     std::vector<uintptr_t> &lines = world.footprint;
     const b2World &native = *world.native;
     lines.clear();
-    if (native.GetBodyCount() + native.GetProxyCount() + native.GetContactCount() > 3 * most_parts)
+    if (native.GetBodyCount() + native.GetProxyCount() + native.GetContactCount() > most_objects)
         return;
     lines.reserve(size_t(native.GetBodyCount()) * 64);
     world.bodies.each([&](const Body &body) { note_body(lines, body); });
     for (const b2Contact *contact = native.GetContactList(); contact; contact = contact->GetNext())
         note(lines, contact, sizeof *contact);
-    }
+}
 
 } // namespace
 } // namespace physics

@@ -89,6 +89,7 @@ struct Body {
     physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
     uint32_t tag = 0;
     bool bullet = false; // as it was made
+    bool driven = false; // since it was last released
     uint64_t visit = 0;  // the last search that reached this body
     std::unique_ptr<Servo> servo;
     vec2 impulse{}; // of its last drive as a free body
@@ -188,7 +189,7 @@ struct physics_world {
     std::unique_ptr<b2World> native;
     b2Body *ground = nullptr;               // what servos push against
     std::vector<physics::Body *> shapeless; // which the broad phase does not know
-    std::vector<uintptr_t> footprint; // see footprint.cpp
+    std::vector<uintptr_t> footprint;       // see footprint.cpp
     unsigned prefetches = 0;
 
     uint64_t visit = 0;

@@ -69,7 +69,7 @@ typedef struct feed {
     uint64_t tick;
     bool paused;
     uint64_t census; // the world's, when `bodies` last held all of it; otherwise 0
-    double credit; // bytes that a budget has left; negative after an overshoot
+    double credit;   // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.

@@ -147,8 +147,13 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
 void sim_prefetch(const sim *world) {
     const size_t most_bodies = 64;
     for (size_t i = 0; i < world->steered.count && i < most_bodies; i++)
-        body_prefetch(world->steered.items[i]);
+        prefetch(world->steered.items[i], sizeof(body));
     physics_world_prefetch(world->physics);
+}
+
+void sim_prefetch_for_input(const sim *world, const sim_entity *seat) {
+    prefetch(world, sizeof *world);
+    prefetch(seat, sizeof(body));
 }
 
 bool sim_step(sim *world) {

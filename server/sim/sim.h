@@ -94,6 +94,9 @@ typedef struct {
     bool asleep;
 } sim_state;
 
+// Speeds up an input for a seat. It reads nothing, so the seat may have been destroyed.
+void sim_prefetch_for_input(const sim *world, const sim_entity *seat);
+
 size_t sim_body_count(const sim *world);
 const sim_entity *sim_body_at(const sim *world, size_t index);
 const sim_entity *sim_body_with_id(const sim *world, uint32_t id); // or NULL

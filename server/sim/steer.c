@@ -54,9 +54,9 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const sim *worl
     const size_t lead = 4;
     if (index + lead >= world->steered.count)
         return;
-    body_prefetch(world->steered.items[index + lead]);
-    for (size_t line = 0; line < 3; line++) // The physics keeps more beside the state.
-        __builtin_prefetch((const char *)world->steered.items[index + lead / 2]->state + line * CACHE_LINE);
+    prefetch(world->steered.items[index + lead], sizeof(body));
+    prefetch(world->steered.items[index + lead / 2]->state,
+             3 * sizeof(physics_state)); // and what is beside it
 }
 
 // The step pushes the bodies out of the cache, so only those with something to report are visited again.

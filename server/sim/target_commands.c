@@ -138,8 +138,6 @@ static bool read_input(const sim *world, const pb_input *input, linear_target *l
 
 bool targets_input(sim *world, const command *order, fault *why) {
     const pb_input *input = order->request;
-    if (input->body && input->body->by_case == PB_REF_BY_ID)
-        body_prefetch(body_with_id(world, input->body->id)); // while the input is read
     linear_target linear = {.base = {.origin = order->origin, .silent = true}};
     angular_target angular = {.base = linear.base};
     if (!read_input(world, input, &linear, &angular, why))

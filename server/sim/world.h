@@ -6,6 +6,7 @@
 #include "explain.h"
 #include "pendulums.h"
 #include "physics.h"
+#include "prefetch.h"
 #include "registry.h"
 #include "schedule.h"
 #include "shapes.h"
@@ -13,8 +14,6 @@
 #include "vehicles.h"
 
 #include <sys/queue.h>
-
-enum { CACHE_LINE = 64 }; // bytes
 
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
@@ -24,7 +23,7 @@ typedef struct body {
     physics_body_type type;
     bool fixed_rotation, seat;
     bool listed; // among the steered
-    bool held; // it had joints or contacts when it was last driven
+    bool held;   // it had joints or contacts when it was last driven
     size_t parts, joint_count;
     LIST_HEAD(, joint) joints;             // that are filed under it
     size_t followers;                      // targets that have it as their reference
@@ -54,7 +53,7 @@ struct sim {
     size_t seats, parts, description_bytes; // summed over the bodies
     ARRAY(body *) cars;                     // by rising id
     schedule scheduled;
-    ARRAY(body *) steered; // by rising id: all that have a target, and some that had one until lately
+    ARRAY(body *) steered;   // by rising id: all that have a target, and some that had one until lately
     ARRAY(body *) to_review; // after this step
     ARRAY(pb_event *) events;
     arena event_memory;
@@ -73,12 +72,6 @@ static inline body *body_with_id(const sim *world, uint32_t id) {
 
 static inline body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why) {
     return (body *)registry_find(&world->bodies, ref, path, why);
-}
-
-// Unless it is inlined, the compiler drops this for having no effect.
-__attribute__((always_inline)) static inline void body_prefetch(const body *self) {
-    for (size_t offset = 0; self && offset < sizeof *self; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)self + offset);
 }
 
 // Refuses a command because of what the body is: `body "wall" is static, so it cannot move`.
