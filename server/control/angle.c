@@ -2,7 +2,12 @@
 
 double angle_control_step(const angle_limits *limits, double error, double drift, double velocity,
                           double dt) {
-    double closing = fabs(error) < ANGLE_DEAD_BAND ? 0 : braking_speed(&limits->brakes, fabs(error), dt);
+    // Far from the target there is no need to know how fast a stop could start from: it is above the limit.
+    double cruise = limits->max_speed + fabs(drift);
+    double closing = fabs(error) < ANGLE_DEAD_BAND ? 0
+                     : braking_has_room(&limits->brakes, cruise, fabs(error), dt)
+                         ? INFINITY
+                         : braking_speed(&limits->brakes, fabs(error), dt);
     double wanted = clamp(drift + copysign(closing, error), -limits->max_speed, limits->max_speed);
     double change = limits->max_acceleration * dt;
     return clamp(wanted, velocity - change, velocity + change);

@@ -8,7 +8,6 @@
 
 #include "vec2.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -72,4 +71,9 @@ double braking_speed(const brakes *limits, double distance, double dt) {
     at = climb(at, 1, change, (rung){INFINITY, distance});
     double gap = lesser(change, drag * at.speed + effort);
     return at.speed + gap * (distance - at.distance) / (at.speed + gap);
+}
+
+// A stop in ticks takes at most one tick's travel more than a smooth one, and damping only shortens it.
+bool braking_has_room(const brakes *limits, double speed, double distance, double dt) {
+    return 2 * lesser(limits->max_acceleration, limits->max_effort) * (distance - speed * dt) > speed * speed;
 }

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <stdbool.h>
+
 // However much of the effort gravity takes, plan on this share: planning on none would never start.
 #define BRAKES_LEAST_SHARE 0.01
 
@@ -26,3 +28,6 @@ static inline brakes brakes_under_load(brakes unloaded, double share) {
 // Returns the highest speed for the coming tick from which `distance`, which includes that tick,
 // is enough to stop.
 double braking_speed(const brakes *limits, double distance, double dt);
+
+// A quick test that is true only if braking_speed would give at least `speed`.
+bool braking_has_room(const brakes *limits, double speed, double distance, double dt);

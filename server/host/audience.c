@@ -5,9 +5,9 @@
 enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
 enum { MAX_FOLLOWED = 64 };
 
-void audience_init(audience *self, sim *world, const char *world_name) {
+void audience_init(audience *self, sim *world, const char *world_name, unsigned serial) {
     *self = (audience){.world = world, .world_name = world_name};
-    publisher_init(&self->snapshots, world);
+    publisher_init(&self->snapshots, world, serial);
     TAILQ_INIT(&self->members);
 }
 
@@ -103,7 +103,7 @@ void audience_remove(audience *self, member *leaver) {
     TAILQ_REMOVE(&self->members, leaver, link);
     self->member_count--;
     set_taken(self, leaver->seat, false);
-    publisher_remove(&leaver->reader);
+    publisher_remove(&self->snapshots, &leaver->reader);
     free(leaver->followed.items);
     leaver->followed.items = NULL;
     leaver->followed.count = leaver->followed.capacity = 0;

@@ -35,7 +35,8 @@ typedef struct {
     ARRAY(inbox *) commanders; // whoever may be owed an event, member or not
 } audience;
 
-void audience_init(audience *self, sim *world, const char *world_name);
+// `serial` staggers the snapshots of worlds that tick together.
+void audience_init(audience *self, sim *world, const char *world_name, unsigned serial);
 void audience_free(audience *self);
 
 // Seats the newcomer as it asks, or returns false and the fault.

@@ -22,7 +22,6 @@ struct room {
     worker *home;
     sim *world;
     sim_settings settings;
-    unsigned serial; // staggers the snapshots of worlds that tick together
     audience audience;
     metronome clock;
     task start, stepping;
@@ -136,11 +135,6 @@ static bool is_at_rest(const room *self) {
     return sim_is_paused(self->world) && self->steps.count == 0;
 }
 
-static bool is_snapshot_tick(const room *self) {
-    uint64_t phase = (sim_tick(self->world) + self->serial) % self->settings.tick_rate;
-    return phase * self->settings.snapshot_rate % self->settings.tick_rate < self->settings.snapshot_rate;
-}
-
 // Answers the oldest step request: with its result, or with `failure` if there is one.
 static void finish_step(room *self, fault *failure) {
     caller from = self->steps.items[0].from;
@@ -163,7 +157,7 @@ static void finish_step(room *self, fault *failure) {
 static void advance(room *self) {
     bool stepped = sim_step(self->world);
     bool interrupted = settle(self) || !stepped;
-    if (interrupted || is_snapshot_tick(self))
+    if (interrupted || publisher_has_beat(&self->audience.snapshots))
         publish(self, !interrupted, 0);
 
     fault why;
@@ -203,11 +197,10 @@ room *room_create(const char *name, sim *world, worker *home, unsigned serial) {
     self->home = home;
     self->world = world;
     self->settings = *sim_settings_of(world);
-    self->serial = serial;
     self->clock.on_tick = on_tick;
     self->start.run = on_start;
     self->stepping.run = on_stepping;
-    audience_init(&self->audience, world, self->name);
+    audience_init(&self->audience, world, self->name, serial);
     show(self, true);
     loop_post(&home->loop, &self->start);
     return self;

@@ -35,8 +35,8 @@ feed *feed_create(workshop *shop, bool compact, const interest *wanted) {
     return self;
 }
 
-feed *feed_fork(const feed *original) {
-    feed *self = feed_create(original->shop, original->format == &compact_format, &original->interest);
+feed *feed_fork(const feed *original, const interest *wanted) {
+    feed *self = feed_create(original->shop, original->format == &compact_format, wanted);
     self->tick = original->tick;
     self->paused = original->paused;
     self->version = original->version;

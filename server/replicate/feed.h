@@ -78,12 +78,13 @@ typedef struct feed {
 
     // The publisher's.
     uint64_t round;
+    unsigned phase;
     size_t readers;
     LIST_ENTRY(feed) link;
 } feed;
 
 feed *feed_create(workshop *shop, bool compact, const interest *wanted);
-feed *feed_fork(const feed *original);
+feed *feed_fork(const feed *original, const interest *wanted);
 void feed_destroy(feed *self);
 
 // Takes the world as it is now, and encodes `changes`. Unless it is to be `complete`, that is held to the

@@ -2,13 +2,21 @@
 
 #include "frame.h"
 
-void publisher_init(publisher *self, const sim *world) {
-    *self = (publisher){0};
+void publisher_init(publisher *self, const sim *world, unsigned phase) {
+    *self = (publisher){.phase = phase};
     workshop_init(&self->shop, world);
 }
 
 void publisher_free(publisher *self) {
     workshop_free(&self->shop);
+}
+
+static uint32_t world_rate(const publisher *self) {
+    return sim_settings_of(self->shop.world)->snapshot_rate;
+}
+
+static bool is_usual(const publisher *self, const feed *source) {
+    return interest_is_shareable(&source->interest) && source->interest.rate == world_rate(self);
 }
 
 static feed *shared_feed(publisher *self, const reader *client) {
@@ -23,18 +31,22 @@ static feed *shared_feed(publisher *self, const reader *client) {
     return each;
 }
 
-static void switch_to(reader *client, feed *source) {
-    source->readers++;
+static void switch_to(publisher *self, reader *client, feed *source) {
+    if (source->readers++ == 0) {
+        source->phase = interest_is_shareable(&source->interest) ? self->phase : self->next_phase++;
+        self->unusual_feeds += !is_usual(self, source);
+    }
     if (client->source)
-        publisher_remove(client);
+        publisher_remove(self, client);
     client->source = source;
 }
 
-void publisher_remove(reader *leaver) {
+void publisher_remove(publisher *self, reader *leaver) {
     feed *source = leaver->source;
     leaver->source = NULL;
     if (--source->readers > 0)
         return;
+    self->unusual_feeds -= !is_usual(self, source);
     if (interest_is_shareable(&source->interest))
         LIST_REMOVE(source, link);
     feed_destroy(source);
@@ -46,17 +58,17 @@ static bool wants_own_feed(const reader *self) {
 
 // A feed of its own starts from what the reader knows, so that it can be told what leaves its area. One
 // that has missed snapshots therefore catches up first.
-static void part_if_able(reader *client) {
+static void part_if_able(publisher *self, reader *client) {
     if (!wants_own_feed(client) || client->version == 0 || client->version != client->source->version)
         return;
-    switch_to(client, feed_fork(client->source));
-    client->source->interest = client->interest;
+    switch_to(self, client, feed_fork(client->source, &client->interest));
 }
 
 void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted) {
     *newcomer = (reader){.compact = compact, .interest = *wanted};
-    switch_to(newcomer, interest_is_shareable(wanted) ? shared_feed(self, newcomer)
-                                                      : feed_create(&self->shop, compact, wanted));
+    switch_to(self, newcomer,
+              interest_is_shareable(wanted) ? shared_feed(self, newcomer)
+                                            : feed_create(&self->shop, compact, wanted));
 }
 
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted) {
@@ -64,9 +76,9 @@ void publisher_set_interest(publisher *self, reader *client, const interest *wan
     if (interest_is_shareable(wanted)) {
         feed *source = shared_feed(self, client);
         client->version = source == client->source ? client->version : 0;
-        switch_to(client, source);
+        switch_to(self, client, source);
     } else if (wants_own_feed(client)) {
-        part_if_able(client);
+        part_if_able(self, client);
     } else {
         interest *own = &client->source->interest;
         vec2 anchored_at = own->imposed.center; // in case what it followed is gone
@@ -75,16 +87,24 @@ void publisher_set_interest(publisher *self, reader *client, const interest *wan
     }
 }
 
+// Picks `rate` of each second's ticks, as evenly as they go.
+static bool is_beat(const publisher *self, unsigned phase, uint32_t rate) {
+    uint32_t tick_rate = sim_settings_of(self->shop.world)->tick_rate;
+    return (sim_tick(self->shop.world) + phase) % tick_rate * rate % tick_rate < rate;
+}
+
+bool publisher_has_beat(const publisher *self) {
+    return self->unusual_feeds > 0 || is_beat(self, self->phase, world_rate(self));
+}
+
 void publisher_begin(publisher *self, bool on_beat) {
     self->round++;
-    self->beats += on_beat;
     self->on_beat = on_beat;
 }
 
 static bool is_due(const publisher *self, const feed *source) {
-    uint32_t world_rate = sim_settings_of(self->shop.world)->snapshot_rate, rate = source->interest.rate;
-    return !self->on_beat || source->version == 0 ||
-           (self->beats + source->interest.seat) * rate % world_rate < rate;
+    return !self->on_beat ||
+           is_beat(self, source->phase, source->version == 0 ? world_rate(self) : source->interest.rate);
 }
 
 static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
@@ -113,7 +133,7 @@ parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buf
     source->credit -= (double)(out->size - size_before);
     client->version = source->version;
     client->last_input = last_input;
-    part_if_able(client);
+    part_if_able(self, client);
     return body;
 }
 

@@ -2,6 +2,7 @@
 //
 // Readers of the whole world, in one format and at one rate, share a feed, so their snapshots are encoded
 // once. One with an area or a budget has a feed to itself, which simply waits while its reader is slow.
+// Those feeds take turns over the ticks between snapshots, so that no one tick has to encode them all.
 
 #pragma once
 
@@ -10,7 +11,9 @@
 typedef struct {
     workshop shop;
     LIST_HEAD(, feed) shared;
-    uint64_t round, beats; // rounds of any kind, and those on the world's snapshot ticks
+    unsigned phase, next_phase; // ticks by which the shared feeds, and the next of the others, run ahead
+    size_t unusual_feeds;       // The usual kind is shared, and at the world's rate.
+    uint64_t round;
     bool on_beat;
 } publisher;
 
@@ -22,15 +25,20 @@ typedef struct {
     uint32_t last_input; // as last sent
 } reader;
 
-void publisher_init(publisher *self, const sim *world);
+// Worlds with different phases have their snapshots on different ticks.
+void publisher_init(publisher *self, const sim *world, unsigned phase);
 void publisher_free(publisher *self); // It must have no readers left.
 
 void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted);
-void publisher_remove(reader *leaver);
+void publisher_remove(publisher *self, reader *leaver);
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted);
 
-// Starts a round of snapshots, during which the world must not change. Off the beat, the world has come
-// to rest or just left it, and every reader is told all, whatever its rate or budget.
+// Whether the tick that has just been stepped needs a round.
+bool publisher_has_beat(const publisher *self);
+
+// Starts a round of snapshots, during which the world must not change. One on the beat follows a step.
+// Off it, the world has come to rest or just left it, and every reader is told all, whatever its rate or
+// budget.
 void publisher_begin(publisher *self, bool on_beat);
 
 // Returns the body of the reader's snapshot, to be released, having appended the start of its frame to

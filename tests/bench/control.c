@@ -7,8 +7,8 @@
 
 enum { BODIES = 1000, TICKS = 600 };
 
-// Each is in mid-turn throughout, so that the braking is worked out on every tick.
-static sim *crowd(bool controlled) {
+// Each is in mid-turn throughout: at its top speed, or with weak brakes, slowing down.
+static sim *crowd(bool controlled, double angular_acceleration) {
     sim *world = rig_world("{}");
     for (int i = 1; i <= BODIES; i++) {
         rig_do(world,
@@ -17,8 +17,8 @@ static sim *crowd(bool controlled) {
                i % 40 * 4, i / 40 * 4);
         if (controlled) {
             rig_do(world,
-                   "{'setTargetAngle': {'body': %d, 'angle': 3.1, 'maxSpeed': 0.3, 'maxAcceleration': 60}}",
-                   i);
+                   "{'setTargetAngle': {'body': %d, 'angle': 3.1, 'maxSpeed': 0.3, 'maxAcceleration': %g}}",
+                   i, angular_acceleration);
             rig_do(world,
                    "{'setTargetVelocity': {'body': %d, 'velocity': {'x': 3, 'y': 1}, 'maxAcceleration': 30}}",
                    i);
@@ -28,8 +28,10 @@ static sim *crowd(bool controlled) {
 }
 
 void bench_control(void) {
-    stopwatch_race race = stopwatch_compare(crowd(false), crowd(true), TICKS);
+    stopwatch_race race = stopwatch_compare(crowd(false, 0), crowd(true, 60), TICKS);
     report_figure("bare step, µs", 1e6 * race.first);
     report_figure("controlled step, µs", 1e6 * race.second);
     report_at_most("added, as a share of the bare step", race.second / race.first - 1, 0.25);
+    race = stopwatch_compare(crowd(false, 0), crowd(true, 0.0146), TICKS);
+    report_figure("  with every body braking", race.second / race.first - 1);
 }

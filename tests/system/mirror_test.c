@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <sys/socket.h>
 
-enum { SLOTS = 40, VIEWERS = 4, ROUNDS = 16, CHANGES_PER_ROUND = 150 };
+enum { SLOTS = 40, VIEWERS = 6, ROUNDS = 20, CHANGES_PER_ROUND = 150 };
+enum { PLAIN, COMPACT, ROVING }; // kinds of viewer
 
 static detent_client *connect_to(const stage *test) {
     detent_client *client = detent_connect(&(detent_options){.address = test->server.address});
@@ -67,7 +68,8 @@ typedef struct {
     struct {
         uint32_t body, joint; // ids, or 0
     } slots[SLOTS];
-    unsigned recoveries; // times that a viewer was skipped and then caught up
+    detent_client *witness; // has plain snapshots of everything
+    unsigned recoveries;    // times that a viewer was skipped and then caught up
 } chaos;
 
 static int below(chaos *self, int limit) {
@@ -116,7 +118,21 @@ static void check_joints(const chaos *self, const detent_world *world) {
     assert_int_equal(world->joint_count, expected);
 }
 
-static void catch_up_and_check(chaos *self, detent_client *viewer) {
+static void check_within_half_a_step(const detent_client *witness, const detent_world *world) {
+    for (const detent_body *seen = world->bodies; seen < world->bodies + world->body_count; seen++) {
+        const detent_body *truth = detent_body_by_id(witness, seen->id);
+        require(truth, "body %u is gone", seen->id);
+        assert_near(seen->position.x, truth->position.x, 0.5 / 512);
+        assert_near(seen->position.y, truth->position.y, 0.5 / 512);
+        assert_near(remainder(seen->angle - truth->angle, 2 * M_PI), 0, M_PI / 4096 + 1e-12);
+        assert_near(seen->velocity.x, truth->velocity.x, 0.5 / 64);
+        assert_near(seen->velocity.y, truth->velocity.y, 0.5 / 64);
+        assert_near(seen->angular_velocity, truth->angular_velocity, 0.5 / 64);
+        assert_int_equal(seen->asleep, truth->asleep);
+    }
+}
+
+static void catch_up_and_check(chaos *self, detent_client *viewer, size_t index) {
     const detent_world *world = detent_world_of(viewer);
     detent_request step = detent_step(viewer, NULL, 1);
     const detent_message *message;
@@ -127,23 +143,39 @@ static void catch_up_and_check(chaos *self, detent_client *viewer) {
     } while (message->request != step);
 
     assert_int_equal(message->kind, DETENT_MESSAGE_REPLY);
-    assert_int_equal(hash_mirror(world), strtoumax(message->state_hash, NULL, 16));
-    check_joints(self, world);
+    uint64_t hash = strtoumax(message->state_hash, NULL, 16);
+    reply_to(self->witness, detent_join(self->witness, "yard", &(detent_join_options){.plain = true}));
+    const detent_world *truth = detent_world_of(self->witness);
+    assert_int_equal(hash_mirror(truth), hash);
+    check_within_half_a_step(self->witness, world);
+    if (index % 3 == PLAIN)
+        assert_int_equal(hash_mirror(world), hash);
+    if (index % 3 != ROVING) {
+        assert_int_equal(world->body_count, truth->body_count);
+        check_joints(self, world);
+    }
+    reply_to(self->witness, detent_leave(self->witness));
 }
 
 // A viewer that does nothing in a round has not read its socket either.
-static void act(chaos *self, detent_client *viewer) {
+static void act(chaos *self, detent_client *viewer, size_t index) {
     int choice = below(self, 4);
+    detent_interest wanted = {
+        .area = {.width = 12, .height = 30, .center = &(detent_vec2){below(self, 21) - 10, 0}},
+        .byte_budget = 1000000 * (uint32_t)below(self, 2)};
     if (!detent_world_of(viewer)->joined)
-        reply_to(viewer, detent_join(viewer, "yard", &(detent_join_options){.plain = true}));
+        reply_to(viewer, detent_join(viewer, "yard", &(detent_join_options){.plain = index % 3 == PLAIN}));
     else if (choice == 0)
         reply_to(viewer, detent_leave(viewer));
     else if (choice == 1)
-        catch_up_and_check(self, viewer);
+        catch_up_and_check(self, viewer, index);
+    else if (choice == 2 && index % 3 == ROVING)
+        detent_set_interest(viewer, below(self, 3) ? &wanted : NULL);
 }
 
 static void mirrors_match_the_server_through_random_changes_joins_and_stalls(void **state) {
-    chaos run = {.seed = {7, 4, 20}, .backend = stage_join(*state, "yard", "")};
+    chaos run = {
+        .seed = {7, 4, 20}, .backend = stage_join(*state, "yard", ""), .witness = connect_to(*state)};
     detent_client *viewers[VIEWERS];
     for (size_t i = 0; i < VIEWERS; i++) {
         viewers[i] = connect_to(*state);
@@ -155,20 +187,56 @@ static void mirrors_match_the_server_through_random_changes_joins_and_stalls(voi
         for (int i = 0; i < CHANGES_PER_ROUND; i++)
             change_something(&run);
         for (size_t i = 0; i < VIEWERS; i++)
-            act(&run, viewers[i]);
+            act(&run, viewers[i], i);
     }
     for (size_t i = 0; i < VIEWERS; i++) {
         if (detent_world_of(viewers[i])->joined)
-            catch_up_and_check(&run, viewers[i]);
+            catch_up_and_check(&run, viewers[i], i);
         detent_close(viewers[i]);
     }
+    detent_close(run.witness);
     assert_true(run.recoveries > 0);
+}
+
+static void a_client_changes_its_interest_and_is_told_what_leaves(void **state) {
+    detent_client *client = connect_to(*state);
+    reply_to(client, detent_join(client, "yard", NULL));
+    const detent_world *world = detent_world_of(client);
+    assert_int_equal(world->appeared.count, 4);
+
+    detent_interest near_box = {.area = {.width = 1, .height = 1, .follow.name = "box"}, .snapshot_rate = 5};
+    reply_to(client, detent_set_interest(client, &near_box));
+    assert_true(world->body_count == 1 && world->left.count == 3 && world->destroyed.count == 0);
+    reply_to(client,
+             detent_teleport(
+                 client, &(detent_placement){.body.name = "box", .velocity = &(detent_vec2){0.3, 0}}, NULL));
+    reply_to(client, detent_step(client, NULL, 7));
+    assert_true(world->bodies[0].velocity.x == 19 / 64.0);
+
+    near_box.byte_budget = 5;
+    const detent_message *answer = detent_wait(client, detent_set_interest(client, &near_box), PATIENCE_MS);
+    assert_string_equal(failure_of(client, answer, DETENT_ERROR_INVALID_ARGUMENT)->path,
+                        "setInterest.byteBudget");
+    reply_to(client, detent_set_interest(client, NULL));
+    assert_true(world->body_count == 4 && world->appeared.count == 3 && world->destroyed.count == 0);
+    detent_close(client);
+}
+
+static void a_refused_interest_takes_no_seat(void **state) {
+    stage *test = *state;
+    wire *player = stage_connect(test);
+    wire_refused(player, "'world': 'yard', 'join': {'seat': 'red', 'interest': {'snapshotRate': 99}}",
+                 "invalidArgument", "join.interest.snapshotRate");
+    wire_refused(player, "'setInterest': {}", "wrongState", "setInterest");
+    assert_int_equal(wire_ask(player, "'world': 'yard', 'join': {'seat': 'red'}")->joined->seat, 3);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
         STAGE_TEST(mirrors_match_the_server_through_random_changes_joins_and_stalls),
+        STAGE_TEST(a_client_changes_its_interest_and_is_told_what_leaves),
+        STAGE_TEST(a_refused_interest_takes_no_seat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

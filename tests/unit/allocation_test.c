@@ -23,6 +23,7 @@ enum { READERS = 4 };
 
 static void play(sim *world, publisher *snapshots, reader *readers, buffer *out, uint64_t *random,
                  int ticks) {
+    int taken = 0;
     for (int tick = 0; tick < ticks; tick++) {
         pb_vec2 velocity = PB_VEC2_INIT;
         velocity.x = rig_uniform(random, -6, 6);
@@ -43,15 +44,17 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
         pb_reply reply = PB_REPLY_INIT;
         fault why;
         assert_true(sim_submit(world, &message, 1, &reply, &why));
+        sim_prefetch(world);
         rig_step(world, 1);
         publisher_begin(snapshots, true);
         for (int i = tick % 100 == 0; i < READERS; i++) { // The first needs a keyframe now and then.
             out->size = 0;
             parcel *snapshot = publisher_take(snapshots, &readers[i], 1, out);
-            assert_true(snapshot || readers[i].interest.budget);
+            taken += snapshot != NULL;
             parcel_release(snapshot);
         }
     }
+    assert_true(taken > ticks);
 }
 
 static void a_warmed_up_tick_allocates_nothing(void **state) {
@@ -59,7 +62,7 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
     fault why;
     sim *world = scenes_build("arena", &why);
     publisher snapshots;
-    publisher_init(&snapshots, world);
+    publisher_init(&snapshots, world, 0);
     reader readers[READERS];
     interest all = {.rate = 20}, little = {.rate = 20, .budget = 2000};
     little.wanted = (sim_area){.kind = SIM_AREA_FIXED, .reach = {10, 10}};
@@ -74,7 +77,7 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
     assert_int_equal(allocations, 0);
     buffer_free(&out);
     for (int i = 0; i < READERS; i++)
-        publisher_remove(&readers[i]);
+        publisher_remove(&snapshots, &readers[i]);
     publisher_free(&snapshots);
     sim_destroy(world);
 }

@@ -136,7 +136,7 @@ static void check_budget(bool compact, unsigned budget) {
     for (int beat = 0; beat < SECONDS * 20; beat++) {
         theatre_play(&stage, 1);
         for (uint32_t id = 1; id <= FAR_FAST; id++)
-            updates[id] += viewer_body(each, id)->updated == sim_tick(stage.world);
+            updates[id] += viewer_body(each, id)->updated + 3 > sim_tick(stage.world);
     }
     assert_in_range(each->bytes, 0.9 * budget * SECONDS, 1.005 * budget * SECONDS);
     assert_int_equal(updates[SEAT], each->snapshots);
@@ -199,6 +199,24 @@ static void an_absurd_area_rate_or_budget_is_refused_by_name(void **state) {
     assert_string_equal(why.path, "precision.velocitySteps");
 }
 
+static void clients_with_areas_take_turns_over_the_ticks(void **state) {
+    (void)state;
+    theatre stage;
+    theatre_open(&stage, rig_world("{}"));
+    for (int i = 0; i < THEATRE_SEATS; i++)
+        theatre_join(&stage, true, 0, "{" AROUND_ORIGIN "}");
+    for (int tick = 0; tick < 6; tick++) {
+        rig_step(stage.world, 1);
+        assert_true(publisher_has_beat(&stage.publisher));
+        theatre_publish(&stage, true);
+        int served = 0;
+        for (int i = 0; i < THEATRE_SEATS; i++)
+            served += stage.viewers[i].fresh;
+        assert_int_equal(served, THEATRE_SEATS / 3);
+    }
+    theatre_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entering_brings_all_and_leaving_differs_from_being_destroyed),
@@ -209,6 +227,7 @@ int main(void) {
         cmocka_unit_test(under_a_budget_near_and_fast_bodies_go_first_and_none_starves),
         cmocka_unit_test(a_body_larger_than_the_budget_still_arrives),
         cmocka_unit_test(an_absurd_area_rate_or_budget_is_refused_by_name),
+        cmocka_unit_test(clients_with_areas_take_turns_over_the_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,9 @@
 // What both ends share: frames, text, and the JSON mapping with its error reports.
 
+#include "base64.h"
 #include "document.h"
 #include "frame.h"
+#include "histogram.h"
 #include "json_map.h"
 #include "message.h"
 #include "rig.h"
@@ -143,6 +145,39 @@ static void a_float_is_written_in_the_fewest_digits_that_read_back(void **state)
     }
 }
 
+static void bytes_are_base64_in_json(void **state) {
+    (void)state;
+    static const char *const texts[] = {"", "+w==", "+/8=", "+/8A", "+/8AYQ=="};
+    for (size_t size = 0; size < COUNT_OF(texts); size++) {
+        buffer text = {0};
+        base64_encode(&text, (const uint8_t *)"\xfb\xff\0a", size);
+        assert_int_equal(text.size, strlen(texts[size]));
+        assert_int_equal(memcmp(text.data, texts[size], text.size), 0);
+        uint8_t bytes[8];
+        size_t decoded;
+        assert_true(base64_decode(texts[size], bytes, &decoded));
+        assert_true(decoded == size && memcmp(bytes, "\xfb\xff\0a", size) == 0);
+        buffer_free(&text);
+    }
+    uint8_t bytes[8];
+    size_t size;
+    assert_true(base64_decode("-_8", bytes, &size) && size == 2 && bytes[0] == 0xfb);
+    assert_false(base64_decode("a", bytes, &size) || base64_decode("a b", bytes, &size) ||
+                 base64_decode("YQ=Q", bytes, &size));
+}
+
+static void a_percentile_is_at_most_a_sixteenth_too_high(void **state) {
+    (void)state;
+    histogram counts = {0};
+    assert_int_equal(histogram_percentile(&counts, 0.99), 0);
+    for (uint64_t value = 1; value <= 100000; value++) {
+        assert_in_range(histogram_bound(histogram_bucket(value)), value, value + value / 16);
+        histogram_record(&counts, value);
+    }
+    assert_in_range(histogram_percentile(&counts, 0.5), 50000, 53125);
+    assert_int_equal(histogram_bucket(UINT64_MAX), HISTOGRAM_BUCKETS - 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_a_varint_length_and_a_message),
@@ -151,6 +186,8 @@ int main(void) {
         cmocka_unit_test(every_spelling_of_a_scene_reads_the_same),
         cmocka_unit_test(a_fault_is_reported_with_its_place),
         cmocka_unit_test(a_float_is_written_in_the_fewest_digits_that_read_back),
+        cmocka_unit_test(bytes_are_base64_in_json),
+        cmocka_unit_test(a_percentile_is_at_most_a_sixteenth_too_high),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,7 +91,7 @@ static void change_viewer(chaos *self) {
     if (!each->present) {
         theatre_join(&self->stage, choice > 1, 0, "%s", wanted);
     } else if (choice == 0) {
-        theatre_leave(each);
+        theatre_leave(&self->stage, each);
     } else if (choice < 4) {
         theatre_set_interest(&self->stage, each, "%s", wanted);
     } else {
@@ -137,12 +137,13 @@ mirrors_stay_within_half_a_step_through_random_joins_views_stalls_teleports_and_
         for (int beat = 0; beat < BEATS; beat++) {
             change_world(&run);
             change_viewer(&run);
-            if (rig_below(&run.random, 10) > 0)
-                theatre_play(&run.stage, 1);
-            else
-                theatre_publish(&run.stage, false);
-            for (int i = 0; i < THEATRE_SEATS; i++)
-                check_area(&run, &run.stage.viewers[i]);
+            bool moves = rig_below(&run.random, 10) > 0;
+            for (int tick = 0; tick < (moves ? 3 : 1); tick++) {
+                rig_step(run.stage.world, moves);
+                theatre_publish(&run.stage, moves);
+                for (int i = 0; i < THEATRE_SEATS; i++)
+                    check_area(&run, &run.stage.viewers[i]);
+            }
         }
         assert_true(run.entries > 100 && run.exits > 100 && run.catch_ups > 10);
         theatre_close(&run.stage);

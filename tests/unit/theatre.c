@@ -6,13 +6,13 @@
 
 void theatre_open(theatre *self, sim *world) {
     *self = (theatre){.world = world};
-    publisher_init(&self->publisher, world);
+    publisher_init(&self->publisher, world, 0);
 }
 
 void theatre_close(theatre *self) {
     for (viewer *each = self->viewers; each < self->viewers + THEATRE_SEATS; each++) {
         if (each->present)
-            theatre_leave(each);
+            theatre_leave(self, each);
     }
     publisher_free(&self->publisher);
     buffer_free(&self->last);
@@ -67,8 +67,8 @@ void theatre_set_interest(theatre *self, viewer *each, const char *json, ...) {
     publisher_set_interest(&self->publisher, &each->reader, &wanted);
 }
 
-void theatre_leave(viewer *each) {
-    publisher_remove(&each->reader);
+void theatre_leave(theatre *self, viewer *each) {
+    publisher_remove(&self->publisher, &each->reader);
     mirror_free(&each->mirror);
     each->present = false;
 }
@@ -192,9 +192,10 @@ void theatre_publish(theatre *self, bool on_beat) {
 }
 
 void theatre_play(theatre *self, int beats) {
-    for (int i = 0; i < beats; i++) {
-        rig_step(self->world, 3);
-        theatre_publish(self, true);
+    for (int i = 0; i < 3 * beats; i++) {
+        rig_step(self->world, 1);
+        if (publisher_has_beat(&self->publisher))
+            theatre_publish(self, true);
     }
 }
 

@@ -33,13 +33,13 @@ void theatre_close(theatre *self);
 bool theatre_read_interest(const theatre *self, uint32_t seat, const char *json, interest *out, fault *why);
 viewer *theatre_join(theatre *self, bool compact, uint32_t seat, const char *json, ...) FORMAT_AT(4);
 void theatre_set_interest(theatre *self, viewer *each, const char *json, ...) FORMAT_AT(3);
-void theatre_leave(viewer *each);
+void theatre_leave(theatre *self, viewer *each);
 
 // One round of snapshots. Fails if a mirror refuses one, or if a body that it gave, or without a budget
 // any body, is more than half a step from the truth.
 void theatre_publish(theatre *self, bool on_beat);
 
-// Each beat is three ticks and a round.
+// Each beat is three ticks, in which a reader at the usual rate gets one snapshot.
 void theatre_play(theatre *self, int beats);
 
 const detent_body *viewer_body(const viewer *each, uint32_t id); // or NULL
