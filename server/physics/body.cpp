@@ -80,6 +80,7 @@ void body_rebuild(physics_world &world, Body &body) {
     create_native(world, body, def);
     for (b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
         shape_copy(body.native, fixture);
+    survey_label(world, body.native, body.tag);
     set_mass_and_velocity(body);
     body.native->SetAwake(body.state.awake);
     body.servo.reset();
@@ -111,6 +112,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     create_native(*world, body, native);
     for (size_t i = 0; i < def->shape_count; i++)
         shape_attach(body.native, def->shapes[i], def->points);
+    survey_label(*world, body.native, body.tag);
     if (def->shape_count == 0)
         world->shapeless.push_back(&body);
     set_mass_and_velocity(body);
@@ -124,6 +126,7 @@ void physics_body_destroy(physics_world *world, physics_body_id id) {
     Body &body = world->bodies[id.slot];
     if (!body.native->GetFixtureList())
         world->shapeless.erase(std::find(world->shapeless.begin(), world->shapeless.end(), &body));
+    survey_label(*world, body.native, 0);
     world->native->DestroyBody(body.native); // This takes its servo, too.
     world->bodies.remove(id.slot);
 }
@@ -141,6 +144,7 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
     // The nearest angle with that direction, or a joint would wind the body back by a whole turn.
     double nearest = body.state.angle + angle_wrap(angle_wrap(angle) - body.state.angle);
     wake_around(*world, body.native);
+    world->grid.fresh = false;
     body.native->SetTransform(narrow(position), float(nearest));
     body_rewrap(body);
     wake_around(*world, body.native);

@@ -158,6 +158,13 @@ public:
     Record &operator[](uint32_t slot) const {
         return *records[slot - 1];
     }
+    // By index from 0, or null.
+    Record *peek(size_t index) const {
+        return index < records.size() ? records[index].get() : nullptr;
+    }
+    size_t size() const {
+        return records.size();
+    }
     template <typename Visit>
     void each(Visit visit) const {
         for (const auto &record : records) {
@@ -169,6 +176,19 @@ public:
 private:
     std::vector<std::unique_ptr<Record>> records;
     std::vector<uint32_t> vacant;
+};
+
+// See survey.cpp.
+struct Grid {
+    struct Piece {
+        b2AABB loose;
+        int32 proxy;
+        uint32_t tag;
+    };
+    std::vector<uint32_t> tags; // by id in the broad phase; 0 for what is not a body's leaf
+    std::vector<uint32_t> starts;
+    std::vector<Piece> pieces;
+    bool fresh = false; // Clear this whenever a body moves.
 };
 
 // Refuses contacts beyond the world's limit, and remembers who asked for the first such one.
@@ -189,7 +209,9 @@ struct physics_world {
     std::unique_ptr<b2World> native;
     b2Body *ground = nullptr;               // what servos push against
     std::vector<physics::Body *> shapeless; // which the broad phase does not know
-    std::vector<uintptr_t> footprint;       // see footprint.cpp
+    physics::Grid grid;
+    std::vector<physics::Body *> moved; // by the last step: those that were awake before it or are now
+    std::vector<uintptr_t> footprint;   // see footprint.cpp
     unsigned prefetches = 0;
 
     uint64_t visit = 0;
@@ -241,6 +263,9 @@ Burden burden_find(physics_world &world, Body &body, const Assembly &assembly);
 
 // Whether it touches `other`, or if that is null, anything.
 bool is_touching(b2Body *body, const b2Body *other = nullptr);
+
+// survey.cpp
+void survey_label(physics_world &world, b2Body *native, uint32_t tag); // with 0 before its shapes go
 
 // servo.cpp
 void servo_attach(physics_world &world, Body &body, const physics_drive &drive);

@@ -61,10 +61,15 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
 // Counts the shapes of dynamic bodies that cover a point, up to `enough`.
 size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough);
 
-// Calls `visit` for each piece of a body whose bounding box touches `area`, or for the origin of one
-// that has no shapes. The order is arbitrary.
-void physics_world_survey(const physics_world *world, box2 area,
-                          void (*visit)(void *context, uint32_t tag, box2 bounds), void *context);
+// `visit` is called at least once for each piece of a body whose bounding box touches `outer`, or for the
+// origin of one that has no shapes, and is told whether that touches `inner` too. The order is arbitrary.
+typedef struct {
+    box2 inner, outer;
+    void (*visit)(void *context, uint32_t tag, bool inside);
+    void *context;
+} physics_survey;
+
+void physics_world_survey(physics_world *world, const physics_survey *survey);
 
 // Bodies
 

@@ -35,6 +35,7 @@ void make_first_contact() {
 void start_native(physics_world &world) {
     world.native = std::make_unique<b2World>(narrow(world.def.gravity));
     world.contact_limit = {};
+    world.grid = {};
     world.contact_limit.limit = world.def.max_contacts;
     world.native->SetContactFilter(&world.contact_limit);
     b2BodyDef ground;
@@ -57,6 +58,21 @@ bool is_sound(const b2Body *body) {
            far;
 }
 
+// In a big world most bodies are asleep, and nearly all the cost is in waiting to find that out.
+void find_moved(physics_world &world) {
+    const size_t lead = 8;
+    world.moved.clear();
+    world.moved.reserve(world.bodies.size());
+    for (size_t i = 0; i < world.bodies.size(); i++) {
+        __builtin_prefetch(world.bodies.peek(i + 2 * lead));
+        if (const Body *ahead = world.bodies.peek(i + lead))
+            __builtin_prefetch(ahead->native);
+        Body *body = world.bodies.peek(i);
+        if (body && (body->state.awake || body->native->IsAwake()))
+            world.moved.push_back(body);
+    }
+}
+
 physics_outcome inspect(const physics_world &world, physics_culprits &culprits) {
     culprits.count = 0;
     if (world.contact_limit.refused[0]) {
@@ -65,13 +81,13 @@ physics_outcome inspect(const physics_world &world, physics_culprits &culprits) 
         return PHYSICS_OVERCROWDED;
     }
     bool sound = true;
-    world.bodies.each([&](const Body &body) {
-        if (is_sound(body.native))
-            return;
+    for (const Body *body : world.moved) {
+        if (is_sound(body->native))
+            continue;
         sound = false;
-        if (body.tag != 0 && culprits.count < PHYSICS_MAX_CULPRITS)
-            culprits.tags[culprits.count++] = body.tag;
-    });
+        if (body->tag != 0 && culprits.count < PHYSICS_MAX_CULPRITS)
+            culprits.tags[culprits.count++] = body->tag;
+    }
     return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
 }
 
@@ -97,14 +113,16 @@ void physics_world_destroy(physics_world *world) {
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
     world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
 
+    world->grid.fresh = false;
+    find_moved(*world);
     physics_outcome outcome = inspect(*world, *culprits);
     if (outcome != PHYSICS_STEPPED) {
         roll_back(*world);
         return outcome;
     }
-    world->bodies.each([](Body &body) {
-        body_rewrap(body);
-        body_read_state(body);
-    });
+    for (Body *body : world->moved) {
+        body_rewrap(*body);
+        body_read_state(*body);
+    }
     return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include "frame.h"
 #include "message.h"
+#include "prefetch.h"
 
 #include <string.h>
 
@@ -127,6 +128,8 @@ static void gather(feed *self) {
 
 static bool mark_due(feed *self) {
     bool any = false;
+    for (size_t i = 0; i < self->bodies.count; i++)
+        prefetch(self->bodies.items[i].watch.state, 1);
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         body->due = !body->known || self->format->differs(self, body);

@@ -41,7 +41,6 @@ static bool locate(const sim *world, uint32_t id, vec2 *position) {
 
 typedef struct {
     box2 inner, outer;
-    sighting_list *found;
 } survey;
 
 static void narrow_to(survey *self, sim_area *area, const sim *world, uint32_t seat) {
@@ -53,9 +52,8 @@ static void narrow_to(survey *self, sim_area *area, const sim *world, uint32_t s
     self->outer = box2_intersect(self->outer, box2_around(area->center, with_margin));
 }
 
-static void note(void *context, uint32_t id, box2 bounds) {
-    survey *self = context;
-    *ARRAY_PUSH(self->found) = (sighting){id, box2_touches(self->inner, bounds)};
+static void note(void *found, uint32_t id, bool inside) {
+    *ARRAY_PUSH((sighting_list *)found) = (sighting){id, inside};
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -65,13 +63,13 @@ static int compare_ids(const void *a, const void *b) {
 
 void interest_survey(interest *self, const sim *world, sighting_list *found) {
     const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    survey looking = {everywhere, everywhere, found};
+    survey looking = {everywhere, everywhere};
     narrow_to(&looking, &self->wanted, world, self->seat);
     narrow_to(&looking, &self->imposed, world, self->seat);
     found->count = 0;
     if (sim_body_with_id(world, self->seat))
         *ARRAY_PUSH(found) = (sighting){self->seat, true};
-    sim_survey(world, looking.outer, note, &looking);
+    sim_survey(world, looking.inner, looking.outer, note, found);
     if (found->count == 0)
         return;
 

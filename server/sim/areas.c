@@ -32,7 +32,7 @@ bool sim_read_area(const sim *world, const pb_area *source, sim_area *area, faul
     return true;
 }
 
-void sim_survey(const sim *world, box2 area, void (*visit)(void *context, uint32_t id, box2 bounds),
-                void *context) {
-    physics_world_survey(world->physics, area, visit, context);
+void sim_survey(const sim *world, box2 inner, box2 outer,
+                void (*visit)(void *context, uint32_t id, bool inside), void *context) {
+    physics_world_survey(world->physics, &(physics_survey){inner, outer, visit, context});
 }

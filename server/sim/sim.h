@@ -121,10 +121,10 @@ size_t sim_seat_count(const sim *world);
 // `source` may be null.
 bool sim_read_area(const sim *world, const pb_area *source, sim_area *area, fault *why);
 
-// Calls `visit` for each piece of a body whose bounding box touches `area`, or for the origin of one
-// that has no shapes. The order is arbitrary.
-void sim_survey(const sim *world, box2 area, void (*visit)(void *context, uint32_t id, box2 bounds),
-                void *context);
+// Calls `visit` at least once for each piece of a body whose bounding box touches `outer`, or for the origin
+// of one that has no shapes, and tells it whether that touches `inner` too. The order is arbitrary.
+void sim_survey(const sim *world, box2 inner, box2 outer,
+                void (*visit)(void *context, uint32_t id, bool inside), void *context);
 
 // Walks the joints that are filed under a body, from a `previous` of NULL to a result of NULL, and gives
 // the id of each one's other body. Every joint is filed under one of its two, and never a static one.
