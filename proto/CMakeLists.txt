@@ -1,4 +1,4 @@
-set(names common control explain interest load pendulum protocol scene state vehicle)
+set(names common control explain interest load pendulum players protocol query scene state vehicle)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 foreach(name IN LISTS names)
     list(APPEND schemas "${CMAKE_CURRENT_SOURCE_DIR}/detent/v1/${name}.proto")
@@ -22,5 +22,5 @@ target_link_libraries(schema PUBLIC PkgConfig::protobuf_c)
 
 detent_layer(proto
     SOURCES alloc.c arena.c base64.c bits.c buffer.c compact_body.c compact_vehicle.c document.c fault.c
-            frame.c histogram.c json_read.c json_write.c message.c parcel.c spelling.c text.c
+            frame.c histogram.c json_read.c json_write.c message.c parcel.c secret.c spelling.c text.c
     PUBLIC schema PkgConfig::jansson m)

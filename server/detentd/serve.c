@@ -73,7 +73,7 @@ static bool load_worlds(plan *setup) {
     for (size_t i = 0; i < setup->worlds.count; i++) {
         document_report report;
         first_world *next = &setup->worlds.items[i];
-        if (!(next->world = scenes_load(next->source, &report))) {
+        if (!(next->world = scenes_load(next->source, &sim_default_limits, &report))) {
             fprintf(stderr, "detentd: %s\n", report.text);
             return false;
         }

@@ -116,7 +116,7 @@ int simulate_main(int argc, char **argv) {
     if (!read_options(argc, argv, &setup))
         return EXIT_USAGE;
     document_report report;
-    sim *world = scenes_load(setup.scene, &report);
+    sim *world = scenes_load(setup.scene, &sim_default_limits, &report);
     if (!world) {
         fprintf(stderr, "detentd: %s\n", report.text);
         return EXIT_USAGE;

@@ -136,10 +136,10 @@ static bool on_get_load(request *in, fault *why) {
 static sim *build_world(const pb_create_world *create, fault *why) {
     sim *world = NULL;
     if (create->source_case == PB_CREATE_WORLD_SOURCE_SCENE) {
-        if (!(world = sim_create(create->scene, why)))
+        if (!(world = sim_create(create->scene, &sim_default_limits, why)))
             fault_within(why, "scene");
     } else if (create->source_case == PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE) {
-        if (!(world = scenes_build(create->builtin_scene, why)))
+        if (!(world = scenes_build(create->builtin_scene, &sim_default_limits, why)))
             fault_within(why, "builtinScene");
     } else {
         fault_invalid(why, "", "needs a scene or a builtinScene");

@@ -265,7 +265,7 @@ void room_handle(room *self, const pb_client_message *message, caller from) {
     } else {
         pb_reply reply = PB_REPLY_INIT;
         audience_note_commander(&self->audience, from.inbox);
-        bool applied = sim_submit(self->world, message, inbox_client(from.inbox), &reply, &why);
+        bool applied = sim_submit(self->world, message, inbox_client(from.inbox), 0, &reply, &why);
         settle_command(self, inbox_client(from.inbox));
         if (applied)
             caller_reply(from, &reply);
@@ -287,7 +287,7 @@ void room_handle_input(member *player, const pb_client_message *message, caller 
     pb_reply unsent = PB_REPLY_INIT;
     fault why;
     bool applied = sim_body_with_id(self->world, player->seat)
-                       ? sim_submit(self->world, &seated, player->client, &unsent, &why)
+                       ? sim_submit(self->world, &seated, player->client, 0, &unsent, &why)
                        : fault_set(&why, PB_ERROR_CODE_NO_SEAT, "input", "your seat's body was destroyed");
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->shown.paused)
         settle_command(self, 0);

@@ -37,27 +37,27 @@ static bool open_builtin(document *file, const char *name) {
     return false;
 }
 
-static sim *build(document *file, fault *why) {
+static sim *build(document *file, const sim_limits *limits, fault *why) {
     arena memory = {0};
     pb_scene *scene = document_read_only(file, &pb_scene_descriptor, &memory, why);
-    sim *world = scene && message_sanitize(&scene->base, why) ? sim_create(scene, why) : NULL;
+    sim *world = scene && message_sanitize(&scene->base, why) ? sim_create(scene, limits, why) : NULL;
     arena_free(&memory);
     return world;
 }
 
-sim *scenes_build(const char *name, fault *why) {
+sim *scenes_build(const char *name, const sim_limits *limits, fault *why) {
     document file;
     if (!open_builtin(&file, name)) {
         fault_set(why, PB_ERROR_CODE_UNKNOWN_SCENE, "",
                   "there is no built-in scene named \"%.64s\"; there are: %s", name, scenes_list().text);
         return NULL;
     }
-    sim *world = build(&file, why);
+    sim *world = build(&file, limits, why);
     document_close(&file);
     return world;
 }
 
-sim *scenes_load(const char *path_or_name, document_report *report) {
+sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report) {
     struct stat status;
     bool exists = stat(path_or_name, &status) == 0, missing = !exists && errno == ENOENT;
     document file;
@@ -68,7 +68,7 @@ sim *scenes_load(const char *path_or_name, document_report *report) {
         fault_invalid(&why, "", "no such file, and no such built-in scene (there are: %s)",
                       scenes_list().text);
 
-    sim *world = open ? build(&file, &why) : NULL;
+    sim *world = open ? build(&file, limits, &why) : NULL;
     if (!world)
         *report = document_describe(&file, file.start, &why);
     document_close(&file);

@@ -6,11 +6,11 @@
 #include "sim.h"
 
 // Returns NULL and the fault if there is no such built-in scene.
-sim *scenes_build(const char *name, fault *why);
+sim *scenes_build(const char *name, const sim_limits *limits, fault *why);
 
 // Builds from a file or, if there is none at that path, a built-in scene. Returns NULL and says
 // what is wrong and where.
-sim *scenes_load(const char *path_or_name, document_report *report);
+sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report);
 
 typedef struct {
     char text[256];

@@ -59,21 +59,24 @@ bool sim_check(sim *world, const pb_client_message *message, fault *why) {
     return handle(world, message, (command){.rehearsal = true}, why);
 }
 
-bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, pb_reply *reply, fault *why) {
+bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, uint32_t owned,
+                pb_reply *reply, fault *why) {
     if (message->at_tick > world->tick + 1) {
         reply->tick = message->at_tick;
         return sim_check(world, message, why) && schedule_add(&world->scheduled, message, client, why);
     }
     sim_apply_due(world);
     reply->tick = world->tick + 1;
-    return handle(world, message, (command){.origin.client = client, .reply = reply}, why);
+    return handle(world, message, (command){.origin = {.client = client, .owned = owned}, .reply = reply},
+                  why);
 }
 
 bool sim_apply_unheard(sim *world, const pb_client_message *message, uint64_t client, fault *why) {
     pb_reply unsent = PB_REPLY_INIT;
     if (handle(world, message, (command){.origin.client = client, .unheard = true, .reply = &unsent}, why))
         return true;
-    pb_error *error = events_add(world, (sim_origin){client, message->seq}, PB_EVENT_KIND_COMMAND_FAILED);
+    pb_error *error =
+        events_add(world, (sim_origin){.client = client, .seq = message->seq}, PB_EVENT_KIND_COMMAND_FAILED);
     *error = fault_to_error(events_keep(world, why, sizeof *why));
     return false;
 }

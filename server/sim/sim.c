@@ -14,6 +14,13 @@ enum {
     DEFAULT_POSITION_ITERATIONS = 3,
 };
 
+const sim_limits sim_default_limits = {.bodies = MAX_BODIES,
+                                       .joints = MAX_JOINTS,
+                                       .contacts = MAX_CONTACTS,
+                                       .spawns_per_tick = 2500,
+                                       .scheduled = 200000,
+                                       .query_work = 50000};
+
 static bool read_precision(const pb_precision *given, compact_steps *steps, fault *why) {
     static const pb_precision defaults = PB_PRECISION_INIT;
     given = given ? given : &defaults;
@@ -28,7 +35,7 @@ static bool read_precision(const pb_precision *given, compact_steps *steps, faul
            fault_within(why, "precision");
 }
 
-static sim *create_empty(const pb_scene *scene, fault *why) {
+static sim *create_empty(const pb_scene *scene, const sim_limits *limits, fault *why) {
     uint32_t tick_rate = PB_GET(scene, tick_rate, DEFAULT_TICK_RATE);
     uint32_t snapshot_rate = PB_GET(scene, snapshot_rate, (uint32_t)lesser(DEFAULT_SNAPSHOT_RATE, tick_rate));
     uint32_t velocity_iterations = PB_GET(scene, velocity_iterations, DEFAULT_VELOCITY_ITERATIONS);
@@ -46,7 +53,7 @@ static sim *create_empty(const pb_scene *scene, fault *why) {
                              .dt = 1.0 / tick_rate,
                              .velocity_iterations = (int)velocity_iterations,
                              .position_iterations = (int)position_iterations,
-                             .max_contacts = MAX_CONTACTS};
+                             .max_contacts = (int)limits->contacts};
     sim *world = alloc(sizeof *world);
     world->settings = (sim_settings){.tick_rate = tick_rate,
                                      .snapshot_rate = snapshot_rate,
@@ -54,10 +61,13 @@ static sim *create_empty(const pb_scene *scene, fault *why) {
                                      .gravity_y = def.gravity.y,
                                      .precision = precision};
     world->dt = def.dt;
+    world->limits = *limits;
     world->physics = physics_world_create(&def);
-    world->bodies = (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = MAX_BODIES};
-    world->joints = (registry){.noun = "joint", .unknown = PB_ERROR_CODE_UNKNOWN_JOINT, .limit = MAX_JOINTS};
-    world->pendulums = (registry){.noun = "pendulum", .limit = MAX_BODIES};
+    world->bodies =
+        (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = limits->bodies};
+    world->joints =
+        (registry){.noun = "joint", .unknown = PB_ERROR_CODE_UNKNOWN_JOINT, .limit = limits->joints};
+    world->pendulums = (registry){.noun = "pendulum", .limit = limits->bodies};
     return world;
 }
 
@@ -92,8 +102,8 @@ static bool populate(sim *world, const pb_scene *scene, fault *why) {
            fault_within(why, "playerArea");
 }
 
-sim *sim_create(const pb_scene *scene, fault *why) {
-    sim *world = create_empty(scene, why);
+sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {
+    sim *world = create_empty(scene, limits, why);
     if (world && !populate(world, scene, why)) {
         sim_destroy(world);
         return NULL;

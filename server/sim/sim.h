@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "arena.h"
 #include "compact.h"
 #include "fault.h"
 #include "vec2.h"
@@ -26,8 +27,18 @@ typedef struct {
     sim_area player_area;
 } sim_settings;
 
+// What one world may hold and do. They count things, never time.
+typedef struct {
+    uint32_t bodies, joints, contacts;
+    uint32_t spawns_per_tick; // of bodies and joints, while it is running
+    uint32_t scheduled;       // commands
+    uint32_t query_work;      // shapes that one query may test
+} sim_limits;
+
+extern const sim_limits sim_default_limits;
+
 // Returns NULL, and the fault, for a scene that is not valid.
-sim *sim_create(const pb_scene *scene, fault *why);
+sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why);
 void sim_destroy(sim *world);
 
 const sim_settings *sim_settings_of(const sim *world);
@@ -50,13 +61,17 @@ bool sim_step(sim *world);
 typedef struct {
     uint64_t client;
     uint32_t seq;
+    // Set if the sender is a player, to the body that the command is about, which the caller has made sure
+    // that it owns. The command is then held to what a player may do with that body.
+    uint32_t owned;
 } sim_origin;
 
 bool sim_is_command(const pb_client_message *message);
 
 // Applies a command now, after any that are due, or keeps a copy for its `at_tick`. Fills in the
-// reply. A refused command changes nothing.
-bool sim_submit(sim *world, const pb_client_message *command, uint64_t client, pb_reply *reply, fault *why);
+// reply, which lasts until the next command. A refused command changes nothing. sim_origin explains `owned`.
+bool sim_submit(sim *world, const pb_client_message *command, uint64_t client, uint32_t owned,
+                pb_reply *reply, fault *why);
 
 // Makes the checks on a command that do not depend on the state of the world.
 bool sim_check(sim *world, const pb_client_message *command, fault *why);
@@ -68,11 +83,22 @@ bool sim_apply_unheard(sim *world, const pb_client_message *command, uint64_t cl
 // Applies the commands that were scheduled for the next step.
 void sim_apply_due(sim *world);
 
-// Ends what a departing player has going: its targets and controls on the seat, and its scheduled inputs.
+// Ends what a player has going on a body that it is parting from: targets, controls and scheduled commands.
 void sim_vacate(sim *world, uint32_t seat, uint64_t client);
 
 // Ends every target with an event, ahead of the world's destruction.
 void sim_abandon_targets(sim *world);
+
+// Queries
+
+// Says whether a query may find a body.
+typedef struct {
+    bool (*admits)(const void *context, uint32_t id); // null for all
+    const void *context;
+} sim_filter;
+
+// Returns a result that lives in `memory`, or NULL and the fault. It ignores the query's `player`.
+pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why);
 
 // Events. They pile up, oldest first, until they are cleared.
 
@@ -80,12 +106,17 @@ size_t sim_event_count(const sim *world);
 pb_event *sim_event_at(sim *world, size_t index);
 void sim_clear_events(sim *world);
 
+// Raises events for contacts of at least this impulse. Infinity, as at the start, raises none. This has no
+// effect on the world's course.
+void sim_report_contacts(sim *world, double min_impulse);
+
 // State. Everything is listed by rising id. Pointers last until the next command.
 
 typedef struct {
     uint32_t id;
     char *name;         // may be empty
     buffer description; // an encoded BodyInfo, JointInfo or PendulumInfo
+    uint64_t revision;  // the world's, when the description last changed; 0 if it never has
 } sim_entity;
 
 // As clients see it.
@@ -96,6 +127,9 @@ typedef struct {
 
 // Speeds up an input for a seat. It reads nothing, so the seat may have been destroyed.
 void sim_prefetch_for_input(const sim *world, const sim_entity *seat);
+
+// Rises whenever a body's description changes.
+uint64_t sim_revision(const sim *world);
 
 size_t sim_body_count(const sim *world);
 const sim_entity *sim_body_at(const sim *world, size_t index);

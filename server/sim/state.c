@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+uint64_t sim_revision(const sim *world) {
+    return world->revision;
+}
+
 size_t sim_body_count(const sim *world) {
     return world->bodies.by_id.count;
 }

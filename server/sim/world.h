@@ -44,6 +44,8 @@ typedef struct joint {
 
 struct sim {
     sim_settings settings;
+    sim_limits limits;
+    uint64_t revision;
     double dt; // s
     uint64_t tick;
     bool paused;

@@ -43,7 +43,7 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
 
         pb_reply reply = PB_REPLY_INIT;
         fault why;
-        assert_true(sim_submit(world, &message, 1, &reply, &why));
+        assert_true(sim_submit(world, &message, 1, 0, &reply, &why));
         sim_prefetch(world);
         rig_step(world, 1);
         publisher_begin(snapshots, true);
@@ -60,7 +60,7 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
 static void a_warmed_up_tick_allocates_nothing(void **state) {
     (void)state;
     fault why;
-    sim *world = scenes_build("arena", &why);
+    sim *world = scenes_build("arena", &sim_default_limits, &why);
     publisher snapshots;
     publisher_init(&snapshots, world, 0);
     reader readers[READERS];

@@ -226,7 +226,7 @@ static void in_the_air_it_falls_freely_and_it_lands_on_its_springs(void **state)
 static void it_crosses_the_hills_and_the_jump_upright(void **state) {
     (void)state;
     fault why;
-    sim *world = scenes_build("hills", &why);
+    sim *world = scenes_build("hills", &sim_default_limits, &why);
     int flights = 0;
     for (int car = 1; car <= GARAGE_PRESETS; car++)
         rig_do(world, "{'setTargetVelocity': {'body': 'car%d', 'velocity': {'x': 14}}}", car);

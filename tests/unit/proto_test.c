@@ -76,7 +76,8 @@ static buffer read_scene(const char *text) {
     fault why;
     buffer result = {0};
     pb_scene *scene = document_read_only(&file, &pb_scene_descriptor, &memory, &why);
-    sim *world = scene && message_sanitize(&scene->base, &why) ? sim_create(scene, &why) : NULL;
+    sim *world =
+        scene && message_sanitize(&scene->base, &why) ? sim_create(scene, &sim_default_limits, &why) : NULL;
     if (world) {
         message_encode(&result, &scene->base);
         sim_destroy(world);

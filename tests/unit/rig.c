@@ -32,7 +32,7 @@ static void *parse(const ProtobufCMessageDescriptor *type, arena *memory, fault 
     } while (0)
 
 static sim *create(const pb_scene *scene, arena *memory, fault *why) {
-    sim *world = scene ? sim_create(scene, why) : NULL;
+    sim *world = scene ? sim_create(scene, &sim_default_limits, why) : NULL;
     arena_free(memory);
     return world;
 }
@@ -56,7 +56,7 @@ sim *rig_world(const char *scene, ...) {
 
 static bool submit(sim *world, const pb_client_message *command, arena *memory, fault *why) {
     pb_reply reply = PB_REPLY_INIT;
-    bool accepted = command && sim_submit(world, command, RIG_CLIENT, &reply, why);
+    bool accepted = command && sim_submit(world, command, RIG_CLIENT, 0, &reply, why);
     arena_free(memory);
     return accepted;
 }
