@@ -27,9 +27,16 @@ exit_status job_fail(const job *work) {
     return complain("%s", detent_last_error(work->client)->text);
 }
 
+detent_options job_options(const job *work) {
+    const arguments *args = &work->args;
+    return (detent_options){.address = args->server,
+                            .token = args->token ? args->token : getenv("DETENT_TOKEN")};
+}
+
 exit_status job_connect(job *work) {
     work->timeout_ms = (int)ceil(work->args.timeout * 1e3);
-    work->client = detent_connect(&(detent_options){.address = work->args.server});
+    detent_options options = job_options(work);
+    work->client = detent_connect(&options);
     if (detent_wait(work->client, DETENT_HELLO, work->timeout_ms))
         return EXIT_OK;
 
@@ -41,6 +48,9 @@ exit_status job_connect(job *work) {
     case DETENT_ERROR_UNREACHABLE:
         job_fail(work);
         return complain("start a server with \"detentd --scene arena\", or name one with --server HOST:PORT");
+    case DETENT_ERROR_UNAUTHENTICATED:
+        job_fail(work);
+        return complain("give a token with --token or DETENT_TOKEN; \"detent token\" makes one");
     case DETENT_ERROR_WAIT_EXPIRED:
         return complain("%s did not answer within %g s", work->args.server, work->args.timeout);
     default:

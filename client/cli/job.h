@@ -23,6 +23,9 @@ exit_status complain(const char *format, ...) __attribute__((format(printf, 1, 2
 // Complains of the client's last error.
 exit_status job_fail(const job *work);
 
+// How the user asked to connect.
+detent_options job_options(const job *work);
+
 exit_status job_connect(job *work);
 
 // For work that can take any time: lifts the timeout, unless the user gave one.

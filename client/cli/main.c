@@ -26,7 +26,7 @@ static exit_status run(const char *const words[], job *work) {
         complain("%s", document_describe(&work->source.file, work->source.file.start, &why).text);
         return EXIT_USAGE;
     }
-    exit_status status = job_connect(work);
+    exit_status status = action->offline ? EXIT_OK : job_connect(work);
     return status == EXIT_OK ? action->run(work) : status;
 }
 

@@ -64,6 +64,24 @@ static bool read_seconds(const char *word, void *value, fault *why) {
     return read_limit(word, value, why) && read_delay(word, value, why);
 }
 
+static bool read_duration(const char *word, void *value, fault *why) {
+    enum { DAY = 86400, MAX_DAYS = 3650 };
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", DAY}};
+
+    double *seconds = value;
+    const char *unit = scan_number(word, seconds);
+    for (size_t i = 0; unit && *seconds > 0 && i < COUNT_OF(units); i++) {
+        if (strcmp(unit, units[i].name) == 0) {
+            *seconds *= units[i].seconds;
+            return *seconds <= MAX_DAYS * DAY || fault_invalid(why, "", "must be at most %dd", MAX_DAYS);
+        }
+    }
+    return expected("a time above zero, such as 90s, 15m, 12h or 30d", word, why);
+}
+
 static bool scan_pair(const char *word, char separator, detent_vec2 *pair) {
     const char *rest = scan_number(word, &pair->x);
     rest = rest && *rest == separator ? scan_number(rest + 1, &pair->y) : NULL;
@@ -155,6 +173,11 @@ static bool read_preset(const char *word, void *value, fault *why) {
 
 static bool read_view(const char *word, void *value, fault *why) {
     return read_enum(&pb_vehicle_view_descriptor, word, value) || expected("top-down or side", word, why);
+}
+
+static bool read_role(const char *word, void *value, fault *why) {
+    return (read_enum(&pb_role_descriptor, word, value) && *(unsigned *)value != PB_ROLE_UNSPECIFIED) ||
+           expected("backend, player or spectator", word, why);
 }
 
 static bool is_word_or_initial(const char *typed, const char *word) {
@@ -263,6 +286,12 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_WAIT] = {"--wait", .help = "return once the target is reached; fail if it is blocked or ends"},
     [OPT_AT_TICK] = {"--at-tick", VALUE("TICK", read_uint64, route.at_tick),
                      "apply it just before the step that produces this tick"},
+    [OPT_SECRET_FILE] = {"--secret-file", VALUE("FILE", read_text, secret_file), "the server's secret"},
+    [OPT_ROLE] = {"--role", VALUE("ROLE", read_role, role), "backend, player or spectator"},
+    [OPT_TOKEN_WORLD] = {"--world", VALUE("WORLD", read_text, route.world),
+                         "the one world that a player or a spectator may join"},
+    [OPT_SUBJECT] = {"--sub", VALUE("NAME", read_text, subject), "who it is for (default: the role's name)"},
+    [OPT_TTL] = {"--ttl", VALUE("DURATION", read_duration, ttl), "how long it lasts, in s, m, h or d", "1h"},
     [OPT_SCENE] = {"--scene", VALUE("SCENE", read_text, source), "a scene file or built-in scene", "arena"},
     [OPT_WORLD] = {"--world", VALUE("WORLD", read_text, route.world), "join this world and create none"},
     [OPT_WORLDS] = {"--worlds", VALUE("N", read_count, worlds), "how many worlds to create", "1"},
@@ -296,6 +325,8 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_UP_TO] = {"--up-to", VALUE("N", read_count, up_to), "the most that --find-capacity tries", "1024"},
 
     [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS},
+    [OPT_TOKEN] = {"--token", VALUE("JWT", read_text, token),
+                   "for a server that has a secret (default: $DETENT_TOKEN)"},
     [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10"},
     [OPT_JSON] = {"--json", .help = "print JSON, one object a line"},
     [OPT_HELP] = {"--help", .help = "print help, for the verb if there is one"},

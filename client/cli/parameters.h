@@ -66,6 +66,11 @@ typedef enum {
     OPT_EXPIRE_AFTER,
     OPT_WAIT,
     OPT_AT_TICK,
+    OPT_SECRET_FILE,
+    OPT_ROLE,
+    OPT_TOKEN_WORLD,
+    OPT_SUBJECT,
+    OPT_TTL,
     OPT_SCENE,
     OPT_WORLD,
     OPT_WORLDS,
@@ -92,6 +97,7 @@ typedef enum {
     OPT_UP_TO,
 
     OPT_SERVER,
+    OPT_TOKEN,
     OPT_TIMEOUT,
     OPT_JSON,
     OPT_HELP,
@@ -122,6 +128,10 @@ typedef struct {
     uint32_t ticks, expire_after, count;
     detent_vec2 area, center; // m
     uint32_t snapshot_rate, budget;
+
+    const char *token, *secret_file, *subject;
+    unsigned role;
+    double ttl; // s
 
     uint32_t worlds, players, spectators, up_to;
     const char *behaviour;

@@ -1,5 +1,6 @@
 #include "client.h"
 
+#include "build.h"
 #include "json_map.h"
 #include "local_fault.h"
 #include "message.h"
@@ -32,6 +33,8 @@ detent_client *detent_connect(const detent_options *options) {
 
     pb_hello hello = PB_HELLO_INIT;
     hello.protocol_version = PROTOCOL_VERSION;
+    if (options && options->token)
+        hello.token = (char *)options->token;
     raw_send(client, RAW_REQUEST(HELLO, .hello = &hello), NULL);
     return client;
 }
@@ -39,6 +42,8 @@ detent_client *detent_connect(const detent_options *options) {
 void detent_close(detent_client *client) {
     if (!client)
         return;
+    if (client->may_be_joined) // Otherwise the server would keep the seat for its grace period.
+        detent_leave(client);
     connection_free(&client->link);
     mirror_free(&client->world);
     inbox_free(&client->kept);
@@ -61,8 +66,11 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
         client_fail(client, &why);
         return 0;
     }
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE)
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE) {
         client->last_leave = message->seq;
+        client->may_be_joined = false;
+    }
+    client->may_be_joined |= message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN;
     note_closing(client);
     return client->last_request = message->seq;
 }
@@ -97,6 +105,9 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
         if (message->event->kind_case == PB_EVENT_KIND_WORLD_DESTROYED &&
             strcmp(message->event->world, world->name) == 0)
             world->joined = false;
+        return true;
+    case PB_SERVER_MESSAGE_KIND_HEARTBEAT:
+        connection_send(&client->link, &RAW_REQUEST(HEARTBEAT, .heartbeat = NEW(heartbeat))->base, why);
         return true;
     case PB_SERVER_MESSAGE_KIND_GOODBYE:
         fault_from_error(why, message->goodbye);

@@ -14,6 +14,7 @@ struct detent_client {
     mirror world;
     inbox kept;
     detent_request last_request, last_leave;
+    bool may_be_joined; // a join has been sent, and no leave since
     error_translation last_error;
 
     // The latest message, in each of its forms.

@@ -38,7 +38,7 @@ static size_t run_examples(const char *address, const char *verb) {
     outcome_expect(&help, 0);
     size_t count = 0;
     for (char *rest = help.out, *line; (line = strsep(&rest, "\n"));) {
-        if (strncmp(line, "  detent ", 9) != 0 || strstr(line, ".json"))
+        if (strncmp(line, "  detent ", 9) != 0 || strstr(line, ".json") || strstr(line, "--secret-file"))
             continue;
         wordexp_t words;
         assert_int_equal(wordexp(line + 9, &words, WRDE_NOCMD), 0);

@@ -171,7 +171,7 @@ static void on_socket(uv_poll_t *watcher, int status, int events) {
 void bot_connect(bot *self) {
     self->state = BOT_JOINING;
     self->wake_at = monotonic_now() + self->shared->join_timeout;
-    self->client = detent_connect(&(detent_options){.address = self->shared->address});
+    self->client = detent_connect(&self->shared->server);
     if (!detent_join(self->client, self->world, self->options)) {
         fail_with(self, detent_last_error(self->client));
         return;

@@ -97,7 +97,7 @@ swarm *swarm_create(const swarm_plan *plan) {
         all->signals[i].data = all;
     }
     uv_timer_init(&shared->loop, &all->timer);
-    shared->address = plan->address;
+    shared->server = plan->server;
     shared->join_timeout = plan->join_timeout;
     shared->arriving = shared->alive = all->count = plan->world_count * (plan->players + plan->spectators);
     shared->counted_from = all->started = monotonic_now();

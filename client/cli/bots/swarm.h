@@ -5,7 +5,7 @@
 #include "bot.h"
 
 typedef struct {
-    const char *address; // in numbers
+    detent_options server; // with the address in numbers
     char *const *worlds;
     size_t world_count;
     size_t players, spectators; // in each world

@@ -36,7 +36,7 @@ static swarm_plan make_plan(const trial *self, const job *work, const name_list 
     static const detent_vec2 origin;
     const arguments *args = &work->args;
     detent_join_options options = {.plain = args->given[OPT_PLAIN], .interest = arguments_interest(args)};
-    swarm_plan plan = {.address = detent_session_of(work->client)->address,
+    swarm_plan plan = {.server = job_options(work),
                        .worlds = worlds->items,
                        .world_count = worlds->count,
                        .players = self->players,
@@ -46,6 +46,7 @@ static swarm_plan make_plan(const trial *self, const job *work, const name_list 
                        .seed = args->seed,
                        .ramp = args->ramp,
                        .join_timeout = args->timeout};
+    plan.server.address = detent_session_of(work->client)->address;
     plan.player.take_seat = true;
     if (args->given[OPT_AREA] && !args->given[OPT_CENTER] && !args->given[OPT_FOLLOW])
         plan.spectator.interest.area.center = &origin;

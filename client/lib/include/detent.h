@@ -71,6 +71,14 @@ typedef enum {
     DETENT_ERROR_TIMEOUT = 16,
     DETENT_ERROR_TOO_SLOW = 17,
     DETENT_ERROR_SHUTTING_DOWN = 18,
+    DETENT_ERROR_PERMISSION_DENIED = 19,
+    DETENT_ERROR_UNKNOWN_PLAYER = 20,
+    DETENT_ERROR_OVERLOADED = 21,
+    DETENT_ERROR_UNAUTHENTICATED = 22,
+    DETENT_ERROR_TLS_REQUIRED = 23,
+    DETENT_ERROR_RATE_LIMITED = 24,
+    DETENT_ERROR_KICKED = 25,
+    DETENT_ERROR_REPLACED = 26,
 } detent_error_code;
 
 // The strings are printable UTF-8.
@@ -88,6 +96,7 @@ const detent_error *detent_last_error(const detent_client *client);
 
 typedef struct {
     const char *address; // HOST:PORT or [IPV6]:PORT. Default: DETENT_DEFAULT_ADDRESS.
+    const char *token;   // A JWT, for a server that has a secret.
 } detent_options;
 
 // The request that detent_connect makes. Wait for it to learn at once whether the server is there.
@@ -97,7 +106,8 @@ enum { DETENT_HELLO = 1 };
 // returns NULL: a client that cannot connect is one that is not open.
 detent_client *detent_connect(const detent_options *options);
 
-// Frees the client, which may be NULL. A request that has had no answer may or may not take effect.
+// Leaves the world, if the socket will take that now, and frees the client, which may be NULL. A request
+// that has had no answer may or may not take effect.
 void detent_close(detent_client *client);
 
 // False once the connection has failed or ended, for the reason in detent_last_error.

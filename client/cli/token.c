@@ -1,0 +1,59 @@
+// Mints a token, as a backend would with its own language's JWT library.
+
+#include "secret.h"
+#include "spelling.h"
+#include "text.h"
+#include "verbs.h"
+
+#include <jwt.h>
+#include <math.h>
+#include <time.h>
+
+bool check_token(const arguments *args, fault *why) {
+    if (!args->given[OPT_SECRET_FILE] || !args->given[OPT_ROLE])
+        return fault_invalid(why, "", "\"token\" needs --secret-file and --role");
+    if (args->role != PB_ROLE_BACKEND && !args->route.world)
+        return fault_invalid(why, "--world", "is needed for a player or a spectator");
+    if (args->route.world && !text_is_printable(args->route.world))
+        return fault_invalid(why, "--world", "must be printable UTF-8");
+    return !args->subject || text_is_printable(args->subject) ||
+           fault_invalid(why, "--sub", "must be printable UTF-8");
+}
+
+// Returns text for the caller to free, or NULL.
+static char *mint(const arguments *args, const buffer *secret, long expiry) {
+    const ProtobufCEnumDescriptor *roles = &pb_role_descriptor;
+    spelling role = spelling_of_value(roles, protobuf_c_enum_descriptor_get_value(roles, (int)args->role));
+    jwt_t *claims = NULL;
+    bool ready = jwt_new(&claims) == 0 &&
+                 jwt_add_grant(claims, "sub", args->subject ? args->subject : role.text) == 0 &&
+                 jwt_add_grant_int(claims, "exp", expiry) == 0 &&
+                 jwt_add_grant(claims, "role", role.text) == 0 &&
+                 (!args->route.world || jwt_add_grant(claims, "world", args->route.world) == 0) &&
+                 jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;
+    char *token = ready ? jwt_encode_str(claims) : NULL;
+    jwt_free(claims);
+    return token;
+}
+
+exit_status run_token(job *work) {
+    const arguments *args = &work->args;
+    buffer secret = {0};
+    fault why;
+    long expiry = time(NULL) + lround(ceil(args->ttl));
+    exit_status status = EXIT_OK;
+    char *token = NULL;
+    if (!secret_read(args->secret_file, &secret, &why)) {
+        complain("--secret-file: %s", why.message);
+        status = EXIT_USAGE;
+    } else if (!(token = mint(args, &secret, expiry))) {
+        status = complain("cannot sign the token");
+    } else if (args->given[OPT_JSON]) {
+        json_map_print(stdout, json_pack("{ss sI}", "token", token, "exp", (json_int_t)expiry));
+    } else {
+        puts(token);
+    }
+    free(token);
+    buffer_free(&secret);
+    return status;
+}
