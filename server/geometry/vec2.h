@@ -110,6 +110,11 @@ static inline box2 box2_intersect(box2 a, box2 b) {
     return box;
 }
 
+static inline bool box2_contains(box2 box, vec2 point) {
+    return box.lower.x <= point.x && point.x <= box.upper.x && box.lower.y <= point.y &&
+           point.y <= box.upper.y;
+}
+
 static inline bool box2_touches(box2 a, box2 b) {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&
            b.lower.y <= a.upper.y;

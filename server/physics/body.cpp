@@ -2,8 +2,6 @@
 
 #include "shape.hpp"
 
-#include <algorithm>
-
 namespace physics {
 namespace {
 
@@ -29,6 +27,25 @@ void set_mass_and_velocity(Body &body) {
 
     body.native->SetLinearVelocity(narrow(body.state.velocity));
     body.native->SetAngularVelocity(float(body.state.angular_velocity));
+}
+
+Body &add_record(physics_world &world, uint32_t tag) {
+    uint32_t slot = world.bodies.add();
+    Body &body = world.bodies[slot];
+    body.slot = slot;
+    body.tag = tag;
+    body.first_step = world.steps == 0 ? 0 : world.steps + 1;
+    body.remembered = 2 * (world.steps + 1) + 1; // It has no past.
+    return body;
+}
+
+// Call once a new body has its shapes.
+void enrol(physics_world &world, Body &body) {
+    survey_label(world, body.native, body.tag);
+    touches_add_body(world, body);
+    if (!body.native->GetFixtureList())
+        world.shapeless.push_back(&body);
+    set_mass_and_velocity(body);
 }
 
 struct Waker : b2QueryCallback {
@@ -82,8 +99,14 @@ void body_rebuild(physics_world &world, Body &body) {
         shape_copy(body.native, fixture);
     survey_label(world, body.native, body.tag);
     set_mass_and_velocity(body);
-    body.native->SetAwake(body.state.awake);
     body.servo.reset();
+}
+
+void body_seek_contacts(Body &body) {
+    for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        fixture->Refilter();
+    // Without a move, Box2D would look only at the end of the step.
+    body.native->SetTransform(body.native->GetPosition(), body.native->GetAngle());
 }
 
 } // namespace physics
@@ -91,9 +114,7 @@ void body_rebuild(physics_world &world, Body &body) {
 using namespace physics;
 
 physics_body_id physics_body_create(physics_world *world, const physics_body_def *def) {
-    physics_body_id id = {world->bodies.add()};
-    Body &body = world->bodies[id.slot];
-    body.tag = def->tag;
+    Body &body = add_record(*world, def->tag);
     body.bullet = def->bullet;
     body.state = def->state;
     body.state.angle = angle_wrap(def->state.angle);
@@ -110,16 +131,17 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     native.bullet = def->bullet;
     native.allowSleep = def->allow_sleep;
     create_native(*world, body, native);
-    for (size_t i = 0; i < def->shape_count; i++)
-        shape_attach(body.native, def->shapes[i], def->points);
-    survey_label(*world, body.native, body.tag);
-    if (def->shape_count == 0)
-        world->shapeless.push_back(&body);
-    set_mass_and_velocity(body);
+    for (size_t i = 0; i < def->shape_count; i++) {
+        const physics_shape_def &shape = def->shapes[i];
+        shape_attach(body.native, shape, def->points);
+        for (size_t k = 0; k < shape.point_count; k++)
+            body.reach = greater(body.reach, vec2_length(def->points[shape.first_point + k]) + shape.radius);
+    }
+    enrol(*world, body);
     if (def->type == PHYSICS_STATIC)
         wake_around(*world, body.native);
     body_read_state(body);
-    return id;
+    return {body.slot};
 }
 
 void physics_body_destroy(physics_world *world, physics_body_id id) {
@@ -127,6 +149,7 @@ void physics_body_destroy(physics_world *world, physics_body_id id) {
     if (!body.native->GetFixtureList())
         world->shapeless.erase(std::find(world->shapeless.begin(), world->shapeless.end(), &body));
     survey_label(*world, body.native, 0);
+    touches_forget_body(*world, body);
     world->native->DestroyBody(body.native); // This takes its servo, too.
     world->bodies.remove(id.slot);
 }
@@ -143,6 +166,7 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
     Body &body = world->bodies[id.slot];
     // The nearest angle with that direction, or a joint would wind the body back by a whole turn.
     double nearest = body.state.angle + angle_wrap(angle_wrap(angle) - body.state.angle);
+    history_note(*world, body, true);
     wake_around(*world, body.native);
     world->grid.fresh = false;
     body.native->SetTransform(narrow(position), float(nearest));

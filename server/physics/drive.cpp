@@ -164,6 +164,7 @@ void physics_body_swing(physics_world *world, physics_body_id id, vec2 pivot, do
     assembly_gather(*world, world->bodies[id.slot], world->scratch_shares);
     for (const Share &share : world->scratch_shares) {
         Body &part = *share.body;
+        history_note(*world, part, false);
         vec2 position = vec2_add(pivot, vec2_rotate(vec2_sub(part.state.position, pivot), angle));
         part.native->SetTransform(narrow(position),
                                   float(part.state.angle + (part.native->IsFixedRotation() ? 0 : angle)));

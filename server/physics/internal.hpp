@@ -7,6 +7,7 @@
 
 #include "physics.h"
 
+#include <algorithm>
 #include <box2d/box2d.h>
 #include <memory>
 #include <vector>
@@ -94,6 +95,11 @@ struct Body {
     std::unique_ptr<Servo> servo;
     vec2 impulse{}; // of its last drive as a free body
     double angular_impulse = 0;
+    uint64_t first_step = 0; // the first after which it was in the world
+    uint64_t remembered = 0; // see history_note
+    uint64_t met = 0;        // the last step in which it began to touch something
+    double reach = 0;        // m from its origin to the furthest point of its shapes
+    uint32_t slot = 0;
 
     static Body &of(b2Body *native) {
         return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
@@ -191,6 +197,59 @@ struct Grid {
     bool fresh = false; // Clear this whenever a body moves.
 };
 
+// See history.cpp.
+struct History {
+    struct Entry {
+        uint32_t slot : 31, jump : 1;
+        float x, y, angle;
+    };
+    struct Pose {
+        vec2 position;
+        double angle;
+    };
+    struct Rewound {
+        uint64_t visit; // it counts only if this is the world's
+        Pose pose;
+        bool final;
+    };
+    std::vector<std::vector<Entry>> frames; // a ring, by step
+    std::vector<Rewound> rewound;           // by slot
+    std::vector<uint32_t> slots;            // that have been rewound
+
+    std::vector<Entry> &frame(uint64_t step) {
+        return frames[step % frames.size()];
+    }
+    static Entry entry(uint32_t slot, const physics_state &state, bool jump) {
+        return {slot & 0x7fffffff, jump, float(state.position.x), float(state.position.y),
+                float(state.angle)};
+    }
+};
+
+// See touch.cpp.
+struct Touches : b2ContactListener {
+    struct Note {
+        physics_contact contact;
+        b2Body *a, *b;
+        int change; // in the number of their shapes that touch
+        size_t order;
+    };
+    using Overlap = std::pair<uint32_t, uint32_t>; // the tags of a sensor's body and a visitor
+
+    bool wanted = false; // contacts, as well as sensors
+    bool stale = false;  // `overlaps` may be
+    uint64_t step = 0;   // that is being taken, or 0
+    std::vector<Note> notes;
+    std::vector<Body *> sensing; // bodies that have sensors
+    std::vector<Overlap> overlaps, earlier;
+    std::vector<physics_contact> contacts;
+    std::vector<physics_crossing> crossings;
+
+    void BeginContact(b2Contact *contact) override;
+    void EndContact(b2Contact *contact) override;
+    void PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) override;
+    physics_contact &note(b2Contact *contact, int change);
+};
+
 // Refuses contacts beyond the world's limit, and remembers who asked for the first such one.
 struct ContactLimit : b2ContactFilter {
     int limit = 0;
@@ -204,6 +263,7 @@ struct ContactLimit : b2ContactFilter {
 struct physics_world {
     physics_world_def def{};
     physics::ContactLimit contact_limit;
+    physics::Touches touches;
     physics::Slots<physics::Body> bodies;
     physics::Slots<physics::Joint> joints;
     std::unique_ptr<b2World> native;
@@ -213,6 +273,9 @@ struct physics_world {
     std::vector<physics::Body *> moved; // by the last step: those that were awake before it or are now
     std::vector<uintptr_t> footprint;   // see footprint.cpp
     unsigned prefetches = 0;
+    uint64_t steps = 0;
+    physics::History history;
+    std::vector<physics_hit> hits;
 
     uint64_t visit = 0;
     std::vector<physics::Share> scratch_shares;
@@ -233,6 +296,21 @@ inline Body *first_visit(physics_world &world, b2Body *native) {
 void body_read_state(Body &body);
 void body_rewrap(Body &body);
 void body_rebuild(physics_world &world, Body &body); // from `state`, and its shapes in the old b2World
+void body_seek_contacts(Body &body);                 // afresh, at the start of the next step
+
+// history.cpp
+
+// Call before a body is moved between steps. The past is not interpolated across a jump.
+void history_note(physics_world &world, Body &body, bool jump);
+
+// Works out where the bodies that have moved since were, into `history.rewound` and `history.slots`.
+void history_rewind(physics_world &world, double step);
+
+// touch.cpp
+void touches_before_step(physics_world &world);
+void touches_after_step(physics_world &world);
+void touches_add_body(physics_world &world, Body &body);
+void touches_forget_body(physics_world &world, const Body &body);
 
 // joint.cpp
 void joint_build(physics_world &world, Joint &joint);

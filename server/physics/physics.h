@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "convex.h"
 #include "vec2.h"
 
 #include <stdbool.h>
@@ -37,6 +38,7 @@ typedef struct {
     double dt;    // s
     int velocity_iterations, position_iterations;
     int max_contacts;
+    unsigned history; // steps that a query can look back
 } physics_world_def;
 
 physics_world *physics_world_create(const physics_world_def *def);
@@ -71,6 +73,53 @@ typedef struct {
 
 void physics_world_survey(physics_world *world, const physics_survey *survey);
 
+// Queries
+
+typedef struct {
+    convex shape; // a segment is a ray, which must have some length
+    uint16_t mask;
+    bool sensors;
+    bool past;        // find bodies where they were, which leaves out those that were made since
+    double step;      // for that: how many steps had been taken, within the history; may be a fraction
+    size_t most_work; // circles, convex pieces and edges to consider
+} physics_query;
+
+typedef struct {
+    uint32_t tag, shape;
+    double fraction; // of a ray's length
+    vec2 normal;
+} physics_hit;
+
+// Gives one hit for each body, by rising tag, in memory that the caller may change and use until the next
+// query. Returns false if there is too much work.
+bool physics_world_query(physics_world *world, const physics_query *query, physics_hit **hits, size_t *count);
+
+// Events. Each list is in order of its tags, and lasts until the next step.
+
+// Two bodies that began to touch.
+typedef struct {
+    uint32_t a, b;      // the lower tag first
+    vec2 point, normal; // from A to B
+    double impulse;     // N·s along the normal, over the step
+} physics_contact;
+
+typedef struct {
+    uint32_t sensor, visitor;
+    bool entered; // or else it left, or one of the two was destroyed
+} physics_crossing;
+
+typedef struct {
+    const physics_contact *contacts;
+    const physics_crossing *crossings;
+    size_t contact_count, crossing_count;
+} physics_events;
+
+// Of the last step, which must have succeeded.
+physics_events physics_world_events(const physics_world *world);
+
+// They are off at first. This has no effect on the world's course.
+void physics_world_report_contacts(physics_world *world, bool wanted);
+
 // Bodies
 
 typedef enum { PHYSICS_STATIC, PHYSICS_KINEMATIC, PHYSICS_DYNAMIC } physics_body_type;
@@ -85,6 +134,7 @@ typedef enum {
 
 typedef struct {
     physics_shape_type type;
+    uint32_t source;                 // the caller's number for the shape that this is a piece of
     size_t first_point, point_count; // within the body's points
     double radius;                   // m
     double density;                  // kg/m²
@@ -197,7 +247,8 @@ typedef struct {
     // and `velocity` then changes by as much as its own at this body's centre departs from this one.
     physics_body_id carrier;
     vec2 carrier_velocity;
-    bool keep_awake; // otherwise the body may fall asleep, and a sleeping one is left alone
+    bool needs_carrier; // it does not push at all if the two have parted
+    bool keep_awake;    // otherwise the body may fall asleep, and a sleeping one is left alone
 } physics_drive;
 
 // Call before every step while a body is driven, and release it when it no longer is. Returns

@@ -70,7 +70,7 @@ private:
             (m_bodyB->GetAngularDamping() + m_bodyB->GetLinearDamping()) * fabs(drive.angular_velocity);
         double force = burden.mass * (drive.force.acceleration + drag) + burden.force;
         double torque = burden.inertia * (drive.torque.acceleration + angular_drag) + burden.torque;
-        force = lesser(strength_margin * force, drive.force.limit);
+        force = drive.needs_carrier && !carried ? 0 : lesser(strength_margin * force, drive.force.limit);
         torque = drive.turn ? lesser(strength_margin * torque, drive.torque.limit) : 0;
 
         // Start from the last step's impulses, as every constraint does.

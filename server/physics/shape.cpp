@@ -28,6 +28,20 @@ void set_chain(b2ChainShape &chain, const vec2 *points, size_t count, bool loop)
         chain.CreateChain(vertices.data(), int32(count), vertices[1], vertices[count - 2]);
 }
 
+void set_label(b2FixtureUserData &data, const physics_shape_def &def) {
+    ShapeLabel label = {float(def.grip), def.source};
+    static_assert(sizeof label <= sizeof data.pointer);
+    std::memcpy(&data.pointer, &label, sizeof label);
+}
+
+b2Filter filter_of(const physics_shape_def &def) {
+    b2Filter filter;
+    filter.categoryBits = def.category;
+    filter.maskBits = def.mask;
+    filter.groupIndex = def.group;
+    return filter;
+}
+
 // Parts are summed about the first point of the body, as its origin may be far away.
 struct Moments {
     double mass = 0;
@@ -78,18 +92,15 @@ void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points
     fixture.friction = float(def.friction);
     fixture.restitution = float(def.restitution);
     fixture.isSensor = def.sensor;
-    auto grip = float(def.grip);
-    std::memcpy(&fixture.userData.pointer, &grip, sizeof grip);
-    fixture.filter.categoryBits = def.category;
-    fixture.filter.maskBits = def.mask;
-    fixture.filter.groupIndex = def.group;
+    set_label(fixture.userData, def);
+    fixture.filter = filter_of(def);
     body->CreateFixture(&fixture);
 }
 
-double shape_grip(b2Fixture *fixture) {
-    float grip;
-    std::memcpy(&grip, &fixture->GetUserData().pointer, sizeof grip);
-    return grip;
+ShapeLabel shape_label(b2Fixture *fixture) {
+    ShapeLabel label;
+    std::memcpy(&label, &fixture->GetUserData().pointer, sizeof label);
+    return label;
 }
 
 void shape_copy(b2Body *body, b2Fixture *original) {

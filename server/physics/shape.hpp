@@ -11,6 +11,16 @@ void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points
 
 void shape_copy(b2Body *body, b2Fixture *original);
 
-double shape_grip(b2Fixture *fixture);
+// What a fixture's user data holds.
+struct ShapeLabel {
+    float grip;
+    uint32_t source;
+};
+
+ShapeLabel shape_label(b2Fixture *fixture);
+
+inline double shape_grip(b2Fixture *fixture) {
+    return shape_label(fixture).grip;
+}
 
 } // namespace physics

@@ -42,12 +42,28 @@ void start_native(physics_world &world) {
     world.ground = world.native->CreateBody(&ground);
 }
 
+// Finds what touches what without telling anyone, so that the next step does not take it all for news.
+void restore_contacts(physics_world &world) {
+    world.bodies.each([](Body &body) { body.native->SetAwake(true); });
+    world.native->Step(0, 1, 1);
+    bool incomplete = world.contact_limit.refused[0] != nullptr;
+    world.contact_limit.refused[0] = nullptr;
+    world.bodies.each([&](Body &body) {
+        if (incomplete)
+            body_seek_contacts(body);
+        body.native->SetAwake(body.state.awake);
+    });
+    world.touches.step = 0;
+    world.touches.stale = true;
+}
+
 // NaN gets into contacts, joints and the broad phase, so none of the old world can be kept.
 void roll_back(physics_world &world) {
     std::unique_ptr<b2World> ruined = std::move(world.native);
     start_native(world);
     world.bodies.each([&](Body &body) { body_rebuild(world, body); });
     world.joints.each([&](Joint &joint) { joint_build(world, joint); });
+    restore_contacts(world);
 }
 
 bool is_sound(const b2Body *body) {
@@ -63,13 +79,18 @@ void find_moved(physics_world &world) {
     const size_t lead = 8;
     world.moved.clear();
     world.moved.reserve(world.bodies.size());
+    std::vector<History::Entry> &frame = world.history.frame(world.steps + 1);
+    if (frame.capacity() < world.bodies.size())
+        frame.reserve(world.bodies.size() * 5 / 4);
     for (size_t i = 0; i < world.bodies.size(); i++) {
         __builtin_prefetch(world.bodies.peek(i + 2 * lead));
         if (const Body *ahead = world.bodies.peek(i + lead))
             __builtin_prefetch(ahead->native);
         Body *body = world.bodies.peek(i);
-        if (body && (body->state.awake || body->native->IsAwake()))
+        if (body && (body->state.awake || body->native->IsAwake())) {
             world.moved.push_back(body);
+            frame.push_back(History::entry(uint32_t(i + 1), body->state, false));
+        }
     }
 }
 
@@ -102,6 +123,7 @@ physics_world *physics_world_create(const physics_world_def *def) {
 
     auto *world = new physics_world;
     world->def = *def;
+    world->history.frames.resize(def->history + 1);
     start_native(*world);
     return world;
 }
@@ -111,12 +133,15 @@ void physics_world_destroy(physics_world *world) {
 }
 
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
+    size_t moved_by_hand = world->history.frame(world->steps + 1).size();
+    touches_before_step(*world);
     world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
 
     world->grid.fresh = false;
     find_moved(*world);
     physics_outcome outcome = inspect(*world, *culprits);
     if (outcome != PHYSICS_STEPPED) {
+        world->history.frame(world->steps + 1).resize(moved_by_hand);
         roll_back(*world);
         return outcome;
     }
@@ -124,5 +149,8 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
         body_rewrap(*body);
         body_read_state(*body);
     }
+    touches_after_step(*world);
+    world->steps++;
+    world->history.frame(world->steps + 1).clear();
     return outcome;
 }

@@ -23,7 +23,7 @@ static bool read_aim(const sim *world, const pb_set_target_angle *request, angul
         return check_ref(request->track, "track", why);
     case PB_SET_TARGET_ANGLE_TARGET_ANGULAR_VELOCITY:
         out->aim = AIM_SPIN;
-        out->value = request->angular_velocity;
+        out->value = out->spin = request->angular_velocity;
         return check_angular_speed(out->value, world->settings.tick_rate, "angularVelocity", why);
     default:
         return fault_invalid(why, "angle", "is required, or else point, track or angularVelocity");
@@ -57,7 +57,8 @@ bool angular_read(const sim *world, const pb_set_target_angle *request, angular_
     if (request->forward && out->aim != AIM_POINT && out->aim != AIM_BODY)
         return fault_invalid(why, "forward", "is only for point and track");
     return check_direction(request->forward, vec2_of(1, 0), &out->forward, "forward", why) &&
-           read_method(world, request, out, why) && READ_EXPIRY(request, &out->base, why) &&
+           read_method(world, request, out, why) && players_check_angular(world, out, why) &&
+           READ_EXPIRY(request, &out->base, why) &&
            READ_LIMIT(request, max_speed, &limits->speed, "maxSpeed", why) &&
            READ_LIMIT(request, max_acceleration, &limits->acceleration, "maxAcceleration", why) &&
            READ_LIMIT(request, max_torque, &limits->effort, "maxTorque", why) &&
@@ -139,7 +140,7 @@ void angular_plan(sim *world, body *self, const physics_load *load, physics_driv
     double dt = world->dt, velocity = goal->base.before.x = self->state->angular_velocity;
     if (goal->aim == AIM_SPIN) {
         double change = given->acceleration * dt;
-        goal->value = clamp(goal->value, -given->speed, given->speed);
+        goal->value = clamp(goal->spin, -given->speed, given->speed);
         drive_to(self, load, clamp(goal->value, velocity - change, velocity + change), dt, drive);
         drive->keep_awake |= goal->value != 0;
         return;

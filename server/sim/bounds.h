@@ -22,6 +22,7 @@
 #define MAX_AREA_SIDE 1e5
 #define MIN_LIMIT 1e-9 // any limit of speed, acceleration or effort
 #define MAX_LIMIT 1e15
+#define MAX_QUERY_AGE 0.5 // s
 
 enum {
     MIN_TICK_RATE = 10, // Hz
@@ -39,4 +40,6 @@ enum {
     MAX_PILE = 200, // dynamic shapes on one point; the cost of a pile is the square of its size
     MAX_DESCRIPTION_BYTES = 16 << 20, // of all bodies, encoded; keeps a full snapshot sendable
     MAX_SCHEDULED_BYTES = 32 << 20,
+    MAX_PLAYER_SCHEDULED = 256, // commands
+    MAX_PLAYER_COMMAND = 1024,  // bytes, encoded, of one that is scheduled
 };

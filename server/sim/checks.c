@@ -52,10 +52,8 @@ bool check_angular_speed(double speed, uint32_t tick_rate, const char *path, fau
     return check_per_tick(speed, PHYSICS_MAX_ROTATION, "rad/s", tick_rate, path, why);
 }
 
-bool check_fits_input(const pb_ref *body, const char *cheat, fault *why) {
-    if (body)
-        return fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
-    return !cheat || fault_invalid(why, cheat, "would get round the body's limits, so it is not for inputs");
+bool check_fits_input(const pb_ref *body, fault *why) {
+    return !body || fault_invalid(why, "body", "must be left out: an input is for the sender's own body");
 }
 
 bool check_ref(const pb_ref *ref, const char *path, fault *why) {

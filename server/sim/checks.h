@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "arena.h"
 #include "bounds.h"
 #include "fault.h"
 #include "vec2.h"
@@ -14,6 +15,12 @@ static inline pb_vec2 vec2_to_message(vec2 v) {
     pb_vec2 message = PB_VEC2_INIT;
     message.x = v.x;
     message.y = v.y;
+    return message;
+}
+
+static inline pb_vec2 *vec2_in(arena *memory, vec2 v) {
+    pb_vec2 *message = arena_alloc(memory, sizeof *message);
+    *message = vec2_to_message(vec2_add(v, vec2_of(0, 0))); // -0 + 0 is 0.
     return message;
 }
 
@@ -34,9 +41,8 @@ bool check_limit(double value, const char *path, fault *why);
 bool check_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
 bool check_angular_speed(double speed, uint32_t tick_rate, const char *path, fault *why);
 
-// For a message inside an input. `cheat` names a field of it that would get round the body's
-// limits, or is null.
-bool check_fits_input(const pb_ref *body, const char *cheat, fault *why);
+// For the `body` of a message inside an input.
+bool check_fits_input(const pb_ref *body, fault *why);
 
 // It is present and says something.
 bool check_ref(const pb_ref *ref, const char *path, fault *why);

@@ -49,6 +49,17 @@ bool sim_is_command(const pb_client_message *message) {
     return message->request_case < COUNT_OF(handlers) && handlers[message->request_case];
 }
 
+body *command_body(const sim *world, const command *order, const pb_ref *ref, fault *why) {
+    body *self = body_find(world, ref, "body", why);
+    if (!order->origin.owned || (self && self->entity.id == order->origin.owned))
+        return self;
+    if (self)
+        fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, "body", "is not the player's");
+    else if (why->code == PB_ERROR_CODE_UNKNOWN_BODY) // with no guess at a name
+        fault_set(why, why->code, "body", "the player's body has been destroyed");
+    return NULL;
+}
+
 static bool handle(sim *world, const pb_client_message *message, command order, fault *why) {
     order.request = message->input; // Every request is a pointer in the same union.
     order.origin.seq = message->seq;
@@ -61,34 +72,39 @@ bool sim_check(sim *world, const pb_client_message *message, fault *why) {
 
 bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, uint32_t owned,
                 pb_reply *reply, fault *why) {
+    sim_origin origin = {.client = client, .owned = owned};
     if (message->at_tick > world->tick + 1) {
         reply->tick = message->at_tick;
-        return sim_check(world, message, why) && schedule_add(&world->scheduled, message, client, why);
+        return handle(world, message, (command){.origin = origin, .rehearsal = true}, why) &&
+               schedule_add(&world->scheduled, message, origin, world->limits.scheduled, why);
     }
     sim_apply_due(world);
     reply->tick = world->tick + 1;
-    return handle(world, message, (command){.origin = {.client = client, .owned = owned}, .reply = reply},
-                  why);
+    return handle(world, message, (command){.origin = origin, .reply = reply}, why);
+}
+
+static bool apply_unheard(sim *world, const pb_client_message *message, sim_origin origin, fault *why) {
+    origin.seq = message->seq;
+    pb_reply unsent = PB_REPLY_INIT;
+    if (handle(world, message, (command){.origin = origin, .unheard = true, .reply = &unsent}, why))
+        return true;
+    pb_error *error = events_add(world, origin, PB_EVENT_KIND_COMMAND_FAILED);
+    *error = fault_to_error(events_keep(world, why, sizeof *why));
+    return false;
 }
 
 bool sim_apply_unheard(sim *world, const pb_client_message *message, uint64_t client, fault *why) {
-    pb_reply unsent = PB_REPLY_INIT;
-    if (handle(world, message, (command){.origin.client = client, .unheard = true, .reply = &unsent}, why))
-        return true;
-    pb_error *error =
-        events_add(world, (sim_origin){.client = client, .seq = message->seq}, PB_EVENT_KIND_COMMAND_FAILED);
-    *error = fault_to_error(events_keep(world, why, sizeof *why));
-    return false;
+    return apply_unheard(world, message, (sim_origin){.client = client}, why);
 }
 
 void sim_apply_due(sim *world) {
     scheduled due;
     while (schedule_take(&world->scheduled, world->tick + 1, &due)) {
         fault why;
-        sim_apply_unheard(world,
-                          message_decode(&pb_client_message_descriptor, due.message.data, due.message.size,
-                                         &world->command_memory),
-                          due.client, &why);
+        apply_unheard(world,
+                      message_decode(&pb_client_message_descriptor, due.message.data, due.message.size,
+                                     &world->command_memory),
+                      due.origin, &why);
         arena_reset(&world->command_memory);
         buffer_free(&due.message);
     }

@@ -30,6 +30,8 @@ void explain_say(explanation *out, pb_cause cause, const char *format, ...) {
 }
 
 body_label explain_obstacle(const sim *world, explanation *out, uint32_t id) {
+    if (out->discreet)
+        return (body_label){"another body"};
     out->message.obstacle = id;
     const char *name = body_with_id(world, id)->entity.name;
     body_label label;
@@ -152,7 +154,7 @@ static void explain_body(sim *world, const body *self, explanation *out) {
             physics_body_hindrance(world->physics, self->handle, vec2_of(0, 0), -self->pendulum->ideal.angle)
                 .obstacle;
         if (obstacle)
-            explain_say(out, PB_CAUSE_OBSTACLE, "%s is in its way.",
+            explain_say(out, PB_CAUSE_OBSTACLE, "It has %s in its way.",
                         explain_obstacle(world, out, obstacle).text);
         return;
     }
@@ -176,12 +178,13 @@ bool explain_handle(sim *world, const command *order, fault *why) {
     const pb_explain *request = order->request;
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
-    const body *self = body_find(world, request->body, "body", why);
+    const body *self = command_body(world, order, request->body, why);
     if (!self)
         return false;
 
     explanation *out = &world->explanation;
-    *out = (explanation){.message = PB_EXPLANATION_INIT};
+    *out = (explanation){.message = PB_EXPLANATION_INIT,
+                         .discreet = order->origin.owned && players_are_blinkered(world)};
     if (world->paused)
         explain_say(out, PB_CAUSE_WORLD_PAUSED, "The world is paused at tick %ju.", (uintmax_t)world->tick);
     if (self->car)

@@ -11,6 +11,7 @@ typedef struct {
     pb_explanation message;
     char text[640];
     pb_cause causes[8];
+    bool discreet; // it must not say which other bodies are involved
 } explanation;
 
 // Adds a sentence.

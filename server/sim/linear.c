@@ -32,6 +32,7 @@ bool linear_read_velocity(const sim *world, const pb_set_target_velocity *reques
     out->method = request->method;
     out->base.unaccelerated = out->method != PB_VELOCITY_METHOD_IMPULSE;
     return check_speed(vec2_length(out->value), world->settings.tick_rate, "velocity", why) &&
+           players_check_linear(out, why) &&
            (!request->relative_to || check_ref(request->relative_to, "relativeTo", why)) &&
            READ_COMMON(world, request, out, why);
 }
@@ -73,6 +74,21 @@ static vec2 carried_velocity(sim *world, body *self, vec2 point, physics_drive *
     return vec2_add_scaled(velocity, chord, 1 / world->dt);
 }
 
+static void add_carrier(sim *world, body *self, const physics_load *load, physics_drive *drive) {
+    linear_target *goal = &self->linear;
+    ride how = goal->base.restricted ? players_ride(world, self) : RIDE_CARRIED;
+    goal->riding = how != RIDE_NONE;
+    goal->base.reference_seen &= goal->riding;
+    goal->carrier_velocity =
+        goal->riding ? carried_velocity(world, self, load->center, drive) : vec2_of(0, 0);
+    goal->carried = axes_project(goal->driven, goal->carrier_velocity);
+    double most = how == RIDE_COASTING ? greater(goal->base.limits.speed,
+                                                 vec2_length(axes_project(goal->driven, load->velocity)))
+                                       : PHYSICS_MAX_TRANSLATION / world->dt;
+    goal->wanted = vec2_limit(vec2_add(goal->wanted, goal->carried), most);
+    drive->needs_carrier = goal->base.restricted && drive->carrier.slot;
+}
+
 // Sets `wanted` and `driven` for a target velocity.
 static void resolve_velocity(sim *world, body *self, const physics_load *load, physics_drive *drive) {
     linear_target *goal = &self->linear;
@@ -84,10 +100,8 @@ static void resolve_velocity(sim *world, body *self, const physics_load *load, p
         goal->wanted = vec2_rotate(goal->wanted, angle);
         goal->driven.direction = vec2_rotate(goal->along.direction, angle);
     }
-    if (goal->base.reference) {
-        goal->carried = axes_project(goal->driven, carried_velocity(world, self, load->center, drive));
-        goal->wanted = vec2_limit(vec2_add(goal->wanted, goal->carried), PHYSICS_MAX_TRANSLATION / dt);
-    }
+    if (goal->base.reference)
+        add_carrier(world, self, load, drive);
 }
 
 void linear_plan(sim *world, body *self, const physics_load *load, physics_drive *drive) {
@@ -110,6 +124,9 @@ void linear_plan(sim *world, body *self, const physics_load *load, physics_drive
     } else {
         drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
     }
+
+    if (goal->base.restricted)
+        players_limit_speed(self, load);
 
     vec2 velocity = goal->base.before = axes_project(goal->driven, load->velocity);
     double most = goal->method == PB_VELOCITY_METHOD_SET ? INFINITY
@@ -139,7 +156,8 @@ standing linear_standing(sim *world, const body *self) {
 
     double speed = vec2_length(goal->wanted), tolerance = target_tolerance(speed);
     double shortfall = vec2_distance(velocity, goal->wanted);
-    if (goal->base.reference) { // The carrier may not have done as foreseen, and is what counts.
+    if (goal->base.reference &&
+        goal->riding) { // The carrier may not have done as foreseen, and is what counts.
         vec2 moved = vec2_sub(body_velocity_at(goal->base.reference, load.center), goal->carried);
         shortfall = lesser(
             shortfall, vec2_distance(velocity, vec2_add(goal->wanted, axes_project(goal->driven, moved))));

@@ -3,6 +3,8 @@
 #include "bounds.h"
 #include "message.h"
 
+#include <string.h>
+
 static size_t cost(size_t message_size) {
     return sizeof(scheduled) + message_size;
 }
@@ -37,13 +39,60 @@ static scheduled heap_pop(schedule *queue) {
     return first;
 }
 
-bool schedule_add(schedule *queue, const pb_client_message *command, uint64_t client, fault *why) {
-    if (queue->bytes + cost(protobuf_c_message_get_packed_size(&command->base)) > MAX_SCHEDULED_BYTES)
+// Returns the index of the first share whose client is not below this one.
+static size_t share_position(const schedule *queue, uint64_t client) {
+    size_t low = 0, high = queue->shares.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (queue->shares.items[middle].client < client)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool take_share(schedule *queue, uint64_t client, size_t size, fault *why) {
+    if (size > MAX_PLAYER_COMMAND)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
+                         "a player may schedule commands of at most %d bytes", MAX_PLAYER_COMMAND);
+    size_t index = share_position(queue, client);
+    if (index == queue->shares.count || queue->shares.items[index].client != client) {
+        ARRAY_RESERVE(&queue->shares, queue->shares.count + 1);
+        schedule_share *place = queue->shares.items + index;
+        memmove(place + 1, place, (queue->shares.count++ - index) * sizeof *place);
+        *place = (schedule_share){.client = client};
+    }
+    if (queue->shares.items[index].count == MAX_PLAYER_SCHEDULED)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
+                         "a player may have at most %d scheduled commands", MAX_PLAYER_SCHEDULED);
+    queue->shares.items[index].count++;
+    return true;
+}
+
+static void return_share(schedule *queue, const scheduled *entry) {
+    if (!entry->origin.owned)
+        return;
+    size_t index = share_position(queue, entry->origin.client);
+    schedule_share *place = queue->shares.items + index;
+    if (--place->count == 0)
+        memmove(place, place + 1, (--queue->shares.count - index) * sizeof *place);
+}
+
+bool schedule_add(schedule *queue, const pb_client_message *command, sim_origin origin, size_t limit,
+                  fault *why) {
+    size_t size = protobuf_c_message_get_packed_size(&command->base);
+    if (queue->heap.count >= limit)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
+                         "a world holds at most %zu scheduled commands (--max-scheduled)", limit);
+    if (queue->bytes + cost(size) > MAX_SCHEDULED_BYTES)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
                          "the world already holds %d MiB of scheduled commands", MAX_SCHEDULED_BYTES >> 20);
+    if (origin.owned && !take_share(queue, origin.client, size, why))
+        return false;
     scheduled entry = {.tick = command->at_tick,
                        .arrival = queue->arrivals++,
-                       .client = client,
+                       .origin = origin,
                        .is_input = command->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT};
     message_encode(&entry.message, &command->base);
     heap_push(queue, entry);
@@ -54,19 +103,23 @@ bool schedule_take(schedule *queue, uint64_t tick, scheduled *first) {
     if (queue->heap.count == 0 || queue->heap.items[0].tick > tick)
         return false;
     *first = heap_pop(queue);
+    return_share(queue, first);
     return true;
 }
 
-void schedule_drop_inputs(schedule *queue, uint64_t client) {
+void schedule_drop(schedule *queue, uint64_t client, uint32_t owned) {
     // The heap is built again in place: it never grows past the entry that is being read.
     size_t count = queue->heap.count;
     queue->heap.count = queue->bytes = 0;
     for (size_t i = 0; i < count; i++) {
         scheduled entry = queue->heap.items[i];
-        if (entry.is_input && entry.client == client)
+        if (entry.origin.client == client &&
+            (entry.origin.owned ? entry.origin.owned == owned : entry.is_input)) {
+            return_share(queue, &entry);
             buffer_free(&entry.message);
-        else
+        } else {
             heap_push(queue, entry);
+        }
     }
 }
 
@@ -74,4 +127,5 @@ void schedule_free(schedule *queue) {
     for (size_t i = 0; i < queue->heap.count; i++)
         buffer_free(&queue->heap.items[i].message);
     free(queue->heap.items);
+    free(queue->shares.items);
 }

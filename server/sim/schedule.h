@@ -4,25 +4,34 @@
 
 #include "alloc.h"
 #include "buffer.h"
-#include "fault.h"
+#include "sim.h"
 
 typedef struct {
     uint64_t tick, arrival;
-    uint64_t client;
+    sim_origin origin;
     bool is_input;
     buffer message; // an encoded ClientMessage
 } scheduled;
 
 typedef struct {
+    uint64_t client;
+    size_t count;
+} schedule_share;
+
+typedef struct {
     ARRAY(scheduled) heap;
+    ARRAY(schedule_share) shares; // of the players that have any, by rising client
     uint64_t arrivals;
     size_t bytes;
 } schedule;
 
-bool schedule_add(schedule *queue, const pb_client_message *command, uint64_t client, fault *why);
+bool schedule_add(schedule *queue, const pb_client_message *command, sim_origin origin, size_t limit,
+                  fault *why);
 
 // Removes the first command, if it is for `tick` or earlier. The caller frees its message.
 bool schedule_take(schedule *queue, uint64_t tick, scheduled *first);
 
-void schedule_drop_inputs(schedule *queue, uint64_t client);
+// Drops what a client sent as the owner of a body, and any inputs that it sent as the owner of none.
+void schedule_drop(schedule *queue, uint64_t client, uint32_t owned);
+
 void schedule_free(schedule *queue);

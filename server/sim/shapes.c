@@ -11,6 +11,7 @@ typedef struct {
     pb_body_type body_type;
     double max_radius;          // m
     physics_shape_def material; // of the shape that is being read
+    uint32_t source;            // its index
 } reader;
 
 // Starts a shape, whose points follow.
@@ -18,6 +19,7 @@ static physics_shape_def *begin(reader *in, physics_shape_type type, size_t poin
     physics_shape_def *def = ARRAY_PUSH(&in->list->defs);
     *def = in->material;
     def->type = type;
+    def->source = in->source;
     def->first_point = in->list->points.count;
     def->point_count = point_count;
     bool is_chain = type == PHYSICS_CHAIN || type == PHYSICS_LOOP;
@@ -233,6 +235,7 @@ bool shapes_read(shape_list *list, const pb_body *source, fault *why) {
                  .max_radius = source->type == PB_BODY_TYPE_STATIC ? MAX_COORDINATE : MAX_RADIUS};
     size_t max_parts = source->type == PB_BODY_TYPE_DYNAMIC ? MAX_DYNAMIC_PARTS : MAX_PARTS;
     for (size_t i = 0; i < source->n_shapes; i++) {
+        in.source = (uint32_t)i;
         if (!read_material(source->shapes[i], &in.material, why) ||
             !read_geometry(&in, source->shapes[i], why))
             return fault_within(why, "shapes[%zu]", i);

@@ -53,7 +53,8 @@ static sim *create_empty(const pb_scene *scene, const sim_limits *limits, fault 
                              .dt = 1.0 / tick_rate,
                              .velocity_iterations = (int)velocity_iterations,
                              .position_iterations = (int)position_iterations,
-                             .max_contacts = (int)limits->contacts};
+                             .max_contacts = (int)lesser(limits->contacts, INT32_MAX),
+                             .history = query_history(tick_rate)};
     sim *world = alloc(sizeof *world);
     world->settings = (sim_settings){.tick_rate = tick_rate,
                                      .snapshot_rate = snapshot_rate,
@@ -180,6 +181,7 @@ bool sim_step(sim *world) {
         return false;
     }
     steer_after_step(world);
+    aftermath_of_step(world);
     world->tick++;
     return true;
 }

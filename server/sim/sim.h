@@ -97,7 +97,8 @@ typedef struct {
     const void *context;
 } sim_filter;
 
-// Returns a result that lives in `memory`, or NULL and the fault. It ignores the query's `player`.
+// Returns a result that lives in `memory`, which must have no limit, or NULL and the fault. It ignores the
+// query's `player`.
 pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why);
 
 // Events. They pile up, oldest first, until they are cleared.

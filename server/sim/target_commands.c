@@ -61,6 +61,8 @@ static bool find_reference(sim *world, const body *self, const pb_ref *ref, cons
     if (!ref)
         return true;
     goal->reference = body_find(world, ref, path, why);
+    if (!goal->reference && goal->restricted && players_are_blinkered(world)) // with no guess at a name
+        return fault_set(why, why->code, path, "there is no such body");
     return goal->reference &&
            (goal->reference != self || fault_invalid(why, path, "must be another body, not the body itself"));
 }
@@ -71,19 +73,23 @@ static bool find_quarry(sim *world, const body *self, const pb_set_target_angle 
                           why);
 }
 
-static body *find_steerable(sim *world, const pb_ref *ref, fault *why) {
-    body *self = body_find(world, ref, "body", why);
+static body *find_steerable(sim *world, const command *order, const pb_ref *ref, fault *why) {
+    body *self = command_body(world, order, ref, why);
     return self && check_can_steer(self, why) ? self : NULL;
+}
+
+static target target_from(const command *order) {
+    return (target){.origin = order->origin, .restricted = order->origin.owned != 0};
 }
 
 bool targets_set_angle(sim *world, const command *order, fault *why) {
     const pb_set_target_angle *request = order->request;
-    angular_target next = {.base.origin = order->origin};
+    angular_target next = {.base = target_from(order)};
     if (!angular_read(world, request, &next, why))
         return false;
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
-    body *self = find_steerable(world, request->body, why);
+    body *self = find_steerable(world, order, request->body, why);
     if (!self || !check_can_turn(self, &next, why) || !find_quarry(world, self, request, &next, why))
         return false;
     target_begin_angular(world, self, &next);
@@ -94,7 +100,7 @@ static bool finish_linear(sim *world, const command *order, const pb_ref *ref, c
                           linear_target *next, fault *why) {
     if (order->rehearsal)
         return check_ref(ref, "body", why);
-    body *self = find_steerable(world, ref, why);
+    body *self = find_steerable(world, order, ref, why);
     if (!self || !find_reference(world, self, carrier, "relativeTo", &next->base, why) ||
         !check_can_move(self, next, why))
         return false;
@@ -104,14 +110,14 @@ static bool finish_linear(sim *world, const command *order, const pb_ref *ref, c
 
 bool targets_set_velocity(sim *world, const command *order, fault *why) {
     const pb_set_target_velocity *request = order->request;
-    linear_target next = {.base.origin = order->origin};
+    linear_target next = {.base = target_from(order)};
     return linear_read_velocity(world, request, &next, why) &&
            finish_linear(world, order, request->body, request->relative_to, &next, why);
 }
 
 bool targets_set_position(sim *world, const command *order, fault *why) {
     const pb_set_target_position *request = order->request;
-    linear_target next = {.base.origin = order->origin};
+    linear_target next = {.base = target_from(order)};
     return linear_read_position(world, request, &next, why) &&
            finish_linear(world, order, request->body, NULL, &next, why);
 }
@@ -123,28 +129,24 @@ static bool read_input(const sim *world, const pb_input *input, linear_target *l
     const pb_set_target_angle *turn = input->target_angle;
     if (move && go)
         return fault_invalid(why, "targetPosition", "cannot be given together with targetVelocity");
-    if (move &&
-        !(check_fits_input(move->body, move->method == PB_VELOCITY_METHOD_SET ? "method" : NULL, why) &&
-          linear_read_velocity(world, move, linear, why)))
+    if (move && !(check_fits_input(move->body, why) && linear_read_velocity(world, move, linear, why)))
         return fault_within(why, "targetVelocity");
-    if (go && !(check_fits_input(go->body, NULL, why) && linear_read_position(world, go, linear, why)))
+    if (go && !(check_fits_input(go->body, why) && linear_read_position(world, go, linear, why)))
         return fault_within(why, "targetPosition");
-    if (turn &&
-        !(check_fits_input(turn->body, turn->method == PB_ANGLE_METHOD_TELEPORT ? "method" : NULL, why) &&
-          angular_read(world, turn, angular, why)))
+    if (turn && !(check_fits_input(turn->body, why) && angular_read(world, turn, angular, why)))
         return fault_within(why, "targetAngle");
     return true;
 }
 
 bool targets_input(sim *world, const command *order, fault *why) {
     const pb_input *input = order->request;
-    linear_target linear = {.base = {.origin = order->origin, .silent = true}};
+    linear_target linear = {.base = {.origin = order->origin, .silent = true, .restricted = true}};
     angular_target angular = {.base = linear.base};
     if (!read_input(world, input, &linear, &angular, why))
         return false;
     if (order->rehearsal)
         return vehicles_check_input(NULL, input, why) && check_ref(input->body, "body", why);
-    body *self = find_steerable(world, input->body, why);
+    body *self = find_steerable(world, order, input->body, why);
     if (!self || !vehicles_check_input(self, input, why))
         return false;
 
@@ -173,7 +175,7 @@ bool targets_clear(sim *world, const command *order, fault *why) {
     const pb_clear_targets *request = order->request;
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
-    body *self = body_find(world, request->body, "body", why);
+    body *self = command_body(world, order, request->body, why);
     if (!self)
         return false;
     if (request->target != PB_TARGET_KIND_LINEAR)

@@ -42,26 +42,45 @@ void target_end(sim *world, body *self, target *goal, pb_end_reason reason) {
     retire(world, self, goal, reason);
 }
 
-static double choose(double asked, double own, bool may_raise) {
-    if (asked == 0 || own == 0)
-        return asked + own;
-    return may_raise ? asked : lesser(asked, own);
+static double either(double given, double fallback) {
+    return given > 0 ? given : fallback;
 }
 
-// Makes `next` ready to take effect, with the body's own limits or the defaults where it has none.
-static void activate(target *next, const body *self, motion_limits own, double top_speed) {
-    motion_limits *limits = &next->limits;
-    bool may_raise = !next->silent;
-    *limits = (motion_limits){choose(limits->speed, own.speed, may_raise),
-                              choose(limits->acceleration, own.acceleration, may_raise),
-                              choose(limits->effort, own.effort, may_raise)};
-    if (limits->effort == 0 || self->type == PHYSICS_KINEMATIC)
-        limits->effort = INFINITY;
-    if (limits->acceleration == 0)
-        limits->acceleration =
-            isinf(limits->effort) && !next->unaccelerated ? DEFAULT_ACCELERATION : INFINITY;
-    if (limits->speed == 0)
-        limits->speed = top_speed;
+// Fills the gaps in `given` from the body's own limits, and then from the defaults.
+static motion_limits complete(motion_limits given, motion_limits own, const body *self, bool unaccelerated,
+                              double top_speed) {
+    double effort =
+        self->type == PHYSICS_KINEMATIC ? INFINITY : either(given.effort, either(own.effort, INFINITY));
+    double acceleration = isinf(effort) && !unaccelerated ? DEFAULT_ACCELERATION : INFINITY;
+    return (motion_limits){either(given.speed, either(own.speed, top_speed)),
+                           either(given.acceleration, either(own.acceleration, acceleration)), effort};
+}
+
+// What a player gets by asking for nothing is the most that it can get.
+static void settle_limits(const sim *world, const body *self, target *goal, pb_target_kind kind) {
+    bool turning = kind == PB_TARGET_KIND_ANGULAR;
+    motion_limits own = turning ? self->own_angular : self->own_linear;
+    double top_speed = (turning ? PHYSICS_MAX_ROTATION : PHYSICS_MAX_TRANSLATION) / world->dt;
+    motion_limits limits = complete(goal->asked, own, self, goal->unaccelerated, top_speed);
+    if (goal->restricted) {
+        motion_limits most = complete((motion_limits){0}, own, self, false, top_speed);
+        limits =
+            (motion_limits){lesser(limits.speed, most.speed), lesser(limits.acceleration, most.acceleration),
+                            lesser(limits.effort, most.effort)};
+    }
+    goal->limits = limits;
+}
+
+void targets_follow_limits(sim *world, body *self) {
+    settle_limits(world, self, &self->angular.base, PB_TARGET_KIND_ANGULAR);
+    settle_limits(world, self, &self->linear.base, PB_TARGET_KIND_LINEAR);
+    if (self->angular.base.active || self->linear.base.active)
+        physics_body_wake(world->physics, self->handle);
+}
+
+static void activate(const sim *world, const body *self, target *next, pb_target_kind kind) {
+    next->asked = next->limits;
+    settle_limits(world, self, next, kind);
     if (next->reference)
         next->reference->followers++;
     next->nearest = INFINITY;
@@ -69,7 +88,7 @@ static void activate(target *next, const body *self, motion_limits own, double t
 }
 
 void target_begin_angular(sim *world, body *self, angular_target *next) {
-    activate(&next->base, self, self->own_angular, PHYSICS_MAX_ROTATION / world->dt);
+    activate(world, self, &next->base, PB_TARGET_KIND_ANGULAR);
     // A body may be asleep where only the old target was holding it up.
     const angular_target *old = &self->angular;
     if (old->base.active &&
@@ -84,7 +103,7 @@ void target_begin_angular(sim *world, body *self, angular_target *next) {
 
 void target_begin_linear(sim *world, body *self, linear_target *next) {
     const linear_target *old = &self->linear;
-    activate(&next->base, self, self->own_linear, PHYSICS_MAX_TRANSLATION / world->dt);
+    activate(world, self, &next->base, PB_TARGET_KIND_LINEAR);
     bool holds_as_before = next->base.limits.effort >= old->base.limits.effort &&
                            next->method == old->method && next->local == old->local &&
                            next->along.direction.x == old->along.direction.x &&
@@ -118,18 +137,4 @@ void targets_forget_body(sim *world, body *self) {
 void sim_abandon_targets(sim *world) {
     for (size_t i = 0; i < sim_body_count(world); i++)
         targets_end_both(world, body_at(world, i), PB_END_REASON_BODY_DESTROYED);
-}
-
-void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
-    schedule_drop_inputs(&world->scheduled, client);
-    body *self = body_with_id(world, seat);
-    if (!self)
-        return;
-    if (self->angular.base.origin.client == client)
-        target_end(world, self, &self->angular.base, PB_END_REASON_CLEARED);
-    if (self->linear.base.origin.client == client)
-        target_end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
-    if (self->car && self->car->driver == client)
-        self->car->pedals = (vehicle_controls){0};
-    self->last_input = 0;
 }

@@ -21,9 +21,11 @@ typedef struct {
     bool planned;          // it has had a tick
     bool reached, blocked; // have been reported
     bool silent;           // reports neither
+    bool restricted;       // it is a player's, or an input's
     bool unaccelerated;    // its method has no default limit of acceleration
     uint32_t ticks_left;   // zero if it never expires
     motion_limits limits;
+    motion_limits asked;    // once it is active: the limits that it came with
     struct body *reference; // what it tracks, or moves relative to
     sim_origin origin;
 
@@ -49,6 +51,7 @@ typedef struct {
     aim aim;
     pb_angle_method method;
     double value; // rad, wrapped, or rad/s to spin at
+    double spin;  // rad/s that was asked for
     double drift; // rad/s at which the angle to face is turning
     vec2 point;
     vec2 forward; // of unit length
@@ -64,8 +67,10 @@ typedef struct {
 
     // As of the last plan, in the world's coordinates.
     axes driven;
-    vec2 wanted;  // m/s
-    vec2 carried; // the part of that which is the reference's
+    vec2 wanted;           // m/s
+    vec2 carried;          // the part of that which is the reference's
+    vec2 carrier_velocity; // along both axes
+    bool riding;           // the reference counted
 } linear_target;
 
 // How a body stands after a step.
@@ -124,6 +129,9 @@ bool targets_read_own_limits(const sim *world, const pb_limits *source, motion_l
 // These put a target that has passed every check in the place of the body's last one.
 void target_begin_angular(sim *world, struct body *self, angular_target *next);
 void target_begin_linear(sim *world, struct body *self, linear_target *next);
+
+// Call when the body's own limits have changed.
+void targets_follow_limits(sim *world, struct body *self);
 
 // Ends a target, if it is active, and lets go of the body.
 void target_end(sim *world, struct body *self, target *goal, pb_end_reason reason);

@@ -5,12 +5,6 @@
 #include "checks.h"
 #include "message.h"
 
-static pb_vec2 *point_in(arena *memory, double x, double y) {
-    pb_vec2 *point = arena_alloc(memory, sizeof *point);
-    *point = vec2_to_message(vec2_of(x, y));
-    return point;
-}
-
 // From above, the corners are cut so that it slides off walls. From the side, the overhangs slope
 // up from the hubs so that it clears the foot of a hill.
 static pb_polygon *outline(const vehicle_spec *spec, arena *memory) {
@@ -29,8 +23,8 @@ static pb_polygon *outline(const vehicle_spec *spec, arena *memory) {
     polygon->n_vertices = 2 * half;
     polygon->vertices = arena_alloc(memory, polygon->n_vertices * sizeof *polygon->vertices);
     for (size_t i = 0; i < half; i++) {
-        polygon->vertices[i] = point_in(memory, front[i].x, front[i].y);
-        polygon->vertices[2 * half - 1 - i] = point_in(memory, -front[i].x, front[i].y);
+        polygon->vertices[i] = vec2_in(memory, front[i]);
+        polygon->vertices[2 * half - 1 - i] = vec2_in(memory, vec2_of(-front[i].x, front[i].y));
     }
     return polygon;
 }
@@ -116,7 +110,7 @@ static bool find_vehicle(sim *world, const command *order, const pb_ref *ref, bo
     *self = NULL;
     if (order->rehearsal)
         return check_ref(ref, "body", why);
-    *self = body_find(world, ref, "body", why);
+    *self = command_body(world, order, ref, why);
     return *self && check_is_vehicle(*self, why);
 }
 
@@ -127,10 +121,10 @@ static bool check_drive(const pb_drive *request, fault *why) {
            check_range(request->steer, -1, 1, "steer", why);
 }
 
-static void drive(sim *world, body *self, const pb_drive *request, uint64_t client) {
+static void drive(sim *world, body *self, const pb_drive *request, uint64_t player) {
     self->car->pedals =
         (vehicle_controls){request->throttle, request->brake, request->handbrake, request->steer};
-    self->car->driver = client;
+    self->car->player = player;
     if (request->throttle > 0 || request->brake > 0 || request->handbrake > 0)
         target_end(world, self, &self->linear.base, PB_END_REASON_REPLACED);
     if (request->steer != 0)
@@ -143,7 +137,7 @@ bool vehicles_drive(sim *world, const command *order, fault *why) {
     if (!check_drive(request, why) || !find_vehicle(world, order, request->body, &self, why))
         return false;
     if (self)
-        drive(world, self, request, order->origin.client);
+        drive(world, self, request, order->origin.owned ? order->origin.client : 0);
     return true;
 }
 
@@ -165,7 +159,8 @@ static void shift(sim *world, body *self, const pb_shift_gear *request) {
 bool vehicles_shift_gear(sim *world, const command *order, fault *why) {
     const pb_shift_gear *request = order->request;
     body *self;
-    if (!find_vehicle(world, order, request->body, &self, why) || !check_shift(self, request, why))
+    if (!find_vehicle(world, order, request->body, &self, why) || !check_shift(self, request, why) ||
+        (order->origin.owned && !players_check_shift(request, why)))
         return false;
     if (self)
         shift(world, self, request);
@@ -204,9 +199,9 @@ bool vehicles_check_input(const body *self, const pb_input *input, fault *why) {
     const pb_shift_gear *lever = input->shift_gear;
     if (self && (pedals || lever) && !check_is_vehicle(self, why))
         return false;
-    if (pedals && !(check_fits_input(pedals->body, NULL, why) && check_drive(pedals, why)))
+    if (pedals && !(check_fits_input(pedals->body, why) && check_drive(pedals, why)))
         return fault_within(why, "drive");
-    if (lever && !(check_fits_input(lever->body, lever->immediate ? "immediate" : NULL, why) &&
+    if (lever && !(check_fits_input(lever->body, why) && players_check_shift(lever, why) &&
                    check_shift(self, lever, why)))
         return fault_within(why, "shiftGear");
     return true;

@@ -9,7 +9,7 @@
 typedef struct {
     vehicle model;
     vehicle_controls pedals; // from the last `drive`
-    uint64_t driver;         // the client that sent it
+    uint64_t player;         // the client that sent it, if that was a player or an input; otherwise 0
     vehicle_controls wanted; // in the last step: the pedals, or what the targets made of them
     double cruise_speed;     // m/s forwards that the target velocity came to
 

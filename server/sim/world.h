@@ -6,6 +6,7 @@
 #include "explain.h"
 #include "pendulums.h"
 #include "physics.h"
+#include "players.h"
 #include "prefetch.h"
 #include "registry.h"
 #include "schedule.h"
@@ -33,6 +34,8 @@ typedef struct body {
     linear_target linear;
     angular_target angular;
     uint32_t last_input;
+    uint32_t ridden;    // the id of the last carrier that it touched under a player's target
+    uint64_t ridden_at; // the tick
 } body;
 
 typedef struct joint {
@@ -49,6 +52,7 @@ struct sim {
     double dt; // s
     uint64_t tick;
     bool paused;
+    double min_impulse; // N·s, of the contacts to report
     physics_world *physics;
     physics_body_id ground; // what pendulums hang from; null until one does
     registry bodies, joints, pendulums;
@@ -93,6 +97,12 @@ void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
 // Returns a copy that lasts as long as the events do.
 void *events_keep(sim *world, const void *data, size_t size);
 
+// Call after a step that succeeded, before the tick is counted.
+void aftermath_of_step(sim *world);
+
+// How many ticks back a query can look.
+uint32_t query_history(uint32_t tick_rate);
+
 // A command on its way through its handler.
 typedef struct {
     const void *request; // the message in the ClientMessage's oneof
@@ -101,6 +111,10 @@ typedef struct {
     bool unheard;   // nobody will read the reply
     pb_reply *reply;
 } command;
+
+// Finds the body that a command is about. A player's scheduled command may name one that has since been
+// replaced by another's.
+body *command_body(const sim *world, const command *order, const pb_ref *ref, fault *why);
 
 // A handler makes every check before it changes anything.
 typedef bool command_handler(sim *world, const command *order, fault *why);

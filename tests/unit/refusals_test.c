@@ -225,8 +225,10 @@ static void bad_targets_are_refused(void **state) {
     };
     check_commands("'setTarget", ", 'body': 'ball'}", "setTarget", rows, COUNT_OF(rows));
     static const refusal inputs[] = {
-        REFUSE("'targetAngle': {'angle': 1, 'method': 'teleport'}", "targetAngle.method"),
-        REFUSE("'targetVelocity': {'velocity': {}, 'method': 'set'}", "targetVelocity.method"),
+        REFUSE_AS(PERMISSION_DENIED, "'targetAngle': {'angle': 1, 'method': 'teleport'}",
+                  "targetAngle.method"),
+        REFUSE_AS(PERMISSION_DENIED, "'targetVelocity': {'velocity': {}, 'method': 'set'}",
+                  "targetVelocity.method"),
         REFUSE("'targetVelocity': {'velocity': {}}, 'targetPosition': {'position': {}}", "targetPosition"),
         REFUSE("'targetVelocity': {'velocity': {}}, 'targetAngle': {'track': 'ball'}", "targetAngle.track"),
     };
@@ -298,7 +300,8 @@ static void bad_driving_is_refused(void **state) {
                   "setTargetPosition.position"),
         REFUSE_AS(UNSUITABLE_BODY, "'createPendulum': {'body': 'car', 'g': 9}", "createPendulum.body"),
         REFUSE_AS(UNSUITABLE_BODY, "'input': {'body': 'ball', 'drive': {}}", "input.body"),
-        REFUSE(
+        REFUSE_AS(
+            PERMISSION_DENIED,
             "'input': {'body': 'car', 'drive': {'throttle': 1}, 'shiftGear': {'gear': 1, 'immediate': true}}",
             "input.shiftGear.immediate"),
         REFUSE_AS(UNKNOWN_BODY, "'explain': {'body': 'cat'}", "explain.body"),

@@ -1,0 +1,61 @@
+// Where bodies were, for queries about the past.
+//
+// Each step has a frame that lists the poses that it replaced, so a tick pays one short sequential write for
+// each body that moves, and nothing for the rest. A body's pose after step n is in the first later frame that
+// lists it, and failing that it has not moved since.
+
+#include "internal.hpp"
+
+namespace physics {
+namespace {
+
+History::Pose pose_of(const History::Entry &entry) {
+    return {{entry.x, entry.y}, entry.angle};
+}
+
+void blend(History::Rewound &body, History::Pose next, double share) {
+    History::Pose &pose = body.pose;
+    pose.position = vec2_add_scaled(pose.position, vec2_sub(next.position, pose.position), share);
+    pose.angle += angle_wrap(next.angle - pose.angle) * share;
+    body.final = true;
+}
+
+} // namespace
+
+// A paused world can move a body any number of times, and only the first move and the first jump matter.
+void history_note(physics_world &world, Body &body, bool jump) {
+    uint64_t mark = 2 * (world.steps + 1) + jump;
+    if (mark > body.remembered)
+        world.history.frame(world.steps + 1).push_back(History::entry(body.slot, body.state, jump));
+    body.remembered = std::max(body.remembered, mark);
+}
+
+void history_rewind(physics_world &world, double step) {
+    History &history = world.history;
+    auto whole = uint64_t(step);
+    double share = step - double(whole);
+    history.rewound.resize(world.bodies.size() + 1);
+    history.slots.clear();
+    world.visit++;
+    for (uint64_t later = whole + 1; later <= world.steps + 1; later++) {
+        bool straddled = later == whole + 1;
+        for (const History::Entry &entry : history.frame(later)) {
+            History::Rewound &body = history.rewound[entry.slot];
+            if (body.visit != world.visit) {
+                body = {world.visit, pose_of(entry), !straddled};
+                history.slots.push_back(entry.slot);
+            }
+            if (straddled)
+                body.final |= entry.jump;
+            else if (!body.final)
+                blend(body, pose_of(entry), share);
+        }
+    }
+    for (uint32_t slot : history.slots) {
+        const Body *body = world.bodies.peek(slot - 1);
+        if (body && !history.rewound[slot].final)
+            blend(history.rewound[slot], {body->state.position, body->state.angle}, share);
+    }
+}
+
+} // namespace physics
