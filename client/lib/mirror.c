@@ -210,8 +210,13 @@ static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; world->view.joined && i < world->bodies.count; i++)
         *ARRAY_PUSH(&world->destroyed) = ((const detent_body *)world->bodies.items)[i].id;
     forget(world);
-    world->has_baseline = true;
     return decoder_start(&world->compact, snapshot) || inconsistent(why, "has an impossible precision");
+}
+
+static bool check_sequel(const mirror *world, const pb_snapshot *snapshot, fault *why) {
+    if (!world->has_baseline)
+        return inconsistent(why, "of changes came before any full one");
+    return snapshot->tick >= world->view.tick || inconsistent(why, "of changes goes back in time");
 }
 
 // Strikes the ids that are in both lists, which rise, off both.
@@ -231,13 +236,13 @@ static void cancel_out(id_array *a, id_array *b) {
 
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
-    view->tick = snapshot->tick;
     world->appeared.count = world->left.count = world->destroyed.count = 0;
-    bool sound = (!snapshot->full || start_over(world, snapshot, why)) &&
-                 (world->has_baseline || inconsistent(why, "of changes came before any full one")) &&
-                 apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
-                 add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
-                 apply_motion(world, snapshot, why) && check_whole(world, snapshot, why);
+    bool sound = snapshot->full ? start_over(world, snapshot, why) : check_sequel(world, snapshot, why);
+    view->tick = snapshot->tick;
+    sound = sound && apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
+            add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
+            apply_motion(world, snapshot, why) && check_whole(world, snapshot, why);
+    world->has_baseline = sound;
     if (!sound) {
         forget(world);
         world->appeared.count = world->left.count = world->destroyed.count = 0;

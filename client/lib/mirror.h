@@ -13,7 +13,7 @@ typedef ARRAY(uint32_t) id_array;
 typedef struct {
     detent_world view;
     roster bodies, joints, pendulums;
-    bool has_baseline; // a full snapshot has come
+    bool has_baseline; // a full snapshot has come, and none has been refused since
     decoder compact;
     id_array appeared, left, destroyed; // by the last snapshot
 } mirror;
@@ -23,7 +23,7 @@ void mirror_free(mirror *world);
 
 void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat);
 
-// A snapshot that contradicts itself or the mirror leaves the mirror empty.
+// A snapshot that contradicts itself or the mirror leaves the mirror empty until the next full one.
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why);

@@ -181,6 +181,21 @@ static void a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash(void *
     buffer_free(&snapshots[1]);
 }
 
+// Or they would be read with whatever was left of the refused one's precision.
+static void changes_are_refused_after_a_full_snapshot_that_was(void **state) {
+    (void)state;
+    buffer no_steps = from_hex("1001b20100"), no_changes = from_hex("0801"), full = from_hex("1001");
+    mirror world;
+    mirror_init(&world);
+    assert_false(apply(&world, &no_steps));
+    assert_false(apply(&world, &no_changes));
+    assert_true(apply(&world, &full) && apply(&world, &no_changes));
+    mirror_free(&world);
+    buffer_free(&no_steps);
+    buffer_free(&no_changes);
+    buffer_free(&full);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(codes_have_the_bits_that_the_specification_gives),
@@ -188,6 +203,7 @@ int main(void) {
         cmocka_unit_test(the_worked_example_encodes_as_written),
         cmocka_unit_test(the_vectors_decode_to_their_values_or_are_refused),
         cmocka_unit_test(a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash),
+        cmocka_unit_test(changes_are_refused_after_a_full_snapshot_that_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
