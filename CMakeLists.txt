@@ -3,6 +3,7 @@ project(detent VERSION 0.1.0 DESCRIPTION "An authoritative 2D physics server" LA
 
 option(DETENT_TESTS "Build the tests and the benchmark" OFF)
 option(DETENT_WERROR "Treat warnings as errors" OFF)
+option(DETENT_FUZZ "Build the fuzzers in place of the tests; needs Clang and DETENT_TESTS" OFF)
 set(DETENT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -29,6 +30,10 @@ endif()
 if(DETENT_SANITIZE)
     add_compile_options(-fsanitize=${DETENT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${DETENT_SANITIZE})
+endif()
+if(DETENT_FUZZ)
+    # Clang, unlike GCC, counts it as overflow to add zero to the null `items` of an empty array.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
 # The layers call each other's small functions for every body on every tick.

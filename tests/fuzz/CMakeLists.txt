@@ -1,0 +1,43 @@
+set(targets commands frames scenes snapshots)
+list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
+
+if(NOT DETENT_FUZZ)
+    # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
+    add_library(fuzz_sources OBJECT ${entry_points} mutator.c script.c soundness.c sow.c variation.c)
+    target_link_libraries(fuzz_sources PRIVATE theatre)
+    return()
+endif()
+
+# The unit tests' own targets would have both programs built first.
+add_library(fuzz_support STATIC script.c soundness.c ../unit/rig.c ../unit/theatre.c)
+target_include_directories(fuzz_support PUBLIC ../support ../unit)
+target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fuzz_support PUBLIC geometry libdetent_static replicate scenes PkgConfig::cmocka)
+
+add_custom_target(fuzzers)
+foreach(name IN LISTS targets)
+    add_executable(${name}_fuzz ${name}_fuzz.c)
+    target_link_libraries(${name}_fuzz PRIVATE fuzz_support)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name}_fuzz)
+endforeach()
+target_sources(commands_fuzz PRIVATE mutator.c variation.c)
+
+# seeds/NAME and seeds/NAME.dict, for each target.
+add_executable(sow sow.c)
+target_link_libraries(sow PRIVATE fuzz_support)
+set(seeds "${PROJECT_BINARY_DIR}/seeds")
+file(MAKE_DIRECTORY "${seeds}")
+file(GLOB scripts CONFIGURE_DEPENDS seeds/*.jsonl)
+file(GLOB scenes CONFIGURE_DEPENDS seeds/*.json "${PROJECT_SOURCE_DIR}/server/scenes/*.json")
+add_custom_target(seeds
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf ${targets}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory ${targets}
+    COMMAND "${CMAKE_COMMAND}" -E copy ${scenes} scenes
+    COMMAND sow ${scripts}
+    WORKING_DIRECTORY "${seeds}"
+    VERBATIM)
+add_dependencies(fuzzers seeds)
+foreach(name frames snapshots)
+    configure_file(protobuf.dict "${seeds}/${name}.dict" COPYONLY)
+endforeach()

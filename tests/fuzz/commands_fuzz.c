@@ -1,0 +1,124 @@
+// A script of requests against a real world, with clients whose mirrors are checked against it.
+//
+// If the first request creates a world, its scene is the one played in. `seq` says which client joins or
+// changes its interest, and `leave` makes that one stop reading, or start again. With DETENT_TRACE set, each
+// request is printed as JSON, with any refusal.
+
+#include "fuzz.h"
+#include "json_map.h"
+#include "script.h"
+#include "soundness.h"
+#include "theatre.h"
+
+enum { CLIENTS = 3, MAX_TICKS = 120, MAX_STEP = 40 };
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    return setenv("CMOCKA_TEST_ABORT", "1", true); // for the theatre's assertions, outside any test
+}
+
+static bool step(theatre *stage, const pb_step *request) {
+    sim *world = stage->world;
+    for (uint32_t i = 0; i < PB_GET(request, ticks, 1) && i < MAX_STEP && sim_tick(world) < MAX_TICKS; i++) {
+        bool stepped = sim_step(world);
+        soundness_check_world(world);
+        if (!stepped || publisher_has_beat(&stage->publisher))
+            theatre_publish(stage, stepped);
+        if (!stepped)
+            break;
+    }
+    return true;
+}
+
+static bool command(theatre *stage, const pb_client_message *request, fault *why) {
+    sim *world = stage->world;
+    sim_apply_due(world);
+    soundness_check_world(world);
+    sim_hash before = sim_state_hash(world);
+    size_t joints = sim_joint_count(world), pendulums = sim_pendulum_count(world);
+
+    pb_reply reply = PB_REPLY_INIT;
+    if (sim_submit(world, request, RIG_CLIENT, 0, &reply, why)) {
+        soundness_check_message(&reply.base);
+        soundness_check_world(world);
+        if (sim_is_paused(world))
+            theatre_publish(stage, false);
+        return true;
+    }
+    insist(strcmp(sim_state_hash(world).text, before.text) == 0 && sim_event_count(world) == 0);
+    insist(sim_joint_count(world) == joints && sim_pendulum_count(world) == pendulums);
+    return false;
+}
+
+static bool join(theatre *stage, viewer *client, const pb_join *request, fault *why) {
+    const sim_entity *seat = request->seat ? sim_body_find(stage->world, request->seat, why) : NULL;
+    interest wanted;
+    if (!interest_read(stage->world, request->interest, seat ? seat->id : 0, &wanted, why))
+        return false;
+    if (client->present)
+        theatre_leave(stage, client);
+    *client = (viewer){.present = true};
+    mirror_init(&client->mirror);
+    client->mirror.view.joined = true;
+    publisher_add(&stage->publisher, &client->reader, request->compact, &wanted);
+    return true;
+}
+
+static bool set_interest(theatre *stage, viewer *client, const pb_interest *request, fault *why) {
+    interest wanted;
+    if (!interest_read(stage->world, request, client->reader.interest.seat, &wanted, why))
+        return false;
+    publisher_set_interest(&stage->publisher, &client->reader, &wanted);
+    return true;
+}
+
+static bool play(theatre *stage, const pb_client_message *request, fault *why) {
+    viewer *client = &stage->viewers[request->seq % CLIENTS];
+    switch (request->request_case) {
+    case PB_CLIENT_MESSAGE_REQUEST_STEP:
+        return step(stage, request->step);
+    case PB_CLIENT_MESSAGE_REQUEST_JOIN:
+        return join(stage, client, request->join, why);
+    case PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST:
+        return !client->present || set_interest(stage, client, request->set_interest, why);
+    case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
+        client->stalled = !client->stalled;
+        return true;
+    default:
+        return !sim_is_command(request) || command(stage, request, why);
+    }
+}
+
+static const pb_scene *scene_of(const script *text) {
+    static const pb_scene empty = PB_SCENE_INIT;
+    if (text->count == 0 || text->requests[0]->request_case != PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD)
+        return &empty;
+    const pb_create_world *first = text->requests[0]->create_world;
+    return first->source_case == PB_CREATE_WORLD_SOURCE_SCENE ? first->scene : &empty;
+}
+
+static void run(const script *text, sim *world, bool trace) {
+    theatre stage;
+    theatre_open(&stage, world);
+    for (size_t i = 0; i < text->count; i++) {
+        fault why;
+        if (trace)
+            json_map_print(stderr, json_map_write(&text->requests[i]->base));
+        if (!play(&stage, text->requests[i], &why) && trace)
+            fprintf(stderr, "refused: %s\n", fault_describe(&why).text);
+    }
+    step(&stage, &(pb_step)PB_STEP_INIT);
+    theatre_publish(&stage, false);
+    soundness_check_survey(world);
+    theatre_close(&stage);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    script text = script_read(data, size);
+    fault why;
+    sim *world = sim_create(scene_of(&text), &soundness_limits, &why);
+    if (world)
+        run(&text, world, getenv("DETENT_TRACE"));
+    arena_free(&text.memory);
+    return 0;
+}
