@@ -30,7 +30,13 @@ static bool step(theatre *stage, const pb_step *request) {
     return true;
 }
 
-static bool command(theatre *stage, const pb_client_message *request, fault *why) {
+// Inputs and explanations are a player's if their client has a seat. The rest are a backend's.
+static uint32_t body_owned_by(const viewer *client, pb_request_kind kind) {
+    bool for_players = kind == PB_CLIENT_MESSAGE_REQUEST_INPUT || kind == PB_CLIENT_MESSAGE_REQUEST_EXPLAIN;
+    return for_players && client->present ? client->reader.interest.seat : 0;
+}
+
+static bool command(theatre *stage, const viewer *client, const pb_client_message *request, fault *why) {
     sim *world = stage->world;
     sim_apply_due(world);
     soundness_check_world(world);
@@ -38,7 +44,7 @@ static bool command(theatre *stage, const pb_client_message *request, fault *why
     size_t joints = sim_joint_count(world), pendulums = sim_pendulum_count(world);
 
     pb_reply reply = PB_REPLY_INIT;
-    if (sim_submit(world, request, RIG_CLIENT, 0, &reply, why)) {
+    if (sim_submit(world, request, RIG_CLIENT, body_owned_by(client, request->request_case), &reply, why)) {
         soundness_check_message(&reply.base);
         soundness_check_world(world);
         if (sim_is_paused(world))
@@ -48,6 +54,20 @@ static bool command(theatre *stage, const pb_client_message *request, fault *why
     insist(strcmp(sim_state_hash(world).text, before.text) == 0 && sim_event_count(world) == 0);
     insist(sim_joint_count(world) == joints && sim_pendulum_count(world) == pendulums);
     return false;
+}
+
+static bool query(sim *world, const pb_query *request, fault *why) {
+    arena memory = {0};
+    sim_hash before = sim_state_hash(world);
+    pb_hits *found = sim_query(world, request, (sim_filter){0}, &memory, why);
+    insist(strcmp(sim_state_hash(world).text, before.text) == 0);
+    if (found) {
+        soundness_check_message(&found->base);
+        for (size_t i = 0; i < found->n_hits; i++)
+            insist(sim_body_with_id(world, found->hits[i]->body));
+    }
+    arena_free(&memory);
+    return found != NULL;
 }
 
 static bool join(theatre *stage, viewer *client, const pb_join *request, fault *why) {
@@ -77,6 +97,8 @@ static bool play(theatre *stage, const pb_client_message *request, fault *why) {
     switch (request->request_case) {
     case PB_CLIENT_MESSAGE_REQUEST_STEP:
         return step(stage, request->step);
+    case PB_CLIENT_MESSAGE_REQUEST_QUERY:
+        return query(stage->world, request->query, why);
     case PB_CLIENT_MESSAGE_REQUEST_JOIN:
         return join(stage, client, request->join, why);
     case PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST:
@@ -85,7 +107,7 @@ static bool play(theatre *stage, const pb_client_message *request, fault *why) {
         client->stalled = !client->stalled;
         return true;
     default:
-        return !sim_is_command(request) || command(stage, request, why);
+        return !sim_is_command(request) || command(stage, client, request, why);
     }
 }
 
@@ -100,6 +122,7 @@ static const pb_scene *scene_of(const script *text) {
 static void run(const script *text, sim *world, bool trace) {
     theatre stage;
     theatre_open(&stage, world);
+    sim_report_contacts(world, 0);
     for (size_t i = 0; i < text->count; i++) {
         fault why;
         if (trace)

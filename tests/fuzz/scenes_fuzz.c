@@ -9,6 +9,7 @@
 enum { TICKS = 4 };
 
 static void run(sim *world) {
+    sim_report_contacts(world, 0);
     soundness_check_world(world);
     for (int i = 0; i < TICKS; i++) {
         sim_step(world);

@@ -27,7 +27,9 @@ static double any_number(variation *self) {
 static uint32_t any_count(variation *self) {
     static const uint32_t edges[] = {0,          MIN_TICK_RATE,  MAX_TICK_RATE, MAX_ITERATIONS, 1000,
                                      UINT16_MAX, UINT16_MAX + 1, INT32_MAX,     INT32_MAX + 1u, UINT32_MAX};
-    return one_in(self, 8) ? ANY_OF(self, edges) : 1 + rig_below(&self->random, one_in(self, 4) ? 30 : 8);
+    if (one_in(self, 12))
+        return ANY_OF(self, edges);
+    return (uint32_t)rig_log_uniform(&self->random, 1, one_in(self, 6) ? 40 : 7);
 }
 
 static unsigned oneof_size(const ProtobufCMessageDescriptor *type, const ProtobufCFieldDescriptor *member) {
