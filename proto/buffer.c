@@ -23,6 +23,18 @@ void buffer_consume(buffer *bytes, size_t size) {
         memmove(bytes->data, bytes->data + size, bytes->size);
 }
 
+void buffer_compact(buffer *bytes, size_t *start) {
+    const size_t kept_capacity = 8 << 10;
+    if (*start < bytes->size - *start)
+        return;
+    // A steady stream of large messages keeps its buffer: it uses much of it each time.
+    if (*start == bytes->size && bytes->capacity > kept_capacity && bytes->capacity > 4 * bytes->size)
+        buffer_free(bytes);
+    else
+        buffer_consume(bytes, *start);
+    *start = 0;
+}
+
 void buffer_free(buffer *bytes) {
     free(bytes->data);
     *bytes = (buffer){0};

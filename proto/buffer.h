@@ -18,5 +18,9 @@ void buffer_append(buffer *bytes, const void *data, size_t size);
 // Removes the first `size` bytes.
 void buffer_consume(buffer *bytes, size_t size);
 
+// For a buffer that is used as a queue. Drops the bytes before `*start`, once moving the rest costs no more
+// than they did, and gives back what an unusual burst has taken.
+void buffer_compact(buffer *bytes, size_t *start);
+
 // Leaves the buffer empty and usable.
 void buffer_free(buffer *bytes);

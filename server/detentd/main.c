@@ -1,5 +1,6 @@
 #include "modes.h"
 #include "scenes.h"
+#include "tunables.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,11 +14,16 @@ static void print_help(void) {
            "  --listen HOST:PORT      where to listen; port 0 picks a free one (127.0.0.1:7420)\n"
            "  --scene FILE|NAME       start a world, named after the file's stem; may be repeated\n"
            "  --workers N             threads that run worlds (one per processor)\n"
-           "  --insecure              allow an address other than loopback; anyone who can reach\n"
-           "                          it controls every world\n"
-           "  --handshake-timeout S   seconds that a client has to say hello (5)\n"
-           "  --frame-timeout S       seconds that a client has to finish a frame (30)\n"
+           "  --secret-file FILE      require tokens, signed with this file's text\n"
+           "  --insecure              allow an address other than loopback with no secret; anyone\n"
+           "                          who can reach it controls every world\n"
+           "  --tls-cert FILE         speak only TLS, with this certificate chain\n"
+           "  --tls-key FILE          and this key; SIGHUP reads both again\n"
            "\n"
+           "Limits:\n"
+           "\n");
+    tunables_print_help();
+    printf("\n"
            "simulate runs one world offline, as fast as it will go, and prints its state as JSON.\n"
            "\n"
            "  --ticks N               how many ticks to run\n"

@@ -41,13 +41,14 @@ bool options_whole_number(const char *flag, uint64_t lowest, uint64_t highest, u
     return false;
 }
 
-bool options_seconds(const char *flag, unsigned *milliseconds) {
+bool options_seconds(const char *flag, uint64_t lowest_ms, uint64_t highest_ms, uint64_t *milliseconds) {
     char *end;
-    double seconds = strtod(optarg, &end);
-    bool valid = !*end && seconds >= 0.1 && seconds <= 3600;
+    double seconds = strtod(optarg, &end), lowest = (double)lowest_ms / 1000,
+           highest = (double)highest_ms / 1000;
+    bool valid = end != optarg && !*end && seconds >= lowest && seconds <= highest;
     if (valid)
-        *milliseconds = (unsigned)(seconds * 1000);
+        *milliseconds = (uint64_t)(seconds * 1000);
     else
-        options_refuse("%s must be 0.1 to 3600 seconds, got \"%s\"", flag, optarg);
+        options_refuse("%s must be %g to %g seconds, got \"%s\"", flag, lowest, highest, optarg);
     return valid;
 }

@@ -16,4 +16,4 @@ int options_next(int argc, char **argv, const struct option *known);
 
 // These parse `optarg`, or say what is wrong with it.
 bool options_whole_number(const char *flag, uint64_t lowest, uint64_t highest, uint64_t *value);
-bool options_seconds(const char *flag, unsigned *milliseconds);
+bool options_seconds(const char *flag, uint64_t lowest_ms, uint64_t highest_ms, uint64_t *milliseconds);

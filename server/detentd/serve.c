@@ -1,14 +1,15 @@
 // detentd as a server.
 
+#include "log.h"
 #include "modes.h"
-#include "options.h"
 #include "scenes.h"
-#include "server.h"
+#include "secret.h"
+#include "tunables.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WORKERS = 256 };
+enum { MAX_WORKERS = 256, SOUND_SECRET_SIZE = 32 };
 
 typedef struct {
     const char *source;
@@ -17,63 +18,88 @@ typedef struct {
 
 typedef struct {
     server_options server;
+    const char *address, *secret_path;
+    bool insecure;
+    tls_identity *tls; // until the server has it
     ARRAY(first_world) worlds;
 } plan;
 
-static bool read_address(const char *text, bool insecure, endpoint *address) {
-    fault why;
-    if (!endpoint_resolve(text, address, &why))
-        options_refuse("--listen: %s", why.message);
-    else if (!insecure && !endpoint_is_loopback(address))
-        options_refuse("anyone who can reach %s could control every world; add --insecure if you mean that",
-                       text);
-    else
-        return true;
-    return false;
-}
-
 static bool read_options(int argc, char **argv, plan *out) {
-    static const struct option known[] = {
-        {"listen", required_argument, NULL, 'l'},
+    struct option known[TUNABLES_COUNT + 8] = {
+        [TUNABLES_COUNT] = {"listen", required_argument, NULL, 'l'},
         {"scene", required_argument, NULL, 's'},
         {"workers", required_argument, NULL, 'w'},
         {"insecure", no_argument, NULL, 'i'},
-        {"handshake-timeout", required_argument, NULL, 'H'},
-        {"frame-timeout", required_argument, NULL, 'F'},
-        {0},
+        {"secret-file", required_argument, NULL, 'S'},
+        {"tls-cert", required_argument, NULL, 'c'},
+        {"tls-key", required_argument, NULL, 'k'},
     };
-    const char *address = "127.0.0.1:7420";
+    tunables_list_options(known);
+    tunables_set_defaults(&out->server);
+    out->address = "127.0.0.1:7420";
     uint64_t workers = uv_available_parallelism();
-    bool insecure = false, ok = true;
-    out->server = (server_options){.handshake_timeout_ms = 5000, .frame_timeout_ms = 30000};
+    bool ok = true;
 
     for (int option; ok && (option = options_next(argc, argv, known)) != -1;) {
         if (option == 'l')
-            address = optarg;
+            out->address = optarg;
         else if (option == 's')
             *ARRAY_PUSH(&out->worlds) = (first_world){.source = optarg};
         else if (option == 'w')
             ok = options_whole_number("--workers", 1, MAX_WORKERS, &workers);
         else if (option == 'i')
-            insecure = true;
-        else if (option == 'H')
-            ok = options_seconds("--handshake-timeout", &out->server.handshake_timeout_ms);
+            out->insecure = true;
+        else if (option == 'S')
+            out->secret_path = optarg;
+        else if (option == 'c')
+            out->server.certificate_path = optarg;
+        else if (option == 'k')
+            out->server.key_path = optarg;
         else
-            ok = option == 'F' && options_seconds("--frame-timeout", &out->server.frame_timeout_ms);
+            ok = option >= TUNABLES_FIRST_OPTION && tunables_read(option, &out->server);
     }
     if (ok && optind < argc) {
         options_refuse("unexpected argument \"%s\"; a scene goes after --scene", argv[optind]);
         return false;
     }
     out->server.workers = workers < MAX_WORKERS ? (unsigned)workers : MAX_WORKERS;
-    return ok && read_address(address, insecure, &out->server.address);
+    return ok;
+}
+
+static bool secure(plan *setup) {
+    server_options *options = &setup->server;
+    fault why;
+    if (!endpoint_resolve(setup->address, &options->address, &why))
+        options_refuse("--listen: %s", why.message);
+    else if (setup->secret_path && !secret_read(setup->secret_path, &options->secret, &why))
+        options_refuse("--secret-file: %s", why.message);
+    else if (!setup->secret_path && !setup->insecure && !endpoint_is_loopback(&options->address))
+        options_refuse("anyone who can reach %s could control every world; give --secret-file, or --insecure "
+                       "if you mean that",
+                       setup->address);
+    else if (!options->certificate_path != !options->key_path)
+        options_refuse("--tls-cert and --tls-key go together");
+    else if (options->key_path &&
+             !(setup->tls = tls_identity_load(options->certificate_path, options->key_path, &why)))
+        options_refuse("%s", why.message);
+    else
+        return true;
+    return false;
+}
+
+static void warn_of_weaknesses(const plan *setup) {
+    if (setup->secret_path && setup->server.secret.size < SOUND_SECRET_SIZE)
+        log_line("warning: a secret of under %d bytes can be guessed from any token", SOUND_SECRET_SIZE);
+    if (setup->secret_path && !setup->server.key_path && !endpoint_is_loopback(&setup->server.address))
+        log_line(
+            "warning: without --tls-cert, or a proxy that does TLS, tokens cross the network in the clear");
 }
 
 static bool load_worlds(plan *setup) {
     for (size_t i = 0; i < setup->worlds.count; i++) {
         document_report report;
         first_world *next = &setup->worlds.items[i];
-        if (!(next->world = scenes_load(next->source, &sim_default_limits, &report))) {
+        if (!(next->world = scenes_load(next->source, &setup->server.world_limits, &report))) {
             fprintf(stderr, "detentd: %s\n", report.text);
             return false;
         }
@@ -87,7 +113,8 @@ static bool start_world(server *running, first_world *next) {
         *dot = '\0';
     arena memory = {0};
     fault why;
-    bool started = directory_add(&running->worlds, name, next->world, &memory, &why);
+    bool started = directory_add(&running->worlds, (room_plan){.name = name, .world = next->world}, INFINITY,
+                                 &memory, &why);
     next->world = NULL;
     if (!started)
         options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);
@@ -99,10 +126,12 @@ static bool start_world(server *running, first_world *next) {
 static int run(plan *setup) {
     server running;
     fault why;
-    if (!server_open(&running, &setup->server, &why)) {
+    warn_of_weaknesses(setup);
+    if (!server_open(&running, &setup->server, setup->tls, &why)) {
         fprintf(stderr, "detentd: %s\n", why.message);
         _Exit(EXIT_FAILURE); // Some of its threads may have started.
     }
+    setup->tls = NULL;
     bool ready = true;
     for (size_t i = 0; ready && i < setup->worlds.count; i++)
         ready = start_world(&running, &setup->worlds.items[i]);
@@ -117,11 +146,14 @@ static int run(plan *setup) {
 
 int serve_main(int argc, char **argv) {
     plan setup = {0};
-    int status = read_options(argc, argv, &setup) && load_worlds(&setup) ? run(&setup) : EXIT_USAGE;
+    int status =
+        read_options(argc, argv, &setup) && secure(&setup) && load_worlds(&setup) ? run(&setup) : EXIT_USAGE;
     for (size_t i = 0; i < setup.worlds.count; i++) {
         if (setup.worlds.items[i].world)
             sim_destroy(setup.worlds.items[i].world);
     }
     free(setup.worlds.items);
+    buffer_free(&setup.server.secret);
+    tls_identity_release(setup.tls);
     return status;
 }

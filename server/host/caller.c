@@ -2,7 +2,7 @@
 
 caller caller_put_on_hold(caller now, unsigned weight) {
     inbox_expect(now.inbox, weight);
-    return (caller){.inbox = inbox_retain(now.inbox), .seq = now.seq, .weight = weight};
+    return (caller){.inbox = inbox_retain(now.inbox), .seq = now.seq, .role = now.role, .weight = weight};
 }
 
 static void answer(caller to, pb_server_message *message) {

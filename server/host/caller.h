@@ -14,6 +14,7 @@ enum {
 typedef struct {
     inbox *inbox;
     uint32_t seq;
+    pb_role role;
     conn *direct;    // set if the answer comes at once, on the connection's own thread
     unsigned weight; // otherwise
 } caller;

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WORLDS = 4096 };
+#define SECONDS_PER_BODY 5e-7 // in a tick, as a first guess
 
-void directory_init(directory *self, worker *workers, unsigned worker_count) {
-    *self = (directory){.workers = workers, .worker_count = worker_count};
+void directory_init(directory *self, worker *workers, unsigned worker_count, unsigned max_worlds) {
+    *self = (directory){.workers = workers, .worker_count = worker_count, .max_worlds = max_worlds};
     if (uv_mutex_init(&self->lock) != 0)
         abort();
 }
@@ -44,22 +44,29 @@ static bool require(const directory *self, const char *name, size_t *index, faul
     return spelling_refuse(&guess, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "world", why);
 }
 
-static worker *least_busy(const directory *self, size_t *its_rooms) {
-    size_t *counts = alloc(self->worker_count * sizeof *counts), best = 0;
+// Returns NULL if all are too busy.
+static worker *least_busy(const directory *self, double max_load, size_t *its_rooms) {
+    size_t *counts = alloc(self->worker_count * sizeof *counts);
     for (size_t i = 0; i < self->rooms.count; i++)
         counts[room_home(self->rooms.items[i])->index]++;
-    for (size_t i = 1; i < self->worker_count; i++)
-        best = counts[i] < counts[best] ? i : best;
-    *its_rooms = counts[best];
+    worker *best = NULL;
+    for (size_t i = 0; i < self->worker_count; i++) {
+        if (load_gauge_share(&self->workers[i].gauge) < max_load && (!best || counts[i] < *its_rooms)) {
+            best = &self->workers[i];
+            *its_rooms = counts[i];
+        }
+    }
     free(counts);
-    return &self->workers[best];
+    return best;
 }
 
-static room *add_locked(directory *self, const char *name, sim *world, fault *why) {
+static room *add_locked(directory *self, room_plan plan, double max_load, fault *why) {
+    const char *name = plan.name;
     size_t index;
     char picked[32];
-    if (self->rooms.count >= MAX_WORLDS) {
-        fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %d worlds", MAX_WORLDS);
+    if (self->rooms.count >= self->max_worlds) {
+        fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %u worlds (--max-worlds)",
+                  self->max_worlds);
         return NULL;
     }
     if (!name[0]) {
@@ -73,31 +80,41 @@ static room *add_locked(directory *self, const char *name, sim *world, fault *wh
         return NULL;
     }
 
-    size_t serial;
-    worker *home = least_busy(self, &serial);
+    size_t serial = 0;
+    worker *home = least_busy(self, max_load, &serial);
+    if (!home) {
+        fault_set(why, PB_ERROR_CODE_OVERLOADED, "", "every worker is over %.0f%% busy (--max-load)",
+                  100 * max_load);
+        return NULL;
+    }
+    if (!sim_is_paused(plan.world))
+        load_gauge_promise(&home->gauge, SECONDS_PER_BODY * (double)sim_body_count(plan.world) *
+                                             sim_settings_of(plan.world)->tick_rate);
+    plan.name = name;
     ARRAY_RESERVE(&self->rooms, self->rooms.count + 1);
     room **place = self->rooms.items + index;
     memmove(place + 1, place, (self->rooms.count++ - index) * sizeof *place);
-    return *place = room_create(name, world, home, (unsigned)serial);
+    return *place = room_create(&plan, home, (unsigned)serial);
 }
 
-pb_world_info *directory_add(directory *self, const char *name, sim *world, arena *memory, fault *why) {
+pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why) {
     uv_mutex_lock(&self->lock);
-    room *added = sim_check_name(name, "world", why) ? add_locked(self, name, world, why) : NULL;
+    room *added = sim_check_name(plan.name, "world", why) ? add_locked(self, plan, max_load, why) : NULL;
     pb_world_info *info = added ? room_describe(added, memory) : NULL;
     uv_mutex_unlock(&self->lock);
     if (!added)
-        sim_destroy(world);
+        sim_destroy(plan.world);
     return info;
 }
 
-pb_world_list *directory_list(directory *self, arena *memory) {
+pb_world_list *directory_list(directory *self, const char *only, arena *memory) {
     pb_world_list *list = message_create(&pb_world_list_descriptor, memory);
     uv_mutex_lock(&self->lock);
-    list->n_worlds = self->rooms.count;
+    size_t first = 0;
+    list->n_worlds = only[0] ? search(self, only, &first) : self->rooms.count;
     list->worlds = arena_alloc(memory, list->n_worlds * sizeof *list->worlds);
     for (size_t i = 0; i < list->n_worlds; i++)
-        list->worlds[i] = room_describe(self->rooms.items[i], memory);
+        list->worlds[i] = room_describe(self->rooms.items[first + i], memory);
     uv_mutex_unlock(&self->lock);
     return list;
 }
@@ -111,15 +128,29 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
     return home;
 }
 
+static void take_out(directory *self, size_t index) {
+    room **place = self->rooms.items + index;
+    memmove(place, place + 1, (--self->rooms.count - index) * sizeof *place);
+}
+
+void directory_retire(directory *self, const room *ending, task *last) {
+    size_t index;
+    uv_mutex_lock(&self->lock);
+    if (search(self, room_name(ending), &index) && self->rooms.items[index] == ending) {
+        take_out(self, index);
+        loop_post(&room_home(ending)->loop, last);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
 bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why) {
     size_t index;
     uv_mutex_lock(&self->lock);
     bool found = require(self, name, &index, why);
     if (found) {
-        room **place = self->rooms.items + index;
-        work->room = *place;
+        work->room = self->rooms.items[index];
         if (last)
-            memmove(place, place + 1, (--self->rooms.count - index) * sizeof *place);
+            take_out(self, index);
         loop_post(&room_home(work->room)->loop, &work->task);
     }
     uv_mutex_unlock(&self->lock);

@@ -11,7 +11,7 @@ typedef struct {
     uv_mutex_t lock;
     ARRAY(room *) rooms; // by name
     worker *workers;
-    unsigned worker_count;
+    unsigned worker_count, max_worlds;
     unsigned created;
 } directory;
 
@@ -21,17 +21,18 @@ typedef struct {
     room *room;
 } room_task;
 
-void directory_init(directory *self, worker *workers, unsigned worker_count);
+void directory_init(directory *self, worker *workers, unsigned worker_count, unsigned max_worlds);
 
 // Destroys the rooms that are left. No worker may be running.
 void directory_close(directory *self);
 
-// Takes ownership of `world`, and starts it on the worker that has the fewest. An empty name means
-// any that is free. Returns a description that lives in `memory`, or NULL and the fault.
-pb_world_info *directory_add(directory *self, const char *name, sim *world, arena *memory, fault *why);
+// Takes ownership of the world, and starts it on the worker that has the fewest, of those whose load is
+// under `max_load`. An empty name means any that is free. Returns a description that lives in `memory`,
+// or NULL and the fault.
+pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why);
 
-// The result lives in `memory`.
-pb_world_list *directory_list(directory *self, arena *memory);
+// Lists the worlds, or only one if `only` is not empty. The result lives in `memory`.
+pb_world_list *directory_list(directory *self, const char *only, arena *memory);
 
 // Returns the world's worker, or NULL and the fault. Also gives the room, which only that worker
 // may use.
@@ -40,3 +41,6 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
 // Fills in the task's room and posts it. With `last`, the room leaves the directory and the task
 // must destroy it.
 bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why);
+
+// Unless the room has left the directory already, takes it out and posts the task, which must destroy it.
+void directory_retire(directory *self, const room *ending, task *last);

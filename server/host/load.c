@@ -36,6 +36,30 @@ static uint64_t microseconds_on(clockid_t clock) {
     return (uint64_t)(now.tv_sec * 1000000 + now.tv_nsec / 1000);
 }
 
+// Processor time leaves out what other programs took. Bounding it by the ticks' time, with half as much again
+// for their reads, leaves out requests such as a long step, which give way to ticks.
+void load_gauge_update(load_gauge *self, uint64_t busy) {
+    const double weight = 0.4; // of the newest reading
+    uint64_t now = uv_hrtime() / 1000, cpu = microseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    busy /= 1000;
+    double spent = lesser((double)(cpu - self->cpu), 1.5 * (double)(busy - self->busy));
+    if (self->read_at != 0 && now > self->read_at)
+        self->measured =
+            (unsigned)((1 - weight) * self->measured + weight * 1e6 * spent / (double)(now - self->read_at));
+    self->promised -= (unsigned)(weight * self->promised);
+    self->read_at = now;
+    self->cpu = cpu;
+    self->busy = busy;
+}
+
+void load_gauge_promise(load_gauge *self, double share) {
+    self->promised += (unsigned)(1e6 * lesser(share, 1));
+}
+
+double load_gauge_share(const load_gauge *self) {
+    return (self->measured + self->promised) / 1e6;
+}
+
 static pb_worker_load *describe_worker(const worker *each, arena *memory) {
     pb_worker_load *out = message_create(&pb_worker_load_descriptor, memory);
     const tick_load *load = &each->ticker.load;

@@ -15,6 +15,19 @@ typedef struct {
 // The times are in nanoseconds.
 void load_record_tick(tick_load *self, uint64_t lateness, uint64_t duration, uint64_t skipped);
 
+// How much of its time a worker has lately given to running worlds.
+typedef struct {
+    atomic_uint measured, promised; // in millionths; `promised` is a guess for worlds too new to have counted
+    uint64_t read_at, cpu, busy;    // µs, as of the last update
+} load_gauge;
+
+// On the worker's thread, a few times a second. `busy` is all the nanoseconds that it has spent on ticks.
+void load_gauge_update(load_gauge *self, uint64_t busy);
+
+// From any thread.
+void load_gauge_promise(load_gauge *self, double share);
+double load_gauge_share(const load_gauge *self);
+
 struct server;
 
 // The result lives in `memory`.

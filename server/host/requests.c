@@ -2,14 +2,16 @@
 
 #include "log.h"
 #include "message.h"
+#include "permissions.h"
 #include "scenes.h"
 #include "server.h"
 
 #include <string.h>
+#include <time.h>
 
 typedef struct {
     session *session;
-    const pb_client_message *message;
+    pb_client_message *message;
     caller caller;
     worker *handled_by; // see requests_handle
 } request;
@@ -57,7 +59,7 @@ static void run_errand(task *work) {
         room_destroy(target);
         caller_reply(self->caller, &reply);
     } else {
-        room_handle(target, message, self->caller);
+        room_handle(target, NULL, message, self->caller);
     }
     arena_reset(scratch);
     buffer_free(&self->message);
@@ -82,11 +84,18 @@ static bool send_errand(request *in, bool holds_up_the_rest, fault *why) {
     return false;
 }
 
-static bool on_command(request *in, fault *why) {
+static bool on_room_request(request *in, fault *why) {
     if (!own_room(in))
         return send_errand(in, false, why);
-    room_handle(own_room(in), in->message, in->caller);
+    room_handle(own_room(in), &in->session->member, in->message, in->caller);
     return true;
+}
+
+static bool on_member_request(request *in, fault *why) {
+    if (own_room(in))
+        return on_room_request(in, why);
+    fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "this connection has not joined that world");
+    return message_blame_request(in->message, why);
 }
 
 static bool on_step_or_destroy(request *in, fault *why) {
@@ -94,19 +103,22 @@ static bool on_step_or_destroy(request *in, fault *why) {
 }
 
 static bool on_input(request *in, fault *why) {
-    member *player = &in->session->member;
-    if (!own_room(in) || player->seat == 0)
-        return fault_set(why, PB_ERROR_CODE_NO_SEAT, "input", "needs a seat; join the world with takeSeat");
-    if (in->message->input->body)
-        return fault_invalid(why, "input.body", "must be left out: an input is for the sender's own body");
-    room_handle_input(player, in->message, in->caller);
+    return own_room(in)
+               ? on_room_request(in, why)
+               : fault_set(why, PB_ERROR_CODE_NO_SEAT, "input", "needs a seat; join the world with takeSeat");
+}
+
+static bool on_heartbeat(request *in, fault *why) {
+    (void)in, (void)why;
     return true;
 }
 
 static bool on_ping(request *in, fault *why) {
     if (in->message->world[0] || own_room(in))
-        return on_command(in, why);
-    server_answer_ping(in->session->home->server, in->message->ping, 0, in->caller);
+        return on_room_request(in, why);
+    pb_reply reply = PB_REPLY_INIT;
+    server_answer_ping(in->session->home->server, in->message->ping, &reply, memory(in));
+    caller_reply(in->caller, &reply);
     return true;
 }
 
@@ -119,7 +131,7 @@ static bool on_list_worlds(request *in, fault *why) {
     (void)why;
     pb_reply reply = PB_REPLY_INIT;
     reply.result_case = PB_REPLY_RESULT_WORLD_LIST;
-    reply.world_list = directory_list(worlds(in), memory(in));
+    reply.world_list = directory_list(worlds(in), in->session->who.world, memory(in));
     caller_reply(in->caller, &reply);
     return true;
 }
@@ -133,13 +145,13 @@ static bool on_get_load(request *in, fault *why) {
     return true;
 }
 
-static sim *build_world(const pb_create_world *create, fault *why) {
+static sim *build_world(const pb_create_world *create, const sim_limits *limits, fault *why) {
     sim *world = NULL;
     if (create->source_case == PB_CREATE_WORLD_SOURCE_SCENE) {
-        if (!(world = sim_create(create->scene, &sim_default_limits, why)))
+        if (!(world = sim_create(create->scene, limits, why)))
             fault_within(why, "scene");
     } else if (create->source_case == PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE) {
-        if (!(world = scenes_build(create->builtin_scene, &sim_default_limits, why)))
+        if (!(world = scenes_build(create->builtin_scene, limits, why)))
             fault_within(why, "builtinScene");
     } else {
         fault_invalid(why, "", "needs a scene or a builtinScene");
@@ -151,12 +163,20 @@ static sim *build_world(const pb_create_world *create, fault *why) {
 
 // The world is built here, which for a client that has joined none is off the threads that tick.
 static bool on_create_world(request *in, fault *why) {
-    sim *world = build_world(in->message->create_world, why);
-    if (!world)
+    const double longest = 1e6; // s
+    const server_options *options = &in->session->home->server->options;
+    const pb_create_world *create = in->message->create_world;
+    double timeout = PB_GET(create, empty_timeout, 0);
+    if (PB_HAS(create, empty_timeout) && (timeout < 0.1 || timeout > longest))
+        return fault_invalid(why, "createWorld.emptyTimeout", "must be 0.1 to %.0f seconds, got %g", longest,
+                             timeout);
+    room_plan plan = {in->message->world, build_world(create, &options->world_limits, why),
+                      (uint64_t)(timeout * 1000)};
+    if (!plan.world)
         return fault_within(why, "createWorld");
     pb_reply reply = PB_REPLY_INIT;
     reply.result_case = PB_REPLY_RESULT_CREATED;
-    reply.created = directory_add(worlds(in), in->message->world, world, memory(in), why);
+    reply.created = directory_add(worlds(in), plan, options->max_load / 100.0, memory(in), why);
     if (!reply.created)
         return false;
     log_line("world \"%s\" created", reply.created->name);
@@ -187,68 +207,44 @@ static bool on_join(request *in, fault *why) {
     return true;
 }
 
-static bool check_joined(const request *in, fault *why) {
-    return own_room(in) ||
-           fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "this connection has not joined that world");
-}
-
-static pb_reply reply_with_tick(const request *in) {
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = room_tick(own_room(in));
-    return reply;
-}
-
-static bool on_leave(request *in, fault *why) {
-    if (!check_joined(in, why))
-        return message_blame_request(in->message, why);
-    pb_reply reply = reply_with_tick(in);
-    room_leave(&in->session->member);
-    caller_reply(in->caller, &reply);
-    return true;
-}
-
-static bool on_subscribe_telemetry(request *in, fault *why) {
-    if (!check_joined(in, why) ||
-        !room_subscribe(&in->session->member, in->message->subscribe_telemetry, why))
-        return message_blame_request(in->message, why);
-    pb_reply reply = reply_with_tick(in);
-    caller_reply(in->caller, &reply);
-    return true;
-}
-
-static bool on_set_interest(request *in, fault *why) {
-    if (!check_joined(in, why) || !room_set_interest(&in->session->member, in->message->set_interest, why))
-        return message_blame_request(in->message, why);
-    pb_reply reply = reply_with_tick(in);
-    caller_reply(in->caller, &reply);
-    return true;
-}
-
-// Any other request is a command for the simulation.
+// Any other request is for a room, which the sender need not have joined.
 static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_HELLO] = on_second_hello,
+    [PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT] = on_heartbeat,
     [PB_CLIENT_MESSAGE_REQUEST_PING] = on_ping,
     [PB_CLIENT_MESSAGE_REQUEST_INPUT] = on_input,
     [PB_CLIENT_MESSAGE_REQUEST_LIST_WORLDS] = on_list_worlds,
+    [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
     [PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD] = on_create_world,
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = on_step_or_destroy,
-    [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
-    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_leave,
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
-    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_subscribe_telemetry,
-    [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
-    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_set_interest,
+    [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
+    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_member_request,
+    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_member_request,
+    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_member_request,
+    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = on_member_request,
 };
 
 static bool dispatch(request *in, fault *why) {
-    const pb_client_message *message = in->message;
-    request_handler *handler =
-        message->request_case < COUNT_OF(handlers) ? handlers[message->request_case] : NULL;
-    if (!handler && !sim_is_command(message))
+    pb_client_message *message = in->message;
+    identity *who = &in->session->who;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
         return fault_invalid(why, "", "the message holds no request");
+    if (!permissions_check(who, own_room(in), message, why))
+        return false;
     if (message->at_tick != 0 && !sim_is_command(message))
         return fault_invalid(why, "atTick", "is only for commands that change a world");
-    return (handler ? handler : on_command)(in, why);
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN && who->role != PB_ROLE_BACKEND)
+        message->world = who->world;
+
+    request_handler *handler =
+        message->request_case < COUNT_OF(handlers) ? handlers[message->request_case] : NULL;
+    if ((handler ? handler : on_room_request)(in, why))
+        return true;
+    if (why->code == PB_ERROR_CODE_UNKNOWN_WORLD &&
+        who->role != PB_ROLE_BACKEND) // It may suggest another's name.
+        fault_set(why, why->code, "world", "there is no world named \"%s\"", who->world);
+    return false;
 }
 
 // A hello may have fields that this server does not know: it is how a newer client finds that out.
@@ -260,7 +256,14 @@ static bool greet(request *in, fault *why) {
         return fault_set(why, PB_ERROR_CODE_UNSUPPORTED_VERSION, "hello.protocolVersion",
                          "this server speaks version %d, got %u", PROTOCOL_VERSION,
                          message->hello->protocol_version);
+    const server_options *options = &in->session->home->server->options;
+    identity *who = &in->session->who;
+    if (!auth_identify(&options->secret, message->hello->token, (double)time(NULL), who, why))
+        return false;
     pb_welcome welcome = PB_WELCOME_INIT;
+    welcome.role = who->role;
+    welcome.world = who->world;
+    welcome.idle_timeout = options->idle_timeout_ms / 1e3;
     welcome.protocol_version = PROTOCOL_VERSION;
     welcome.server_version = DETENT_VERSION;
     welcome.client_id = in->session->member.client;
@@ -273,10 +276,11 @@ static bool greet(request *in, fault *why) {
 }
 
 worker *requests_handle(session *from, pb_client_message *message) {
-    request in = {.session = from,
-                  .message = message,
-                  .caller = {.inbox = from->inbox, .seq = message->seq, .direct = &from->conn},
-                  .handled_by = from->home};
+    request in = {
+        .session = from,
+        .message = message,
+        .caller = {.inbox = from->inbox, .seq = message->seq, .role = from->who.role, .direct = &from->conn},
+        .handled_by = from->home};
     fault why;
     if (from->state == SESSION_GREETING) {
         if (!greet(&in, &why))

@@ -1,39 +1,14 @@
-#include "room.h"
+// A room's life, from tick to tick.
+
+#include "room_state.h"
 
 #include "log.h"
 #include "message.h"
 #include "server.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
-enum {
-    MAX_STEP_TICKS = 1000000,
-    STEP_SLICE_NS = 1000000, // A long step request gives way to other worlds this often.
-};
-
-typedef struct {
-    caller from;
-    uint64_t until; // the tick that it is waiting for
-} step_request;
-
-struct room {
-    char *name;
-    worker *home;
-    sim *world;
-    sim_settings settings;
-    audience audience;
-    metronome clock;
-    task start, stepping;
-    ARRAY(step_request) steps; // oldest first
-
-    // Copies for other threads to list.
-    struct {
-        atomic_uint_least64_t tick, skipped_ticks;
-        atomic_uint bodies, seats, players, clients;
-        atomic_bool paused;
-    } shown;
-};
+enum { STEP_SLICE_NS = 1000000 }; // A long step request gives way to other worlds this often.
 
 const char *room_name(const room *self) {
     return self->name;
@@ -59,6 +34,7 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     info->worker = self->home->index;
     info->tick = self->shown.tick;
     info->skipped_ticks = self->shown.skipped_ticks;
+    info->late_inputs = self->shown.late_inputs;
     info->paused = self->shown.paused;
     info->bodies = self->shown.bodies;
     info->seats = self->shown.seats;
@@ -67,40 +43,30 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     return info;
 }
 
-static void show(room *self, bool members_changed) {
-    uint32_t seats = (uint32_t)sim_seat_count(self->world);
-    if (members_changed || seats != self->shown.seats) {
-        self->shown.seats = seats;
-        self->shown.players = audience_player_count(&self->audience);
-        self->shown.clients = self->audience.member_count;
-    }
-    self->shown.tick = sim_tick(self->world);
-    self->shown.paused = sim_is_paused(self->world);
-    self->shown.bodies = (uint32_t)sim_body_count(self->world);
+#define SHOW(self, field, value) atomic_store_explicit(&(self)->shown.field, value, memory_order_relaxed)
+
+static void show(room *self) {
+    SHOW(self, tick, sim_tick(self->world));
+    SHOW(self, paused, sim_is_paused(self->world));
+    SHOW(self, bodies, (uint32_t)sim_body_count(self->world));
+    SHOW(self, seats, (uint32_t)sim_seat_count(self->world));
+    SHOW(self, players, self->players.count);
+    SHOW(self, clients, self->audience.member_count);
 }
 
-// A join is answered once its first snapshot is on its way.
-static void answer_join(room *self, member *newcomer) {
-    if (!newcomer->joining.inbox || newcomer->owed)
-        return;
-    arena memory = {0};
-    pb_joined joined = PB_JOINED_INIT;
-    joined.world = room_describe(self, &memory);
-    joined.seat = newcomer->seat;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = sim_tick(self->world);
-    reply.result_case = PB_REPLY_RESULT_JOINED;
-    reply.joined = &joined;
-    caller_reply(newcomer->joining, &reply);
-    newcomer->joining = (caller){0};
-    arena_free(&memory);
+pb_event room_event(const room *self, pb_event_kind kind) {
+    pb_event event = PB_EVENT_INIT;
+    event.tick = sim_tick(self->world) + 1;
+    event.kind_case = kind;
+    return event;
 }
 
 static void publish(room *self, bool on_beat, uint64_t insisted) {
+    self->unpublished = false;
     audience_send_snapshot(&self->audience, on_beat, insisted);
     member *each;
     TAILQ_FOREACH (each, &self->audience.members, link) {
-        answer_join(self, each);
+        membership_answer_join(self, each);
     }
 }
 
@@ -112,7 +78,7 @@ static bool settle(room *self) {
         if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED)
             log_line("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)room_tick(self),
                      event->world_faulted->message);
-        audience_send_event(&self->audience, event);
+        notices_send(&self->notices, event, NULL);
     }
     sim_clear_events(self->world);
 
@@ -121,17 +87,24 @@ static bool settle(room *self) {
         ticker_stop(&self->clock);
     else
         ticker_start(&self->home->ticker, &self->clock, self->settings.tick_rate);
-    show(self, false);
+    show(self);
     return switched;
 }
 
-// After a command: a running world's changes wait for its next snapshot, but a paused one has none.
-static void settle_command(room *self, uint64_t client) {
+// A running world's changes wait for its next snapshot, but a paused one has none.
+void room_settle(room *self, uint64_t insisted) {
     if (settle(self) || sim_is_paused(self->world))
-        publish(self, false, client);
+        publish(self, false, insisted);
 }
 
-static bool is_at_rest(const room *self) {
+void room_settle_soon(room *self) {
+    if (settle(self))
+        publish(self, false, 0);
+    else
+        self->unpublished = sim_is_paused(self->world);
+}
+
+bool room_is_at_rest(const room *self) {
     return sim_is_paused(self->world) && self->steps.count == 0;
 }
 
@@ -174,7 +147,7 @@ static void on_tick(metronome *clock, uint64_t skipped) {
     sim_prefetch(self->world);
     sim_apply_due(self->world);
     if (sim_is_paused(self->world))
-        settle_command(self, 0);
+        room_settle(self, 0);
     else
         advance(self);
 }
@@ -188,46 +161,61 @@ static void on_stepping(task *stepping) {
 }
 
 static void on_start(task *start) {
-    settle(CONTAINER_OF(start, room, start));
+    room *self = CONTAINER_OF(start, room, start);
+    LIST_INSERT_HEAD(&self->home->rooms, self, link);
+    self->empty_since = uv_now(&self->home->loop.uv);
+    settle(self);
 }
 
-room *room_create(const char *name, sim *world, worker *home, unsigned serial) {
+static void on_ending(task *ending) {
+    room *self = CONTAINER_OF(ending, room, ending);
+    log_line("world \"%s\" ended, having stood empty for %g s", self->name,
+             (double)self->empty_timeout_ms / 1e3);
+    room_destroy(self);
+}
+
+room *room_create(const room_plan *plan, worker *home, unsigned serial) {
     room *self = alloc(sizeof *self);
-    self->name = alloc_string(name);
+    self->name = alloc_string(plan->name);
     self->home = home;
-    self->world = world;
-    self->settings = *sim_settings_of(world);
+    self->world = plan->world;
+    self->settings = *sim_settings_of(self->world);
+    self->empty_timeout_ms = plan->empty_timeout_ms;
     self->clock.on_tick = on_tick;
     self->start.run = on_start;
     self->stepping.run = on_stepping;
-    audience_init(&self->audience, world, self->name, serial);
-    show(self, true);
+    self->ending.run = on_ending;
+    audience_init(&self->audience, self->world, serial);
+    players_init(&self->players, self->world);
+    self->notices =
+        (notices){.world = self->world, .world_name = self->name, .members = &self->audience.members};
+    show(self);
     loop_post(&home->loop, &self->start);
     return self;
 }
 
-static void dismiss(room *self, member *leaver) {
-    if (leaver->joining.inbox) {
-        fault why;
-        fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
-        caller_refuse(leaver->joining, &why);
-        leaver->joining = (caller){0};
+void rooms_patrol(worker *home) {
+    uint64_t now = uv_now(&home->loop.uv);
+    room *each;
+    LIST_FOREACH (each, &home->rooms, link) {
+        membership_expire(each, now);
+        if (each->unpublished && room_is_at_rest(each))
+            publish(each, false, 0);
+        if (each->empty_timeout_ms && each->players.count == 0 &&
+            now >= each->empty_since + each->empty_timeout_ms)
+            directory_retire(&home->server->worlds, each, &each->ending);
     }
-    audience_remove(&self->audience, leaver);
-    leaver->room = NULL;
 }
 
 void room_destroy(room *self) {
     sim_abandon_targets(self->world);
     settle(self);
     pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
-    pb_event event = PB_EVENT_INIT;
-    event.tick = sim_tick(self->world);
-    event.kind_case = PB_EVENT_KIND_WORLD_DESTROYED;
+    pb_event event = room_event(self, PB_EVENT_KIND_WORLD_DESTROYED);
     event.world_destroyed = &destroyed;
-    audience_send_event(&self->audience, &event);
+    notices_send(&self->notices, &event, NULL);
     while (!TAILQ_EMPTY(&self->audience.members))
-        dismiss(self, TAILQ_FIRST(&self->audience.members));
+        membership_dismiss(self, TAILQ_FIRST(&self->audience.members));
 
     fault why;
     fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
@@ -236,6 +224,9 @@ void room_destroy(room *self) {
 
     ticker_stop(&self->clock);
     loop_cancel(&self->home->loop, &self->stepping);
+    LIST_REMOVE(self, link);
+    notices_free(&self->notices);
+    players_free(&self->players);
     audience_free(&self->audience);
     sim_destroy(self->world);
     free(self->steps.items);
@@ -243,10 +234,14 @@ void room_destroy(room *self) {
     free(self);
 }
 
-static bool begin_step(room *self, const pb_step *step, caller from, fault *why) {
+bool room_begin_step(room *self, const pb_step *step, caller from, fault *why) {
     uint32_t ticks = PB_GET(step, ticks, 1);
-    if (ticks < 1 || ticks > MAX_STEP_TICKS)
-        return fault_invalid(why, "step.ticks", "must be 1 to %d, got %u", MAX_STEP_TICKS, ticks);
+    uint32_t most = self->home->server->options.max_step;
+    if (ticks < 1)
+        return fault_invalid(why, "step.ticks", "must be at least 1");
+    if (ticks > most)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "step.ticks",
+                         "must be at most %u (--max-step), got %u", most, ticks);
     if (!sim_is_paused(self->world))
         return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world is running; pause it first");
     uint64_t start = self->steps.count > 0 ? self->steps.items[self->steps.count - 1].until : room_tick(self);
@@ -255,85 +250,10 @@ static bool begin_step(room *self, const pb_step *step, caller from, fault *why)
     return true;
 }
 
-void room_handle(room *self, const pb_client_message *message, caller from) {
-    fault why;
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_PING) {
-        server_answer_ping(self->home->server, message->ping, room_tick(self), from);
-    } else if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP) {
-        if (!begin_step(self, message->step, from, &why))
-            caller_refuse(from, &why);
-    } else {
-        pb_reply reply = PB_REPLY_INIT;
-        audience_note_commander(&self->audience, from.inbox);
-        bool applied = sim_submit(self->world, message, inbox_client(from.inbox), 0, &reply, &why);
-        settle_command(self, inbox_client(from.inbox));
-        if (applied)
-            caller_reply(from, &reply);
-        else
-            caller_refuse(from, &why);
-    }
-}
-
-void room_handle_input(member *player, const pb_client_message *message, caller from) {
-    room *self = player->room;
-    pb_ref seat = PB_REF_INIT;
-    seat.by_case = PB_REF_BY_ID;
-    seat.id = player->seat;
-    pb_input input = *message->input;
-    input.body = &seat;
-    pb_client_message seated = *message;
-    seated.input = &input;
-
-    pb_reply unsent = PB_REPLY_INIT;
-    fault why;
-    bool applied = sim_body_with_id(self->world, player->seat)
-                       ? sim_submit(self->world, &seated, player->client, 0, &unsent, &why)
-                       : fault_set(&why, PB_ERROR_CODE_NO_SEAT, "input", "your seat's body was destroyed");
-    if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->shown.paused)
-        settle_command(self, 0);
-    if (!applied)
-        caller_refuse(from, &why);
-}
-
-bool room_subscribe(member *client, const pb_subscribe_telemetry *request, fault *why) {
-    return audience_subscribe(&client->room->audience, client, request, why);
-}
-
-bool room_set_interest(member *client, const pb_interest *request, fault *why) {
-    room *self = client->room;
-    if (!audience_set_interest(&self->audience, client, request, why))
-        return false;
-    if (is_at_rest(self))
-        audience_refresh(&self->audience, client, true);
-    return true;
-}
-
-void room_join(room *self, member *newcomer, const pb_join *join, caller from) {
-    fault why;
-    if (!audience_add(&self->audience, newcomer, join, &why)) {
-        fault_within(&why, "join");
-        caller_refuse(from, &why);
-        return;
-    }
-    newcomer->room = self;
-    newcomer->joining = from;
-    show(self, true);
-    room_refresh(newcomer);
-}
-
-void room_leave(member *leaver) {
-    room *self = leaver->room;
-    dismiss(self, leaver);
-    if (leaver->seat)
-        sim_vacate(self->world, leaver->seat, leaver->client);
-    show(self, true);
-    settle_command(self, 0);
-}
-
 void room_refresh(member *client) {
     room *self = client->room;
-    if (!self || !client->owed || !is_at_rest(self))
+    if (!self || !client->owed || !room_is_at_rest(self))
         return;
     audience_refresh(&self->audience, client, false);
-    answer_join(self, client);
+    membership_answer_join(self, client);
 }

@@ -1,14 +1,20 @@
-// A live world: a simulation with a clock and an audience.
+// A live world: a simulation with a clock, an audience and players.
 
 #pragma once
 
-#include "audience.h"
+#include "member.h"
 #include "worker.h"
 
 typedef struct room room;
 
-// From any thread. Takes ownership of `world`, and starts it on its worker.
-room *room_create(const char *name, sim *world, worker *home, unsigned serial);
+typedef struct {
+    const char *name;
+    sim *world;
+    uint64_t empty_timeout_ms; // or 0
+} room_plan;
+
+// From any thread. Takes ownership of the world, and starts it on its worker.
+room *room_create(const room_plan *plan, worker *home, unsigned serial);
 
 // From any thread, for as long as the directory keeps the room from being destroyed.
 const char *room_name(const room *self);
@@ -22,18 +28,19 @@ pb_world_info *room_describe(const room *self, arena *memory);
 // Tells the members and everyone who is waiting for an answer.
 void room_destroy(room *self);
 
-// Answers a ping, a step or a command. A step's caller must be on hold.
-void room_handle(room *self, const pb_client_message *message, caller from);
+// Ends what has waited too long in each of a worker's rooms: players' places, and rooms themselves.
+void rooms_patrol(worker *home);
 
-// Applies an input to the member's seat. Only a refusal is answered.
-void room_handle_input(member *player, const pb_client_message *message, caller from);
-
-bool room_subscribe(member *client, const pb_subscribe_telemetry *request, fault *why);
-bool room_set_interest(member *client, const pb_interest *request, fault *why);
+// Answers a request that the sender's role allows, and may change the message. `sender` is null unless it
+// is a member. A step's caller must be on hold.
+void room_handle(room *self, member *sender, pb_client_message *message, caller from);
 
 // The caller must be on hold: it is answered after the member's first snapshot.
 void room_join(room *self, member *newcomer, const pb_join *join, caller from);
+
+// A player that drops keeps its place for a while, and one that leaves does not.
 void room_leave(member *leaver);
+void room_drop(member *leaver);
 
 // Call when a member's connection may have drained. A paused world has no next snapshot to wait for.
 void room_refresh(member *client);

@@ -1,6 +1,7 @@
 #include "server.h"
 
 #include "log.h"
+#include "message.h"
 #include "session.h"
 
 #include <signal.h>
@@ -8,20 +9,19 @@
 #include <sys/resource.h>
 
 enum {
-    MAX_CONNECTIONS = 65536,
     // Kept clear of the limit on descriptors, so that a client too many can be told why.
     SPARE_DESCRIPTORS = 32,
     DESCRIPTORS_PER_WORKER = 6,
 };
 
-static size_t raise_descriptor_limit(unsigned workers) {
+static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
     struct rlimit raised = {limit.rlim_max, limit.rlim_max};
     rlim_t available = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
     rlim_t reserved = SPARE_DESCRIPTORS + (rlim_t)DESCRIPTORS_PER_WORKER * workers;
     available = available > reserved ? available - reserved : 1;
-    return available < MAX_CONNECTIONS ? available : MAX_CONNECTIONS;
+    return available < wanted ? available : wanted;
 }
 
 static void on_accept(listener *source, int fd) {
@@ -29,19 +29,38 @@ static void on_accept(listener *source, int fd) {
     session *client = session_open(&self->lobby, fd, ++self->clients_seen);
     if (self->connections > self->max_connections) {
         fault why;
-        fault_set(&why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %zu connections",
+        fault_set(&why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                  "the server already has %zu connections (--max-connections, or the limit on descriptors)",
                   self->max_connections);
         session_close(client, &why);
     }
 }
 
+static void reload(server *self) {
+    if (!self->tls)
+        return;
+    fault why;
+    tls_identity *fresh = tls_identity_load(self->options.certificate_path, self->options.key_path, &why);
+    if (!fresh) {
+        log_line("keeping the certificate that is in use: %s", why.message);
+        return;
+    }
+    tls_identity_release(self->tls);
+    self->tls = fresh;
+    log_line("reloaded the certificate");
+}
+
 static void on_signal(uv_signal_t *handle, int number) {
+    if (number == SIGHUP) {
+        reload(CONTAINER_OF(handle->loop, server, lobby.loop.uv));
+        return;
+    }
     log_line("stopping on SIG%s", sigabbrev_np(number));
     uv_stop(handle->loop);
 }
 
 static int start_threads(server *self) {
-    static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT};
+    static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT, SIGHUP};
     int error = 0;
     for (size_t i = 0; !error && i < COUNT_OF(numbers); i++) {
         error = uv_signal_init(&self->lobby.loop.uv, &self->signals[i]);
@@ -54,10 +73,10 @@ static int start_threads(server *self) {
     return error;
 }
 
-bool server_open(server *self, const server_options *options, fault *why) {
-    *self = (server){.options = *options, .listener.on_accept = on_accept};
+bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why) {
+    *self = (server){.options = *options, .tls = certificate, .listener.on_accept = on_accept};
     signal(SIGPIPE, SIG_IGN);
-    self->max_connections = raise_descriptor_limit(options->workers);
+    self->max_connections = raise_descriptor_limit(options->workers, options->max_connections);
     uv_timeval64_t wall;
     uv_gettimeofday(&wall);
     self->started = uv_hrtime() / 1000;
@@ -71,7 +90,7 @@ bool server_open(server *self, const server_options *options, fault *why) {
         return fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot listen on %s: %s",
                          endpoint_describe(&options->address).text, strerror(error));
     self->workers = alloc(options->workers * sizeof *self->workers);
-    directory_init(&self->worlds, self->workers, options->workers);
+    directory_init(&self->worlds, self->workers, options->workers, options->max_worlds);
     error = start_threads(self);
     return !error ||
            fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start the workers: %s", uv_strerror(error));
@@ -116,15 +135,12 @@ void server_close(server *self) {
     for (unsigned i = 0; i <= self->options.workers; i++)
         worker_close(worker_at(self, i));
     free(self->workers);
+    tls_identity_release(self->tls);
 }
 
-void server_answer_ping(const server *self, const pb_ping *ping, uint64_t tick, caller from) {
-    pb_pong pong = PB_PONG_INIT;
-    pong.client_time = ping->client_time;
-    pong.server_time = self->clock_offset + uv_hrtime() / 1000;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = tick;
-    reply.result_case = PB_REPLY_RESULT_PONG;
-    reply.pong = &pong;
-    caller_reply(from, &reply);
+void server_answer_ping(const server *self, const pb_ping *ping, pb_reply *reply, arena *memory) {
+    reply->result_case = PB_REPLY_RESULT_PONG;
+    reply->pong = message_create(&pb_pong_descriptor, memory);
+    reply->pong->client_time = ping->client_time;
+    reply->pong->server_time = self->clock_offset + uv_hrtime() / 1000;
 }

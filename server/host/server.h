@@ -10,7 +10,14 @@
 typedef struct {
     endpoint address;
     unsigned workers;
-    unsigned handshake_timeout_ms, frame_timeout_ms;
+    buffer secret;                           // empty for none
+    const char *certificate_path, *key_path; // null for no TLS
+    uint32_t handshake_timeout_ms, frame_timeout_ms, idle_timeout_ms, grace_ms;
+    uint32_t max_connections, max_worlds, max_step;
+    uint32_t max_frame, max_player_frame, max_queued; // bytes
+    uint32_t max_rate, max_player_rate;               // messages a second
+    uint32_t max_load;                                // % of a worker's time
+    sim_limits world_limits;
 } server_options;
 
 typedef struct server {
@@ -19,7 +26,8 @@ typedef struct server {
     worker lobby;
     worker *workers;
     directory worlds;
-    uv_signal_t signals[2];
+    tls_identity *tls; // or null; only the lobby uses it
+    uv_signal_t signals[3];
     uint64_t clients_seen;
     atomic_size_t connections;
     size_t max_connections;
@@ -27,14 +35,15 @@ typedef struct server {
     uint64_t clock_offset; // µs from the monotonic clock to 1970's, as it was at the start
 } server;
 
-// Binds the address and starts the workers. After a failure the process is expected to exit.
-bool server_open(server *self, const server_options *options, fault *why);
+// Binds the address, starts the workers and takes ownership of `certificate`, which may be null. After a
+// failure the process is expected to exit.
+bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why);
 
-// Serves until SIGTERM or SIGINT.
+// Serves until SIGTERM or SIGINT. SIGHUP reads the certificate again.
 void server_run(server *self);
 
 // Says goodbye to every client and frees everything.
 void server_close(server *self);
 
-// From any thread.
-void server_answer_ping(const server *self, const pb_ping *ping, uint64_t tick, caller from);
+// From any thread. Fills in the reply, with what lives in `memory`.
+void server_answer_ping(const server *self, const pb_ping *ping, pb_reply *reply, arena *memory);

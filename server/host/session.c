@@ -2,15 +2,15 @@
 
 #include "log.h"
 #include "message.h"
+#include "permissions.h"
 #include "prefetch.h"
 #include "requests.h"
 #include "server.h"
 
 enum {
-    MAX_HELLO = 8 << 10,       // bytes of the first frame
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
     PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
-    MAX_UNSENT = 4 << 20,      // bytes, behind its last snapshot, at which the client is given up
+    BURST_SECONDS = 10,        // A stalled network delivers what was sent over this long all at once.
     LINGER_MS = 2000,
 
     // An honest message decodes to well under this. A crafted one could take far more, and as
@@ -22,6 +22,10 @@ enum {
 
 static uint64_t now(const session *self) {
     return uv_now(&self->home->loop.uv);
+}
+
+static const server_options *options_of(const session *self) {
+    return &self->home->server->options;
 }
 
 static void settle_in(session *self) {
@@ -49,7 +53,7 @@ static void withdraw(session *self) {
         inbox_close(self->inbox);
     self->inbox = NULL;
     if (self->member.room)
-        room_leave(&self->member);
+        room_drop(&self->member);
 }
 
 void session_close(session *self, fault *why) {
@@ -76,23 +80,69 @@ void session_destroy(session *self) {
     free(self);
 }
 
-void session_check_deadline(session *self) {
-    if (self->deadline == 0 || now(self) < self->deadline)
-        return;
+static void expel(member *joined, fault *why) {
+    session_close(CONTAINER_OF(joined, session, member), why);
+}
+
+static void miss_deadline(session *self) {
     if (self->state == SESSION_CLOSING) {
         self->conn.broken = true;
         loop_defer(&self->home->loop, &self->conn.service);
         return;
     }
-    const server_options *options = &self->home->server->options;
     fault why;
-    if (self->state == SESSION_GREETING)
-        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s",
-                  options->handshake_timeout_ms / 1e3);
+    if (self->state == SESSION_OPEN)
+        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s (--frame-timeout)",
+                  options_of(self)->frame_timeout_ms / 1e3);
     else
-        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s",
-                  options->frame_timeout_ms / 1e3);
+        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s (--handshake-timeout)",
+                  options_of(self)->handshake_timeout_ms / 1e3);
     session_close(self, &why);
+}
+
+// Counting patrols, not time, keeps a stall of the server's own from being blamed on its clients. One whose
+// requests are on hold is not being listened to.
+static void listen_for_life(session *self) {
+    uint32_t timeout_ms = options_of(self)->idle_timeout_ms;
+    bool excused = self->conn.lively || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT;
+    self->silence = excused ? 0 : self->silence + 1;
+    self->conn.lively = false;
+    if (self->silence > 1 && self->silence * WORKER_PATROL_MS >= timeout_ms) {
+        fault why;
+        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "nothing was heard for %g s (--idle-timeout)",
+                  timeout_ms / 1e3);
+        session_close(self, &why);
+    } else if (self->silence == 1 + timeout_ms / 3 / WORKER_PATROL_MS) {
+        pb_heartbeat heartbeat = PB_HEARTBEAT_INIT;
+        pb_server_message message = PB_SERVER_MESSAGE_INIT;
+        message.kind_case = PB_SERVER_MESSAGE_KIND_HEARTBEAT;
+        message.heartbeat = &heartbeat;
+        frame_append(conn_output(&self->conn), &message.base);
+    }
+}
+
+void session_patrol(session *self) {
+    if (self->deadline != 0 && now(self) >= self->deadline)
+        miss_deadline(self);
+    else if (self->state == SESSION_OPEN)
+        listen_for_life(self);
+}
+
+static bool is_backend(const session *self) {
+    return self->state == SESSION_OPEN && self->who.role == PB_ROLE_BACKEND;
+}
+
+static bool spend_allowance(session *self, const pb_client_message *message, fault *why) {
+    uint32_t rate = is_backend(self) ? options_of(self)->max_rate : options_of(self)->max_player_rate;
+    double earned = self->allowance_at
+                        ? greater((double)now(self) - (double)self->allowance_at, 0) / 1e3 * rate
+                        : INFINITY;
+    self->allowance = lesser(self->allowance + earned, (double)rate * BURST_SECONDS) -
+                      permissions_cost(&self->who, message);
+    self->allowance_at = now(self);
+    return self->allowance >= 0 ||
+           fault_set(why, PB_ERROR_CODE_RATE_LIMITED, "", "more than %u messages a second (%s)", rate,
+                     is_backend(self) ? "--max-rate" : "--max-player-rate");
 }
 
 static pb_client_message *decode(session *self, const frame *next, fault *why) {
@@ -120,19 +170,42 @@ static bool is_backed_up(const session *self) {
     return conn_unsent(&self->conn) > PAUSE_READING;
 }
 
+// No frame starts as a TLS record does: 3 is no field's tag.
+static progress open_transport(session *self) {
+    const uint8_t *first = conn_input(&self->conn), tls_handshake = 22, tls_major_version = 3;
+    if (!first || (first[0] == tls_handshake && conn_unread(&self->conn) < 2))
+        return NEEDS_INPUT;
+    tls_identity *certificate = self->home->server->tls;
+    bool speaks_tls = first[0] == tls_handshake && first[1] == tls_major_version;
+    if (speaks_tls != (certificate != NULL)) {
+        fault why;
+        fault_set(&why, certificate ? PB_ERROR_CODE_TLS_REQUIRED : PB_ERROR_CODE_MALFORMED_FRAME, "",
+                  certificate ? "this server speaks only TLS" : "this server does not speak TLS");
+        return close_for(self, &why);
+    }
+    if (certificate)
+        conn_start_tls(&self->conn, certificate);
+    self->state = SESSION_GREETING;
+    return HANDLED;
+}
+
 static progress handle_next(session *self) {
     if (self->state == SESSION_CLOSING || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT || is_backed_up(self))
         return NEEDS_TIME;
 
+    if (self->state == SESSION_OPENING)
+        return open_transport(self);
+
     frame next;
     fault why;
-    size_t max_payload = self->state == SESSION_GREETING ? MAX_HELLO : FRAME_MAX_REQUEST;
+    size_t max_payload = is_backend(self) ? options_of(self)->max_frame : options_of(self)->max_player_frame;
     switch (conn_peek(&self->conn, max_payload, &next)) {
     case FRAME_INCOMPLETE:
         return NEEDS_INPUT;
     case FRAME_TOO_LARGE:
-        fault_set(&why, PB_ERROR_CODE_FRAME_TOO_LARGE, "", "a frame of %zu bytes is over the limit of %zu",
-                  next.payload_size, max_payload);
+        fault_set(&why, PB_ERROR_CODE_FRAME_TOO_LARGE, "",
+                  "a frame of %zu bytes is over the limit of %zu (%s)", next.payload_size, max_payload,
+                  is_backend(self) ? "--max-frame" : "--max-player-frame");
         return close_for(self, &why);
     case FRAME_MALFORMED:
         fault_set(&why, PB_ERROR_CODE_MALFORMED_FRAME, "",
@@ -145,9 +218,13 @@ static progress handle_next(session *self) {
     self->deadline = 0;
     pb_client_message *message = decode(self, &next, &why);
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
-    worker *handler = message ? requests_handle(self, message) : NULL;
+    // A request that has to move or to wait is offered again, and pays only once.
+    bool admitted =
+        message && (self->state != SESSION_OPEN || self->paid || spend_allowance(self, message, &why));
+    worker *handler = admitted ? requests_handle(self, message) : NULL;
     arena_reset(&self->home->request_memory);
-    if (!message)
+    self->paid = handler != self->home;
+    if (!admitted)
         return close_for(self, &why);
     if (!handler)
         return NEEDS_TIME;
@@ -187,7 +264,7 @@ static void watch_unfinished_frame(session *self, progress state) {
     if (state != NEEDS_INPUT || conn_unread(&self->conn) == 0)
         self->deadline = 0;
     else if (self->deadline == 0)
-        self->deadline = now(self) + self->home->server->options.frame_timeout_ms;
+        self->deadline = now(self) + options_of(self)->frame_timeout_ms;
 }
 
 static void serve(task *service) {
@@ -199,14 +276,21 @@ static void serve(task *service) {
 
     bool was_backed_up = is_backed_up(self);
     conn_flush(link);
+    if (link->broken &&
+        self->member.player) { // Closing with snapshots unread resets, perhaps after a `leave`.
+        conn_salvage(link);
+        if (handle_some(self) == MOVED)
+            return;
+    }
     loop_cancel(link->home, service); // The answers asked for a turn to be written, and have had it.
     if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
         loop_defer(link->home, service);
 
-    if (conn_unsent(link) > MAX_UNSENT + self->member.excused) {
+    if (conn_unsent(link) > options_of(self)->max_queued + self->member.excused) {
         fault why;
-        fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "", "more than %d MiB of replies and events went unread",
-                  MAX_UNSENT >> 20);
+        fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "",
+                  "more than %u bytes of replies and events went unread (--max-queued)",
+                  options_of(self)->max_queued);
         session_close(self, &why);
     }
     if (is_finished(self, state)) {
@@ -224,7 +308,8 @@ static void serve(task *service) {
 // What an input will touch has left the cache since the last, and can come back during the system call.
 static void before_read(conn *link) {
     const session *self = CONTAINER_OF(link, session, conn);
-    prefetch(self, sizeof *self);
+    prefetch(self, offsetof(session, who.subject));
+    prefetch(self->member.player, 1);
     prefetch(link->in.data, 1);
     prefetch(self->inbox, 1);
     prefetch(self->member.room, 1);
@@ -237,7 +322,7 @@ session *session_open(worker *lobby, int fd, uint64_t client) {
     self->conn.before_read = before_read;
     self->home = lobby;
     self->inbox = inbox_create(client);
-    self->member = (member){.conn = &self->conn, .client = client};
+    self->member = (member){.conn = &self->conn, .client = client, .who = &self->who, .expel = expel};
     self->deadline = now(self) + lobby->server->options.handshake_timeout_ms;
     self->arrival.run = on_arrival;
     lobby->server->connections++;

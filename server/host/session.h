@@ -2,10 +2,11 @@
 
 #pragma once
 
-#include "audience.h"
+#include "member.h"
 #include "worker.h"
 
 typedef enum {
+    SESSION_OPENING,  // waiting for the first bytes, which say whether it is TLS
     SESSION_GREETING, // waiting for hello
     SESSION_OPEN,
     SESSION_CLOSING, // has said goodbye, and is giving the peer time to read it
@@ -17,7 +18,12 @@ typedef struct session {
     session_state state;
     inbox *inbox; // null once it is closing
     member member;
-    uint64_t deadline; // ms on the loop's clock, or 0
+    uint64_t deadline;     // ms on the loop's clock, or 0
+    unsigned silence;      // patrols since the peer last showed life
+    double allowance;      // messages that it may still send
+    uint64_t allowance_at; // ms on the loop's clock
+    bool paid;             // for the next request
+    identity who;
     task arrival;
     LIST_ENTRY(session) link;
 } session;
@@ -31,4 +37,5 @@ void session_close(session *self, fault *why);
 // Sends what the socket will take, and ends the session now.
 void session_destroy(session *self);
 
-void session_check_deadline(session *self);
+// Call every WORKER_PATROL_MS.
+void session_patrol(session *self);

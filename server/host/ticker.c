@@ -22,29 +22,43 @@ static void arm(ticker *self) {
     timerfd_settime(self->fd, TFD_TIMER_ABSTIME, &when, NULL);
 }
 
-// A world that is behind gets one tick each time, so that sockets are served while it catches up.
-static void tick_due_worlds(ticker *self) {
-    uint64_t woken = uv_hrtime(), now = woken;
+// Gives one tick to each world of that weight that has been due since `cutoff`. Returns whether any is still
+// behind.
+static bool tick_worlds(ticker *self, bool heavy, uint64_t cutoff) {
+    bool behind = false;
+    uint64_t now = uv_hrtime();
     for (metronome *beat = LIST_FIRST(&self->running), *next; beat; beat = next) {
         next = LIST_NEXT(beat, link);
         uint64_t deadline = cadence_deadline(&beat->cadence), began = now;
-        if (deadline > woken)
+        if (beat->heavy != heavy || deadline > cutoff)
             continue;
         uint64_t skipped = cadence_advance(&beat->cadence, began);
         beat->on_tick(beat, skipped);
         now = uv_hrtime();
         load_record_tick(&self->load, began - deadline, now - began, skipped);
+        beat->heavy = (now - began) * beat->cadence.rate > 1000000000 / 2;
+        behind |= cadence_deadline(&beat->cadence) <= cutoff;
     }
+    return behind;
+}
+
+// A world that is behind gets one tick each time, so that sockets are served while it catches up. A heavy
+// one waits for the others to do so, and so is the one that slows down.
+static void tick_due_worlds(ticker *self, uint64_t now) {
+    bool behind = tick_worlds(self, false, now);
+    tick_worlds(self, true, behind ? now - CADENCE_MAX_LAG : now);
 }
 
 // Inputs that were read along with the timer go into this tick, and its snapshots go out at once.
 static void after_reading(uv_check_t *check) {
     ticker *self = CONTAINER_OF(check, ticker, after_reading);
     uv_check_stop(check);
+    uint64_t began = uv_hrtime();
     self->home->awaited = false;
     loop_run_deferred(self->home);
-    tick_due_worlds(self);
+    tick_due_worlds(self, uv_hrtime());
     loop_run_deferred(self->home);
+    self->busy += uv_hrtime() - began;
     arm(self);
 }
 

@@ -16,6 +16,7 @@
 typedef struct metronome {
     void (*on_tick)(struct metronome *self, uint64_t skipped); // may stop this metronome, but no other
     bool running;
+    bool heavy; // its last tick took over half its period
     cadence cadence;
     LIST_ENTRY(metronome) link;
 } metronome;
@@ -30,6 +31,7 @@ typedef struct {
     LIST_HEAD(, metronome) running;
     unsigned started; // hands out the phases
     tick_load load;
+    uint64_t busy; // ns that it has spent on ticks, and on the reads and writes around them
 } ticker;
 
 // Returns 0 or a libuv error.

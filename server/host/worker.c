@@ -1,19 +1,20 @@
 #include "worker.h"
 
 #include "alloc.h"
+#include "room.h"
 #include "session.h"
 
 #include <pthread.h>
 #include <stdio.h>
 
-enum { PATROL_MS = 250 };
-
 static void on_patrol(uv_timer_t *patrol) {
     worker *self = CONTAINER_OF(patrol, worker, patrol);
     session *client;
     LIST_FOREACH (client, &self->sessions, link) {
-        session_check_deadline(client);
+        session_patrol(client);
     }
+    rooms_patrol(self);
+    load_gauge_update(&self->gauge, self->ticker.busy);
 }
 
 static void on_stop(task *stop) {
@@ -27,7 +28,7 @@ int worker_init(worker *self, struct server *owner, unsigned index) {
         error = ticker_init(&self->ticker, &self->loop);
     if (!error)
         error = uv_timer_init(&self->loop.uv, &self->patrol);
-    return error ? error : uv_timer_start(&self->patrol, on_patrol, PATROL_MS, PATROL_MS);
+    return error ? error : uv_timer_start(&self->patrol, on_patrol, WORKER_PATROL_MS, WORKER_PATROL_MS);
 }
 
 static void run(void *argument) {

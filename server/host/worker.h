@@ -7,6 +7,8 @@
 #include "arena.h"
 #include "ticker.h"
 
+enum { WORKER_PATROL_MS = 250 };
+
 typedef struct worker {
     struct server *server;
     unsigned index;
@@ -15,8 +17,10 @@ typedef struct worker {
     uv_thread_t thread;
     clockid_t cpu_clock;
     task stop;
-    uv_timer_t patrol; // enforces the sessions' deadlines
+    uv_timer_t patrol; // enforces the sessions' and the rooms' deadlines
     LIST_HEAD(, session) sessions;
+    LIST_HEAD(, room) rooms;
+    load_gauge gauge;
     arena request_memory; // holds the request that is being handled
 } worker;
 

@@ -9,22 +9,36 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 32 << 10,    // per turn of the loop, so that one flood cannot hold up the rest
-    KEPT_CAPACITY = 8 << 10, // a buffer that an unusual burst has grown past this is given back
+    READ_SIZE = 32 << 10, // per turn of the loop, so that one flood cannot hold up the rest
+    SEAL_SIZE = 32 << 10, // encrypted at a time, so that a large snapshot is not copied whole
     // Left alone, the kernel would queue megabytes of ever staler snapshots for a stalled reader.
     KERNEL_BACKLOG = 32 << 10,
-    WORTH_SHARING = 16 << 10,
 };
 
 static bool would_block(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
+static void absorb(conn *self, const uint8_t *bytes, size_t size) {
+    if (!self->tls) {
+        buffer_append(&self->in, bytes, size);
+        return;
+    }
+    tls_status status = tls_receive(self->tls, bytes, size, &self->in, &self->sealed.own);
+    self->ended |= status != TLS_OPEN;
+    if (status == TLS_FAILED) { // Only its alert can still be sent.
+        outflow_free(&self->out);
+        conn_flush(self);
+        self->broken = true;
+    }
+}
+
 static void receive(conn *self) {
     uint8_t bytes[READ_SIZE];
     ssize_t size = recv(self->fd, bytes, sizeof bytes, 0);
+    self->lively |= size > 0;
     if (size > 0)
-        buffer_append(&self->in, bytes, (size_t)size);
+        absorb(self, bytes, (size_t)size);
     else if (size == 0)
         self->ended = true;
     else if (!would_block())
@@ -43,7 +57,7 @@ static void on_poll(uv_poll_t *poll, int status, int events) {
     }
     if (events & UV_WRITABLE) {
         self->blocked = false;
-        self->home->awaited = true;
+        self->home->awaited = self->lively = true;
     }
     loop_defer(self->home, &self->service);
 }
@@ -84,20 +98,25 @@ void conn_close(conn *self) {
     conn_detach(self);
     close(self->fd);
     buffer_free(&self->in);
-    buffer_free(&self->out);
-    parcel_release(self->shared.parcel);
+    outflow_free(&self->out);
+    outflow_free(&self->sealed);
+    tls_free(self->tls);
 }
 
-// Drops the bytes before `*start`, once moving the rest costs no more than they did.
-static void compact(buffer *bytes, size_t *start) {
-    if (*start < bytes->size - *start)
-        return;
-    // A steady stream of large messages keeps its buffer: it uses much of it each time.
-    if (*start == bytes->size && bytes->capacity > KEPT_CAPACITY && bytes->capacity > 4 * bytes->size)
-        buffer_free(bytes);
-    else
-        buffer_consume(bytes, *start);
-    *start = 0;
+void conn_salvage(conn *self) {
+    receive(self);
+}
+
+void conn_start_tls(conn *self, tls_identity *identity) {
+    buffer early = self->in;
+    self->in = (buffer){0};
+    self->tls = tls_accept(identity);
+    absorb(self, early.data, early.size);
+    buffer_free(&early);
+}
+
+const uint8_t *conn_input(const conn *self) {
+    return conn_unread(self) > 0 ? self->in.data + self->in_start : NULL;
 }
 
 frame_status conn_peek(const conn *self, size_t max_payload, frame *next) {
@@ -108,7 +127,7 @@ frame_status conn_peek(const conn *self, size_t max_payload, frame *next) {
 
 void conn_pop(conn *self, size_t size) {
     self->in_start += size;
-    compact(&self->in, &self->in_start);
+    buffer_compact(&self->in, &self->in_start);
 }
 
 size_t conn_unread(const conn *self) {
@@ -117,73 +136,55 @@ size_t conn_unread(const conn *self) {
 
 buffer *conn_output(conn *self) {
     loop_defer(self->home, &self->service);
-    return &self->out;
+    return &self->out.own;
 }
 
 void conn_output_shared(conn *self, parcel *bytes) {
-    buffer *out = conn_output(self);
-    if (self->shared.parcel || bytes->bytes.size < WORTH_SHARING) {
-        buffer_append(out, bytes->bytes.data, bytes->bytes.size);
-        return;
-    }
-    buffer_reserve(out, 0); // so that it has an address to count from
-    self->shared.after = conn_unsent(self);
-    self->shared.sent = 0;
-    self->shared.parcel = parcel_retain(bytes);
-}
-
-static size_t shared_unsent(const conn *self) {
-    return self->shared.parcel ? self->shared.parcel->bytes.size - self->shared.sent : 0;
+    loop_defer(self->home, &self->service);
+    outflow_share(&self->out, bytes);
 }
 
 size_t conn_unsent(const conn *self) {
-    return self->out.size - self->out_start + shared_unsent(self);
+    return outflow_size(&self->out) + outflow_size(&self->sealed);
 }
 
-static ssize_t send_unsent(const conn *self) {
-    uint8_t *own = self->out.data + self->out_start;
-    size_t size = self->out.size - self->out_start, after = self->shared.after;
-    if (!self->shared.parcel)
-        return send(self->fd, own, size, MSG_NOSIGNAL);
-    struct iovec parts[] = {{own, after},
-                            {self->shared.parcel->bytes.data + self->shared.sent, shared_unsent(self)},
-                            {own + after, size - after}};
-    return sendmsg(self->fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)}, MSG_NOSIGNAL);
+static void transmit(conn *self, outflow *bytes) {
+    struct iovec parts[OUTFLOW_PARTS];
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = outflow_peek(bytes, parts)};
+    if (message.msg_iovlen == 0)
+        return;
+    ssize_t sent = message.msg_iovlen == 1 ? send(self->fd, parts[0].iov_base, parts[0].iov_len, MSG_NOSIGNAL)
+                                           : sendmsg(self->fd, &message, MSG_NOSIGNAL);
+    if (sent < 0 && !would_block())
+        self->ended = self->broken = true;
+    self->blocked = sent != (ssize_t)outflow_size(bytes);
+    if (sent > 0)
+        outflow_pop(bytes, (size_t)sent);
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static void note_sent(conn *self, size_t size) {
-    if (self->shared.parcel) {
-        size_t before = least(size, self->shared.after), within = least(size - before, shared_unsent(self));
-        self->shared.after -= before;
-        self->shared.sent += within;
-        size -= within;
-        if (shared_unsent(self) == 0) {
-            parcel_release(self->shared.parcel);
-            self->shared.parcel = NULL;
-        }
+static void seal_some(conn *self) {
+    struct iovec parts[OUTFLOW_PARTS];
+    while (outflow_size(&self->sealed) < SEAL_SIZE && outflow_peek(&self->out, parts) > 0) {
+        size_t size = parts[0].iov_len < SEAL_SIZE ? parts[0].iov_len : SEAL_SIZE;
+        tls_send(self->tls, parts[0].iov_base, size, &self->sealed.own);
+        outflow_pop(&self->out, size);
     }
-    self->out_start += size;
-    compact(&self->out, &self->out_start);
 }
 
 void conn_flush(conn *self) {
-    size_t size = conn_unsent(self);
-    if (size == 0 || self->blocked || self->broken)
-        return;
-    ssize_t sent = send_unsent(self);
-    if (sent < 0 && !would_block())
-        self->ended = self->broken = true;
-    self->blocked = sent != (ssize_t)size;
-    if (sent > 0)
-        note_sent(self, (size_t)sent);
+    while (conn_unsent(self) > 0 && !self->blocked && !self->broken) {
+        if (self->tls)
+            seal_some(self);
+        transmit(self, self->tls ? &self->sealed : &self->out);
+    }
 }
 
 void conn_end_output(conn *self) {
-    shutdown(self->fd, SHUT_WR);
+    if (self->tls)
+        tls_finish(self->tls, &self->sealed.own);
+    conn_flush(self);
+    if (conn_unsent(self) == 0)
+        shutdown(self->fd, SHUT_WR);
 }
 
 void conn_listen(conn *self, bool for_input) {

@@ -1,13 +1,14 @@
 // A connection: frames in, bytes out, and no blocking.
 //
-// It is a socket and two buffers under a uv_poll_t, with no requests in flight inside libuv. So it
+// It is a socket and its buffers under a uv_poll_t, with no requests in flight inside libuv. So it
 // can leave one loop and join another at any moment, taking its unread and unsent bytes along.
 
 #pragma once
 
 #include "frame.h"
 #include "loop.h"
-#include "parcel.h"
+#include "outflow.h"
+#include "tls.h"
 
 typedef struct conn {
     int fd;
@@ -16,16 +17,15 @@ typedef struct conn {
     int polled;   // the events that `poll` is watching
     task service; // the owner's; runs when there is something to read, to write or to notice
     void (*before_read)(struct conn *self); // the owner's, which must set it
-    buffer in, out;
-    size_t in_start, out_start; // what is before these has been dealt with
-    struct {
-        parcel *parcel; // or null
-        size_t after;   // bytes of `out` that are still to go before it
-        size_t sent;
-    } shared;
-    bool blocked; // the socket did not take all that it was last given
-    bool ended;   // the peer will send no more
-    bool broken;  // nothing more can be sent either
+    buffer in;
+    size_t in_start; // what is before this has been dealt with
+    outflow out;
+    tls *tls;       // or null
+    outflow sealed; // what has been taken from `out` and encrypted
+    bool lively;    // The peer has sent or taken something since the owner last cleared this.
+    bool blocked;   // the socket did not take all that it was last given
+    bool ended;     // the peer will send no more
+    bool broken;    // nothing more can be sent either
 } conn;
 
 // Takes ownership of a non-blocking socket. `service` reads frames and ends with conn_flush and
@@ -34,6 +34,15 @@ void conn_init(conn *self, int fd, void (*service)(task *));
 void conn_attach(conn *self, loop *home);
 void conn_detach(conn *self);
 void conn_close(conn *self);
+
+// Reads what the peer sent before the connection broke.
+void conn_salvage(conn *self);
+
+// Takes all that is unread, and all that follows, for TLS.
+void conn_start_tls(conn *self, tls_identity *identity);
+
+// The bytes that are unread, or NULL if there are none.
+const uint8_t *conn_input(const conn *self);
 
 // The frame stays valid until conn_pop.
 frame_status conn_peek(const conn *self, size_t max_payload, frame *next);

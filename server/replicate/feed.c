@@ -41,6 +41,7 @@ feed *feed_fork(const feed *original, const interest *wanted) {
     self->tick = original->tick;
     self->paused = original->paused;
     self->version = original->version;
+    self->revision = original->revision;
     for (size_t i = 0; i < original->bodies.count; i++) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
@@ -138,6 +139,19 @@ static bool mark_due(feed *self) {
     return any;
 }
 
+// Returns whether there were any.
+static bool write_updates(feed *self, buffer *out) {
+    uint64_t since = self->revision;
+    self->revision = sim_revision(self->shop->world);
+    for (size_t i = 0; self->revision != since && i < self->bodies.count; i++) {
+        const replica *body = &self->bodies.items[i];
+        const buffer *description = &body->entity->description;
+        if (body->known && body->entity->revision > since)
+            frame_append_field(out, FIELD_UPDATED_BODIES, description->data, description->size);
+    }
+    return out->size > 0;
+}
+
 // Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
 // are only copied. Returns whether a joint or a pendulum came or went.
 static bool encode(feed *self, bool keyframe, buffer *out) {
@@ -190,6 +204,7 @@ bool feed_advance(feed *self, bool complete) {
     if (budgeted)
         budget_trim(self);
     buffer *out = parcel_renew(&self->changes);
+    differs |= write_updates(self, out);
     differs |= encode(self, false, out);
     if (budgeted) // A description that is larger than a second's budget costs only that second.
         self->credit = greater(self->credit - (double)out->size, -(double)self->interest.budget);

@@ -68,8 +68,9 @@ typedef struct feed {
     id_list links[LINK_KINDS];  // that the readers have, by rising id
     uint64_t tick;
     bool paused;
-    uint64_t census; // the world's, when `bodies` last held all of it; otherwise 0
-    double credit;   // bytes that a budget has left; negative after an overshoot
+    uint64_t revision; // the world's, as of the last snapshot
+    uint64_t census;   // the world's, when `bodies` last held all of it; otherwise 0
+    double credit;     // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
@@ -106,6 +107,7 @@ enum {
     FIELD_ADDED_JOINTS = 7,
     FIELD_ADDED_PENDULUMS = 17,
     FIELD_VEHICLES = 19,
+    FIELD_UPDATED_BODIES = 24,
 };
 
 // A way to put bodies' state into a snapshot.

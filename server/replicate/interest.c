@@ -2,11 +2,12 @@
 
 enum { MIN_BUDGET = 1000, MAX_BUDGET = 100000000 }; // bytes a second
 
-bool interest_read(const sim *world, const pb_interest *source, uint32_t seat, interest *out, fault *why) {
+bool interest_read(const sim *world, const pb_interest *source, bool player, uint32_t seat, interest *out,
+                   fault *why) {
     static const pb_interest everything = PB_INTEREST_INIT;
     const sim_settings *settings = sim_settings_of(world);
     source = source ? source : &everything;
-    *out = (interest){.imposed = seat ? settings->player_area : (sim_area){0},
+    *out = (interest){.imposed = player ? settings->player_area : (sim_area){0},
                       .seat = seat,
                       .rate = PB_GET(source, snapshot_rate, settings->snapshot_rate),
                       .budget = PB_GET(source, byte_budget, 0)};
@@ -18,7 +19,12 @@ bool interest_read(const sim *world, const pb_interest *source, uint32_t seat, i
                              MAX_BUDGET, out->budget);
     if (!sim_read_area(world, source->area, &out->wanted, why))
         return fault_within(why, "area");
-    return out->wanted.kind != SIM_AREA_FOLLOWS_SEAT || sim_body_with_id(world, seat) ||
+    const vec2 nowhere = {1e12, 1e12}; // until it has found the seat
+    if (out->wanted.kind == SIM_AREA_FOLLOWS_SEAT)
+        out->wanted.center = nowhere;
+    if (out->imposed.kind == SIM_AREA_FOLLOWS_SEAT)
+        out->imposed.center = nowhere;
+    return out->wanted.kind != SIM_AREA_FOLLOWS_SEAT || player ||
            fault_invalid(why, "area", "needs a center or a body to follow, as this client has no seat");
 }
 

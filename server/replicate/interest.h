@@ -12,8 +12,10 @@ typedef struct {
     uint32_t budget;          // bytes a second, or 0
 } interest;
 
-// `source` may be null. A client with a seat gets the world's player area imposed.
-bool interest_read(const sim *world, const pb_interest *source, uint32_t seat, interest *out, fault *why);
+// `source` may be null. A player has the world's player area imposed, which shows nothing until it has a
+// seat.
+bool interest_read(const sim *world, const pb_interest *source, bool player, uint32_t seat, interest *out,
+                   fault *why);
 
 bool interest_has_area(const interest *self);
 

@@ -137,6 +137,12 @@ parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buf
     return body;
 }
 
+void reader_set_seat(reader *self, uint32_t seat) {
+    self->interest.seat = seat;
+    if (!interest_is_shareable(&self->source->interest))
+        self->source->interest.seat = seat;
+}
+
 bool reader_is_settled(const reader *self) {
     return self->version == self->source->version && self->source->round != 0;
 }

@@ -32,6 +32,7 @@ void publisher_free(publisher *self); // It must have no readers left.
 void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted);
 void publisher_remove(publisher *self, reader *leaver);
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted);
+void reader_set_seat(reader *self, uint32_t seat);
 
 // Whether the tick that has just been stepped needs a round.
 bool publisher_has_beat(const publisher *self);

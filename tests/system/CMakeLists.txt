@@ -1,8 +1,11 @@
-detent_layer(stage SOURCES pattern.c stage.c wire.c PUBLIC test_support)
+detent_layer(stage SOURCES pattern.c stage.c wire.c PUBLIC test_support PRIVATE PkgConfig::jwt)
 
-foreach(name backpressure clock crowd determinism frames handshake seats shutdown snapshots worlds)
+foreach(name backpressure clock crowd determinism events frames handshake isolation limits players roles seats
+             shutdown sight snapshots tokens worlds)
     detent_test(${name}_test THREADED LINK stage)
 endforeach()
 detent_test(mirror_test THREADED LINK client_test_support stage)
 detent_test(startup_test THREADED LINK stage)
 detent_test(simulate_test LINK stage)
+detent_test(soak_test LINK stage)
+set_tests_properties(soak_test PROPERTIES RUN_SERIAL TRUE)

@@ -62,7 +62,7 @@ static void a_refusal_has_a_code_and_a_path_and_the_connection_goes_on(void **st
         {"'world': 'yrad', 'destroyWorld': {}", "unknownWorld", "world"},
         {"'world': 'yard', 'input': {}", "noSeat", "input"},
         {"'world': 'yard', 'step': {'ticks': 0}", "invalidArgument", "step.ticks"},
-        {"'world': 'yard', 'step': {'ticks': 1000001}", "invalidArgument", "step.ticks"},
+        {"'world': 'yard', 'step': {'ticks': 1000001}", "limitExceeded", "step.ticks"},
         {"'world': 'yard', 'destroyBody': {'body': 'ghost'}", "unknownBody", "destroyBody.body"},
         {"'world': 'yard', 'createWorld': {'builtinScene': 'empty'}", "nameTaken", "world"},
         {"'createWorld': {}", "invalidArgument", "createWorld"},

@@ -69,7 +69,7 @@ static void a_scheduled_input_is_acknowledged_when_its_tick_comes(void **state) 
 
 static void an_input_is_only_for_a_seat_of_ones_own_that_still_exists(void **state) {
     wire *player = stage_join(*state, "yard", TAKE_SEAT);
-    wire_refused(player, "'input': {'body': 'blue'}", "invalidArgument", "input.body");
+    wire_refused(player, "'input': {'body': 'blue'}", "permissionDenied", "input.body");
     wire_ask(player, "'destroyBody': {'body': 'red'}");
     wire_refused(player, GO_RIGHT, "noSeat", "input");
 }

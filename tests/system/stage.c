@@ -1,5 +1,8 @@
 #include "stage.h"
 
+#include "pattern.h"
+
+#include <jwt.h>
 #include <time.h>
 
 static const char yard[] =
@@ -9,13 +12,51 @@ static const char yard[] =
     "{'name': 'red', 'seat': true, 'position': {'y': 10}, 'shapes': [{'circle': {'radius': 1}}]},"
     "{'name': 'blue', 'seat': true, 'position': {'y': 20}, 'shapes': [{'circle': {'radius': 1}}]}]";
 
-int stage_setup(void **state) {
-    const char *const *arguments = *state;
+static int set_up(void **state, bool secure) {
+    const char *const *given = *state ? *state : ARGS("--workers", "2");
     stage *self = *state = alloc(sizeof *self);
-    server_fixture_start(&self->server, arguments ? arguments : ARGS("--workers", "2"));
+    const char *arguments[32] = {"--secret-file", self->secret.path};
+    for (size_t i = 0; given[i]; i++)
+        arguments[2 + i] = given[i];
+    if (secure)
+        self->secret = scratch_create("secret", STAGE_SECRET " \r\n");
+    server_fixture_start(&self->server, secure ? arguments : arguments + 2);
     self->backend = stage_connect(self);
     stage_create(self, "yard");
     return 0;
+}
+
+int stage_setup(void **state) {
+    return set_up(state, false);
+}
+
+int stage_setup_secure(void **state) {
+    return set_up(state, true);
+}
+
+token token_sign(const char *algorithm, const char *secret, const char *claims) {
+    json_t *parsed = pattern_parse(claims);
+    char *json = json_dumps(parsed, 0);
+    jwt_t *unsigned_token;
+    require(jwt_new(&unsigned_token) == 0 && jwt_add_grants_json(unsigned_token, json) == 0 &&
+                jwt_set_alg(unsigned_token, jwt_str_alg(algorithm), (const unsigned char *)secret,
+                            secret ? (int)strlen(secret) : 0) == 0,
+            "cannot sign %s", json);
+    char *text = jwt_encode_str(unsigned_token);
+    token result;
+    snprintf(result.text, sizeof result.text, "%s", text);
+    free(text);
+    jwt_free(unsigned_token);
+    free(json);
+    json_decref(parsed);
+    return result;
+}
+
+token token_for(const char *role, const char *subject, const char *world) {
+    char claims[512];
+    snprintf(claims, sizeof claims, "'role': '%s', 'sub': '%s', 'world': '%s', 'exp': %jd", role, subject, world,
+             (intmax_t)time(NULL) + 3600);
+    return token_sign("HS256", STAGE_SECRET, claims);
 }
 
 int stage_teardown(void **state) {
@@ -27,6 +68,8 @@ int stage_teardown(void **state) {
         free(self->wires.items[i]);
     }
     free(self->wires.items);
+    if (self->secret.path[0])
+        scratch_remove(&self->secret);
     free(self);
     return 0;
 }
@@ -38,7 +81,22 @@ wire *stage_open(stage *self, int receive_buffer) {
     return client;
 }
 
+wire *stage_connect_as(stage *self, const char *role, const char *subject, const char *world) {
+    wire *client = stage_open(self, 0);
+    client->client_id = wire_ask(client, "'hello': {'protocolVersion': 1, 'token': '%s'}", token_for(role, subject, world).text)
+                            ->welcome->client_id;
+    return client;
+}
+
+wire *stage_play(stage *self, const char *subject, const char *world, const char *options) {
+    wire *client = stage_connect_as(self, "player", subject, world);
+    wire_ask(client, "'join': {%s}", options);
+    return client;
+}
+
 wire *stage_connect(stage *self) {
+    if (self->secret.path[0])
+        return stage_connect_as(self, "backend", "rules", "");
     wire *client = stage_open(self, 0);
     wire_greet(client);
     return client;

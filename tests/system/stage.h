@@ -7,11 +7,13 @@
 
 #include "alloc.h"
 #include "check.h"
+#include "scratch.h"
 #include "server_fixture.h"
 #include "wire.h"
 
 typedef struct {
     server_fixture server;
+    scratch secret; // if its path is not empty
     bool stopped;
     wire *backend; // has joined no world
     ARRAY(wire *) wires;
@@ -24,6 +26,27 @@ int stage_teardown(void **state);
 // The same, with these arguments for the server.
 #define STAGE_TEST_WITH(name, ...)                                                                           \
     cmocka_unit_test_prestate_setup_teardown(name, stage_setup, stage_teardown, (void *)ARGS(__VA_ARGS__))
+
+// The same again, on a server that has a secret. The arguments come after that.
+#define STAGE_SECRET "the secret of a test, which is long enough"
+int stage_setup_secure(void **state);
+#define SECURE_TEST(name) cmocka_unit_test_setup_teardown(name, stage_setup_secure, stage_teardown)
+#define SECURE_TEST_WITH(name, ...)                                                                          \
+    cmocka_unit_test_prestate_setup_teardown(name, stage_setup_secure, stage_teardown, (void *)ARGS(__VA_ARGS__))
+
+typedef struct {
+    char text[1024];
+} token;
+
+// The claims are given as in pattern.h, and the algorithm as in "HS256".
+token token_sign(const char *algorithm, const char *secret, const char *claims);
+token token_for(const char *role, const char *subject, const char *world);
+
+// Connects with a token for that role.
+wire *stage_connect_as(stage *self, const char *role, const char *subject, const char *world);
+
+// Connects as a player and joins.
+wire *stage_play(stage *self, const char *subject, const char *world, const char *options);
 
 // Each of these goes one step further than the last. The stage closes the connection in the end.
 wire *stage_open(stage *self, int receive_buffer);

@@ -41,7 +41,7 @@ static void bad_usage_is_explained_with_status_2(void **state) {
 // The scene is missing as well, so that even a broken guard would not lead to listening there.
 static void an_address_beyond_loopback_is_refused_without_insecure(void **state) {
     (void)state;
-    expect_failure(ARGS("--listen", "0.0.0.0:0", "--scene", "moon"), 2, "add --insecure");
+    expect_failure(ARGS("--listen", "0.0.0.0:0", "--scene", "moon"), 2, "give --secret-file, or --insecure");
 }
 
 static void a_port_in_use_is_explained_with_status_1(void **state) {

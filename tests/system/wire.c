@@ -95,7 +95,7 @@ static bool receive(wire *self) {
     return size > 0;
 }
 
-const pb_server_message *wire_next(wire *self) {
+static const pb_server_message *next_frame(wire *self) {
     frame next;
     while (frame_parse(self->in.data, self->in.size, FRAME_MAX_RESPONSE, &next) != FRAME_COMPLETE)
         require(receive(self), "the server closed the connection");
@@ -105,6 +105,13 @@ const pb_server_message *wire_next(wire *self) {
     require(message, "the server sent a frame that is not a ServerMessage");
     self->bytes_read += next.size;
     buffer_consume(&self->in, next.size);
+    return message;
+}
+
+const pb_server_message *wire_next(wire *self) {
+    const pb_server_message *message;
+    while ((message = next_frame(self))->kind_case == PB_SERVER_MESSAGE_KIND_HEARTBEAT && !self->mute)
+        send(self->fd, "\x02\x3a\x00", 3, MSG_NOSIGNAL); // {"heartbeat": {}}
     return message;
 }
 
@@ -137,7 +144,7 @@ const pb_server_message *wire_await(wire *self, const char *pattern, ...) {
     return message;
 }
 
-static const pb_server_message *answer_to(wire *self, uint32_t seq) {
+const pb_server_message *wire_answer(wire *self, uint32_t seq) {
     for (time_t began = time(NULL);;) {
         const pb_server_message *message = next_in_search(self, began);
         if (message->seq == seq || message->kind_case == PB_SERVER_MESSAGE_KIND_GOODBYE)
@@ -146,14 +153,14 @@ static const pb_server_message *answer_to(wire *self, uint32_t seq) {
 }
 
 const pb_reply *wire_reply(wire *self, uint32_t seq) {
-    const pb_server_message *answer = answer_to(self, seq);
+    const pb_server_message *answer = wire_answer(self, seq);
     require(answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY, "request %u failed: %s: %s", seq,
             answer->error->path, answer->error->message);
     return answer->reply;
 }
 
 void wire_refused(wire *self, const char *request, const char *code, const char *path) {
-    assert_matches(answer_to(self, wire_send(self, "%s", request)), "'error': {'code': '%s', 'path': '%s'}",
+    assert_matches(wire_answer(self, wire_send(self, "%s", request)), "'error': {'code': '%s', 'path': '%s'}",
                    code, path);
 }
 

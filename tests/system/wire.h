@@ -16,6 +16,7 @@ typedef struct {
     uint32_t seq;       // of the last request
     uint64_t client_id; // once greeted
     size_t bytes_read;  // of the messages returned so far
+    bool mute;          // It returns heartbeats, and does not answer them.
     buffer in, out;
     arena memory;
 } wire;
@@ -35,7 +36,7 @@ uint32_t wire_send(wire *self, const char *request, ...) FORMATTED;
 void wire_write(const wire *self, const void *bytes, size_t size);
 void wire_write_frame(const wire *self, const void *payload, size_t size);
 
-// Returns the next message, whatever it is.
+// Returns the next message, whatever it is, having answered any heartbeats before it.
 const pb_server_message *wire_next(wire *self);
 
 // Returns the next message, which must match.
@@ -47,6 +48,9 @@ const pb_server_message *wire_await(wire *self, const char *pattern, ...) FORMAT
 // Reads past other messages to the answer to a request, which must be a reply.
 const pb_reply *wire_reply(wire *self, uint32_t seq);
 #define wire_ask(self, ...) wire_reply(self, wire_send(self, __VA_ARGS__))
+
+// Reads past other messages to the answer to a request, whatever it is, or to a goodbye.
+const pb_server_message *wire_answer(wire *self, uint32_t seq);
 
 // Sends a request, and fails unless it is refused like this. The code is as in "unknownBody".
 void wire_refused(wire *self, const char *request, const char *code, const char *path);

@@ -27,7 +27,7 @@ bool theatre_read_interest(const theatre *self, uint32_t seat, const char *json,
     require(parsed, "not JSON: %s", text);
     arena memory = {0};
     const pb_interest *source = json_map_read(&pb_interest_descriptor, parsed, &memory, why);
-    bool valid = source && interest_read(self->world, source, seat, out, why);
+    bool valid = source && interest_read(self->world, source, seat != 0, seat, out, why);
     arena_free(&memory);
     json_decref(parsed);
     free(text);

@@ -1,0 +1,73 @@
+// What the parts of a room share: room.c for its ticks, membership.c for who is in it, and room_requests.c.
+
+#pragma once
+
+#include "audience.h"
+#include "notices.h"
+#include "players.h"
+#include "room.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    caller from;
+    uint64_t until; // the tick that it is waiting for
+} step_request;
+
+struct room {
+    sim *world;
+    worker *home;
+    char *name;
+    sim_settings settings;
+    audience audience;
+    players players;
+    notices notices;
+    metronome clock;
+    task start, stepping, ending;
+    ARRAY(step_request) steps;              // oldest first
+    bool unpublished;                       // It is paused, and may have changed.
+    uint64_t empty_timeout_ms, empty_since; // on the loop's clock
+    LIST_ENTRY(room) link;
+
+    // Copies for other threads to list.
+    struct {
+        atomic_uint_least64_t tick, skipped_ticks, late_inputs;
+        atomic_uint bodies, seats, players, clients;
+        atomic_bool paused;
+    } shown;
+};
+
+// room.c
+
+// Sends out what a change between ticks has caused. `insisted` is a client that is about to get a reply.
+void room_settle(room *self, uint64_t insisted);
+
+// The same, for what any player can cause at any rate. A paused world's snapshots then wait for the next
+// patrol.
+void room_settle_soon(room *self);
+
+bool room_is_at_rest(const room *self);
+
+// Answers the caller in time, or returns false and the fault.
+bool room_begin_step(room *self, const pb_step *step, caller from, fault *why);
+
+// An event for the coming tick.
+pb_event room_event(const room *self, pb_event_kind kind);
+
+// membership.c
+
+// Answers a join once its first snapshot is on its way.
+void membership_answer_join(room *self, member *newcomer);
+
+// Takes out a member with nothing more said, and leaves its player to the caller.
+void membership_dismiss(room *self, member *leaver);
+
+// Whether the client must learn nothing of bodies outside its area.
+bool membership_is_blinkered(const room *self, const identity *who);
+
+bool membership_read_interest(const room *self, const identity *who, const player *playing, uint32_t seat,
+                              const pb_interest *source, interest *out, fault *why);
+
+bool membership_give(room *self, const pb_give_body *request, fault *why);
+bool membership_kick(room *self, const pb_kick *request, fault *why);
+void membership_expire(room *self, uint64_t now);
