@@ -6,21 +6,26 @@
 
 enum { WORLDS = 4 };
 
-// A ball passes through a sensor and strikes another, which breaks its tether and leaves the world. A slow pair
-// touch meanwhile.
+// A ball passes through a sensor and strikes another, which breaks its tether and leaves the world. A slow
+// pair touch meanwhile.
 static void create(stage *test, int index) {
-    wire_ask(test->backend,
-             "'world': 'w%d', 'createWorld': {'paused': true, 'scene': {'bounds': {'upper': {'x': 12, 'y': 99}}, 'bodies': ["
-             "{'velocity': {'x': 10}, " BALL "}, {'position': {'x': 6}, " BALL "},"
-             "{'type': 'static', 'position': {'x': 2}, 'shapes': [{'circle': {'radius': 0.5}, 'sensor': true}]},"
-             "{'position': {'y': 9}, 'velocity': {'x': 1.5}, " BALL "}, {'position': {'x': 1.1, 'y': 9}, " BALL "}],"
-             "'joints': [{'name': 'tether', 'bodyA': 3, 'bodyB': 2, 'distance': {'limit': {'upper': 5}}, 'breakForce': 1}]}}",
-             index);
+    wire_ask(
+        test->backend,
+        "'world': 'w%d', 'createWorld': {'paused': true, 'scene': {'bounds': {'upper': {'x': 12, 'y': 99}}, "
+        "'bodies': ["
+        "{'velocity': {'x': 10}, " BALL "}, {'position': {'x': 6}, " BALL "},"
+        "{'type': 'static', 'position': {'x': 2}, 'shapes': [{'circle': {'radius': 0.5}, 'sensor': true}]},"
+        "{'position': {'y': 9}, 'velocity': {'x': 1.5}, " BALL "}, {'position': {'x': 1.1, 'y': 9}, " BALL
+        "}],"
+        "'joints': [{'name': 'tether', 'bodyA': 3, 'bodyB': 2, 'distance': {'limit': {'upper': 5}}, "
+        "'breakForce': 1}]}}",
+        index);
 }
 
 static void one_connection_hears_many_worlds_in_order_with_ticks(void **state) {
-    static const pb_event_kind story[] = {PB_EVENT_KIND_SENSOR_ENTERED, PB_EVENT_KIND_SENSOR_EXITED, PB_EVENT_KIND_CONTACT,
-                                          PB_EVENT_KIND_JOINT_BROKEN, PB_EVENT_KIND_OUT_OF_BOUNDS};
+    static const pb_event_kind story[] = {PB_EVENT_KIND_SENSOR_ENTERED, PB_EVENT_KIND_SENSOR_EXITED,
+                                          PB_EVENT_KIND_CONTACT, PB_EVENT_KIND_JOINT_BROKEN,
+                                          PB_EVENT_KIND_OUT_OF_BOUNDS};
     stage *test = *state;
     for (int i = 0; i < WORLDS; i++) {
         create(test, i);
@@ -59,14 +64,16 @@ static void each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscrib
     wire_expect(gentle, "'event': {'contact': {'bodyA': 4, 'bodyB': 5}}");
     wire_expect(gentle, "'event': {'contact': {'bodyA': 1, 'bodyB': 2}}");
     wire_expect(quitter, "'seq': %u", wire_send(quitter, "'world': 'w0', 'ping': {}"));
-    wire_refused(quitter, "'world': 'w0', 'subscribe': {'minImpulse': -1}", "invalidArgument", "subscribe.minImpulse");
+    wire_refused(quitter, "'world': 'w0', 'subscribe': {'minImpulse': -1}", "invalidArgument",
+                 "subscribe.minImpulse");
 }
 
 static void clients_are_sent_a_body_that_has_been_updated(void **state) {
     stage *test = *state;
     wire *watcher = stage_join(test, "yard", "'compact': true");
     wire_ask(test->backend, "'world': 'yard', 'updateBody': {'body': 'box', 'friction': 0.75}");
-    wire_expect(watcher, "'snapshot': {'addedBodies': [], 'updatedBodies': [{'id': 2, 'body': {'shapes': [{'friction': 0.75}]}}]}");
+    wire_expect(watcher, "'snapshot': {'addedBodies': [], 'updatedBodies': [{'id': 2, 'body': {'shapes': "
+                         "[{'friction': 0.75}]}}]}");
     wire_ask(test->backend, "'world': 'yard', 'step': {}");
     wire_expect(watcher, "'snapshot': {'tick': 1, 'updatedBodies': []}");
 }

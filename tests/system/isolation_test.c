@@ -9,10 +9,14 @@
 // Each tick takes many times its period: a tight heap that never sleeps, solved a hundred times over.
 static void create_heavy(stage *test) {
     wire_ask(test->backend, "'world': 'heavy', 'createWorld': {'paused': true, 'scene': {'tickRate': 240,"
-                            "'velocityIterations': 100, 'positionIterations': 100, 'gravity': {'y': -10}, 'bodies': [{'type': 'static',"
-                            "'shapes': [{'chain': {'vertices': [{'x': -1, 'y': 99}, {'x': -1, 'y': -1}, {'x': 30, 'y': -1}, {'x': 30, 'y': 99}]}}]}]}}");
+                            "'velocityIterations': 100, 'positionIterations': 100, 'gravity': {'y': -10}, "
+                            "'bodies': [{'type': 'static',"
+                            "'shapes': [{'chain': {'vertices': [{'x': -1, 'y': 99}, {'x': -1, 'y': -1}, "
+                            "{'x': 30, 'y': -1}, {'x': 30, 'y': 99}]}}]}]}}");
     for (int i = 0; i < 900; i++)
-        wire_ask(test->backend, "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %g}, 'allowSleep': false, " BALL "}", i % 30, (i / 30) * 0.8);
+        wire_ask(test->backend,
+                 "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %g}, 'allowSleep': false, " BALL "}",
+                 i % 30, (i / 30) * 0.8);
     wire_ask(test->backend, "'world': 'heavy', 'resume': {}");
 }
 
@@ -33,13 +37,16 @@ static void a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_a
     uint64_t skipped = describe(test, LIGHT)->skipped_ticks; // none, unless the machine itself stalls
     assert_true(skipped < describe(test, HEAVY)->skipped_ticks / 3);
 
-    const pb_error *refusal = wire_answer(test->backend, wire_send(test->backend, "'createWorld': {'builtinScene': 'empty'}"))->error;
+    const pb_error *refusal =
+        wire_answer(test->backend, wire_send(test->backend, "'createWorld': {'builtinScene': 'empty'}"))
+            ->error;
     assert_matches(refusal, "'code': 'overloaded'");
     assert_contains(refusal->message, "--max-load");
     wire_ask(test->backend, "'world': 'heavy', 'destroyWorld': {}");
     for (time_t began = time(NULL);; wire_await(watcher, "'snapshot': {}")) {
         require(time(NULL) - began < PATIENCE_MS / 1000, "the server is still overloaded");
-        if (wire_answer(test->backend, wire_send(test->backend, "'createWorld': {'builtinScene': 'empty'}"))->kind_case == PB_SERVER_MESSAGE_KIND_REPLY)
+        if (wire_answer(test->backend, wire_send(test->backend, "'createWorld': {'builtinScene': 'empty'}"))
+                ->kind_case == PB_SERVER_MESSAGE_KIND_REPLY)
             break;
     }
 }
@@ -58,7 +65,8 @@ static void a_long_step_gives_way_to_other_worlds_and_is_no_overload(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_are_taken, "--workers", "1", "--max-load", "20"),
+        STAGE_TEST_WITH(a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_are_taken,
+                        "--workers", "1", "--max-load", "20"),
         STAGE_TEST_WITH(a_long_step_gives_way_to_other_worlds_and_is_no_overload, "--workers", "1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,19 +10,23 @@ static void expect_named(const pb_server_message *answer, const char *code, cons
     assert_contains(answer->error->message, flag);
 }
 
-#define expect_limit(client, flag, ...) expect_named(wire_answer(client, wire_send(client, __VA_ARGS__)), "limitExceeded", flag)
+#define expect_limit(client, flag, ...)                                                                      \
+    expect_named(wire_answer(client, wire_send(client, __VA_ARGS__)), "limitExceeded", flag)
 
 static void the_limits_of_a_world(void **state) {
     wire *backend = ((stage *)*state)->backend;
     expect_limit(backend, "--max-bodies", "'createWorld': {'builtinScene': 'arena'}");
-    expect_limit(backend, "--max-joints", "'world': 'yard', 'createJoint': {'bodyA': 1, 'bodyB': 2, 'weld': {}}");
+    expect_limit(backend, "--max-joints",
+                 "'world': 'yard', 'createJoint': {'bodyA': 1, 'bodyB': 2, 'weld': {}}");
     expect_limit(backend, "--max-step", "'world': 'yard', 'step': {'ticks': 10}");
     expect_limit(backend, "--max-query-work", "'world': 'yard', 'query': {'circle': {'radius': 99}}");
     wire_ask(backend, "'world': 'yard', 'atTick': 99, 'pause': {}");
     expect_limit(backend, "--max-scheduled", "'world': 'yard', 'atTick': 99, 'pause': {}");
     wire_ask(backend, "'world': 'live', 'createWorld': {'builtinScene': 'empty'}");
     expect_limit(backend, "--max-worlds", "'createWorld': {'builtinScene': 'empty'}");
-    expect_limit(backend, "--max-spawns", "'world': 'live', 'batch': {'commands': [{'spawn': {" BALL "}}, {'spawn': {" BALL "}}, {'spawn': {" BALL "}}]}");
+    expect_limit(backend, "--max-spawns",
+                 "'world': 'live', 'batch': {'commands': [{'spawn': {" BALL "}}, {'spawn': {" BALL
+                 "}}, {'spawn': {" BALL "}}]}");
 }
 
 static void too_many_contacts_pause_the_world(void **state) {
@@ -53,7 +57,8 @@ static void a_flood_closes_that_connection_alone(void **state) {
         wire_ask(flooders[i], "'ping': {}"); // A burst is allowed.
         for (int k = 0; k < 2000; k++)
             wire_queue(flooders[i], "'heartbeat': {}");
-        expect_named(wire_answer(flooders[i], wire_send(flooders[i], "'ping': {}")), "rateLimited", i ? "--max-rate" : "--max-player-rate");
+        expect_named(wire_answer(flooders[i], wire_send(flooders[i], "'ping': {}")), "rateLimited",
+                     i ? "--max-rate" : "--max-player-rate");
     }
     wire_ask(test->backend, "'world': 'yard', 'step': {}");
 }
@@ -75,9 +80,11 @@ static void unread_events_are_bounded(void **state) {
 
 static void a_limit_that_makes_no_sense_is_bad_usage(void **state) {
     (void)state;
-    static const char *const cases[][2] = {{"--max-bodies", "0"}, {"--max-frame", "4MB"}, {"--grace", "-1"}, {"--idle-timeout", ""}};
+    static const char *const cases[][2] = {
+        {"--max-bodies", "0"}, {"--max-frame", "4MB"}, {"--grace", "-1"}, {"--idle-timeout", ""}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0", cases[i][0], cases[i][1]), NULL);
+        outcome result =
+            child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0", cases[i][0], cases[i][1]), NULL);
         outcome_expect(&result, 2);
         assert_contains(result.err, cases[i][0]);
         outcome_free(&result);
@@ -86,9 +93,12 @@ static void a_limit_that_makes_no_sense_is_bad_usage(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(the_limits_of_a_world, "--max-worlds", "2", "--max-bodies", "8", "--max-joints", "0", "--max-spawns", "2", "--max-scheduled", "1", "--max-step", "9", "--max-query-work", "1"),
+        STAGE_TEST_WITH(the_limits_of_a_world, "--max-worlds", "2", "--max-bodies", "8", "--max-joints", "0",
+                        "--max-spawns", "2", "--max-scheduled", "1", "--max-step", "9", "--max-query-work",
+                        "1"),
         STAGE_TEST_WITH(too_many_contacts_pause_the_world, "--max-contacts", "2"),
-        SECURE_TEST_WITH(frames_are_small_but_for_backends, "--max-frame", "3000", "--max-player-frame", "1000"),
+        SECURE_TEST_WITH(frames_are_small_but_for_backends, "--max-frame", "3000", "--max-player-frame",
+                         "1000"),
         SECURE_TEST_WITH(a_flood_closes_that_connection_alone, "--max-rate", "50", "--max-player-rate", "50"),
         STAGE_TEST_WITH(a_connection_too_many_is_told_why, "--max-connections", "2"),
         STAGE_TEST_WITH(unread_events_are_bounded, "--max-queued", "524288"),

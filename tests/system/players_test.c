@@ -20,12 +20,15 @@ static seated take_seat(stage *test, const char *subject) {
     const pb_joined *joined = wire_ask(player.link, "'join': {'takeSeat': true}")->joined;
     player.id = joined->player->id;
     snprintf(player.resume, sizeof player.resume, "%s", joined->resume_token);
-    wire_await(test->backend, "'event': {'world': 'yard', 'playerJoined': {'id': %ju, 'subject': '%s', 'connected': true}}", player.id, subject);
+    wire_await(test->backend,
+               "'event': {'world': 'yard', 'playerJoined': {'id': %ju, 'subject': '%s', 'connected': true}}",
+               player.id, subject);
     return player;
 }
 
 static void expect_target(stage *test, const char *body, bool has_one) {
-    const pb_explanation *why = wire_ask(test->backend, "'world': 'yard', 'explain': {'body': '%s'}", body)->explanation;
+    const pb_explanation *why =
+        wire_ask(test->backend, "'world': 'yard', 'explain': {'body': '%s'}", body)->explanation;
     assert_int_equal(strstr(why->text, "no target") == NULL, has_one);
 }
 
@@ -36,13 +39,16 @@ static void a_dropped_player_stops_and_its_seat_waits_for_it(void **state) {
     wire_ask(ann.link, "'ping': {}");
     expect_target(test, "red", true);
     wire_close(ann.link);
-    wire_expect(test->backend, "'event': {'playerDropped': {'id': %ju, 'seat': %d, 'connected': false}}", ann.id, RED);
+    wire_expect(test->backend, "'event': {'playerDropped': {'id': %ju, 'seat': %d, 'connected': false}}",
+                ann.id, RED);
     expect_target(test, "red", false);
-    wire_refused(stage_connect_as(test, "player", "bob", "yard"), "'join': {'seat': 'red'}", "noSeat", "join.seat");
+    wire_refused(stage_connect_as(test, "player", "bob", "yard"), "'join': {'seat': 'red'}", "noSeat",
+                 "join.seat");
 
     wire *again = stage_connect_as(test, "player", "ann", "yard");
     assert_matches(wire_ask(again, "'join': {'resumeToken': '%s'}", ann.resume)->joined,
-                   "'resumed': true, 'seat': %d, 'player': {'id': %ju}, 'world': {'players': 1}", RED, ann.id);
+                   "'resumed': true, 'seat': %d, 'player': {'id': %ju}, 'world': {'players': 1}", RED,
+                   ann.id);
     wire_expect(test->backend, "'event': {'playerResumed': {'id': %ju, 'connected': true}}", ann.id);
     wire_await(again, "'snapshot': {'lastInput': %u}", wire_send(again, GO_RIGHT));
 }
@@ -51,7 +57,8 @@ static void the_seat_is_freed_when_the_grace_period_ends(void **state) {
     stage *test = *state;
     seated ann = take_seat(test, "ann");
     wire_close(ann.link);
-    wire_await(test->backend, "'event': {'playerLeft': {'player': {'id': %ju}, 'reason': 'timedOut'}}", ann.id);
+    wire_await(test->backend, "'event': {'playerLeft': {'player': {'id': %ju}, 'reason': 'timedOut'}}",
+               ann.id);
     wire *late = stage_connect_as(test, "player", "ann", "yard");
     wire_send(late, "'join': {'resumeToken': '%s'}", ann.resume);
     wire_expect(late, "'error': {'code': 'unknownPlayer', 'path': 'join.resumeToken'}");
@@ -86,8 +93,9 @@ static void one_token_holds_one_seat(void **state) {
     seated ann = take_seat(test, "ann");
     stage_play(test, "ann", "yard", "");
     wire_ask(ann.link, "'ping': {}");
-    assert_matches(wire_ask(stage_connect_as(test, "player", "ann", "yard"), "'join': {'seat': 'blue'}")->joined,
-                   "'seat': %d, 'resumed': true, 'world': {'players': 1}", RED);
+    assert_matches(
+        wire_ask(stage_connect_as(test, "player", "ann", "yard"), "'join': {'seat': 'blue'}")->joined,
+        "'seat': %d, 'resumed': true, 'world': {'players': 1}", RED);
     wire_await_goodbye(ann.link, "replaced");
 }
 
@@ -95,7 +103,8 @@ static void a_silent_client_is_asked_for_a_heartbeat_and_then_dropped(void **sta
     stage *test = *state;
     seated ann = take_seat(test, "ann");
     ann.link->mute = true;
-    wire_expect(test->backend, "'event': {'playerDropped': {'id': %ju}}", ann.id); // It answers its own meanwhile.
+    wire_expect(test->backend, "'event': {'playerDropped': {'id': %ju}}",
+                ann.id); // It answers its own meanwhile.
     wire_await(ann.link, "'heartbeat': {}");
     wire_await_goodbye(ann.link, "timeout");
     wire_ask(test->backend, "'listWorlds': {}");
@@ -108,27 +117,32 @@ static void a_body_is_given_and_taken_away(void **state) {
     wire_refused(bob, GO_RIGHT, "noSeat", "input");
     wire_ask(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': %ju}", ann.id);
     wire_await(ann.link, "'event': {'playerChanged': {'seat': %d, 'bodies': [%d, %d]}}", RED, BOX, RED);
-    wire_await(ann.link, "'snapshot': {'lastInput': %u}", wire_send(ann.link, "'input': {'body': 'box', 'targetAngle': {'angle': 1}}"));
+    wire_await(ann.link, "'snapshot': {'lastInput': %u}",
+               wire_send(ann.link, "'input': {'body': 'box', 'targetAngle': {'angle': 1}}"));
     wire_ask(ann.link, "'atTick': 2, 'setTargetAngle': {'body': 'box', 'angle': 2}");
     expect_target(test, "box", true);
 
-    wire_ask(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': %ju}", (uintmax_t)bob->client_id);
+    wire_ask(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': %ju}",
+             (uintmax_t)bob->client_id);
     wire_await(ann.link, "'event': {'playerChanged': {'bodies': [%d]}}", RED);
     wire_await(bob, "'event': {'playerChanged': {'seat': %d}}", BOX);
     wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 3}");
     expect_target(test, "box", false);
     wire_refused(ann.link, "'clearTargets': {'body': 'box'}", "permissionDenied", "clearTargets.body");
-    wire_refused(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': 999}", "unknownPlayer", "giveBody.player");
+    wire_refused(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': 999}",
+                 "unknownPlayer", "giveBody.player");
 
     wire_ask(test->backend, "'world': 'yard', 'destroyBody': {'body': 'box'}");
-    assert_matches(wire_ask(test->backend, "'world': 'yard', 'listPlayers': {}")->player_list,
-                   "'players': [{'subject': 'ann', 'bodies': [%d]}, {'subject': 'bob', 'seat': 0, 'bodies': []}]", RED);
+    assert_matches(
+        wire_ask(test->backend, "'world': 'yard', 'listPlayers': {}")->player_list,
+        "'players': [{'subject': 'ann', 'bodies': [%d]}, {'subject': 'bob', 'seat': 0, 'bodies': []}]", RED);
 }
 
 static void a_kicked_player_is_told_why_and_cannot_resume(void **state) {
     stage *test = *state;
     seated ann = take_seat(test, "ann");
-    wire_refused(test->backend, "'world': 'yard', 'kick': {'reason': 'two\\nlines'}", "invalidArgument", "kick.reason");
+    wire_refused(test->backend, "'world': 'yard', 'kick': {'reason': 'two\\nlines'}", "invalidArgument",
+                 "kick.reason");
     wire_send(test->backend, "'world': 'yard', 'kick': {'player': %ju, 'reason': '100%% rude'}", ann.id);
     wire_expect(test->backend, "'event': {'playerLeft': {'reason': 'kicked'}}");
     wire_await(ann.link, "'goodbye': {'code': 'kicked', 'message': '100%% rude'}");
@@ -142,7 +156,8 @@ static void messages_go_between_a_player_and_its_backend_and_to_nobody_else(void
     seated ann = take_seat(test, "ann"), bob = take_seat(test, "bob");
     wire_ask(bob.link, "'subscribe': {}");
     wire_ask(ann.link, "'tellBackend': {'data': 'AP8K', 'seenTick': 2.5}");
-    wire_expect(test->backend, "'event': {'message': {'player': %ju, 'data': 'AP8K', 'seenTick': 2.5}}", ann.id);
+    wire_expect(test->backend, "'event': {'message': {'player': %ju, 'data': 'AP8K', 'seenTick': 2.5}}",
+                ann.id);
     wire_ask(test->backend, "'world': 'yard', 'tellPlayer': {'player': %ju, 'data': 'YQ=='}", ann.id);
     wire_ask(test->backend, "'world': 'yard', 'tellPlayer': {'data': 'Yg=='}");
     wire_expect(ann.link, "'event': {'message': {'player': 0, 'data': 'YQ=='}}");
@@ -157,8 +172,10 @@ static void a_late_input_is_applied_at_once_and_counted(void **state) {
     seated ann = take_seat(test, "ann");
     wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 5}");
     wire_send(ann.link, "'atTick': 6, " GO_RIGHT);
-    wire_await(ann.link, "'snapshot': {'tick': 5, 'lastInput': %u}", wire_send(ann.link, "'atTick': 5, " GO_RIGHT));
-    assert_matches(wire_ask(test->backend, "'world': 'yard', 'listPlayers': {}")->player_list, "'players': [{'lateInputs': 1}]");
+    wire_await(ann.link, "'snapshot': {'tick': 5, 'lastInput': %u}",
+               wire_send(ann.link, "'atTick': 5, " GO_RIGHT));
+    assert_matches(wire_ask(test->backend, "'world': 'yard', 'listPlayers': {}")->player_list,
+                   "'players': [{'lateInputs': 1}]");
     assert_matches(wire_ask(test->backend, "'listWorlds': {}")->world_list, "'worlds': [{'lateInputs': 1}]");
 }
 
@@ -174,7 +191,8 @@ static void a_world_ends_after_standing_empty_and_not_while_a_player_is_in_it(vo
     wire_ask(player, "'leave': {}");
     wire_expect(test->backend, "'event': {'world': 'busy', 'worldDestroyed': {}}");
     assert_matches(wire_ask(test->backend, "'listWorlds': {}")->world_list, "'worlds': [{'name': 'yard'}]");
-    wire_refused(test->backend, "'createWorld': {'builtinScene': 'empty', 'emptyTimeout': 0}", "invalidArgument", "createWorld.emptyTimeout");
+    wire_refused(test->backend, "'createWorld': {'builtinScene': 'empty', 'emptyTimeout': 0}",
+                 "invalidArgument", "createWorld.emptyTimeout");
 }
 
 int main(void) {

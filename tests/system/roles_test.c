@@ -16,8 +16,8 @@ static const char scene[] =
     "'joints': [{'name': 'rod', 'bodyA': 'floor', 'bodyB': 'box', 'distance': {}}],"
     "'pendulums': [{'body': 'bob', 'g': 9, 'amplitude': 0.5}]";
 
-// The sender has joined: a backend or a player as the owner of "red" and "car". Another player has "blue", and
-// %ju stands for that one's id. Whoever is listed must be obeyed, and the rest must be denied.
+// The sender has joined: a backend or a player as the owner of "red" and "car". Another player has "blue",
+// and %ju stands for that one's id. Whoever is listed must be obeyed, and the rest must be denied.
 static const struct {
     const char *request, *fields, *allowed;
 } requests[] = {
@@ -87,7 +87,8 @@ static void create(stage *test, const char *world) {
 }
 
 static uint64_t hash_after_steps(stage *test, const char *world) {
-    return strtoull(wire_ask(test->backend, "'world': '%s', 'step': {'ticks': 5}", world)->stepped->state_hash, NULL, 16);
+    return strtoull(
+        wire_ask(test->backend, "'world': '%s', 'step': {'ticks': 5}", world)->stepped->state_hash, NULL, 16);
 }
 
 // Returns the code that it is refused with, or 0. Some requests have no answer but a refusal.
@@ -95,8 +96,10 @@ static pb_error_code try_request(wire *sender, size_t index, uint64_t other) {
     char fields[256];
     const char *mark = strstr(requests[index].fields, "%ju");
     if (mark)
-        snprintf(fields, sizeof fields, "%.*s%ju", (int)(mark - requests[index].fields), requests[index].fields, (uintmax_t)other);
-    uint32_t seq = wire_queue(sender, "'%s': {%s}", requests[index].request, mark ? fields : requests[index].fields);
+        snprintf(fields, sizeof fields, "%.*s%ju", (int)(mark - requests[index].fields),
+                 requests[index].fields, (uintmax_t)other);
+    uint32_t seq =
+        wire_queue(sender, "'%s': {%s}", requests[index].request, mark ? fields : requests[index].fields);
     uint32_t last = wire_send(sender, "'listWorlds': {}");
     pb_error_code code = 0;
     for (const pb_server_message *message; (message = wire_next(sender))->seq != last;) {
@@ -120,7 +123,8 @@ static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **
         wire *sender = stage_connect_as(test, role, "ann", world);
         wire_ask(sender, "'world': '%s', 'join': {%s}", world, role[0] == 's' ? "" : "'seat': 'red'");
         if (role[0] != 's')
-            wire_ask(test->backend, "'world': '%s', 'giveBody': {'body': 'car', 'player': %ju}", world, (uintmax_t)sender->client_id);
+            wire_ask(test->backend, "'world': '%s', 'giveBody': {'body': 'car', 'player': %ju}", world,
+                     (uintmax_t)sender->client_id);
 
         bool allowed = strchr(requests[index].allowed, role[0]);
         pb_error_code code = try_request(sender, index, other->client_id);
@@ -136,9 +140,11 @@ static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **
 static void the_walk_has_every_request_of_the_schema(void **state) {
     (void)state;
     const ProtobufCMessageDescriptor *type = &pb_client_message_descriptor;
-    for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields; field++) {
+    for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields;
+         field++) {
         // These two have tests of their own.
-        bool found = field->id == PB_CLIENT_MESSAGE_REQUEST_HELLO || field->id == PB_CLIENT_MESSAGE_REQUEST_JOIN;
+        bool found =
+            field->id == PB_CLIENT_MESSAGE_REQUEST_HELLO || field->id == PB_CLIENT_MESSAGE_REQUEST_JOIN;
         for (size_t i = 0; i < COUNT_OF(requests); i++)
             found |= strcmp(requests[i].request, spelling_of_field(field).text) == 0;
         require(found || !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF), "%s is not walked", field->name);
@@ -164,9 +170,10 @@ static void a_token_is_for_one_world_and_a_spectator_takes_no_part(void **state)
     wire_refused(spectator, "'join': {'seat': 'red'}", "permissionDenied", "join.seat");
     wire_refused(spectator, "'join': {'asPlayer': true}", "permissionDenied", "join.asPlayer");
     wire_refused(spectator, "'join': {'resumeToken': 'x'}", "permissionDenied", "join.resumeToken");
-    wire_refused(spectator, "'world': 'yard', 'atTick': 99, 'explain': {'body': 'red'}", "permissionDenied", "atTick");
-    wire_refused(stage_connect_as(test, "player", "ann", "yard"), "'world': 'yard', 'clearTargets': {'body': 'red'}",
-                 "permissionDenied", "clearTargets");
+    wire_refused(spectator, "'world': 'yard', 'atTick': 99, 'explain': {'body': 'red'}", "permissionDenied",
+                 "atTick");
+    wire_refused(stage_connect_as(test, "player", "ann", "yard"),
+                 "'world': 'yard', 'clearTargets': {'body': 'red'}", "permissionDenied", "clearTargets");
 }
 
 static void a_player_can_tighten_its_limits_but_not_raise_them(void **state) {
@@ -175,7 +182,8 @@ static void a_player_can_tighten_its_limits_but_not_raise_them(void **state) {
     wire *player = stage_play(test, "ann", "pit", "'seat': 'red'");
     const double asked[] = {100, 2}, reached[] = {4, 2};
     for (size_t i = 0; i < COUNT_OF(asked); i++) {
-        wire_ask(player, "'setTargetVelocity': {'body': 'red', 'velocity': {'x': 50}, 'maxSpeed': %g}", asked[i]);
+        wire_ask(player, "'setTargetVelocity': {'body': 'red', 'velocity': {'x': 50}, 'maxSpeed': %g}",
+                 asked[i]);
         wire_ask(test->backend, "'world': 'pit', 'step': {'ticks': 30}");
         const pb_snapshot *last = wire_await(player, "'snapshot': {'tick': %zu}", 30 * (i + 1))->snapshot;
         assert_near(last->velocity_x[0], reached[i], 0.004);

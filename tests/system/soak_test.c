@@ -1,4 +1,5 @@
-// Ordinary bots, beside clients that flood, stall, fall silent and come and go. DETENT_SOAK_ROUNDS lengthens it.
+// Ordinary bots, beside clients that flood, stall, fall silent and come and go. DETENT_SOAK_ROUNDS lengthens
+// it.
 
 #include "stage.h"
 
@@ -53,7 +54,8 @@ static void misbehave(stage *test, int kind, const char *subject) {
         flood(stage_play(test, subject, "arena", "'asPlayer': true"));
     } else if (kind == 2) { // a reader that stalls with replies piling up
         wire *client = stage_open(test, 2048);
-        wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%s'}", token_for("spectator", subject, "arena").text);
+        wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%s'}",
+                   token_for("spectator", subject, "arena").text);
         wire_queue(client, "'join': {}");
         for (int i = 0; i < 400; i++)
             wire_queue(client, "'query': {'circle': {'radius': 99}}");
@@ -92,8 +94,10 @@ static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(v
     wire *watcher = stage_join(test, "arena", "'compact': true");
     size_t descriptors = count_descriptors(server);
     child bots;
-    child_start(&bots, ARGS(DETENT_PATH, "--server", test->server.address, "--token", token_for("backend", "bots", "").text),
-                ARGS("bots", "--world", "arena", "--players", "16", "--seconds", "3600", "--json"));
+    child_start(
+        &bots,
+        ARGS(DETENT_PATH, "--server", test->server.address, "--token", token_for("backend", "bots", "").text),
+        ARGS("bots", "--world", "arena", "--players", "16", "--seconds", "3600", "--json"));
     await_connections(test, watcher, BOTS + 3);
 
     double warm = 0;
@@ -106,22 +110,25 @@ static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(v
     outcome result = child_finish(&bots);
     json_t *report = json_loads(result.out, 0, NULL);
     double share = number_in(report, "snapshots") / number_in(report, "seconds") / BOTS / 20;
-    print_message("%d rounds: %.1f MB, then %.1f MB; the bots got %.4f of their snapshots at %.2f Hz\n", rounds, warm, last, share,
-                  number_in(report, "tickHz"));
+    print_message("%d rounds: %.1f MB, then %.1f MB; the bots got %.4f of their snapshots at %.2f Hz\n",
+                  rounds, warm, last, share, number_in(report, "tickHz"));
     assert_true(last < warm + 4); // Each round's clients hold more than this between them.
     assert_true(number_in(report, "clients") == BOTS && number_in(report, "errors") == 0);
     assert_true(share > 0.97);
 
     await_connections(test, watcher, 2);
     assert_int_equal(count_descriptors(server), descriptors);
-    assert_int_equal(wire_ask(test->backend, "'world': 'arena', 'listPlayers': {}")->player_list->n_players, 0);
+    assert_int_equal(wire_ask(test->backend, "'world': 'arena', 'listPlayers': {}")->player_list->n_players,
+                     0);
     json_decref(report);
     outcome_free(&result);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SECURE_TEST_WITH(memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate, "--workers", "1", "--scene", "arena", "--handshake-timeout", "1", "--idle-timeout", "2", "--grace", "0.5"),
+        SECURE_TEST_WITH(memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate, "--workers", "1",
+                         "--scene", "arena", "--handshake-timeout", "1", "--idle-timeout", "2", "--grace",
+                         "0.5"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,8 +54,8 @@ token token_sign(const char *algorithm, const char *secret, const char *claims) 
 
 token token_for(const char *role, const char *subject, const char *world) {
     char claims[512];
-    snprintf(claims, sizeof claims, "'role': '%s', 'sub': '%s', 'world': '%s', 'exp': %jd", role, subject, world,
-             (intmax_t)time(NULL) + 3600);
+    snprintf(claims, sizeof claims, "'role': '%s', 'sub': '%s', 'world': '%s', 'exp': %jd", role, subject,
+             world, (intmax_t)time(NULL) + 3600);
     return token_sign("HS256", STAGE_SECRET, claims);
 }
 
@@ -83,7 +83,8 @@ wire *stage_open(stage *self, int receive_buffer) {
 
 wire *stage_connect_as(stage *self, const char *role, const char *subject, const char *world) {
     wire *client = stage_open(self, 0);
-    client->client_id = wire_ask(client, "'hello': {'protocolVersion': 1, 'token': '%s'}", token_for(role, subject, world).text)
+    client->client_id = wire_ask(client, "'hello': {'protocolVersion': 1, 'token': '%s'}",
+                                 token_for(role, subject, world).text)
                             ->welcome->client_id;
     return client;
 }

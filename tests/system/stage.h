@@ -32,7 +32,8 @@ int stage_teardown(void **state);
 int stage_setup_secure(void **state);
 #define SECURE_TEST(name) cmocka_unit_test_setup_teardown(name, stage_setup_secure, stage_teardown)
 #define SECURE_TEST_WITH(name, ...)                                                                          \
-    cmocka_unit_test_prestate_setup_teardown(name, stage_setup_secure, stage_teardown, (void *)ARGS(__VA_ARGS__))
+    cmocka_unit_test_prestate_setup_teardown(name, stage_setup_secure, stage_teardown,                       \
+                                             (void *)ARGS(__VA_ARGS__))
 
 typedef struct {
     char text[1024];

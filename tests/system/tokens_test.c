@@ -12,7 +12,8 @@ static void expect_refusal(stage *test, const char *text, const char *cause) {
     wire *client = stage_open(test, 0);
     wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%s'}", text);
     wire_send(client, "'world': 'yard', 'destroyWorld': {}");
-    const pb_error *goodbye = wire_expect(client, "'goodbye': {'code': 'unauthenticated', 'path': 'hello.token'}")->goodbye;
+    const pb_error *goodbye =
+        wire_expect(client, "'goodbye': {'code': 'unauthenticated', 'path': 'hello.token'}")->goodbye;
     assert_contains(goodbye->message, cause);
     wire_expect_end(client);
 }
@@ -44,14 +45,16 @@ static void a_token_must_be_signed_by_hs256_with_the_secret_and_have_every_claim
         cut.text[strlen(cut.text) - 1] = '\0';
         expect_refusal(test, cut.text, "signed by HS256");
     }
-    assert_matches(wire_ask(stage_open(test, 0), "'hello': {'protocolVersion': 1, 'token': '%s'}", good.text)->welcome,
-                   "'role': 'player', 'world': 'yard', 'idleTimeout': 15.0");
+    assert_matches(
+        wire_ask(stage_open(test, 0), "'hello': {'protocolVersion': 1, 'token': '%s'}", good.text)->welcome,
+        "'role': 'player', 'world': 'yard', 'idleTimeout': 15.0");
     wire_ask(test->backend, "'world': 'yard', 'ping': {}");
 }
 
 static void without_a_secret_a_token_is_ignored(void **state) {
-    assert_matches(wire_ask(stage_open(*state, 0), "'hello': {'protocolVersion': 1, 'token': 'junk'}")->welcome,
-                   "'role': 'backend'");
+    assert_matches(
+        wire_ask(stage_open(*state, 0), "'hello': {'protocolVersion': 1, 'token': 'junk'}")->welcome,
+        "'role': 'backend'");
 }
 
 static void no_secret_or_token_reaches_the_log(void **state) {
@@ -60,7 +63,8 @@ static void no_secret_or_token_reaches_the_log(void **state) {
     expect_refusal(test, expired.text, "expired");
     wire *player = stage_connect_as(test, "player", "ann", "yard");
     char resume[64];
-    snprintf(resume, sizeof resume, "%s", wire_ask(player, "'join': {'takeSeat': true}")->joined->resume_token);
+    snprintf(resume, sizeof resume, "%s",
+             wire_ask(player, "'join': {'takeSeat': true}")->joined->resume_token);
     wire_ask(stage_connect_as(test, "player", "ann", "yard"), "'join': {'resumeToken': '%s'}", resume);
 
     outcome result = stage_stop(test, SIGTERM);
@@ -82,7 +86,8 @@ static void a_secret_that_is_missing_or_empty_and_half_of_tls_are_bad_usage(void
         {"as a certificate in PEM", "--tls-cert", blank.path, "--tls-key", blank.path},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), ARGS(cases[i][1], cases[i][2], cases[i][3], cases[i][4]));
+        outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"),
+                                   ARGS(cases[i][1], cases[i][2], cases[i][3], cases[i][4]));
         outcome_expect(&result, 2);
         assert_contains(result.err, cases[i][0]);
         outcome_free(&result);
