@@ -73,7 +73,8 @@ static bool query(sim *world, const pb_query *request, fault *why) {
 static bool join(theatre *stage, viewer *client, const pb_join *request, fault *why) {
     const sim_entity *seat = request->seat ? sim_body_find(stage->world, request->seat, why) : NULL;
     interest wanted;
-    if (!interest_read(stage->world, request->interest, seat ? seat->id : 0, &wanted, why))
+    if (!interest_read(stage->world, request->interest, seat || request->as_player, seat ? seat->id : 0,
+                       &wanted, why))
         return false;
     if (client->present)
         theatre_leave(stage, client);
@@ -86,7 +87,8 @@ static bool join(theatre *stage, viewer *client, const pb_join *request, fault *
 
 static bool set_interest(theatre *stage, viewer *client, const pb_interest *request, fault *why) {
     interest wanted;
-    if (!interest_read(stage->world, request, client->reader.interest.seat, &wanted, why))
+    const interest *old = &client->reader.interest;
+    if (!interest_read(stage->world, request, old->imposed.kind != SIM_AREA_NONE, old->seat, &wanted, why))
         return false;
     publisher_set_interest(&stage->publisher, &client->reader, &wanted);
     return true;
