@@ -17,6 +17,22 @@ static int compare_lines(const void *left, const void *right) {
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
+static bool is_subscription(const pb_client_message *message) {
+    return message->request_case == PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE ||
+           message->request_case == PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE;
+}
+
+// Only contacts have to be asked for. Every other event is printed in any case.
+static double least_impulse(const pb_client_message *message) {
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE)
+        return INFINITY;
+    const pb_subscribe *request = message->subscribe;
+    bool wanted = request->n_topics == 0;
+    for (size_t i = 0; i < request->n_topics; i++)
+        wanted |= request->topics[i] == PB_TOPIC_CONTACTS;
+    return wanted ? request->min_impulse : INFINITY;
+}
+
 static bool check(sim *world, pb_client_message *message, fault *why) {
     if (!message_sanitize(&message->base, why))
         return false;
@@ -24,7 +40,7 @@ static bool check(sim *world, pb_client_message *message, fault *why) {
         return sim_check(world, message, why);
     if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
         return fault_invalid(why, "", "the line holds no command");
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP || is_subscription(message))
         return true;
     fault_invalid(why, "", "is a request for a server, not a command for a world");
     return message_blame_request(message, why);
@@ -64,7 +80,9 @@ void script_play(script *self, sim *world) {
          self->next++) {
         const script_line *line = &self->lines.items[self->next];
         fault why;
-        if (!sim_apply_unheard(world, line->message, 0, &why))
+        if (is_subscription(line->message))
+            sim_report_contacts(world, least_impulse(line->message));
+        else if (!sim_apply_unheard(world, line->message, 0, &why))
             complain(self, line->start, &why);
     }
 }

@@ -9,7 +9,8 @@ b2JointEdge *heaviest_hinge(const physics_world &world, const std::vector<Share>
     b2JointEdge *best = nullptr;
     for (const Share &share : welded) {
         each_edge(share.body->native->GetJointList(), [&](b2JointEdge &edge) {
-            if (edge.joint->GetType() != e_revoluteJoint || Body::of(edge.other).visit == world.visit)
+            if (edge.joint->GetType() != e_revoluteJoint || Joint::of(edge.joint).def.gauged ||
+                Body::of(edge.other).visit == world.visit)
                 return;
             if (!best || Body::of(edge.other).inverse_mass() < Body::of(best->other).inverse_mass())
                 best = &edge;
@@ -25,7 +26,8 @@ void assembly_gather(physics_world &world, Body &body, std::vector<Share> &share
     shares.assign(1, {&body, {}, 0, 0});
     for (size_t i = 0; i < shares.size() && shares.size() < max_reach; i++) {
         each_edge(shares[i].body->native->GetJointList(), [&](b2JointEdge &edge) {
-            bool rigid = edge.joint->GetType() == e_weldJoint && Joint::of(edge.joint).def.frequency == 0;
+            bool rigid = edge.joint->GetType() == e_weldJoint && Joint::of(edge.joint).def.frequency == 0 &&
+                         !Joint::of(edge.joint).def.gauged;
             if (Body *other = rigid && shares.size() < max_reach ? first_visit(world, edge.other) : nullptr)
                 shares.push_back({other, {}, 0, 0});
         });

@@ -12,6 +12,18 @@ void create_native(physics_world &world, Body &body, b2BodyDef &def) {
     body.native = world.native->CreateBody(&def);
 }
 
+void create_native_like(physics_world &world, Body &body, const b2Body *model) {
+    b2BodyDef def;
+    def.type = model->GetType();
+    def.linearDamping = model->GetLinearDamping();
+    def.angularDamping = model->GetAngularDamping();
+    def.gravityScale = model->GetGravityScale();
+    def.fixedRotation = model->IsFixedRotation();
+    def.bullet = model->IsBullet();
+    def.allowSleep = model->IsSleepingAllowed();
+    create_native(world, body, def);
+}
+
 // The velocity comes last, because moving the centre of mass of a spinning body changes it.
 void set_mass_and_velocity(Body &body) {
     const physics_mass &mass = body.mass;
@@ -48,6 +60,16 @@ void enrol(physics_world &world, Body &body) {
     set_mass_and_velocity(body);
 }
 
+// Every point of the body goes on moving as it was.
+void change_mass(physics_world &world, Body &body, const physics_mass &mass) {
+    vec2 shift = vec2_rotate(vec2_sub(mass.center, body.mass.center), body.state.angle);
+    body.state.velocity = vec2_add_scaled(body.state.velocity, vec2_left(shift), body.state.angular_velocity);
+    body.mass = body.dynamic_mass = mass;
+    servo_detach(world, body);
+    set_mass_and_velocity(body);
+    joints_follow_mass(world, body);
+}
+
 struct Waker : b2QueryCallback {
     bool ReportFixture(b2Fixture *fixture) override {
         fixture->GetBody()->SetAwake(true);
@@ -72,7 +94,7 @@ void wake_around(physics_world &world, b2Body *body) {
 void body_read_state(Body &body) {
     const b2Body *native = body.native;
     body.state = {widen(native->GetPosition()), native->GetAngle(), widen(native->GetLinearVelocity()),
-                  native->GetAngularVelocity(), native->IsAwake()};
+                  native->GetAngularVelocity(), native->IsAwake(),  body.state.stopped};
 }
 
 // Box2D never wraps an angle, and a large float is too coarse to turn by a small step.
@@ -86,15 +108,7 @@ void body_rewrap(Body &body) {
 
 void body_rebuild(physics_world &world, Body &body) {
     b2Body *old = body.native;
-    b2BodyDef def;
-    def.type = old->GetType();
-    def.linearDamping = old->GetLinearDamping();
-    def.angularDamping = old->GetAngularDamping();
-    def.gravityScale = old->GetGravityScale();
-    def.fixedRotation = old->IsFixedRotation();
-    def.bullet = old->IsBullet();
-    def.allowSleep = old->IsSleepingAllowed();
-    create_native(world, body, def);
+    create_native_like(world, body, old);
     for (b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
         shape_copy(body.native, fixture);
     survey_label(world, body.native, body.tag);
@@ -144,6 +158,43 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     return {body.slot};
 }
 
+void physics_body_refit(physics_world *world, physics_body_id id, const physics_body_def *def,
+                        bool with_mass) {
+    Body &body = world->bodies[id.slot];
+    const physics_shape_def *end = def->shapes + def->shape_count;
+    for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        uint32_t source = shape_label(fixture).source;
+        shape_refit(fixture, *std::partition_point(def->shapes, end, [&](const physics_shape_def &shape) {
+                        return shape.source < source;
+                    }));
+    }
+    for (b2ContactEdge *edge = body.native->GetContactList(); edge; edge = edge->next) {
+        edge->contact->ResetFriction();
+        edge->contact->ResetRestitution();
+    }
+    if (with_mass && body.dynamic())
+        change_mass(*world, body, def->mass);
+    body_seek_contacts(body);
+    wake_around(*world, body.native);
+    body_read_state(body);
+}
+
+physics_body_id physics_body_copy(physics_world *world, const physics_world *from, physics_body_id id) {
+    const Body &model = from->bodies[id.slot];
+    Body &body = add_record(*world, model.tag);
+    body.state = model.state;
+    body.dynamic_mass = model.dynamic_mass;
+    body.mass = model.dynamic() ? model.dynamic_mass : physics_mass{};
+    body.bullet = model.bullet;
+    body.reach = model.reach;
+    create_native_like(*world, body, model.native);
+    b2Fixture *fixture = model.native->GetType() == b2_staticBody ? nullptr : model.native->GetFixtureList();
+    for (; fixture; fixture = fixture->GetNext())
+        shape_copy(body.native, fixture);
+    enrol(*world, body);
+    return {body.slot};
+}
+
 void physics_body_destroy(physics_world *world, physics_body_id id) {
     Body &body = world->bodies[id.slot];
     if (!body.native->GetFixtureList())
@@ -170,6 +221,7 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
     wake_around(*world, body.native);
     world->grid.fresh = false;
     body.native->SetTransform(narrow(position), float(nearest));
+    body.state.stopped &= !box2_contains(world->def.bounds, widen(narrow(position)));
     body_rewrap(body);
     wake_around(*world, body.native);
     body_read_state(body);

@@ -276,6 +276,7 @@ struct physics_world {
     uint64_t steps = 0;
     physics::History history;
     std::vector<physics_hit> hits;
+    std::vector<uint32_t> strays;
 
     uint64_t visit = 0;
     std::vector<physics::Share> scratch_shares;
@@ -314,6 +315,7 @@ void touches_forget_body(physics_world &world, const Body &body);
 
 // joint.cpp
 void joint_build(physics_world &world, Joint &joint);
+void joints_follow_mass(physics_world &world, Body &body);
 bool is_joined_apart(b2Body *a, const b2Body *b); // b is dynamic, and a joint keeps it from colliding with a
 void joints_follow_rewrap(Body &body, double shift); // the body's angle has changed by whole turns
 

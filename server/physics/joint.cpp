@@ -2,6 +2,8 @@
 
 #include "internal.hpp"
 
+#include <cfloat>
+
 namespace physics {
 namespace {
 
@@ -134,6 +136,18 @@ void joint_build(physics_world &world, Joint &joint) {
     joint.native = kinds[joint.def.type].build(world, joint);
 }
 
+// A spring's stiffness is worked out from the masses when its joint is made.
+void joints_follow_mass(physics_world &world, Body &body) {
+    for (b2JointEdge *edge = body.native->GetJointList(), *next; edge; edge = next) {
+        next = edge->next; // A new joint goes to the front.
+        if (is_servo(edge->joint) || Joint::of(edge->joint).def.frequency == 0)
+            continue;
+        Joint &joint = Joint::of(edge->joint);
+        world.native->DestroyJoint(joint.native);
+        joint_build(world, joint);
+    }
+}
+
 bool is_joined_apart(b2Body *a, const b2Body *b) {
     for (b2JointEdge *edge = a->GetJointList(); edge; edge = edge->next) {
         if (edge->other == b && b->GetType() == b2_dynamicBody && !edge->joint->GetCollideConnected())
@@ -179,4 +193,23 @@ void physics_joint_destroy(physics_world *world, physics_joint_id id) {
     b2Body *mover = b->GetType() == b2_dynamicBody ? b : a;
     for (b2Fixture *fixture = mover->GetFixtureList(); fixture; fixture = fixture->GetNext())
         fixture->Refilter();
+}
+
+physics_joint_id physics_joint_copy(physics_world *world, const physics_world *from, physics_joint_id id,
+                                    physics_body_id a, physics_body_id b) {
+    physics_joint_id copy = {world->joints.add()};
+    Joint &joint = world->joints[copy.slot] = from->joints[id.slot];
+    joint.def.a = a;
+    joint.def.b = b;
+    joint_build(*world, joint);
+    return copy;
+}
+
+physics_strain physics_joint_strain(const physics_world *world, physics_joint_id id) {
+    b2Joint *native = world->joints[id.slot].native;
+    if (!native->GetBodyA()->IsAwake() && !native->GetBodyB()->IsAwake())
+        return {}; // It may never have been solved.
+    double impulse = vec2_length(widen(native->GetReactionForce(1))),
+           twist = fabsf(native->GetReactionTorque(1));
+    return {lesser(impulse / world->def.dt, FLT_MAX), lesser(twist / world->def.dt, FLT_MAX)};
 }

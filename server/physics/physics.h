@@ -38,6 +38,7 @@ typedef struct {
     double dt;    // s
     int velocity_iterations, position_iterations;
     int max_contacts;
+    box2 bounds;      // a body whose origin ends a step outside is stopped there
     unsigned history; // steps that a query can look back
 } physics_world_def;
 
@@ -60,8 +61,10 @@ typedef struct {
 // then goes back to the state that it had before the step, and `culprits` names some bodies.
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits);
 
-// Counts the shapes of dynamic bodies that cover a point, up to `enough`.
-size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough);
+// Counts the shapes that can move and that cover a point, up to `enough`. It passes over the bodies whose
+// tags are in `except`, which is sorted.
+size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough, const uint32_t *except,
+                              size_t except_count);
 
 // `visit` is called at least once for each piece of a body whose bounding box touches `outer`, or for the
 // origin of one that has no shapes, and is told whether that touches `inner` too. The order is arbitrary.
@@ -111,7 +114,8 @@ typedef struct {
 typedef struct {
     const physics_contact *contacts;
     const physics_crossing *crossings;
-    size_t contact_count, crossing_count;
+    const uint32_t *strays; // bodies that have just been stopped outside the bounds
+    size_t contact_count, crossing_count, stray_count;
 } physics_events;
 
 // Of the last step, which must have succeeded.
@@ -134,7 +138,7 @@ typedef enum {
 
 typedef struct {
     physics_shape_type type;
-    uint32_t source;                 // the caller's number for the shape that this is a piece of
+    uint32_t source;                 // the caller's number for the shape that this is a piece of; never falls
     size_t first_point, point_count; // within the body's points
     double radius;                   // m
     double density;                  // kg/m²
@@ -151,6 +155,7 @@ typedef struct {
     vec2 velocity;           // m/s, of the centre of mass
     double angular_velocity; // rad/s
     bool awake;
+    bool stopped; // outside the bounds, where a step cannot move it unless to bring it back
 } physics_state;
 
 typedef struct {
@@ -176,6 +181,14 @@ typedef struct {
 physics_mass physics_weigh(const physics_body_def *def);
 
 physics_body_id physics_body_create(physics_world *world, const physics_body_def *def);
+
+// Gives a body the filters and materials of the shapes in `def`, and wakes what is near it. The geometry
+// must be the body's own.
+void physics_body_refit(physics_world *world, physics_body_id id, const physics_body_def *def,
+                        bool with_mass);
+
+// Makes the same body in another world. A static one comes without its shapes, which may be very many.
+physics_body_id physics_body_copy(physics_world *world, const physics_world *from, physics_body_id id);
 
 // Destroy the body's joints first.
 void physics_body_destroy(physics_world *world, physics_body_id id);
@@ -309,6 +322,7 @@ typedef struct {
     physics_joint_type type;
     physics_body_id a, b;
     bool collide_connected;
+    bool gauged;             // its load will be read, so no drive may bear that in its place
     vec2 anchor_a, anchor_b; // each in its body's coordinates; a motor joint takes B to anchor_a
     vec2 axis;               // of unit length, in A's coordinates
     double length;           // m
@@ -323,6 +337,17 @@ typedef struct {
 
 physics_joint_id physics_joint_create(physics_world *world, const physics_joint_def *def);
 void physics_joint_destroy(physics_world *world, physics_joint_id id);
+
+// Makes the same joint in another world, between copies of its bodies.
+physics_joint_id physics_joint_copy(physics_world *world, const physics_world *from, physics_joint_id id,
+                                    physics_body_id a, physics_body_id b);
+
+typedef struct {
+    double force, torque; // N and N·m, neither negative
+} physics_strain;
+
+// What a gauged joint bore in the last step.
+physics_strain physics_joint_strain(const physics_world *world, physics_joint_id id);
 
 #ifdef __cplusplus
 }

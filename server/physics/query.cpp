@@ -13,9 +13,11 @@ namespace {
 struct PointCounter : b2QueryCallback {
     b2Vec2 point{};
     size_t count = 0, enough = 0;
+    const uint32_t *except = nullptr, *except_end = nullptr;
 
     bool ReportFixture(b2Fixture *fixture) override {
-        count += fixture->GetBody()->GetType() == b2_dynamicBody && fixture->TestPoint(point);
+        count += fixture->GetBody()->GetType() != b2_staticBody && fixture->TestPoint(point) &&
+                 !std::binary_search(except, except_end, Body::of(fixture->GetBody()).tag);
         return count < enough;
     }
 };
@@ -156,10 +158,13 @@ void keep_nearest(std::vector<physics_hit> &hits) {
 
 using namespace physics;
 
-size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough) {
+size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough, const uint32_t *except,
+                              size_t except_count) {
     PointCounter counter;
     counter.point = narrow(point);
     counter.enough = enough;
+    counter.except = except;
+    counter.except_end = except + except_count;
     world->native->QueryAABB(&counter, {counter.point, counter.point});
     return counter.count;
 }

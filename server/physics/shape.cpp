@@ -97,6 +97,13 @@ void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points
     body->CreateFixture(&fixture);
 }
 
+void shape_refit(b2Fixture *fixture, const physics_shape_def &def) {
+    fixture->SetFriction(float(def.friction));
+    fixture->SetRestitution(float(def.restitution));
+    fixture->SetFilterData(filter_of(def));
+    set_label(fixture->GetUserData(), def);
+}
+
 ShapeLabel shape_label(b2Fixture *fixture) {
     ShapeLabel label;
     std::memcpy(&label, &fixture->GetUserData().pointer, sizeof label);

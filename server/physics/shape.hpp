@@ -9,6 +9,9 @@ namespace physics {
 // The fixture has no density: a body's mass comes from physics_weigh.
 void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points);
 
+// Takes all but the geometry from the definition.
+void shape_refit(b2Fixture *fixture, const physics_shape_def &def);
+
 void shape_copy(b2Body *body, b2Fixture *original);
 
 // What a fixture's user data holds.

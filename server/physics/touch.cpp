@@ -166,9 +166,3 @@ void touches_forget_body(physics_world &world, const Body &body) {
 void physics_world_report_contacts(physics_world *world, bool wanted) {
     world->touches.wanted = wanted;
 }
-
-physics_events physics_world_events(const physics_world *world) {
-    const physics::Touches &touches = world->touches;
-    return {touches.contacts.data(), touches.crossings.data(), touches.contacts.size(),
-            touches.crossings.size()};
-}

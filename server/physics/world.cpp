@@ -112,6 +112,20 @@ physics_outcome inspect(const physics_world &world, physics_culprits &culprits) 
     return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
 }
 
+// A stopped body is asleep. If something wakes it, it is put back where it was.
+void keep_in_bounds(physics_world &world, Body &body) {
+    bool outside = !box2_contains(world.def.bounds, widen(body.native->GetPosition()));
+    if (outside) {
+        if (body.state.stopped)
+            body.native->SetTransform(narrow(body.state.position), float(body.state.angle));
+        else
+            world.strays.push_back(body.tag);
+        servo_detach(world, body);
+        body.native->SetAwake(false);
+    }
+    body.state.stopped = outside;
+}
+
 } // namespace
 } // namespace physics
 
@@ -123,6 +137,8 @@ physics_world *physics_world_create(const physics_world_def *def) {
 
     auto *world = new physics_world;
     world->def = *def;
+    // Rounded as positions are, so that a body that is put on the edge is inside.
+    world->def.bounds = {widen(narrow(def->bounds.lower)), widen(narrow(def->bounds.upper))};
     world->history.frames.resize(def->history + 1);
     start_native(*world);
     return world;
@@ -145,12 +161,21 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
         roll_back(*world);
         return outcome;
     }
+    world->strays.clear();
     for (Body *body : world->moved) {
+        keep_in_bounds(*world, *body);
         body_rewrap(*body);
         body_read_state(*body);
     }
+    std::sort(world->strays.begin(), world->strays.end());
     touches_after_step(*world);
     world->steps++;
     world->history.frame(world->steps + 1).clear();
     return outcome;
+}
+
+physics_events physics_world_events(const physics_world *world) {
+    const Touches &touches = world->touches;
+    return {touches.contacts.data(), touches.crossings.data(), world->strays.data(),
+            touches.contacts.size(), touches.crossings.size(), world->strays.size()};
 }

@@ -28,10 +28,24 @@ static void report_crossing(sim *world, const physics_crossing *crossing) {
     event->body = crossing->visitor;
 }
 
+static void deal_with_stray(sim *world, body *self) {
+    pb_out_of_bounds *event = events_add(world, (sim_origin){0}, PB_EVENT_KIND_OUT_OF_BOUNDS);
+    event->body = self->entity.id;
+    event->position = vec2_in(&world->event_memory, self->state->position);
+    event->destroyed = world->destroys_strays;
+    if (world->destroys_strays)
+        bodies_remove(world, self);
+    else
+        vehicles_notice_jump(self, true);
+}
+
 void aftermath_of_step(sim *world) {
     physics_events events = physics_world_events(world->physics);
     for (size_t i = 0; i < events.contact_count; i++)
         report_contact(world, &events.contacts[i]);
     for (size_t i = 0; i < events.crossing_count; i++)
         report_crossing(world, &events.crossings[i]);
+    joints_break_overloaded(world);
+    for (size_t i = 0; i < events.stray_count; i++)
+        deal_with_stray(world, body_with_id(world, events.strays[i]));
 }

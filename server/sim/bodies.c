@@ -45,10 +45,12 @@ static bool check_can_move(physics_body_type type, bool fixed_rotation, const ph
     return true;
 }
 
-static bool check_pile(const sim *world, physics_body_type type, vec2 center, fault *why) {
-    return type != PHYSICS_DYNAMIC || physics_world_count_at(world->physics, center, MAX_PILE) < MAX_PILE ||
-           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "position",
-                     "%d shapes already lie on top of each other there", MAX_PILE);
+static bool check_in_bounds(const sim *world, vec2 position, fault *why) {
+    box2 box = world->physics_def.bounds;
+    return box2_contains(box, position) ||
+           fault_invalid(why, "position",
+                         "must be within the world's bounds, (%g, %g) to (%g, %g), got (%g, %g)", box.lower.x,
+                         box.lower.y, box.upper.x, box.upper.y, position.x, position.y);
 }
 
 static bool check_mass(const physics_body_def *def, fault *why) {
@@ -75,7 +77,7 @@ static bool read_body(sim *world, const pb_body *source, physics_body_def *def, 
     *def = (physics_body_def){
         .type = types[source->type],
         .state = {vec2_from(source->position), source->angle, vec2_from(source->velocity),
-                  source->angular_velocity, true},
+                  source->angular_velocity, .awake = true},
         .linear_damping = source->linear_damping,
         .angular_damping = source->angular_damping,
         .gravity_scale = PB_GET(source, gravity_scale, 1),
@@ -100,17 +102,22 @@ static bool read_body(sim *world, const pb_body *source, physics_body_def *def, 
            check_range(def->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, "gravityScale", why);
 }
 
-static bool check_room(const sim *world, const pb_body *source, fault *why) {
-    if (world->parts + world->shapes.parts > MAX_PARTS)
-        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "shapes",
-                         "a world holds at most %d circles, convex pieces and edges", MAX_PARTS);
-    if (world->description_bytes + protobuf_c_message_get_packed_size(&source->base) > MAX_DESCRIPTION_BYTES)
-        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                         "a world holds at most %d MiB of shapes and user data", MAX_DESCRIPTION_BYTES >> 20);
-    return registry_can_add(&world->bodies, source->name, why);
+bool bodies_read(sim *world, const pb_body *source, const body_extras *extras, physics_body_def *def,
+                 fault *why) {
+    if (!read_body(world, source, def, why))
+        return false;
+    def->mass = extras ? extras->mass : physics_weigh(def);
+    return def->type != PHYSICS_DYNAMIC || check_mass(def, why);
 }
 
-static void describe(body *self, const pb_body *source, const body_extras *extras) {
+static vec2 core_of(const physics_body_def *def) {
+    vec2 sum = {0};
+    for (size_t i = 0; def->shape_count > 0 && i < def->shapes[0].point_count; i++)
+        sum = vec2_add_scaled(sum, def->points[i], 1 / (double)def->shapes[0].point_count);
+    return sum;
+}
+
+void bodies_describe(sim *world, body *self, const pb_body *source, pb_vehicle *as_vehicle) {
     pb_vec2 center = vec2_to_message(self->mass->center);
     pb_body_info info = PB_BODY_INFO_INIT;
     info.id = self->entity.id;
@@ -118,8 +125,12 @@ static void describe(body *self, const pb_body *source, const body_extras *extra
     info.mass = self->mass->mass;
     info.inertia = self->mass->inertia;
     info.center_of_mass = &center;
-    info.vehicle = extras ? extras->vehicle : NULL;
-    message_encode(&self->entity.description, &info.base);
+    info.vehicle = as_vehicle;
+    buffer *bytes = &self->entity.description;
+    world->description_bytes -= bytes->size;
+    bytes->size = 0;
+    message_encode(bytes, &info.base);
+    world->description_bytes += bytes->size;
 }
 
 bool bodies_spawn(sim *world, const command *order, fault *why) {
@@ -129,18 +140,19 @@ bool bodies_spawn(sim *world, const command *order, fault *why) {
 bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why) {
     const pb_body *source = order->request;
     physics_body_def def;
-    body draft = {.seat = source->seat};
-    if (!read_body(world, source, &def, why))
+    if (!bodies_read(world, source, extras, &def, why) || !check_in_bounds(world, def.state.position, why))
         return false;
+    body draft = {.type = def.type,
+                  .fixed_rotation = def.fixed_rotation,
+                  .seat = source->seat,
+                  .parts = world->shapes.parts,
+                  .core = core_of(&def)};
     if (!targets_read_own_limits(world, source->limits, &draft.own_linear, &draft.own_angular, why))
         return fault_within(why, "limits");
-    def.mass = extras ? extras->mass : physics_weigh(&def);
-    if (def.type == PHYSICS_DYNAMIC && !check_mass(&def, why))
-        return false;
     if (order->rehearsal)
         return true;
-    vec2 center = vec2_add(def.state.position, vec2_rotate(def.mass.center, def.state.angle));
-    if (!check_room(world, source, why) || !check_pile(world, def.type, center, why))
+    if (!capacity_check_body(world, source, why) ||
+        !capacity_check_pile(world, &draft, &def.state, def.mass.center, "position", why))
         return false;
 
     body *self = alloc(sizeof *self);
@@ -150,27 +162,17 @@ bool bodies_spawn_with(sim *world, const command *order, const body_extras *extr
     self->handle = physics_body_create(world->physics, &def);
     self->state = physics_body_state(world->physics, self->handle);
     self->mass = physics_body_mass(world->physics, self->handle);
-    self->type = def.type;
-    self->fixed_rotation = def.fixed_rotation;
-    self->parts = world->shapes.parts;
-    describe(self, source, extras);
+    bodies_describe(world, self, source, extras ? extras->vehicle : NULL);
 
+    capacity_count_spawn(world);
     world->seats += self->seat;
     world->parts += self->parts;
-    world->description_bytes += self->entity.description.size;
     order->reply->result_case = PB_REPLY_RESULT_BODY_ID;
     order->reply->body_id = self->entity.id;
     return true;
 }
 
-bool bodies_destroy(sim *world, const command *order, fault *why) {
-    const pb_destroy_body *request = order->request;
-    if (order->rehearsal)
-        return check_ref(request->body, "body", why);
-    body *self = body_find(world, request->body, "body", why);
-    if (!self)
-        return false;
-
+void bodies_remove(sim *world, body *self) {
     targets_forget_body(world, self);
     pendulums_forget_body(world, self);
     vehicles_forget_body(world, self);
@@ -180,14 +182,25 @@ bool bodies_destroy(sim *world, const command *order, fault *why) {
     world->parts -= self->parts;
     world->description_bytes -= self->entity.description.size;
     registry_remove(&world->bodies, &self->entity);
+    free(self->attached.items);
     free(self);
-    return true;
+}
+
+bool bodies_destroy(sim *world, const command *order, fault *why) {
+    const pb_destroy_body *request = order->request;
+    if (order->rehearsal)
+        return check_ref(request->body, "body", why);
+    body *self = body_find(world, request->body, "body", why);
+    if (self)
+        bodies_remove(world, self);
+    return self != NULL;
 }
 
 bool bodies_teleport(sim *world, const command *order, fault *why) {
     const pb_teleport *request = order->request;
     if (!check_state(world, request->position, PB_GET(request, angle, 0), request->velocity,
-                     PB_GET(request, angular_velocity, 0), why))
+                     PB_GET(request, angular_velocity, 0), why) ||
+        (request->position && !check_in_bounds(world, vec2_from(request->position), why)))
         return false;
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
@@ -203,9 +216,8 @@ bool bodies_teleport(sim *world, const command *order, fault *why) {
                           .angle = PB_GET(request, angle, now->angle),
                           .velocity = request->velocity ? vec2_from(request->velocity) : now->velocity,
                           .angular_velocity = PB_GET(request, angular_velocity, now->angular_velocity)};
-    vec2 center = vec2_add(next.position, vec2_rotate(self->mass->center, next.angle));
     if (!check_can_move(self->type, self->fixed_rotation, &next, why) ||
-        (request->position && !check_pile(world, self->type, center, why)))
+        (request->position && !capacity_check_pile(world, self, &next, self->mass->center, "position", why)))
         return false;
 
     if (request->position || PB_HAS(request, angle))

@@ -37,8 +37,9 @@ enum {
     MAX_PARTS = 100000,      // in a world: circles, convex pieces and edges
     MAX_DYNAMIC_PARTS = 512, // on one dynamic body
     MAX_CONTACTS = 100000,
-    MAX_PILE = 200, // dynamic shapes on one point; the cost of a pile is the square of its size
+    MAX_PILE = 200, // moving shapes on one point; the cost of a pile is the square of its size
     MAX_DESCRIPTION_BYTES = 16 << 20, // of all bodies, encoded; keeps a full snapshot sendable
+    MAX_BATCH = 1000,                 // commands
     MAX_SCHEDULED_BYTES = 32 << 20,
     MAX_PLAYER_SCHEDULED = 256, // commands
     MAX_PLAYER_COMMAND = 1024,  // bytes, encoded, of one that is scheduled

@@ -43,6 +43,8 @@ static command_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_EXPLAIN] = explain_handle,
     [PB_CLIENT_MESSAGE_REQUEST_PAUSE] = pause_world,
     [PB_CLIENT_MESSAGE_REQUEST_RESUME] = resume_world,
+    [PB_CLIENT_MESSAGE_REQUEST_UPDATE_BODY] = bodies_update,
+    [PB_CLIENT_MESSAGE_REQUEST_BATCH] = batch_apply,
 };
 
 bool sim_is_command(const pb_client_message *message) {
@@ -60,14 +62,14 @@ body *command_body(const sim *world, const command *order, const pb_ref *ref, fa
     return NULL;
 }
 
-static bool handle(sim *world, const pb_client_message *message, command order, fault *why) {
+bool command_run(sim *world, const pb_client_message *message, command order, fault *why) {
     order.request = message->input; // Every request is a pointer in the same union.
     order.origin.seq = message->seq;
     return handlers[message->request_case](world, &order, why) || message_blame_request(message, why);
 }
 
 bool sim_check(sim *world, const pb_client_message *message, fault *why) {
-    return handle(world, message, (command){.rehearsal = true}, why);
+    return command_run(world, message, (command){.rehearsal = true}, why);
 }
 
 bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, uint32_t owned,
@@ -75,18 +77,18 @@ bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, u
     sim_origin origin = {.client = client, .owned = owned};
     if (message->at_tick > world->tick + 1) {
         reply->tick = message->at_tick;
-        return handle(world, message, (command){.origin = origin, .rehearsal = true}, why) &&
+        return command_run(world, message, (command){.origin = origin, .rehearsal = true}, why) &&
                schedule_add(&world->scheduled, message, origin, world->limits.scheduled, why);
     }
     sim_apply_due(world);
     reply->tick = world->tick + 1;
-    return handle(world, message, (command){.origin = origin, .reply = reply}, why);
+    return command_run(world, message, (command){.origin = origin, .reply = reply}, why);
 }
 
 static bool apply_unheard(sim *world, const pb_client_message *message, sim_origin origin, fault *why) {
     origin.seq = message->seq;
     pb_reply unsent = PB_REPLY_INIT;
-    if (handle(world, message, (command){.origin = origin, .unheard = true, .reply = &unsent}, why))
+    if (command_run(world, message, (command){.origin = origin, .unheard = true, .reply = &unsent}, why))
         return true;
     pb_error *error = events_add(world, origin, PB_EVENT_KIND_COMMAND_FAILED);
     *error = fault_to_error(events_keep(world, why, sizeof *why));

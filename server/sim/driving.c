@@ -188,6 +188,8 @@ static void drive(sim *world, body *self) {
 }
 
 void driving_before_step(sim *world) {
-    for (size_t i = 0; i < world->cars.count; i++)
-        drive(world, world->cars.items[i]);
+    for (size_t i = 0; i < world->cars.count; i++) {
+        if (!world->cars.items[i]->state->stopped)
+            drive(world, world->cars.items[i]);
+    }
 }

@@ -187,7 +187,10 @@ bool explain_handle(sim *world, const command *order, fault *why) {
                          .discreet = order->origin.owned && players_are_blinkered(world)};
     if (world->paused)
         explain_say(out, PB_CAUSE_WORLD_PAUSED, "The world is paused at tick %ju.", (uintmax_t)world->tick);
-    if (self->car)
+    if (self->state->stopped)
+        explain_say(out, PB_CAUSE_HELD_BACK,
+                    "It has left the world's bounds, and is stopped until it is moved back.");
+    else if (self->car)
         explain_vehicle(world, self, out);
     else
         explain_body(world, self, out);

@@ -5,6 +5,8 @@
 #include "checks.h"
 #include "message.h"
 
+#include <string.h>
+
 #define MAX_FREQUENCY 1000.0 // Hz
 #define MAX_DAMPING_RATIO 100.0
 #define MAX_HINGE_RANGE 1000.0 // rad
@@ -142,6 +144,7 @@ static bool place(draft *out, const pb_joint *source, const body *a, const body 
     def->a = a->handle;
     def->b = b->handle;
     def->collide_connected = source->collide_connected;
+    def->gauged = PB_HAS(source, break_force) || PB_HAS(source, break_torque);
     def->anchor_a = body_to_local(a, point_a);
     def->anchor_b = body_to_local(b, point_b);
     def->axis = vec2_rotate(def->axis, -a->state->angle);
@@ -171,10 +174,20 @@ static void describe(joint *self, const pb_joint *source, const physics_joint_de
     message_encode(&self->entity.description, &info.base);
 }
 
+void joints_attach(joint *self, body *a, body *b) {
+    self->a = a;
+    self->b = b;
+    *ARRAY_PUSH(&a->attached) = self;
+    *ARRAY_PUSH(&b->attached) = self;
+    LIST_INSERT_HEAD(a->type == PHYSICS_DYNAMIC ? &a->joints : &b->joints, self, link);
+}
+
 bool joints_create(sim *world, const command *order, fault *why) {
     const pb_joint *source = order->request;
     draft plan = {.tick_rate = world->settings.tick_rate};
-    if (!sim_check_name(source->name, "name", why) || !read_kind(&plan, source, why))
+    if (!sim_check_name(source->name, "name", why) || !read_kind(&plan, source, why) ||
+        !check_limit(PB_GET(source, break_force, 1), "breakForce", why) ||
+        !check_limit(PB_GET(source, break_torque, 1), "breakTorque", why))
         return false;
     if (order->rehearsal)
         return check_ref(source->body_a, "bodyA", why) && check_ref(source->body_b, "bodyB", why);
@@ -187,27 +200,38 @@ bool joints_create(sim *world, const command *order, fault *why) {
         return fault_invalid(why, "bodyB", "must not be the same body as bodyA");
     if (a->type != PHYSICS_DYNAMIC && b->type != PHYSICS_DYNAMIC)
         return body_refuse(b, "bodyB", "is not dynamic and nor is bodyA, so the joint could do nothing", why);
-    if (!place(&plan, source, a, b, why) || !registry_can_add(&world->joints, source->name, why))
+    if (!place(&plan, source, a, b, why) || !capacity_check_joint(world, source->name, why))
         return false;
 
     joint *self = alloc(sizeof *self);
     registry_add(&world->joints, &self->entity, source->name);
     self->handle = physics_joint_create(world->physics, &plan.def);
-    self->a = a;
-    self->b = b;
-    a->joint_count++;
-    b->joint_count++;
-    LIST_INSERT_HEAD(a->type == PHYSICS_DYNAMIC ? &a->joints : &b->joints, self, link);
+    self->is_weld = plan.def.type == PHYSICS_WELD;
+    self->break_force = PB_GET(source, break_force, INFINITY);
+    self->break_torque = PB_GET(source, break_torque, INFINITY);
+    if (plan.def.gauged)
+        *ARRAY_PUSH(&world->breakable) = self;
+    joints_attach(self, a, b);
+    capacity_count_spawn(world);
     describe(self, source, &plan.def);
     order->reply->result_case = PB_REPLY_RESULT_JOINT_ID;
     order->reply->joint_id = self->entity.id;
     return true;
 }
 
+static void unlist(joint_list *list, const joint *self) {
+    size_t index = --list->count;
+    while (list->items[index] != self)
+        index--;
+    memmove(list->items + index, list->items + index + 1, (list->count - index) * sizeof *list->items);
+}
+
 static void destroy(sim *world, joint *self) {
     physics_joint_destroy(world->physics, self->handle);
-    self->a->joint_count--;
-    self->b->joint_count--;
+    unlist(&self->a->attached, self);
+    unlist(&self->b->attached, self);
+    if (isfinite(self->break_force) || isfinite(self->break_torque))
+        unlist(&world->breakable, self);
     LIST_REMOVE(self, link);
     registry_remove(&world->joints, &self->entity);
     free(self);
@@ -224,9 +248,29 @@ bool joints_destroy(sim *world, const command *order, fault *why) {
 }
 
 void joints_destroy_attached(sim *world, const body *self) {
-    for (size_t i = world->joints.by_id.count; self->joint_count > 0 && i-- > 0;) {
-        joint *candidate = (joint *)world->joints.by_id.items[i];
-        if (candidate->a == self || candidate->b == self)
-            destroy(world, candidate);
+    while (self->attached.count > 0)
+        destroy(world, self->attached.items[self->attached.count - 1]);
+}
+
+static void report_break(sim *world, const joint *self, physics_strain strain) {
+    pb_joint_broken *event = events_add(world, (sim_origin){0}, PB_EVENT_KIND_JOINT_BROKEN);
+    event->joint = self->entity.id;
+    event->name = events_keep(world, self->entity.name, strlen(self->entity.name) + 1);
+    event->body_a = self->a->entity.id;
+    event->body_b = self->b->entity.id;
+    event->force = strain.force;
+    event->torque = strain.torque;
+}
+
+void joints_break_overloaded(sim *world) {
+    for (size_t i = 0; i < world->breakable.count;) {
+        joint *self = world->breakable.items[i];
+        physics_strain strain = physics_joint_strain(world->physics, self->handle);
+        if (strain.force > self->break_force || strain.torque > self->break_torque) {
+            report_break(world, self, strain);
+            destroy(world, self);
+        } else {
+            i++;
+        }
     }
 }

@@ -83,7 +83,7 @@ static void move_to_phase(sim *world, pendulum *self, double phase) {
     self->ideal = (pendulum_state){side * there.angle, side * there.velocity};
 }
 
-static void hang(sim *world, pendulum *self) {
+void pendulum_hang(sim *world, pendulum *self) {
     body *bob = self->bob;
     if (!world->ground.slot)
         world->ground = physics_body_create(world->physics, &(physics_body_def){.type = PHYSICS_STATIC});
@@ -106,7 +106,7 @@ static void start(sim *world, pendulum *self) {
     targets_end_both(world, bob, PB_END_REASON_REPLACED);
     self->was_dynamic = bob->type == PHYSICS_DYNAMIC;
     if (self->mode == PB_PENDULUM_MODE_SUSTAINED)
-        hang(world, self);
+        pendulum_hang(world, self);
     else if (self->was_dynamic)
         set_type(world, bob, PHYSICS_KINEMATIC);
     physics_body_set_orbit(world->physics, bob->handle, self->anchor, self->ideal.velocity);

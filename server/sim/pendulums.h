@@ -37,6 +37,9 @@ double pendulum_angle_of(const pendulum *self, vec2 point);
 // Of a small swing, for a bob that is not on its anchor.
 double pendulum_frequency(const pendulum *self, const physics_load *load);
 
+// Makes the hinge of a sustained one.
+void pendulum_hang(sim *world, pendulum *self);
+
 void pendulums_before_step(sim *world);
 
 // Call before a body is destroyed.

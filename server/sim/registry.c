@@ -10,7 +10,7 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(((const sim_entity *)a)->name, ((const sim_entity *)b)->name);
 }
 
-static sim_entity *named(const registry *list, const char *name) {
+sim_entity *registry_named(const registry *list, const char *name) {
     sim_entity key = {.name = (char *)name};
     sim_entity **node = tfind(&key, &list->by_name, compare_names);
     return node ? *node : NULL;
@@ -32,10 +32,11 @@ static size_t position(const registry *list, uint32_t id) {
 }
 
 bool registry_can_add(const registry *list, const char *name, fault *why) {
-    if (list->by_id.count >= list->limit || list->last_id == UINT32_MAX)
+    if (list->by_id.count + list->elsewhere >= list->limit || list->last_id == UINT32_MAX)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                         "the world has no room for another %s (the limit is %zu)", list->noun, list->limit);
-    if (named(list, name))
+                         "the world has no room for another %s (the limit is %zu, from %s)", list->noun,
+                         list->limit, list->flag);
+    if (registry_named(list, name))
         return fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "name", "there is already a %s named \"%s\"",
                          list->noun, name);
     return true;
@@ -47,6 +48,16 @@ void registry_add(registry *list, sim_entity *entity, const char *name) {
     *ARRAY_PUSH(&list->by_id) = entity;
     if (name[0] && !tsearch(entity, &list->by_name, compare_names))
         abort(); // out of memory
+}
+
+void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *original) {
+    list->last_id = original->id - 1;
+    registry_add(list, entity, original->name);
+}
+
+void registry_stand_in(registry *list, const registry *original) {
+    list->last_id = original->last_id;
+    list->elsewhere = original->by_id.count - list->by_id.count;
 }
 
 static void release(registry *list, sim_entity *entity) {
@@ -83,7 +94,7 @@ sim_entity *registry_find(const registry *list, const pb_ref *ref, const char *p
     if (!check_ref(ref, path, why))
         return NULL;
     bool by_id = ref->by_case == PB_REF_BY_ID;
-    sim_entity *entity = by_id ? registry_get(list, ref->id) : named(list, ref->name);
+    sim_entity *entity = by_id ? registry_get(list, ref->id) : registry_named(list, ref->name);
     if (!entity && by_id)
         fault_set(why, list->unknown, path, "there is no %s with id %u", list->noun, ref->id);
     else if (!entity)

@@ -9,6 +9,8 @@ typedef struct {
     const char *noun; // for messages
     pb_error_code unknown;
     size_t limit;
+    const char *flag; // that sets the limit
+    size_t elsewhere; // entities that count against it but are not here
     ARRAY(sim_entity *) by_id;
     void *by_name; // a tsearch tree
     uint32_t last_id;
@@ -20,10 +22,16 @@ bool registry_can_add(const registry *list, const char *name, fault *why);
 // Gives the entity its id and a copy of the name.
 void registry_add(registry *list, sim_entity *entity, const char *name);
 
+// For a registry that stands in for another. Add copies by rising id, and then have it count the rest.
+void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *original);
+void registry_stand_in(registry *list, const registry *original);
+
 // Also frees the entity's name and description.
 void registry_remove(registry *list, sim_entity *entity);
 
 sim_entity *registry_get(const registry *list, uint32_t id);
+
+sim_entity *registry_named(const registry *list, const char *name);
 
 // Returns NULL, and a fault at `path`, if `ref` is missing or matches nothing.
 sim_entity *registry_find(const registry *list, const pb_ref *ref, const char *path, fault *why);

@@ -211,6 +211,10 @@ static bool read_material(const pb_shape *shape, physics_shape_def *material, fa
            read_filter(shape->filter, material, why);
 }
 
+bool shapes_check_material(const pb_shape *shape, fault *why) {
+    return read_material(shape, &(physics_shape_def){0}, why);
+}
+
 static bool read_geometry(reader *in, const pb_shape *shape, fault *why) {
     switch (shape->geometry_case) {
     case PB_SHAPE_GEOMETRY_BOX:

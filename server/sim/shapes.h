@@ -16,6 +16,7 @@ typedef struct {
 // Replaces what is in the list.
 bool shapes_read(shape_list *list, const pb_body *source, fault *why);
 
+bool shapes_check_material(const pb_shape *shape, fault *why); // and its filter
 bool shapes_check_filter(const pb_filter *filter, fault *why);
 
 void shapes_free(shape_list *list);

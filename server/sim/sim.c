@@ -7,6 +7,8 @@
 #include "spelling.h"
 #include "steer.h"
 
+#include <stdio.h>
+
 enum {
     DEFAULT_TICK_RATE = 60,
     DEFAULT_SNAPSHOT_RATE = 20,
@@ -35,6 +37,42 @@ static bool read_precision(const pb_precision *given, compact_steps *steps, faul
            fault_within(why, "precision");
 }
 
+static bool read_bounds(const pb_bounds *given, box2 *bounds, fault *why) {
+    *bounds = box2_around(vec2_of(0, 0), vec2_of(MAX_COORDINATE, MAX_COORDINATE));
+    if (!given)
+        return true;
+    *bounds = (box2){given->lower ? vec2_from(given->lower) : bounds->lower,
+                     given->upper ? vec2_from(given->upper) : bounds->upper};
+    return check_vec2(given->lower, MAX_COORDINATE, "bounds.lower", why) &&
+           check_vec2(given->upper, MAX_COORDINATE, "bounds.upper", why) &&
+           ((bounds->lower.x < bounds->upper.x && bounds->lower.y < bounds->upper.y) ||
+            fault_invalid(why, "bounds.upper", "must be above lower, (%g, %g), in both x and y",
+                          bounds->lower.x, bounds->lower.y));
+}
+
+static sim *allocate(const sim_settings *settings, const sim_limits *limits, const physics_world_def *def) {
+    sim *world = alloc(sizeof *world);
+    world->settings = *settings;
+    world->limits = *limits;
+    world->dt = def->dt;
+    world->physics_def = *def;
+    world->physics = physics_world_create(def);
+    world->bodies = (registry){.noun = "body",
+                               .unknown = PB_ERROR_CODE_UNKNOWN_BODY,
+                               .limit = limits->bodies,
+                               .flag = "--max-bodies"};
+    world->joints = (registry){.noun = "joint",
+                               .unknown = PB_ERROR_CODE_UNKNOWN_JOINT,
+                               .limit = limits->joints,
+                               .flag = "--max-joints"};
+    world->pendulums = (registry){.noun = "pendulum", .limit = limits->bodies, .flag = "--max-bodies"};
+    return world;
+}
+
+sim *sim_create_like(const sim *model) {
+    return allocate(&model->settings, &model->limits, &model->physics_def);
+}
+
 static sim *create_empty(const pb_scene *scene, const sim_limits *limits, fault *why) {
     uint32_t tick_rate = PB_GET(scene, tick_rate, DEFAULT_TICK_RATE);
     uint32_t snapshot_rate = PB_GET(scene, snapshot_rate, (uint32_t)lesser(DEFAULT_SNAPSHOT_RATE, tick_rate));
@@ -55,20 +93,15 @@ static sim *create_empty(const pb_scene *scene, const sim_limits *limits, fault 
                              .position_iterations = (int)position_iterations,
                              .max_contacts = (int)lesser(limits->contacts, INT32_MAX),
                              .history = query_history(tick_rate)};
-    sim *world = alloc(sizeof *world);
-    world->settings = (sim_settings){.tick_rate = tick_rate,
-                                     .snapshot_rate = snapshot_rate,
-                                     .gravity_x = def.gravity.x,
-                                     .gravity_y = def.gravity.y,
-                                     .precision = precision};
-    world->dt = def.dt;
-    world->limits = *limits;
-    world->physics = physics_world_create(&def);
-    world->bodies =
-        (registry){.noun = "body", .unknown = PB_ERROR_CODE_UNKNOWN_BODY, .limit = limits->bodies};
-    world->joints =
-        (registry){.noun = "joint", .unknown = PB_ERROR_CODE_UNKNOWN_JOINT, .limit = limits->joints};
-    world->pendulums = (registry){.noun = "pendulum", .limit = limits->bodies};
+    sim_settings settings = {.tick_rate = tick_rate,
+                             .snapshot_rate = snapshot_rate,
+                             .gravity_x = def.gravity.x,
+                             .gravity_y = def.gravity.y,
+                             .precision = precision};
+    if (!read_bounds(scene->bounds, &def.bounds, why))
+        return NULL;
+    sim *world = allocate(&settings, limits, &def);
+    world->destroys_strays = scene->bounds && scene->bounds->action == PB_BOUNDS_ACTION_DESTROY;
     return world;
 }
 
@@ -88,6 +121,7 @@ static const struct {
 };
 
 static bool populate(sim *world, const pb_scene *scene, fault *why) {
+    world->paused = true; // The limit on spawns is for a running world.
     for (size_t kind = 0; kind < COUNT_OF(contents); kind++) {
         const ProtobufCFieldDescriptor *field =
             protobuf_c_message_descriptor_get_field_by_name(&pb_scene_descriptor, contents[kind].field);
@@ -99,6 +133,7 @@ static bool populate(sim *world, const pb_scene *scene, fault *why) {
                 return fault_within(why, "%s[%zu]", spelling_of_field(field).text, i);
         }
     }
+    world->paused = false;
     return sim_read_area(world, scene->player_area, &world->settings.player_area, why) ||
            fault_within(why, "playerArea");
 }
@@ -117,6 +152,8 @@ void sim_destroy(sim *world) {
     for (size_t i = 0; i < world->cars.count; i++)
         free(world->cars.items[i]->car);
     free(world->cars.items);
+    for (size_t i = 0; i < sim_body_count(world); i++)
+        free(body_at(world, i)->attached.items);
     registry_free_all(&world->bodies);
     registry_free_all(&world->joints);
     registry_free_all(&world->pendulums);
@@ -127,6 +164,11 @@ void sim_destroy(sim *world) {
     free(world->events.items);
     free(world->to_review.items);
     free(world->steered.items);
+    free(world->breakable.items);
+    free(world->saved_cars.items);
+    free(world->saved_pendulums.items);
+    free(world->batch_ids.items);
+    free(world->copied.items);
     free(world);
 }
 
@@ -146,11 +188,31 @@ void sim_pause(sim *world) {
     world->paused = true;
 }
 
+// The physics goes back by itself after a breakdown. Vehicles and pendulums have state of their own.
+static void save_models(sim *world) {
+    world->saved_cars.count = world->saved_pendulums.count = 0;
+    for (size_t i = 0; i < world->cars.count; i++)
+        *ARRAY_PUSH(&world->saved_cars) = *world->cars.items[i]->car;
+    for (size_t i = 0; i < world->pendulums.by_id.count; i++)
+        *ARRAY_PUSH(&world->saved_pendulums) = *(pendulum *)world->pendulums.by_id.items[i];
+}
+
+static void restore_models(sim *world) {
+    for (size_t i = 0; i < world->cars.count; i++)
+        *world->cars.items[i]->car = world->saved_cars.items[i];
+    for (size_t i = 0; i < world->pendulums.by_id.count; i++)
+        *(pendulum *)world->pendulums.by_id.items[i] = world->saved_pendulums.items[i];
+}
+
 static void report_breakdown(sim *world, physics_outcome outcome, const physics_culprits *culprits) {
     pb_world_faulted *event = events_add(world, (sim_origin){0}, PB_EVENT_KIND_WORLD_FAULTED);
+    char crowded[96];
+    snprintf(crowded, sizeof crowded,
+             "too many shapes overlap: a world holds at most %u contacts (--max-contacts)",
+             world->limits.contacts);
     event->message = outcome == PHYSICS_DIVERGED
                          ? "the solver diverged, as it can when joints form a loop or contradict each other"
-                         : "too many shapes overlap";
+                         : events_keep(world, crowded, sizeof crowded);
     event->n_bodies = culprits->count;
     event->bodies = events_keep(world, culprits->tags, sizeof culprits->tags);
 }
@@ -169,6 +231,8 @@ void sim_prefetch_for_input(const sim *world, const sim_entity *seat) {
 
 bool sim_step(sim *world) {
     sim_apply_due(world);
+    world->spawns = 0;
+    save_models(world);
     steer_before_step(world);
     pendulums_before_step(world);
     driving_before_step(world);
@@ -176,6 +240,7 @@ bool sim_step(sim *world) {
     physics_culprits culprits;
     physics_outcome outcome = physics_world_step(world->physics, &culprits);
     if (outcome != PHYSICS_STEPPED) {
+        restore_models(world);
         report_breakdown(world, outcome, &culprits);
         world->paused = true;
         return false;

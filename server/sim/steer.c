@@ -6,7 +6,8 @@
 
 static bool has_news(const body *self, const target *goal) {
     bool may_be_reached = !goal->reached && !goal->far_off;
-    return goal->active && !goal->silent && (may_be_reached || (self->held && !goal->blocked));
+    return goal->active && !goal->silent && !self->state->stopped &&
+           (may_be_reached || (self->held && !goal->blocked));
 }
 
 static bool needs_review(const body *self, const target *goal) {
@@ -14,6 +15,8 @@ static bool needs_review(const body *self, const target *goal) {
 }
 
 static void steer(sim *world, body *self) {
+    if (self->state->stopped)
+        return;
     self->angular.base.planned = self->linear.base.planned = true;
     if (self->car) {
         driving_follow_targets(world, self);

@@ -75,6 +75,8 @@ static void sustain_bob(sim *world, pendulum *self) {
 void pendulums_before_step(sim *world) {
     for (size_t i = 0; i < world->pendulums.by_id.count; i++) {
         pendulum *self = (pendulum *)world->pendulums.by_id.items[i];
+        if (self->bob->state->stopped)
+            continue;
         physics_body_harden(world->physics, self->bob->handle, true); // with any blade welded on since
         if (self->mode == PB_PENDULUM_MODE_DRIVEN)
             drive_bob(world, self);

@@ -16,6 +16,8 @@
 
 #include <sys/queue.h>
 
+typedef ARRAY(struct joint *) joint_list;
+
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
     physics_body_id handle;
@@ -25,7 +27,10 @@ typedef struct body {
     bool fixed_rotation, seat;
     bool listed; // among the steered
     bool held;   // it had joints or contacts when it was last driven
-    size_t parts, joint_count;
+    size_t parts;
+    vec2 core;                             // a point in its first shape, in its own coordinates
+    uint64_t trial;                        // the last that copied it
+    joint_list attached;                   // by rising id
     LIST_HEAD(, joint) joints;             // that are filed under it
     size_t followers;                      // targets that have it as their reference
     pendulum *pendulum;                    // that it is the bob of
@@ -42,6 +47,9 @@ typedef struct joint {
     sim_entity entity;
     physics_joint_id handle;
     body *a, *b;
+    bool is_weld;
+    double break_force, break_torque; // infinite if it has none
+    uint64_t trial;                   // the last that copied it
     LIST_ENTRY(joint) link;
 } joint;
 
@@ -53,19 +61,32 @@ struct sim {
     uint64_t tick;
     bool paused;
     double min_impulse; // N·s, of the contacts to report
+    bool destroys_strays;
+    uint32_t spawns; // since the last step
+    physics_world_def physics_def;
     physics_world *physics;
     physics_body_id ground; // what pendulums hang from; null until one does
     registry bodies, joints, pendulums;
     size_t seats, parts, description_bytes; // summed over the bodies
     ARRAY(body *) cars;                     // by rising id
+    joint_list breakable;                   // by rising id
+    ARRAY(car) saved_cars;                  // as they were before this step
+    ARRAY(pendulum) saved_pendulums;
     schedule scheduled;
     ARRAY(body *) steered;   // by rising id: all that have a target, and some that had one until lately
     ARRAY(body *) to_review; // after this step
     ARRAY(pb_event *) events;
     arena event_memory;
     arena command_memory;
-    shape_list shapes;       // of the body that is being spawned
-    explanation explanation; // for the last reply that needed one
+    shape_list shapes;            // of the body that is being spawned
+    explanation explanation;      // for the last reply that needed one
+    pb_batch_result batch_result; // likewise
+    ARRAY(uint32_t) batch_ids;
+    uint64_t trials;
+
+    // In a trial: the world that it stands in for, and the bodies that it has copies of, by rising id.
+    const sim *original;
+    ARRAY(uint32_t) copied;
 };
 
 static inline body *body_at(const sim *world, size_t index) {
@@ -97,6 +118,22 @@ void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
 // Returns a copy that lasts as long as the events do.
 void *events_keep(sim *world, const void *data, size_t size);
 
+// An empty world with the same settings.
+sim *sim_create_like(const sim *model);
+
+// Returns a world to be destroyed after use, in which the batch's commands fare as they would in this one.
+sim *trial_create(sim *world, const pb_batch *batch);
+
+// Whether the world has room for a new body, whose shapes are in `world->shapes`, or a new joint.
+bool capacity_check_body(const sim *world, const pb_body *source, fault *why);
+bool capacity_check_joint(const sim *world, const char *name, fault *why);
+bool capacity_check_description(const sim *world, size_t more_bytes, fault *why);
+void capacity_count_spawn(sim *world);
+
+// Whether a body may be at that pose, with neither its centre of mass nor its core in a pile.
+bool capacity_check_pile(const sim *world, const body *self, const physics_state *pose, vec2 center,
+                         const char *path, fault *why);
+
 // Call after a step that succeeded, before the tick is counted.
 void aftermath_of_step(sim *world);
 
@@ -116,15 +153,18 @@ typedef struct {
 // replaced by another's.
 body *command_body(const sim *world, const command *order, const pb_ref *ref, fault *why);
 
+// Runs the handler of the message's command. The order's `request` and `seq` are taken from the message.
+bool command_run(sim *world, const pb_client_message *message, command order, fault *why);
+
 // A handler makes every check before it changes anything.
 typedef bool command_handler(sim *world, const command *order, fault *why);
 
-command_handler bodies_spawn, bodies_destroy, bodies_teleport, bodies_apply_impulse;
+command_handler bodies_spawn, bodies_destroy, bodies_teleport, bodies_apply_impulse, bodies_update;
 command_handler joints_create, joints_destroy;
 command_handler pendulums_create, pendulums_set_amplitude, pendulums_destroy;
 command_handler targets_set_angle, targets_set_velocity, targets_set_position, targets_clear, targets_input;
 command_handler vehicles_spawn, vehicles_drive, vehicles_shift_gear, vehicles_set_automatic, vehicles_reset;
-command_handler explain_handle;
+command_handler batch_apply, explain_handle;
 
 // What a chassis has that a Body message cannot say.
 typedef struct {
@@ -133,6 +173,21 @@ typedef struct {
 } body_extras;
 
 bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why);
+
+// Checks and weighs a body. The result points into `world->shapes`. `extras` may be null.
+bool bodies_read(sim *world, const pb_body *source, const body_extras *extras, physics_body_def *def,
+                 fault *why);
+
+// Replaces the body's description. `as_vehicle` may be null.
+void bodies_describe(sim *world, body *self, const pb_body *source, pb_vehicle *as_vehicle);
+
+void bodies_remove(sim *world, body *self);
+
+// Lists a joint under its bodies.
+void joints_attach(joint *self, body *a, body *b);
+
+// Destroys and reports the joints that the last step loaded past their strength.
+void joints_break_overloaded(sim *world);
 
 // Call these before a body is destroyed.
 void joints_destroy_attached(sim *world, const body *self);

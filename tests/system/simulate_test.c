@@ -105,6 +105,19 @@ static void expect_pushed(file_saver *save, const char *scene, const char *comma
                  ARGS("'tick': 5, 'bodies': [{'position': {'x': 1}}]"));
 }
 
+static void contacts_are_printed_after_a_subscribe_line(void **state) {
+    (void)state;
+    const char *scene = "{'bodies': [{'shapes': [{'circle': {'radius': 1}}]}, {'position': {'x': 1}, "
+                        "'shapes': [{'circle': {'radius': 1}}]}]}";
+    const char *const commands[] = {"{'subscribe': {}}", "{'subscribe': {'topics': ['sensors']}}"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        outcome result = simulate(scratch_create, scene, commands[i], ARGS("--every", "5"));
+        outcome_expect(&result, 0);
+        assert_int_equal(strstr(result.out, "\"contact\"") != NULL, i == 0);
+        outcome_free(&result);
+    }
+}
+
 static void files_work_as_people_save_them(void **state) {
     (void)state;
     expect_pushed(save_utf16_le, puck, push);
@@ -157,6 +170,7 @@ int main(void) {
         cmocka_unit_test(every_tick_is_a_line_with_the_whole_state),
         cmocka_unit_test(every_prints_multiples_and_keeps_the_events_in_between),
         cmocka_unit_test(one_scene_holds_joints_pendulums_and_vehicles),
+        cmocka_unit_test(contacts_are_printed_after_a_subscribe_line),
         cmocka_unit_test(files_work_as_people_save_them),
         cmocka_unit_test(a_bad_scene_is_refused_with_the_file_and_the_place),
         cmocka_unit_test(bad_commands_are_refused_before_the_first_tick),

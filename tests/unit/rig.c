@@ -31,8 +31,8 @@ static void *parse(const ProtobufCMessageDescriptor *type, arena *memory, fault 
         va_end(arguments);                                                                                   \
     } while (0)
 
-static sim *create(const pb_scene *scene, arena *memory, fault *why) {
-    sim *world = scene ? sim_create(scene, &sim_default_limits, why) : NULL;
+static sim *create(const pb_scene *scene, const sim_limits *limits, arena *memory, fault *why) {
+    sim *world = scene ? sim_create(scene, limits, why) : NULL;
     arena_free(memory);
     return world;
 }
@@ -41,7 +41,7 @@ sim *rig_try_world(fault *why, const char *scene, ...) {
     arena memory = {0};
     pb_scene *message;
     PARSE(message, &pb_scene_descriptor, &memory, why, scene);
-    return create(message, &memory, why);
+    return create(message, &sim_default_limits, &memory, why);
 }
 
 sim *rig_world(const char *scene, ...) {
@@ -49,14 +49,24 @@ sim *rig_world(const char *scene, ...) {
     fault why;
     pb_scene *message;
     PARSE(message, &pb_scene_descriptor, &memory, &why, scene);
-    sim *world = create(message, &memory, &why);
+    sim *world = create(message, &sim_default_limits, &memory, &why);
     require(world, "%s", fault_describe(&why).text);
     return world;
 }
 
-static bool submit(sim *world, const pb_client_message *command, arena *memory, fault *why) {
+sim *rig_world_within(const sim_limits *limits, const char *scene, ...) {
+    arena memory = {0};
+    fault why;
+    pb_scene *message;
+    PARSE(message, &pb_scene_descriptor, &memory, &why, scene);
+    sim *world = create(message, limits, &memory, &why);
+    require(world, "%s", fault_describe(&why).text);
+    return world;
+}
+
+static bool submit(sim *world, const pb_client_message *command, uint32_t owned, arena *memory, fault *why) {
     pb_reply reply = PB_REPLY_INIT;
-    bool accepted = command && sim_submit(world, command, RIG_CLIENT, 0, &reply, why);
+    bool accepted = command && sim_submit(world, command, RIG_CLIENT, owned, &reply, why);
     arena_free(memory);
     return accepted;
 }
@@ -65,7 +75,7 @@ bool rig_try(sim *world, fault *why, const char *command, ...) {
     arena memory = {0};
     pb_client_message *message;
     PARSE(message, &pb_client_message_descriptor, &memory, why, command);
-    return submit(world, message, &memory, why);
+    return submit(world, message, 0, &memory, why);
 }
 
 void rig_do(sim *world, const char *command, ...) {
@@ -73,7 +83,20 @@ void rig_do(sim *world, const char *command, ...) {
     fault why;
     pb_client_message *message;
     PARSE(message, &pb_client_message_descriptor, &memory, &why, command);
-    require(submit(world, message, &memory, &why), "%s", fault_describe(&why).text);
+    require(submit(world, message, 0, &memory, &why), "%s", fault_describe(&why).text);
+}
+
+bool rig_try_as(sim *world, uint32_t owned, fault *why, const char *command, ...) {
+    arena memory = {0};
+    pb_client_message *message;
+    PARSE(message, &pb_client_message_descriptor, &memory, why, command);
+    return submit(world, message, owned, &memory, why);
+}
+
+pb_hits *rig_query(sim *world, arena *memory, fault *why, const char *query, ...) {
+    pb_query *message;
+    PARSE(message, &pb_query_descriptor, memory, why, query);
+    return message ? sim_query(world, message, (sim_filter){0}, memory, why) : NULL;
 }
 
 void rig_step(sim *world, int ticks) {

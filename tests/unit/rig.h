@@ -15,11 +15,18 @@
 // Returns NULL and the fault if the scene is refused.
 sim *rig_try_world(fault *why, const char *scene, ...) FORMAT_AT(2);
 sim *rig_world(const char *scene, ...) FORMAT_AT(1);
+sim *rig_world_within(const sim_limits *limits, const char *scene, ...) FORMAT_AT(2);
 
 // Commands come from this client.
 enum { RIG_CLIENT = 7 };
 bool rig_try(sim *world, fault *why, const char *command, ...) FORMAT_AT(3);
 void rig_do(sim *world, const char *command, ...) FORMAT_AT(2);
+
+// As a player who owns that body.
+bool rig_try_as(sim *world, uint32_t owned, fault *why, const char *command, ...) FORMAT_AT(4);
+
+// The result lives in `memory`.
+pb_hits *rig_query(sim *world, arena *memory, fault *why, const char *query, ...) FORMAT_AT(4);
 
 void rig_step(sim *world, int ticks);
 
