@@ -84,7 +84,7 @@ static bool draw_batch(journal *past, uint64_t *random, buffer *text, fault *why
             continue;
         if (rig_try(singly, why, "{%s}", next.text))
             past->commands[past->count++] = next;
-        else if (patience-- == 0)
+        else if (why->path[0] && patience-- == 0) // With no path, it is not even JSON.
             accepted = fault_within(why, "batch.commands[%zu]", past->count - before);
         else
             continue;
