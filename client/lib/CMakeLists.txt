@@ -2,14 +2,18 @@ include(GNUInstallDirs)
 
 # The static form is for `detent`, which also speaks the schema's own types through raw.h.
 detent_layer(libdetent_static
-    SOURCES build.c client.c connection.c decoder.c definition.c gauges.c inbox.c mirror.c monotonic.c
-            pendulums.c requests.c roster.c targets.c translate.c vehicles.c wait.c
-    PUBLIC proto)
+    SOURCES build.c client.c clock.c connection.c decoder.c definition.c endpoint.c gauges.c history.c inbox.c
+            ledger.c mirror.c monotonic.c pendulums.c playback.c players.c pulse.c queries.c receive.c
+            recovery.c requests.c roster.c server_clock.c standing.c targets.c tls.c translate.c
+            translate_event.c vehicles.c wait.c
+    PUBLIC proto
+    PRIVATE PkgConfig::openssl)
 target_include_directories(libdetent_static PUBLIC include)
 
 add_library(libdetent SHARED $<TARGET_OBJECTS:libdetent_static>)
 target_include_directories(libdetent PUBLIC include)
-target_link_libraries(libdetent PRIVATE proto)
+target_link_libraries(libdetent PRIVATE proto PkgConfig::openssl)
 set_target_properties(libdetent PROPERTIES
-    OUTPUT_NAME detent VERSION ${PROJECT_VERSION} SOVERSION 0 PUBLIC_HEADER include/detent.h)
+    OUTPUT_NAME detent VERSION ${PROJECT_VERSION} SOVERSION 0)
 install(TARGETS libdetent)
+install(DIRECTORY include/ TYPE INCLUDE)

@@ -45,3 +45,25 @@ pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift 
     out->immediate = shift->immediate;
     return out;
 }
+
+pb_limits *build_limits(pb_limits *out, const detent_limits *limits) {
+    if (!limits)
+        return NULL;
+    SET_IF_NONZERO(out, max_speed, PB_LIMITS_HAS_MAX_SPEED, limits->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, PB_LIMITS_HAS_MAX_ACCELERATION, limits->max_acceleration);
+    SET_IF_NONZERO(out, max_force, PB_LIMITS_HAS_MAX_FORCE, limits->max_force);
+    SET_IF_NONZERO(out, max_angular_speed, PB_LIMITS_HAS_MAX_ANGULAR_SPEED, limits->max_angular_speed);
+    SET_IF_NONZERO(out, max_angular_acceleration, PB_LIMITS_HAS_MAX_ANGULAR_ACCELERATION,
+                   limits->max_angular_acceleration);
+    SET_IF_NONZERO(out, max_torque, PB_LIMITS_HAS_MAX_TORQUE, limits->max_torque);
+    return out;
+}
+
+pb_filter *build_filter(pb_filter *out, const detent_filter *filter) {
+    if (!filter)
+        return NULL;
+    SET_IF_GIVEN(out, category, PB_FILTER_HAS_CATEGORY, filter->category);
+    SET_IF_GIVEN(out, mask, PB_FILTER_HAS_MASK, filter->mask);
+    out->group = filter->group;
+    return out;
+}

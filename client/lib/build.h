@@ -21,3 +21,5 @@ pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector);
 pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction); // (0, 0) is absent
 pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *controls);
 pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift);
+pb_limits *build_limits(pb_limits *out, const detent_limits *limits);
+pb_filter *build_filter(pb_filter *out, const detent_filter *filter);

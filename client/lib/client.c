@@ -1,42 +1,74 @@
 #include "client.h"
 
-#include "build.h"
 #include "json_map.h"
 #include "local_fault.h"
-#include "message.h"
+#include "monotonic.h"
 #include "raw.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
-enum { MAX_DECODED_SIZE = 1 << 30 }; // bytes
+enum { MAX_DECODED_SIZE = 1 << 30, MAX_KEPT_SIZE = 1 << 20 };                // bytes
+enum { DEFAULT_CONNECT_TIMEOUT = 10000, DEFAULT_RECONNECT_TIMEOUT = 60000 }; // ms
 
 void *client_fail(detent_client *client, const fault *why) {
     translate_error(&client->last_error, why);
     return NULL;
 }
 
-static void note_closing(detent_client *client) {
-    if (client->link.closed)
+detent_request client_dial(detent_client *client, double timeout) {
+    connection_open(&client->link, &client->server, &client->session);
+    pulse_start(&client->beat, timeout, monotonic_now());
+    pb_hello hello = PB_HELLO_INIT;
+    hello.protocol_version = PROTOCOL_VERSION;
+    hello.token = client->token;
+    return client_send(client, RAW_REQUEST(HELLO, .hello = &hello));
+}
+
+static double seconds_of(int timeout_ms, int default_ms) {
+    return timeout_ms < 0 ? INFINITY : (timeout_ms ? timeout_ms : default_ms) / 1e3;
+}
+
+static detent_client *create(const detent_options *options, tls_trust *trust) {
+    detent_client *client = alloc(sizeof *client);
+    client->session =
+        (detent_session){.server_version = alloc_string(""), .address = "", .world = alloc_string("")};
+    client->memory.limit = MAX_DECODED_SIZE;
+    client->connect_timeout = seconds_of(options->connect_timeout_ms, DEFAULT_CONNECT_TIMEOUT);
+    client->syncs_clock = options->sync_clock || options->interpolate;
+    client->interpolates = options->interpolate;
+    detent_set_token(client, options->token);
+    recovery_init(&client->comeback, options->reconnect,
+                  seconds_of(options->reconnect_timeout_ms, DEFAULT_RECONNECT_TIMEOUT));
+    mirror_init(&client->world);
+    history_init(&client->past);
+    inbox_init(&client->kept, MAX_KEPT_SIZE);
+    client_fail(client, &(fault){.message = "no error"});
+
+    client->link = (connection){.fd = -1, .closed = true};
+    if (endpoint_find(&client->server, options, trust, &client->link.reason))
+        client_dial(client, client->connect_timeout);
+    else
         client_fail(client, &client->link.reason);
+    return client;
 }
 
 detent_client *detent_connect(const detent_options *options) {
-    detent_client *client = alloc(sizeof *client);
-    client->session = (detent_session){.server_version = alloc_string(""), .address = ""};
-    client->memory.limit = MAX_DECODED_SIZE;
-    mirror_init(&client->world);
-    inbox_init(&client->kept);
-    client_fail(client, &(fault){.message = "no error"});
-    connection_open(&client->link, options && options->address ? options->address : DETENT_DEFAULT_ADDRESS,
-                    &client->session);
+    return create(options ? options : &(detent_options){0}, NULL);
+}
 
-    pb_hello hello = PB_HELLO_INIT;
-    hello.protocol_version = PROTOCOL_VERSION;
-    if (options && options->token)
-        hello.token = (char *)options->token;
-    raw_send(client, RAW_REQUEST(HELLO, .hello = &hello), NULL);
-    return client;
+detent_client *raw_connect_like(const detent_client *model) {
+    detent_options options = {.address = model->link.address,
+                              .token = model->token,
+                              .connect_timeout_ms = -1,
+                              .tls_name = model->server.trust ? model->server.name : NULL};
+    return create(&options, model->server.trust);
+}
+
+void detent_set_token(detent_client *client, const char *token) {
+    free(client->token);
+    client->token = alloc_string(token ? token : "");
 }
 
 void detent_close(detent_client *client) {
@@ -45,22 +77,24 @@ void detent_close(detent_client *client) {
     if (client->may_be_joined) // Otherwise the server would keep the seat for its grace period.
         detent_leave(client);
     connection_free(&client->link);
+    endpoint_free(&client->server);
+    recovery_free(&client->comeback);
     mirror_free(&client->world);
+    history_clear(&client->past);
+    playback_free(&client->timeline);
     inbox_free(&client->kept);
     arena_free(&client->memory);
-    free((void *)client->session.server_version);
     translate_free(&client->translated);
+    free((void *)client->session.server_version);
+    free((void *)client->session.world);
+    free(client->token);
+    free(client->opened);
     free(client->json);
     free(client);
 }
 
-detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route) {
-    if (route && route->world && !message->world[0])
-        message->world = (char *)route->world;
-    if (route && message->at_tick == 0)
-        message->at_tick = route->at_tick;
+detent_request client_send(detent_client *client, pb_client_message *message) {
     message->seq = client->last_request == UINT32_MAX ? DETENT_HELLO + 1 : client->last_request + 1;
-
     fault why;
     if (!connection_send(&client->link, &message->base, &why)) {
         client_fail(client, &why);
@@ -70,81 +104,34 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
         client->last_leave = message->seq;
         client->may_be_joined = false;
     }
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+        client->beat.step = message->seq;
     client->may_be_joined |= message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN;
-    note_closing(client);
+    if (client->link.closed)
+        client_fail(client, &client->link.reason);
+    client->comeback.made_since_loss += message->seq - client->last_request;
     return client->last_request = message->seq;
 }
 
-static bool absorb_reply(detent_client *client, const pb_reply *reply, fault *why) {
-    if (reply->result_case == PB_REPLY_RESULT_WELCOME) {
-        free((void *)client->session.server_version);
-        client->session.server_version = alloc_string(reply->welcome->server_version);
-        client->session.client_id = reply->welcome->client_id;
-        client->session.address = client->link.address;
-    } else if (reply->result_case == PB_REPLY_RESULT_JOINED) {
-        if (!reply->joined->world)
-            return local_fault(why, DETENT_ERROR_BAD_RESPONSE, "the reply to a join names no world");
-        mirror_join(&client->world, reply->joined->world, reply->joined->seat);
-    }
-    return true;
-}
-
-// Returns false if the message ends the connection.
-static bool absorb(detent_client *client, pb_server_message *message, fault *why) {
-    detent_world *world = &client->world.view;
-    switch (message->kind_case) {
-    case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
-        return mirror_apply(&client->world, message->snapshot, why);
-    case PB_SERVER_MESSAGE_KIND_TELEMETRY:
-        return mirror_apply_telemetry(&client->world, message->telemetry, why);
-    case PB_SERVER_MESSAGE_KIND_REPLY:
-        if (message->seq == client->last_leave)
-            world->joined = false;
-        return absorb_reply(client, message->reply, why);
-    case PB_SERVER_MESSAGE_KIND_EVENT:
-        if (message->event->kind_case == PB_EVENT_KIND_WORLD_DESTROYED &&
-            strcmp(message->event->world, world->name) == 0)
-            world->joined = false;
-        return true;
-    case PB_SERVER_MESSAGE_KIND_HEARTBEAT:
-        connection_send(&client->link, &RAW_REQUEST(HEARTBEAT, .heartbeat = NEW(heartbeat))->base, why);
-        return true;
-    case PB_SERVER_MESSAGE_KIND_GOODBYE:
-        fault_from_error(why, message->goodbye);
-        return false;
-    default:
-        return true;
-    }
-}
-
-static bool decode(detent_client *client, const uint8_t *bytes, size_t size, fault *why) {
-    arena_reset(&client->memory);
-    client->decoded = message_decode(&pb_server_message_descriptor, bytes, size, &client->memory);
-    return client->decoded ||
-           local_fault(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
-                       client->link.address);
-}
-
-const detent_message *client_receive(detent_client *client, double deadline) {
-    while (connection_receive(&client->link, deadline, &client->encoded)) {
+detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route) {
+    if (detent_is_reconnecting(client)) {
         fault why;
-        if (!decode(client, client->encoded.payload, client->encoded.payload_size, &why) ||
-            !absorb(client, client->decoded, &why))
-            connection_close(&client->link, &why);
-        else if (translate(&client->translated, client->decoded, client->session.client_id))
-            return &client->translated.view;
+        local_fault(&why, DETENT_ERROR_RECONNECTING, "not sent: reconnecting to %s", client->server.address);
+        client_fail(client, &why);
+        return 0;
     }
-    client->decoded = NULL;
-    note_closing(client);
-    return NULL;
+    if (route && route->world && !message->world[0])
+        message->world = (char *)route->world;
+    if (route && message->at_tick == 0)
+        message->at_tick = route->at_tick;
+    detent_request request = client_send(client, message);
+    if (request)
+        recovery_note_request(&client->comeback, message);
+    return request;
 }
 
-const detent_message *client_reread(detent_client *client, letter *item) {
-    fault why;
-    bool decoded = decode(client, item->bytes, item->size, &why);
-    free(item);
-    return decoded ? translate(&client->translated, client->decoded, client->session.client_id)
-                   : client_fail(client, &why);
+detent_request client_send_to(detent_client *client, const char *world, pb_client_message *message) {
+    return raw_send(client, message, &(detent_route){.world = world});
 }
 
 const pb_server_message *raw_received(const detent_client *client) {
@@ -166,11 +153,15 @@ const detent_error *detent_last_error(const detent_client *client) {
 }
 
 bool detent_is_open(const detent_client *client) {
-    return !client->link.closed;
+    return !client->link.closed || client->comeback.armed;
+}
+
+bool detent_is_reconnecting(const detent_client *client) {
+    return client->comeback.armed && client->comeback.stage < RECOVERY_SUBSCRIBING;
 }
 
 int detent_fd(const detent_client *client) {
-    return client->link.fd;
+    return client->link.closed && client->comeback.armed ? -1 : client->link.fd;
 }
 
 bool detent_wants_write(const detent_client *client) {

@@ -8,30 +8,25 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
     MIN_READ = 8 << 10,       // bytes of room for each read
+    TLS_READ = 16 << 10,      // bytes of room for each read that has to be decrypted
     MAX_READ_BURST = 1 << 20, // bytes read before the deadline is looked at again
     MAX_UNSENT = 16 << 20,    // bytes
 };
 
 #define close_because(link, ...) ((link)->closed = true, local_fault(&(link)->reason, __VA_ARGS__))
 
-static void forget_candidates(connection *link) {
-    if (link->candidates)
-        freeaddrinfo(link->candidates);
-    link->candidates = link->trying = NULL;
-}
-
 // A name such as "localhost" can have several addresses, with the server on only one.
-static void try_candidates(connection *link, struct addrinfo *first, int error) {
+static void try_candidates(connection *link, const struct addrinfo *first, int error) {
     for (link->trying = first; link->trying; link->trying = link->trying->ai_next) {
         if (link->fd >= 0)
             close(link->fd);
         link->fd = socket(link->trying->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+        link->counter->sockets_opened++;
         if (link->fd >= 0 && setsockopt(link->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
             (connect(link->fd, link->trying->ai_addr, link->trying->ai_addrlen) == 0 || errno == EINPROGRESS))
             return;
@@ -45,47 +40,22 @@ static void finish_connecting(connection *link) {
     if (getnameinfo(link->trying->ai_addr, link->trying->ai_addrlen, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV) == 0)
         snprintf(link->address, sizeof link->address, strchr(host, ':') ? "[%s]:%s" : "%s:%s", host, port);
-    forget_candidates(link);
+    link->trying = NULL;
 }
 
-static bool split_address(const char *address, char host[256], char port[6]) {
-    int end = 0;
-    if (sscanf(address, "[%255[^]]]:%5[0-9]%n", host, port, &end) != 2 &&
-        sscanf(address, "%255[^:[]:%5[0-9]%n", host, port, &end) != 2)
-        return false;
-    long number = strtol(port, NULL, 10);
-    return address[end] == '\0' && number >= 1 && number <= UINT16_MAX;
-}
-
-void connection_open(connection *link, const char *address, detent_session *counter) {
+void connection_open(connection *link, const endpoint *server, detent_session *counter) {
     *link = (connection){.fd = -1, .counter = counter};
-    snprintf(link->address, sizeof link->address, "%s", address);
-    char host[256], port[6];
-    if (!split_address(address, host, port)) {
-        close_because(link, DETENT_ERROR_INVALID_ARGUMENT,
-                      "the address must be HOST:PORT, as in " DETENT_DEFAULT_ADDRESS ", got \"%s\"", address);
-        return;
-    }
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int error = getaddrinfo(host, port, &hints, &link->candidates);
-    if (error)
-        close_because(link, DETENT_ERROR_UNREACHABLE, "cannot find %s: %s", host, gai_strerror(error));
-    else
-        try_candidates(link, link->candidates, 0);
+    snprintf(link->address, sizeof link->address, "%s", server->address);
+    link->closed =
+        server->trust && !(link->cipher = tls_start(server->trust, server->name, &link->out, &link->reason));
+    if (!link->closed)
+        try_candidates(link, server->candidates, 0);
 }
 
 void connection_close(connection *link, const fault *reason) {
     link->closed = true;
     link->reason = *reason;
     shutdown(link->fd, SHUT_RDWR);
-}
-
-void connection_free(connection *link) {
-    if (link->fd >= 0)
-        close(link->fd);
-    forget_candidates(link);
-    buffer_free(&link->in);
-    buffer_free(&link->out);
 }
 
 // A socket that is still connecting takes nothing, and one that could not connect says why. So the
@@ -109,7 +79,7 @@ static void flush(connection *link) {
 }
 
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why) {
-    size_t size = protobuf_c_message_get_packed_size(message), unsent = link->out.size;
+    size_t size = protobuf_c_message_get_packed_size(message), unsent = link->out.size + link->unsealed.size;
     if (link->closed) {
         *why = link->reason;
         return false;
@@ -119,32 +89,51 @@ bool connection_send(connection *link, const ProtobufCMessage *message, fault *w
                            size, FRAME_MAX_REQUEST);
     if (unsent + size > MAX_UNSENT)
         return local_fault(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
-    frame_append(&link->out, message);
-    if (unsent == 0)
+    frame_append(link->cipher ? &link->unsealed : &link->out, message);
+    if (link->cipher)
+        tls_send(link->cipher, &link->unsealed, &link->out);
+    link->sent_at = monotonic_now();
+    if (unsent == 0 || link->trying)
         flush(link);
     return true;
+}
+
+// Returns the size read, 0 at the end, or -1 with errno set. `*room` is the size that was asked for.
+static ssize_t read_once(connection *link, size_t *room) {
+    uint8_t sealed[TLS_READ];
+    uint8_t *into = link->cipher ? sealed : buffer_reserve(&link->in, MIN_READ);
+    *room = link->cipher ? sizeof sealed : link->in.capacity - link->in.size;
+    ssize_t size = recv(link->fd, into, *room, 0);
+    if (size <= 0)
+        return size;
+    link->counter->bytes_read += (size_t)size;
+    link->read_at = monotonic_now();
+    fault why;
+    if (!link->cipher)
+        link->in.size += (size_t)size;
+    else if (tls_receive(link->cipher, sealed, (size_t)size, &link->in, &link->out, &why))
+        tls_send(link->cipher, &link->unsealed, &link->out);
+    else
+        connection_close(link, &why);
+    return size;
 }
 
 static void fill(connection *link) {
     buffer_consume(&link->in, link->parsed);
     link->parsed = 0;
-    for (size_t total = 0; total < MAX_READ_BURST;) {
-        uint8_t *end = buffer_reserve(&link->in, MIN_READ);
-        size_t room = link->in.capacity - link->in.size;
-        ssize_t size = recv(link->fd, end, room, 0);
-        if (size <= 0) {
-            // What has just been read comes first. The next read will find the end again.
-            if (total == 0 && (size == 0 || errno != EAGAIN))
-                close_because(link, DETENT_ERROR_DISCONNECTED, "lost the connection to %s: %s", link->address,
-                              size == 0 ? "the server closed it" : strerror(errno));
-            return;
-        }
-        link->in.size += (size_t)size;
-        link->counter->bytes_read += (size_t)size;
+    for (size_t total = 0, room; total < MAX_READ_BURST && !link->closed;) {
+        ssize_t size = read_once(link, &room);
+        // What has just been read comes first. The next read will find the end again.
+        if (total == 0 && (size == 0 || (size < 0 && errno != EAGAIN)))
+            close_because(link, DETENT_ERROR_DISCONNECTED, "lost the connection to %s%s: %s", link->address,
+                          link->cipher && !tls_is_ready(link->cipher) ? " during the TLS handshake" : "",
+                          size == 0 ? "the server closed it" : strerror(errno));
+        if (size < (ssize_t)room)
+            break;
         total += (size_t)size;
-        if ((size_t)size < room)
-            return;
     }
+    if (link->cipher)
+        flush(link);
 }
 
 static bool take_frame(connection *link, frame *found) {
@@ -178,4 +167,27 @@ bool connection_receive(connection *link, double deadline, frame *found) {
     }
     link->has_read = false;
     return false;
+}
+
+// Closing over unread bytes resets the connection, which can cost the server the last that it was sent.
+static void part(connection *link) {
+    if (link->cipher)
+        tls_finish(link->cipher, &link->out);
+    flush(link);
+    uint8_t unread[MIN_READ];
+    for (size_t total = 0; total < MAX_READ_BURST; total += sizeof unread) {
+        if (recv(link->fd, unread, sizeof unread, 0) < (ssize_t)sizeof unread)
+            break;
+    }
+}
+
+void connection_free(connection *link) {
+    if (!link->closed && !link->trying)
+        part(link);
+    if (link->fd >= 0)
+        close(link->fd);
+    tls_free(link->cipher);
+    buffer_free(&link->in);
+    buffer_free(&link->out);
+    buffer_free(&link->unsealed);
 }

@@ -1,25 +1,29 @@
-// Frames over a non-blocking TCP socket.
+// Frames over a non-blocking TCP socket, with or without TLS.
 
 #pragma once
 
 #include "detent.h"
-#include "fault.h"
+#include "endpoint.h"
 #include "frame.h"
 
 typedef struct {
     int fd;
-    char address[320];                    // as given; in numbers once connected
-    struct addrinfo *candidates, *trying; // NULL once connected
-    buffer in, out;
-    size_t parsed;           // bytes at the start of `in` that have been handed out
-    bool has_read;           // since connection_receive last came back with nothing
-    detent_session *counter; // where the bytes are counted
+    char address[320];             // as given; in numbers once connected
+    const struct addrinfo *trying; // NULL once connected
+    tls *cipher;                   // NULL for plain TCP
+    buffer in;                     // frames
+    buffer out;                    // as the socket is to have them
+    buffer unsealed;               // frames that wait for the TLS handshake
+    double read_at, sent_at;       // when bytes last came, and when a frame was last queued
+    size_t parsed;                 // bytes at the start of `in` that have been handed out
+    bool has_read;                 // since connection_receive last came back with nothing
+    detent_session *counter;       // where the bytes are counted
     bool closed;
     fault reason; // why it closed
 } connection;
 
-// The connection must be freed, even if it is closed from the start.
-void connection_open(connection *link, const char *address, detent_session *counter);
+// The connection must be freed, even if it is closed from the start. The endpoint must outlast it.
+void connection_open(connection *link, const endpoint *server, detent_session *counter);
 void connection_free(connection *link);
 
 // The descriptor stays valid until connection_free, as an event loop may still be watching it.

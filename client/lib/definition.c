@@ -64,25 +64,49 @@ static detent_vehicle *copy_vehicle(const pb_vehicle *source) {
     return vehicle;
 }
 
-detent_body definition_copy_body(const pb_body_info *info) {
-    const pb_body *body = info->body;
-    detent_shape *shapes = alloc(body->n_shapes * sizeof *shapes);
-    for (size_t i = 0; i < body->n_shapes; i++) {
-        shapes[i] = copy_geometry(body->shapes[i]);
-        shapes[i].sensor = body->shapes[i]->sensor;
+static detent_limits copy_limits(const pb_limits *limits) {
+    if (!limits)
+        return (detent_limits){0};
+    return (detent_limits){.max_speed = limits->max_speed,
+                           .max_acceleration = limits->max_acceleration,
+                           .max_force = limits->max_force,
+                           .max_angular_speed = limits->max_angular_speed,
+                           .max_angular_acceleration = limits->max_angular_acceleration,
+                           .max_torque = limits->max_torque};
+}
+
+static void free_shapes(const detent_body *body) {
+    for (size_t i = 0; i < body->shape_count; i++)
+        free((void *)body->shapes[i].vertices);
+    free((void *)body->shapes);
+}
+
+void definition_update_body(detent_body *body, const pb_body_info *info) {
+    const pb_body *source = info->body;
+    detent_shape *shapes = alloc(source->n_shapes * sizeof *shapes);
+    for (size_t i = 0; i < source->n_shapes; i++) {
+        shapes[i] = copy_geometry(source->shapes[i]);
+        shapes[i].sensor = source->shapes[i]->sensor;
     }
-    return (detent_body){.id = info->id,
-                         .asleep = true,
-                         .name = alloc_string(body->name),
-                         .user_data = alloc_string(body->user_data),
-                         .type = (detent_body_type)body->type,
-                         .seat = body->seat,
-                         .mass = info->mass,
-                         .inertia = info->inertia,
-                         .center_of_mass = definition_vec2(info->center_of_mass),
-                         .shapes = shapes,
-                         .shape_count = body->n_shapes,
-                         .vehicle = copy_vehicle(info->vehicle)};
+    free_shapes(body);
+    body->shapes = shapes;
+    body->shape_count = source->n_shapes;
+    body->mass = info->mass;
+    body->inertia = info->inertia;
+    body->center_of_mass = definition_vec2(info->center_of_mass);
+    body->limits = copy_limits(source->limits);
+}
+
+detent_body definition_copy_body(const pb_body_info *info) {
+    detent_body body = {.id = info->id,
+                        .asleep = true,
+                        .name = alloc_string(info->body->name),
+                        .user_data = alloc_string(info->body->user_data),
+                        .type = (detent_body_type)info->body->type,
+                        .seat = info->body->seat,
+                        .vehicle = copy_vehicle(info->vehicle)};
+    definition_update_body(&body, info);
+    return body;
 }
 
 detent_joint definition_copy_joint(const pb_joint_info *info) {
@@ -114,9 +138,7 @@ detent_pendulum definition_copy_pendulum(const pb_pendulum_info *info) {
 
 void definition_free_body(const void *item) {
     const detent_body *body = item;
-    for (size_t i = 0; i < body->shape_count; i++)
-        free((void *)body->shapes[i].vertices);
-    free((void *)body->shapes);
+    free_shapes(body);
     if (body->vehicle)
         free((void *)body->vehicle->telemetry);
     free((void *)body->vehicle);

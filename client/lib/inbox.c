@@ -4,10 +4,8 @@
 
 #include <string.h>
 
-enum { MAX_SIZE = 1 << 20 };
-
-void inbox_init(inbox *box) {
-    *box = (inbox){.end = &box->first};
+void inbox_init(inbox *box, size_t limit) {
+    *box = (inbox){.end = &box->first, .limit = limit};
 }
 
 void inbox_free(inbox *box) {
@@ -17,7 +15,7 @@ void inbox_free(inbox *box) {
 
 size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size) {
     size_t dropped = 0;
-    for (; box->size > MAX_SIZE; dropped++)
+    for (; box->size > box->limit; dropped++)
         free(inbox_take_any(box));
 
     letter *item = alloc(sizeof *item + size);

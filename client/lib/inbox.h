@@ -14,14 +14,14 @@ typedef struct letter {
 
 typedef struct {
     letter *first, **end; // `end` is the link that the next letter goes in
-    size_t size;          // bytes
+    size_t size, limit;   // bytes
 } inbox;
 
 // A set of message kinds.
 typedef unsigned kind_set;
 #define KIND(name) (1U << DETENT_MESSAGE_##name)
 
-void inbox_init(inbox *box);
+void inbox_init(inbox *box, size_t limit);
 void inbox_free(inbox *box);
 
 // Returns how many old letters were dropped to make room.

@@ -10,7 +10,7 @@
 #define inconsistent(why, ...) local_fault(why, DETENT_ERROR_BAD_RESPONSE, "a snapshot " __VA_ARGS__)
 
 void mirror_init(mirror *world) {
-    *world = (mirror){.view.name = alloc_string(""),
+    *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
                       .bodies = {.item_size = sizeof(detent_body), .release = definition_free_body},
                       .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)}};
@@ -30,18 +30,36 @@ void mirror_free(mirror *world) {
     free(world->appeared.items);
     free(world->left.items);
     free(world->destroyed.items);
+    free(world->redefined.items);
+    free(world->owned.items);
     free((void *)world->view.name);
+    free((void *)world->view.resume_token);
 }
 
-void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat) {
+void mirror_follow_player(mirror *world, const pb_player *player) {
+    if (player->id != world->view.player)
+        return;
+    world->owned.count = 0;
+    for (size_t i = 0; i < player->n_bodies; i++)
+        *ARRAY_PUSH(&world->owned) = player->bodies[i];
+    world->view.owned = (detent_ids){world->owned.items, world->owned.count};
+    world->view.seat = player->seat;
+}
+
+void mirror_join(mirror *world, const pb_joined *joined) {
+    const pb_world_info *info = joined->world;
+    const pb_player *player = joined->player ? joined->player : &(pb_player){.seat = joined->seat};
     detent_world *view = &world->view;
     free((void *)view->name);
+    free((void *)view->resume_token);
     view->joined = true;
     view->name = alloc_string(info->name);
     view->tick_rate = info->tick_rate;
     view->snapshot_rate = info->snapshot_rate;
     view->gravity = definition_vec2(info->gravity);
-    view->seat = seat;
+    view->resume_token = alloc_string(joined->resume_token);
+    view->player = player->id;
+    mirror_follow_player(world, player);
 }
 
 static void set_asleep(mirror *world, detent_body *body, bool asleep) {
@@ -81,6 +99,18 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
     }
     return snapshot->n_added_bodies == 0 || roster_sort(&world->bodies) ||
            inconsistent(why, "adds a body twice");
+}
+
+static bool redefine_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_updated_bodies; i++) {
+        const pb_body_info *info = snapshot->updated_bodies[i];
+        detent_body *body = roster_find(&world->bodies, info->id);
+        if (!body || !info->body)
+            return inconsistent(why, "updates body %u, which is unknown or has no definition", info->id);
+        definition_update_body(body, info);
+        *ARRAY_PUSH(&world->redefined) = body->id;
+    }
+    return true;
 }
 
 static bool add_joints(mirror *world, const pb_snapshot *snapshot, fault *why) {
@@ -236,16 +266,17 @@ static void cancel_out(id_array *a, id_array *b) {
 
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
-    world->appeared.count = world->left.count = world->destroyed.count = 0;
+    world->appeared.count = world->left.count = world->destroyed.count = world->redefined.count = 0;
     bool sound = snapshot->full ? start_over(world, snapshot, why) : check_sequel(world, snapshot, why);
     view->tick = snapshot->tick;
     sound = sound && apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
-            add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
-            apply_motion(world, snapshot, why) && check_whole(world, snapshot, why);
+            redefine_bodies(world, snapshot, why) && add_joints(world, snapshot, why) &&
+            add_pendulums(world, snapshot, why) && apply_motion(world, snapshot, why) &&
+            check_whole(world, snapshot, why);
     world->has_baseline = sound;
     if (!sound) {
         forget(world);
-        world->appeared.count = world->left.count = world->destroyed.count = 0;
+        world->appeared.count = world->left.count = world->destroyed.count = world->redefined.count = 0;
     }
     if (snapshot->full)
         cancel_out(&world->appeared, &world->destroyed);
@@ -253,6 +284,7 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     view->appeared = (detent_ids){world->appeared.items, world->appeared.count};
     view->left = (detent_ids){world->left.items, world->left.count};
     view->destroyed = (detent_ids){world->destroyed.items, world->destroyed.count};
+    view->redefined = (detent_ids){world->redefined.items, world->redefined.count};
     view->paused = snapshot->paused;
     view->last_input = snapshot->last_input;
     view->bodies = world->bodies.items;

@@ -15,13 +15,18 @@ typedef struct {
     roster bodies, joints, pendulums;
     bool has_baseline; // a full snapshot has come, and none has been refused since
     decoder compact;
-    id_array appeared, left, destroyed; // by the last snapshot
+    id_array appeared, left, destroyed, redefined; // by the last snapshot
+    id_array owned;
 } mirror;
 
 void mirror_init(mirror *world);
 void mirror_free(mirror *world);
 
-void mirror_join(mirror *world, const pb_world_info *info, uint32_t seat);
+// `joined->world` must be present.
+void mirror_join(mirror *world, const pb_joined *joined);
+
+// Takes note of what the client owns, if it is this player.
+void mirror_follow_player(mirror *world, const pb_player *player);
 
 // A snapshot that contradicts itself or the mirror leaves the mirror empty until the next full one.
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);

@@ -1,5 +1,6 @@
 #include "monotonic.h"
 
+#include <limits.h>
 #include <math.h>
 #include <time.h>
 
@@ -14,5 +15,5 @@ double monotonic_deadline(int timeout_ms) {
 }
 
 int monotonic_timeout(double deadline) {
-    return isinf(deadline) ? -1 : (int)fmax(0, ceil((deadline - monotonic_now()) * 1e3));
+    return isinf(deadline) ? -1 : (int)fmin(fmax(0, ceil((deadline - monotonic_now()) * 1e3)), INT_MAX);
 }

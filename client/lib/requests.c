@@ -6,6 +6,7 @@
 #include "document.h"
 #include "raw.h"
 
+#include <limits.h>
 #include <string.h>
 
 // Returns a message that lives in `memory`, or NULL with the client's last error set. `field` is
@@ -24,16 +25,12 @@ static void *parse(detent_client *client, const ProtobufCMessageDescriptor *type
     return client_fail(client, &why);
 }
 
-static detent_request send_to(detent_client *client, const char *world, pb_client_message *message) {
-    return raw_send(client, message, &(detent_route){.world = world});
-}
-
 detent_request detent_ping(detent_client *client, const char *world) {
-    return send_to(client, world, RAW_REQUEST(PING, .ping = NEW(ping)));
+    return client_send_to(client, world, RAW_REQUEST(PING, .ping = NEW(ping)));
 }
 
 detent_request detent_list_worlds(detent_client *client) {
-    return send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = NEW(list_worlds)));
+    return client_send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = NEW(list_worlds)));
 }
 
 detent_request detent_create_world(detent_client *client, const char *name,
@@ -42,6 +39,7 @@ detent_request detent_create_world(detent_client *client, const char *name,
     arena memory = {0};
     pb_create_world *create = NEW(create_world);
     create->paused = given.paused;
+    SET_IF_NONZERO(create, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT, given.empty_timeout);
     if (given.scene_json) {
         create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
         create->scene = parse(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
@@ -51,13 +49,13 @@ detent_request detent_create_world(detent_client *client, const char *name,
     }
     bool parsed = !given.scene_json || create->scene;
     detent_request request =
-        parsed ? send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
+        parsed ? client_send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
     arena_free(&memory);
     return request;
 }
 
 detent_request detent_destroy_world(detent_client *client, const char *world) {
-    return send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
+    return client_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
 }
 
 typedef struct {
@@ -93,8 +91,8 @@ static pb_interest *build_interest(interest_storage *storage, const detent_inter
 
 detent_request detent_set_interest(detent_client *client, const detent_interest *interest) {
     interest_storage storage;
-    return send_to(client, NULL,
-                   RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
+    return client_send_to(client, NULL,
+                          RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
 }
 
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
@@ -104,20 +102,40 @@ detent_request detent_join(detent_client *client, const char *world, const deten
     join->seat = build_ref(NEW(ref), given.seat);
     join->all_events = given.all_events;
     join->compact = !given.plain;
+    join->as_player = given.as_player;
+    join->resume_token = (char *)given.resume_token;
     interest_storage storage;
     join->interest = build_interest(&storage, &given.interest);
-    return send_to(client, world, RAW_REQUEST(JOIN, .join = join));
+    return client_send_to(client, world, RAW_REQUEST(JOIN, .join = join));
 }
 
 detent_request detent_leave(detent_client *client) {
-    return send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = NEW(leave)));
+    return client_send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = NEW(leave)));
+}
+
+detent_request detent_subscribe(detent_client *client, const char *world,
+                                const detent_subscription *subscription) {
+    detent_subscription given = subscription ? *subscription : (detent_subscription){0};
+    pb_topic topics[sizeof given.topics * CHAR_BIT];
+    pb_subscribe *out = NEW(subscribe);
+    out->min_impulse = given.min_impulse;
+    out->topics = topics;
+    for (unsigned topic = 0; topic < COUNT_OF(topics); topic++) {
+        if (given.topics >> topic & 1)
+            topics[out->n_topics++] = (pb_topic)topic;
+    }
+    return client_send_to(client, world, RAW_REQUEST(SUBSCRIBE, .subscribe = out));
+}
+
+detent_request detent_unsubscribe(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(UNSUBSCRIBE, .unsubscribe = NEW(unsubscribe)));
 }
 
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks) {
     pb_step *step = NEW(step);
     step->has_ticks_case = PB_STEP_HAS_TICKS;
     step->ticks = ticks;
-    return send_to(client, world, RAW_REQUEST(STEP, .step = step));
+    return client_send_to(client, world, RAW_REQUEST(STEP, .step = step));
 }
 
 detent_request detent_apply_impulse(detent_client *client, const detent_impulse *impulse,
@@ -139,6 +157,20 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
     SET_IF_GIVEN(out, angle, PB_TELEPORT_HAS_ANGLE, placement->angle);
     SET_IF_GIVEN(out, angular_velocity, PB_TELEPORT_HAS_ANGULAR_VELOCITY, placement->angular_velocity);
     return raw_send(client, RAW_REQUEST(TELEPORT, .teleport = out), route);
+}
+
+detent_request detent_update_body(detent_client *client, const detent_body_update *update,
+                                  const detent_route *route) {
+    pb_update_body *out = NEW(update_body);
+    out->body = build_ref(NEW(ref), update->body);
+    out->limits = build_limits(NEW(limits), update->limits);
+    out->filter = build_filter(NEW(filter), update->filter);
+    SET_IF_GIVEN(out, shape, PB_UPDATE_BODY_HAS_SHAPE, update->shape);
+    SET_IF_GIVEN(out, friction, PB_UPDATE_BODY_HAS_FRICTION, update->friction);
+    SET_IF_GIVEN(out, restitution, PB_UPDATE_BODY_HAS_RESTITUTION, update->restitution);
+    SET_IF_GIVEN(out, density, PB_UPDATE_BODY_HAS_DENSITY, update->density);
+    SET_IF_GIVEN(out, grip, PB_UPDATE_BODY_HAS_GRIP, update->grip);
+    return raw_send(client, RAW_REQUEST(UPDATE_BODY, .update_body = out), route);
 }
 
 detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route) {
@@ -191,6 +223,20 @@ detent_request detent_create_joint(detent_client *client, const char *joint_json
     detent_request request =
         joint ? raw_send(client, RAW_REQUEST(CREATE_JOINT, .create_joint = joint), route) : 0;
     arena_free(&memory);
+    return request;
+}
+
+detent_request detent_batch(detent_client *client, const char *commands_json, const detent_route *route) {
+    static const char opening[] = "{\"commands\": ", closing[] = "}";
+    buffer text = {0};
+    buffer_append(&text, opening, strlen(opening));
+    buffer_append(&text, commands_json, strlen(commands_json));
+    buffer_append(&text, closing, sizeof closing);
+    arena memory = {0};
+    pb_batch *batch = parse(client, &pb_batch_descriptor, (const char *)text.data, "batch", &memory);
+    detent_request request = batch ? raw_send(client, RAW_REQUEST(BATCH, .batch = batch), route) : 0;
+    arena_free(&memory);
+    buffer_free(&text);
     return request;
 }
 

@@ -97,6 +97,7 @@ detent_request detent_send_input(detent_client *client, const detent_input *inpu
         return 0;
     target_parts velocity, position, angle;
     pb_input *out = NEW(input);
+    out->body = build_ref(NEW(ref), input->body);
     out->target_velocity = build_velocity(NEW(set_target_velocity), &velocity, input->velocity);
     out->target_position = build_position(NEW(set_target_position), &position, input->position);
     out->target_angle = build_angle(NEW(set_target_angle), &angle, input->angle);

@@ -15,10 +15,16 @@ SAME_VALUE(DETENT_VELOCITY_FORCE, PB_VELOCITY_METHOD_FORCE);
 SAME_VALUE(DETENT_PENDULUM_DRIVEN, PB_PENDULUM_MODE_DRIVEN);
 SAME_VALUE(DETENT_VIEW_SIDE, PB_VEHICLE_VIEW_SIDE);
 SAME_VALUE(DETENT_CAUSE_UNDERPOWERED, PB_CAUSE_UNDERPOWERED);
+SAME_VALUE(DETENT_ROLE_SPECTATOR, PB_ROLE_SPECTATOR);
+SAME_VALUE(DETENT_LEAVE_TIMED_OUT, PB_LEAVE_REASON_TIMED_OUT);
+SAME_VALUE(DETENT_TOPIC_MESSAGES, 1 << PB_TOPIC_MESSAGES);
 
 void translate_free(translation *result) {
     free(result->worlds.items);
     free(result->causes.items);
+    free(result->players.items);
+    free(result->hits.items);
+    buffer_free(&result->data);
 }
 
 const detent_error *translate_error(error_translation *result, const fault *source) {
@@ -31,7 +37,7 @@ const detent_error *translate_error(error_translation *result, const fault *sour
     return &result->view;
 }
 
-static void set_error(translation *result, detent_message_kind kind, const pb_error *error) {
+void translate_failure(translation *result, detent_message_kind kind, const pb_error *error) {
     fault why;
     fault_from_error(&why, error);
     result->view.kind = kind;
@@ -53,13 +59,14 @@ static void set_worlds(translation *result, pb_world_info *const *worlds, size_t
                                                       .seats = info->seats,
                                                       .players = info->players,
                                                       .clients = info->clients,
-                                                      .worker = info->worker};
+                                                      .worker = info->worker,
+                                                      .late_inputs = info->late_inputs};
     }
     result->view.worlds = result->worlds.items;
     result->view.world_count = count;
 }
 
-static void set_explanation(translation *result, const pb_explanation *source) {
+void translate_explanation(translation *result, const pb_explanation *source) {
     ARRAY_RESERVE(&result->causes, source->n_causes);
     for (size_t i = 0; i < source->n_causes; i++)
         result->causes.items[i] = (detent_cause)source->causes[i];
@@ -69,6 +76,36 @@ static void set_explanation(translation *result, const pb_explanation *source) {
                                                .obstacle = source->obstacle};
     result->view.body = source->body;
     result->view.explanation = &result->explanation;
+}
+
+void translate_players(translation *result, pb_player *const *players, size_t count) {
+    ARRAY_RESERVE(&result->players, count);
+    for (size_t i = 0; i < count; i++) {
+        const pb_player *player = players[i];
+        result->players.items[i] = (detent_player){.id = player->id,
+                                                   .subject = player->subject,
+                                                   .seat = player->seat,
+                                                   .bodies = {player->bodies, player->n_bodies},
+                                                   .connected = player->connected,
+                                                   .late_inputs = player->late_inputs};
+    }
+    result->view.players = result->players.items;
+    result->view.player_count = count;
+}
+
+static void set_hits(translation *result, const pb_hits *source) {
+    ARRAY_RESERVE(&result->hits, source->n_hits);
+    for (size_t i = 0; i < source->n_hits; i++) {
+        const pb_hit *hit = source->hits[i];
+        result->hits.items[i] = (detent_hit){.body = hit->body,
+                                             .name = hit->name,
+                                             .point = definition_vec2(hit->point),
+                                             .normal = definition_vec2(hit->normal),
+                                             .distance = hit->distance};
+    }
+    result->view.hits = result->hits.items;
+    result->view.hit_count = source->n_hits;
+    result->view.more_hits = source->more;
 }
 
 static void translate_reply(translation *result, const pb_reply *reply) {
@@ -87,6 +124,7 @@ static void translate_reply(translation *result, const pb_reply *reply) {
         break;
     case PB_REPLY_RESULT_JOINED:
         set_worlds(result, &reply->joined->world, reply->joined->world != NULL);
+        view->resumed = reply->joined->resumed;
         break;
     case PB_REPLY_RESULT_STEPPED:
         view->state_hash = reply->stepped->state_hash;
@@ -98,49 +136,16 @@ static void translate_reply(translation *result, const pb_reply *reply) {
         view->joint = reply->joint_id;
         break;
     case PB_REPLY_RESULT_EXPLANATION:
-        set_explanation(result, reply->explanation);
+        translate_explanation(result, reply->explanation);
         break;
-    default:
+    case PB_REPLY_RESULT_HITS:
+        set_hits(result, reply->hits);
         break;
-    }
-}
-
-static void translate_event(translation *result, const pb_event *event, uint64_t own_client_id) {
-    detent_message *view = &result->view;
-    view->request = event->client == own_client_id ? event->seq : 0;
-    view->tick = event->tick;
-    view->world = event->world;
-    view->client_id = event->client;
-    switch (event->kind_case) {
-    case PB_EVENT_KIND_COMMAND_FAILED:
-        set_error(result, DETENT_MESSAGE_COMMAND_FAILED, event->command_failed);
+    case PB_REPLY_RESULT_PLAYER_LIST:
+        translate_players(result, reply->player_list->players, reply->player_list->n_players);
         break;
-    case PB_EVENT_KIND_REACHED:
-        view->kind = DETENT_MESSAGE_REACHED;
-        view->body = event->reached->body;
-        view->target = (detent_target_kind)event->reached->target;
-        break;
-    case PB_EVENT_KIND_BLOCKED:
-        view->kind = DETENT_MESSAGE_BLOCKED;
-        view->body = event->blocked->body;
-        view->target = (detent_target_kind)event->blocked->target;
-        break;
-    case PB_EVENT_KIND_TARGET_ENDED:
-        view->kind = DETENT_MESSAGE_TARGET_ENDED;
-        view->body = event->target_ended->body;
-        view->target = (detent_target_kind)event->target_ended->target;
-        view->reason = (detent_end_reason)event->target_ended->reason;
-        break;
-    case PB_EVENT_KIND_EXPLANATION:
-        view->kind = DETENT_MESSAGE_EXPLANATION;
-        set_explanation(result, event->explanation);
-        break;
-    case PB_EVENT_KIND_WORLD_FAULTED:
-        set_error(result, DETENT_MESSAGE_WORLD_FAULTED,
-                  &(pb_error){.path = "", .message = event->world_faulted->message});
-        break;
-    case PB_EVENT_KIND_WORLD_DESTROYED:
-        view->kind = DETENT_MESSAGE_WORLD_DESTROYED;
+    case PB_REPLY_RESULT_BATCH_RESULT:
+        view->ids = (detent_ids){reply->batch_result->ids, reply->batch_result->n_ids};
         break;
     default:
         break;
@@ -155,7 +160,7 @@ const detent_message *translate(translation *result, const pb_server_message *so
         translate_reply(result, source->reply);
         break;
     case PB_SERVER_MESSAGE_KIND_ERROR:
-        set_error(result, DETENT_MESSAGE_REFUSAL, source->error);
+        translate_failure(result, DETENT_MESSAGE_REFUSAL, source->error);
         break;
     case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
         result->view = (detent_message){.kind = DETENT_MESSAGE_SNAPSHOT, .tick = source->snapshot->tick};

@@ -12,11 +12,17 @@ const detent_message *detent_poll(detent_client *client, int timeout_ms) {
     return kept ? client_reread(client, kept) : client_receive(client, monotonic_deadline(timeout_ms));
 }
 
-static const detent_message *receive(detent_client *client, double deadline, const char *awaited) {
+// `request` is the one that the wait is about, or 0.
+static const detent_message *receive(detent_client *client, detent_request request, double deadline,
+                                     const char *awaited) {
+    fault why;
+    if (request && recovery_has_abandoned(client, request)) {
+        local_fault(&why, DETENT_ERROR_INTERRUPTED, "lost the connection while waiting for %s", awaited);
+        return client_fail(client, &why);
+    }
     const detent_message *message = client_receive(client, deadline);
     if (message || !detent_is_open(client))
         return message;
-    fault why;
     local_fault(&why, DETENT_ERROR_WAIT_EXPIRED, "timed out waiting for %s", awaited);
     return client_fail(client, &why);
 }
@@ -37,7 +43,7 @@ static const detent_message *await(detent_client *client, detent_request request
     if (kept) {
         message = client_reread(client, kept);
     } else {
-        while ((message = receive(client, deadline, awaited)) &&
+        while ((message = receive(client, request, deadline, awaited)) &&
                !(message->request == request && kinds & 1U << message->kind))
             keep(client, message);
     }
@@ -94,7 +100,7 @@ const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int t
     const detent_world *world = &client->world.view;
     double deadline = monotonic_deadline(timeout_ms);
     while (world->joined && world->tick < tick) {
-        const detent_message *message = receive(client, deadline, "a tick");
+        const detent_message *message = receive(client, 0, deadline, "a tick");
         if (!message)
             return NULL;
         keep(client, message);

@@ -268,9 +268,9 @@ static void bytes_that_are_not_the_protocol_close_the_client(void **state) {
 static void messages_and_events_from_a_later_release_are_passed_over(void **state) {
     (void)state;
     static const uint8_t bytes[] = {
-        2, 15 << 3 | 2, 0,                 // ServerMessage's field 15
-        4, 5 << 3 | 2,  2, 15 << 3 | 2, 0, // an event with its field 15
-        4, 1 << 3,      7, 2 << 3 | 2,  0, // an empty reply to request 7
+        2, 15 << 3 | 2, 0,                      // ServerMessage's field 15
+        5, 5 << 3 | 2,  3, 0xc2,       0x3e, 0, // an event with its field 1000
+        4, 1 << 3,      7, 2 << 3 | 2, 0,       // an empty reply to request 7
     };
     pair both = connect_pair();
     mock_server_send_bytes(&both.mock, bytes, sizeof bytes);

@@ -1,0 +1,37 @@
+// The server's clock, and smooth poses between snapshots. To draw a frame:
+//
+//     double tick = detent_render_tick(client);
+//     for (size_t i = 0; i < world->body_count; i++)
+//         draw(&world->bodies[i], detent_pose_at(client, &world->bodies[i], tick));
+
+#pragma once
+
+#include "mirror.h"
+
+DETENT_BEGIN
+
+typedef struct {
+    uint64_t server_time; // Microseconds since 1970. Off by at most half of `round_trip`.
+    double round_trip;    // s. The least of the last 16 pings.
+    double tick;          // Where the joined world is now on the server, or 0 without one.
+    double render_delay;  // s by which detent_render_tick aims to trail the arrival of snapshots.
+} detent_clock;
+
+// Returns the estimates for this moment, which last until the next call. Returns NULL without
+// `sync_clock` or `interpolate`, and until the first ping has come back.
+const detent_clock *detent_read_clock(detent_client *client);
+
+// The tick to show now, with its fraction. It runs evenly, and just far enough in the past for the next
+// snapshot to have come. It is the mirror's tick in a paused world, and without `interpolate`.
+double detent_render_tick(detent_client *client);
+
+typedef struct {
+    detent_vec2 position; // Of the body's origin.
+    double angle;         // -π to π
+} detent_pose;
+
+// Where one of the mirror's bodies was at a tick of the last second. For an earlier tick, gives the oldest
+// pose that it has. Without `interpolate`, gives the mirror's.
+detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick);
+
+DETENT_END

@@ -1,0 +1,31 @@
+// Asking what is where. The reply has the `hits`. A `world` of NULL means the one joined.
+
+#pragma once
+
+#include "base.h"
+
+DETENT_BEGIN
+
+typedef struct {
+    uint32_t mask;            // Finds only shapes whose category has a bit in this. Default: all.
+    bool sensors;             // Finds sensors too.
+    const detent_ref *ignore; // Up to 16 bodies, such as the one that is shooting.
+    size_t ignore_count;
+    uint32_t max_hits; // Default: 1 for a ray, and otherwise 1,000.
+
+    // These two are for backends.
+    const double *tick; // Finds bodies where they were at this tick, up to 500 ms ago. Default: now.
+    uint64_t player;    // Finds only bodies that this player sees.
+} detent_query_options;
+
+detent_request detent_query_ray(detent_client *client, const char *world, detent_vec2 from, detent_vec2 to,
+                                const detent_query_options *options);
+detent_request detent_query_point(detent_client *client, const char *world, detent_vec2 point,
+                                  const detent_query_options *options);
+detent_request detent_query_circle(detent_client *client, const char *world, detent_vec2 center,
+                                   double radius, const detent_query_options *options);
+// `size` is the width and the height.
+detent_request detent_query_box(detent_client *client, const char *world, detent_vec2 center,
+                                detent_vec2 size, double angle, const detent_query_options *options);
+
+DETENT_END

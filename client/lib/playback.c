@@ -1,0 +1,79 @@
+#include "playback.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    WINDOW = 64,  // snapshots
+    SETTLING = 8, // snapshots, before their timing is believed
+    FORGIVEN = 2, // of the window's worst, so that one hitch does not add delay for seconds
+};
+static const double margin = 0.01;     // s
+static const double max_jitter = 0.5;  // s of it that the delay will cover
+static const double max_slew = 0.1;    // of real time: too little to be seen
+static const double max_behind = 0.25; // s, beyond which the picture jumps to catch up
+
+void playback_free(playback *self) {
+    free(self->recent.items);
+    *self = (playback){0};
+}
+
+static int compare_falling(const void *a, const void *b) {
+    double one = *(const double *)a, other = *(const double *)b;
+    return (one < other) - (one > other);
+}
+
+// Each snapshot had to have come by the time that the one before it was shown.
+static double choose_delay(const playback *self, double interval) {
+    size_t count = self->recent.count;
+    double needs[WINDOW];
+    for (size_t i = 0; i < count; i++)
+        needs[i] = self->recent.items[i].need - self->least_lag;
+    qsort(needs, count, sizeof *needs, compare_falling);
+    double need = count < SETTLING ? fmax(needs[0], 2 * interval) : needs[FORGIVEN];
+    return fmin(need, interval + max_jitter) + margin;
+}
+
+void playback_record(playback *self, const detent_world *world, double now) {
+    double tick = (double)world->tick, previous = self->newest;
+    if (world->paused || tick < previous)
+        self->recent.count = 0;
+    self->tick_rate = world->tick_rate;
+    self->newest = tick;
+    if (self->recent.count == 0) {
+        // After a pause the picture carries on from where it stood.
+        self->shown = self->shown_at > 0 && !world->paused ? fmin(previous, tick) : tick;
+        self->shown_at = now;
+        previous = tick;
+    }
+    if (world->paused)
+        return;
+
+    if (self->recent.count == WINDOW)
+        memmove(self->recent.items, self->recent.items + 1, --self->recent.count * sizeof(arrival));
+    *ARRAY_PUSH(&self->recent) =
+        (arrival){.lag = now - tick / self->tick_rate, .need = now - previous / self->tick_rate};
+    self->least_lag = INFINITY;
+    for (size_t i = 0; i < self->recent.count; i++)
+        self->least_lag = fmin(self->least_lag, self->recent.items[i].lag);
+    self->delay = choose_delay(self, fmax(1.0 / world->snapshot_rate, (tick - previous) / self->tick_rate));
+}
+
+double playback_arriving(const playback *self, double now) {
+    return self->recent.count > 0 ? (now - self->least_lag) * self->tick_rate : self->newest;
+}
+
+double playback_advance(playback *self, double now) {
+    if (self->recent.count == 0)
+        return self->newest;
+    double elapsed = fmax(0, now - self->shown_at) * self->tick_rate; // ticks
+    double goal = playback_arriving(self, now - self->delay);
+    double error = goal - (self->shown + elapsed);
+    // Far ahead, as at the start, it would keep running out of snapshots. It is better to stand still once.
+    bool far_off = error > max_behind * self->tick_rate || error < -self->delay / 2 * self->tick_rate;
+    double next =
+        far_off ? goal : self->shown + elapsed + copysign(fmin(fabs(error), max_slew * elapsed), error);
+    self->shown = fmin(fmax(self->shown, next), self->newest);
+    self->shown_at = now;
+    return self->shown;
+}
