@@ -118,11 +118,13 @@ static bool read_operands(const char *const *words, size_t left, const verb *act
         size_t needed = parameter_word_count(&parameters[id]);
         if (left < needed)
             return fault_invalid(why, "", "\"%s\" needs %s", action->name, parameters[id].words);
-        if (!parameter_read(&parameters[id], words, args, why))
-            return false;
+        do {
+            if (!parameter_read(&parameters[id], words, args, why))
+                return false;
+            words += needed;
+            left -= needed;
+        } while (parameters[id].repeats && left > 0);
         args->given[id] = true;
-        words += needed;
-        left -= needed;
     }
     return left == 0 || fault_invalid(why, "", "\"%s\" is one argument too many", *words);
 }

@@ -22,7 +22,8 @@ void help_print_usage(FILE *out, const verb *action) {
 
 static void print_parameter(const parameter *item) {
     int used = item->option ? printf("  %s ", item->option) : printf("  ");
-    printf("%-*s %s", LABEL_WIDTH + 2 - used, item->words ? item->words : "", item->help);
+    printf("%-*s %s", used < LABEL_WIDTH + 2 ? LABEL_WIDTH + 2 - used : 0, item->words ? item->words : "",
+           item->help);
     if (item->fallback)
         printf(" (default: %s)", item->fallback);
     putchar('\n');

@@ -27,23 +27,22 @@ exit_status job_fail(const job *work) {
     return complain("%s", detent_last_error(work->client)->text);
 }
 
-detent_options job_options(const job *work) {
-    const arguments *args = &work->args;
-    return (detent_options){.address = args->server,
-                            .token = args->token ? args->token : getenv("DETENT_TOKEN")};
-}
-
 exit_status job_connect(job *work) {
     work->timeout_ms = (int)ceil(work->args.timeout * 1e3);
-    detent_options options = job_options(work);
-    work->client = detent_connect(&options);
+    const arguments *args = &work->args;
+    work->client =
+        detent_connect(&(detent_options){.address = args->server,
+                                         .token = args->token ? args->token : getenv("DETENT_TOKEN"),
+                                         .connect_timeout_ms = -1, // The wait has the user's own.
+                                         .tls = args->given[OPT_TLS],
+                                         .tls_ca_file = args->tls_ca});
     if (detent_wait(work->client, DETENT_HELLO, work->timeout_ms))
         return EXIT_OK;
 
     const detent_error *error = detent_last_error(work->client);
     switch (error->code) {
     case DETENT_ERROR_INVALID_ARGUMENT:
-        complain("--server: %s", error->text);
+        job_fail(work);
         return EXIT_USAGE;
     case DETENT_ERROR_UNREACHABLE:
         job_fail(work);
@@ -51,6 +50,10 @@ exit_status job_connect(job *work) {
     case DETENT_ERROR_UNAUTHENTICATED:
         job_fail(work);
         return complain("give a token with --token or DETENT_TOKEN; \"detent token\" makes one");
+    case DETENT_ERROR_TLS_REQUIRED:
+        job_fail(work);
+        return complain(
+            "connect with --tls, or with --tls-ca FILE if the certificate is from your own authority");
     case DETENT_ERROR_WAIT_EXPIRED:
         return complain("%s did not answer within %g s", work->args.server, work->args.timeout);
     default:
@@ -93,7 +96,7 @@ const detent_body *job_find_body(const job *work) {
 bool job_sleep(const job *work, struct pollfd other) {
     short events = detent_wants_write(work->client) ? POLLIN | POLLOUT : POLLIN;
     struct pollfd watched[] = {other, {.fd = detent_fd(work->client), .events = events}};
-    return poll(watched, COUNT_OF(watched), -1) > 0 && watched[0].revents;
+    return poll(watched, COUNT_OF(watched), detent_next_poll_ms(work->client)) > 0 && watched[0].revents;
 }
 
 exit_status job_print(const job *work, json_t *json, const char *format, ...) {

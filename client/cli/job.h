@@ -23,9 +23,6 @@ exit_status complain(const char *format, ...) __attribute__((format(printf, 1, 2
 // Complains of the client's last error.
 exit_status job_fail(const job *work);
 
-// How the user asked to connect.
-detent_options job_options(const job *work);
-
 exit_status job_connect(job *work);
 
 // For work that can take any time: lifts the timeout, unless the user gave one.
@@ -40,7 +37,7 @@ const detent_message *job_receive(job *work);
 // Returns the joined world's body that BODY names, or complains and returns NULL.
 const detent_body *job_find_body(const job *work);
 
-// Sleeps until the client or the other descriptor has something. Returns whether the other has.
+// Sleeps until the client needs a poll or the other descriptor has something. Returns whether the other has.
 bool job_sleep(const job *work, struct pollfd other);
 
 // With --json, prints `json`, and otherwise the line, with no control characters. Takes the reference.

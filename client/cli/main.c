@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         status = complain("cannot write the output: %s", strerror(errno));
     detent_close(work.client);
+    free((void *)work.args.names.items);
     script_free(&work.source);
     return (int)status;
 }

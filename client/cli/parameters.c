@@ -1,213 +1,12 @@
 #include "parameters.h"
 
-#include "alloc.h"
-#include "spelling.h"
-
-#include <errno.h>
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
-
-enum { MAX_SECONDS = 2000000 }; // In milliseconds, it still fits an int.
-
-static bool expected(const char *what, const char *word, fault *why) {
-    return fault_invalid(why, "", "must be %s, got \"%s\"", what, word);
-}
-
-static bool read_text(const char *word, void *value, fault *why) {
-    *(const char **)value = word;
-    return word[0] || fault_invalid(why, "", "must not be empty");
-}
-
-// Returns what follows the number, or NULL if the word does not start with one.
-static const char *scan_number(const char *word, double *number) {
-    char *end;
-    *number = strtod(word, &end);
-    return end != word && isfinite(*number) ? end : NULL;
-}
-
-bool read_number(const char *word, void *value, fault *why) {
-    const char *rest = scan_number(word, value);
-    return (rest && !*rest) || expected("a number", word, why);
-}
-
-bool read_angle(const char *word, void *value, fault *why) {
-    static const struct {
-        const char *name;
-        double radians;
-    } units[] = {{"", 1}, {"rad", 1}, {"deg", M_PI / 180}, {"°", M_PI / 180}};
-
-    const char *unit = scan_number(word, value);
-    for (size_t i = 0; unit && i < COUNT_OF(units); i++) {
-        if (strcasecmp(unit, units[i].name) == 0) {
-            *(double *)value *= units[i].radians;
-            return true;
-        }
-    }
-    return expected("an angle such as 90deg, 90° or 1.57rad", word, why);
-}
-
-static bool read_limit(const char *word, void *value, fault *why) {
-    return read_number(word, value, why) && (*(double *)value > 0 || expected("above zero", word, why));
-}
-
-static bool read_angular_limit(const char *word, void *value, fault *why) {
-    return read_angle(word, value, why) && (*(double *)value > 0 || expected("above zero", word, why));
-}
-
-static bool read_delay(const char *word, void *value, fault *why) {
-    return read_number(word, value, why) && (*(double *)value >= 0 || expected("zero or more", word, why)) &&
-           (*(double *)value <= MAX_SECONDS || fault_invalid(why, "", "must be at most %d", MAX_SECONDS));
-}
-
-static bool read_seconds(const char *word, void *value, fault *why) {
-    return read_limit(word, value, why) && read_delay(word, value, why);
-}
-
-static bool read_duration(const char *word, void *value, fault *why) {
-    enum { DAY = 86400, MAX_DAYS = 3650 };
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", DAY}};
-
-    double *seconds = value;
-    const char *unit = scan_number(word, seconds);
-    for (size_t i = 0; unit && *seconds > 0 && i < COUNT_OF(units); i++) {
-        if (strcmp(unit, units[i].name) == 0) {
-            *seconds *= units[i].seconds;
-            return *seconds <= MAX_DAYS * DAY || fault_invalid(why, "", "must be at most %dd", MAX_DAYS);
-        }
-    }
-    return expected("a time above zero, such as 90s, 15m, 12h or 30d", word, why);
-}
-
-static bool scan_pair(const char *word, char separator, detent_vec2 *pair) {
-    const char *rest = scan_number(word, &pair->x);
-    rest = rest && *rest == separator ? scan_number(rest + 1, &pair->y) : NULL;
-    return rest && !*rest;
-}
-
-static bool read_size(const char *word, void *value, fault *why) {
-    detent_vec2 *size = value;
-    return (scan_pair(word, 'x', size) && size->x > 0 && size->y > 0) ||
-           expected("a width and a height above zero, as in 40x30", word, why);
-}
-
-static bool read_place(const char *word, void *value, fault *why) {
-    return scan_pair(word, ',', value) || expected("a point such as 10,-5", word, why);
-}
-
-static bool is_digits(const char *word) {
-    return word[0] && !word[strspn(word, "0123456789")];
-}
-
-static bool read_whole(const char *word, uint64_t least, uint64_t most, uint64_t *number, fault *why) {
-    errno = 0;
-    *number = strtoull(word, NULL, 10);
-    if (!is_digits(word) || *number < least)
-        return expected(least ? "a whole number above zero" : "a whole number", word, why);
-    return (errno == 0 && *number <= most) || fault_invalid(why, "", "must be at most %" PRIu64, most);
-}
-
-static bool read_uint64(const char *word, void *value, fault *why) {
-    return read_whole(word, 0, UINT64_MAX, value, why);
-}
-
-static bool read_at_least(const char *word, uint32_t least, uint32_t *value, fault *why) {
-    uint64_t number;
-    bool valid = read_whole(word, least, UINT32_MAX, &number, why);
-    *value = (uint32_t)number;
-    return valid;
-}
-
-static bool read_uint32(const char *word, void *value, fault *why) {
-    return read_at_least(word, 0, value, why);
-}
-
-static bool read_count(const char *word, void *value, fault *why) {
-    return read_at_least(word, 1, value, why);
-}
-
-static bool read_ref(const char *word, void *value, fault *why) {
-    detent_ref *ref = value;
-    *ref = (detent_ref){0};
-    return is_digits(word) ? read_count(word, &ref->id, why) : read_text(word, &ref->name, why);
-}
-
-static bool read_enum(const ProtobufCEnumDescriptor *type, const char *word, unsigned *value) {
-    for (unsigned i = 0; i < type->n_values; i++) {
-        *value = (unsigned)type->values[i].value;
-        if (spelling_matches(word, spelling_of_value(type, &type->values[i]).text))
-            return true;
-    }
-    return false;
-}
-
-static bool read_axes(const char *word, void *value, fault *why) {
-    return read_enum(&pb_axes_descriptor, word, value) || expected("x, y or both", word, why);
-}
-
-static bool read_target(const char *word, void *value, fault *why) {
-    return read_enum(&pb_target_kind_descriptor, word, value) || expected("angular or linear", word, why);
-}
-
-static bool read_angle_method(const char *word, void *value, fault *why) {
-    return read_enum(&pb_angle_method_descriptor, word, value) ||
-           expected("braking, teleport, constant-torque, look-ahead-torque or look-ahead-impulse", word, why);
-}
-
-static bool read_velocity_method(const char *word, void *value, fault *why) {
-    return read_enum(&pb_velocity_method_descriptor, word, value) ||
-           expected("impulse, set or force", word, why);
-}
-
-static bool read_mode(const char *word, void *value, fault *why) {
-    return read_enum(&pb_pendulum_mode_descriptor, word, value) || expected("sustained or driven", word, why);
-}
-
-static bool read_preset(const char *word, void *value, fault *why) {
-    return read_enum(&pb_vehicle_preset_descriptor, word, value) ||
-           expected("sedan, reference, kart or truck", word, why);
-}
-
-static bool read_view(const char *word, void *value, fault *why) {
-    return read_enum(&pb_vehicle_view_descriptor, word, value) || expected("top-down or side", word, why);
-}
-
-static bool read_role(const char *word, void *value, fault *why) {
-    return (read_enum(&pb_role_descriptor, word, value) && *(unsigned *)value != PB_ROLE_UNSPECIFIED) ||
-           expected("backend, player or spectator", word, why);
-}
-
-static bool is_word_or_initial(const char *typed, const char *word) {
-    return strcasecmp(typed, word) == 0 || (strncasecmp(typed, word, 1) == 0 && !typed[1]);
-}
-
-static bool read_gear(const char *word, void *value, fault *why) {
-    int32_t *gear = value;
-    uint64_t number;
-    if (is_word_or_initial(word, "reverse") || strcmp(word, "-1") == 0)
-        *gear = DETENT_GEAR_REVERSE;
-    else if (is_word_or_initial(word, "neutral"))
-        *gear = DETENT_GEAR_NEUTRAL;
-    else if (read_whole(word, 0, INT32_MAX, &number, why))
-        *gear = (int32_t)number;
-    else
-        return expected("a gear's number, reverse or neutral", word, why);
-    return true;
-}
-
-static bool read_switch(const char *word, void *value, fault *why) {
-    bool *on = value;
-    *on = strcasecmp(word, "on") == 0;
-    return *on || strcasecmp(word, "off") == 0 || expected("on or off", word, why);
-}
 
 #define VALUE(words_, reader, field) .words = (words_), .read = (reader), .offset = offsetof(arguments, field)
 
 const parameter parameters[PARAMETER_COUNT] = {
     [ARG_WORLD] = {VALUE("WORLD", read_text, route.world), "the world's name"},
+    [ARG_WORLDS] = {VALUE("WORLD...", read_name, names), "the names of one or more worlds", .repeats = true},
     [ARG_SCENE] = {VALUE("SCENE", read_text, source), "a scene file, or a built-in scene's name"},
     [ARG_FILE] = {VALUE("FILE", read_text, source), "a commands file, or - for standard input"},
     [ARG_DEFINITION] = {VALUE("JSON", read_text, source), "as in a scene: the text, a file of it, or -"},
@@ -228,9 +27,33 @@ const parameter parameters[PARAMETER_COUNT] = {
     [ARG_TARGET] = {VALUE("TARGET", read_target, target), "angular or linear (default: both)"},
     [ARG_GEAR] = {VALUE("GEAR", read_gear, gear), "a number, or reverse (r, -1) or neutral (n, 0)"},
     [ARG_AUTOMATIC] = {VALUE("on|off", read_switch, automatic), "whether the gearbox shifts by itself"},
+    [ARG_PLAYER] = {VALUE("PLAYER", read_player, player), "a player's id, from \"players\""},
+    [ARG_OWNER] = {VALUE("PLAYER", read_uint64, player), "a player's id, from \"players\", or 0 for nobody"},
+    [ARG_REASON] = {VALUE("REASON", read_text, text), "what the player is told"},
+    [ARG_TEXT] = {VALUE("TEXT", read_text, text), "up to 1,024 bytes"},
 
     [OPT_PAUSED] = {"--paused", .help = "start paused, at tick 0"},
     [OPT_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many snapshots"},
+    [OPT_EMPTY_TIMEOUT] = {"--empty-timeout", VALUE("DURATION", read_duration, empty_timeout),
+                           "destroy it once it has had no players for this long, in s, m, h or d"},
+    [OPT_EVENT_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many events"},
+    [OPT_TOPICS] = {"--topics", VALUE("LIST", read_topics, topics), "the topics, with commas (default: all)"},
+    [OPT_CONTACTS] = {"--contacts", .help = "show contacts too"},
+    [OPT_MIN_IMPULSE] = {"--min-impulse", VALUE("N", read_delay, min_impulse),
+                         "leave out gentler contacts, in N·s"},
+    [OPT_RECIPIENT] = {"--player", VALUE("PLAYER", read_player, player),
+                       "tell only this player (default: everyone in the world)"},
+    [OPT_TO] = {"--to", VALUE("X Y", read_number, point), "cast a ray to this point"},
+    [OPT_RADIUS] = {"--radius", VALUE("N", read_limit, radius), "look in a circle of this radius, in m"},
+    [OPT_BOX] = {"--box", VALUE("WxH", read_size, area), "look in a rectangle of this size, in m"},
+    [OPT_SENSORS] = {"--sensors", .help = "find sensors too"},
+    [OPT_QUERY_MASK] = {"--mask", VALUE("BITS", read_count, mask), "find only shapes in these categories"},
+    [OPT_IGNORE] = {"--ignore", VALUE("BODY", read_ref, other), "pass over this body"},
+    [OPT_MAX_HITS] = {"--max-hits", VALUE("N", read_count, count),
+                      "the most to find (default: 1 for a ray, or else 1000)"},
+    [OPT_TICK] = {"--tick", VALUE("TICK", read_number, tick),
+                  "as things were at this tick, up to 500 ms ago"},
+    [OPT_VIEWER] = {"--player", VALUE("PLAYER", read_player, player), "find only what this player sees"},
     [OPT_CSV] = {"--csv", .help = "print a header, then a row for each snapshot"},
     [OPT_SEAT] = {"--seat", VALUE("BODY", read_ref, ref), "the seat to take (default: the first free one)"},
     [OPT_PRESET] = {"--preset", VALUE("PRESET", read_preset, preset),
@@ -281,6 +104,23 @@ const parameter parameters[PARAMETER_COUNT] = {
                                       VALUE("ANGLE", read_angular_limit, max_acceleration),
                                       "a limit, per second squared"},
     [OPT_MAX_TORQUE] = {"--max-torque", VALUE("N", read_limit, max_effort), "a limit, in N·m"},
+    [OPT_OWN_ANGULAR_SPEED] = {"--max-angular-speed",
+                               VALUE("ANGLE", read_angular_limit, limits.max_angular_speed),
+                               "a limit, per second"},
+    [OPT_OWN_ANGULAR_ACCELERATION] = {"--max-angular-acceleration",
+                                      VALUE("ANGLE", read_angular_limit, limits.max_angular_acceleration),
+                                      "a limit, per second squared"},
+    [OPT_OWN_TORQUE] = {"--max-torque", VALUE("N", read_limit, limits.max_torque), "a limit, in N·m"},
+    [OPT_NO_LIMITS] = {"--no-limits", .help = "remove the body's own limits"},
+    [OPT_SHAPE] = {"--shape", VALUE("N", read_uint32, shape), "change only this shape, counted from 0"},
+    [OPT_CATEGORY] = {"--category", VALUE("BITS", read_uint32, category),
+                      "what it is, in the filter (default: 1)"},
+    [OPT_MASK] = {"--mask", VALUE("BITS", read_uint32, mask), "what it collides with (default: 65535)"},
+    [OPT_GROUP] = {"--group", VALUE("N", read_group, group), "the filter's group (default: 0)"},
+    [OPT_FRICTION] = {"--friction", VALUE("N", read_number, friction), "the coefficient of friction"},
+    [OPT_RESTITUTION] = {"--restitution", VALUE("N", read_number, restitution), "the bounce, 0 to 1"},
+    [OPT_DENSITY] = {"--density", VALUE("N", read_number, density), "the density, in kg/m²"},
+    [OPT_GRIP] = {"--grip", VALUE("N", read_number, grip), "multiplies the grip of tyres on it"},
     [OPT_EXPIRE_AFTER] = {"--expire-after", VALUE("TICKS", read_count, expire_after),
                           "let go after this many ticks"},
     [OPT_WAIT] = {"--wait", .help = "return once the target is reached; fail if it is blocked or ends"},
@@ -290,7 +130,7 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_ROLE] = {"--role", VALUE("ROLE", read_role, role), "backend, player or spectator"},
     [OPT_TOKEN_WORLD] = {"--world", VALUE("WORLD", read_text, route.world),
                          "the one world that a player or a spectator may join"},
-    [OPT_SUBJECT] = {"--sub", VALUE("NAME", read_text, subject), "who it is for (default: the role's name)"},
+    [OPT_SUBJECT] = {"--sub", VALUE("NAME", read_text, subject), "who it is for (default: a random name)"},
     [OPT_TTL] = {"--ttl", VALUE("DURATION", read_duration, ttl), "how long it lasts, in s, m, h or d", "1h"},
     [OPT_SCENE] = {"--scene", VALUE("SCENE", read_text, source), "a scene file or built-in scene", "arena"},
     [OPT_WORLD] = {"--world", VALUE("WORLD", read_text, route.world), "join this world and create none"},
@@ -327,6 +167,9 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS},
     [OPT_TOKEN] = {"--token", VALUE("JWT", read_text, token),
                    "for a server that has a secret (default: $DETENT_TOKEN)"},
+    [OPT_TLS] = {"--tls", .help = "connect with TLS, as --server tls://HOST:PORT does"},
+    [OPT_TLS_CA] = {"--tls-ca", VALUE("FILE", read_text, tls_ca),
+                    "connect with TLS, and trust these certificates, not the system's"},
     [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10"},
     [OPT_JSON] = {"--json", .help = "print JSON, one object a line"},
     [OPT_HELP] = {"--help", .help = "print help, for the verb if there is one"},

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "detent.h"
-#include "fault.h"
+#include "readers.h"
 
 // Operands are typed, and options are listed in help, in this order.
 typedef enum {
     ARG_WORLD,
+    ARG_WORLDS,
     ARG_SCENE,
     ARG_FILE,
     ARG_DEFINITION,
@@ -27,9 +28,28 @@ typedef enum {
     ARG_TARGET,
     ARG_GEAR,
     ARG_AUTOMATIC,
+    ARG_PLAYER,
+    ARG_OWNER,
+    ARG_REASON,
+    ARG_TEXT,
 
     OPT_PAUSED,
+    OPT_EMPTY_TIMEOUT,
     OPT_COUNT,
+    OPT_EVENT_COUNT,
+    OPT_TOPICS,
+    OPT_CONTACTS,
+    OPT_MIN_IMPULSE,
+    OPT_RECIPIENT,
+    OPT_TO,
+    OPT_RADIUS,
+    OPT_BOX,
+    OPT_SENSORS,
+    OPT_QUERY_MASK,
+    OPT_IGNORE,
+    OPT_MAX_HITS,
+    OPT_TICK,
+    OPT_VIEWER,
     OPT_CSV,
     OPT_SEAT,
     OPT_PRESET,
@@ -63,6 +83,18 @@ typedef enum {
     OPT_MAX_ANGULAR_SPEED,
     OPT_MAX_ANGULAR_ACCELERATION,
     OPT_MAX_TORQUE,
+    OPT_OWN_ANGULAR_SPEED,
+    OPT_OWN_ANGULAR_ACCELERATION,
+    OPT_OWN_TORQUE,
+    OPT_NO_LIMITS,
+    OPT_SHAPE,
+    OPT_CATEGORY,
+    OPT_MASK,
+    OPT_GROUP,
+    OPT_FRICTION,
+    OPT_RESTITUTION,
+    OPT_DENSITY,
+    OPT_GRIP,
     OPT_EXPIRE_AFTER,
     OPT_WAIT,
     OPT_AT_TICK,
@@ -98,6 +130,8 @@ typedef enum {
 
     OPT_SERVER,
     OPT_TOKEN,
+    OPT_TLS,
+    OPT_TLS_CA,
     OPT_TIMEOUT,
     OPT_JSON,
     OPT_HELP,
@@ -129,7 +163,17 @@ typedef struct {
     detent_vec2 area, center; // m
     uint32_t snapshot_rate, budget;
 
-    const char *token, *secret_file, *subject;
+    name_set names; // to be freed
+    double empty_timeout, min_impulse, radius, tick;
+    uint32_t topics;
+    uint64_t player;
+    const char *text;
+    detent_limits limits; // the angular ones
+    uint32_t shape, category, mask;
+    int32_t group;
+    double friction, restitution, density, grip;
+
+    const char *token, *tls_ca, *secret_file, *subject;
     unsigned role;
     double ttl; // s
 
@@ -144,8 +188,6 @@ typedef struct {
 
 #define IF_GIVEN(args, id, field) ((args)->given[id] ? &(args)->field : NULL)
 
-typedef bool value_reader(const char *word, void *value, fault *why);
-
 typedef struct {
     const char *option; // as in "--at-tick", or NULL for an operand
     const char *words;  // as in "X Y": one name for each word of the value
@@ -154,15 +196,13 @@ typedef struct {
     const char *help;
     const char *fallback; // the word that stands in when it is not given
     bool is_direction;    // refuses (0, 0), which the library would take for its default
+    bool repeats;         // takes every operand that is left
 } parameter;
 
 extern const parameter parameters[PARAMETER_COUNT];
 
 size_t parameter_word_count(const parameter *wanted);
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why);
-
-// Readers of a double. An angle may end in deg, ° or rad.
-value_reader read_number, read_angle;
 
 // The target velocity that was given, for no body in particular.
 detent_target_velocity arguments_target_velocity(const arguments *args);

@@ -71,6 +71,11 @@ static bool take_message(player *self, const detent_message *message) {
         self->status = complain("the world was destroyed");
         return false;
     }
+    if (message->kind == DETENT_MESSAGE_NOTE || message->kind == DETENT_MESSAGE_PLAYER_CHANGED) {
+        job_print(self->work, job_received_json(self->work), "%s",
+                  view_event(self->work->client, message).text);
+        fflush(stdout);
+    }
     return !self->input_ended || message->request != self->farewell;
 }
 
@@ -100,7 +105,9 @@ exit_status run_play(job *work) {
     detent_join_options options = {.take_seat = !work->args.given[OPT_SEAT], .seat = work->args.ref};
     if (!job_await(work, detent_join(work->client, work->args.route.world, &options)))
         return EXIT_FAILED;
-    job_print(work, job_received_json(work), "playing as %s; type \"VX VY [ANGLE]\", or Ctrl-D to leave",
+    json_t *reply = job_received_json(work);
+    json_object_del(json_object_get(reply, "joined"), "resumeToken"); // Output ends up in logs.
+    job_print(work, reply, "playing as %s; type \"VX VY [ANGLE]\", or Ctrl-D to leave",
               view_label(work->client, detent_world_of(work->client)->seat).text);
     fflush(stdout);
     return steer(&(player){.work = work});

@@ -27,13 +27,14 @@ static bool send_line(sender *self) {
     size_t line = self->sent++;
     self->pending++;
     pb_client_message *message = &work->source.lines.items[line].message;
-    bool is_input = message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT;
+    bool is_silent = message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT ||
+                     message->request_case == PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT;
     if (!record(self, raw_send(work->client, message, &work->args.route),
-                (sent_request){.line = line, .settles_line = !is_input}))
+                (sent_request){.line = line, .settles_line = !is_silent}))
         return false;
-    // An input is answered only if it is refused. The answer to a ping behind it shows that it was not.
-    return !is_input || record(self, detent_ping(work->client, message->world),
-                               (sent_request){.line = line, .settles_line = true, .is_probe = true});
+    // Those are answered only if refused. The answer to a ping behind one shows that it was not.
+    return !is_silent || record(self, detent_ping(work->client, message->world),
+                                (sent_request){.line = line, .settles_line = true, .is_probe = true});
 }
 
 static void take(sender *self, const detent_message *message) {

@@ -13,19 +13,23 @@ static void quit(int signal_number) {
     _exit(EXIT_OK);
 }
 
-bool stream_open(stream *self, job *work, const detent_join_options *options) {
+void stream_start(stream *self, job *work) {
     static char output_buffer[OUTPUT_BUFFER_SIZE]; // Only stdio touches it, until the program ends.
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     signal(SIGINT, quit);
     signal(SIGTERM, quit);
     *self = (stream){.work = work};
+}
+
+bool stream_open(stream *self, job *work, const detent_join_options *options) {
+    stream_start(self, work);
     return job_await(work, detent_join(work->client, work->args.route.world, options));
 }
 
 static bool wants_more(const stream *self) {
     const arguments *args = &self->work->args;
-    return detent_world_of(self->work->client)->joined && !ferror(stdout) &&
-           (!args->given[OPT_COUNT] || self->shown < args->count);
+    return (detent_world_of(self->work->client)->joined || self->subscriptions > 0) && !ferror(stdout) &&
+           (args->count == 0 || self->shown < args->count);
 }
 
 const detent_message *stream_next(stream *self) {

@@ -10,14 +10,18 @@
 
 typedef struct {
     job *work;
-    uint64_t shown; // frames
+    size_t subscriptions; // to worlds that it has not joined
+    uint64_t shown;       // frames
     exit_status status;
 } stream;
 
-// Joins the world, or complains and returns false. From here on, Ctrl-C ends the program with status 0.
+// From here on, Ctrl-C ends the program with status 0.
+void stream_start(stream *self, job *work);
+
+// Starts, and joins the world or complains and returns false.
 bool stream_open(stream *self, job *work, const detent_join_options *options);
 
-// Returns the next message. Returns NULL after --count frames, once the world or the reader has gone,
+// Returns the next message. Returns NULL after --count frames, once the worlds or the reader have gone,
 // or with a complaint and a status if the server has.
 const detent_message *stream_next(stream *self);
 

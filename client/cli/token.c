@@ -5,9 +5,11 @@
 #include "text.h"
 #include "verbs.h"
 
+#include <inttypes.h>
 #include <jwt.h>
 #include <math.h>
 #include <time.h>
+#include <uv.h>
 
 bool check_token(const arguments *args, fault *why) {
     if (!args->given[OPT_SECRET_FILE] || !args->given[OPT_ROLE])
@@ -24,13 +26,18 @@ bool check_token(const arguments *args, fault *why) {
 static char *mint(const arguments *args, const buffer *secret, long expiry) {
     const ProtobufCEnumDescriptor *roles = &pb_role_descriptor;
     spelling role = spelling_of_value(roles, protobuf_c_enum_descriptor_get_value(roles, (int)args->role));
+    // A player displaces any other with its `sub`, so tokens must not share one by default.
+    uint64_t serial = 0;
+    bool ready = uv_random(NULL, NULL, &serial, sizeof serial, 0, NULL) == 0;
+    char made_up[sizeof role.text + 20];
+    snprintf(made_up, sizeof made_up, "%s-%016" PRIx64, role.text, serial);
+
     jwt_t *claims = NULL;
-    bool ready = jwt_new(&claims) == 0 &&
-                 jwt_add_grant(claims, "sub", args->subject ? args->subject : role.text) == 0 &&
-                 jwt_add_grant_int(claims, "exp", expiry) == 0 &&
-                 jwt_add_grant(claims, "role", role.text) == 0 &&
-                 (!args->route.world || jwt_add_grant(claims, "world", args->route.world) == 0) &&
-                 jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;
+    ready = ready && jwt_new(&claims) == 0 &&
+            jwt_add_grant(claims, "sub", args->subject ? args->subject : made_up) == 0 &&
+            jwt_add_grant_int(claims, "exp", expiry) == 0 && jwt_add_grant(claims, "role", role.text) == 0 &&
+            (!args->route.world || jwt_add_grant(claims, "world", args->route.world) == 0) &&
+            jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;
     char *token = ready ? jwt_encode_str(claims) : NULL;
     jwt_free(claims);
     return token;

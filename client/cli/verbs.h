@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     verb_runner *run;
     parameter_use uses[FIRST_COMMON_OPTION];
+    bool offline; // It needs no server.
     const char *summary;
     const char *details;  // may be NULL
     const char *examples; // lines of what follows "detent "
@@ -19,7 +20,6 @@ typedef struct {
     // These may be NULL. Both run before connecting, and what they refuse is bad usage or a bad file.
     bool (*check)(const arguments *args, fault *why);
     script_loader *load;
-    bool offline; // It needs no server.
 } verb;
 
 extern const verb verbs[];
@@ -31,9 +31,13 @@ verb_runner run_turn, run_move, run_move_to, run_clear;                         
 verb_runner run_impulse, run_teleport, run_definition, run_remove, run_remove_joint;        // commands.c
 verb_runner run_add_pendulum, run_set_amplitude, run_remove_pendulum, run_explain;
 verb_runner run_add_vehicle, run_drive, run_shift, run_automatic, run_reset; // vehicles.c
-verb_runner run_watch, run_telemetry, run_send, run_play, run_token, run_bots;
+verb_runner run_players, run_give, run_kick, run_tell;                       // players.c
+verb_runner run_query, run_update, run_events, run_watch, run_telemetry, run_send, run_play, run_token,
+    run_bots;
 
 bool check_teleport(const arguments *args, fault *why);
+bool check_query(const arguments *args, fault *why);
+bool check_update(const arguments *args, fault *why);
 bool check_watch(const arguments *args, fault *why);
 bool check_telemetry(const arguments *args, fault *why);
 bool check_token(const arguments *args, fault *why);

@@ -74,7 +74,7 @@ void view_add_row(table *grid, const detent_body *body) {
     table_text(grid, body->type == DETENT_BODY_STATIC ? "static" : body->asleep ? "asleep" : "awake");
 }
 
-__attribute__((format(printf, 1, 2))) static view_line line_of(const char *format, ...) {
+view_line view_line_of(const char *format, ...) {
     view_line line;
     va_list values;
     va_start(values, format);
@@ -86,49 +86,22 @@ __attribute__((format(printf, 1, 2))) static view_line line_of(const char *forma
 
 view_line view_label(const detent_client *client, uint32_t body) {
     const detent_body *found = detent_body_by_id(client, body);
-    return found && found->name[0] ? line_of("%s", found->name) : line_of("body %u", body);
+    return found && found->name[0] ? view_line_of("%s", found->name) : view_line_of("body %u", body);
 }
 
 static view_line name_gear(int32_t gear) {
-    return gear > 0 ? line_of("%d", gear) : line_of(gear == DETENT_GEAR_NEUTRAL ? "N" : "R");
+    return gear > 0 ? view_line_of("%d", gear) : view_line_of(gear == DETENT_GEAR_NEUTRAL ? "N" : "R");
 }
 
 view_line view_gear(const detent_vehicle *vehicle) {
     if (vehicle->gear == vehicle->target_gear)
         return name_gear(vehicle->gear);
-    return line_of("%s>%s", name_gear(vehicle->gear).text, name_gear(vehicle->target_gear).text);
+    return view_line_of("%s>%s", name_gear(vehicle->gear).text, name_gear(vehicle->target_gear).text);
 }
 
 view_line view_heading(const detent_client *client) {
     const detent_world *world = detent_world_of(client);
-    return line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s", world->name, world->tick,
-                   world->paused ? " (paused)" : "", world->awake_count, world->body_count,
-                   detent_session_of(client)->address);
-}
-
-static view_line what_happened(const detent_client *client, const detent_message *event) {
-    const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
-    switch (event->kind) {
-    case DETENT_MESSAGE_REACHED:
-        return line_of("%s reached its %s target", view_label(client, event->body).text, target);
-    case DETENT_MESSAGE_BLOCKED:
-        return line_of("%s is blocked from its %s target", view_label(client, event->body).text, target);
-    case DETENT_MESSAGE_TARGET_ENDED:
-        return line_of("the %s target of %s %s", target, view_label(client, event->body).text,
-                       event->reason == DETENT_END_EXPIRED ? "expired" : "ended");
-    case DETENT_MESSAGE_EXPLANATION:
-        return line_of("%s", event->explanation->text);
-    case DETENT_MESSAGE_COMMAND_FAILED:
-        return line_of("a command failed: %s", event->error->text);
-    case DETENT_MESSAGE_WORLD_FAULTED:
-        return line_of("the world paused after a fault: %s", event->error->text);
-    case DETENT_MESSAGE_WORLD_DESTROYED:
-        return line_of("the world was destroyed");
-    default:
-        return line_of("an event");
-    }
-}
-
-view_line view_event(const detent_client *client, const detent_message *event) {
-    return line_of("tick %" PRIu64 ": %s", event->tick, what_happened(client, event).text);
+    return view_line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s", world->name, world->tick,
+                        world->paused ? " (paused)" : "", world->awake_count, world->body_count,
+                        detent_session_of(client)->address);
 }

@@ -22,6 +22,8 @@ typedef struct {
     char text[480];
 } view_line;
 
+view_line view_line_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 // A body's name, or else its id.
 view_line view_label(const detent_client *client, uint32_t body);
 // As in "R", "N", "2" or, during a shift, "2>3".

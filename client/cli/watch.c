@@ -70,6 +70,8 @@ static void show_event(watcher *self, const detent_message *event) {
 bool check_watch(const arguments *args, fault *why) {
     if (args->given[OPT_AREA] && !args->given[OPT_CENTER] && !args->given[OPT_FOLLOW])
         return fault_invalid(why, "--area", "needs --center or --follow");
+    if (args->given[OPT_MIN_IMPULSE] && !args->given[OPT_CONTACTS])
+        return fault_invalid(why, "--min-impulse", "needs --contacts");
     return arguments_check_interest(args, why);
 }
 
@@ -79,13 +81,18 @@ exit_status run_watch(job *work) {
         .all_events = true, .plain = true, .interest = arguments_interest(&work->args)};
     if (!stream_open(&self.feed, work, &options))
         return EXIT_FAILED;
+    // Not waited for, as a wait would pass over snapshots.
+    if (work->args.given[OPT_CONTACTS])
+        detent_subscribe(work->client, NULL, &(detent_subscription){.min_impulse = work->args.min_impulse});
     self.style = work->args.given[OPT_JSON] ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
     self.events = json_array();
     show_state(&self);
     for (const detent_message *message; (message = stream_next(&self.feed));) {
         if (message->kind == DETENT_MESSAGE_SNAPSHOT)
             show_state(&self);
-        else
+        else if (message->kind == DETENT_MESSAGE_REFUSAL)
+            self.feed.status = complain("%s", message->error->text);
+        else if (message->world)
             show_event(&self, message);
     }
     json_decref(self.events);

@@ -2,6 +2,7 @@
 
 #include "worlds.h"
 
+#include "build.h"
 #include "monotonic.h"
 #include "raw.h"
 #include "table.h"
@@ -39,6 +40,8 @@ exit_status run_worlds(job *work) {
 const detent_message *worlds_create(job *work, const char *name, exit_status *status) {
     pb_client_message request = work->source.lines.items[0].message;
     request.create_world->paused = work->args.given[OPT_PAUSED];
+    SET_IF_NONZERO(request.create_world, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT,
+                   work->args.empty_timeout);
     const detent_message *reply = detent_wait(
         work->client, raw_send(work->client, &request, &(detent_route){.world = name}), work->timeout_ms);
     if (reply && reply->world_count == 1)
@@ -50,6 +53,8 @@ const detent_message *worlds_create(job *work, const char *name, exit_status *st
         *status = complain("the server's reply names no world");
     else if (error->code == DETENT_ERROR_UNKNOWN_SCENE)
         complain("there is no file \"%s\", and %s", work->args.source, error->message);
+    else if (error->code == DETENT_ERROR_OVERLOADED && work->args.given[OPT_FIND_CAPACITY])
+        *status = EXIT_OK; // That is what the search is looking for.
     else if (script_is_at_fault(&work->source, error))
         complain("%s", script_describe(&work->source, 0, error).text);
     else

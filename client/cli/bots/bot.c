@@ -1,6 +1,7 @@
 #include "bot.h"
 
 #include "monotonic.h"
+#include "raw.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -171,7 +172,7 @@ static void on_socket(uv_poll_t *watcher, int status, int events) {
 void bot_connect(bot *self) {
     self->state = BOT_JOINING;
     self->wake_at = monotonic_now() + self->shared->join_timeout;
-    self->client = detent_connect(&self->shared->server);
+    self->client = raw_connect_like(self->shared->control);
     if (!detent_join(self->client, self->world, self->options)) {
         fail_with(self, detent_last_error(self->client));
         return;
@@ -226,6 +227,8 @@ void bot_take_turn(bot *self, double due) {
         wake(self);
     if (is_in_world(self) && self->conduct->step)
         send_input(self, due, missed);
+    if (self->state == BOT_PLAYING && detent_next_poll_ms(self->client) == 0)
+        on_socket(&self->watcher, 0, 0);
     watch_socket(self);
 }
 

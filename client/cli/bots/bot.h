@@ -11,8 +11,7 @@
 // What the bots of a swarm share. Times are in seconds.
 typedef struct {
     uv_loop_t loop;
-    detent_options
-        server; // The address is in numbers, so that no bot looks it up or has its descriptor change.
+    detent_client *control; // the connection that set the stage, which every bot's is like
     double join_timeout;
     size_t arriving;    // bots that have neither joined for the first time nor failed to
     size_t alive;       // bots that have not failed

@@ -57,9 +57,16 @@ static uint32_t next_load(const search *self) {
 
 // Returns NULL if the load held.
 static const char *what_gave_way(const trial *run, const verdict *outcome) {
+    if (run->overloaded)
+        return "the server refused a world as overloaded";
     if (outcome->count > 0)
         return outcome->breaches[0].text;
     return trial_is_held_back_by_bots(run) ? "the bots could not keep up" : NULL;
+}
+
+static json_t *describe_trial(const search *self, uint32_t load, const trial *run, const verdict *outcome) {
+    return run->overloaded ? json_pack("{sI sb}", self->unit, (json_int_t)load, "overloaded", true)
+                           : report_json(run, outcome);
 }
 
 static exit_status try_load(search *self, uint32_t load) {
@@ -76,7 +83,7 @@ static exit_status try_load(search *self, uint32_t load) {
     const char *failure = what_gave_way(&run, &outcome);
     *(failure ? &self->gave : &self->held) = load;
     *(failure ? &self->worst : &self->best) = run;
-    job_print(self->work, report_json(&run, &outcome), "%s %u: %s", self->unit, load,
+    job_print(self->work, describe_trial(self, load, &run, &outcome), "%s %u: %s", self->unit, load,
               failure ? failure : "held");
     fflush(stdout);
     return status;
@@ -100,11 +107,11 @@ static void conclude(const search *self) {
 
     if (args->given[OPT_JSON]) {
         json_t *json = report_json(shown, &outcome);
-        json_object_set_new(json, "capacity",
-                            json_pack("{sI sI sb ss so}", self->unit, (json_int_t)self->held, "clients",
-                                      (json_int_t)self->best.clients, "atLeast", is_lower_bound, "reason",
-                                      reason, "gaveWay",
-                                      self->gave ? report_json(&self->worst, &beyond) : json_null()));
+        json_object_set_new(
+            json, "capacity",
+            json_pack("{sI sI sb ss so}", self->unit, (json_int_t)self->held, "clients",
+                      (json_int_t)self->best.clients, "atLeast", is_lower_bound, "reason", reason, "gaveWay",
+                      self->gave ? describe_trial(self, self->gave, &self->worst, &beyond) : json_null()));
         json_map_print(stdout, json);
         return;
     }
@@ -125,7 +132,7 @@ exit_status capacity_find(job *work) {
     exit_status status = EXIT_OK;
     for (uint32_t load = first < self.most ? first : self.most; load > 0; load = next_load(&self))
         status = try_load(&self, load);
-    if (self.held || self.gave)
+    if (self.held || self.worst.has_figures)
         conclude(&self);
     return status != EXIT_OK || self.held ? status : complain("no load held");
 }

@@ -30,6 +30,8 @@ spelling errors_kind_of(const detent_error *error) {
         return (spelling){"disconnected"};
     case DETENT_ERROR_UNREACHABLE:
         return (spelling){"unreachable"};
+    case DETENT_ERROR_TLS:
+        return (spelling){"tls"};
     case DETENT_ERROR_WAIT_EXPIRED:
         return (spelling){"noAnswer"};
     default:

@@ -40,6 +40,7 @@ static void on_timer(uv_timer_t *timer) {
         uv_stop(timer->loop);
         return;
     }
+    detent_keep_alive(all->shared.control);
     progress_update(&all->line, &all->shared.counts, all->shared.playing, now);
 
     // A timer that is due by the loop's stale clock would run again at once, and starve the sockets.
@@ -97,7 +98,7 @@ swarm *swarm_create(const swarm_plan *plan) {
         all->signals[i].data = all;
     }
     uv_timer_init(&shared->loop, &all->timer);
-    shared->server = plan->server;
+    shared->control = plan->control;
     shared->join_timeout = plan->join_timeout;
     shared->arriving = shared->alive = all->count = plan->world_count * (plan->players + plan->spectators);
     shared->counted_from = all->started = monotonic_now();

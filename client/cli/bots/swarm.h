@@ -5,7 +5,7 @@
 #include "bot.h"
 
 typedef struct {
-    detent_options server; // with the address in numbers
+    detent_client *control; // open; the swarm keeps it alive
     char *const *worlds;
     size_t world_count;
     size_t players, spectators; // in each world

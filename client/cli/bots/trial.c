@@ -36,7 +36,7 @@ static swarm_plan make_plan(const trial *self, const job *work, const name_list 
     static const detent_vec2 origin;
     const arguments *args = &work->args;
     detent_join_options options = {.plain = args->given[OPT_PLAIN], .interest = arguments_interest(args)};
-    swarm_plan plan = {.server = job_options(work),
+    swarm_plan plan = {.control = work->client,
                        .worlds = worlds->items,
                        .world_count = worlds->count,
                        .players = self->players,
@@ -46,7 +46,6 @@ static swarm_plan make_plan(const trial *self, const job *work, const name_list 
                        .seed = args->seed,
                        .ramp = args->ramp,
                        .join_timeout = args->timeout};
-    plan.server.address = detent_session_of(work->client)->address;
     plan.player.take_seat = true;
     if (args->given[OPT_AREA] && !args->given[OPT_CENTER] && !args->given[OPT_FOLLOW])
         plan.spectator.interest.area.center = &origin;
@@ -122,7 +121,8 @@ exit_status trial_run(trial *self, job *work) {
         status = play(self, work, &worlds);
     } else {
         status = create_worlds(work, self->worlds, &worlds);
-        if (status == EXIT_OK)
+        self->overloaded = status == EXIT_OK && worlds.count < self->worlds;
+        if (status == EXIT_OK && !self->overloaded)
             status = play(self, work, &worlds);
         if (!destroy_worlds(work, &worlds))
             status = complain("cannot destroy the bots' worlds: %s", detent_last_error(work->client)->text);

@@ -14,6 +14,7 @@ typedef struct {
     size_t clients;     // bots that joined
     uint32_t tick_rate; // Hz, that the worlds are meant to keep
     bool interrupted;
+    bool overloaded; // The server refused a world, so there are no figures.
     bool has_figures;
     uint64_t skipped_ticks; // in these worlds, from before the bots joined
     errors setup_failures;  // outside the measured window
