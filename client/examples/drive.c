@@ -5,6 +5,7 @@
 #include <detent.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { TIMEOUT_MS = 10000 };
 
@@ -42,7 +43,8 @@ int main(int argc, char **argv) {
         fputs("usage: drive HOST:PORT WORLD\n", stderr);
         return 2;
     }
-    detent_client *client = detent_connect(&(detent_options){.address = argv[1]});
+    detent_client *client =
+        detent_connect(&(detent_options){.address = argv[1], .token = getenv("DETENT_TOKEN")});
     bool done = drive(client, argv[2]);
     if (!done)
         fprintf(stderr, "drive: %s\n", detent_last_error(client)->text);

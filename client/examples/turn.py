@@ -4,9 +4,12 @@ From the top of the repository, with Debian's python3-protobuf and protobuf-comp
 
     mkdir -p build/python && protoc -I proto --python_out=build/python proto/detent/v1/*.proto
     PYTHONPATH=build/python /usr/bin/python3 client/examples/turn.py 127.0.0.1:7420 arena crate1 90
+
+For a server that has a secret, put a backend's token in the environment variable DETENT_TOKEN.
 """
 
 import math
+import os
 import socket
 import sys
 from typing import BinaryIO
@@ -45,7 +48,8 @@ def turn(address: str, world: str, body: str, degrees: float) -> None:
     host, _, port = address.rpartition(":")
     with socket.create_connection((host, int(port)), timeout=10) as connection:
         # There is no need to wait for one answer before sending the next request.
-        send(connection, ClientMessage(seq=1, hello={"protocol_version": 1}))
+        hello = {"protocol_version": 1, "token": os.environ.get("DETENT_TOKEN", "")}
+        send(connection, ClientMessage(seq=1, hello=hello))
         send(connection, ClientMessage(seq=2, world=world, join={}))
         target = {"body": {"name": body}, "angle": math.radians(degrees), "max_speed": 3}
         send(connection, ClientMessage(seq=3, set_target_angle=target))
@@ -60,6 +64,8 @@ def turn(address: str, world: str, body: str, degrees: float) -> None:
             if kind in ("error", "goodbye"):
                 error = getattr(message, kind)
                 sys.exit(f"{error.path or kind}: {error.message}")
+            elif kind == "heartbeat":
+                send(connection, ClientMessage(heartbeat={}))
             elif kind == "event":
                 if not message.event.HasField("reached"):
                     sys.exit(f"gave up: {message.event.WhichOneof('kind')}")
