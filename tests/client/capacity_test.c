@@ -3,6 +3,7 @@
 #include "alloc.h"
 #include "cli.h"
 #include "live.h"
+#include "mock_server.h"
 #include "scratch.h"
 
 // Trials too short to tell a tick rate, and no limit on how late the ticks are.
@@ -49,8 +50,34 @@ static void the_search_fails_if_no_load_holds(void **state) {
     EXPECT(1, "no load held", SEARCH, "--worlds", "2", "--players", "17");
 }
 
+static void a_refusal_as_overloaded_is_a_load_that_gave_way(void **state) {
+    (void)state;
+    mock_server mock = mock_server_reserve();
+    mock_server_listen(&mock);
+    child bots;
+    cli_start(&bots, mock.address, ARGS(SEARCH, "--worlds", "2"));
+    mock_server_accept(&mock);
+    pb_server_message answer = PB_SERVER_MESSAGE_INIT;
+    pb_reply reply = PB_REPLY_INIT;
+    pb_error busy = PB_ERROR_INIT;
+    busy.code = PB_ERROR_CODE_OVERLOADED;
+    answer.seq = DETENT_HELLO;
+    answer.kind_case = PB_SERVER_MESSAGE_KIND_REPLY;
+    answer.reply = &reply;
+    mock_server_send(&mock, &answer);
+    answer.kind_case = PB_SERVER_MESSAGE_KIND_ERROR;
+    answer.error = &busy;
+    for (answer.seq++; answer.seq <= DETENT_HELLO + 2; answer.seq++)
+        mock_server_send(&mock, &answer);
+    assert_string_equal(child_read_line(&bots), "worlds 2: the server refused a world as overloaded");
+    assert_string_equal(child_read_line(&bots), "worlds 1: the server refused a world as overloaded");
+    cli_finish(&bots, 1, "no load held");
+    mock_server_close(&mock);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_refusal_as_overloaded_is_a_load_that_gave_way),
         LIVE_TEST(the_search_doubles_then_bisects_and_says_what_gave_way),
         LIVE_TEST(the_search_stops_at_its_bound_and_at_the_last_free_seat),
         LIVE_TEST(the_search_fails_if_no_load_holds),

@@ -19,12 +19,16 @@ detent_client *live_connect(const live *test) {
     return detent_connect(&(detent_options){.address = test->server.address});
 }
 
+void live_create_yard(detent_client *client) {
+    reply_to(client, detent_create_world(client, "yard",
+                                         &(detent_create_options){.scene_json = yard, .paused = true}));
+}
+
 int live_setup(void **state) {
     live *test = *state = alloc(sizeof *test);
     server_fixture_start(&test->server, NULL);
     detent_client *client = test->client = live_connect(test);
-    reply_to(client, detent_create_world(client, "yard",
-                                         &(detent_create_options){.scene_json = yard, .paused = true}));
+    live_create_yard(client);
     reply_to(client, detent_join(client, "yard", &(detent_join_options){.all_events = true, .plain = true}));
     return 0;
 }

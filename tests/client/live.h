@@ -25,6 +25,7 @@ int live_setup_with_car(void **state);
 #define CAR_TEST(name) cmocka_unit_test_setup_teardown(name, live_setup_with_car, live_teardown)
 
 detent_client *live_connect(const live *test);
+void live_create_yard(detent_client *client);
 
 // Fails unless the request gets a reply.
 const detent_message *reply_to(detent_client *client, detent_request request);

@@ -1,0 +1,176 @@
+// What a backend and its players do through libdetent.
+
+#include "alloc.h"
+#include "guarded.h"
+
+static const detent_route yard = {.world = "yard"};
+
+static int start(void **state) {
+    guarded_start(*state = alloc(sizeof(guarded)), ARGS("--grace", "600"));
+    return 0;
+}
+
+static int stop(void **state) {
+    guarded_stop(*state);
+    free(*state);
+    return 0;
+}
+
+static void a_player_is_followed_from_joining_to_leaving(void **state) {
+    const guarded *test = *state;
+    detent_client *backend = test->backend;
+    reply_to(backend,
+             detent_subscribe(backend, "yard", &(detent_subscription){.topics = DETENT_TOPIC_PLAYERS}));
+    detent_client *client = guarded_seat(test, (detent_options){0});
+    const detent_world *world = detent_world_of(client);
+    assert_int_equal(detent_session_of(client)->role, DETENT_ROLE_PLAYER);
+    assert_string_equal(detent_session_of(client)->world, "yard");
+    const detent_player *player = next_of_kind(backend, DETENT_MESSAGE_PLAYER_JOINED)->players;
+    assert_true(player->id == world->player && player->seat == RED && player->connected);
+    assert_string_equal(player->subject, "ann");
+
+    reply_to(backend, detent_give_body(backend, "yard", (detent_ref){.name = "box"}, world->player));
+    next_of_kind(client, DETENT_MESSAGE_PLAYER_CHANGED);
+    assert_true(world->owned.count == 2 && world->owned.ids[0] == BOX && world->owned.ids[1] == RED);
+    detent_send_input(
+        client, &(detent_input){.body.id = BOX, .velocity = &(detent_target_velocity){.velocity = {1, 0}}},
+        NULL);
+    reply_to(client, detent_ping(client, NULL));
+    assert_non_null(
+        detent_wait_tick(client, reply_to(backend, detent_step(backend, "yard", 30))->tick, PATIENCE_MS));
+    assert_near(detent_body_by_id(client, BOX)->velocity.x, 1, 1e-3);
+
+    reply_to(backend, detent_give_body(backend, "yard", (detent_ref){.id = RED}, 0));
+    next_of_kind(client, DETENT_MESSAGE_PLAYER_CHANGED);
+    assert_true(world->seat != RED && world->owned.count == 1);
+    assert_int_equal(reply_to(backend, detent_list_players(backend, "yard"))->players->bodies.ids[0], BOX);
+
+    detent_close(client);
+    assert_int_equal(next_of_kind(backend, DETENT_MESSAGE_PLAYER_LEFT)->leave_reason, DETENT_LEAVE_LEFT);
+}
+
+static void notes_carry_any_bytes_both_ways(void **state) {
+    const guarded *test = *state;
+    detent_client *backend = test->backend, *client = guarded_seat(test, (detent_options){0});
+    reply_to(backend, detent_subscribe(backend, "yard", NULL));
+    reply_to(client, detent_tell_backend(client, "a\0\xff", 3, 12.5));
+    const detent_note *note = next_of_kind(backend, DETENT_MESSAGE_NOTE)->note;
+    assert_true(note->player == detent_world_of(client)->player && note->size == 3 &&
+                note->seen_tick == 12.5);
+    assert_memory_equal(note->data, "a\0\xff", 4);
+    reply_to(backend, detent_tell_player(backend, "yard", note->player, NULL, 0));
+    note = next_of_kind(client, DETENT_MESSAGE_NOTE)->note;
+    assert_true(note->player == 0 && note->size == 0 && note->data[0] == '\0');
+    detent_close(client);
+}
+
+static void a_batch_sets_up_every_kind_of_physical_event(void **state) {
+    enum { GATE = YARD_BODIES + 1, ROCKET };
+    detent_client *backend = ((guarded *)*state)->backend;
+    reply_to(backend, detent_subscribe(backend, "yard", NULL));
+    const char *commands = "[{\"spawn\": {\"type\": \"static\", \"position\": {\"y\": 3},"
+                           "             \"shapes\": [{\"circle\": {\"radius\": 0.5}, \"sensor\": true}]}},"
+                           " {\"spawn\": {\"position\": {\"x\": 9980}, \"velocity\": {\"x\": 10}, "
+                           "\"shapes\": [{\"circle\": {\"radius\": 1}}]}},"
+                           " {\"createJoint\": {\"name\": \"twig\", \"bodyA\": \"floor\", \"bodyB\": "
+                           "\"box\", \"distance\": {}, \"breakForce\": 1}},"
+                           " {\"teleport\": {\"body\": \"box\", \"velocity\": {\"y\": 10}}},"
+                           " {\"setTargetVelocity\": {\"body\": \"box\", \"velocity\": {\"y\": 10}}}]";
+    detent_ids made = reply_to(backend, detent_batch(backend, commands, &yard))->ids;
+    assert_int_equal(made.count, 5);
+    assert_memory_equal(made.ids, ((uint32_t[]){GATE, ROCKET, 2, 0, 0}), 5 * sizeof(uint32_t));
+    reply_to(backend, detent_step(backend, "yard", 150));
+
+    const detent_message *event = next_of_kind(backend, DETENT_MESSAGE_JOINT_BROKEN);
+    assert_true(event->joint == 2 && event->broken_joint->body_b == BOX && event->broken_joint->force > 1);
+    assert_string_equal(event->broken_joint->name, "twig");
+    event = next_of_kind(backend, DETENT_MESSAGE_SENSOR_ENTERED);
+    assert_true(event->sensor == GATE && event->body == BOX);
+    assert_int_equal(next_of_kind(backend, DETENT_MESSAGE_SENSOR_EXITED)->sensor, GATE);
+    const detent_contact *contact = next_of_kind(backend, DETENT_MESSAGE_CONTACT)->contact;
+    assert_true(contact->body_a == BOX && contact->body_b == RED && contact->impulse > 1);
+    assert_near(contact->normal.y, 1, 1e-3);
+    event = next_of_kind(backend, DETENT_MESSAGE_OUT_OF_BOUNDS);
+    assert_true(event->body == ROCKET && !event->out_of_bounds->destroyed);
+    assert_near(event->out_of_bounds->position.x, 10000, 1);
+
+    assert_int_equal(detent_batch(backend, "[{\"teleprt\": {}}]", &yard), 0);
+    assert_contains(detent_last_error(backend)->text, "batch.commands[0].teleprt");
+}
+
+static void each_shape_of_query_finds_what_is_there(void **state) {
+    detent_client *backend = ((guarded *)*state)->backend;
+    detent_query_options options = {.ignore = &(detent_ref){.name = "box"}, .ignore_count = 1};
+    const detent_message *found = reply_to(
+        backend, detent_query_ray(backend, "yard", (detent_vec2){0, -5}, (detent_vec2){0, 30}, &options));
+    assert_true(found->hit_count == 1 && found->more_hits);
+    assert_string_equal(found->hits->name, "red");
+    assert_near(found->hits->distance, 14, 1e-3);
+    assert_near(found->hits->point.y, 9, 1e-3);
+    assert_near(found->hits->normal.y, -1, 1e-3);
+    assert_int_equal(
+        reply_to(backend, detent_query_circle(backend, "yard", (detent_vec2){0, 15}, 5, NULL))->hit_count, 2);
+    assert_int_equal(reply_to(backend, detent_query_box(backend, "yard", (detent_vec2){0, 10},
+                                                        (detent_vec2){22, 1}, M_PI / 2, NULL))
+                         ->hit_count,
+                     3);
+
+    reply_to(backend,
+             detent_teleport(backend, &(detent_placement){.body.id = RED, .velocity = &(detent_vec2){30, 0}},
+                             &yard));
+    reply_to(backend, detent_step(backend, "yard", 20));
+    detent_vec2 passed = {5, 10};
+    assert_int_equal(reply_to(backend, detent_query_point(backend, "yard", passed, NULL))->hit_count, 0);
+    found = reply_to(backend, detent_query_point(backend, "yard", passed,
+                                                 &(detent_query_options){.tick = &(double){10.5}}));
+    assert_true(found->hit_count == 1 && found->hits->body == RED);
+}
+
+static void an_update_reaches_the_mirror_and_keeps_the_bodys_state(void **state) {
+    const guarded *test = *state;
+    detent_client *backend = test->backend, *client = guarded_seat(test, (detent_options){0});
+    detent_body_update update = {
+        .body.id = RED, .limits = &(detent_limits){.max_speed = 2, .max_torque = 3}, .density = &(double){2}};
+    reply_to(backend, detent_update_body(backend, &update, &yard));
+    const detent_world *world = detent_world_of(client);
+    while (world->redefined.count == 0)
+        next_of_kind(client, DETENT_MESSAGE_SNAPSHOT);
+    const detent_body *red = detent_body_by_id(client, world->redefined.ids[0]);
+    assert_true(red->id == RED && red->limits.max_speed == 2 && red->limits.max_torque == 3 &&
+                red->limits.max_force == 0);
+    assert_near(red->mass, 2 * M_PI, 1e-4);
+    assert_near(red->position.y, 10, 0);
+    detent_close(client);
+}
+
+static void a_client_can_be_a_player_without_a_seat(void **state) {
+    detent_client *backend = ((guarded *)*state)->backend;
+    reply_to(backend, detent_join(backend, "yard", &(detent_join_options){.as_player = true}));
+    assert_true(detent_world_of(backend)->player != 0 && detent_world_of(backend)->seat == 0);
+}
+
+static void an_empty_world_ends(void **state) {
+    detent_client *backend = ((guarded *)*state)->backend;
+    reply_to(backend,
+             detent_create_world(backend, "brief",
+                                 &(detent_create_options){.scene_json = "{}", .empty_timeout = 0.5}));
+    if (detent_wait(backend, detent_subscribe(backend, "brief", NULL), PATIENCE_MS))
+        assert_string_equal(next_of_kind(backend, DETENT_MESSAGE_WORLD_DESTROYED)->world, "brief");
+    else // It was gone even sooner.
+        failure_of(backend, NULL, DETENT_ERROR_UNKNOWN_WORLD);
+}
+
+#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        GUARDED_TEST(a_player_is_followed_from_joining_to_leaving),
+        GUARDED_TEST(notes_carry_any_bytes_both_ways),
+        GUARDED_TEST(a_batch_sets_up_every_kind_of_physical_event),
+        GUARDED_TEST(each_shape_of_query_finds_what_is_there),
+        GUARDED_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
+        GUARDED_TEST(a_client_can_be_a_player_without_a_seat),
+        GUARDED_TEST(an_empty_world_ends),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

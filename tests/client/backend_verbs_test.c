@@ -1,0 +1,116 @@
+// The verbs for a backend, and `detent` on a server with a secret.
+
+#include "alloc.h"
+#include "cli.h"
+#include "guarded.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static int start(void **state) {
+    guarded *test = *state = alloc(sizeof *test);
+    guarded_start(test, ARGS("--grace", "600"));
+    return setenv("DETENT_TOKEN", test->backend_token.text, true);
+}
+
+static int stop(void **state) {
+    guarded_stop(*state);
+    free(*state);
+    return 0;
+}
+
+static void the_option_wins_over_the_environment_and_no_token_gets_a_hint(void **state) {
+    const guarded *test = *state;
+    EXPECT(0, "yard", "worlds");
+    EXPECT(1, "a player may not", "--token", test->player_token.text, "destroy", "yard");
+    unsetenv("DETENT_TOKEN");
+    EXPECT(1, "--token or DETENT_TOKEN", "worlds");
+    EXPECT(0, "\"clients\": 2", "--token", test->backend_token.text, "bots", "--players", "2", "--seconds",
+           "0.01", "--json");
+}
+
+static void events_tells_a_players_story_with_its_bytes_made_safe(void **state) {
+    const guarded *test = *state;
+    EXPECT(0, "created", "create", "other", "arena", "--paused", "--empty-timeout", "1h");
+    child events;
+    cli_start(&events, test->server.address,
+              ARGS("events", "yard", "other", "yard", "--topics", "players,messages"));
+    assert_string_equal(child_read_line(&events), "following 2 worlds");
+
+    detent_client *client = guarded_seat(test, (detent_options){0});
+    char id[24];
+    snprintf(id, sizeof id, "%" PRIu64, detent_world_of(client)->player);
+    assert_contains(child_read_line(&events), "(ann) joined");
+    reply_to(client, detent_tell_backend(client, "\033[2J\0\"\xff", 7, 0));
+    assert_contains(child_read_line(&events), "said \"\\x1b[2J\\x00\\\"\\xff\"");
+    reply_to(client, detent_tell_backend(client, "olé", 4, 0));
+    assert_contains(child_read_line(&events), "said \"olé\"");
+
+    EXPECT(0, "given", "give", "yard", "box", id);
+    assert_contains(child_read_line(&events), "now owns 2 bodies");
+    EXPECT(0, "2,4\n", "players", "yard");
+    EXPECT(0, "\"subject\": \"ann\"", "players", "yard", "--json");
+    EXPECT(0, "told", "tell", "yard", "behave", "--player", id);
+    assert_string_equal(next_of_kind(client, DETENT_MESSAGE_NOTE)->note->data, "behave");
+    EXPECT(0, "kicked", "kick", "yard", id, "too noisy");
+    assert_contains(failure_of(client, detent_wait_tick(client, 1, PATIENCE_MS), DETENT_ERROR_KICKED)->text,
+                    "too noisy");
+    detent_close(client);
+
+    EXPECT(0, "destroyed", "destroy", "other");
+    EXPECT(0, "destroyed", "destroy", "yard");
+    cli_finish(&events, 0,
+               "was kicked\nother: tick 1: the world was destroyed\nyard: tick 1: the world was destroyed\n");
+}
+
+static void query_sees_what_update_has_changed(void **state) {
+    const guarded *test = *state;
+    EXPECT(0, "red     14.000  0.000  9.000", "query", "yard", "0", "-5", "--to", "0", "30", "--ignore",
+           "box");
+    EXPECT(0, "and more", "query", "yard", "0", "15", "--radius", "5", "--max-hits", "1");
+    EXPECT(0, "blue", "query", "yard", "0", "10", "--box", "22x1", "--angle", "90deg");
+    EXPECT(0, "nothing is there", "query", "yard", "0", "0", "--mask", "2");
+    EXPECT(0, "takes effect", "update", "yard", "box", "--category", "2", "--group", "-3",
+           "--max-angular-speed", "2", "--friction", "0");
+    EXPECT(0, "box", "query", "yard", "0", "0", "--mask", "2");
+    json_t *bodies = JSON_OF("bodies", "yard");
+    assert_near(number_at(bodies, "bodies.1.body.limits.maxAngularSpeed"), 2, 0);
+    assert_near(number_at(bodies, "bodies.1.body.shapes.0.filter.group"), -3, 0);
+    assert_near(number_at(bodies, "bodies.1.body.shapes.0.friction"), 0, 0);
+    json_decref(bodies);
+}
+
+static void watch_shows_contacts_when_asked(void **state) {
+    const guarded *test = *state;
+    child watch;
+    cli_start(&watch, test->server.address, ARGS("watch", "yard", "--contacts"));
+    child_read_line(&watch);
+    EXPECT(0, "takes effect", "teleport", "yard", "box", "--velocity", "0", "20");
+    EXPECT(0, "tick 40", "step", "yard", "40");
+    EXPECT(0, "destroyed", "destroy", "yard");
+    cli_finish(&watch, 0, "box hit red with ");
+}
+
+// Without a leave, the grace period would keep a bot's seat from it when it came back.
+static void churning_bots_give_up_their_seats(void **state) {
+    const guarded *test = *state;
+    EXPECT(0, "takes effect", "resume", "yard");
+    json_t *report =
+        JSON_OF("bots", "--world", "yard", "--players", "2", "--behaviour", "churn", "--seconds", "4");
+    assert_near(number_at(report, "errors"), 0, 0);
+    assert_true(number_at(report, "reconnects") > 0);
+    json_decref(report);
+}
+
+#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        GUARDED_TEST(the_option_wins_over_the_environment_and_no_token_gets_a_hint),
+        GUARDED_TEST(events_tells_a_players_story_with_its_bytes_made_safe),
+        GUARDED_TEST(query_sees_what_update_has_changed),
+        GUARDED_TEST(watch_shows_contacts_when_asked),
+        GUARDED_TEST(churning_bots_give_up_their_seats),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

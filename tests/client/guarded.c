@@ -1,0 +1,39 @@
+#include "guarded.h"
+
+#include <stdio.h>
+
+token guarded_mint(const guarded *self, const char *const options[]) {
+    outcome result = child_run(ARGS(DETENT_PATH, "token", "--secret-file", self->secret.path), options);
+    outcome_expect(&result, 0);
+    token minted;
+    snprintf(minted.text, sizeof minted.text, "%.*s", (int)strcspn(result.out, "\n"), result.out);
+    outcome_free(&result);
+    return minted;
+}
+
+void guarded_start(guarded *self, const char *const options[]) {
+    self->secret = scratch_create("secret", "a secret that only these tests know of\n");
+    self->backend_token = guarded_mint(self, ARGS("--role", "backend"));
+    self->player_token = guarded_mint(self, ARGS("--role", "player", "--world", "yard", "--sub", "ann"));
+    const char *words[16] = {"--secret-file", self->secret.path};
+    for (size_t i = 0; options && options[i]; i++)
+        words[2 + i] = options[i];
+    server_fixture_start(&self->server, words);
+    self->backend =
+        detent_connect(&(detent_options){.address = self->server.address, .token = self->backend_token.text});
+    live_create_yard(self->backend);
+}
+
+void guarded_stop(guarded *self) {
+    detent_close(self->backend);
+    server_fixture_stop(&self->server);
+    scratch_remove(&self->secret);
+}
+
+detent_client *guarded_seat(const guarded *self, detent_options options) {
+    options.address = options.address ? options.address : self->server.address;
+    options.token = options.token ? options.token : self->player_token.text;
+    detent_client *client = detent_connect(&options);
+    reply_to(client, detent_join(client, "yard", &(detent_join_options){.take_seat = true, .plain = true}));
+    return client;
+}
