@@ -172,6 +172,12 @@ static bool on_query(request *in, fault *why) {
     return in->reply.hits != NULL;
 }
 
+static bool on_get_targets(request *in, fault *why) {
+    in->reply.result_case = PB_REPLY_RESULT_TARGET_LIST;
+    in->reply.target_list = sim_list_targets(in->room->world, in->message->get_targets, in->memory, why);
+    return in->reply.target_list != NULL;
+}
+
 static bool on_list_players(request *in, fault *why) {
     (void)why;
     players *roll = &in->room->players;
@@ -239,6 +245,7 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE] = on_subscribe,
     [PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE] = on_unsubscribe,
     [PB_CLIENT_MESSAGE_REQUEST_QUERY] = on_query,
+    [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = on_get_targets,
     [PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS] = on_list_players,
     [PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY] = on_give_body,
     [PB_CLIENT_MESSAGE_REQUEST_KICK] = on_kick,

@@ -101,6 +101,9 @@ typedef struct {
 // query's `player`.
 pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why);
 
+// Likewise for the bodies' present targets.
+pb_target_list *sim_list_targets(const sim *world, const pb_get_targets *request, arena *memory, fault *why);
+
 // Events. They pile up, oldest first, until they are cleared.
 
 size_t sim_event_count(const sim *world);

@@ -1,7 +1,7 @@
 detent_layer(stage SOURCES pattern.c stage.c wire.c PUBLIC test_support PRIVATE PkgConfig::jwt)
 
 foreach(name backpressure clock crowd determinism events frames handshake isolation limits players roles seats
-             shutdown sight snapshots tokens worlds)
+             shutdown sight snapshots target_list tokens worlds)
     detent_test(${name}_test THREADED LINK stage)
 endforeach()
 detent_test(mirror_test THREADED LINK client_test_support stage)

@@ -36,6 +36,7 @@ static const struct {
     {"query", "'point': {}, 'player': %ju", "b"},
     {"explain", "'body': 'red'", "bps"},
     {"explain", "'body': 'blue'", "bs"},
+    {"getTargets", "", "bs"},
     {"input", "'targetVelocity': {'velocity': {'x': 1}}", "bp"},
     {"input", "'body': 'car', 'drive': {'throttle': 1}", "bp"},
     {"input", "'body': 'blue', 'targetAngle': {'angle': 1}", ""},
