@@ -9,7 +9,8 @@ static void print_help(void) {
     printf("Usage: detentd [OPTION]...\n"
            "       detentd simulate SCENE --ticks N [OPTION]...\n"
            "\n"
-           "Runs 2D physics worlds on fixed ticks and serves them over TCP.\n"
+           "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
+           "viewer for the browser on the same port.\n"
            "\n"
            "  --listen HOST:PORT      where to listen; port 0 picks a free one (127.0.0.1:7420)\n"
            "  --scene FILE|NAME       start a world, named after the file's stem; may be repeated\n"
@@ -19,6 +20,8 @@ static void print_help(void) {
            "                          who can reach it controls every world\n"
            "  --tls-cert FILE         speak only TLS, with this certificate chain\n"
            "  --tls-key FILE          and this key; SIGHUP reads both again\n"
+           "  --allow-origin ORIGIN   let pages from there connect, as in http://localhost:5173\n"
+           "  --allow-host NAME       with no secret, answer HTTP for this name too\n"
            "\n"
            "Limits:\n"
            "\n");

@@ -24,8 +24,18 @@ typedef struct {
     ARRAY(first_world) worlds;
 } plan;
 
+static bool read_origin(name_list *origins) {
+    const char *host = strstr(optarg, "://"), *path = host ? strchr(host + 3, '/') : NULL;
+    *ARRAY_PUSH(origins) = optarg;
+    if ((host && host[3] && (!path || !path[1])) || strcmp(optarg, "*") == 0 || strcmp(optarg, "null") == 0)
+        return true;
+    options_refuse("--allow-origin must be as in https://game.example or http://localhost:5173, got \"%s\"",
+                   optarg);
+    return false;
+}
+
 static bool read_options(int argc, char **argv, plan *out) {
-    struct option known[TUNABLES_COUNT + 8] = {
+    struct option known[TUNABLES_COUNT + 10] = {
         [TUNABLES_COUNT] = {"listen", required_argument, NULL, 'l'},
         {"scene", required_argument, NULL, 's'},
         {"workers", required_argument, NULL, 'w'},
@@ -33,6 +43,8 @@ static bool read_options(int argc, char **argv, plan *out) {
         {"secret-file", required_argument, NULL, 'S'},
         {"tls-cert", required_argument, NULL, 'c'},
         {"tls-key", required_argument, NULL, 'k'},
+        {"allow-origin", required_argument, NULL, 'o'},
+        {"allow-host", required_argument, NULL, 'h'},
     };
     tunables_list_options(known);
     tunables_set_defaults(&out->server);
@@ -55,6 +67,10 @@ static bool read_options(int argc, char **argv, plan *out) {
             out->server.certificate_path = optarg;
         else if (option == 'k')
             out->server.key_path = optarg;
+        else if (option == 'o')
+            ok = read_origin(&out->server.origins);
+        else if (option == 'h')
+            *ARRAY_PUSH(&out->server.hosts) = optarg;
         else
             ok = option >= TUNABLES_FIRST_OPTION && tunables_read(option, &out->server);
     }
@@ -153,6 +169,8 @@ int serve_main(int argc, char **argv) {
             sim_destroy(setup.worlds.items[i].world);
     }
     free(setup.worlds.items);
+    free(setup.server.origins.items);
+    free(setup.server.hosts.items);
     buffer_free(&setup.server.secret);
     tls_identity_release(setup.tls);
     return status;

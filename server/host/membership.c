@@ -147,6 +147,8 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
         fault_set(&replaced, PB_ERROR_CODE_REPLACED, "",
                   "this player has joined again on another connection");
         expel(self, returning, &replaced);
+        if (!join->resume_token[0]) // The old connection must not take the place back by itself.
+            player_renew_token(returning);
     }
     newcomer->room = self;
     newcomer->player =

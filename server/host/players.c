@@ -49,15 +49,19 @@ void players_free(players *self) {
     free(self->owned.items);
 }
 
-player *players_add(players *self, uint64_t id, const identity *who) {
-    player *added = alloc(sizeof *added);
-    added->id = id;
-    added->who = *who;
+void player_renew_token(player *self) {
     uint8_t random[RESUME_TOKEN_LENGTH / 2];
     if (uv_random(NULL, NULL, random, sizeof random, 0, NULL) != 0)
         abort(); // A token that could be guessed would be worse.
     for (size_t i = 0; i < sizeof random; i++)
-        snprintf(added->resume_token + 2 * i, 3, "%02x", random[i]);
+        snprintf(self->resume_token + 2 * i, 3, "%02x", random[i]);
+}
+
+player *players_add(players *self, uint64_t id, const identity *who) {
+    player *added = alloc(sizeof *added);
+    added->id = id;
+    added->who = *who;
+    player_renew_token(added);
     TAILQ_INSERT_TAIL(&self->all, added, link);
     self->count++;
     return added;

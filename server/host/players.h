@@ -29,6 +29,7 @@ void players_init(players *self, const sim *world);
 void players_free(players *self);
 
 player *players_add(players *self, uint64_t id, const identity *who);
+void player_renew_token(player *self);
 void players_remove(players *self, player *leaver);
 
 // These return NULL and the fault.

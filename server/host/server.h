@@ -7,8 +7,11 @@
 
 #include <stdatomic.h>
 
+typedef ARRAY(const char *) name_list;
+
 typedef struct {
     endpoint address;
+    name_list origins, hosts; // that HTTP may come from, and be for, beyond the server's own
     unsigned workers;
     buffer secret;                           // empty for none
     const char *certificate_path, *key_path; // null for no TLS
@@ -27,6 +30,7 @@ typedef struct server {
     worker *workers;
     directory worlds;
     tls_identity *tls; // or null; only the lobby uses it
+    parcel *page;      // likewise
     uv_signal_t signals[3];
     uint64_t clients_seen;
     atomic_size_t connections;

@@ -6,6 +6,7 @@
 #include "prefetch.h"
 #include "requests.h"
 #include "server.h"
+#include "web.h"
 
 enum {
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
@@ -67,6 +68,9 @@ void session_close(session *self, fault *why) {
     message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
     message.goodbye = &error;
     frame_append(conn_output(&self->conn), &message.base);
+    self->close_code = why->code == PB_ERROR_CODE_SHUTTING_DOWN     ? WEBSOCKET_GOING_AWAY
+                       : why->code == PB_ERROR_CODE_FRAME_TOO_LARGE ? WEBSOCKET_TOO_BIG
+                                                                    : WEBSOCKET_POLICY;
     self->state = SESSION_CLOSING;
     self->deadline = now(self) + LINGER_MS;
 }
@@ -74,6 +78,8 @@ void session_close(session *self, fault *why) {
 void session_destroy(session *self) {
     withdraw(self);
     conn_flush(&self->conn);
+    if (conn_unsent(&self->conn) == 0)
+        conn_end_output(&self->conn, self->close_code ? self->close_code : WEBSOCKET_NORMAL);
     conn_close(&self->conn);
     LIST_REMOVE(self, link);
     self->home->server->connections--;
@@ -106,13 +112,15 @@ static void listen_for_life(session *self) {
     uint32_t timeout_ms = options_of(self)->idle_timeout_ms;
     bool excused = self->conn.lively || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT;
     self->silence = excused ? 0 : self->silence + 1;
-    self->conn.lively = false;
+    self->reticence = self->conn.spoke ? 0 : self->reticence + 1;
+    self->conn.lively = self->conn.spoke = false;
+    unsigned third = 1 + timeout_ms / 3 / WORKER_PATROL_MS;
     if (self->silence > 1 && self->silence * WORKER_PATROL_MS >= timeout_ms) {
         fault why;
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "nothing was heard for %g s (--idle-timeout)",
                   timeout_ms / 1e3);
         session_close(self, &why);
-    } else if (self->silence == 1 + timeout_ms / 3 / WORKER_PATROL_MS) {
+    } else if (self->silence == third || self->reticence >= third) {
         pb_heartbeat heartbeat = PB_HEARTBEAT_INIT;
         pb_server_message message = PB_SERVER_MESSAGE_INIT;
         message.kind_case = PB_SERVER_MESSAGE_KIND_HEARTBEAT;
@@ -132,13 +140,12 @@ static bool is_backend(const session *self) {
     return self->state == SESSION_OPEN && self->who.role == PB_ROLE_BACKEND;
 }
 
-static bool spend_allowance(session *self, const pb_client_message *message, fault *why) {
+static bool spend_allowance(session *self, unsigned cost, fault *why) {
     uint32_t rate = is_backend(self) ? options_of(self)->max_rate : options_of(self)->max_player_rate;
     double earned = self->allowance_at
                         ? greater((double)now(self) - (double)self->allowance_at, 0) / 1e3 * rate
                         : INFINITY;
-    self->allowance = lesser(self->allowance + earned, (double)rate * BURST_SECONDS) -
-                      permissions_cost(&self->who, message);
+    self->allowance = lesser(self->allowance + earned, (double)rate * BURST_SECONDS) - cost;
     self->allowance_at = now(self);
     return self->allowance >= 0 ||
            fault_set(why, PB_ERROR_CODE_RATE_LIMITED, "", "more than %u messages a second (%s)", rate,
@@ -170,12 +177,32 @@ static bool is_backed_up(const session *self) {
     return conn_unsent(&self->conn) > PAUSE_READING;
 }
 
-// No frame starts as a TLS record does: 3 is no field's tag.
+static progress serve_http(session *self) {
+    web_outcome outcome = web_serve(self->home->server, &self->conn);
+    if (outcome == WEB_UPGRADED) {
+        self->state = SESSION_GREETING;
+    } else if (outcome == WEB_ANSWERED) {
+        withdraw(self);
+        self->state = SESSION_CLOSING;
+        self->deadline = now(self) + options_of(self)->frame_timeout_ms;
+    }
+    return outcome == WEB_INCOMPLETE ? NEEDS_INPUT : HANDLED;
+}
+
+static bool is_capital(uint8_t byte) {
+    return byte >= 'A' && byte <= 'Z';
+}
+
+// Any first byte could be a frame's length. But the second is then the tag of a hello's field, which is
+// neither a capital letter nor TLS's version.
 static progress open_transport(session *self) {
     const uint8_t *first = conn_input(&self->conn), tls_handshake = 22, tls_major_version = 3;
-    if (!first || (first[0] == tls_handshake && conn_unread(&self->conn) < 2))
+    if (!first || (conn_unread(&self->conn) < 2 && (first[0] == tls_handshake || is_capital(first[0]))))
         return NEEDS_INPUT;
-    tls_identity *certificate = self->home->server->tls;
+    if (is_capital(first[0]) && is_capital(first[1]))
+        return serve_http(self);
+
+    tls_identity *certificate = self->conn.tls ? NULL : self->home->server->tls;
     bool speaks_tls = first[0] == tls_handshake && first[1] == tls_major_version;
     if (speaks_tls != (certificate != NULL)) {
         fault why;
@@ -185,7 +212,8 @@ static progress open_transport(session *self) {
     }
     if (certificate)
         conn_start_tls(&self->conn, certificate);
-    self->state = SESSION_GREETING;
+    else
+        self->state = SESSION_GREETING;
     return HANDLED;
 }
 
@@ -198,6 +226,9 @@ static progress handle_next(session *self) {
 
     frame next;
     fault why;
+    unsigned extras = conn_take_extras(&self->conn);
+    if (extras > 0 && !spend_allowance(self, extras, &why))
+        return close_for(self, &why);
     size_t max_payload = is_backend(self) ? options_of(self)->max_frame : options_of(self)->max_player_frame;
     switch (conn_peek(&self->conn, max_payload, &next)) {
     case FRAME_INCOMPLETE:
@@ -219,8 +250,8 @@ static progress handle_next(session *self) {
     pb_client_message *message = decode(self, &next, &why);
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
     // A request that has to move or to wait is offered again, and pays only once.
-    bool admitted =
-        message && (self->state != SESSION_OPEN || self->paid || spend_allowance(self, message, &why));
+    bool admitted = message && (self->state != SESSION_OPEN || self->paid ||
+                                spend_allowance(self, permissions_cost(&self->who, message), &why));
     worker *handler = admitted ? requests_handle(self, message) : NULL;
     arena_reset(&self->home->request_memory);
     self->paid = handler != self->home;
@@ -238,9 +269,9 @@ static progress handle_next(session *self) {
 
 // Closing a socket that has unread input resets it, which could cost the peer the goodbye.
 static void linger(session *self) {
-    conn_pop(&self->conn, conn_unread(&self->conn));
+    conn_ignore_input(&self->conn);
     if (conn_unsent(&self->conn) == 0)
-        conn_end_output(&self->conn);
+        conn_end_output(&self->conn, self->close_code);
 }
 
 // A peer may stop sending and still be waiting for its answers.
@@ -261,7 +292,7 @@ static progress handle_some(session *self) {
 
 // The time for a frame runs only while it is the peer that is holding things up.
 static void watch_unfinished_frame(session *self, progress state) {
-    if (state != NEEDS_INPUT || conn_unread(&self->conn) == 0)
+    if (state != NEEDS_INPUT || !conn_is_mid_frame(&self->conn))
         self->deadline = 0;
     else if (self->deadline == 0)
         self->deadline = now(self) + options_of(self)->frame_timeout_ms;

@@ -6,7 +6,7 @@
 #include "worker.h"
 
 typedef enum {
-    SESSION_OPENING,  // waiting for the first bytes, which say whether it is TLS
+    SESSION_OPENING,  // waiting for the first bytes, which say whether it is TLS, HTTP or frames
     SESSION_GREETING, // waiting for hello
     SESSION_OPEN,
     SESSION_CLOSING, // has said goodbye, and is giving the peer time to read it
@@ -20,6 +20,8 @@ typedef struct session {
     member member;
     uint64_t deadline;     // ms on the loop's clock, or 0
     unsigned silence;      // patrols since the peer last showed life
+    unsigned reticence;    // patrols since it was last sent anything
+    uint16_t close_code;   // for a WebSocket
     double allowance;      // messages that it may still send
     uint64_t allowance_at; // ms on the loop's clock
     bool paid;             // for the next request

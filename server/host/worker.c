@@ -14,6 +14,7 @@ static void on_patrol(uv_timer_t *patrol) {
         session_patrol(client);
     }
     rooms_patrol(self);
+    self->patrolled_at = uv_hrtime() / 1000000;
     load_gauge_update(&self->gauge, self->ticker.busy);
 }
 
@@ -22,7 +23,8 @@ static void on_stop(task *stop) {
 }
 
 int worker_init(worker *self, struct server *owner, unsigned index) {
-    *self = (worker){.server = owner, .index = index, .stop.run = on_stop};
+    *self =
+        (worker){.server = owner, .index = index, .stop.run = on_stop, .patrolled_at = uv_hrtime() / 1000000};
     int error = loop_init(&self->loop);
     if (!error)
         error = ticker_init(&self->ticker, &self->loop);

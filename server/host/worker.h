@@ -21,7 +21,8 @@ typedef struct worker {
     LIST_HEAD(, session) sessions;
     LIST_HEAD(, room) rooms;
     load_gauge gauge;
-    arena request_memory; // holds the request that is being handled
+    atomic_uint_least64_t patrolled_at; // ms on the monotonic clock
+    arena request_memory;               // holds the request that is being handled
 } worker;
 
 // These return 0 or a libuv error.

@@ -1,1 +1,4 @@
-detent_layer(net SOURCES conn.c listener.c loop.c outflow.c tls.c PUBLIC proto PkgConfig::uv PRIVATE PkgConfig::openssl)
+detent_layer(net
+    SOURCES conn.c http.c listener.c loop.c outflow.c tls.c websocket.c
+    PUBLIC proto PkgConfig::uv
+    PRIVATE PkgConfig::openssl ${WSLAY} ${HTTP_PARSER})

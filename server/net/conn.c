@@ -19,12 +19,21 @@ static bool would_block(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
+static void unwrap(conn *self, const uint8_t *bytes, size_t size) {
+    if (self->websocket)
+        self->ended |= !websocket_receive(self->websocket, bytes, size, &self->in);
+    else
+        buffer_append(&self->in, bytes, size);
+}
+
 static void absorb(conn *self, const uint8_t *bytes, size_t size) {
     if (!self->tls) {
-        buffer_append(&self->in, bytes, size);
+        unwrap(self, bytes, size);
         return;
     }
-    tls_status status = tls_receive(self->tls, bytes, size, &self->in, &self->sealed.own);
+    tls_status status = tls_receive(self->tls, bytes, size, &self->between, &self->sealed.own);
+    unwrap(self, self->between.data, self->between.size);
+    buffer_compact(&self->between, &(size_t){self->between.size});
     self->ended |= status != TLS_OPEN;
     if (status == TLS_FAILED) { // Only its alert can still be sent.
         outflow_free(&self->out);
@@ -37,11 +46,11 @@ static void receive(conn *self) {
     uint8_t bytes[READ_SIZE];
     ssize_t size = recv(self->fd, bytes, sizeof bytes, 0);
     self->lively |= size > 0;
-    if (size > 0)
+    if (size > 0 && !self->deaf)
         absorb(self, bytes, (size_t)size);
     else if (size == 0)
         self->ended = true;
-    else if (!would_block())
+    else if (size < 0 && !would_block())
         self->ended = self->broken = true;
 }
 
@@ -100,7 +109,9 @@ void conn_close(conn *self) {
     buffer_free(&self->in);
     outflow_free(&self->out);
     outflow_free(&self->sealed);
+    buffer_free(&self->between);
     tls_free(self->tls);
+    websocket_free(self->websocket);
 }
 
 void conn_salvage(conn *self) {
@@ -120,9 +131,10 @@ const uint8_t *conn_input(const conn *self) {
 }
 
 frame_status conn_peek(const conn *self, size_t max_payload, frame *next) {
-    if (conn_unread(self) == 0)
-        return FRAME_INCOMPLETE;
-    return frame_parse(self->in.data + self->in_start, conn_unread(self), max_payload, next);
+    if (conn_unread(self) > 0)
+        return frame_parse(self->in.data + self->in_start, conn_unread(self), max_payload, next);
+    next->payload_size = self->websocket ? websocket_incoming_size(self->websocket) : 0;
+    return next->payload_size > max_payload ? FRAME_TOO_LARGE : FRAME_INCOMPLETE;
 }
 
 void conn_pop(conn *self, size_t size) {
@@ -134,18 +146,28 @@ size_t conn_unread(const conn *self) {
     return self->in.size - self->in_start;
 }
 
+bool conn_is_mid_frame(const conn *self) {
+    return conn_unread(self) > 0 || (self->websocket && websocket_is_mid_message(self->websocket));
+}
+
+unsigned conn_take_extras(conn *self) {
+    return self->websocket ? websocket_take_extras(self->websocket) : 0;
+}
+
 buffer *conn_output(conn *self) {
     loop_defer(self->home, &self->service);
+    self->spoke = true;
     return &self->out.own;
 }
 
 void conn_output_shared(conn *self, parcel *bytes) {
-    loop_defer(self->home, &self->service);
+    conn_output(self);
     outflow_share(&self->out, bytes);
 }
 
 size_t conn_unsent(const conn *self) {
-    return outflow_size(&self->out) + outflow_size(&self->sealed);
+    return outflow_size(&self->out) + outflow_size(&self->sealed) +
+           (self->websocket ? websocket_answers_size(self->websocket) : 0);
 }
 
 static void transmit(conn *self, outflow *bytes) {
@@ -162,24 +184,65 @@ static void transmit(conn *self, outflow *bytes) {
         outflow_pop(bytes, (size_t)sent);
 }
 
+static void seal(conn *self, const uint8_t *bytes, size_t size) {
+    if (!self->tls) {
+        websocket_send(self->websocket, bytes, size, &self->sealed.own);
+    } else if (!self->websocket) {
+        tls_send(self->tls, bytes, size, &self->sealed.own);
+    } else {
+        websocket_send(self->websocket, bytes, size, &self->between);
+        tls_send(self->tls, self->between.data, self->between.size, &self->sealed.own);
+        buffer_compact(&self->between, &(size_t){self->between.size});
+    }
+}
+
 static void seal_some(conn *self) {
     struct iovec parts[OUTFLOW_PARTS];
+    if (outflow_size(&self->out) == 0)
+        seal(self, NULL, 0); // A filter may have something of its own to say.
     while (outflow_size(&self->sealed) < SEAL_SIZE && outflow_peek(&self->out, parts) > 0) {
         size_t size = parts[0].iov_len < SEAL_SIZE ? parts[0].iov_len : SEAL_SIZE;
-        tls_send(self->tls, parts[0].iov_base, size, &self->sealed.own);
+        seal(self, parts[0].iov_base, size);
         outflow_pop(&self->out, size);
     }
 }
 
+void conn_start_websocket(conn *self) {
+    if (self->tls) {
+        seal_some(self);
+    } else {
+        self->sealed = self->out;
+        self->out = (outflow){0};
+    }
+    buffer early = self->in;
+    size_t start = self->in_start;
+    self->in = (buffer){0};
+    self->in_start = 0;
+    self->websocket = websocket_accept();
+    if (start < early.size)
+        unwrap(self, early.data + start, early.size - start);
+    buffer_free(&early);
+}
+
 void conn_flush(conn *self) {
+    bool filtered = self->tls || self->websocket;
     while (conn_unsent(self) > 0 && !self->blocked && !self->broken) {
-        if (self->tls)
+        if (filtered)
             seal_some(self);
-        transmit(self, self->tls ? &self->sealed : &self->out);
+        transmit(self, filtered ? &self->sealed : &self->out);
     }
 }
 
-void conn_end_output(conn *self) {
+void conn_ignore_input(conn *self) {
+    self->deaf = true;
+    conn_pop(self, conn_unread(self));
+}
+
+void conn_end_output(conn *self, uint16_t code) {
+    if (self->websocket) {
+        websocket_close(self->websocket, code);
+        seal_some(self);
+    }
     if (self->tls)
         tls_finish(self->tls, &self->sealed.own);
     conn_flush(self);

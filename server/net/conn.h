@@ -9,6 +9,7 @@
 #include "loop.h"
 #include "outflow.h"
 #include "tls.h"
+#include "websocket.h"
 
 typedef struct conn {
     int fd;
@@ -20,12 +21,17 @@ typedef struct conn {
     buffer in;
     size_t in_start; // what is before this has been dealt with
     outflow out;
-    tls *tls;       // or null
-    outflow sealed; // what has been taken from `out` and encrypted
+    // Filters, either of which may be null. With one, bytes go from `out` through it to `sealed`.
+    tls *tls;
+    websocket *websocket;
+    outflow sealed;
+    buffer between; // the two filters, and empty but for a moment
+    bool spoke;     // It has been given something to send since the owner last cleared this.
     bool lively;    // The peer has sent or taken something since the owner last cleared this.
-    bool blocked;   // the socket did not take all that it was last given
-    bool ended;     // the peer will send no more
-    bool broken;    // nothing more can be sent either
+    bool deaf;
+    bool blocked; // the socket did not take all that it was last given
+    bool ended;   // the peer will send no more
+    bool broken;  // nothing more can be sent either
 } conn;
 
 // Takes ownership of a non-blocking socket. `service` reads frames and ends with conn_flush and
@@ -41,6 +47,9 @@ void conn_salvage(conn *self);
 // Takes all that is unread, and all that follows, for TLS.
 void conn_start_tls(conn *self, tls_identity *identity);
 
+// Likewise for WebSocket. What is in the output so far still goes as it is.
+void conn_start_websocket(conn *self);
+
 // The bytes that are unread, or NULL if there are none.
 const uint8_t *conn_input(const conn *self);
 
@@ -48,6 +57,10 @@ const uint8_t *conn_input(const conn *self);
 frame_status conn_peek(const conn *self, size_t max_payload, frame *next);
 void conn_pop(conn *self, size_t size);
 size_t conn_unread(const conn *self);
+bool conn_is_mid_frame(const conn *self); // given that conn_peek finds no whole one
+
+// Counts what the peer has sent since the last call that was not a frame, and took as long to read.
+unsigned conn_take_extras(conn *self);
 
 // Returns the buffer to append to. All that is appended in one turn of the loop goes in one write.
 buffer *conn_output(conn *self);
@@ -58,8 +71,11 @@ void conn_output_shared(conn *self, parcel *bytes);
 size_t conn_unsent(const conn *self);
 void conn_flush(conn *self);
 
-// Tells the peer that nothing more is coming.
-void conn_end_output(conn *self);
+// Throws away all input, now and from now on.
+void conn_ignore_input(conn *self);
+
+// Tells the peer that nothing more is coming. The code is for a WebSocket.
+void conn_end_output(conn *self, uint16_t code);
 
 // Says whether to read more. Not reading is what pushes back on a peer.
 void conn_listen(conn *self, bool for_input);

@@ -97,6 +97,9 @@ static void one_token_holds_one_seat(void **state) {
         wire_ask(stage_connect_as(test, "player", "ann", "yard"), "'join': {'seat': 'blue'}")->joined,
         "'seat': %d, 'resumed': true, 'world': {'players': 1}", RED);
     wire_await_goodbye(ann.link, "replaced");
+    wire *old = stage_connect_as(test, "player", "ann", "yard");
+    wire_send(old, "'join': {'resumeToken': '%s'}", ann.resume);
+    wire_expect(old, "'error': {'code': 'unknownPlayer'}");
 }
 
 static void a_silent_client_is_asked_for_a_heartbeat_and_then_dropped(void **state) {

@@ -109,10 +109,13 @@ static const pb_server_message *next_frame(wire *self) {
 }
 
 const pb_server_message *wire_next(wire *self) {
-    const pb_server_message *message;
-    while ((message = next_frame(self))->kind_case == PB_SERVER_MESSAGE_KIND_HEARTBEAT && !self->mute)
+    for (time_t began = time(NULL);;) {
+        const pb_server_message *message = next_frame(self);
+        if (message->kind_case != PB_SERVER_MESSAGE_KIND_HEARTBEAT || self->mute)
+            return message;
+        require(time(NULL) - began < PATIENCE_S, "only heartbeats have come");
         send(self->fd, "\x02\x3a\x00", 3, MSG_NOSIGNAL); // {"heartbeat": {}}
-    return message;
+    }
 }
 
 // A running world never falls silent, so a search needs a deadline of its own.
@@ -157,6 +160,11 @@ const pb_reply *wire_reply(wire *self, uint32_t seq) {
     require(answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY, "request %u failed: %s: %s", seq,
             answer->error->path, answer->error->message);
     return answer->reply;
+}
+
+const pb_reply *wire_ask(wire *self, const char *request, ...) {
+    FORMAT_INTO(text, request);
+    return wire_reply(self, wire_send(self, "%s", text));
 }
 
 void wire_refused(wire *self, const char *request, const char *code, const char *path) {

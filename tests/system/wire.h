@@ -47,7 +47,7 @@ const pb_server_message *wire_await(wire *self, const char *pattern, ...) FORMAT
 
 // Reads past other messages to the answer to a request, which must be a reply.
 const pb_reply *wire_reply(wire *self, uint32_t seq);
-#define wire_ask(self, ...) wire_reply(self, wire_send(self, __VA_ARGS__))
+const pb_reply *wire_ask(wire *self, const char *request, ...) FORMATTED;
 
 // Reads past other messages to the answer to a request, whatever it is, or to a goodbye.
 const pb_server_message *wire_answer(wire *self, uint32_t seq);

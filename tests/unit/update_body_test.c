@@ -4,7 +4,7 @@
 
 #define ON_A_FLOOR                                                                                           \
     "{" EARTH ", 'bodies': [{'type': 'static', 'position': {'y': -1}, 'shapes': [{'box': {'width': 400, "    \
-              "'height': 1}}]}, {'name': 'b', " SQUARE "}]}"
+    "'height': 1}}]}, {'name': 'b', " SQUARE "}]}"
 
 static void new_limits_bind_a_players_present_target(void **state) {
     (void)state;
