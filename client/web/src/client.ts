@@ -1,0 +1,229 @@
+import { Backoff } from './backoff.js';
+import { Connection, type Dialing } from './connection.js';
+import { Emitter } from './emitter.js';
+import { DetentError, fromRefusal, fromThrown } from './errors.js';
+import { kindOf, type ClientEvents, type ConnectionState, type Reconnection } from './events.js';
+import { Gauges, type Stats } from './gauges.js';
+import type { ClientMessage, Event, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
+import type { Answer, Init, Request, RequestName, RequestOptions } from './requests.js';
+import { Session } from './session.js';
+import { createSocket, socketUrl, type Socket } from './socket.js';
+import type { World } from './world.js';
+
+export interface ClientOptions {
+    /** For a server with a secret. A function is called for each connection, so that it can get a fresh one. */
+    token?: string | (() => string | Promise<string>) | undefined;
+    /** Seconds that each attempt may take, up to the server's welcome. Default 10. */
+    connectTimeout?: number | undefined;
+    /** Seconds for which to try to replace a lost connection. Default 60. 0 never tries, and Infinity never stops. */
+    reconnectTimeout?: number | undefined;
+    /** Opens each WebSocket, as with a private CA or a proxy. Default: the platform's, or else `ws`. */
+    createSocket?: ((url: string) => Socket | Promise<Socket>) | undefined;
+}
+
+// Any other reason would only come again, or means that the client is not wanted.
+const PASSING_TROUBLES = new Set<DetentError['code']>([
+    'disconnected',
+    'unreachable',
+    'timeout',
+    'tooSlow',
+    'shuttingDown',
+    'limitExceeded',
+    'overloaded',
+    'rateLimited',
+]);
+
+/** A client of one server. It connects at once, and replaces its connection if that is lost. */
+export class Client extends Emitter<ClientEvents> {
+    readonly #dialing: Dialing;
+    readonly #backoff: Backoff;
+    readonly #gauges = new Gauges();
+    readonly #session = new Session({
+        snapshot: (changes, world) => {
+            this.emit('snapshot', changes, world);
+        },
+        event: (event) => {
+            this.#announce(event);
+        },
+    });
+    #connection: Connection;
+    #retry: ReturnType<typeof setTimeout> | undefined;
+    #state: ConnectionState = 'connecting';
+    #error: DetentError | undefined;
+    #welcome: Welcome | undefined;
+    #seq = 0;
+
+    /** @param address as in `127.0.0.1:7420`, `wss://example.com/ws` or `location.origin`. */
+    constructor(address: string | URL, options: ClientOptions = {}) {
+        super();
+        const { token = '', connectTimeout = 10, reconnectTimeout = 60 } = options;
+        this.#dialing = {
+            url: socketUrl(address),
+            timeout: connectTimeout,
+            token: typeof token === 'string' ? () => token : token,
+            createSocket: options.createSocket ?? createSocket,
+        };
+        this.#backoff = new Backoff(reconnectTimeout * 1000);
+        this.#connection = this.#dial();
+    }
+
+    get state(): ConnectionState {
+        return this.#state;
+    }
+
+    /** Why the state is `reconnecting` or `closed`. */
+    get error(): DetentError | undefined {
+        return this.#error;
+    }
+
+    /** Of the latest connection: the client's id and role, and the server's version. */
+    get welcome(): Welcome | undefined {
+        return this.#welcome;
+    }
+
+    /** The one joined. It stays as it was while the client is reconnecting. */
+    get world(): World | undefined {
+        return this.#session.world;
+    }
+
+    get stats(): Stats {
+        return this.#gauges.read(performance.now());
+    }
+
+    /** Resolves once the state is `connected`, which may be now. Rejects if the client closes first. */
+    async ready(): Promise<void> {
+        if (this.#state !== 'connected') await this.next('state', (state) => state === 'connected');
+    }
+
+    /**
+     * Sends a request, written as in the manual's JSON: `request('setTargetAngle', {body: 'arm', angle: 1})`.
+     * Rejects with a DetentError. It is never sent twice.
+     */
+    async request<Name extends RequestName>(
+        name: Name,
+        message?: Init<ClientMessage[Name]>,
+        { world, atTick }: RequestOptions = {},
+    ): Promise<Answer<Name>> {
+        if (this.#state !== 'connected') throw new DetentError('notConnected', `the client is ${this.#state}`);
+        // It may become a standing order, which the caller must not be able to change.
+        const request: Request = { world, atTick, [name]: structuredClone(message ?? {}) };
+        return (await this.#connection.request(request)) as Answer<Name>;
+    }
+
+    /** Resolves once the world has its first snapshot. State is compact unless `compact` is false. */
+    async join(world: string, options: Init<Join> = {}): Promise<World> {
+        await this.request('join', { ...options, compact: options.compact ?? true }, { world });
+        if (!this.world) throw new DetentError('unknownWorld', `the world "${world}" has been destroyed`);
+        return this.world;
+    }
+
+    /** Frees the player's place at once, where closing leaves it waiting for the grace period. */
+    async leave(): Promise<void> {
+        await this.request('leave');
+    }
+
+    /**
+     * Sends a player's controls, and returns the number that `World.lastInput` will show for them. Unless the state
+     * is `connected` it drops them and returns 0. A refusal comes as the event `inputRefused`.
+     */
+    input(input: Init<Input>, { atTick }: Pick<RequestOptions, 'atTick'> = {}): number {
+        return this.#state === 'connected' ? this.#connection.send({ atTick, input }) : 0;
+    }
+
+    /** Resolves with the first argument of the next such event that passes the test. Rejects if the client closes. */
+    next<Name extends keyof ClientEvents>(
+        name: Name,
+        test: (...values: ClientEvents[Name]) => boolean = () => true,
+    ): Promise<ClientEvents[Name][0]> {
+        return new Promise((resolve, reject) => {
+            if (this.#state === 'closed') throw this.#error!;
+            const stopListening = this.on(name, (...values) => {
+                if (!test(...values)) return;
+                stopListening();
+                stopWatching();
+                resolve(values[0]);
+            });
+            const stopWatching = this.on('state', (state, error) => {
+                if (state === 'closed') reject(error!);
+            });
+        });
+    }
+
+    /** Closes for good. Unanswered requests are rejected as `interrupted`. */
+    close(): void {
+        const reason = new DetentError('closed', 'the client was closed');
+        clearTimeout(this.#retry);
+        this.#connection.end(reason);
+        this.#enter('closed', reason);
+    }
+
+    #dial(): Connection {
+        const connection: Connection = new Connection({
+            gauges: this.#gauges,
+            nextSeq: () => (this.#seq = (this.#seq % 0xffffffff) + 1),
+            answered: (request, reply) => {
+                this.#session.takeAnswer(request, reply);
+            },
+            received: (message) => {
+                this.#receive(message, connection);
+            },
+            ended: (reason) => {
+                this.#lose(reason);
+            },
+        });
+        connection.open(this.#dialing, (welcome) => {
+            this.#welcome = welcome;
+            this.#session.restore(connection).then(
+                (outcome) => {
+                    if (!connection.ended) this.#arrive(outcome);
+                },
+                (error: unknown) => {
+                    connection.end(fromThrown(error, 'protocol'));
+                },
+            );
+        });
+        return connection;
+    }
+
+    #arrive(outcome: Reconnection): void {
+        const again = this.#state === 'reconnecting';
+        this.#backoff.succeed(performance.now());
+        this.#enter('connected', undefined);
+        if (again) this.emit('reconnected', outcome);
+    }
+
+    #lose(reason: DetentError): void {
+        const mayPass = this.#state !== 'connecting' && PASSING_TROUBLES.has(reason.code);
+        const delay = mayPass ? this.#backoff.fail(performance.now()) : undefined;
+        if (delay !== undefined) this.#retry = setTimeout(() => (this.#connection = this.#dial()), delay);
+        this.#enter(delay === undefined ? 'closed' : 'reconnecting', reason);
+    }
+
+    #enter(state: ConnectionState, error: DetentError | undefined): void {
+        if (this.#state === state || this.#state === 'closed') return;
+        this.#state = state;
+        this.#error = error;
+        this.emit('state', state, error);
+    }
+
+    #receive({ seq, snapshot, event, telemetry, error }: ServerMessage, connection: Connection): void {
+        if (snapshot) this.#session.takeSnapshot(snapshot, connection);
+        else if (event) this.#session.takeEvent(event);
+        else if (telemetry) this.emit('telemetry', telemetry);
+        else if (error) this.emit('inputRefused', fromRefusal(error), seq);
+    }
+
+    #announce(event: Event): void {
+        const kind = kindOf(event);
+        if (!kind) return;
+        this.emit(kind, ...([event[kind], event] as ClientEvents[typeof kind]));
+        this.emit('event', event);
+    }
+}
+
+/** Makes a client and waits for the server's welcome. The first connection is tried only once. */
+export async function connect(address: string | URL, options?: ClientOptions): Promise<Client> {
+    const client = new Client(address, options);
+    await client.ready();
+    return client;
+}

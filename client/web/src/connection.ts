@@ -1,0 +1,196 @@
+// One WebSocket, from its hello to its end: matches answers to requests, and keeps it alive.
+
+import { DetentError, fromRefusal, fromThrown } from './errors.js';
+import type { Gauges } from './gauges.js';
+import type { Reply, ServerMessage, Welcome } from './generated/schema.js';
+import { Pulse } from './pulse.js';
+import type { Answer, Request } from './requests.js';
+import type { Socket } from './socket.js';
+import { decode, encode } from './wire.js';
+
+const PROTOCOL_VERSION = 1;
+const NORMAL_CLOSURE = 1000;
+
+/** These are called as each message is read, before any promise is settled. */
+export interface Owner {
+    readonly gauges: Gauges;
+    nextSeq(): number;
+    /** `reply` is undefined if the request was refused. */
+    answered(request: Request, reply: Reply | undefined): void;
+    /** Takes what answers no request. */
+    received(message: ServerMessage): void;
+    ended(reason: DetentError): void;
+}
+
+export interface Dialing {
+    url: string;
+    /** s */
+    timeout: number;
+    token(): string | Promise<string>;
+    createSocket(url: string): Socket | Promise<Socket>;
+}
+
+interface Pending {
+    request: Request;
+    resolve(answer: Answer): void;
+    reject(error: DetentError): void;
+}
+
+export class Connection {
+    readonly #owner: Owner;
+    readonly #pending = new Map<number, Pending>();
+    #socket: Socket | undefined;
+    #pulse: Pulse | undefined; // from the welcome on
+    #timer: ReturnType<typeof setInterval> | undefined;
+    #ended = false;
+
+    constructor(owner: Owner) {
+        this.#owner = owner;
+    }
+
+    get ended(): boolean {
+        return this.#ended;
+    }
+
+    /** Calls back once the server has said welcome. If it never does, the connection ends. */
+    open(dialing: Dialing, welcomed: (welcome: Welcome) => void): void {
+        const { url, timeout } = dialing;
+        const giveUp = () => {
+            this.end(new DetentError('unreachable', `${url} did not answer within ${timeout} s`));
+        };
+        this.#timer = setInterval(giveUp, Math.min(timeout * 1000, 2 ** 31 - 1));
+        this.#greet(dialing).then(
+            (welcome) => {
+                if (this.#ended) return;
+                this.#startPulse(welcome);
+                welcomed(welcome);
+            },
+            (error: unknown) => {
+                this.end(fromThrown(error, 'unreachable'));
+            },
+        );
+    }
+
+    /** Sends what gets no reply, and returns its `seq`. */
+    send(request: Request): number {
+        const seq = this.#owner.nextSeq();
+        const bytes = encode({ ...request, seq });
+        this.#owner.gauges.sent.add(bytes.length, performance.now());
+        this.#socket?.send(bytes);
+        return seq;
+    }
+
+    request(request: Request): Promise<Answer> {
+        return new Promise((resolve, reject) => {
+            if (this.#ended) throw new DetentError('notConnected', 'the connection has ended');
+            this.#pending.set(this.send(request), { request, resolve, reject });
+        });
+    }
+
+    /** Whether a request of this kind is unanswered. */
+    awaits(name: keyof Request): boolean {
+        for (const { request } of this.#pending.values()) if (request[name]) return true;
+        return false;
+    }
+
+    end(reason: DetentError): void {
+        if (this.#ended) return;
+        this.#ended = true;
+        clearInterval(this.#timer);
+        // An orderly close delivers what has been sent, but would wait on a dead server.
+        if (reason.code !== 'closed' && this.#socket?.terminate) this.#socket.terminate();
+        else this.#socket?.close(NORMAL_CLOSURE);
+
+        const doubt = `${reason.message}; the request may or may not have taken effect`;
+        for (const pending of this.#pending.values()) pending.reject(new DetentError('interrupted', doubt));
+        this.#pending.clear();
+        this.#owner.ended(reason);
+    }
+
+    async #greet(dialing: Dialing): Promise<Welcome> {
+        const token = await dialing.token();
+        const socket = await dialing.createSocket(dialing.url);
+        this.#attach(socket, dialing.url);
+        await new Promise((resolve) => {
+            socket.addEventListener('open', resolve);
+        });
+        const { welcome } = await this.request({ hello: { protocolVersion: PROTOCOL_VERSION, token } });
+        if (!welcome) throw new DetentError('protocol', 'the server did not say welcome');
+        return welcome;
+    }
+
+    #attach(socket: Socket, url: string): void {
+        const lose = (event: object) => {
+            // A browser keeps the cause from the page.
+            const cause = 'message' in event && event.message ? `: ${event.message as string}` : '';
+            if (this.#pulse) this.end(new DetentError('disconnected', `lost the connection to ${url}${cause}`));
+            else this.end(new DetentError('unreachable', `cannot connect to ${url}${cause}`));
+        };
+        this.#socket = socket;
+        socket.binaryType = 'arraybuffer';
+        socket.addEventListener('error', lose);
+        socket.addEventListener('close', lose);
+        socket.addEventListener('message', ({ data }) => {
+            try {
+                if (!this.#ended) this.#receive(data);
+            } catch (error) {
+                this.end(fromThrown(error, 'protocol'));
+            }
+        });
+        if (this.#ended) socket.close(NORMAL_CLOSURE);
+    }
+
+    #receive(data: unknown): void {
+        if (typeof data === 'string') throw new DetentError('protocol', 'the server sent text');
+        const bytes = new Uint8Array(data as ArrayBuffer);
+        const now = performance.now();
+        this.#owner.gauges.received.add(bytes.length, now);
+        this.#pulse?.hear(now);
+
+        const message = decode(bytes);
+        const { seq, reply, error, goodbye, heartbeat } = message;
+        const pending = (reply ?? error) && this.#pending.get(seq);
+        if (goodbye) {
+            this.end(fromRefusal(goodbye));
+        } else if (heartbeat) {
+            this.send({ heartbeat: {} }); // This keeps a hidden tab connected, as it needs no timer.
+        } else if (pending) {
+            this.#owner.answered(pending.request, reply);
+            this.#pending.delete(seq);
+            if (reply) pending.resolve({ ...reply, seq });
+            else pending.reject(fromRefusal(error!));
+        } else {
+            this.#owner.received(message);
+        }
+    }
+
+    #startPulse({ idleTimeout }: Welcome): void {
+        const pulse = new Pulse(idleTimeout * 1000, performance.now());
+        this.#pulse = pulse;
+        clearInterval(this.#timer);
+        this.#timer = setInterval(() => {
+            this.#beat(pulse);
+        }, pulse.interval);
+        this.#ping();
+    }
+
+    #beat(pulse: Pulse): void {
+        // A step holds up every later request for as long as it takes, so the silence means nothing.
+        const stepping = this.awaits('step');
+        if (stepping) pulse.hear(performance.now());
+
+        if (!pulse.beat(performance.now())) this.end(new DetentError('disconnected', 'the server has fallen silent'));
+        else if (stepping || this.awaits('ping')) this.send({ heartbeat: {} });
+        else this.#ping();
+    }
+
+    #ping(): void {
+        const sentAt = performance.now();
+        this.request({ ping: {} }).then(
+            () => {
+                this.#owner.gauges.addRoundTrip(performance.now() - sentAt);
+            },
+            () => undefined, // A refusal is a sign of life too, and the end is reported by other means.
+        );
+    }
+}

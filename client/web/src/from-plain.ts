@@ -1,0 +1,106 @@
+// Turns a message as people write it into one that can be encoded. Values' ranges are the server's to check.
+
+import { ScalarType, type DescEnum, type DescField, type DescMessage } from '@bufbuild/protobuf';
+import { reflect, type ReflectMessage } from '@bufbuild/protobuf/reflect';
+import { base64Decode } from '@bufbuild/protobuf/wire';
+import { refType } from './descriptors.js';
+import { DetentError } from './errors.js';
+import { fold, guess, shortName } from './spelling.js';
+
+function refuse(path: string, message: string): never {
+    throw new DetentError('invalidArgument', message, path);
+}
+
+function expected(what: string, value: unknown, path: string): never {
+    let got = typeof value === 'string' ? JSON.stringify(value) : String(value);
+    if (typeof value === 'object' && value !== null) got = Array.isArray(value) ? 'a list' : 'an object';
+    refuse(path, `must be ${what}, got ${got}`);
+}
+
+// Protobuf's JSON mapping allows a number in quotes.
+function readNumber(value: unknown, path: string): number {
+    const quoted = typeof value === 'string' && /^-?\d+(\.\d+)?([eE][-+]?\d+)?$/.test(value);
+    const number = quoted || typeof value === 'bigint' ? Number(value) : value;
+    return typeof number === 'number' && Number.isFinite(number) ? number : expected('a finite number', value, path);
+}
+
+function readInteger(value: unknown, least: number, most: number, path: string): number {
+    const number = readNumber(value, path);
+    if (Number.isInteger(number) && number >= least && number <= most) return number;
+    expected(`a whole number from ${least} to ${most}`, value, path);
+}
+
+function readBytes(value: unknown, path: string): Uint8Array {
+    if (value instanceof Uint8Array) return value;
+    if (typeof value === 'string' && /^[\w+/-]*={0,2}$/.test(value) && value.length % 4 !== 1) return base64Decode(value);
+    expected('a Uint8Array or base64', value, path);
+}
+
+function readScalar(type: ScalarType, value: unknown, path: string): unknown {
+    switch (type) {
+        case ScalarType.BOOL:
+            return typeof value === 'boolean' ? value : expected('true or false', value, path);
+        case ScalarType.STRING:
+            return typeof value === 'string' ? value : expected('a string', value, path);
+        case ScalarType.BYTES:
+            return readBytes(value, path);
+        case ScalarType.SINT32:
+            return readInteger(value, -(2 ** 31), 2 ** 31 - 1, path);
+        case ScalarType.UINT32:
+            return readInteger(value, 0, 2 ** 32 - 1, path);
+        case ScalarType.UINT64:
+            return BigInt(readInteger(value, 0, Number.MAX_SAFE_INTEGER, path));
+        default:
+            return readNumber(value, path);
+    }
+}
+
+function readEnum(type: DescEnum, value: unknown, path: string): number {
+    const typed = typeof value === 'string' ? fold(value) : undefined;
+    const found = type.values.find(
+        ({ number, name, localName }) => number === value || fold(localName) === typed || fold(name) === typed,
+    );
+    const choices = () => type.values.map(shortName).filter((name) => name !== 'unspecified');
+    return found?.number ?? expected(`one of ${choices().join(', ')}`, value, path);
+}
+
+function readValue(field: DescField, value: unknown, path: string): unknown {
+    if (field.message) return fromPlain(field.message, value, path);
+    return field.enum ? readEnum(field.enum, value, path) : readScalar(field.scalar, value, path);
+}
+
+function findField(type: DescMessage, key: string, path: string): DescField {
+    const field = type.fields.find(({ jsonName, name }) => jsonName === key || name === key);
+    if (field) return field;
+    const meant = guess(key, type.fields.map(({ jsonName }) => jsonName));
+    refuse(path, meant ? `unknown key; did you mean "${meant}"?` : 'unknown key');
+}
+
+/** Throws a DetentError whose path, under `path`, is that of the first fault. */
+export function fromPlain(type: DescMessage, plain: unknown, path = ''): ReflectMessage {
+    if (type === refType && typeof plain === 'string') plain = { name: plain };
+    if (type === refType && typeof plain === 'number') plain = { id: plain };
+    if (typeof plain !== 'object' || plain === null || Array.isArray(plain))
+        expected(type === refType ? 'a name or an id' : 'an object', plain, path);
+
+    const message = reflect(type, undefined, false);
+    const taken = new Map<unknown, string>(); // the key that gave each field or oneof
+    for (const [key, value] of Object.entries(plain) as [string, unknown][]) {
+        const place = path ? `${path}.${key}` : key;
+        const field = findField(type, key, place);
+        if (value === undefined || value === null) continue;
+
+        const rival = taken.get(field.oneof ?? field);
+        if (rival) refuse(place, `cannot go with "${rival}"`);
+        taken.set(field.oneof ?? field, key);
+
+        if (field.fieldKind === 'list') {
+            if (!Array.isArray(value)) expected('a list', value, place);
+            const list = message.get(field);
+            for (const [i, item] of value.entries()) list.add(readValue(field, item, `${place}[${i}]`));
+        } else {
+            message.set(field, readValue(field, value, place));
+        }
+    }
+    return message;
+}

@@ -1,0 +1,10 @@
+export { Client, connect, type ClientOptions } from './client.js';
+export { DetentError, type LocalErrorCode } from './errors.js';
+export type { ClientEvents, ConnectionState, EventKind, Reconnection } from './events.js';
+export type { Stats } from './gauges.js';
+export type * from './generated/schema.js';
+export type { Answer, Init, RequestName, RequestOptions } from './requests.js';
+export { parseScene } from './scene.js';
+export type { Socket } from './socket.js';
+export type { BodyState } from './states.js';
+export type { Changes, Pose, World, WorldBody } from './world.js';

@@ -1,0 +1,146 @@
+// Keeps a World up to date from snapshots, by the steps in state.proto.
+
+import { DetentError } from './errors.js';
+import type { BodyInfo, Joined, JointInfo, PendulumInfo, Player, Ref, Snapshot, Vec2 } from './generated/schema.js';
+import { MirroredBody } from './mirrored-body.js';
+import { Playback } from './playback.js';
+import { StateReader } from './states.js';
+import type { Changes, World, WorldBody } from './world.js';
+
+function updateById<Item extends { id: number }>(items: Map<number, Item>, removed: number[], added: Item[]): void {
+    for (const id of removed) items.delete(id);
+    for (const item of added) items.set(item.id, item);
+}
+
+export class Mirror implements World {
+    name = '';
+    tickRate = 0;
+    snapshotRate = 0;
+    gravity!: Vec2;
+    tick = 0;
+    paused = false;
+    lastInput = 0;
+    readonly bodies = new Map<number, MirroredBody>();
+    readonly joints = new Map<number, JointInfo>();
+    readonly pendulums = new Map<number, PendulumInfo>();
+    player: Player | undefined;
+    resumeToken = '';
+
+    readonly #named = new Map<string, MirroredBody>();
+    readonly #states = new StateReader();
+    #playback!: Playback;
+    #justJoined = true;
+
+    get seat(): WorldBody | undefined {
+        return this.player && this.bodies.get(this.player.seat);
+    }
+
+    get delay(): number {
+        return this.#playback.delay;
+    }
+
+    body(ref: Ref): WorldBody | undefined {
+        return typeof ref === 'string' ? this.#named.get(ref) : this.bodies.get(ref);
+    }
+
+    interpolate(time = performance.now()): number {
+        const tick = this.#playback.advance(time / 1000);
+        for (const body of this.bodies.values()) {
+            if (this.paused) body.snap();
+            else body.trail.place(body.pose, tick / this.tickRate);
+        }
+        return tick;
+    }
+
+    /** Comes before the first snapshot of each connection. */
+    join({ world, player, resumeToken }: Joined): void {
+        if (!world?.tickRate || !world.snapshotRate) throw new DetentError('protocol', 'the world has no rates');
+        this.name = world.name;
+        this.tickRate = world.tickRate;
+        this.snapshotRate = world.snapshotRate;
+        this.gravity = world.gravity ?? { x: 0, y: 0 };
+        this.player = player;
+        this.resumeToken = resumeToken;
+        this.#playback = new Playback(world.tickRate, world.snapshotRate);
+        this.#justJoined = true;
+    }
+
+    /** @param time when it came, in milliseconds. */
+    apply(snapshot: Snapshot, time: number): Changes {
+        const states = this.#states.read(snapshot); // first, so that a corrupt one changes nothing
+        const changes = this.#applyDefinitions(snapshot);
+
+        const now = snapshot.tick / this.tickRate;
+        for (const [id, state] of states) {
+            const body = this.#known(id);
+            Object.assign(body, state);
+            body.trail.extend(now, this.tick / this.tickRate);
+        }
+        const broken = this.#justJoined || snapshot.paused || snapshot.tick < this.tick;
+        for (const { id } of broken ? this.bodies.values() : changes.appeared) this.#known(id).trail.restart(now);
+        for (const { id } of changes.appeared) this.#known(id).snap();
+
+        this.tick = snapshot.tick;
+        this.paused = snapshot.paused;
+        this.lastInput = snapshot.lastInput;
+        this.#playback.record(snapshot.tick, snapshot.paused, time / 1000);
+        this.#justJoined = false;
+        return changes;
+    }
+
+    #applyDefinitions(snapshot: Snapshot): Changes {
+        const changes: Changes = {
+            left: this.#remove(snapshot.leftBodies),
+            destroyed: this.#remove(snapshot.removedBodies),
+            appeared: [],
+            redefined: [],
+        };
+        if (snapshot.full) {
+            const kept = new Set(snapshot.addedBodies.map(({ id }) => id));
+            const missing = this.#remove([...this.bodies.keys()].filter((id) => !kept.has(id)));
+            // A new connection is not told what became of the bodies that the old one had.
+            const fate = this.#justJoined ? 'left' : 'destroyed';
+            changes[fate] = changes[fate].concat(missing);
+            this.joints.clear();
+            this.pendulums.clear();
+        }
+        for (const info of snapshot.addedBodies) this.#define(info, changes);
+        for (const info of snapshot.updatedBodies) this.#define(info, changes);
+        updateById(this.joints, snapshot.removedJoints, snapshot.addedJoints);
+        updateById(this.pendulums, snapshot.removedPendulums, snapshot.addedPendulums);
+        return changes;
+    }
+
+    #define(info: BodyInfo, changes: Changes): void {
+        let body = this.bodies.get(info.id);
+        if (!body) {
+            body = new MirroredBody(info);
+            this.bodies.set(body.id, body);
+            changes.appeared.push(body);
+        } else if (!body.isDefinedAs(info)) {
+            this.#forgetName(body);
+            body.define(info);
+            changes.redefined.push(body);
+        }
+        if (body.name) this.#named.set(body.name, body);
+    }
+
+    #remove(ids: number[]): WorldBody[] {
+        const removed = ids.flatMap((id) => this.bodies.get(id) ?? []);
+        for (const body of removed) {
+            this.bodies.delete(body.id);
+            this.#forgetName(body);
+        }
+        return removed;
+    }
+
+    #forgetName(body: MirroredBody): void {
+        if (this.#named.get(body.name) === body) this.#named.delete(body.name);
+    }
+
+    #known(id: number): MirroredBody {
+        const body = this.bodies.get(id);
+        if (!body) throw new DetentError('protocol', `a snapshot has the state of body ${id}, which it never added`);
+        return body;
+    }
+}

@@ -1,0 +1,121 @@
+// What outlives a connection: the world that the client is in and its standing orders, and how to get them back.
+
+import type { Connection } from './connection.js';
+import { DetentError } from './errors.js';
+import type { Reconnection } from './events.js';
+import type { Event, Joined, Reply, Snapshot } from './generated/schema.js';
+import { Mirror } from './mirror.js';
+import type { Request } from './requests.js';
+import { StandingOrders } from './standing.js';
+import type { Changes, World } from './world.js';
+
+export interface SessionListener {
+    snapshot(changes: Changes, world: World): void;
+    event(event: Event): void;
+}
+
+export class Session {
+    readonly #listener: SessionListener;
+    readonly #orders = new StandingOrders();
+    #mirror: Mirror | undefined;
+    // A world's first snapshot comes before the reply that says which world it is of.
+    #held: { snapshot: Snapshot; time: number }[] = [];
+    #restoring = false;
+
+    constructor(listener: SessionListener) {
+        this.#listener = listener;
+    }
+
+    get world(): World | undefined {
+        return this.#mirror;
+    }
+
+    takeSnapshot(snapshot: Snapshot, connection: Connection): void {
+        const time = performance.now();
+        if (this.#held.length > 0 || (snapshot.full && connection.awaits('join'))) this.#held.push({ snapshot, time });
+        else this.#apply(snapshot, time);
+    }
+
+    takeEvent(event: Event): void {
+        const { world, playerChanged, worldDestroyed } = event;
+        const mirror = this.#mirror?.name === world ? this.#mirror : undefined;
+        if (playerChanged && mirror?.player?.id === playerChanged.id) mirror.player = playerChanged;
+        if (worldDestroyed) this.#orders.cancel({ world });
+        if (worldDestroyed && mirror) this.#leave();
+        this.#listener.event(event);
+    }
+
+    takeAnswer(request: Request, reply: Reply | undefined): void {
+        if (reply?.joined) this.#enter(reply.joined);
+        if (reply && request.leave) this.#leave();
+        if (reply && !this.#restoring) this.#orders.accept(request, this.#mirror);
+        if (request.join) for (const { snapshot, time } of this.#held.splice(0)) this.#apply(snapshot, time);
+    }
+
+    /** Brings a new connection to where the last one was. Throws if it ends first. */
+    async restore(connection: Connection): Promise<Reconnection> {
+        this.#held = [];
+        this.#restoring = true;
+        const outcome = await this.#rejoin(connection);
+        const resubscribe = async (order: Request) => {
+            const answer = await this.#ask(connection, order);
+            if (!(answer instanceof DetentError)) return;
+            this.#orders.cancel(order);
+            this.#reportIfGone(order.world, answer);
+        };
+        await Promise.all(this.#orders.subscriptions.map(resubscribe));
+        this.#restoring = false;
+        return outcome;
+    }
+
+    async #rejoin(connection: Connection): Promise<Reconnection> {
+        if (!this.#mirror) return { resumed: false, error: undefined };
+        const { name: world, player, resumeToken } = this.#mirror;
+        const join = { ...this.#orders.join, asPlayer: player !== undefined, resumeToken };
+
+        let answer = await this.#ask(connection, { world, join });
+        // The body that its area follows may have gone meanwhile, which is no reason to lose the place.
+        if (answer instanceof DetentError && answer.code === 'unknownBody' && join.interest?.area?.follow) {
+            join.interest = { ...join.interest, area: undefined };
+            answer = await this.#ask(connection, { world, join });
+        }
+        if (answer instanceof DetentError && resumeToken)
+            answer = await this.#ask(connection, { world, join: { ...join, resumeToken: '' } });
+        if (!(answer instanceof DetentError)) return { resumed: answer.joined?.resumed ?? false, error: undefined };
+
+        this.#leave();
+        this.#reportIfGone(world, answer);
+        return { resumed: false, error: answer };
+    }
+
+    /** Returns a refusal, and throws only for the end of the connection. */
+    async #ask(connection: Connection, request: Request): Promise<Reply | DetentError> {
+        try {
+            return await connection.request(request);
+        } catch (error) {
+            if (connection.ended) throw error;
+            return error as DetentError;
+        }
+    }
+
+    // A world that ended meanwhile is reported as it would have been then.
+    #reportIfGone(world: string | undefined, refusal: DetentError): void {
+        if (world && refusal.code === 'unknownWorld')
+            this.#listener.event({ tick: 0, world, client: 0, seq: 0, worldDestroyed: {} });
+    }
+
+    #enter(joined: Joined): void {
+        if (!this.#restoring) this.#leave();
+        this.#mirror ??= new Mirror();
+        this.#mirror.join(joined);
+    }
+
+    #leave(): void {
+        if (this.#mirror) this.#orders.leave(this.#mirror.name);
+        this.#mirror = undefined;
+    }
+
+    #apply(snapshot: Snapshot, time: number): void {
+        if (this.#mirror) this.#listener.snapshot(this.#mirror.apply(snapshot, time), this.#mirror);
+    }
+}

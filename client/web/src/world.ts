@@ -1,0 +1,81 @@
+// A joined world, as its users see it. mirror.ts keeps it up to date.
+
+import type { Body, JointInfo, PendulumInfo, Player, Ref, Vec2, Vehicle, WheelPose } from './generated/schema.js';
+import type { BodyState } from './states.js';
+
+/** Where to draw a body. */
+export interface Pose {
+    x: number;
+    y: number;
+    angle: number;
+    /** Four for a vehicle, and otherwise none. */
+    wheels: WheelPose[];
+}
+
+/** A body as of the last snapshot. It stays the same object for as long as the client has the body. */
+export interface WorldBody extends Readonly<BodyState> {
+    readonly id: number;
+    readonly name: string;
+    /** As it was spawned and updated. Its pose and velocity are not the current ones. */
+    readonly definition: Body;
+    /** If it is a chassis: as it was spawned, with every value filled in. */
+    readonly vehicleDefinition: Vehicle | undefined;
+    /** kg. Zero unless dynamic. */
+    readonly mass: number;
+    /** kg·m² about the centre of mass. */
+    readonly inertia: number;
+    /** In the body's coordinates. */
+    readonly centerOfMass: Vec2;
+    /** Overwritten by each `World.interpolate`. */
+    readonly pose: Readonly<Pose>;
+}
+
+/** What a snapshot did to the set of bodies. */
+export interface Changes {
+    /** New, or entering the client's area. */
+    appeared: WorldBody[];
+    /** Outside the client's area, or missing after a reconnection. */
+    left: WorldBody[];
+    destroyed: WorldBody[];
+    /** With a new definition, as after an `updateBody`. */
+    redefined: WorldBody[];
+}
+
+/** It stays the same object across reconnections. */
+export interface World {
+    readonly name: string;
+    /** Hz */
+    readonly tickRate: number;
+    /** Hz. An interest can ask for fewer. */
+    readonly snapshotRate: number;
+    readonly gravity: Vec2;
+    /** Of the last snapshot. */
+    readonly tick: number;
+    readonly paused: boolean;
+    /** What `Client.input` returned for the last input that has been applied, or 0. */
+    readonly lastInput: number;
+
+    /** These three are by id. */
+    readonly bodies: ReadonlyMap<number, WorldBody>;
+    readonly joints: ReadonlyMap<number, JointInfo>;
+    readonly pendulums: ReadonlyMap<number, PendulumInfo>;
+
+    /** The client's own, if it is a player. */
+    readonly player: Player | undefined;
+    /** The body that its inputs steer. */
+    readonly seat: WorldBody | undefined;
+    /** Takes the player's place back, as after a page has been reloaded. Keep it secret. */
+    readonly resumeToken: string;
+
+    /** Seconds by which `interpolate` trails the arrival of snapshots. */
+    readonly delay: number;
+
+    /** Finds a body by id or by name. */
+    body(ref: Ref): WorldBody | undefined;
+
+    /**
+     * Sets every body's `pose` for a frame, and returns the tick that they show, which may be a fraction.
+     * @param time in milliseconds, as `requestAnimationFrame` gives it. Default: `performance.now()`.
+     */
+    interpolate(time?: number): number;
+}
