@@ -21,6 +21,7 @@ struct websocket {
     bool in_control; // the present frame is not part of it
     bool last_fragment;
     unsigned extras;
+    bool garbled; // What came was not a frame.
 
     buffer answers;  // whole control frames
     bool closed;     // the closing has been sent
@@ -114,10 +115,16 @@ bool websocket_receive(websocket *self, const uint8_t *bytes, size_t size, buffe
     self->unread = bytes;
     self->unread_size = size;
     self->frames = frames;
-    if (wslay_event_recv(self->wslay) != 0)
-        wslay_event_shutdown_read(self->wslay);
+    if (!self->garbled && wslay_event_recv(self->wslay) != 0) { // wslay would close with no code.
+        static const uint8_t closing[] = {0x80 | WSLAY_CONNECTION_CLOSE, 2, WSLAY_CODE_PROTOCOL_ERROR >> 8,
+                                          WSLAY_CODE_PROTOCOL_ERROR & 0xff};
+        if (!wslay_event_get_close_sent(self->wslay))
+            buffer_append(&self->answers, closing, sizeof closing);
+        wslay_event_shutdown_write(self->wslay);
+        self->garbled = true;
+    }
     wslay_event_send(self->wslay);
-    return wslay_event_want_read(self->wslay);
+    return !self->garbled && wslay_event_want_read(self->wslay);
 }
 
 uint64_t websocket_incoming_size(const websocket *self) {
@@ -150,7 +157,7 @@ static void send_answers(websocket *self, buffer *out) {
         return;
     buffer_append(out, self->answers.data, self->answers.size);
     buffer_free(&self->answers);
-    self->closed = wslay_event_get_close_sent(self->wslay);
+    self->closed = self->garbled || wslay_event_get_close_sent(self->wslay);
 }
 
 void websocket_send(websocket *self, const uint8_t *frames, size_t size, buffer *out) {

@@ -8,5 +8,6 @@ void bench_capacity(void);
 void bench_lateness(void);
 void bench_scaling(void);
 void bench_big(void);
+void bench_websocket(void);
 void bench_control(void);
 void bench_vehicles(void);

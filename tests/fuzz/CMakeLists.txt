@@ -1,18 +1,18 @@
-set(targets commands frames scenes snapshots)
+set(targets commands frames http scenes snapshots websocket)
 list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} mutator.c script.c soundness.c sow.c variation.c)
-    target_link_libraries(fuzz_sources PRIVATE theatre)
+    target_link_libraries(fuzz_sources PRIVATE net theatre)
     return()
 endif()
 
 # The unit tests' own targets would have both programs built first.
-add_library(fuzz_support STATIC script.c soundness.c ../unit/rig.c ../unit/theatre.c)
+add_library(fuzz_support STATIC script.c soundness.c ../support/ws.c ../unit/rig.c ../unit/theatre.c)
 target_include_directories(fuzz_support PUBLIC ../support ../unit)
 target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(fuzz_support PUBLIC geometry libdetent_static replicate scenes PkgConfig::cmocka)
+target_link_libraries(fuzz_support PUBLIC geometry libdetent_static net replicate scenes PkgConfig::cmocka)
 
 add_custom_target(fuzzers)
 foreach(name IN LISTS targets)
@@ -34,6 +34,7 @@ add_custom_target(seeds
     COMMAND "${CMAKE_COMMAND}" -E rm -rf ${targets}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${targets}
     COMMAND "${CMAKE_COMMAND}" -E copy ${scenes} scenes
+    COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/seeds/upgrade.http" http
     COMMAND sow ${scripts}
     WORKING_DIRECTORY "${seeds}"
     VERBATIM)

@@ -1,11 +1,13 @@
 detent_layer(stage SOURCES pattern.c stage.c wire.c PUBLIC test_support PRIVATE PkgConfig::jwt)
 
-foreach(name backpressure clock crowd determinism events frames handshake isolation limits players roles seats
-             shutdown sight snapshots target_list tokens worlds)
+foreach(name backpressure clock crowd determinism events frames handshake http isolation limits players roles seats
+             shutdown sight snapshots target_list tokens websocket worlds)
     detent_test(${name}_test THREADED LINK stage)
 endforeach()
 detent_test(mirror_test THREADED LINK client_test_support stage)
 detent_test(startup_test THREADED LINK stage)
 detent_test(simulate_test LINK stage)
 detent_test(soak_test LINK stage)
-set_tests_properties(soak_test PROPERTIES RUN_SERIAL TRUE)
+# The sanitizer would hold on to 256 MB of what has been freed, and that would look like growth.
+set_tests_properties(soak_test PROPERTIES RUN_SERIAL TRUE ENVIRONMENT ASAN_OPTIONS=exitcode=99:quarantine_size_mb=1)
+detent_test(tls_test THREADED LINK client_test_support stage PkgConfig::openssl)

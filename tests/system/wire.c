@@ -87,8 +87,8 @@ void wire_write_frame(const wire *self, const void *payload, size_t size) {
     buffer_free(&framed);
 }
 
-// Returns false at the end. A server that closes with requests unread ends it with a reset.
-static bool receive(wire *self) {
+// A server that closes with requests unread ends it with a reset.
+bool wire_receive(wire *self) {
     ssize_t size = recv(self->fd, buffer_reserve(&self->in, READ_SIZE), READ_SIZE, 0);
     require(size >= 0 || errno == ECONNRESET, "recv: %s", strerror(errno));
     self->in.size += size > 0 ? (size_t)size : 0;
@@ -98,7 +98,7 @@ static bool receive(wire *self) {
 static const pb_server_message *next_frame(wire *self) {
     frame next;
     while (frame_parse(self->in.data, self->in.size, FRAME_MAX_RESPONSE, &next) != FRAME_COMPLETE)
-        require(receive(self), "the server closed the connection");
+        require(wire_receive(self), "the server closed the connection");
     arena_reset(&self->memory);
     const pb_server_message *message =
         message_decode(&pb_server_message_descriptor, next.payload, next.payload_size, &self->memory);
@@ -178,7 +178,7 @@ void wire_await_goodbye(wire *self, const char *code) {
 }
 
 void wire_expect_end(wire *self) {
-    require(self->in.size == 0 && !receive(self), "the server sent more");
+    require(self->in.size == 0 && !wire_receive(self), "the server sent more");
 }
 
 void assert_matches(const void *message, const char *pattern, ...) {

@@ -36,6 +36,9 @@ uint32_t wire_send(wire *self, const char *request, ...) FORMATTED;
 void wire_write(const wire *self, const void *bytes, size_t size);
 void wire_write_frame(const wire *self, const void *payload, size_t size);
 
+// Adds what one read gives to `in`. Returns false at the end.
+bool wire_receive(wire *self);
+
 // Returns the next message, whatever it is, having answered any heartbeats before it.
 const pb_server_message *wire_next(wire *self);
 

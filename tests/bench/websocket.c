@@ -1,0 +1,42 @@
+// What WebSocket costs the server. Both transports go through a relay, so that they share the machine alike.
+
+#include "benchmarks.h"
+#include "health.h"
+#include "relay.h"
+#include "report.h"
+#include "series.h"
+#include "usage.h"
+
+enum { WORLDS = 16, SECONDS = 4 };
+
+static double world_cost(bool websocket, health *served) {
+    workload load = trial_arenas(WORLDS, SECONDS);
+    server_fixture server;
+    server_fixture_start(&server, ARGS("--workers", "1"));
+    server_fixture relay = relay_start(&server, websocket);
+    child bots;
+    trial_start_bots(&bots, &relay, load, ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
+    usage_wait(load.warmup);
+    double cores = usage_cores(server.process.pid, load.seconds);
+    trial run = trial_finish_bots(&bots, load);
+    run.cores = cores;
+    relay_stop(&relay);
+    server_fixture_stop(&server);
+    health_add(served, &run);
+    return trial_world_cost(&run, load);
+}
+
+void bench_websocket(void) {
+    series framed = {0}, wrapped = {0}, ratio = {0};
+    health served = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        double over_tcp = world_cost(false, &served), over_websocket = world_cost(true, &served);
+        series_add(&framed, over_tcp);
+        series_add(&wrapped, over_websocket);
+        series_add(&ratio, over_websocket / over_tcp);
+    }
+    health_report(&served);
+    report_figure("framed TCP: CPU, ms per world-second", series_median(framed));
+    report_figure("WebSocket: CPU, ms per world-second", series_median(wrapped));
+    report_at_most("WebSocket over framed TCP", series_median(ratio), 1.15);
+}
