@@ -5,6 +5,7 @@
 #include "stage.h"
 #include "ws.h"
 
+#include <fcntl.h>
 #include <openssl/ssl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -30,6 +31,10 @@ static detent_client *try_connect(const guarded_server *self, const certificates
     return NULL;
 }
 
+static void swap(const scratch *a, const scratch *b) {
+    assert_int_equal(renameat2(AT_FDCWD, a->path, AT_FDCWD, b->path, RENAME_EXCHANGE), 0);
+}
+
 static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(void **state) {
     (void)state;
     guarded_server test;
@@ -39,13 +44,13 @@ static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(voi
     reply_to(veteran, detent_join(veteran, "arena", NULL));
     assert_null(try_connect(&test, &next));
 
-    assert_int_equal(rename(next.certificate.path, test.files.certificate.path), 0); // but not yet its key
+    swap(&next.certificate, &test.files.certificate); // but not yet its key
     child_signal(&test.server.process, SIGHUP);
     for (int i = 0; i < 3; i++) { // The signal is taken on the loop that accepts.
         assert_non_null(newcomer = try_connect(&test, &test.files));
         detent_close(newcomer);
     }
-    assert_int_equal(rename(next.key.path, test.files.key.path), 0);
+    swap(&next.key, &test.files.key);
     child_signal(&test.server.process, SIGHUP);
     for (time_t began = time(NULL); !(newcomer = try_connect(&test, &next));)
         require(time(NULL) - began < PATIENCE_MS / 1000, "the old certificate is still in use");
