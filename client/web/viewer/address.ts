@@ -1,0 +1,38 @@
+// What the page's address says after the #: `world=NAME`, and `token=JWT`, which is moved out of sight at once.
+
+const TOKEN_KEY = 'detent-token';
+
+function read(): URLSearchParams {
+    return new URLSearchParams(location.hash.slice(1));
+}
+
+export function addressedWorld(): string | undefined {
+    return read().get('world') ?? undefined;
+}
+
+export function addressWorld(world: string | undefined): void {
+    const hash = world === undefined ? '' : `#${new URLSearchParams({ world }).toString()}`;
+    history.replaceState(null, '', location.pathname + hash);
+}
+
+/** Returns the address's token, or else the one that this tab last used. */
+export function takeToken(): string {
+    const token = read().get('token');
+    if (token !== null) addressWorld(addressedWorld());
+    return token ?? withStorage((storage) => storage.getItem(TOKEN_KEY)) ?? '';
+}
+
+export function keepToken(token: string): void {
+    withStorage((storage) => {
+        storage.setItem(TOKEN_KEY, token);
+    });
+}
+
+/** A browser that blocks cookies refuses storage too. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+    try {
+        return use(sessionStorage);
+    } catch {
+        return undefined;
+    }
+}

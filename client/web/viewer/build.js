@@ -1,0 +1,18 @@
+// Bundles the viewer into one HTML document. Usage: node build.js OUTPUT
+
+import { readFile, writeFile } from 'node:fs/promises';
+import { argv } from 'node:process';
+import { fileURLToPath, URL } from 'node:url';
+import { build } from 'esbuild';
+
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
+
+// esbuild escapes any "</script" or "</style", so its output can go inline.
+async function bundle(name) {
+    const options = { entryPoints: [beside(name)], bundle: true, minify: true, target: 'es2022', write: false };
+    return (await build(options)).outputFiles[0].text;
+}
+
+const parts = { style: await bundle('style.css'), script: await bundle('main.ts') };
+const page = await readFile(beside('index.html'), 'utf8');
+await writeFile(argv[2], page.replace(/<(style|script)>/g, (tag, name) => tag + parts[name]));

@@ -1,0 +1,66 @@
+// Which part of the world is on the canvas. The world's y is up, and the screen's is down.
+
+import { along, between, clamp, Extent, ORIGIN, type Point } from './geometry.js';
+
+const FARTHEST = 0.02; // px/m
+const NEAREST = 2000;
+const NEAREST_FIT = 70;
+const FIT_MARGIN = 56; // px
+const CHASE_TIME = 0.15; // s
+
+export class Camera {
+    center = ORIGIN;
+    scale = 30; // px/m
+    width = 1; // px
+    height = 1;
+    private lag = ORIGIN; // from what it follows
+
+    get visible(): Extent {
+        return new Extent().include(this.toWorld(ORIGIN)).include(this.toWorld({ x: this.width, y: this.height }));
+    }
+
+    toScreen({ x, y }: Point): Point {
+        return {
+            x: this.width / 2 + (x - this.center.x) * this.scale,
+            y: this.height / 2 - (y - this.center.y) * this.scale,
+        };
+    }
+
+    toWorld({ x, y }: Point): Point {
+        return {
+            x: this.center.x + (x - this.width / 2) / this.scale,
+            y: this.center.y - (y - this.height / 2) / this.scale,
+        };
+    }
+
+    /** Moves the picture by this many pixels. */
+    pan({ x, y }: Point): void {
+        this.center = along(this.center, { x: -x, y }, 1 / this.scale);
+    }
+
+    /** Keeps what is under `pixel` there. */
+    zoom(factor: number, pixel: Point): void {
+        const held = this.toWorld(pixel);
+        this.scale = clamp(this.scale * factor, FARTHEST, NEAREST);
+        this.pan(between(this.toScreen(held), pixel));
+    }
+
+    fit(extent: Extent): void {
+        const box = extent.isEmpty ? new Extent().include(ORIGIN, 10) : extent;
+        const across = (this.width - 2 * FIT_MARGIN) / (box.right - box.left);
+        const down = (this.height - 2 * FIT_MARGIN) / (box.top - box.bottom);
+        this.center = box.center;
+        this.scale = clamp(Math.min(across, down), FARTHEST, NEAREST_FIT);
+    }
+
+    /** Call before following something new, to glide there. */
+    startChase(quarry: Point): void {
+        this.lag = between(quarry, this.center);
+    }
+
+    /** Only the first offset decays, so a fast body is not left ahead of the centre. */
+    chase(quarry: Point, seconds: number): void {
+        this.lag = along(ORIGIN, this.lag, Math.exp(-seconds / CHASE_TIME));
+        this.center = along(quarry, this.lag);
+    }
+}

@@ -1,0 +1,79 @@
+// A body's shapes as paths in its own coordinates, made once for each definition.
+
+import type { Body, Shape, WorldBody } from 'detent-client';
+import { length, ORIGIN, toWorld, type Point } from '../geometry.js';
+import { paints, type Paint } from './palette.js';
+
+export interface Part {
+    readonly path: Path2D;
+    /** Lines have no inside. */
+    readonly filled: boolean;
+    /** In place of the body's. */
+    readonly paint: Paint | undefined;
+}
+
+/** A corner or a circle. Together they bound the body. */
+export interface Disc extends Point {
+    readonly radius: number;
+}
+
+export interface Outline {
+    readonly parts: Part[];
+    readonly discs: Disc[];
+    /** m from the origin to the farthest point. */
+    readonly reach: number;
+    readonly paint: Paint;
+}
+
+const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
+const ICY = 0.5; // of the usual grip
+
+function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
+    if (circle) return [circle.center ?? ORIGIN];
+    if (segment) return [segment.a ?? ORIGIN, segment.b ?? ORIGIN];
+    if (!box) return (polygon ?? chain)?.vertices ?? [];
+    const { width, height, center = ORIGIN, angle } = box;
+    const corner = (x: number, y: number) => toWorld({ ...center, angle }, { x: (x * width) / 2, y: (y * height) / 2 });
+    return [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)];
+}
+
+function discsOf(shape: Shape): Disc[] {
+    return corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
+}
+
+function pathThrough(discs: Disc[], closed: boolean, spoke: boolean): Path2D {
+    const path = new Path2D();
+    for (const { x, y, radius } of discs) {
+        if (radius === 0 || spoke) path.lineTo(x, y);
+        if (radius > 0) path.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    if (closed) path.closePath();
+    return path;
+}
+
+/** A circle that can turn has a spoke, to show its angle. */
+function partOf(shape: Shape, turns: boolean): Part {
+    const { chain, segment, sensor, grip = 1 } = shape;
+    const filled = chain ? chain.side === 'outside' : !segment;
+    const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
+    return { path: pathThrough(discsOf(shape), filled || chain?.loop === true, turns), filled, paint };
+}
+
+function trace({ shapes, seat, type, fixedRotation }: Body): Outline {
+    const drawn = shapes.length > 0 ? shapes : [BARE];
+    const discs = drawn.flatMap(discsOf);
+    return {
+        parts: drawn.map((shape) => partOf(shape, type !== 'static' && !fixedRotation)),
+        discs,
+        reach: discs.reduce((most, disc) => Math.max(most, length(disc) + disc.radius), 0),
+        paint: seat ? paints.seat : paints[type],
+    };
+}
+
+const outlines = new WeakMap<Body, Outline>();
+
+export function outlineOf({ definition }: WorldBody): Outline {
+    let outline = outlines.get(definition);
+    if (!outline) outlines.set(definition, (outline = trace(definition)));
+    return outline;
+}

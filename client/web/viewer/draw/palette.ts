@@ -1,0 +1,32 @@
+// The canvas's colours. Blue is what a body does, and amber is what it was told to do.
+
+export interface Paint {
+    readonly fill: string;
+    readonly line: string;
+}
+
+export const colors = {
+    back: '#0d1117',
+    grid: '#151b24',
+    axis: '#222b38',
+    label: '#8a96a8',
+    actual: '#8cc4ff',
+    target: '#ffb454',
+    selection: '#ffffff',
+    joint: '#c3a6ff',
+    guide: '#c3a6ff55',
+} as const;
+
+export const paints = {
+    static: { fill: '#222a36', line: '#5d6b80' },
+    sensor: { fill: '#4fd6e014', line: '#4fb6c0' },
+    slippery: { fill: '#a5e3ff26', line: '#a5e3ff' },
+    kinematic: { fill: '#382c55', line: '#b394f5' },
+    dynamic: { fill: '#1c3757', line: '#5aa9ff' },
+    seat: { fill: '#17453a', line: '#4fd6a0' },
+    own: { fill: '#5c2743', line: '#ff8fc0' },
+    tyre: { fill: '#0a0d12', line: '#aab5c5' },
+} as const satisfies Record<string, Paint>;
+
+export const ASLEEP_OPACITY = 0.5;
+export const FONT = '11px system-ui, sans-serif';

@@ -1,0 +1,67 @@
+// Starting a world: from a built-in scene, or from a file that is opened or dropped on the page.
+
+import { parseScene, type CreateWorld } from 'detent-client';
+import { find } from '../dom.js';
+import type { Session } from '../session.js';
+import { attempt } from './toasts.js';
+
+const LONGEST_STEM = 15; // characters of up to 4 bytes, which leaves room in a name for a number
+
+async function start(session: Session, stem: string, source: Partial<CreateWorld>): Promise<void> {
+    const taken = new Set(session.worlds.map((world) => world.name));
+    let name = stem;
+    for (let copy = 2; taken.has(name); copy++) name = `${stem}-${copy}`;
+    await session.client.request('createWorld', source, { world: name });
+    await session.enter(name);
+}
+
+async function startFromFile(session: Session, file: File): Promise<void> {
+    if (session.role !== 'backend') throw new Error("Starting a world needs a backend's token.");
+    const stem = Array.from(file.name.replace(/\.json$/i, '')).slice(0, LONGEST_STEM).join('') || 'scene';
+    try {
+        await start(session, stem, { scene: parseScene(await file.arrayBuffer()) });
+    } catch (cause) {
+        throw new Error(`${file.name}: ${(cause as Error).message}`, { cause });
+    }
+}
+
+function acceptDrops(onFile: (file: File) => void): void {
+    const invitation = find('drop', HTMLElement);
+    addEventListener('dragover', (event) => {
+        if (!event.dataTransfer?.types.includes('Files')) return;
+        event.preventDefault();
+        invitation.hidden = false;
+    });
+    addEventListener('dragleave', (event) => {
+        if (!event.relatedTarget) invitation.hidden = true;
+    });
+    addEventListener('drop', (event) => {
+        const file = event.dataTransfer?.files[0];
+        invitation.hidden = true;
+        if (!file) return;
+        event.preventDefault();
+        onFile(file);
+    });
+}
+
+export function offerCreation(session: Session): void {
+    const builtin = find('builtin', HTMLSelectElement);
+    const chooser = find('file', HTMLInputElement);
+    const onFile = (file: File) => {
+        attempt(startFromFile(session, file));
+    };
+    builtin.addEventListener('change', () => {
+        attempt(start(session, builtin.value, { builtinScene: builtin.value }));
+        builtin.value = '';
+        builtin.blur();
+    });
+    find('open', HTMLElement).addEventListener('click', () => {
+        chooser.click();
+    });
+    chooser.addEventListener('change', () => {
+        if (chooser.files?.[0]) onFile(chooser.files[0]);
+        chooser.value = '';
+    });
+    acceptDrops(onFile);
+    session.on('status', () => (find('create', HTMLElement).hidden = session.role !== 'backend'));
+}

@@ -1,0 +1,31 @@
+// Says what the keys and the pointer do just now.
+
+import type { World, WorldBody } from 'detent-client';
+import { element, find } from '../dom.js';
+
+type Hints = [control: string, effect: string][];
+
+const WATCHING: Hints = [['Click', 'select'], ['Drag', 'pan'], ['Scroll', 'zoom']];
+const WALKING: Hints = [['W A S D', 'target velocity']];
+const AIMING: Hints = [...WALKING, ['Mouse', 'target angle']];
+const DRIVING: Hints = [['W', 'throttle'], ['S', 'brake, reverse'], ['A D', 'steer'], ['Space', 'handbrake']];
+const CLIMBING: Hints = [['D', 'throttle'], ['A', 'brake, reverse'], ['Space', 'handbrake']];
+
+function hintsFor(seat: WorldBody | undefined): Hints {
+    if (!seat) return WATCHING;
+    const { vehicleDefinition: vehicle, definition } = seat;
+    if (vehicle) return vehicle.view === 'side' ? CLIMBING : DRIVING;
+    return definition.fixedRotation ? WALKING : AIMING;
+}
+
+export class HintBar {
+    private shown: Hints | undefined;
+
+    refresh(world: World | undefined): void {
+        const hints = world && hintsFor(world.seat);
+        if (hints === this.shown) return;
+        this.shown = hints;
+        const items = (hints ?? []).map(([control, effect]) => element('span', element('kbd', control), ` ${effect}`));
+        find('hints', HTMLElement).replaceChildren(...items);
+    }
+}

@@ -1,0 +1,108 @@
+// The selected body: its state, the server's explanation of it, its plots and its forms.
+
+import type { WorldBody } from 'detent-client';
+import { find, setText, showFacts, type Fact } from '../dom.js';
+import { DEGREES, fixed, gearName } from '../format.js';
+import type { Point } from '../geometry.js';
+import type { Pilot } from '../pilot.js';
+import { poll } from '../poll.js';
+import type { Session } from '../session.js';
+import type { Targets } from '../targets.js';
+import { chartsFor, type Chart } from './charts.js';
+import { Plot } from './plot.js';
+import { formsFor, type AnyForm } from './tuning.js';
+
+const EXPLAIN_PERIOD = 300; // ms
+
+function pair({ x, y }: Point, unit: string): string {
+    return `${fixed(x, 2)}, ${fixed(y, 2)} ${unit}`;
+}
+
+function factsOf({ position, angle, velocity, angularVelocity, mass, vehicle, definition }: WorldBody): Fact[] {
+    const facts: Fact[] = [['Position', pair(position, 'm')], ['Angle', `${fixed(angle * DEGREES, 1)}°`]];
+    if (definition.type === 'static') return facts;
+    facts.push(['Velocity', pair(velocity, 'm/s')], ['Spin', `${fixed(angularVelocity, 2)} rad/s`]);
+    if (mass > 0) facts.push(['Mass', `${Number(mass.toPrecision(4))} kg`]);
+    if (!vehicle) return facts;
+    const shift = vehicle.targetGear === vehicle.gear ? '' : ` → ${gearName(vehicle.targetGear)}`;
+    return [...facts, ['Gear', `${gearName(vehicle.gear)}${shift}, ${vehicle.automatic ? 'automatic' : 'manual'}`]];
+}
+
+function kindOf({ id, definition, vehicleDefinition, asleep }: WorldBody): string {
+    const kind = vehicleDefinition ? 'vehicle' : definition.type;
+    return `#${id}, ${kind}${asleep && kind !== 'static' ? ', asleep' : ''}`;
+}
+
+export class Inspector {
+    private readonly panel = find('inspector', HTMLElement);
+    private readonly explanation = find('explanation', HTMLElement);
+    private body: WorldBody | undefined;
+    private plots: [Chart, Plot][] = [];
+    private forms: AnyForm[] = [];
+
+    constructor(
+        private readonly session: Session,
+        private readonly targets: Targets,
+        private readonly pilot: Pilot,
+    ) {
+        find('deselect', HTMLElement).addEventListener('click', () => (session.selected = 0));
+        addEventListener('keydown', ({ key }) => {
+            if (key === 'Escape') session.selected = 0;
+        });
+        session.on('entered', () => {
+            this.show(undefined);
+        });
+        // The plots take each snapshot as it is, and not the interpolated picture.
+        session.on('snapshot', () => {
+            this.record();
+        });
+        poll(EXPLAIN_PERIOD, () => this.explain());
+    }
+
+    /** Call on each frame. */
+    follow(): void {
+        const body = this.session.world?.body(this.session.selected);
+        if (body !== this.body) this.show(body);
+        for (const [, plot] of this.plots) plot.draw();
+    }
+
+    refresh(): void {
+        const { body } = this;
+        if (!body) return;
+        setText(find('body-name', HTMLElement), body.name || 'No name');
+        setText(find('body-kind', HTMLElement), kindOf(body));
+        setText(find('user-data', HTMLElement), body.definition.userData);
+        showFacts(find('state', HTMLElement), factsOf(body));
+        for (const form of this.forms) form.refresh();
+    }
+
+    private show(body: WorldBody | undefined): void {
+        this.body = body;
+        this.panel.hidden = !body;
+        this.plots = body ? chartsFor(body).map((chart) => [chart, new Plot(chart)]) : [];
+        this.forms = body ? formsFor(body, this.session, this.targets, this.pilot) : [];
+        find('plots', HTMLElement).replaceChildren(...this.plots.map(([, plot]) => plot.figure));
+        find('tuning', HTMLElement).replaceChildren(...this.forms.map((form) => form.fieldset));
+        setText(this.explanation, body ? '…' : '');
+        this.record();
+        this.refresh();
+    }
+
+    private record(): void {
+        const { body, session, targets } = this;
+        if (!body || !session.world) return;
+        const time = session.world.tick / session.world.tickRate;
+        for (const [chart, plot] of this.plots) plot.record(time, chart.read(body, targets.of(body.id)));
+    }
+
+    private async explain(): Promise<void> {
+        const { body, session } = this;
+        if (!body || !session.isLive) return;
+        if (session.role === 'player' && !session.world?.player?.bodies.includes(body.id)) {
+            setText(this.explanation, '');
+            return;
+        }
+        const { explanation } = await session.client.request('explain', { body: body.id });
+        if (body === this.body) setText(this.explanation, explanation?.text ?? '');
+    }
+}

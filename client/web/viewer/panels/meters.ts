@@ -1,0 +1,18 @@
+// The figures in the corner.
+
+import { find, showFacts, type Fact } from '../dom.js';
+import { byteRate, milliseconds } from '../format.js';
+import type { Workload } from '../load.js';
+import type { Session } from '../session.js';
+
+export function showMeters(session: Session, workload: Workload): void {
+    const { roundTrip, bytesInPerSecond, bytesOutPerSecond } = session.client.stats;
+    const tickTime = session.listing && workload.of(session.listing.worker)?.tickTime;
+    const facts: Fact[] = [
+        ['Round trip', roundTrip === undefined ? '–' : milliseconds(1000 * roundTrip)],
+        ['In', byteRate(bytesInPerSecond)],
+        ['Out', byteRate(bytesOutPerSecond)],
+    ];
+    if (session.role === 'backend') facts.unshift(['Tick time', tickTime === undefined ? '–' : milliseconds(tickTime)]);
+    showFacts(find('meters', HTMLElement), session.isConnected ? facts : []);
+}

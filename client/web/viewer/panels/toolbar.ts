@@ -1,0 +1,131 @@
+// The bar over the canvas, and the keys that do the same.
+
+import type { Answer, Client } from 'detent-client';
+import { element, find, isSpokenFor, setText } from '../dom.js';
+import type { Point } from '../geometry.js';
+import type { Session } from '../session.js';
+import type { Stage } from '../stage.js';
+import { attempt } from './toasts.js';
+
+const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer>> = {
+    Box: (client, position) => client.request('spawn', { position, shapes: [{ box: { width: 1, height: 1 } }] }),
+    Ball: (client, position) =>
+        client.request('spawn', { position, shapes: [{ circle: { radius: 0.5 }, restitution: 0.6 }] }),
+    Car: (client, position) =>
+        client.request('spawnVehicle', { position, seat: true, view: client.world?.gravity.y ? 'side' : 'topDown' }),
+};
+
+interface Action {
+    button: HTMLButtonElement;
+    key?: string;
+    isOffered(): boolean;
+    isPossible(): boolean;
+    label?(): string;
+    run(): void;
+}
+
+function actionsFor(session: Session, stage: Stage): Action[] {
+    const button = (id: string) => find(id, HTMLButtonElement);
+    const isBackend = () => session.role === 'backend';
+    const isPaused = () => session.world?.paused === true;
+    const quarry = () => session.selected || session.seat;
+    const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
+    return [
+        {
+            button: button('seat'),
+            isOffered: () => session.role !== 'spectator',
+            isPossible: () => (session.listing?.seats ?? 0) > 0,
+            label: () => (session.seat ? 'Leave the seat' : chosenSeat() ? 'Take this seat' : 'Take a seat'),
+            run() {
+                const join = session.seat ? {} : { takeSeat: !chosenSeat(), seat: chosenSeat() };
+                if (session.world) attempt(session.enter(session.world.name, join));
+            },
+        },
+        {
+            button: button('pause'),
+            key: 'p',
+            isOffered: isBackend,
+            isPossible: () => true,
+            label: () => (isPaused() ? 'Resume' : 'Pause'),
+            run() {
+                attempt(session.client.request(isPaused() ? 'resume' : 'pause'));
+            },
+        },
+        {
+            button: button('step'),
+            key: '.',
+            isOffered: isBackend,
+            isPossible: isPaused,
+            run() {
+                attempt(session.client.request('step'));
+            },
+        },
+        {
+            button: button('follow'),
+            key: 'f',
+            isOffered: () => true,
+            isPossible: () => stage.followed !== 0 || quarry() !== 0,
+            run() {
+                stage.follow(stage.followed ? 0 : quarry());
+            },
+        },
+        {
+            button: button('fit'),
+            key: '0',
+            isOffered: () => true,
+            isPossible: () => true,
+            run() {
+                stage.fit();
+            },
+        },
+    ];
+}
+
+export class Toolbar {
+    private readonly spawn = find('spawn', HTMLSelectElement);
+    private readonly actions: Action[];
+
+    constructor(
+        private readonly session: Session,
+        private readonly stage: Stage,
+    ) {
+        this.actions = actionsFor(session, stage);
+        for (const action of this.actions) {
+            action.button.addEventListener('click', () => {
+                action.run();
+            });
+        }
+        addEventListener('keydown', (event) => {
+            const button = this.actions.find(({ key }) => key === event.key.toLowerCase())?.button;
+            if (button && !button.hidden && !isSpokenFor(event)) button.click();
+        });
+        this.spawn.append(...Object.keys(SPAWNS).map((name) => element('option', name)));
+        this.spawn.addEventListener('change', () => {
+            attempt(this.spawnChosen());
+        });
+    }
+
+    refresh(): void {
+        const { session } = this;
+        const { world } = session;
+        for (const action of this.actions) {
+            action.button.hidden = !action.isOffered();
+            action.button.disabled = !session.isLive || !action.isPossible();
+            if (action.label) setText(action.button, action.label());
+        }
+        this.spawn.hidden = session.role !== 'backend';
+        this.spawn.disabled = !session.isLive;
+        find('follow', HTMLElement).ariaPressed = String(this.stage.followed !== 0);
+        setText(find('title', HTMLElement), world?.name ?? '');
+        const tick = world ? `tick ${world.tick.toLocaleString('en')}${world.paused ? ', paused' : ''}` : '';
+        setText(find('tick', HTMLElement), tick);
+    }
+
+    private async spawnChosen(): Promise<void> {
+        const { session, stage, spawn } = this;
+        const spawning = SPAWNS[spawn.value]?.(session.client, stage.camera.center);
+        spawn.value = '';
+        stage.canvas.focus();
+        session.selected = (await spawning)?.bodyId ?? 0;
+    }
+}

@@ -1,0 +1,92 @@
+// The forms for a body's targets. A change sets the target again, and a goal left blank clears it.
+
+import type { SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
+import { ORIGIN } from '../geometry.js';
+import type { Pilot } from '../pilot.js';
+import type { Session } from '../session.js';
+import { PLAIN_MOVE, PLAIN_TURN, type Targets } from '../targets.js';
+import { angleFields, positionFields, velocityFields } from './fields.js';
+import { Form, type Subject } from './form.js';
+
+export type AnyForm = Pick<Form<unknown>, 'fieldset' | 'refresh'>;
+
+interface Subjects {
+    turn: Subject<SetTargetAngle>;
+    move: Subject<SetTargetVelocity>;
+    go?: Subject<SetTargetPosition>;
+}
+
+function hasAim({ angle, angularVelocity, point, track }: SetTargetAngle): boolean {
+    return (angle ?? angularVelocity ?? point ?? track) !== undefined;
+}
+
+/** A method or a limit for a body that has no target holds it as it is. */
+function commanded(body: WorldBody, session: Session, targets: Targets): Subjects {
+    const present = () => targets.of(body.id);
+    const clear = (target: 'angular' | 'linear') => session.client.request('clearTargets', { body: body.id, target });
+    const noMove = { ...PLAIN_MOVE, local: body.vehicleDefinition !== undefined };
+    return {
+        turn: {
+            current: () => present()?.targetAngle ?? PLAIN_TURN,
+            async submit(turn) {
+                const aimed = hasAim(turn) ? turn : { ...turn, angle: body.angle };
+                if (!hasAim(turn) && present()?.targetAngle) await clear('angular');
+                else await session.client.request('setTargetAngle', { ...aimed, body: body.id });
+                await targets.refreshSelected();
+            },
+        },
+        move: {
+            current: () => (present()?.targetPosition ? undefined : (present()?.targetVelocity ?? noMove)),
+            async submit(move) {
+                const velocity = move.velocity ?? ORIGIN;
+                if (!move.velocity && present()?.targetVelocity) await clear('linear');
+                else await session.client.request('setTargetVelocity', { ...move, velocity, body: body.id });
+                await targets.refreshSelected();
+            },
+        },
+        go: {
+            current: () => present()?.targetPosition,
+            async submit(go) {
+                if (!go.position) await clear('linear');
+                else await session.client.request('setTargetPosition', { ...go, body: body.id });
+                await targets.refreshSelected();
+            },
+        },
+    };
+}
+
+/** Each change is tried as a command first, so that the pilot never goes on sending what the server refuses. */
+function piloted(body: WorldBody, session: Session, pilot: Pilot): Subjects {
+    return {
+        turn: {
+            current: () => pilot.turning,
+            async submit(turn) {
+                await session.client.request('setTargetAngle', { ...turn, angle: body.angle, body: body.id });
+                pilot.turning = turn;
+            },
+        },
+        move: {
+            current: () => pilot.moving,
+            async submit(move) {
+                await session.client.request('setTargetVelocity', { ...move, velocity: ORIGIN, body: body.id });
+                pilot.moving = move;
+            },
+        },
+    };
+}
+
+export function formsFor(body: WorldBody, session: Session, targets: Targets, pilot: Pilot): AnyForm[] {
+    const { definition, vehicleDefinition: vehicle } = body;
+    const given = { isVehicle: vehicle !== undefined, isPiloted: body.id === session.seat };
+    const isBob = [...(session.world?.pendulums.values() ?? [])].some((pendulum) => pendulum.body === body.id);
+    if (definition.type === 'static' || isBob || (given.isPiloted ? given.isVehicle : session.role === 'player'))
+        return [];
+
+    const { turn, move, go } = given.isPiloted ? piloted(body, session, pilot) : commanded(body, session, targets);
+    const forms: AnyForm[] = [new Form('Target velocity', velocityFields(given), move)];
+    if (go) forms.push(new Form('Target position', positionFields(given), go));
+    if (!definition.fixedRotation && vehicle?.view !== 'side')
+        forms.unshift(new Form('Target angle', angleFields(given), turn));
+    for (const { fieldset } of forms) fieldset.disabled = session.role === 'spectator';
+    return forms;
+}

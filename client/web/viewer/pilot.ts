@@ -1,0 +1,123 @@
+// Plays the user's seat: turns keys and the pointer into inputs.
+
+import type { Init, Input, WorldBody } from 'detent-client';
+import { isSpokenFor } from './dom.js';
+import { along, between, length, ORIGIN, rotate, type Point } from './geometry.js';
+import type { Session } from './session.js';
+import { PLAIN_MOVE, PLAIN_TURN, type Targets } from './targets.js';
+
+const USUAL_SPEED = 8; // m/s, for a body with no limit of its own
+const STANDSTILL = 0.5; // m/s, below which a car changes direction instead of braking
+const AIM_STEP = 0.005; // rad
+const LEAST_INTERVAL = 30; // ms between inputs that no key caused
+
+// By place on the keyboard, whatever its layout.
+const KEYS = {
+    up: ['KeyW', 'ArrowUp'],
+    down: ['KeyS', 'ArrowDown'],
+    left: ['KeyA', 'ArrowLeft'],
+    right: ['KeyD', 'ArrowRight'],
+    handbrake: ['Space'],
+};
+
+type Controls = Pick<Input, 'targetVelocity' | 'targetAngle'> & Init<Pick<Input, 'drive' | 'shiftGear'>>;
+
+export class Pilot {
+    /** The method and limits that its inputs carry. */
+    turning = PLAIN_TURN;
+    moving = PLAIN_MOVE;
+
+    private readonly held = new Set<string>();
+    private aim: number | undefined;
+    private seat: WorldBody | undefined;
+    private last: string | undefined; // the input that was sent, as JSON
+    private lastAt = 0;
+
+    constructor(
+        private readonly session: Session,
+        private readonly targets: Targets,
+    ) {
+        session.on('entered', () => {
+            this.turning = PLAIN_TURN;
+            this.moving = PLAIN_MOVE;
+            this.aim = this.seat = this.last = undefined;
+        });
+        session.on('status', () => (this.last = undefined)); // The server lets go of a player that drops.
+        addEventListener('keydown', (event) => {
+            if (!this.seat || isSpokenFor(event) || !Object.values(KEYS).flat().includes(event.code)) return;
+            event.preventDefault();
+            this.held.add(event.code);
+            this.send();
+        });
+        addEventListener('keyup', (event) => {
+            if (this.held.delete(event.code)) this.send();
+        });
+        addEventListener('blur', () => {
+            this.held.clear();
+            this.send();
+        });
+    }
+
+    /** Whether the seat turns to face the pointer. */
+    get aims(): boolean {
+        return this.seat !== undefined && !this.seat.vehicleDefinition && !this.seat.definition.fixedRotation;
+    }
+
+    /** Call on each frame, with the seat as it is shown and the pointer's place in the world. */
+    update(body: WorldBody | undefined, pointer: Point | undefined): void {
+        this.seat = body;
+        if (body && pointer && this.aims) {
+            const { x, y } = between(body.pose, pointer);
+            this.aim = Math.round(Math.atan2(y, x) / AIM_STEP) * AIM_STEP;
+        }
+        if (performance.now() - this.lastAt >= LEAST_INTERVAL) this.send();
+    }
+
+    private send(): void {
+        const { seat, session } = this;
+        if (!seat || !session.isLive) return;
+        const controls = seat.vehicleDefinition ? this.drive(seat) : this.walk(seat);
+        const json = JSON.stringify(controls);
+        if (json === this.last) return;
+        session.client.input(controls);
+        [this.last, this.lastAt] = [json, performance.now()];
+        this.targets.sent = { body: seat.id, targetAngle: controls.targetAngle, targetVelocity: controls.targetVelocity };
+    }
+
+    private pressed(key: keyof typeof KEYS): number {
+        return Number(KEYS[key].some((code) => this.held.has(code)));
+    }
+
+    private get stick(): Point {
+        return { x: this.pressed('right') - this.pressed('left'), y: this.pressed('up') - this.pressed('down') };
+    }
+
+    /** Under gravity, a body is left to fall unless a key says otherwise. */
+    private walk({ definition }: WorldBody): Controls {
+        const { stick, aim } = this;
+        const speed = definition.limits?.maxSpeed ?? USUAL_SPEED;
+        const velocity = along(ORIGIN, stick, speed / (length(stick) || 1));
+        const falls = Boolean(this.session.world?.gravity.y) && definition.gravityScale !== 0 && stick.y === 0;
+        return {
+            targetVelocity: { ...this.moving, velocity, axes: falls ? 'x' : 'both' },
+            targetAngle: aim === undefined ? undefined : { ...this.turning, angle: aim },
+        };
+    }
+
+    /** Asking for the other direction brakes, and once the car has stopped, changes gear. */
+    private drive(body: WorldBody): Controls {
+        const { x, y } = this.stick;
+        const fromTheSide = body.vehicleDefinition?.view === 'side';
+        const way = fromTheSide ? x || y : y;
+        const braking = way * rotate(body.velocity, -body.angle).x < -STANDSTILL;
+        const driving = way !== 0 && !braking;
+        const drive = {
+            throttle: Number(driving),
+            brake: Number(braking),
+            handbrake: this.pressed('handbrake'),
+            steer: fromTheSide ? 0 : -x,
+        };
+        const inReverse = (body.vehicle?.targetGear ?? 0) < 0;
+        return driving && inReverse !== way < 0 ? { drive, shiftGear: { gear: way } } : { drive };
+    }
+}

@@ -1,0 +1,40 @@
+# Installs what package-lock.json lists, unless that is there already. `./dev` keeps the same record of it.
+# Sets the variable that `result` names to what went wrong, or to nothing.
+function(install_modules lock result)
+    set(${result} "" PARENT_SCOPE)
+    find_program(NODE node)
+    find_program(NPM npm)
+    if(NOT NODE OR NOT NPM)
+        set(${result} "Node.js or npm is not on the PATH." PARENT_SCOPE)
+        return()
+    endif()
+    execute_process(COMMAND "${NODE}" --print process.versions.node OUTPUT_VARIABLE version ERROR_QUIET)
+    if(NOT "${version}" VERSION_GREATER_EQUAL 18.18)
+        set(${result} "it needs Node.js 18.18 or later." PARENT_SCOPE)
+        return()
+    endif()
+    execute_process(COMMAND test -w "${PROJECT_SOURCE_DIR}" RESULT_VARIABLE read_only)
+    if(read_only)
+        set(${result} "its packages cannot be installed in a source tree that is read-only." PARENT_SCOPE)
+        return()
+    endif()
+
+    file(LOCK "${lock}" GUARD FUNCTION)
+    set(wanted "${PROJECT_SOURCE_DIR}/package-lock.json")
+    set(installed "${PROJECT_SOURCE_DIR}/node_modules/.installed")
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files "${wanted}" "${installed}"
+                    RESULT_VARIABLE stale OUTPUT_QUIET ERROR_QUIET)
+    if(stale)
+        message(NOTICE "Installing the Node.js packages that the viewer is built with")
+        execute_process(COMMAND "${NPM}" ci --ignore-scripts --no-audit --no-fund --loglevel=error --include=dev
+                                --fetch-retries=1
+                        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" TIMEOUT 300
+                        RESULT_VARIABLE failure OUTPUT_QUIET ERROR_VARIABLE errors)
+        if(failure)
+            set(${result} "`npm ci` failed (${failure}).\n${errors}" PARENT_SCOPE)
+            return()
+        endif()
+        file(COPY_FILE "${wanted}" "${installed}")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${wanted}" "${installed}")
+endfunction()
