@@ -1,16 +1,29 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import js from '@eslint/js';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
-export default [
-    { ignores: ['build/'] },
+export default typescript.config(
+    { ignores: ['build/', 'client/web/dist/', 'client/web/src/generated/'] },
     js.configs.recommended,
+    typescript.configs.recommended,
     {
         rules: {
             eqeqeq: 'error',
-            'no-shadow': 'error',
             'no-var': 'error',
             'prefer-const': 'error',
+            '@typescript-eslint/no-shadow': 'error',
         },
     },
-    { files: ['tests/bench/peer/**'], languageOptions: { globals: globals.nodeBuiltin } },
-];
+    {
+        files: ['**/*.ts'],
+        extends: [typescript.configs.recommendedTypeChecked],
+        languageOptions: {
+            parserOptions: { projectService: true, tsconfigRootDir: dirname(fileURLToPath(import.meta.url)) },
+        },
+    },
+    { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
+    // These hand functions to the browser to run.
+    { files: ['tests/web/viewer*', 'tests/web/viewer*/**'], languageOptions: { globals: globals.browser } },
+);

@@ -55,7 +55,7 @@ function declareField(field) {
 }
 
 function declareMessage(type, index) {
-    if (type.name === 'Ref') return '/** The id or the name of a body or a joint. */\nexport type Ref = number | string;\n';
+    if (type.name === 'Ref') return '/** A body or a joint, by id or name. */\nexport type Ref = number | string;\n';
     const heading = comment(type.file, [MESSAGES, index]);
     if (type.fields.length === 0) return `${heading}export type ${type.name} = Record<string, never>;\n`;
     const fields = type.fields.map(

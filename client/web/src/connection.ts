@@ -175,12 +175,10 @@ export class Connection {
     }
 
     #beat(pulse: Pulse): void {
-        // A step holds up every later request for as long as it takes, so the silence means nothing.
-        const stepping = this.awaits('step');
-        if (stepping) pulse.hear(performance.now());
-
+        // A ping would wait behind a step, and so measure that. The server's heartbeats go on meanwhile.
+        const wouldWait = this.awaits('step') || this.awaits('ping');
         if (!pulse.beat(performance.now())) this.end(new DetentError('disconnected', 'the server has fallen silent'));
-        else if (stepping || this.awaits('ping')) this.send({ heartbeat: {} });
+        else if (wouldWait) this.send({ heartbeat: {} });
         else this.#ping();
     }
 

@@ -32,8 +32,8 @@ function readInteger(value: unknown, least: number, most: number, path: string):
 
 function readBytes(value: unknown, path: string): Uint8Array {
     if (value instanceof Uint8Array) return value;
-    if (typeof value === 'string' && /^[\w+/-]*={0,2}$/.test(value) && value.length % 4 !== 1) return base64Decode(value);
-    expected('a Uint8Array or base64', value, path);
+    const isBase64 = typeof value === 'string' && /^[\w+/-]*={0,2}$/.test(value) && value.length % 4 !== 1;
+    return isBase64 ? base64Decode(value) : expected('a Uint8Array or base64', value, path);
 }
 
 function readScalar(type: ScalarType, value: unknown, path: string): unknown {

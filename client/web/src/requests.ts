@@ -29,6 +29,7 @@ interface Results {
     join: 'joined';
     step: 'stepped';
     getLoad: 'load';
+    getTargets: 'targetList';
     query: 'hits';
     listPlayers: 'playerList';
 }

@@ -79,10 +79,10 @@ export class StateReader {
     #decoder: CompactDecoder | undefined;
 
     read(snapshot: Snapshot): StateChanges {
-        if (snapshot.full) this.#decoder = snapshot.precision && new CompactDecoder(snapshot.precision, snapshot.tickRate);
-        if (!this.#decoder) return readPlain(snapshot);
-        const changes: StateChanges = new Map();
-        for (const body of this.#decoder.apply(snapshot)) changes.set(body.id, scaleBody(body, this.#decoder.precision));
-        return changes;
+        const { full, precision, tickRate } = snapshot;
+        if (full) this.#decoder = precision && new CompactDecoder(precision, tickRate);
+        const decoder = this.#decoder;
+        if (!decoder) return readPlain(snapshot);
+        return new Map(decoder.apply(snapshot).map((body) => [body.id, scaleBody(body, decoder.precision)]));
     }
 }

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { fromBinary } from '@bufbuild/protobuf';
+import { reflect } from '@bufbuild/protobuf/reflect';
+import { CompactDecoder } from '../../client/web/dist/compact.js';
+import { messageType } from '../../client/web/dist/descriptors.js';
+import { toPlain } from '../../client/web/dist/to-plain.js';
+
+const streams = JSON.parse(readFileSync(new URL('../../proto/vectors/compact.json', import.meta.url), 'utf8'));
+assert.ok(streams.length > 0);
+
+function decodeSnapshot(hex) {
+    const type = messageType('Snapshot');
+    return toPlain(reflect(type, fromBinary(type, Buffer.from(hex, 'hex'))));
+}
+
+function describe({ id, asleep, axes, vehicle }) {
+    const body = { id, asleep, pose: axes.map(({ pose }) => pose), rate: axes.map(({ rate }) => rate) };
+    return vehicle ? { ...body, vehicle: vehicle.values } : body;
+}
+
+for (const { name, snapshots } of streams) {
+    test(`vector: ${name}`, () => {
+        let decoder;
+        for (const { hex, bodies } of snapshots) {
+            const snapshot = decodeSnapshot(hex);
+            const apply = () => {
+                if (snapshot.full) decoder = new CompactDecoder(snapshot.precision, snapshot.tickRate);
+                decoder.apply(snapshot);
+                return decoder.bodies.map(describe);
+            };
+            if (bodies) assert.deepEqual(apply(), bodies);
+            else assert.throws(apply, { code: 'protocol' });
+        }
+    });
+}

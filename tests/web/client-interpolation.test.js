@@ -1,0 +1,123 @@
+import assert from 'node:assert/strict';
+import { ball, startServer, test, until } from './client-support.js';
+
+/** Balls that never meet, each moving along x at 1 m/s. */
+function drifters(length) {
+    const motion = { velocity: { x: 1 }, angularVelocity: 1 };
+    return Array.from({ length }, (_, i) => ball('', { position: { x: 2 * (i % 50), y: i / 25 }, ...motion }));
+}
+
+async function watch(t, scene, joining) {
+    const client = await (await startServer(t)).connect();
+    await client.request('createWorld', { scene, paused: true }, { world: 'lab' });
+    const world = await client.join('lab', joining);
+
+    /** Draws frames until one shows this tick, and returns what `look` saw in each. */
+    const film = (lastTick, look) =>
+        new Promise((resolve) => {
+            const frames = [];
+            const timer = setInterval(() => {
+                const tick = world.interpolate();
+                frames.push({ tick, ...look() });
+                if (tick < lastTick && client.state === 'connected') return;
+                clearInterval(timer);
+                resolve(frames);
+            }, 4);
+        });
+    return { client, world, film };
+}
+
+function assertNear(actual, expected, tolerance) {
+    assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
+}
+
+const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
+
+function assertFallsBetweenSnapshots(frames) {
+    assert.ok(frames.filter(({ tick }) => tick % 1 !== 0).length > 10);
+}
+
+test('a body is drawn where it was at the tick shown, however fast it spins about its centre of mass', async (t) => {
+    const shapes = [{ circle: { radius: 0.5, center: { x: 2 } } }];
+    const { client, world, film } = await watch(t, { bodies: [{ shapes, velocity: { x: 6 }, angularVelocity: 80 }] });
+    await client.request('resume');
+    const frames = await film(45, () => ({ ...world.body(1).pose }));
+    assertFallsBetweenSnapshots(frames);
+    for (const { tick, x, y, angle } of frames) {
+        const seconds = tick / 60;
+        assertNear(wrap(angle - 80 * seconds), 0, 0.01);
+        assertNear(x, 2 + 6 * seconds - 2 * Math.cos(80 * seconds), 0.02);
+        assertNear(y, -2 * Math.sin(80 * seconds), 0.02);
+    }
+});
+
+test('a teleported body jumps, and one that wakes does not set off early', async (t) => {
+    const bodies = [ball('jumper', { velocity: { y: 1 } }), ball('sleeper', { position: { x: -9 } })];
+    const { client, world, film } = await watch(t, { bodies });
+    await client.request('teleport', { body: 'jumper', position: { x: 20 } }, { atTick: 20 });
+    await client.request('teleport', { body: 'sleeper', velocity: { y: 6 } }, { atTick: 61 });
+    await client.request('resume');
+    const frames = await film(75, () => ({ x: world.body('jumper').pose.x, y: world.body('sleeper').pose.y }));
+    assertFallsBetweenSnapshots(frames);
+    assert.deepEqual([...new Set(frames.map(({ x }) => x))], [0, 20]);
+    for (const { tick, y } of frames) assertNear(y, Math.max(0, (tick - 60) / 10), tick < 54 ? 0 : 0.15);
+});
+
+test('a paused world is drawn exactly as it stands, and carries on from there', async (t) => {
+    const { client, world, film } = await watch(t, { bodies: [ball('a', { velocity: { x: 6 } })] });
+    const body = world.body('a');
+    await client.request('resume');
+    await film(10, () => ({}));
+    await client.request('pause');
+    await until(client, () => world.paused);
+    for (const [name, message] of [
+        ['step', { ticks: 7 }],
+        ['teleport', { body: 'a', position: { x: -5 } }],
+    ]) {
+        await client.request(name, message);
+        assert.equal(world.interpolate(performance.now() + 500), world.tick);
+        assert.equal(body.pose.x, body.position.x);
+    }
+
+    const start = world.tick;
+    await client.request('resume');
+    for (const { tick, x } of await film(start + 20, () => ({ x: body.pose.x })))
+        assertNear(x, -5 + (tick - start) / 10, 0.01);
+});
+
+test('wheels roll forwards even at more than half a turn a snapshot', async (t) => {
+    const { client, world, film } = await watch(t, { vehicles: [{ name: 'car', velocity: { x: 30 } }] });
+    const car = world.body('car');
+    await client.request('step', { ticks: 30 });
+    await client.request('resume');
+    const frames = await film(70, () => ({ x: car.pose.x, roll: car.pose.wheels[0].roll }));
+    assertFallsBetweenSnapshots(frames);
+    const [first] = frames;
+    const { radius } = car.vehicleDefinition.wheels;
+    assert.ok(car.velocity.x / radius / world.snapshotRate > Math.PI);
+    for (const { x, roll } of frames) assertNear(wrap(roll - first.roll - (x - first.x) / radius), 0, 0.5);
+});
+
+test('a body that waits its turn under a byte budget keeps moving', async (t) => {
+    const joining = { compact: false, interest: { byteBudget: 5000 } };
+    const { client, world, film } = await watch(t, { bodies: drifters(20) }, joining);
+    const body = world.body(1);
+    await client.request('resume');
+    const frames = await film(150, () => ({ x: body.pose.x, behind: world.tick / 60 - body.position.x }));
+    assert.ok(frames.some(({ behind }) => behind > 0.04));
+    for (const { tick, x } of frames.filter((frame) => frame.tick > 100)) assertNear(x, tick / 60, 0.005);
+});
+
+test('a frame of 2,000 moving bodies takes under 4 ms', async (t) => {
+    const { client, world, film } = await watch(t, { bodies: drifters(2000) });
+    await client.request('resume');
+    const frames = await film(60, () => {
+        const start = performance.now();
+        world.interpolate();
+        return { took: performance.now() - start };
+    });
+    const median = frames.map(({ took }) => took).sort((a, b) => a - b)[frames.length >> 1];
+    t.diagnostic(`${median.toFixed(3)} ms`);
+    assert.ok(median < 4, `${median} ms`);
+    assert.ok(world.body(1).pose.x > 0.9);
+});

@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { scratchFolder, startServer, test } from './client-support.js';
+
+const packageFolder = fileURLToPath(new URL('../../client/web', import.meta.url));
+const require = createRequire(import.meta.url);
+
+const program = `
+import { connect, DetentError, type Client, type World } from 'detent-client';
+
+declare const process: { argv: string[] };
+
+const client = await connect(process.argv[2]!);
+await client.request('createWorld', { builtinScene: 'playground', paused: true }, { world: 'lab' });
+const world: World = await client.join('lab', { takeSeat: true });
+client.input({ targetVelocity: { velocity: { x: 2 }, axes: 'x' } });
+const { stepped } = await client.request('step', { ticks: 30 });
+const refusal: unknown = await client.request('destroyBody', { body: 'nobody' }).catch((error: unknown) => error);
+console.log(world.seat?.velocity.x, stepped.stateHash !== '', refusal instanceof DetentError && refusal.code);
+client.close();
+
+export async function mistakes(typed: Client): Promise<void> {
+    // @ts-expect-error: no such request
+    await typed.request('explode');
+    // @ts-expect-error: no such field
+    await typed.request('spawn', { shapes: [{ circel: {} }] });
+    // @ts-expect-error: no such value
+    await typed.request('spawn', { type: 'solid' });
+    // @ts-expect-error: a contact has no such field
+    typed.on('contact', (contact) => contact.sensor);
+}
+`;
+
+async function installAndRun(t) {
+    const cwd = scratchFolder(t);
+    const run = async (command, ...args) => {
+        const finished = promisify(execFile)(command, args, { cwd, signal: t.signal });
+        return (await finished.catch((error) => assert.fail(`${error.message}\n${error.stdout}`))).stdout.trim();
+    };
+    writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
+    writeFileSync(join(cwd, 'main.ts'), program);
+
+    // It is built already, and other tests are running from that build.
+    const tarball = await run('npm', 'pack', '--ignore-scripts', '--silent', packageFolder);
+    await run('npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`);
+    const tsc = require.resolve('typescript/bin/tsc');
+    await run(process.execPath, tsc, '--strict', '--target', 'es2022', '--module', 'nodenext', 'main.ts');
+
+    const server = await startServer(t);
+    assert.equal(await run(process.execPath, 'main.js', server.address), '2 true unknownBody');
+}
+
+test('the tarball installs, type-checks and runs in an empty project, which then exits', installAndRun, 120_000);

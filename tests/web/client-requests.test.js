@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { Client, connect, DetentError } from 'detent-client';
+import { ball, startRelay, startServer, test, until } from './client-support.js';
+
+async function pausedWorld(t, bodies, joining) {
+    const server = await startServer(t);
+    const client = await server.connect();
+    await client.request('createWorld', { scene: { bodies }, paused: true }, { world: 'lab' });
+    return { server, client, world: await client.join('lab', joining) };
+}
+
+test('a client goes from connecting to connected to closed', async (t) => {
+    const server = await startServer(t);
+    const client = new Client(`http://${server.address}`);
+    const states = [client.state];
+    client.on('state', (state) => states.push(state));
+    await assert.rejects(client.request('listWorlds'), { code: 'notConnected' });
+    await client.ready();
+    assert.equal(client.welcome.role, 'backend');
+
+    const unanswered = client.request('listWorlds');
+    const awaited = client.next('contact');
+    client.close();
+    await assert.rejects(unanswered, { code: 'interrupted' });
+    await assert.rejects(awaited, { code: 'closed' });
+    await assert.rejects(client.ready(), { code: 'closed' });
+    assert.deepEqual(states, ['connecting', 'connected', 'closed']);
+});
+
+test('the first connection is tried once', async (t) => {
+    const relay = await startRelay(t, undefined);
+    await assert.rejects(connect(relay.address), { code: 'unreachable' });
+    assert.equal(relay.attempts, 1);
+});
+
+test('a connection that never opens times out', async () => {
+    const createSocket = () => ({ addEventListener() {}, close() {} });
+    const connecting = connect('127.0.0.1:1', { createSocket, connectTimeout: 0.01 });
+    await assert.rejects(connecting, { code: 'unreachable', message: /did not answer within 0.01 s/ });
+});
+
+test('requests sent together each get their own reply', async (t) => {
+    const { client, world } = await pausedWorld(t, []);
+    const names = Array.from({ length: 50 }, (_, i) => `ball${i}`);
+    const replies = await Promise.all(names.map((name, x) => client.request('spawn', ball(name, { position: { x } }))));
+    assert.deepEqual(replies.map(({ bodyId }) => world.body(bodyId).name), names);
+
+    const { hits } = await client.request('query', { point: { x: 7 } });
+    assert.deepEqual(hits.hits.map(({ name }) => name), ['ball7']);
+});
+
+test('a refusal has its code and path, and leaves the connection open', async (t) => {
+    const { client } = await pausedWorld(t, []);
+    await assert.rejects(client.request('spawn', { shapes: [{ circle: { radius: -1 } }] }), (error) => {
+        assert.ok(error instanceof DetentError);
+        assert.deepEqual([error.code, error.path], ['invalidArgument', 'spawn.shapes[0].circle.radius']);
+        return true;
+    });
+    await assert.rejects(client.request('destroyBody', { body: 'nobody' }), { code: 'unknownBody' });
+    await assert.rejects(client.request('teleport', { body: 1, angle: NaN }), { path: 'teleport.angle' });
+    assert.equal((await client.request('step', { ticks: 3 })).tick, 3);
+});
+
+test('a refused join leaves the client where it was', async (t) => {
+    const { client, world } = await pausedWorld(t, [ball('a')]);
+    await assert.rejects(client.join('lab'), { code: 'wrongState' });
+    await client.request('teleport', { body: 'a', position: { x: 2 } });
+    assert.equal(client.world, world);
+    assert.equal(world.body('a').position.x, 2);
+});
+
+test('leaving and joining need not wait for each other', async (t) => {
+    const { client } = await pausedWorld(t, [ball('a')]);
+    await client.request('createWorld', { scene: { bodies: [ball('b')] } }, { world: 'other' });
+    const [, other] = await Promise.all([client.leave(), client.join('other')]);
+    assert.deepEqual([other.name, other.body(1).name, other.body('a')], ['other', 'b', undefined]);
+});
+
+test("an event carries its command's seq", async (t) => {
+    const { client } = await pausedWorld(t, [ball('a')]);
+    const events = [];
+    client.on('reached', (detail, { seq }) => events.push([detail, seq]));
+    client.on('commandFailed', ({ code }, { seq, tick }) => events.push([code, seq, tick]));
+    const doomed = await client.request('destroyBody', { body: 'nobody' }, { atTick: 2 });
+    const turn = await client.request('setTargetAngle', { body: 'a', angle: 1 });
+    await client.request('step', { ticks: 60 });
+    assert.deepEqual(events, [
+        ['unknownBody', doomed.seq, 2],
+        [{ body: 1, target: 'angular' }, turn.seq],
+    ]);
+});
+
+test('an input steers the seat, and a bad one is reported', async (t) => {
+    const { client, world } = await pausedWorld(t, [ball('hero', { seat: true })], { takeSeat: true });
+    const seq = client.input({ targetVelocity: { velocity: { x: 3 } } });
+    await client.request('step', { ticks: 30 });
+    assert.equal(world.lastInput, seq);
+    assert.deepEqual(world.seat.velocity, { x: 3, y: 0 });
+
+    const bad = client.input({ targetAngle: { angle: 0, maxSpeed: -1 } });
+    const error = await client.next('inputRefused', (_, refused) => refused === bad);
+    assert.equal(error.path, 'input.targetAngle.maxSpeed');
+});
+
+test('bytes reach a player unchanged', async (t) => {
+    const { server, client, world } = await pausedWorld(t, [], { asPlayer: true });
+    const backend = await server.connect();
+    const told = client.next('message');
+    await backend.request('tellPlayer', { player: world.player.id, data: Uint8Array.of(0, 255, 7) }, { world: 'lab' });
+    assert.deepEqual([...(await told).data], [0, 255, 7]);
+});
+
+test('a destroyed world is left', async (t) => {
+    const { client } = await pausedWorld(t, []);
+    await Promise.all([client.next('worldDestroyed'), client.request('destroyWorld')]);
+    assert.equal(client.world, undefined);
+});
+
+test('stats give the round trip, and show that compact state is the default', async (t) => {
+    const server = await startServer(t);
+    const [compact, plain] = [await server.connect(), await server.connect()];
+    const bodies = Array.from({ length: 100 }, (_, y) => ball('', { position: { y: 2 * y }, velocity: { x: 1 } }));
+    await compact.request('createWorld', { scene: { bodies } }, { world: 'lab' });
+    await Promise.all([compact.join('lab'), plain.join('lab', { compact: false })]);
+    const later = plain.world.tick + 90; // by when the definitions have left the count
+    await until(plain, () => plain.world.tick >= later);
+
+    const { roundTrip, bytesInPerSecond } = plain.stats;
+    assert.ok(roundTrip > 0 && roundTrip < 1, `${roundTrip} s`);
+    const expected = 100 * 25 * 20; // bodies, bytes for each, snapshots
+    assert.ok(bytesInPerSecond > expected / 4 && bytesInPerSecond < expected * 2, `${bytesInPerSecond} B/s`);
+    assert.ok(compact.stats.bytesInPerSecond < bytesInPerSecond / 5);
+});

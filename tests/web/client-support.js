@@ -1,0 +1,106 @@
+// Real servers and clients for a test, which end with it.
+
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createConnection, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test as nodeTest } from 'node:test';
+import { connect } from 'detent-client';
+
+/** A test that fails, and does not hang, if what it waits for never comes. */
+export function test(name, body, timeout = 30_000) {
+    nodeTest(name, { timeout }, body);
+}
+
+function program(variable) {
+    if (!process.env[variable]) throw new Error(`${variable} must name the built program; ./dev test web sets it`);
+    return process.env[variable];
+}
+
+export function scratchFolder(t) {
+    const folder = mkdtempSync(join(tmpdir(), 'detent-test-'));
+    t.after(() => rmSync(folder, { recursive: true }));
+    return folder;
+}
+
+export function runDetent(...args) {
+    return execFileSync(program('DETENT'), args, { encoding: 'utf8' }).trim();
+}
+
+/** `stop` fails the test unless the server exits cleanly, which under the sanitizers means with no leak. */
+export async function startServer(t, ...options) {
+    const child = spawn(program('DETENTD'), ['--listen', '127.0.0.1:0', '--workers', '1', ...options]);
+    let log = '';
+    child.stderr.on('data', (text) => (log += text));
+    const exited = once(child, 'close');
+    const stop = async () => {
+        child.kill();
+        const [status] = await exited;
+        if (status !== 0) throw new Error(`detentd ended with status ${status}:\n${log}`);
+    };
+    t.after(stop);
+
+    for await (const line of createInterface(child.stdout)) {
+        const address = line.split(' ')[2];
+        return { address, stop, connect: (clientOptions) => open(t, address, clientOptions) };
+    }
+    throw new Error(`detentd did not start:\n${log}`);
+}
+
+async function open(t, address, options) {
+    const client = await connect(address, { reconnectTimeout: 20, ...options });
+    // Node.js 18 skips the later hooks if one throws, so this does not wait for its turn among them.
+    t.signal.addEventListener('abort', () => client.close());
+    t.after(() => client.close());
+    return client;
+}
+
+/** A network between clients and a server, for a test to break. */
+export async function startRelay(t, server) {
+    const sockets = new Set();
+    const listener = createServer({ noDelay: true }, (near) => {
+        relay.attempts++;
+        if (!relay.server) return near.destroy();
+        const [host, port] = relay.server.address.split(':');
+        const far = createConnection({ host, port, noDelay: true });
+        for (const [from, to] of [
+            [near, far],
+            [far, near],
+        ]) {
+            sockets.add(from);
+            from.on('data', (bytes) => from.muted || to.write(bytes));
+            from.on('close', () => from.muted || to.end());
+            from.on('error', () => undefined);
+        }
+        far.isFromServer = true;
+    });
+    await once(listener.listen(0, '127.0.0.1'), 'listening');
+
+    const relay = {
+        address: `127.0.0.1:${listener.address().port}`,
+        /** Where new connections go. Without one they are closed. */
+        server,
+        attempts: 0,
+        connect: (options) => open(t, relay.address, options),
+        /** Loses all that the server sends on the present connections. */
+        muteServer: () => sockets.forEach((socket) => (socket.muted = socket.isFromServer)),
+        cut: () => sockets.forEach((socket) => socket.destroy()),
+    };
+    t.after(() => {
+        relay.cut();
+        listener.close();
+    });
+    return relay;
+}
+
+export function ball(name, more = {}) {
+    return { name, shapes: [{ circle: { radius: 0.5 } }], ...more };
+}
+
+/** Resolves at the first snapshot after which the condition holds, or at once if it holds now. */
+export async function until(client, condition) {
+    if (!condition()) await client.next('snapshot', condition);
+}
