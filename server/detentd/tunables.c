@@ -10,7 +10,7 @@ typedef enum { COUNT, SECONDS } unit; // Seconds are kept as milliseconds.
 static const struct {
     const char *flag;
     unit unit;
-    size_t offset;
+    uint32_t offset;
     uint32_t usual, lowest, highest; // A world's limits have their usual values from the simulation.
     const char *help;
 } tunables[] = {

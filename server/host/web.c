@@ -36,7 +36,7 @@ static bool is_listed(const name_list *list, const char *name, size_t size) {
 }
 
 static bool is_address_of(const conn *link, const endpoint *named) {
-    endpoint local;
+    endpoint local = {0};
     if (getsockname(link->fd, &local.any, &(socklen_t){sizeof local}) != 0)
         return false;
     if (named->any.sa_family == AF_INET6)

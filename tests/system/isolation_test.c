@@ -15,8 +15,9 @@ static void create_heavy(stage *test) {
                             "{'x': 30, 'y': -1}, {'x': 30, 'y': 99}]}}]}]}}");
     for (int i = 0; i < 900; i++)
         wire_ask(test->backend,
-                 "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %g}, 'allowSleep': false, " BALL "}",
-                 i % 30, (i / 30) * 0.8);
+                 "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %de-1}, 'allowSleep': false, " BALL
+                 "}",
+                 i % 30, i / 30 * 8);
     wire_ask(test->backend, "'world': 'heavy', 'resume': {}");
 }
 
