@@ -59,6 +59,18 @@ test('a player resumes with its place, interest, subscription and telemetry', as
     assert.equal((await contact).bodyA, seat.id);
 });
 
+test('a subscription that allEvents added to is restored with both', async (t) => {
+    const { backend, client, outage } = await game(t);
+    await client.leave();
+    await client.request('subscribe', { topics: ['contacts'] }, lab);
+    await client.join('lab', { allEvents: true });
+    await outage();
+    const both = Promise.all([client.next('contact'), client.next('reached')]);
+    await backend.request('setTargetAngle', { body: 'far', angle: 0.5 }, lab);
+    await backend.request('spawn', ball('bullet', { position: { x: -2 }, velocity: { x: 10 } }), lab);
+    await both;
+});
+
 test('what was cancelled or refused is not restored', async (t) => {
     const { backend, client, world, outage } = await game(t);
     await client.request('subscribeTelemetry', { body: 'car' });

@@ -72,6 +72,7 @@ export class Session {
         if (!this.#mirror) return { resumed: false, error: undefined };
         const { name: world, player, resumeToken } = this.#mirror;
         const join = { ...this.#orders.join, asPlayer: player !== undefined, resumeToken };
+        if (this.#orders.beforeJoin) await this.#ask(connection, this.#orders.beforeJoin);
 
         let answer = await this.#ask(connection, { world, join });
         // The body that its area follows may have gone meanwhile, which is no reason to lose the place.

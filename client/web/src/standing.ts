@@ -8,6 +8,8 @@ import type { World } from './world.js';
 export class StandingOrders {
     /** With the latest interest. Undefined outside a world. */
     join: Init<Join> | undefined;
+    /** A subscription to the joined world that came first, and that `allEvents` therefore added to. */
+    beforeJoin: Request | undefined;
     readonly #events = new Map<string, Request>(); // by world
     readonly #telemetry = new Map<Ref | undefined, Request>(); // by body
 
@@ -19,10 +21,17 @@ export class StandingOrders {
         const { join, setInterest, subscribe, unsubscribe, subscribeTelemetry } = request;
         const world = request.world?.length ? request.world : (joined?.name ?? '');
         if (join) this.join = join;
+        if (join?.allEvents) {
+            this.beforeJoin = this.#events.get(world);
+            this.#events.delete(world);
+        }
         if (setInterest && this.join) this.join = { ...this.join, interest: setInterest };
         if (subscribe) this.#events.set(world, { world, subscribe });
         if (unsubscribe) this.#events.delete(world);
-        if (unsubscribe && this.join && world === joined?.name) this.join = { ...this.join, allEvents: false };
+        if ((subscribe ?? unsubscribe) && world === joined?.name) {
+            this.join = { ...this.join, allEvents: false };
+            this.beforeJoin = undefined;
+        }
         if (subscribeTelemetry) {
             const { body: ref, cancel } = subscribeTelemetry;
             const body = joined?.body(ref ?? 0)?.id ?? ref;
@@ -38,7 +47,7 @@ export class StandingOrders {
 
     /** Cancels what goes with being in the world. */
     leave(world: string): void {
-        this.join = undefined;
+        this.join = this.beforeJoin = undefined;
         this.#events.delete(world);
         this.#telemetry.clear();
     }
