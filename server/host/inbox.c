@@ -100,7 +100,8 @@ void inbox_direct(inbox *self, conn *destination) {
     self->destination = destination;
     self->home = destination ? destination->home : NULL;
     self->thread = pthread_self();
-    arrange_delivery(self);
+    if (destination && self->frames.size > 0) // Posted, they could be overtaken by the events of a member.
+        hand_over(self);
     uv_mutex_unlock(&self->lock);
 }
 

@@ -19,6 +19,20 @@ static bool would_block(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
+static void transmit(conn *self, outflow *bytes) {
+    struct iovec parts[OUTFLOW_PARTS];
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = outflow_peek(bytes, parts)};
+    if (message.msg_iovlen == 0)
+        return;
+    ssize_t sent = message.msg_iovlen == 1 ? send(self->fd, parts[0].iov_base, parts[0].iov_len, MSG_NOSIGNAL)
+                                           : sendmsg(self->fd, &message, MSG_NOSIGNAL);
+    if (sent < 0 && !would_block())
+        self->ended = self->broken = true;
+    self->blocked = sent != (ssize_t)outflow_size(bytes);
+    if (sent > 0)
+        outflow_pop(bytes, (size_t)sent);
+}
+
 static void unwrap(conn *self, const uint8_t *bytes, size_t size) {
     if (self->websocket)
         self->ended |= !websocket_receive(self->websocket, bytes, size, &self->in);
@@ -36,8 +50,8 @@ static void absorb(conn *self, const uint8_t *bytes, size_t size) {
     buffer_compact(&self->between, &(size_t){self->between.size});
     self->ended |= status != TLS_OPEN;
     if (status == TLS_FAILED) { // Only its alert can still be sent.
-        outflow_free(&self->out);
-        conn_flush(self);
+        if (!self->blocked)
+            transmit(self, &self->sealed);
         self->broken = true;
     }
 }
@@ -168,20 +182,6 @@ void conn_output_shared(conn *self, parcel *bytes) {
 size_t conn_unsent(const conn *self) {
     return outflow_size(&self->out) + outflow_size(&self->sealed) +
            (self->websocket ? websocket_answers_size(self->websocket) : 0);
-}
-
-static void transmit(conn *self, outflow *bytes) {
-    struct iovec parts[OUTFLOW_PARTS];
-    struct msghdr message = {.msg_iov = parts, .msg_iovlen = outflow_peek(bytes, parts)};
-    if (message.msg_iovlen == 0)
-        return;
-    ssize_t sent = message.msg_iovlen == 1 ? send(self->fd, parts[0].iov_base, parts[0].iov_len, MSG_NOSIGNAL)
-                                           : sendmsg(self->fd, &message, MSG_NOSIGNAL);
-    if (sent < 0 && !would_block())
-        self->ended = self->broken = true;
-    self->blocked = sent != (ssize_t)outflow_size(bytes);
-    if (sent > 0)
-        outflow_pop(bytes, (size_t)sent);
 }
 
 static void seal(conn *self, const uint8_t *bytes, size_t size) {

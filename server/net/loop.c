@@ -2,7 +2,7 @@
 
 #include "alloc.h"
 
-enum { TURN_NS = 1000000 }; // of deferred tasks; then a tick that has come due goes first
+enum { TURN_NS = 1000000 }; // of tasks; then a tick that has come due goes first
 
 void loop_run_deferred(loop *self) {
     task end_of_turn = {0};
@@ -69,15 +69,26 @@ void loop_post(loop *self, task *work) {
 }
 
 bool loop_run_posted(loop *self) {
+    task_queue due = TAILQ_HEAD_INITIALIZER(due);
     uv_mutex_lock(&self->lock);
-    task *work = TAILQ_FIRST(&self->posted);
-    TAILQ_INIT(&self->posted);
+    TAILQ_CONCAT(&due, &self->posted, link);
     uv_mutex_unlock(&self->lock);
+    if (TAILQ_EMPTY(&due))
+        return false;
 
-    bool any = work != NULL;
-    for (task *next; work; work = next) {
-        next = TAILQ_NEXT(work, link); // Running a task may free it or post it again.
+    uint64_t end = uv_hrtime() + TURN_NS;
+    do {
+        task *work = TAILQ_FIRST(&due);
+        TAILQ_REMOVE(&due, work, link); // Running a task may free it or post it again.
         work->run(work);
+    } while (!TAILQ_EMPTY(&due) && uv_hrtime() < end);
+
+    if (!TAILQ_EMPTY(&due)) { // They go back, ahead of any that have been posted since.
+        uv_mutex_lock(&self->lock);
+        TAILQ_CONCAT(&due, &self->posted, link);
+        TAILQ_CONCAT(&self->posted, &due, link);
+        uv_mutex_unlock(&self->lock);
+        uv_async_send(&self->wake);
     }
-    return any;
+    return true;
 }

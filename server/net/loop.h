@@ -13,14 +13,16 @@ typedef struct task {
     bool deferred;
 } task;
 
+typedef TAILQ_HEAD(task_queue, task) task_queue;
+
 typedef struct {
     uv_loop_t uv;
     uv_idle_t idle;
     uv_async_t wake;
-    TAILQ_HEAD(, task) deferred;
+    task_queue deferred;
     bool awaited;    // Someone is waiting on what the loop does, so it should not put off waking.
     uv_mutex_t lock; // guards `posted`
-    TAILQ_HEAD(, task) posted;
+    task_queue posted;
 } loop;
 
 // Returns 0 or a libuv error.
@@ -40,5 +42,5 @@ void loop_run_deferred(loop *self);
 // From any thread. Tasks run in the order posted.
 void loop_post(loop *self, task *work);
 
-// Runs what has been posted so far. Returns whether there was anything.
+// Runs what has been posted so far, or as much of it as fits in a turn. Returns whether there was anything.
 bool loop_run_posted(loop *self);

@@ -11,3 +11,4 @@ detent_test(soak_test LINK stage)
 # The sanitizer would hold on to 256 MB of what has been freed, and that would look like growth.
 set_tests_properties(soak_test PROPERTIES RUN_SERIAL TRUE ENVIRONMENT ASAN_OPTIONS=exitcode=99:quarantine_size_mb=1)
 detent_test(tls_test THREADED LINK client_test_support stage PkgConfig::openssl)
+detent_test(net_test LINK client_test_support host PkgConfig::openssl)
