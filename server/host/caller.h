@@ -7,7 +7,8 @@
 
 enum {
     // A connection is not read while this much of its requests awaits an answer. A request weighs
-    // one, plus one for each kilobyte. One that later requests must wait for weighs all of it.
+    // one, plus one for each kilobyte of it or of its likely answer. One that later requests must wait for
+    // weighs all of it.
     CALLER_MAX_WEIGHT = 1024,
 };
 

@@ -66,13 +66,29 @@ static void run_errand(task *work) {
     free(self);
 }
 
+// The answers to all the errands that are out may come at once, and must not count as a failure to read.
+static unsigned weigh_answer(const pb_client_message *message) {
+    enum { AREA_HITS = 1000, TARGETS = 100, PLAYERS = 1000 }; // when no other number is given
+    enum { ITEMS_PER_KILOBYTE = 16 };
+    uint32_t items = 0;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_QUERY)
+        items = PB_GET(message->query, max_hits,
+                       message->query->shape_case == PB_QUERY_SHAPE_RAY ? 1 : AREA_HITS);
+    else if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS)
+        items = PB_GET(message->get_targets, max_bodies, TARGETS);
+    else if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS)
+        items = PLAYERS;
+    return items / ITEMS_PER_KILOBYTE;
+}
+
 static bool send_errand(request *in, bool holds_up_the_rest, fault *why) {
     if (!check_world_is_named(in, why))
         return false;
     errand *job = alloc(sizeof *job);
     job->work.task.run = run_errand;
     message_encode(&job->message, &in->message->base);
-    unsigned weight = holds_up_the_rest ? CALLER_MAX_WEIGHT : 1 + (unsigned)(job->message.size >> 10);
+    unsigned weight = holds_up_the_rest ? CALLER_MAX_WEIGHT
+                                        : 1 + (unsigned)(job->message.size >> 10) + weigh_answer(in->message);
     in->caller = job->caller = caller_put_on_hold(in->caller, weight);
 
     const char *name = own_room(in) ? room_name(own_room(in)) : in->message->world;

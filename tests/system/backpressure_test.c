@@ -73,6 +73,27 @@ static void large_snapshots_do_not_count_as_unread_replies(void **state) {
     assert_int_equal(wire_ask(reader, "'ping': {}")->tick, 10);
 }
 
+// The answers come to 7 MB, and the server has time to make them all before any is read.
+static void large_answers_from_another_thread_wait_for_a_slow_reader(void **state) {
+    enum { BODIES = 1000, QUERIES = 100 };
+    stage *test = *state;
+    for (int i = 0; i < BODIES; i++)
+        wire_queue(test->backend,
+                   "'world': 'yard', 'spawn': {'name': 'x%063d', 'type': 'static', 'position': {'x': %d},"
+                   "'shapes': [{'circle': {'radius': 0.1}}]}",
+                   i, i);
+    wire_ask(test->backend, "'world': 'yard', 'ping': {}");
+    wire *slow = stage_open(test, SMALL_BUFFER);
+    wire_greet(slow);
+    const char *query = "'world': 'yard', 'query': {'circle': {'radius': 1000}}";
+    for (int i = 1; i < QUERIES; i++)
+        wire_queue(slow, "%s", query);
+    uint32_t last = wire_send(slow, "%s", query);
+    for (int i = 0; i < QUERIES; i++)
+        wire_ask(test->backend, "%s", query);
+    assert_int_equal(wire_reply(slow, last)->hits->n_hits, BODIES);
+}
+
 static void a_client_that_never_reads_its_events_is_dropped(void **state) {
     stage *test = *state;
     join_with_small_buffer(test, "'allEvents': true");
@@ -96,6 +117,7 @@ int main(void) {
         STAGE_TEST(a_stalled_reader_holds_up_nobody_in_a_running_world),
         STAGE_TEST(a_stalled_reader_misses_no_reply_or_event),
         STAGE_TEST(large_snapshots_do_not_count_as_unread_replies),
+        STAGE_TEST(large_answers_from_another_thread_wait_for_a_slow_reader),
         STAGE_TEST(a_client_that_never_reads_its_events_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
