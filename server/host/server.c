@@ -26,14 +26,7 @@ static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
 
 static void on_accept(listener *source, int fd) {
     server *self = CONTAINER_OF(source, server, listener);
-    session *client = session_open(&self->lobby, fd, ++self->clients_seen);
-    if (self->connections > self->max_connections) {
-        fault why;
-        fault_set(&why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                  "the server already has %zu connections (--max-connections, or the limit on descriptors)",
-                  self->max_connections);
-        session_close(client, &why);
-    }
+    session_open(&self->lobby, fd, ++self->clients_seen);
 }
 
 static void reload(server *self) {

@@ -13,6 +13,7 @@ enum {
     PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
     BURST_SECONDS = 10,        // A stalled network delivers what was sent over this long all at once.
     LINGER_MS = 2000,
+    SURPLUS_MS = 1000, // for a connection too many to show what it speaks
 
     // An honest message decodes to well under this. A crafted one could take far more, and as
     // much time, to decode.
@@ -90,6 +91,14 @@ static void expel(member *joined, fault *why) {
     session_close(CONTAINER_OF(joined, session, member), why);
 }
 
+static bool check_vacancy(const session *self, fault *why) {
+    return !self->surplus ||
+           fault_set(
+               why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+               "the server already has %zu connections (--max-connections, or the limit on descriptors)",
+               self->home->server->max_connections);
+}
+
 static void miss_deadline(session *self) {
     if (self->state == SESSION_CLOSING) {
         self->conn.broken = true;
@@ -100,17 +109,23 @@ static void miss_deadline(session *self) {
     if (self->state == SESSION_OPEN)
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s (--frame-timeout)",
                   options_of(self)->frame_timeout_ms / 1e3);
-    else
+    else if (check_vacancy(self, &why))
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s (--handshake-timeout)",
                   options_of(self)->handshake_timeout_ms / 1e3);
     session_close(self, &why);
 }
 
-// Counting patrols, not time, keeps a stall of the server's own from being blamed on its clients. One whose
-// requests are on hold is not being listened to.
+// A client whose requests are on hold is not being listened to. But a join is on hold until its snapshot can
+// be sent, and that may be waiting for the client itself.
+static bool is_kept_waiting(const session *self) {
+    return inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT &&
+           !(self->member.joining.inbox && self->conn.blocked);
+}
+
+// Counting patrols, not time, keeps a stall of the server's own from being blamed on its clients.
 static void listen_for_life(session *self) {
     uint32_t timeout_ms = options_of(self)->idle_timeout_ms;
-    bool excused = self->conn.lively || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT;
+    bool excused = self->conn.lively || is_kept_waiting(self);
     self->silence = excused ? 0 : self->silence + 1;
     self->reticence = self->conn.spoke ? 0 : self->reticence + 1;
     self->conn.lively = self->conn.spoke = false;
@@ -226,6 +241,8 @@ static progress handle_next(session *self) {
 
     frame next;
     fault why;
+    if (!check_vacancy(self, &why))
+        return close_for(self, &why);
     unsigned extras = conn_take_extras(&self->conn);
     if (extras > 0 && !spend_allowance(self, extras, &why))
         return close_for(self, &why);
@@ -347,16 +364,15 @@ static void before_read(conn *link) {
     sim_prefetch_for_input(self->member.hints.world, self->member.hints.seat);
 }
 
-session *session_open(worker *lobby, int fd, uint64_t client) {
+void session_open(worker *lobby, int fd, uint64_t client) {
     session *self = alloc(sizeof *self);
     conn_init(&self->conn, fd, serve);
     self->conn.before_read = before_read;
     self->home = lobby;
     self->inbox = inbox_create(client);
     self->member = (member){.conn = &self->conn, .client = client, .who = &self->who, .expel = expel};
-    self->deadline = now(self) + lobby->server->options.handshake_timeout_ms;
+    self->surplus = ++lobby->server->connections > lobby->server->max_connections;
+    self->deadline = now(self) + (self->surplus ? SURPLUS_MS : lobby->server->options.handshake_timeout_ms);
     self->arrival.run = on_arrival;
-    lobby->server->connections++;
     settle_in(self);
-    return self;
 }

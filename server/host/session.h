@@ -25,13 +25,14 @@ typedef struct session {
     double allowance;      // messages that it may still send
     uint64_t allowance_at; // ms on the loop's clock
     bool paid;             // for the next request
+    bool surplus;          // It is over the limit on connections, and will be told so in its own transport.
     identity who;
     task arrival;
     LIST_ENTRY(session) link;
 } session;
 
 // Takes ownership of the socket.
-session *session_open(worker *lobby, int fd, uint64_t client);
+void session_open(worker *lobby, int fd, uint64_t client);
 
 // Leaves the world and says goodbye. The session ends by itself afterwards.
 void session_close(session *self, fault *why);

@@ -111,6 +111,10 @@ static void a_frame_that_starts_as_http_or_tls_does_is_still_a_frame(void **stat
     }
 }
 
+static void a_full_server_is_still_healthy(void **state) {
+    assert_contains(fetch(*state, "GET /healthz HTTP/1.1\r\n" OWN), "200 OK");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_page_is_served_whole_and_may_load_nothing_else),
@@ -119,6 +123,7 @@ int main(void) {
         SECURE_TEST(with_a_secret_any_host_will_do_but_not_any_origin),
         STAGE_TEST(a_bad_request_is_told_so_and_closes_that_connection_alone),
         STAGE_TEST(a_frame_that_starts_as_http_or_tls_does_is_still_a_frame),
+        STAGE_TEST_WITH(a_full_server_is_still_healthy, "--max-connections", "1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

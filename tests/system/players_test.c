@@ -113,6 +113,19 @@ static void a_silent_client_is_asked_for_a_heartbeat_and_then_dropped(void **sta
     wire_ask(test->backend, "'listWorlds': {}");
 }
 
+// The answers fill the socket, so the join waits for a snapshot that cannot be sent.
+static void a_client_that_falls_silent_while_joining_does_not_keep_its_seat(void **state) {
+    stage *test = *state;
+    wire_ask(test->backend, "'world': 'yard', 'subscribe': {'topics': ['players']}");
+    wire *stalled = stage_open(test, 2048);
+    wire_greet(stalled);
+    for (int i = 0; i < 6000; i++)
+        wire_queue(stalled, "'ping': {'clientTime': 1000000000000}");
+    wire_send(stalled, "'world': 'yard', 'join': {'takeSeat': true}");
+    wire_expect(test->backend, "'event': {'playerJoined': {}}");
+    wire_expect(test->backend, "'event': {'playerLeft': {}}");
+}
+
 static void a_body_is_given_and_taken_away(void **state) {
     stage *test = *state;
     seated ann = take_seat(test, "ann");
@@ -205,6 +218,8 @@ int main(void) {
         SECURE_TEST(a_resume_replaces_a_connection_that_looks_alive_and_a_wrong_token_disturbs_nobody),
         SECURE_TEST(one_token_holds_one_seat),
         SECURE_TEST_WITH(a_silent_client_is_asked_for_a_heartbeat_and_then_dropped, "--idle-timeout", "2"),
+        STAGE_TEST_WITH(a_client_that_falls_silent_while_joining_does_not_keep_its_seat, "--idle-timeout",
+                        "2"),
         SECURE_TEST(a_body_is_given_and_taken_away),
         SECURE_TEST(a_kicked_player_is_told_why_and_cannot_resume),
         SECURE_TEST(messages_go_between_a_player_and_its_backend_and_to_nobody_else),

@@ -203,6 +203,12 @@ static void the_limits_are_those_of_any_connection(void **state) {
     assert_matches(next_message(client), "'goodbye': {'code': 'rateLimited'}");
 }
 
+static void a_connection_too_many_is_told_why_here_too(void **state) {
+    wire *client = connect_with(*state, HELLO, 0);
+    assert_matches(next_message(client), "'goodbye': {'code': 'limitExceeded'}");
+    expect_closing(client, 1008);
+}
+
 static void a_token_is_needed_here_too(void **state) {
     wire *client = connect_with(*state, HELLO, 0);
     assert_matches(next_message(client), "'goodbye': {'code': 'unauthenticated'}");
@@ -224,6 +230,7 @@ int main(void) {
         STAGE_TEST(a_closing_is_echoed_and_what_came_before_it_takes_effect),
         STAGE_TEST(a_frame_that_breaks_the_rules_closes_that_connection_alone),
         STAGE_TEST_WITH(the_limits_are_those_of_any_connection, "--max-rate", "50", "--frame-timeout", "0.2"),
+        STAGE_TEST_WITH(a_connection_too_many_is_told_why_here_too, "--max-connections", "1"),
         SECURE_TEST(a_token_is_needed_here_too),
         STAGE_TEST(a_server_that_stops_says_that_it_is_going_away),
     };
