@@ -234,6 +234,19 @@ static void tell_of_change(room *self, player *owner) {
         audience_set_seat(&self->audience, owner->member, owner->seat);
 }
 
+// An area that may follow only the client's own bodies stays where this one is, now that it is another's.
+static void stop_following(room *self, member *client, const sim_entity *body) {
+    interest wanted = client->reader.interest;
+    if (!membership_is_blinkered(self, client->who) || wanted.wanted.kind != SIM_AREA_FOLLOWS_BODY ||
+        wanted.wanted.followed != body->id)
+        return;
+    sim_state state = sim_body_state(body);
+    wanted.wanted.kind = SIM_AREA_FIXED;
+    wanted.wanted.followed = 0;
+    wanted.wanted.center = vec2_of(state.x, state.y);
+    audience_set_interest(&self->audience, client, &wanted);
+}
+
 bool membership_give(room *self, const pb_give_body *request, fault *why) {
     const sim_entity *body = sim_body_find(self->world, request->body, why);
     if (!body)
@@ -249,8 +262,10 @@ bool membership_give(room *self, const pb_give_body *request, fault *why) {
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "player", "a player can own at most %d bodies",
                          PLAYERS_MAX_BODIES);
     if (from) {
-        if (from->member)
+        if (from->member) {
             sim_vacate(self->world, body->id, from->member->client);
+            stop_following(self, from->member, body);
+        }
         players_take(&self->players, from, body->id);
         tell_of_change(self, from);
     }

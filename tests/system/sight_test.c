@@ -101,11 +101,24 @@ static void not_by_event(void **state) {
     assert_true(contacts > 0 && arrivals == 1);
 }
 
+static void not_by_an_area_that_follows_a_body_that_it_has_lost(void **state) {
+    stage *test = *state;
+    wire *player = enter(test, "'takeSeat': true");
+    wire_await(player, "'reply': {'joined': {}}");
+    wire_ask(test->backend, "'world': 'fog', 'giveBody': {'body': 'near', 'player': %ju}",
+             (uintmax_t)player->client_id);
+    wire_ask(player, "'setInterest': {'area': {'width': 8, 'height': 8, 'follow': 'near'}}");
+    wire_ask(test->backend, "'world': 'fog', 'giveBody': {'body': 'near'}");
+    wire_ask(test->backend, "'world': 'fog', 'teleport': {'body': 'near', 'position': {'x': -30}}");
+    assert_matches(wire_ask(player, "'query': {'circle': {'radius': 200}}")->hits,
+                   "'hits': [{'body': 1}, {'body': 5}]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SECURE_TEST(not_by_snapshot), SECURE_TEST(not_by_joining_without_a_seat),
         SECURE_TEST(not_by_query),    SECURE_TEST(not_by_naming_a_body_whether_or_not_it_exists),
-        SECURE_TEST(not_by_event),
+        SECURE_TEST(not_by_event),    SECURE_TEST(not_by_an_area_that_follows_a_body_that_it_has_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
