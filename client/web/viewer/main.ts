@@ -22,7 +22,7 @@ const targets = new Targets(session);
 const pilot = new Pilot(session, targets);
 const stage = new Stage(session, targets);
 const inspector = new Inspector(session, targets, pilot);
-const toolbar = new Toolbar(session, stage);
+const toolbar = new Toolbar(session, stage, targets);
 const worlds = new WorldList(session, workload);
 const hints = new HintBar();
 offerCreation(session);

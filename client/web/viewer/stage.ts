@@ -8,13 +8,14 @@ import { Pen } from './draw/pen.js';
 import { drawWorld } from './draw/world.js';
 import { between, length, type Point } from './geometry.js';
 import type { Session } from './session.js';
-import { bodyAt, fitAll, fitAtFirst } from './survey.js';
+import { bodyAt, fitAll, fitAtFirst, isLegible } from './survey.js';
 import type { Targets } from './targets.js';
 
 const DRAG = 4; // px that a press must move to be a drag and not a click
 const ZOOM_PER_PIXEL = 0.0015; // of the wheel's travel
 const PIXELS_PER_LINE = 30;
-const VEHICLE_REACH = 36; // px: how large a vehicle is shown, at the least, on taking its seat
+const SEAT_REACH = 16; // px: how large a seat is shown when the camera starts to follow it
+const VEHICLE_REACH = 36;
 
 export class Stage {
     readonly camera = new Camera();
@@ -70,16 +71,19 @@ export class Stage {
         this.framing = undefined;
         const quarry = world.bodies.get(this.followed);
         if (quarry) camera.chase(quarry.pose, seconds);
-        drawWorld(pen, world, { seat: session.seat, selected: session.selected, targets });
+        drawWorld(pen, world, world.body(session.selected), targets);
     }
 
+    /** A world that can be played from one view of it all is shown whole. In any other, the camera follows. */
     private frameSeat(world: World): void {
+        const { camera } = this;
         const { seat } = world;
         if (!seat) return;
-        if (seat.vehicleDefinition)
-            this.camera.scale = Math.max(this.camera.scale, VEHICLE_REACH / outlineOf(seat).reach);
-        this.follow(seat.id);
         this.canvas.focus();
+        fitAll(camera, world);
+        if (!seat.vehicleDefinition && isLegible(camera, seat)) return;
+        camera.scale = (seat.vehicleDefinition ? VEHICLE_REACH : SEAT_REACH) / outlineOf(seat).reach;
+        this.follow(seat.id);
     }
 
     private listen(): void {

@@ -2,36 +2,37 @@
 
 import type { World, WorldBody } from 'detent-client';
 import type { Camera } from './camera.js';
-import { outlineOf } from './draw/outline.js';
-import { between, Extent, length, toLocal, toWorld, type Point } from './geometry.js';
+import { includeBody, outlineOf } from './draw/outline.js';
+import { between, Extent, length, toLocal, type Point } from './geometry.js';
 
 const SLACK = 8; // px by which a click may miss
 const LEGIBLE = 4; // px of reach
+const ROOM_TO_ROAM = 0.85; // of the scale, where no scenery says how far bodies will go
 
 function moves(body: WorldBody): boolean {
     return body.definition.type !== 'static';
 }
 
-function extentOf(bodies: Iterable<WorldBody>): Extent {
-    const extent = new Extent();
-    for (const body of bodies) {
-        for (const disc of outlineOf(body).discs) extent.include(toWorld(body.pose, disc), disc.radius);
-    }
-    return extent;
-}
-
-export function fitAll(camera: Camera, { bodies, pendulums }: World): void {
-    const extent = extentOf(bodies.values());
+function fit(camera: Camera, bodies: WorldBody[], { pendulums }: World): void {
+    const extent = bodies.reduce(includeBody, new Extent());
     for (const { anchor } of pendulums.values()) if (anchor) extent.include(anchor);
     camera.fit(extent);
+    if (bodies.every(moves)) camera.scale *= ROOM_TO_ROAM;
 }
 
-/** Shows everything, unless that would leave all that moves too small to see. */
+export function fitAll(camera: Camera, world: World): void {
+    fit(camera, [...world.bodies.values()], world);
+}
+
+export function isLegible(camera: Camera, body: WorldBody): boolean {
+    return outlineOf(body).reach * camera.scale >= LEGIBLE;
+}
+
+/** Shows everything, unless that would leave most of what moves too small to see. */
 export function fitAtFirst(camera: Camera, world: World): void {
     fitAll(camera, world);
     const movers = [...world.bodies.values()].filter(moves);
-    const tiny = (body: WorldBody) => outlineOf(body).reach * camera.scale < LEGIBLE;
-    if (movers.length > 0 && movers.every(tiny)) camera.fit(extentOf(movers));
+    if (2 * movers.filter((body) => isLegible(camera, body)).length < movers.length) fit(camera, movers, world);
 }
 
 /** Of the bodies at a point, returns the smallest, which is the hardest to pick any other way. */

@@ -48,6 +48,10 @@ export class Targets {
         this.selected = body && this.mayAsk ? { body, targets: (await this.list(body))[0] } : undefined;
     }
 
+    get all(): BodyTargets[] {
+        return [...this.polled.values()];
+    }
+
     of(body: number): BodyTargets | undefined {
         if (this.session.role === 'player') return body === this.session.seat ? this.sent : undefined;
         return body === this.selected?.body ? this.selected.targets : this.polled.get(body);

@@ -9,19 +9,20 @@ const SPECK = 3; // px of reach, below which a body is drawn as a dot of this si
 const LINE = 1.25; // px
 
 function drawSpeck(pen: Pen, paint: Paint): void {
-    const side = 1.6 * SPECK * pen.pixel;
+    pen.context.beginPath();
+    pen.context.arc(0, 0, SPECK * pen.pixel, 0, 2 * Math.PI);
     pen.context.fillStyle = paint.line;
-    pen.context.fillRect(-side / 2, -side / 2, side, side);
+    pen.context.fill();
 }
 
 /** Setting a colour costs as much as drawing, so each is set only when it changes. */
-export function drawBodies(pen: Pen, bodies: WorldBody[], seat: number): void {
+export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | undefined): void {
     const { context } = pen;
     let loaded: Paint | undefined;
     context.lineWidth = LINE * pen.pixel;
     for (const body of bodies) {
         const outline = outlineOf(body);
-        const ownPaint = body.id === seat ? paints.own : outline.paint;
+        const ownPaint = body === seat ? paints.own : outline.paint;
         pen.enter(body.pose);
         context.globalAlpha = body.asleep && outline.paint !== paints.static ? ASLEEP_OPACITY : 1;
         if (outline.reach < SPECK * pen.pixel) {
@@ -29,9 +30,10 @@ export function drawBodies(pen: Pen, bodies: WorldBody[], seat: number): void {
             loaded = undefined;
             continue;
         }
-        for (const { path, filled, paint = ownPaint } of outline.parts) {
+        for (const { path, filled, earth, paint = ownPaint } of outline.parts) {
             if (paint !== loaded) [context.fillStyle, context.strokeStyle] = [paint.fill, paint.line];
             loaded = paint;
+            if (earth) context.fill(earth);
             if (filled) context.fill(path);
             context.stroke(path);
         }

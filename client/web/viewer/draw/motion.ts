@@ -9,8 +9,9 @@ import type { Pen } from './pen.js';
 
 const ARROW_TIME = 0.5; // s: an arrow ends where the body would be by then
 const DIAL_GAP = 9; // px from the body to its dial
-const ACTUAL = { color: colors.actual };
-const TARGET = { color: colors.target, width: 3.5 };
+const ACTUAL = { color: colors.actual, width: 2 };
+const TARGET = { color: colors.target, width: 3 };
+const TARGET_ARROW = { color: colors.target, width: 2, dashed: true };
 
 /** A ring round the body, with a mark for the target and a needle for the heading. */
 function drawDial(pen: Pen, body: WorldBody, wanted: number): void {
@@ -21,8 +22,8 @@ function drawDial(pen: Pen, body: WorldBody, wanted: number): void {
     const from = pose.angle + Math.min(error, 0);
     pen.arc(pose, radius, 0, 2 * Math.PI, { color: colors.axis, width: 1 });
     pen.arc(pose, radius, from, from + Math.abs(error), { color: colors.target });
-    pen.line([on(wanted, -2), on(wanted, 6)], TARGET);
-    pen.line([on(pose.angle, -DIAL_GAP), on(pose.angle, 2)], ACTUAL);
+    pen.line([on(wanted, 1), on(wanted, 6)], TARGET);
+    pen.line([on(pose.angle, -DIAL_GAP), on(pose.angle, -1)], ACTUAL);
 }
 
 export function drawMotion(pen: Pen, body: WorldBody, targets: BodyTargets | undefined): void {
@@ -35,6 +36,6 @@ export function drawMotion(pen: Pen, body: WorldBody, targets: BodyTargets | und
         pen.line([body.pose, position], { color: colors.target, width: 1, dashed: true });
         pen.cross(position, 5, colors.target);
     }
-    if (velocity) pen.arrow(center, along(center, velocity, ARROW_TIME), TARGET);
     pen.arrow(center, along(center, body.velocity, ARROW_TIME), ACTUAL);
+    if (velocity) pen.arrow(center, along(center, velocity, ARROW_TIME), TARGET_ARROW);
 }

@@ -1,7 +1,7 @@
 // A body's shapes as paths in its own coordinates, made once for each definition.
 
-import type { Body, Shape, WorldBody } from 'detent-client';
-import { length, ORIGIN, toWorld, type Point } from '../geometry.js';
+import type { Body, Chain, Shape, WorldBody } from 'detent-client';
+import { Extent, length, ORIGIN, toWorld, type Point } from '../geometry.js';
 import { paints, type Paint } from './palette.js';
 
 export interface Part {
@@ -10,6 +10,8 @@ export interface Part {
     readonly filled: boolean;
     /** In place of the body's. */
     readonly paint: Paint | undefined;
+    /** What is under a chain that bodies stand on. */
+    readonly earth: Path2D | undefined;
 }
 
 /** A corner or a circle. Together they bound the body. */
@@ -26,6 +28,7 @@ export interface Outline {
 }
 
 const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
+const EARTH_DEPTH = 0.06; // of the chain's width
 const ICY = 0.5; // of the usual grip
 
 function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
@@ -51,12 +54,24 @@ function pathThrough(discs: Disc[], closed: boolean, spoke: boolean): Path2D {
     return path;
 }
 
+/** Terrain is a chain that never turns back, and stops bodies only from above. */
+function earthUnder({ vertices, side, loop }: Chain): Path2D | undefined {
+    const points = side === 'left' ? vertices : side === 'right' ? [...vertices].reverse() : [];
+    if (loop || points.length === 0 || points.some(({ x }, i) => x < (points[i - 1]?.x ?? x))) return undefined;
+    const { left, right, bottom } = points.reduce((extent, point) => extent.include(point), new Extent());
+    const y = bottom - EARTH_DEPTH * (right - left);
+    const path = new Path2D();
+    for (const point of [...points, { x: right, y }, { x: left, y }]) path.lineTo(point.x, point.y);
+    return path;
+}
+
 /** A circle that can turn has a spoke, to show its angle. */
 function partOf(shape: Shape, turns: boolean): Part {
     const { chain, segment, sensor, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
-    return { path: pathThrough(discsOf(shape), filled || chain?.loop === true, turns), filled, paint };
+    const path = pathThrough(discsOf(shape), filled || chain?.loop === true, turns);
+    return { path, filled, paint, earth: chain && earthUnder(chain) };
 }
 
 function trace({ shapes, seat, type, fixedRotation }: Body): Outline {
@@ -76,4 +91,10 @@ export function outlineOf({ definition }: WorldBody): Outline {
     let outline = outlines.get(definition);
     if (!outline) outlines.set(definition, (outline = trace(definition)));
     return outline;
+}
+
+/** Grows the extent to hold the body where it is shown. */
+export function includeBody(extent: Extent, body: WorldBody): Extent {
+    for (const disc of outlineOf(body).discs) extent.include(toWorld(body.pose, disc), disc.radius);
+    return extent;
 }

@@ -10,7 +10,7 @@ export const colors = {
     grid: '#151b24',
     axis: '#222b38',
     label: '#8a96a8',
-    actual: '#8cc4ff',
+    actual: '#6cb4ff',
     target: '#ffb454',
     selection: '#ffffff',
     joint: '#c3a6ff',
@@ -18,7 +18,7 @@ export const colors = {
 } as const;
 
 export const paints = {
-    static: { fill: '#222a36', line: '#5d6b80' },
+    static: { fill: '#1b222d', line: '#66758c' },
     sensor: { fill: '#4fd6e014', line: '#4fb6c0' },
     slippery: { fill: '#a5e3ff26', line: '#a5e3ff' },
     kinematic: { fill: '#382c55', line: '#b394f5' },

@@ -10,7 +10,7 @@ export interface Stroke {
     dashed?: boolean;
 }
 
-const DASHES = [4, 5]; // px
+const DASHES = [3, 6]; // px
 const ARROWHEAD = 7; // px
 
 export class Pen {

@@ -1,42 +1,39 @@
 // A vehicle's wheels, and from above a chevron that shows which way it faces.
 
-import type { WorldBody } from 'detent-client';
+import type { Pose, WheelPose, WorldBody } from 'detent-client';
 import { toWorld } from '../geometry.js';
-import { paints } from './palette.js';
+import { ASLEEP_OPACITY, paints } from './palette.js';
 import type { Pen } from './pen.js';
 
+const LEAST_RADIUS = 1.5; // px
 const TYRE_WIDTH = 0.75; // of its radius
 
-function finish(pen: Pen, fill: string, line: string): void {
-    Object.assign(pen.context, { fillStyle: fill, strokeStyle: line, lineWidth: pen.pixel });
-    pen.context.fill();
-    pen.context.stroke();
-    pen.context.beginPath();
+function drawTyre(pen: Pen, pose: Pose, wheel: WheelPose, radius: number, fromTheSide: boolean): void {
+    const { context } = pen;
+    pen.enter({ ...toWorld(pose, wheel), angle: pose.angle + (fromTheSide ? -wheel.roll : wheel.steer) });
+    context.beginPath();
+    if (fromTheSide) {
+        context.arc(0, 0, radius, 0, 2 * Math.PI);
+        context.lineTo(-radius, 0);
+    } else {
+        context.rect(-radius, (-radius * TYRE_WIDTH) / 2, 2 * radius, radius * TYRE_WIDTH);
+    }
+    Object.assign(context, { fillStyle: paints.tyre.fill, strokeStyle: paints.tyre.line, lineWidth: pen.pixel });
+    context.fill();
+    context.stroke();
+    pen.leave();
 }
 
-export function drawWheels(pen: Pen, { pose, vehicleDefinition: spec }: WorldBody): void {
-    if (!spec) return;
-    const { context } = pen;
-    const radius = spec.wheels?.radius ?? 0;
-    const fromTheSide = spec.view === 'side';
-    if (radius < pen.pixel) return;
+function drawChevron(pen: Pen, pose: Pose, size: number): void {
+    const corners = [-size, 0, size].map((y) => toWorld(pose, { x: size - Math.abs(y), y }));
+    pen.line(corners, { color: paints.tyre.line, width: 1 });
+}
 
-    context.beginPath();
-    for (const wheel of pose.wheels) {
-        const hub = toWorld(pose, wheel);
-        pen.enter({ ...hub, angle: pose.angle + (fromTheSide ? -wheel.roll : wheel.steer) });
-        if (fromTheSide) {
-            context.arc(0, 0, radius, 0, 2 * Math.PI);
-            context.lineTo(-radius, 0);
-        } else {
-            context.rect(-radius, (-radius * TYRE_WIDTH) / 2, 2 * radius, radius * TYRE_WIDTH);
-        }
-        finish(pen, paints.tyre.fill, paints.tyre.line);
-    }
-    pen.leave();
-
-    if (fromTheSide) return;
-    const size = (spec.chassis?.width ?? 0) / 4;
-    const chevron = [{ x: 0, y: size }, { x: size, y: 0 }, { x: 0, y: -size }];
-    pen.line(chevron.map((corner) => toWorld(pose, corner)), { color: paints.tyre.line, width: 1 });
+export function drawWheels(pen: Pen, { pose, asleep, vehicleDefinition: spec }: WorldBody): void {
+    const radius = spec?.wheels?.radius ?? 0;
+    if (!spec || radius < LEAST_RADIUS * pen.pixel) return;
+    pen.context.globalAlpha = asleep ? ASLEEP_OPACITY : 1;
+    for (const wheel of pose.wheels) drawTyre(pen, pose, wheel, radius, spec.view === 'side');
+    if (spec.view !== 'side') drawChevron(pen, pose, (spec.chassis?.width ?? 0) / 4);
+    pen.context.globalAlpha = 1;
 }

@@ -1,34 +1,24 @@
 // One frame of a world, from the back to the front.
 
 import type { World, WorldBody } from 'detent-client';
-import type { Targets } from '../targets.js';
+import { wantedAngle, type Targets } from '../targets.js';
 import { drawBodies, drawSelection } from './bodies.js';
 import { drawGrid, drawRuler } from './grid.js';
 import { drawJoints } from './joints.js';
+import { drawLabels, type Label } from './labels.js';
 import { drawMotion } from './motion.js';
 import { outlineOf } from './outline.js';
 import { colors, paints } from './palette.js';
 import type { Pen } from './pen.js';
 import { drawWheels } from './wheels.js';
 
-const MOST_LABELS = 24; // With more bodies in view, only those that matter to the user are named.
-const LABEL_GAP = 17; // px
-const LONGEST_LABEL = 24;
+const MOST_LABELS = 24; // With more in view, only the user's seat and the selected body are named.
 
-export interface Emphasis {
-    seat: number;
-    selected: number;
-    targets: Targets;
+function isSurface(body: WorldBody): boolean {
+    return outlineOf(body).parts.some(({ paint }) => paint);
 }
 
-function drawLabel(pen: Pen, body: WorldBody, color: string, gap: number): void {
-    const { name, pose } = body;
-    const { x, y } = pen.camera.toScreen(pose);
-    const below = y + outlineOf(body).reach / pen.pixel + gap;
-    pen.text(name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL)}…` : name, { x, y: below }, color, 'center');
-}
-
-export function drawWorld(pen: Pen, world: World, { seat, selected, targets }: Emphasis): void {
+export function drawWorld(pen: Pen, world: World, selected: WorldBody | undefined, targets: Targets): void {
     const { visible } = pen.camera;
     const scenery: WorldBody[] = [];
     const movers: WorldBody[] = [];
@@ -38,18 +28,23 @@ export function drawWorld(pen: Pen, world: World, { seat, selected, targets }: E
     }
 
     drawGrid(pen);
-    drawBodies(pen, scenery, seat);
-    drawBodies(pen, movers, seat);
-    const chosen = world.bodies.get(selected);
-    if (chosen) drawSelection(pen, chosen);
+    drawBodies(pen, scenery, world.seat);
+    drawBodies(pen, movers, world.seat);
+    if (selected) drawSelection(pen, selected);
     for (const body of movers) drawWheels(pen, body);
     drawJoints(pen, world);
     for (const body of movers) {
         const wanted = targets.of(body.id);
-        if (wanted || body.id === selected) drawMotion(pen, body, wanted);
-        const emphasis = body.id === seat ? paints.own.line : body.id === selected ? colors.selection : undefined;
-        if (emphasis || movers.length <= MOST_LABELS)
-            drawLabel(pen, body, emphasis ?? colors.label, wanted?.targetAngle ? LABEL_GAP + 12 : LABEL_GAP);
+        if (wanted || body === selected) drawMotion(pen, body, wanted);
     }
+
+    const label = (body: WorldBody | undefined, color: string): Label[] =>
+        body ? [{ body, color, hasDial: wantedAngle(targets.of(body.id)) !== undefined }] : [];
+    const others = [...movers, ...scenery.filter(isSurface)];
+    drawLabels(pen, [
+        ...label(world.seat, paints.own.line),
+        ...label(selected, colors.selection),
+        ...(others.length > MOST_LABELS ? [] : others.flatMap((body) => label(body, colors.label))),
+    ]);
     drawRuler(pen);
 }

@@ -12,7 +12,8 @@ export interface Chart extends Scale {
 
 const ANGLE: Chart = {
     title: 'Angle',
-    format: (value) => `${fixed(value * DEGREES, 1)}°`,
+    unit: '°',
+    format: (value) => fixed(value * DEGREES, 0),
     span: 10 / DEGREES,
     period: 2 * Math.PI,
     read: (body, targets) => ({ actual: body.angle, target: wantedAngle(targets) }),
@@ -20,14 +21,16 @@ const ANGLE: Chart = {
 
 const SPIN: Chart = {
     title: 'Spin',
-    format: (value) => `${fixed(value, 2)} rad/s`,
+    unit: ' rad/s',
+    format: (value) => fixed(value, 1),
     span: 1,
     read: (body, targets) => ({ actual: body.angularVelocity, target: targets?.targetAngle?.angularVelocity }),
 };
 
 const SPEED: Chart = {
     title: 'Speed',
-    format: (value) => `${fixed(value, 1)} m/s`,
+    unit: ' m/s',
+    format: (value) => fixed(value, 1),
     span: 1,
     read(body, targets) {
         const wanted = wantedVelocity(targets, body.angle);
@@ -37,13 +40,15 @@ const SPEED: Chart = {
 
 const REVS: Chart = {
     title: 'Revs',
-    format: (value) => `${fixed(value * RPM, 0)} rpm`,
+    unit: ' rpm',
+    format: (value) => fixed(value * RPM, 0),
     span: 1000 / RPM,
     read: (body) => ({ actual: body.vehicle?.engineSpeed ?? 0 }),
 };
 
 const GEAR: Chart = {
     title: 'Gear',
+    unit: '',
     format: gearName,
     span: 3,
     read: (body) => ({ actual: body.vehicle?.gear ?? 0 }),

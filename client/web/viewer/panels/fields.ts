@@ -87,7 +87,7 @@ export function angleFields(given: Circumstances): Field<SetTargetAngle>[] {
         { ...field('lookAhead', 'Look ahead', 's'), isShown: looksAhead },
         { ...field('change', 'Change', 'rad/s'), isShown: hasChange },
         maxSpeed,
-        field('maxAcceleration', 'Max acceleration', 'rad/s²'),
+        field('maxAcceleration', 'Max accel.', 'rad/s²'),
         field('maxTorque', 'Max torque', 'N·m'),
     ];
 }
@@ -97,7 +97,7 @@ function linearLimits<T extends SetTargetVelocity | SetTargetPosition>({ isVehic
         number<T>(key as Keys<T, number>, label, unit);
     return [
         field('maxSpeed', 'Max speed', 'm/s'),
-        field('maxAcceleration', 'Max acceleration', 'm/s²'),
+        field('maxAcceleration', 'Max accel.', 'm/s²'),
         ...(isVehicle ? [] : [field('maxForce', 'Max force', 'N')]),
     ];
 }

@@ -5,9 +5,12 @@ import { colors, FONT } from '../draw/palette.js';
 
 const WINDOW = 8; // s
 const PADDING = 7; // px
+const GUTTER = 46; // px, for the scale
+const DASHES = { actual: [], target: [3, 5] };
 
 export interface Scale {
     title: string;
+    unit: string;
     format(value: number): string;
     /** The least range to show, so that rounding does not look like motion. */
     span: number;
@@ -50,13 +53,14 @@ export class Plot {
         const { clientWidth: width, clientHeight: height } = this.canvas;
         const context = prepareCanvas(this.canvas, width, height);
         const [low, high] = this.range();
-        const across = (time: number) => (width - 2) * (1 - (latest.time - time) / WINDOW);
+        const across = (time: number) => width - 4 - ((width - 4 - GUTTER) * (latest.time - time)) / WINDOW;
         const down = (value: number) => PADDING + ((height - 2 * PADDING) * (high - value)) / (high - low);
 
         context.fillStyle = colors.axis;
-        context.fillRect(0, Math.round(down(0)), width, 1);
-        for (const [series, thickness] of [['target', 3], ['actual', 1.5]] as const) {
-            Object.assign(context, { strokeStyle: colors[series], lineWidth: thickness });
+        context.fillRect(GUTTER, Math.round(down(0)), width, 1);
+        for (const series of ['actual', 'target'] as const) {
+            Object.assign(context, { strokeStyle: colors[series], lineWidth: 1.5 });
+            context.setLineDash(DASHES[series]);
             context.beginPath();
             let last: number | undefined;
             for (const { time, [series]: value } of this.samples) {
@@ -66,14 +70,12 @@ export class Plot {
             }
             context.stroke();
         }
-        Object.assign(context, { font: FONT, fillStyle: colors.label, strokeStyle: colors.back, lineWidth: 4 });
-        for (const [value, y] of [[high, 13], [low, height - 5]] as const) {
-            context.strokeText(this.scale.format(value), 6, y);
-            context.fillText(this.scale.format(value), 6, y);
-        }
+        Object.assign(context, { font: FONT, fillStyle: colors.label, textAlign: 'right', textBaseline: 'middle' });
+        for (const value of [low, high]) context.fillText(this.scale.format(value), GUTTER - 5, down(value));
 
-        setText(this.actual, this.scale.format(latest.actual));
-        setText(this.target, latest.target === undefined ? '' : `target ${this.scale.format(latest.target)}`);
+        const caption = (value: number) => this.scale.format(value) + this.scale.unit;
+        setText(this.actual, caption(latest.actual));
+        setText(this.target, latest.target === undefined ? '' : `target ${caption(latest.target)}`);
     }
 
     private joins(last: number | undefined, value: number): boolean {

@@ -1,10 +1,12 @@
-// The bar over the canvas, and the keys that do the same.
+// The bar over the canvas.
 
 import type { Answer, Client } from 'detent-client';
 import { element, find, isSpokenFor, setText } from '../dom.js';
 import type { Point } from '../geometry.js';
 import type { Session } from '../session.js';
 import type { Stage } from '../stage.js';
+import type { Targets } from '../targets.js';
+import { actionsFor, type Action } from './actions.js';
 import { attempt } from './toasts.js';
 
 const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer>> = {
@@ -15,72 +17,6 @@ const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer
         client.request('spawnVehicle', { position, seat: true, view: client.world?.gravity.y ? 'side' : 'topDown' }),
 };
 
-interface Action {
-    button: HTMLButtonElement;
-    key?: string;
-    isOffered(): boolean;
-    isPossible(): boolean;
-    label?(): string;
-    run(): void;
-}
-
-function actionsFor(session: Session, stage: Stage): Action[] {
-    const button = (id: string) => find(id, HTMLButtonElement);
-    const isBackend = () => session.role === 'backend';
-    const isPaused = () => session.world?.paused === true;
-    const quarry = () => session.selected || session.seat;
-    const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
-    return [
-        {
-            button: button('seat'),
-            isOffered: () => session.role !== 'spectator',
-            isPossible: () => (session.listing?.seats ?? 0) > 0,
-            label: () => (session.seat ? 'Leave the seat' : chosenSeat() ? 'Take this seat' : 'Take a seat'),
-            run() {
-                const join = session.seat ? {} : { takeSeat: !chosenSeat(), seat: chosenSeat() };
-                if (session.world) attempt(session.enter(session.world.name, join));
-            },
-        },
-        {
-            button: button('pause'),
-            key: 'p',
-            isOffered: isBackend,
-            isPossible: () => true,
-            label: () => (isPaused() ? 'Resume' : 'Pause'),
-            run() {
-                attempt(session.client.request(isPaused() ? 'resume' : 'pause'));
-            },
-        },
-        {
-            button: button('step'),
-            key: '.',
-            isOffered: isBackend,
-            isPossible: isPaused,
-            run() {
-                attempt(session.client.request('step'));
-            },
-        },
-        {
-            button: button('follow'),
-            key: 'f',
-            isOffered: () => true,
-            isPossible: () => stage.followed !== 0 || quarry() !== 0,
-            run() {
-                stage.follow(stage.followed ? 0 : quarry());
-            },
-        },
-        {
-            button: button('fit'),
-            key: '0',
-            isOffered: () => true,
-            isPossible: () => true,
-            run() {
-                stage.fit();
-            },
-        },
-    ];
-}
-
 export class Toolbar {
     private readonly spawn = find('spawn', HTMLSelectElement);
     private readonly actions: Action[];
@@ -88,8 +24,9 @@ export class Toolbar {
     constructor(
         private readonly session: Session,
         private readonly stage: Stage,
+        targets: Targets,
     ) {
-        this.actions = actionsFor(session, stage);
+        this.actions = actionsFor(session, stage, targets);
         for (const action of this.actions) {
             action.button.addEventListener('click', () => {
                 action.run();

@@ -1,0 +1,93 @@
+// What each of the toolbar's buttons does, and when.
+
+import type { Command, Init } from 'detent-client';
+import { find } from '../dom.js';
+import type { Session } from '../session.js';
+import type { Stage } from '../stage.js';
+import type { Targets } from '../targets.js';
+import { attempt } from './toasts.js';
+
+const FURTHER = (2 * Math.PI) / 3; // rad
+
+export interface Action {
+    button: HTMLButtonElement;
+    key?: string;
+    isOffered(): boolean;
+    isPossible(): boolean;
+    label?(): string;
+    run(): void;
+}
+
+/** The commands that give new target angles to all that hold one, so that their methods can be compared. */
+function furtherTurns({ world }: Session, targets: Targets): Init<Command>[] {
+    return targets.all.flatMap(({ body, targetAngle }) => {
+        if (targetAngle?.angle === undefined || world?.body(body)?.definition.seat !== false) return [];
+        return [{ setTargetAngle: { ...targetAngle, body, angle: targetAngle.angle + FURTHER } }];
+    });
+}
+
+export function actionsFor(session: Session, stage: Stage, targets: Targets): Action[] {
+    const button = (id: string) => find(id, HTMLButtonElement);
+    const isBackend = () => session.role === 'backend';
+    const isPaused = () => session.world?.paused === true;
+    const quarry = () => session.selected || session.seat;
+    const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
+    return [
+        {
+            button: button('seat'),
+            isOffered: () => session.role !== 'spectator',
+            isPossible: () => (session.listing?.seats ?? 0) > 0,
+            label: () => (session.seat ? 'Leave the seat' : chosenSeat() ? 'Take this seat' : 'Take a seat'),
+            run() {
+                const join = session.seat ? {} : { takeSeat: !chosenSeat(), seat: chosenSeat() };
+                if (session.world) attempt(session.enter(session.world.name, join));
+            },
+        },
+        {
+            button: button('pause'),
+            key: 'p',
+            isOffered: isBackend,
+            isPossible: () => true,
+            label: () => (isPaused() ? 'Resume' : 'Pause'),
+            run() {
+                attempt(session.client.request(isPaused() ? 'resume' : 'pause'));
+            },
+        },
+        {
+            button: button('step'),
+            key: '.',
+            isOffered: isBackend,
+            isPossible: isPaused,
+            run() {
+                attempt(session.client.request('step'));
+            },
+        },
+        {
+            button: button('turn'),
+            key: 't',
+            isOffered: () => isBackend() && furtherTurns(session, targets).length > 1,
+            isPossible: () => true,
+            run() {
+                attempt(session.client.request('batch', { commands: furtherTurns(session, targets) }));
+            },
+        },
+        {
+            button: button('follow'),
+            key: 'f',
+            isOffered: () => true,
+            isPossible: () => stage.followed !== 0 || quarry() !== 0,
+            run() {
+                stage.follow(stage.followed ? 0 : quarry());
+            },
+        },
+        {
+            button: button('fit'),
+            key: '0',
+            isOffered: () => true,
+            isPossible: () => true,
+            run() {
+                stage.fit();
+            },
+        },
+    ];
+}

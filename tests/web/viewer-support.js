@@ -1,0 +1,74 @@
+// The viewer in a real Chromium, and ways to wait for what it does.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+export function launchChromium() {
+    const places = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+    const executablePath = places.find(existsSync);
+    if (!executablePath) throw new Error('there is no chromium on the PATH');
+    return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** Opens the page that a server or a relay serves. The test fails if it throws, or breaks its security policy. */
+export async function openViewer(t, browser, { address }, hash = '') {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 480 } });
+    const troubles = [];
+    page.on('pageerror', (error) => troubles.push(error.stack));
+    page.on('console', (line) => line.text().includes('Content Security Policy') && troubles.push(line.text()));
+    page.addresses = [];
+    page.on('request', (request) => page.addresses.push(request.url()));
+    page.on('websocket', (socket) => page.addresses.push(socket.url()));
+    t.after(async () => {
+        await page.close();
+        assert.deepEqual(troubles, []);
+    });
+    await page.goto(`http://${address}/${hash}`);
+    return page;
+}
+
+/** Waits for an element to show some text. */
+export function shows(page, selector, hasText) {
+    return page.locator(selector, { hasText }).first().waitFor();
+}
+
+/** Waits for the curtain to be in a state. In `connected` it is hidden. */
+export function reaches(page, state) {
+    return page.locator(`#curtain[data-state=${state}]`).waitFor({ state: state === 'connected' ? 'attached' : 'visible' });
+}
+
+/** Waits until the keys are the seat's, which is from the frame in which it is selected. */
+export async function takeSeat(page) {
+    await page.getByRole('button', { name: 'Take a seat' }).click();
+    await shows(page, '#seat', 'Leave the seat');
+    await page.locator('#inspector').waitFor();
+}
+
+/** A place on the page, in pixels right of the canvas's centre and above it. */
+export async function fromCenter(page, right = 0, up = 0) {
+    const { x, y, width, height } = await page.locator('#canvas').boundingBox();
+    return [x + width / 2 + right, y + height / 2 - up];
+}
+
+export async function dropFile(page, name, text) {
+    const dataTransfer = await page.evaluateHandle(
+        (file) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([file.text], file.name));
+            return transfer;
+        },
+        { name, text },
+    );
+    await page.dispatchEvent('#canvas', 'drop', { dataTransfer });
+}
+
+/** Asks after each snapshot of a running world, until the answer passes the test. Returns that answer. */
+export async function askUntil(client, request, message, passes) {
+    for (;;) {
+        const answer = await client.request(request, message);
+        if (passes(answer)) return answer;
+        await client.next('snapshot');
+    }
+}

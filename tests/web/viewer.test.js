@@ -1,0 +1,242 @@
+// The viewer, used with keys and a mouse. A client of the test's own reads the server's state.
+
+import assert from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { after, before } from 'node:test';
+import { ball, runDetent, scratchFolder, startRelay, startServer, test, until } from './client-support.js';
+import {
+    askUntil,
+    dropFile,
+    fromCenter,
+    launchChromium,
+    openViewer,
+    reaches,
+    shows,
+    takeSeat,
+} from './viewer-support.js';
+
+const HERO = { bodies: [ball('hero', { seat: true, limits: { maxSpeed: 3 } })] };
+
+let browser;
+before(async () => (browser = await launchChromium()));
+after(() => browser.close());
+
+/** A server with the world "lab", which the test's client has joined. */
+async function stage(t, scene, { options = [], token } = {}) {
+    const server = await startServer(t, ...options);
+    const client = await server.connect({ token });
+    await client.request('createWorld', { scene }, { world: 'lab' });
+    return { server, client, world: await client.join('lab') };
+}
+
+async function guardedStage(t, scene) {
+    const secret = join(scratchFolder(t), 'secret');
+    writeFileSync(secret, 'a secret that is long enough for the server', { mode: 0o600 });
+    const sign = (role) =>
+        runDetent('token', '--secret-file', secret, '--role', role, ...(role === 'backend' ? [] : ['--world', 'lab']));
+    return { sign, ...(await stage(t, scene, { options: ['--secret-file', secret], token: sign('backend') })) };
+}
+
+/** The camera starts on the middle of the world. */
+async function selectMiddle(page) {
+    await page.locator('#fit:enabled').click();
+    await page.mouse.click(...(await fromCenter(page)));
+    await page.locator('#inspector').waitFor();
+}
+
+function near(actual, expected, tolerance = 0.05) {
+    return Math.abs(actual - expected) < tolerance;
+}
+
+async function players(client) {
+    return (await client.request('listPlayers')).playerList.players;
+}
+
+test('it lists worlds, takes and leaves a seat, and loads nothing from elsewhere', async (t) => {
+    const { server, client, world } = await stage(t, HERO, { options: ['--scene', 'arena'] });
+    const page = await openViewer(t, browser, server);
+    await shows(page, '#title', 'arena');
+    await page.locator('#worlds button', { hasText: 'lab' }).click();
+    await shows(page, '#title', 'lab');
+    await takeSeat(page);
+    assert.equal((await players(client))[0].seat, world.body('hero').id);
+    await shows(page, '#worlds [aria-current=true]', /1 of 1 player.*load \d+%/);
+    await shows(page, '#meters', /Tick time[\d.]+ msRound trip[\d.]+ msIn[\d.]+ kB\/s/);
+
+    await page.locator('#seat').click();
+    await shows(page, '#seat', /Take/);
+    assert.deepEqual(await players(client), []);
+    assert.deepEqual(page.addresses, [`http://${server.address}/`, `ws://${server.address}/ws`]);
+});
+
+test('keys set the target velocity, and the mouse the target angle', async (t) => {
+    const { server, client, world } = await stage(t, HERO);
+    const hero = world.body('hero');
+    const page = await openViewer(t, browser, server);
+    await takeSeat(page);
+
+    await page.mouse.move(...(await fromCenter(page, -150, 150)));
+    await until(client, () => near(hero.angle, 0.75 * Math.PI));
+    await shows(page, '#plots', 'target 135°');
+    await page.keyboard.down('d');
+    await until(client, () => near(hero.velocity.x, 3) && near(hero.velocity.y, 0));
+    await page.keyboard.down('ArrowDown');
+    await page.keyboard.up('d');
+    await until(client, () => near(hero.velocity.x, 0) && near(hero.velocity.y, -3));
+    await page.evaluate(() => dispatchEvent(new Event('blur')));
+    await until(client, () => near(hero.velocity.y, 0));
+});
+
+test('keys drive a car forwards, round to the left, and in reverse', async (t) => {
+    const { server, client, world } = await stage(t, { vehicles: [{ name: 'car', seat: true }] });
+    const car = world.body('car');
+    const speed = () => car.velocity.x * Math.cos(car.angle) + car.velocity.y * Math.sin(car.angle);
+    const page = await openViewer(t, browser, server);
+    await takeSeat(page);
+
+    await page.keyboard.down('w');
+    await page.keyboard.down('a');
+    await until(client, () => speed() > 2 && car.angle > 0.1);
+    await page.keyboard.up('a');
+    await page.keyboard.up('w');
+    await page.keyboard.down('s');
+    await until(client, () => car.vehicle.gear === -1 && speed() < -1);
+    await shows(page, '#plots', /Speed.*Revs\d+ rpmGearR/);
+});
+
+test('it says that the server is lost, and comes back to the same seat with the key still down', async (t) => {
+    const { server, client, world } = await stage(t, HERO);
+    const hero = world.body('hero');
+    const relay = await startRelay(t, server);
+    const page = await openViewer(t, browser, relay);
+    await takeSeat(page);
+    await page.keyboard.down('w');
+    await until(client, () => near(hero.velocity.y, 3));
+    const [{ id }] = await players(client);
+
+    relay.server = undefined;
+    relay.cut();
+    await reaches(page, 'lost');
+    await askUntil(client, 'listPlayers', {}, ({ playerList }) => !playerList.players[0].connected);
+    await client.request('teleport', { body: 'hero', velocity: {} });
+    await until(client, () => near(hero.velocity.y, 0));
+
+    relay.server = server;
+    await reaches(page, 'connected');
+    await until(client, () => near(hero.velocity.y, 3));
+    const [player, ...others] = await players(client);
+    assert.deepEqual([player.id, player.connected, others], [id, true, []]);
+});
+
+test("a selected body is explained, and its target's method and limits can be changed", async (t) => {
+    const scene = { bodies: [ball('arm')], targetAngles: [{ body: 'arm', angle: 1, maxSpeed: 7 }] };
+    const { server, client } = await stage(t, scene);
+    const page = await openViewer(t, browser, server);
+    await selectMiddle(page);
+    await shows(page, '#explanation', 'target angle');
+    await shows(page, '#plots', 'target 57°');
+
+    const form = page.getByRole('group', { name: 'Target angle' });
+    const enter = async (label, text) => {
+        await form.getByRole('spinbutton', { name: label }).fill(text);
+        await page.keyboard.press('Enter');
+    };
+    await form.getByLabel('Method').selectOption('lookAheadTorque');
+    await enter('Look ahead', '0.25');
+    const hasIt = ({ targetList }) => targetList.bodies[0].targetAngle.lookAhead === 0.25;
+    const { targetAngle } = (await askUntil(client, 'getTargets', {}, hasIt)).targetList.bodies[0];
+    assert.deepEqual(targetAngle, { angle: 1, maxSpeed: 7, method: 'lookAheadTorque', lookAhead: 0.25 });
+
+    await enter('Max torque', '-1');
+    await shows(page, '#toasts', 'maxTorque');
+    await enter('Angle', '');
+    await askUntil(client, 'getTargets', {}, ({ targetList }) => targetList.bodies.length === 0);
+});
+
+test('it pauses, steps and spawns, and says when its world is destroyed', async (t) => {
+    const { server, client, world } = await stage(t, {});
+    const page = await openViewer(t, browser, server);
+    await page.getByRole('button', { name: 'Pause' }).click();
+    await until(client, () => world.paused);
+    const { tick } = world;
+    await page.getByRole('button', { name: 'Step' }).click();
+    await until(client, () => world.tick === tick + 1);
+    await page.getByLabel('Spawn').selectOption('Ball');
+    await until(client, () => world.bodies.size === 1);
+    await shows(page, '#body-kind', '#1, dynamic');
+
+    await client.request('destroyWorld');
+    await shows(page, '#toasts', '"lab" has been destroyed');
+    await shows(page, '#vacant', 'There are no worlds');
+});
+
+test('it asks for a token, says when one is refused, and lets a player play', async (t) => {
+    const { server, client, world, sign } = await guardedStage(t, HERO);
+    const page = await openViewer(t, browser, server);
+    const give = async (token) => {
+        await page.getByLabel('Token').fill(token);
+        await page.keyboard.press('Enter');
+    };
+    await reaches(page, 'needed');
+    await give('not.a.token');
+    await reaches(page, 'refused');
+    await give(sign('player'));
+    await takeSeat(page);
+    await page.keyboard.down('a');
+    await until(client, () => near(world.body('hero').velocity.x, -3));
+    await shows(page, '#plots', 'target 3.0 m/s');
+    await shows(page, '#explanation', 'target velocity');
+    assert.equal(await page.locator('#pause:visible, #spawn:visible, #create:visible, #toasts li').count(), 0);
+});
+
+test("a spectator's token in the address is taken out of it, and shows targets that cannot be changed", async (t) => {
+    const { server, sign } = await guardedStage(t, { ...HERO, targetAngles: [{ body: 'hero', angle: 1 }] });
+    const page = await openViewer(t, browser, server, `#token=${sign('spectator')}`);
+    await selectMiddle(page);
+    await shows(page, '#plots', 'target 57°');
+    assert.equal(page.url(), `http://${server.address}/#world=lab`);
+    assert.equal(await page.locator('#seat:visible, #tuning input:enabled, #toasts li').count(), 0);
+    assert.doesNotMatch(await page.locator('#meters').textContent(), /Tick time/);
+});
+
+test('markup in names and user data is shown as text', async (t) => {
+    const markup = '<b id="planted">bold</b>';
+    const server = await startServer(t);
+    const client = await server.connect();
+    await client.request('createWorld', { scene: { bodies: [ball(markup, { userData: markup })] } }, { world: markup });
+    const page = await openViewer(t, browser, server);
+    await selectMiddle(page);
+    for (const selector of ['#worlds', '#title', '#body-name', '#user-data']) await shows(page, selector, markup);
+    assert.equal(await page.locator('#planted').count(), 0);
+
+    await client.request('destroyWorld', {}, { world: markup });
+    await shows(page, '#toasts', markup);
+    assert.equal(await page.locator('#planted').count(), 0);
+});
+
+test('a dropped scene file starts a world, and a bad one says what is wrong', async (t) => {
+    const { server, client } = await stage(t, {});
+    const page = await openViewer(t, browser, server);
+    await shows(page, '#worlds', 'lab');
+    await dropFile(page, 'bad.json', '{"bodies": [{"shapes": [{"circel": {}}]}]}');
+    await shows(page, '#toasts', /bad\.json: .*circel/);
+    await dropFile(page, 'lab.json', JSON.stringify(HERO));
+    await shows(page, '#title', 'lab-2');
+    const { worlds } = (await client.request('listWorlds')).worldList;
+    assert.deepEqual(worlds.map(({ name, bodies }) => `${name}: ${bodies}`), ['lab: 0', 'lab-2: 1']);
+});
+
+test('every built-in scene that it offers starts, and is drawn', async (t) => {
+    const page = await openViewer(t, browser, await startServer(t));
+    const picture = () => page.locator('#canvas').evaluate((canvas) => canvas.toDataURL());
+    const names = await page.locator('#builtin option:not([value])').allTextContents();
+    const files = readdirSync(new URL('../../server/scenes', import.meta.url)).filter((name) => name.endsWith('.json'));
+    assert.deepEqual(names, files.map((name) => basename(name, '.json')).sort());
+    for (const name of names) {
+        const last = await picture();
+        await page.locator('#builtin').selectOption(name);
+        await shows(page, '#title', name);
+        await page.waitForFunction((old) => document.querySelector('#canvas').toDataURL() !== old, last);
+    }
+});
