@@ -1,5 +1,6 @@
 detent_layer(host
-    SOURCES audience.c auth.c cadence.c caller.c directory.c inbox.c load.c log.c membership.c notices.c
-            permissions.c players.c requests.c room.c room_requests.c server.c session.c ticker.c web.c worker.c
+    SOURCES audience.c auth.c cadence.c caller.c conduct.c directory.c inbox.c load.c log.c membership.c
+            notices.c opening.c permissions.c players.c requests.c room.c room_requests.c server.c session.c
+            ticker.c web.c worker.c
     PUBLIC net replicate scenes Threads::Threads
     PRIVATE page PkgConfig::jwt)

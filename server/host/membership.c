@@ -234,6 +234,14 @@ static void tell_of_change(room *self, player *owner) {
         audience_set_seat(&self->audience, owner->member, owner->seat);
 }
 
+void membership_reseat(room *self) {
+    player *each;
+    TAILQ_FOREACH (each, &self->players.all, link) {
+        if (each->bodies.count > 1 && !sim_body_with_id(self->world, each->seat))
+            tell_of_change(self, each);
+    }
+}
+
 // An area that may follow only the client's own bodies stays where this one is, now that it is another's.
 static void stop_following(room *self, member *client, const sim_entity *body) {
     interest wanted = client->reader.interest;

@@ -169,7 +169,8 @@ void players_give(players *self, player *owner, uint32_t body) {
 void players_take(players *self, player *owner, uint32_t body) {
     erase(&self->owned, body);
     erase(&owner->bodies, body);
-    owner->seat = owner->seat == body ? 0 : owner->seat;
+    if (owner->seat == body)
+        owner->seat = owner->bodies.count > 0 ? owner->bodies.items[0] : 0;
 }
 
 bool player_owns(const player *self, uint32_t body) {

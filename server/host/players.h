@@ -46,7 +46,8 @@ bool players_choose_seat(const players *self, const pb_join *join, uint32_t *sea
 // Forgets a player's bodies that have been destroyed.
 void players_prune(players *self, player *owner);
 
-// The body must have no owner. It becomes the seat of a player that has none.
+// The body must have no owner. It becomes the seat of a player that has none, and when a seat is taken, the
+// oldest body that is left does.
 void players_give(players *self, player *owner, uint32_t body);
 void players_take(players *self, player *owner, uint32_t body);
 

@@ -81,6 +81,9 @@ static bool settle(room *self) {
         notices_send(&self->notices, event, NULL);
     }
     sim_clear_events(self->world);
+    if (self->census != sim_census(self->world))
+        membership_reseat(self);
+    self->census = sim_census(self->world);
 
     bool paused = sim_is_paused(self->world), switched = paused != self->shown.paused;
     if (paused)

@@ -27,6 +27,7 @@ struct room {
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.
     uint64_t empty_timeout_ms, empty_since; // on the loop's clock
+    uint64_t census;                        // the world's, when the seats were last looked at
     LIST_ENTRY(room) link;
 
     // Copies for other threads to list.
@@ -71,3 +72,6 @@ bool membership_read_interest(const room *self, const identity *who, const playe
 bool membership_give(room *self, const pb_give_body *request, fault *why);
 bool membership_kick(room *self, const pb_kick *request, fault *why);
 void membership_expire(room *self, uint64_t now);
+
+// Call when bodies have been destroyed. Reseats the players that have lost a seat but own another body.
+void membership_reseat(room *self);

@@ -1,17 +1,14 @@
-#include "session.h"
+#include "session_parts.h"
 
 #include "log.h"
 #include "message.h"
 #include "permissions.h"
 #include "prefetch.h"
 #include "requests.h"
-#include "server.h"
-#include "web.h"
 
 enum {
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
     PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
-    BURST_SECONDS = 10,        // A stalled network delivers what was sent over this long all at once.
     LINGER_MS = 2000,
     SURPLUS_MS = 1000, // for a connection too many to show what it speaks
 
@@ -21,14 +18,6 @@ enum {
     DECODE_BASE = 64 << 10,
     DECODE_MOST = 64 << 20,
 };
-
-static uint64_t now(const session *self) {
-    return uv_now(&self->home->loop.uv);
-}
-
-static const server_options *options_of(const session *self) {
-    return &self->home->server->options;
-}
 
 static void settle_in(session *self) {
     LIST_INSERT_HEAD(&self->home->sessions, self, link);
@@ -58,12 +47,18 @@ static void withdraw(session *self) {
         room_drop(&self->member);
 }
 
+void session_wind_up(session *self, uint32_t linger_ms) {
+    withdraw(self);
+    self->state = SESSION_CLOSING;
+    self->deadline = session_now(self) + linger_ms;
+}
+
 void session_close(session *self, fault *why) {
     if (self->state == SESSION_CLOSING)
         return;
     if (why->code != PB_ERROR_CODE_SHUTTING_DOWN)
         log_line("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
-    withdraw(self);
+    session_wind_up(self, LINGER_MS);
     pb_error error = fault_to_error(why);
     pb_server_message message = PB_SERVER_MESSAGE_INIT;
     message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
@@ -72,8 +67,6 @@ void session_close(session *self, fault *why) {
     self->close_code = why->code == PB_ERROR_CODE_SHUTTING_DOWN     ? WEBSOCKET_GOING_AWAY
                        : why->code == PB_ERROR_CODE_FRAME_TOO_LARGE ? WEBSOCKET_TOO_BIG
                                                                     : WEBSOCKET_POLICY;
-    self->state = SESSION_CLOSING;
-    self->deadline = now(self) + LINGER_MS;
 }
 
 void session_destroy(session *self) {
@@ -89,82 +82,6 @@ void session_destroy(session *self) {
 
 static void expel(member *joined, fault *why) {
     session_close(CONTAINER_OF(joined, session, member), why);
-}
-
-static bool check_vacancy(const session *self, fault *why) {
-    return !self->surplus ||
-           fault_set(
-               why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-               "the server already has %zu connections (--max-connections, or the limit on descriptors)",
-               self->home->server->max_connections);
-}
-
-static void miss_deadline(session *self) {
-    if (self->state == SESSION_CLOSING) {
-        self->conn.broken = true;
-        loop_defer(&self->home->loop, &self->conn.service);
-        return;
-    }
-    fault why;
-    if (self->state == SESSION_OPEN)
-        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s (--frame-timeout)",
-                  options_of(self)->frame_timeout_ms / 1e3);
-    else if (check_vacancy(self, &why))
-        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s (--handshake-timeout)",
-                  options_of(self)->handshake_timeout_ms / 1e3);
-    session_close(self, &why);
-}
-
-// A client whose requests are on hold is not being listened to. But a join is on hold until its snapshot can
-// be sent, and that may be waiting for the client itself.
-static bool is_kept_waiting(const session *self) {
-    return inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT &&
-           !(self->member.joining.inbox && self->conn.blocked);
-}
-
-// Counting patrols, not time, keeps a stall of the server's own from being blamed on its clients.
-static void listen_for_life(session *self) {
-    uint32_t timeout_ms = options_of(self)->idle_timeout_ms;
-    bool excused = self->conn.lively || is_kept_waiting(self);
-    self->silence = excused ? 0 : self->silence + 1;
-    self->reticence = self->conn.spoke ? 0 : self->reticence + 1;
-    self->conn.lively = self->conn.spoke = false;
-    unsigned third = 1 + timeout_ms / 3 / WORKER_PATROL_MS;
-    if (self->silence > 1 && self->silence * WORKER_PATROL_MS >= timeout_ms) {
-        fault why;
-        fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "nothing was heard for %g s (--idle-timeout)",
-                  timeout_ms / 1e3);
-        session_close(self, &why);
-    } else if (self->silence == third || self->reticence >= third) {
-        pb_heartbeat heartbeat = PB_HEARTBEAT_INIT;
-        pb_server_message message = PB_SERVER_MESSAGE_INIT;
-        message.kind_case = PB_SERVER_MESSAGE_KIND_HEARTBEAT;
-        message.heartbeat = &heartbeat;
-        frame_append(conn_output(&self->conn), &message.base);
-    }
-}
-
-void session_patrol(session *self) {
-    if (self->deadline != 0 && now(self) >= self->deadline)
-        miss_deadline(self);
-    else if (self->state == SESSION_OPEN)
-        listen_for_life(self);
-}
-
-static bool is_backend(const session *self) {
-    return self->state == SESSION_OPEN && self->who.role == PB_ROLE_BACKEND;
-}
-
-static bool spend_allowance(session *self, unsigned cost, fault *why) {
-    uint32_t rate = is_backend(self) ? options_of(self)->max_rate : options_of(self)->max_player_rate;
-    double earned = self->allowance_at
-                        ? greater((double)now(self) - (double)self->allowance_at, 0) / 1e3 * rate
-                        : INFINITY;
-    self->allowance = lesser(self->allowance + earned, (double)rate * BURST_SECONDS) - cost;
-    self->allowance_at = now(self);
-    return self->allowance >= 0 ||
-           fault_set(why, PB_ERROR_CODE_RATE_LIMITED, "", "more than %u messages a second (%s)", rate,
-                     is_backend(self) ? "--max-rate" : "--max-player-rate");
 }
 
 static pb_client_message *decode(session *self, const frame *next, fault *why) {
@@ -192,68 +109,29 @@ static bool is_backed_up(const session *self) {
     return conn_unsent(&self->conn) > PAUSE_READING;
 }
 
-static progress serve_http(session *self) {
-    web_outcome outcome = web_serve(self->home->server, &self->conn);
-    if (outcome == WEB_UPGRADED) {
-        self->state = SESSION_GREETING;
-    } else if (outcome == WEB_ANSWERED) {
-        withdraw(self);
-        self->state = SESSION_CLOSING;
-        self->deadline = now(self) + options_of(self)->frame_timeout_ms;
-    }
-    return outcome == WEB_INCOMPLETE ? NEEDS_INPUT : HANDLED;
-}
-
-static bool is_capital(uint8_t byte) {
-    return byte >= 'A' && byte <= 'Z';
-}
-
-// Any first byte could be a frame's length. But the second is then the tag of a hello's field, which is
-// neither a capital letter nor TLS's version.
-static progress open_transport(session *self) {
-    const uint8_t *first = conn_input(&self->conn), tls_handshake = 22, tls_major_version = 3;
-    if (!first || (conn_unread(&self->conn) < 2 && (first[0] == tls_handshake || is_capital(first[0]))))
-        return NEEDS_INPUT;
-    if (is_capital(first[0]) && is_capital(first[1]))
-        return serve_http(self);
-
-    tls_identity *certificate = self->conn.tls ? NULL : self->home->server->tls;
-    bool speaks_tls = first[0] == tls_handshake && first[1] == tls_major_version;
-    if (speaks_tls != (certificate != NULL)) {
-        fault why;
-        fault_set(&why, certificate ? PB_ERROR_CODE_TLS_REQUIRED : PB_ERROR_CODE_MALFORMED_FRAME, "",
-                  certificate ? "this server speaks only TLS" : "this server does not speak TLS");
-        return close_for(self, &why);
-    }
-    if (certificate)
-        conn_start_tls(&self->conn, certificate);
-    else
-        self->state = SESSION_GREETING;
-    return HANDLED;
-}
-
 static progress handle_next(session *self) {
     if (self->state == SESSION_CLOSING || inbox_owed(self->inbox) >= CALLER_MAX_WEIGHT || is_backed_up(self))
         return NEEDS_TIME;
 
     if (self->state == SESSION_OPENING)
-        return open_transport(self);
+        return opening_proceed(self) ? HANDLED : NEEDS_INPUT;
 
     frame next;
     fault why;
-    if (!check_vacancy(self, &why))
+    if (!conduct_check_vacancy(self, &why))
         return close_for(self, &why);
     unsigned extras = conn_take_extras(&self->conn);
-    if (extras > 0 && !spend_allowance(self, extras, &why))
+    if (extras > 0 && !conduct_spend(self, extras, &why))
         return close_for(self, &why);
-    size_t max_payload = is_backend(self) ? options_of(self)->max_frame : options_of(self)->max_player_frame;
+    size_t max_payload =
+        session_is_backend(self) ? session_options(self)->max_frame : session_options(self)->max_player_frame;
     switch (conn_peek(&self->conn, max_payload, &next)) {
     case FRAME_INCOMPLETE:
         return NEEDS_INPUT;
     case FRAME_TOO_LARGE:
         fault_set(&why, PB_ERROR_CODE_FRAME_TOO_LARGE, "",
                   "a frame of %zu bytes is over the limit of %zu (%s)", next.payload_size, max_payload,
-                  is_backend(self) ? "--max-frame" : "--max-player-frame");
+                  session_is_backend(self) ? "--max-frame" : "--max-player-frame");
         return close_for(self, &why);
     case FRAME_MALFORMED:
         fault_set(&why, PB_ERROR_CODE_MALFORMED_FRAME, "",
@@ -268,7 +146,7 @@ static progress handle_next(session *self) {
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
     // A request that has to move or to wait is offered again, and pays only once.
     bool admitted = message && (self->state != SESSION_OPEN || self->paid ||
-                                spend_allowance(self, permissions_cost(&self->who, message), &why));
+                                conduct_spend(self, permissions_cost(&self->who, message), &why));
     worker *handler = admitted ? requests_handle(self, message) : NULL;
     arena_reset(&self->home->request_memory);
     self->paid = handler != self->home;
@@ -312,7 +190,7 @@ static void watch_unfinished_frame(session *self, progress state) {
     if (state != NEEDS_INPUT || !conn_is_mid_frame(&self->conn))
         self->deadline = 0;
     else if (self->deadline == 0)
-        self->deadline = now(self) + options_of(self)->frame_timeout_ms;
+        self->deadline = session_now(self) + session_options(self)->frame_timeout_ms;
 }
 
 static void serve(task *service) {
@@ -324,8 +202,8 @@ static void serve(task *service) {
 
     bool was_backed_up = is_backed_up(self);
     conn_flush(link);
-    if (link->broken &&
-        self->member.player) { // Closing with snapshots unread resets, perhaps after a `leave`.
+    // Closing with snapshots unread resets the connection, perhaps just after a `leave`.
+    if (link->broken && self->member.player) {
         conn_salvage(link);
         if (handle_some(self) == MOVED)
             return;
@@ -334,11 +212,11 @@ static void serve(task *service) {
     if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
         loop_defer(link->home, service);
 
-    if (conn_unsent(link) > options_of(self)->max_queued + self->member.excused) {
+    if (conn_unsent(link) > session_options(self)->max_queued + self->member.excused) {
         fault why;
         fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "",
                   "more than %u bytes of replies and events went unread (--max-queued)",
-                  options_of(self)->max_queued);
+                  session_options(self)->max_queued);
         session_close(self, &why);
     }
     if (is_finished(self, state)) {
@@ -372,7 +250,8 @@ void session_open(worker *lobby, int fd, uint64_t client) {
     self->inbox = inbox_create(client);
     self->member = (member){.conn = &self->conn, .client = client, .who = &self->who, .expel = expel};
     self->surplus = ++lobby->server->connections > lobby->server->max_connections;
-    self->deadline = now(self) + (self->surplus ? SURPLUS_MS : lobby->server->options.handshake_timeout_ms);
+    self->deadline =
+        session_now(self) + (self->surplus ? SURPLUS_MS : lobby->server->options.handshake_timeout_ms);
     self->arrival.run = on_arrival;
     settle_in(self);
 }

@@ -211,6 +211,16 @@ static void a_world_ends_after_standing_empty_and_not_while_a_player_is_in_it(vo
                  "invalidArgument", "createWorld.emptyTimeout");
 }
 
+static void when_a_seat_is_destroyed_another_of_the_players_bodies_takes_its_place(void **state) {
+    stage *test = *state;
+    seated ann = take_seat(test, "ann");
+    wire_ask(test->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': %ju}", ann.id);
+    wire_ask(test->backend, "'world': 'yard', 'destroyBody': {'body': 'red'}");
+    wire_await(ann.link, "'event': {'playerChanged': {'seat': %d, 'bodies': [%d]}}", BOX, BOX);
+    wire_await(ann.link, "'snapshot': {'lastInput': %u}", wire_send(ann.link, GO_RIGHT));
+    expect_target(test, "box", true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SECURE_TEST(a_dropped_player_stops_and_its_seat_waits_for_it),
@@ -225,6 +235,7 @@ int main(void) {
         SECURE_TEST(messages_go_between_a_player_and_its_backend_and_to_nobody_else),
         SECURE_TEST(a_late_input_is_applied_at_once_and_counted),
         SECURE_TEST(a_world_ends_after_standing_empty_and_not_while_a_player_is_in_it),
+        SECURE_TEST(when_a_seat_is_destroyed_another_of_the_players_bodies_takes_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
