@@ -2,7 +2,7 @@
 
 import type { World, WorldBody } from 'detent-client';
 import type { Camera } from './camera.js';
-import { includeBody, outlineOf } from './draw/outline.js';
+import { includeBody, outlineOf, pathThrough } from './draw/outline.js';
 import { between, Extent, length, toLocal, type Point } from './geometry.js';
 
 const SLACK = 8; // px by which a click may miss
@@ -47,7 +47,7 @@ export function bodyAt(world: World, point: Point, camera: Camera): WorldBody | 
         .sort((a, b) => reach(a) - reach(b));
     const test = (hit: (path: Path2D, x: number, y: number, filled: boolean) => boolean) => (body: WorldBody) => {
         const { x, y } = toLocal(body.pose, point);
-        return outlineOf(body).parts.some(({ path, filled }) => hit(path, x, y, filled));
+        return outlineOf(body).parts.some(({ discs, closed, filled }) => hit(pathThrough(discs, closed), x, y, filled));
     };
     const inside = test((path, x, y, filled) => filled && tester.isPointInPath(path, x, y));
     const onEdge = test((path, x, y) => tester.isPointInStroke(path, x, y));

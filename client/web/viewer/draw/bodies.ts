@@ -1,50 +1,113 @@
-// Bodies' shapes. This is the loop that a large world spends its frame in.
+// Bodies' shapes. A large world spends its frame here, so shapes that look alike share a path, and nothing is
+// allocated for a body.
 
-import type { WorldBody } from 'detent-client';
-import { outlineOf } from './outline.js';
+import type { Pose, WorldBody } from 'detent-client';
+import { outlineOf, type Disc } from './outline.js';
 import { ASLEEP_OPACITY, colors, paints, type Paint } from './palette.js';
 import type { Pen } from './pen.js';
 
 const SPECK = 3; // px of reach, below which a body is drawn as a dot of this size
+const SPOKE = 5; // px of radius, below which a circle has no spoke
 const LINE = 1.25; // px
+const CROWD = 500; // bodies, beyond which lines are one pixel of the screen's: those cost far less to draw
+const SHAPES_IN_A_PATH = 32; // Longer paths take longer to fill than they save.
+const TURN = 2 * Math.PI;
 
-function drawSpeck(pen: Pen, paint: Paint): void {
-    pen.context.beginPath();
-    pen.context.arc(0, 0, SPECK * pen.pixel, 0, 2 * Math.PI);
-    pen.context.fillStyle = paint.line;
-    pen.context.fill();
-}
+/** Collects shapes in the screen's coordinates, and paints them when the next would look different. */
+class Batch {
+    private paint: Paint = paints.static;
+    private opacity = 1;
+    private filled = true;
+    private count = 0;
 
-/** Setting a colour costs as much as drawing, so each is set only when it changes. */
-export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | undefined): void {
-    const { context } = pen;
-    let loaded: Paint | undefined;
-    context.lineWidth = LINE * pen.pixel;
-    for (const body of bodies) {
-        const outline = outlineOf(body);
-        const ownPaint = body === seat ? paints.own : outline.paint;
-        pen.enter(body.pose);
-        context.globalAlpha = body.asleep && outline.paint !== paints.static ? ASLEEP_OPACITY : 1;
-        if (outline.reach < SPECK * pen.pixel) {
-            drawSpeck(pen, ownPaint);
-            loaded = undefined;
-            continue;
-        }
-        for (const { path, filled, earth, paint = ownPaint } of outline.parts) {
-            if (paint !== loaded) [context.fillStyle, context.strokeStyle] = [paint.fill, paint.line];
-            loaded = paint;
-            if (earth) context.fill(earth);
-            if (filled) context.fill(path);
-            context.stroke(path);
+    constructor(private readonly pen: Pen) {
+        pen.context.beginPath();
+    }
+
+    use(paint: Paint, opacity: number, filled: boolean): void {
+        const alike = paint === this.paint && opacity === this.opacity && filled === this.filled;
+        if (!alike || this.count === SHAPES_IN_A_PATH) this.flush();
+        this.paint = paint;
+        this.opacity = opacity;
+        this.filled = filled;
+        this.count++;
+    }
+
+    add(pose: Pose, discs: Disc[], closed: boolean, spoke: boolean): void {
+        const { context, camera } = this.pen;
+        const { scale, center } = camera;
+        const cos = Math.cos(pose.angle) * scale;
+        const sin = Math.sin(pose.angle) * scale;
+        const originX = camera.width / 2 + (pose.x - center.x) * scale;
+        const originY = camera.height / 2 - (pose.y - center.y) * scale;
+        // closePath takes time in proportion to the whole path, so a shape is closed with a line.
+        const points = closed && discs.length > 1 ? discs.length + 1 : discs.length;
+        for (let i = 0; i < points; i++) {
+            const disc = discs[i % discs.length]!;
+            const x = originX + cos * disc.x - sin * disc.y;
+            const y = originY - sin * disc.x - cos * disc.y;
+            if (disc.radius > 0) this.addCircle(x, y, disc.radius * scale, -pose.angle, spoke);
+            else if (i === 0) context.moveTo(x, y);
+            else context.lineTo(x, y);
         }
     }
-    context.globalAlpha = 1;
+
+    addCircle(x: number, y: number, radius: number, angle: number, spoke: boolean): void {
+        const start = spoke && radius >= SPOKE ? 0 : radius;
+        this.pen.context.moveTo(x + start * Math.cos(angle), y + start * Math.sin(angle));
+        this.pen.context.arc(x, y, radius, angle, angle - TURN, true);
+    }
+
+    flush(): void {
+        if (this.count === 0) return;
+        const { context } = this.pen;
+        context.globalAlpha = this.opacity;
+        context.fillStyle = this.paint.fill;
+        context.strokeStyle = this.paint.line;
+        if (this.filled) context.fill();
+        context.stroke();
+        context.beginPath();
+        context.globalAlpha = 1;
+        this.count = 0;
+    }
+}
+
+const solids = new Map<Paint, Paint>(Object.values(paints).map((paint) => [paint, { ...paint, fill: paint.line }]));
+
+function drawEarth(pen: Pen, pose: Pose, earth: Path2D): void {
+    pen.enter(pose);
+    pen.context.fillStyle = paints.static.fill;
+    pen.context.fill(earth);
     pen.leave();
+}
+
+export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | undefined): void {
+    const batch = new Batch(pen);
+    const speck = SPECK * pen.pixel;
+    pen.context.lineWidth = bodies.length > CROWD ? 1 / devicePixelRatio : LINE;
+    for (const body of bodies) {
+        const outline = outlineOf(body);
+        const paint = body === seat ? paints.own : outline.paint;
+        const opacity = body.asleep && outline.paint !== paints.static ? ASLEEP_OPACITY : 1;
+        if (outline.reach < speck) {
+            const { x, y } = pen.camera.toScreen(body.pose);
+            batch.use(solids.get(paint) ?? paint, opacity, true);
+            batch.addCircle(x, y, SPECK - 1, 0, false);
+            continue;
+        }
+        for (const part of outline.parts) {
+            if (part.earth) drawEarth(pen, body.pose, part.earth);
+            batch.use(part.paint ?? paint, opacity, part.filled);
+            batch.add(body.pose, part.discs, part.closed, outline.turns);
+        }
+    }
+    batch.flush();
 }
 
 export function drawSelection(pen: Pen, body: WorldBody): void {
-    pen.enter(body.pose);
-    Object.assign(pen.context, { strokeStyle: colors.selection, lineWidth: 2 * pen.pixel });
-    for (const { path } of outlineOf(body).parts) pen.context.stroke(path);
-    pen.leave();
+    const batch = new Batch(pen);
+    pen.context.lineWidth = 2;
+    batch.use({ fill: colors.selection, line: colors.selection }, 1, false);
+    for (const { discs, closed } of outlineOf(body).parts) batch.add(body.pose, discs, closed, false);
+    batch.flush();
 }

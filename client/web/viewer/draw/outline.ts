@@ -1,11 +1,13 @@
-// A body's shapes as paths in its own coordinates, made once for each definition.
+// A body's shapes in its own coordinates, worked out once for each definition.
 
 import type { Body, Chain, Shape, WorldBody } from 'detent-client';
 import { Extent, length, ORIGIN, toWorld, type Point } from '../geometry.js';
 import { paints, type Paint } from './palette.js';
 
 export interface Part {
-    readonly path: Path2D;
+    /** One circle, or corners. */
+    readonly discs: Disc[];
+    readonly closed: boolean;
     /** Lines have no inside. */
     readonly filled: boolean;
     /** In place of the body's. */
@@ -14,17 +16,18 @@ export interface Part {
     readonly earth: Path2D | undefined;
 }
 
-/** A corner or a circle. Together they bound the body. */
+/** A circle, or with no radius a corner. */
 export interface Disc extends Point {
     readonly radius: number;
 }
 
 export interface Outline {
     readonly parts: Part[];
-    readonly discs: Disc[];
     /** m from the origin to the farthest point. */
     readonly reach: number;
     readonly paint: Paint;
+    /** If so, its circles have a spoke to show their angle. */
+    readonly turns: boolean;
 }
 
 const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
@@ -44,11 +47,11 @@ function discsOf(shape: Shape): Disc[] {
     return corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
 }
 
-function pathThrough(discs: Disc[], closed: boolean, spoke: boolean): Path2D {
+export function pathThrough(discs: (Point & Partial<Disc>)[], closed: boolean): Path2D {
     const path = new Path2D();
     for (const { x, y, radius } of discs) {
-        if (radius === 0 || spoke) path.lineTo(x, y);
-        if (radius > 0) path.arc(x, y, radius, 0, 2 * Math.PI);
+        if (radius) path.arc(x, y, radius, 0, 2 * Math.PI);
+        else path.lineTo(x, y);
     }
     if (closed) path.closePath();
     return path;
@@ -60,28 +63,24 @@ function earthUnder({ vertices, side, loop }: Chain): Path2D | undefined {
     if (loop || points.length === 0 || points.some(({ x }, i) => x < (points[i - 1]?.x ?? x))) return undefined;
     const { left, right, bottom } = points.reduce((extent, point) => extent.include(point), new Extent());
     const y = bottom - EARTH_DEPTH * (right - left);
-    const path = new Path2D();
-    for (const point of [...points, { x: right, y }, { x: left, y }]) path.lineTo(point.x, point.y);
-    return path;
+    return pathThrough([...points, { x: right, y }, { x: left, y }], true);
 }
 
-/** A circle that can turn has a spoke, to show its angle. */
-function partOf(shape: Shape, turns: boolean): Part {
+function partOf(shape: Shape): Part {
     const { chain, segment, sensor, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
-    const path = pathThrough(discsOf(shape), filled || chain?.loop === true, turns);
-    return { path, filled, paint, earth: chain && earthUnder(chain) };
+    return { discs: discsOf(shape), closed: filled || chain?.loop === true, filled, paint, earth: chain && earthUnder(chain) };
 }
 
 function trace({ shapes, seat, type, fixedRotation }: Body): Outline {
-    const drawn = shapes.length > 0 ? shapes : [BARE];
-    const discs = drawn.flatMap(discsOf);
+    const parts = (shapes.length > 0 ? shapes : [BARE]).map(partOf);
+    const discs = parts.flatMap((part) => part.discs);
     return {
-        parts: drawn.map((shape) => partOf(shape, type !== 'static' && !fixedRotation)),
-        discs,
+        parts,
         reach: discs.reduce((most, disc) => Math.max(most, length(disc) + disc.radius), 0),
         paint: seat ? paints.seat : paints[type],
+        turns: type !== 'static' && !fixedRotation,
     };
 }
 
@@ -95,6 +94,8 @@ export function outlineOf({ definition }: WorldBody): Outline {
 
 /** Grows the extent to hold the body where it is shown. */
 export function includeBody(extent: Extent, body: WorldBody): Extent {
-    for (const disc of outlineOf(body).discs) extent.include(toWorld(body.pose, disc), disc.radius);
+    for (const { discs } of outlineOf(body).parts) {
+        for (const disc of discs) extent.include(toWorld(body.pose, disc), disc.radius);
+    }
     return extent;
 }

@@ -31,20 +31,20 @@ export function drawWorld(pen: Pen, world: World, selected: WorldBody | undefine
     drawBodies(pen, scenery, world.seat);
     drawBodies(pen, movers, world.seat);
     if (selected) drawSelection(pen, selected);
-    for (const body of movers) drawWheels(pen, body);
+    for (const body of movers) if (body.vehicleDefinition) drawWheels(pen, body);
     drawJoints(pen, world);
-    for (const body of movers) {
-        const wanted = targets.of(body.id);
-        if (wanted || body === selected) drawMotion(pen, body, wanted);
+    const steered = targets.all.map(({ body }) => world.body(body));
+    for (const body of new Set([...steered, world.seat, selected])) {
+        if (body && visible.isNear(body.pose, outlineOf(body).reach)) drawMotion(pen, body, targets.of(body.id));
     }
 
     const label = (body: WorldBody | undefined, color: string): Label[] =>
         body ? [{ body, color, hasDial: wantedAngle(targets.of(body.id)) !== undefined }] : [];
-    const others = [...movers, ...scenery.filter(isSurface)];
+    const others = movers.length > MOST_LABELS ? [] : [...movers, ...scenery.filter(isSurface).slice(0, MOST_LABELS)];
     drawLabels(pen, [
         ...label(world.seat, paints.own.line),
         ...label(selected, colors.selection),
-        ...(others.length > MOST_LABELS ? [] : others.flatMap((body) => label(body, colors.label))),
+        ...others.flatMap((body) => label(body, colors.label)),
     ]);
     drawRuler(pen);
 }
