@@ -59,6 +59,10 @@ async function measure(browser, address) {
     return { perFrame: (last.script - first.script) / frames, rate: frames / SECONDS };
 }
 
+function report(label, value, verdict) {
+    console.log(`  ${label.padEnd(40)} ${value.toPrecision(3).padStart(10)}${verdict}`);
+}
+
 const browser = await launchChromium();
 const server = spawn(process.argv[2], ['--listen', '127.0.0.1:0', '--workers', '1']);
 try {
@@ -69,8 +73,8 @@ try {
 
     const { perFrame, rate } = await measure(browser, address);
     console.log('viewer: 2,000 moving bodies in Chromium, drawn without a GPU');
-    console.log(`  script a frame, mean   ${perFrame.toFixed(2)} ms   target ${TARGET}   ${perFrame < TARGET ? 'ok' : 'MISSED'}`);
-    console.log(`  frames a second        ${rate.toFixed(0)}`);
+    report('frames a second', rate, '');
+    report('script a frame, mean, ms', perFrame, `   under    ${TARGET}        ${perFrame < TARGET ? 'pass' : 'MISS'}`);
     process.exitCode = perFrame < TARGET ? 0 : 1;
 } finally {
     server.kill();

@@ -36,7 +36,8 @@ export function shows(page, selector, hasText) {
 
 /** Waits for the curtain to be in a state. In `connected` it is hidden. */
 export function reaches(page, state) {
-    return page.locator(`#curtain[data-state=${state}]`).waitFor({ state: state === 'connected' ? 'attached' : 'visible' });
+    const curtain = page.locator(`#curtain[data-state=${state}]`);
+    return curtain.waitFor({ state: state === 'connected' ? 'attached' : 'visible' });
 }
 
 /** Waits until the keys are the seat's, which is from the frame in which it is selected. */

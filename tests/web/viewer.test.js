@@ -154,6 +154,17 @@ test("a selected body is explained, and its target's method and limits can be ch
     await askUntil(client, 'getTargets', {}, ({ targetList }) => targetList.bodies.length === 0);
 });
 
+test('"Turn all" gives each body a new target angle, with the method that it had', async (t) => {
+    const bodies = [ball('a'), ball('b', { position: { x: 2 } })];
+    const targetAngles = [{ body: 'a', angle: 0 }, { body: 'b', angle: 0, method: 'teleport' }];
+    const { server, client, world } = await stage(t, { bodies, targetAngles });
+    const page = await openViewer(t, browser, server);
+    await page.getByRole('button', { name: 'Turn all' }).click();
+    await until(client, () => ['a', 'b'].every((name) => near(world.body(name).angle, (2 * Math.PI) / 3)));
+    const { targetList } = await client.request('getTargets');
+    assert.deepEqual(targetList.bodies.map(({ targetAngle }) => targetAngle.method), ['braking', 'teleport']);
+});
+
 test('it pauses, steps and spawns, and says when its world is destroyed', async (t) => {
     const { server, client, world } = await stage(t, {});
     const page = await openViewer(t, browser, server);

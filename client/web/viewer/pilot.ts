@@ -81,7 +81,8 @@ export class Pilot {
         if (json === this.last) return;
         session.client.input(controls);
         [this.last, this.lastAt] = [json, performance.now()];
-        this.targets.sent = { body: seat.id, targetAngle: controls.targetAngle, targetVelocity: controls.targetVelocity };
+        const { targetAngle, targetVelocity } = controls;
+        this.targets.sent = { body: seat.id, targetAngle, targetVelocity };
     }
 
     private pressed(key: keyof typeof KEYS): number {

@@ -31,7 +31,7 @@ export interface Outline {
 }
 
 const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
-const EARTH_DEPTH = 0.06; // of the chain's width
+const EARTH_DEPTH = 1; // of the chain's width
 const ICY = 0.5; // of the usual grip
 
 function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
@@ -70,7 +70,8 @@ function partOf(shape: Shape): Part {
     const { chain, segment, sensor, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
-    return { discs: discsOf(shape), closed: filled || chain?.loop === true, filled, paint, earth: chain && earthUnder(chain) };
+    const closed = filled || chain?.loop === true;
+    return { discs: discsOf(shape), closed, filled, paint, earth: chain && earthUnder(chain) };
 }
 
 function trace({ shapes, seat, type, fixedRotation }: Body): Outline {

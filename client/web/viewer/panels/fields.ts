@@ -1,6 +1,13 @@
 // The fields of each kind of target that the user can change.
 
-import type { AngleMethod, SetTargetAngle, SetTargetPosition, SetTargetVelocity, Vec2, VelocityMethod } from 'detent-client';
+import type {
+    AngleMethod,
+    SetTargetAngle,
+    SetTargetPosition,
+    SetTargetVelocity,
+    Vec2,
+    VelocityMethod,
+} from 'detent-client';
 import { DEGREES } from '../format.js';
 import { ORIGIN } from '../geometry.js';
 import type { Field } from './form.js';

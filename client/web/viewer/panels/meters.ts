@@ -13,6 +13,7 @@ export function showMeters(session: Session, workload: Workload): void {
         ['In', byteRate(bytesInPerSecond)],
         ['Out', byteRate(bytesOutPerSecond)],
     ];
-    if (session.role === 'backend') facts.unshift(['Tick time', tickTime === undefined ? '–' : milliseconds(tickTime)]);
+    if (session.role === 'backend')
+        facts.unshift(['Tick time', tickTime === undefined ? '–' : milliseconds(tickTime)]);
     showFacts(find('meters', HTMLElement), session.isConnected ? facts : []);
 }
