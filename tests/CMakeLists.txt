@@ -1,3 +1,5 @@
+add_custom_target(threaded_tests)
+
 # One cmocka program, from NAME.c. A THREADED one also runs under ThreadSanitizer.
 function(detent_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "THREADED" "" "LINK")
@@ -8,6 +10,7 @@ function(detent_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 240)
     if(test_THREADED)
         set_tests_properties(${name} PROPERTIES LABELS threaded)
+        add_dependencies(threaded_tests ${name})
     endif()
 endfunction()
 

@@ -19,10 +19,10 @@ typedef struct {
 
 typedef struct {
     feed *source;
-    bool compact;
+    uint64_t version; // of its source, that it has been sent
     interest interest;
-    uint64_t version;    // of its source, that it has been sent
     uint32_t last_input; // as last sent
+    bool compact;
 } reader;
 
 // Worlds with different phases have their snapshots on different ticks.
