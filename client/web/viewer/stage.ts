@@ -15,7 +15,7 @@ const DRAG = 4; // px that a press must move to be a drag and not a click
 const ZOOM_PER_PIXEL = 0.0015; // of the wheel's travel
 const PIXELS_PER_LINE = 30;
 const SEAT_REACH = 16; // px: how large a seat is shown when the camera starts to follow it
-const VEHICLE_REACH = 36;
+const DRIVING_SCALE = 16; // px/m, to see the road ahead
 
 export class Stage {
     readonly camera = new Camera();
@@ -82,7 +82,7 @@ export class Stage {
         this.canvas.focus();
         fitAll(camera, world);
         if (!seat.vehicleDefinition && isLegible(camera, seat)) return;
-        camera.scale = (seat.vehicleDefinition ? VEHICLE_REACH : SEAT_REACH) / outlineOf(seat).reach;
+        camera.scale = seat.vehicleDefinition ? DRIVING_SCALE : SEAT_REACH / outlineOf(seat).reach;
         this.follow(seat.id);
     }
 

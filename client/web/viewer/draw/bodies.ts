@@ -76,7 +76,7 @@ const solids = new Map<Paint, Paint>(Object.values(paints).map((paint) => [paint
 
 function drawEarth(pen: Pen, pose: Pose, earth: Path2D): void {
     pen.enter(pose);
-    pen.context.fillStyle = paints.static.fill;
+    pen.context.fillStyle = colors.earth;
     pen.context.fill(earth);
     pen.leave();
 }

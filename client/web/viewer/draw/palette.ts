@@ -9,6 +9,7 @@ export const colors = {
     back: '#0d1117',
     grid: '#151b24',
     axis: '#222b38',
+    earth: '#66758c22',
     label: '#8a96a8',
     actual: '#6cb4ff',
     target: '#ffb454',
