@@ -251,3 +251,36 @@ test('every built-in scene that it offers starts, and is drawn', async (t) => {
         await page.waitForFunction((old) => document.querySelector('#canvas').toDataURL() !== old, last);
     }
 });
+
+test('dragging pans, the wheel zooms, and following keeps a body in the middle', async (t) => {
+    const { server, client, world } = await stage(t, { bodies: [ball('mark')] });
+    const page = await openViewer(t, browser, server);
+    const frames = () =>
+        page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    const isAt = async (right) => {
+        await page.keyboard.press('Escape');
+        await frames();
+        await page.mouse.click(...(await fromCenter(page, right)));
+        await frames();
+        return page.locator('#inspector').isVisible();
+    };
+    await selectMiddle(page);
+    assert.equal(await isAt(90), false);
+
+    await page.mouse.move(...(await fromCenter(page)));
+    await page.mouse.wheel(0, -800);
+    assert.equal(await isAt(90), true);
+    assert.equal(await isAt(-200), false);
+
+    await page.mouse.down();
+    await page.mouse.move(...(await fromCenter(page, -20)), { steps: 3 });
+    await page.mouse.up();
+    assert.equal(await isAt(0), false);
+    assert.equal(await isAt(180), true);
+
+    await page.keyboard.press('f');
+    await client.request('teleport', { body: 'mark', position: { x: 30, y: 0 } });
+    const arrival = world.tick;
+    await until(client, () => world.tick > arrival + 90);
+    assert.equal(await isAt(0), true);
+});
