@@ -57,7 +57,7 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const sim *worl
     const size_t lead = 4;
     if (index + lead >= world->steered.count)
         return;
-    prefetch(world->steered.items[index + lead], sizeof(body));
+    prefetch(&world->steered.items[index + lead]->state, sizeof(body) - offsetof(body, state));
     prefetch(world->steered.items[index + lead / 2]->state,
              3 * sizeof(physics_state)); // and what is beside it
 }

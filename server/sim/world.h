@@ -20,27 +20,29 @@ typedef ARRAY(struct joint *) joint_list;
 
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
-    physics_body_id handle;
-    const physics_state *state;
-    const physics_mass *mass;
-    physics_body_type type;
-    bool fixed_rotation, seat;
-    bool listed; // among the steered
-    bool held;   // it had joints or contacts when it was last driven
     size_t parts;
     vec2 core;                             // a point in its first shape, in its own coordinates
     uint64_t trial;                        // the last that copied it
     joint_list attached;                   // by rising id
     LIST_HEAD(, joint) joints;             // that are filed under it
     size_t followers;                      // targets that have it as their reference
-    pendulum *pendulum;                    // that it is the bob of
-    car *car;                              // that it is the chassis of
     motion_limits own_linear, own_angular; // zero where the body has none
-    linear_target linear;
-    angular_target angular;
     uint32_t last_input;
     uint32_t ridden;    // the id of the last carrier that it touched under a player's target
     uint64_t ridden_at; // the tick
+    pendulum *pendulum; // that it is the bob of
+    const physics_mass *mass;
+
+    // Steering a free body reads only what is from here on.
+    const physics_state *state;
+    car *car; // that it is the chassis of
+    physics_body_id handle;
+    physics_body_type type;
+    bool fixed_rotation, seat;
+    bool listed; // among the steered
+    bool held;   // it had joints or contacts when it was last driven
+    linear_target linear;
+    angular_target angular;
 } body;
 
 typedef struct joint {

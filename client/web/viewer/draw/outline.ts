@@ -33,6 +33,7 @@ export interface Outline {
 const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
 const EARTH_DEPTH = 1; // of the chain's width
 const ICY = 0.5; // of the usual grip
+const MOST_LOOKS = 500;
 
 function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
     if (circle) return [circle.center ?? ORIGIN];
@@ -86,10 +87,21 @@ function trace({ shapes, seat, type, fixedRotation }: Body): Outline {
 }
 
 const outlines = new WeakMap<Body, Outline>();
+const byLook = new Map<string, Outline>();
+
+/** Bodies that look alike share an outline, so that drawing a crowd of them stays in the processor's cache. */
+function share(definition: Body): Outline {
+    const { shapes, seat, type, fixedRotation } = definition;
+    const look = JSON.stringify([shapes, seat, type, fixedRotation]);
+    if (byLook.size > MOST_LOOKS) byLook.clear();
+    let outline = byLook.get(look);
+    if (!outline) byLook.set(look, (outline = trace(definition)));
+    return outline;
+}
 
 export function outlineOf({ definition }: WorldBody): Outline {
     let outline = outlines.get(definition);
-    if (!outline) outlines.set(definition, (outline = trace(definition)));
+    if (!outline) outlines.set(definition, (outline = share(definition)));
     return outline;
 }
 
