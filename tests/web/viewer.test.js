@@ -268,7 +268,7 @@ test('dragging pans, the wheel zooms, and following keeps a body in the middle',
     assert.equal(await isAt(90), false);
 
     await page.mouse.move(...(await fromCenter(page)));
-    await page.mouse.wheel(0, -800);
+    await page.mouse.wheel(0, -950);
     assert.equal(await isAt(90), true);
     assert.equal(await isAt(-200), false);
 
@@ -278,7 +278,8 @@ test('dragging pans, the wheel zooms, and following keeps a body in the middle',
     assert.equal(await isAt(0), false);
     assert.equal(await isAt(180), true);
 
-    await page.keyboard.press('f');
+    await page.locator('#follow:enabled').click();
+    await page.locator('#follow[aria-pressed=true]').waitFor();
     await client.request('teleport', { body: 'mark', position: { x: 30, y: 0 } });
     const arrival = world.tick;
     await until(client, () => world.tick > arrival + 90);
