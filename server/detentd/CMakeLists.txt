@@ -1,2 +1,2 @@
-add_executable(detentd main.c options.c script.c serve.c simulate.c tunables.c)
+add_executable(detentd main.c options.c script.c serve.c settings.c simulate.c)
 target_link_libraries(detentd PRIVATE host)

@@ -1,6 +1,6 @@
 #include "modes.h"
 #include "scenes.h"
-#include "tunables.h"
+#include "settings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,21 +11,8 @@ static void print_help(void) {
            "\n"
            "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
            "viewer for the browser on the same port.\n"
-           "\n"
-           "  --listen HOST:PORT      where to listen; port 0 picks a free one (127.0.0.1:7420)\n"
-           "  --scene FILE|NAME       start a world, named after the file's stem; may be repeated\n"
-           "  --workers N             threads that run worlds (one per processor)\n"
-           "  --secret-file FILE      require tokens, signed with this file's text\n"
-           "  --insecure              allow an address other than loopback with no secret; anyone\n"
-           "                          who can reach it controls every world\n"
-           "  --tls-cert FILE         speak only TLS, with this certificate chain\n"
-           "  --tls-key FILE          and this key; SIGHUP reads both again\n"
-           "  --allow-origin ORIGIN   let pages from there connect, as in http://localhost:5173\n"
-           "  --allow-host NAME       with no secret, answer HTTP for this name too\n"
-           "\n"
-           "Limits:\n"
            "\n");
-    tunables_print_help();
+    settings_print_help();
     printf("\n"
            "simulate runs one world offline, as fast as it will go, and prints its state as JSON.\n"
            "\n"

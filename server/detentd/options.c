@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int options_refuse(const char *format, ...) {
     char text[1024];
@@ -30,25 +32,39 @@ int options_next(int argc, char **argv, const struct option *known) {
     return option == ':' ? '?' : option;
 }
 
-bool options_whole_number(const char *flag, uint64_t lowest, uint64_t highest, uint64_t *value) {
+bool options_whole_number(const char *source, const char *text, uint64_t lowest, uint64_t highest,
+                          uint64_t *value) {
     char *end;
     errno = 0;
-    *value = strtoumax(optarg, &end, 10);
-    if (optarg[0] >= '0' && optarg[0] <= '9' && !*end && !errno && *value >= lowest && *value <= highest)
+    *value = strtoumax(text, &end, 10);
+    if (text[0] >= '0' && text[0] <= '9' && !*end && !errno && *value >= lowest && *value <= highest)
         return true;
-    options_refuse("%s must be a whole number from %" PRIu64 " to %" PRIu64 ", got \"%s\"", flag, lowest,
-                   highest, optarg);
+    options_refuse("%s must be a whole number from %" PRIu64 " to %" PRIu64 ", got \"%s\"", source, lowest,
+                   highest, text);
     return false;
 }
 
-bool options_seconds(const char *flag, uint64_t lowest_ms, uint64_t highest_ms, uint64_t *milliseconds) {
+bool options_seconds(const char *source, const char *text, uint64_t lowest_ms, uint64_t highest_ms,
+                     uint64_t *milliseconds) {
     char *end;
-    double seconds = strtod(optarg, &end), lowest = (double)lowest_ms / 1000,
+    double seconds = strtod(text, &end), lowest = (double)lowest_ms / 1000,
            highest = (double)highest_ms / 1000;
-    bool valid = end != optarg && !*end && seconds >= lowest && seconds <= highest;
+    bool valid = end != text && !*end && seconds >= lowest && seconds <= highest;
     if (valid)
-        *milliseconds = (uint64_t)(seconds * 1000);
+        *milliseconds = (uint64_t)llround(seconds * 1000);
     else
-        options_refuse("%s must be %g to %g seconds, got \"%s\"", flag, lowest, highest, optarg);
+        options_refuse("%s must be %g to %g seconds, got \"%s\"", source, lowest, highest, text);
     return valid;
+}
+
+bool options_choice(const char *source, const char *text, const char *const *choices, uint64_t *index) {
+    char list[128] = "";
+    for (*index = 0; choices[*index]; ++*index) {
+        if (strcmp(text, choices[*index]) == 0)
+            return true;
+        const char *joint = *index == 0 ? "" : choices[*index + 1] ? ", " : " or ";
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, choices[*index]);
+    }
+    options_refuse("%s must be %s, got \"%s\"", source, list, text);
+    return false;
 }

@@ -14,6 +14,9 @@ int options_refuse(const char *format, ...) __attribute__((format(printf, 1, 2))
 // Returns the next option's `val`, -1 after the last, or '?' having said what is wrong.
 int options_next(int argc, char **argv, const struct option *known);
 
-// These parse `optarg`, or say what is wrong with it.
-bool options_whole_number(const char *flag, uint64_t lowest, uint64_t highest, uint64_t *value);
-bool options_seconds(const char *flag, uint64_t lowest_ms, uint64_t highest_ms, uint64_t *milliseconds);
+// These parse `text`, or say what is wrong with it. `source` is the flag or the variable that it came from.
+bool options_whole_number(const char *source, const char *text, uint64_t lowest, uint64_t highest,
+                          uint64_t *value);
+bool options_seconds(const char *source, const char *text, uint64_t lowest_ms, uint64_t highest_ms,
+                     uint64_t *milliseconds);
+bool options_choice(const char *source, const char *text, const char *const *choices, uint64_t *index);

@@ -33,9 +33,9 @@ static bool read_options(int argc, char **argv, plan *out) {
         else if (option == 'T')
             out->telemetry = true;
         else if (option == 't')
-            ok = options_whole_number("--ticks", 0, MAX_TICKS, &out->ticks);
+            ok = options_whole_number("--ticks", optarg, 0, MAX_TICKS, &out->ticks);
         else
-            ok = option == 'e' && options_whole_number("--every", 1, MAX_TICKS, &out->every);
+            ok = option == 'e' && options_whole_number("--every", optarg, 1, MAX_TICKS, &out->every);
     }
     if (!ok)
         return false;

@@ -55,7 +55,7 @@ static void run_errand(task *work) {
     if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD) {
         pb_reply reply = PB_REPLY_INIT;
         reply.tick = room_tick(target);
-        log_line("world \"%s\" destroyed", room_name(target));
+        log_info("world \"%s\" destroyed", room_name(target));
         room_destroy(target);
         caller_reply(self->caller, &reply);
     } else {
@@ -195,7 +195,7 @@ static bool on_create_world(request *in, fault *why) {
     reply.created = directory_add(worlds(in), plan, options->max_load / 100.0, memory(in), why);
     if (!reply.created)
         return false;
-    log_line("world \"%s\" created", reply.created->name);
+    log_info("world \"%s\" created", reply.created->name);
     caller_reply(in->caller, &reply);
     return true;
 }

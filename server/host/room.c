@@ -76,8 +76,8 @@ static bool settle(room *self) {
     for (size_t i = 0; i < sim_event_count(self->world); i++) {
         pb_event *event = sim_event_at(self->world, i);
         if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED)
-            log_line("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)room_tick(self),
-                     event->world_faulted->message);
+            log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)room_tick(self),
+                      event->world_faulted->message);
         notices_send(&self->notices, event, NULL);
     }
     sim_clear_events(self->world);
@@ -172,7 +172,7 @@ static void on_start(task *start) {
 
 static void on_ending(task *ending) {
     room *self = CONTAINER_OF(ending, room, ending);
-    log_line("world \"%s\" ended, having stood empty for %g s", self->name,
+    log_info("world \"%s\" ended, having stood empty for %g s", self->name,
              (double)self->empty_timeout_ms / 1e3);
     room_destroy(self);
 }

@@ -35,12 +35,12 @@ static void reload(server *self) {
     fault why;
     tls_identity *fresh = tls_identity_load(self->options.certificate_path, self->options.key_path, &why);
     if (!fresh) {
-        log_line("keeping the certificate that is in use: %s", why.message);
+        log_error("keeping the certificate that is in use: %s", why.message);
         return;
     }
     tls_identity_release(self->tls);
     self->tls = fresh;
-    log_line("reloaded the certificate");
+    log_info("reloaded the certificate");
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -48,7 +48,7 @@ static void on_signal(uv_signal_t *handle, int number) {
         reload(CONTAINER_OF(handle->loop, server, lobby.loop.uv));
         return;
     }
-    log_line("stopping on SIG%s", sigabbrev_np(number));
+    log_info("stopping on SIG%s", sigabbrev_np(number));
     uv_stop(handle->loop);
 }
 
@@ -130,6 +130,13 @@ void server_close(server *self) {
     free(self->workers);
     parcel_release(self->page);
     tls_identity_release(self->tls);
+}
+
+unsigned server_stalled_workers(const server *self) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < self->options.workers; i++)
+        count += worker_is_stalled(&self->workers[i]);
+    return count;
 }
 
 void server_answer_ping(const server *self, const pb_ping *ping, pb_reply *reply, arena *memory) {

@@ -15,6 +15,11 @@ typedef struct {
     unsigned workers;
     buffer secret;                           // empty for none
     const char *certificate_path, *key_path; // null for no TLS
+    const char *data_dir;                    // null to keep worlds in memory only
+    uint32_t checkpoint_interval_ms;
+    bool record;               // every world, whatever its own setting
+    uint64_t record_quota;     // bytes
+    uint32_t drain_timeout_ms; // how long SIGTERM waits for matches to end
     uint32_t handshake_timeout_ms, frame_timeout_ms, idle_timeout_ms, grace_ms;
     uint32_t max_connections, max_worlds, max_step;
     uint32_t max_frame, max_player_frame, max_queued; // bytes
@@ -48,6 +53,9 @@ void server_run(server *self);
 
 // Says goodbye to every client and frees everything.
 void server_close(server *self);
+
+// From any thread. The server is healthy while this is zero.
+unsigned server_stalled_workers(const server *self);
 
 // From any thread. Fills in the reply, with what lives in `memory`.
 void server_answer_ping(const server *self, const pb_ping *ping, pb_reply *reply, arena *memory);

@@ -57,7 +57,7 @@ void session_close(session *self, fault *why) {
     if (self->state == SESSION_CLOSING)
         return;
     if (why->code != PB_ERROR_CODE_SHUTTING_DOWN)
-        log_line("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
+        log_info("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
     session_wind_up(self, LINGER_MS);
     pb_error error = fault_to_error(why);
     pb_server_message message = PB_SERVER_MESSAGE_INIT;

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { STALLED_AFTER_MS = 5000 };
-
 typedef struct {
     server *owner;
     conn *link;
@@ -74,10 +72,8 @@ static bool is_welcome_origin(const exchange *self) {
 }
 
 static web_outcome report_health(const exchange *self) {
-    for (unsigned i = 0; i < self->owner->options.workers; i++) {
-        if (uv_hrtime() / 1000000 > self->owner->workers[i].patrolled_at + STALLED_AFTER_MS)
-            return say(self, "503 Service Unavailable", "A worker has stopped ticking.\n", "");
-    }
+    if (server_stalled_workers(self->owner) > 0)
+        return say(self, "503 Service Unavailable", "A worker has stopped ticking.\n", "");
     return say(self, "200 OK", "ok\n", "");
 }
 

@@ -46,6 +46,10 @@ int worker_start_thread(worker *self) {
     return error ? error : -pthread_getcpuclockid(self->thread, &self->cpu_clock);
 }
 
+bool worker_is_stalled(const worker *self) {
+    return uv_hrtime() / 1000000 > self->patrolled_at + WORKER_STALL_MS;
+}
+
 void worker_join_thread(worker *self) {
     loop_post(&self->loop, &self->stop);
     uv_thread_join(&self->thread);

@@ -7,7 +7,7 @@
 #include "arena.h"
 #include "ticker.h"
 
-enum { WORKER_PATROL_MS = 250 };
+enum { WORKER_PATROL_MS = 250, WORKER_STALL_MS = 5000 };
 
 typedef struct worker {
     struct server *server;
@@ -28,6 +28,10 @@ typedef struct worker {
 // These return 0 or a libuv error.
 int worker_init(worker *self, struct server *owner, unsigned index);
 int worker_start_thread(worker *self);
+
+// From any thread. Whether its loop has not turned for WORKER_STALL_MS, so that none of its worlds has
+// ticked.
+bool worker_is_stalled(const worker *self);
 
 // Ends the thread and waits for it. The caller then owns all that the worker did.
 void worker_join_thread(worker *self);

@@ -1,0 +1,1 @@
+detent_layer(log SOURCES log.c PRIVATE proto)
