@@ -1,5 +1,6 @@
 // detentd as a server.
 
+#include "agones.h"
 #include "log.h"
 #include "modes.h"
 #include "options.h"
@@ -8,7 +9,6 @@
 #include "settings.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { SOUND_SECRET_SIZE = 32 };
 
@@ -66,9 +66,7 @@ static bool load_worlds(plan *setup) {
 }
 
 static bool start_world(server *running, first_world *next) {
-    char *name = alloc_string(basename(next->source)), *dot = strrchr(name, '.');
-    if (dot && dot != name)
-        *dot = '\0';
+    char *name = scenes_stem(next->source);
     arena memory = {0};
     fault why;
     bool started = directory_add(&running->worlds, (room_plan){.name = name, .world = next->world}, INFINITY,
@@ -84,6 +82,9 @@ static bool start_world(server *running, first_world *next) {
 static int run(plan *setup) {
     server running;
     fault why;
+    uint16_t sidecar_port;
+    if (!agones_find_port(&sidecar_port, &why))
+        return options_refuse("%s", fault_describe(&why).text);
     log_configure(setup->given.log_level, setup->given.log_format);
     warn_of_weaknesses(setup);
     if (!server_open(&running, &setup->given.server, setup->tls, &why)) {
@@ -97,7 +98,9 @@ static int run(plan *setup) {
     if (ready) {
         printf("listening on %s\n", endpoint_describe(&running.listener.bound).text);
         fflush(stdout);
+        agones *orchestrator = sidecar_port ? agones_open(&running, sidecar_port) : NULL;
         server_run(&running);
+        agones_close(orchestrator);
     }
     server_close(&running);
     return ready ? EXIT_SUCCESS : EXIT_USAGE;

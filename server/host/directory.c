@@ -64,6 +64,11 @@ static room *add_locked(directory *self, room_plan plan, double max_load, fault 
     const char *name = plan.name;
     size_t index;
     char picked[32];
+    if (self->sealed) {
+        fault_set(why, PB_ERROR_CODE_SHUTTING_DOWN, "",
+                  "the server is shutting down, and takes no new worlds");
+        return NULL;
+    }
     if (self->rooms.count >= self->max_worlds) {
         fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %u worlds (--max-worlds)",
                   self->max_worlds);
@@ -107,6 +112,27 @@ pb_world_info *directory_add(directory *self, room_plan plan, double max_load, a
     return info;
 }
 
+size_t directory_count(directory *self) {
+    uv_mutex_lock(&self->lock);
+    size_t count = self->rooms.count;
+    uv_mutex_unlock(&self->lock);
+    return count;
+}
+
+void directory_seal(directory *self) {
+    uv_mutex_lock(&self->lock);
+    self->sealed = true;
+    uv_mutex_unlock(&self->lock);
+}
+
+bool directory_seal_if_empty(directory *self) {
+    uv_mutex_lock(&self->lock);
+    bool empty = self->rooms.count == 0;
+    self->sealed |= empty;
+    uv_mutex_unlock(&self->lock);
+    return empty;
+}
+
 pb_world_list *directory_list(directory *self, const char *only, arena *memory) {
     pb_world_list *list = message_create(&pb_world_list_descriptor, memory);
     uv_mutex_lock(&self->lock);
@@ -131,6 +157,8 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
 static void take_out(directory *self, size_t index) {
     room **place = self->rooms.items + index;
     memmove(place, place + 1, (--self->rooms.count - index) * sizeof *place);
+    if (self->rooms.count == 0 && self->emptied)
+        uv_async_send(self->emptied);
 }
 
 void directory_retire(directory *self, const room *ending, task *last) {

@@ -13,6 +13,8 @@ typedef struct {
     worker *workers;
     unsigned worker_count, max_worlds;
     unsigned created;
+    bool sealed;         // against new worlds
+    uv_async_t *emptied; // if not null, is sent when the last world leaves
 } directory;
 
 // A task for a room's worker.
@@ -30,6 +32,12 @@ void directory_close(directory *self);
 // under `max_load`. An empty name means any that is free. Returns a description that lives in `memory`,
 // or NULL and the fault.
 pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why);
+
+size_t directory_count(directory *self);
+
+// From now on no world can be added. The second returns whether it did so.
+void directory_seal(directory *self);
+bool directory_seal_if_empty(directory *self);
 
 // Lists the worlds, or only one if `only` is not empty. The result lives in `memory`.
 pb_world_list *directory_list(directory *self, const char *only, arena *memory);

@@ -179,16 +179,13 @@ static sim *build_world(const pb_create_world *create, const sim_limits *limits,
 
 // The world is built here, which for a client that has joined none is off the threads that tick.
 static bool on_create_world(request *in, fault *why) {
-    const double longest = 1e6; // s
     const server_options *options = &in->session->home->server->options;
     const pb_create_world *create = in->message->create_world;
-    double timeout = PB_GET(create, empty_timeout, 0);
-    if (PB_HAS(create, empty_timeout) && (timeout < 0.1 || timeout > longest))
-        return fault_invalid(why, "createWorld.emptyTimeout", "must be 0.1 to %.0f seconds, got %g", longest,
-                             timeout);
-    room_plan plan = {in->message->world, build_world(create, &options->world_limits, why),
-                      (uint64_t)(timeout * 1000)};
-    if (!plan.world)
+    room_plan plan = {.name = in->message->world};
+    if (PB_HAS(create, empty_timeout) &&
+        !room_read_empty_timeout(create->empty_timeout, "emptyTimeout", &plan.empty_timeout_ms, why))
+        return fault_within(why, "createWorld");
+    if (!(plan.world = build_world(create, &options->world_limits, why)))
         return fault_within(why, "createWorld");
     pb_reply reply = PB_REPLY_INIT;
     reply.result_case = PB_REPLY_RESULT_CREATED;

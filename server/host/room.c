@@ -177,6 +177,14 @@ static void on_ending(task *ending) {
     room_destroy(self);
 }
 
+bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
+    const double shortest = 0.1, longest = 1e6;
+    if (!(seconds >= shortest && seconds <= longest))
+        return fault_invalid(why, path, "must be %g to %.0f seconds, got %g", shortest, longest, seconds);
+    *milliseconds = (uint64_t)(seconds * 1000);
+    return true;
+}
+
 room *room_create(const room_plan *plan, worker *home, unsigned serial) {
     room *self = alloc(sizeof *self);
     self->name = alloc_string(plan->name);

@@ -13,6 +13,9 @@ typedef struct {
     uint64_t empty_timeout_ms; // or 0
 } room_plan;
 
+// Checks the seconds that a user gave in the field at `path`, and converts them for a plan.
+bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why);
+
 // From any thread. Takes ownership of the world, and starts it on its worker.
 room *room_create(const room_plan *plan, worker *home, unsigned serial);
 

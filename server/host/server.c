@@ -44,17 +44,21 @@ static void reload(server *self) {
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
+    server *self = CONTAINER_OF(handle->loop, server, lobby.loop.uv);
     if (number == SIGHUP) {
-        reload(CONTAINER_OF(handle->loop, server, lobby.loop.uv));
+        reload(self);
         return;
     }
     log_info("stopping on SIG%s", sigabbrev_np(number));
-    uv_stop(handle->loop);
+    if (number == SIGTERM && self->drain.stage == DRAIN_NOT_BEGUN)
+        drain_begin(&self->drain, self->options.drain_timeout_ms);
+    else
+        uv_stop(handle->loop);
 }
 
 static int start_threads(server *self) {
     static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    int error = 0;
+    int error = drain_init(&self->drain, &self->lobby.loop, &self->worlds);
     for (size_t i = 0; !error && i < COUNT_OF(numbers); i++) {
         error = uv_signal_init(&self->lobby.loop.uv, &self->signals[i]);
         error = error ? error : uv_signal_start(&self->signals[i], on_signal, numbers[i]);
@@ -123,6 +127,7 @@ void server_close(server *self) {
     directory_close(&self->worlds);
     finish_posted_work(self);
 
+    drain_close(&self->drain);
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
     for (unsigned i = 0; i <= self->options.workers; i++)

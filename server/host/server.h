@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "directory.h"
+#include "drain.h"
 #include "listener.h"
 
 #include <stdatomic.h>
@@ -34,6 +34,7 @@ typedef struct server {
     worker lobby;
     worker *workers;
     directory worlds;
+    drain drain;
     tls_identity *tls; // or null; only the lobby uses it
     parcel *page;      // likewise
     uv_signal_t signals[3];
@@ -48,7 +49,7 @@ typedef struct server {
 // failure the process is expected to exit.
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why);
 
-// Serves until SIGTERM or SIGINT. SIGHUP reads the certificate again.
+// Serves until SIGINT, or until the drain that SIGTERM begins is over. SIGHUP reads the certificate again.
 void server_run(server *self);
 
 // Says goodbye to every client and frees everything.

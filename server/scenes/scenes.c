@@ -74,3 +74,10 @@ sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_re
     document_close(&file);
     return world;
 }
+
+char *scenes_stem(const char *path_or_name) {
+    char *name = alloc_string(basename(path_or_name)), *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}

@@ -12,6 +12,9 @@ sim *scenes_build(const char *name, const sim_limits *limits, fault *why);
 // what is wrong and where.
 sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report);
 
+// The name that a scene gives its world: "pit" for "levels/pit.json". Free it.
+char *scenes_stem(const char *path_or_name);
+
 typedef struct {
     char text[256];
 } scene_names;

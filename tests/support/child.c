@@ -95,11 +95,11 @@ static char *take_string(buffer *text) {
     return string;
 }
 
+// The child writes at the file's offset, so that must not move.
 static char *read_errors(const child *process) {
     buffer text = {0};
-    lseek(process->errors, 0, SEEK_SET);
-    while (read_some(process->errors, &text)) {
-    }
+    for (ssize_t size = 1; size > 0; text.size += size > 0 ? (size_t)size : 0)
+        size = pread(process->errors, buffer_reserve(&text, READ_SIZE), READ_SIZE, (off_t)text.size);
     return take_string(&text);
 }
 
@@ -126,6 +126,19 @@ const char *child_read_line(child *process) {
     *end = '\0';
     process->line_size = (size_t)(end - text->data) + 1;
     return (const char *)text->data;
+}
+
+// A file cannot be polled, so it is read again every so often.
+void child_await_error(const child *process, const char *text) {
+    enum { INTERVAL_MS = 10 };
+    struct pollfd lifeline = {.fd = process->lifeline};
+    for (int waited = 0, found = false; !found; waited += INTERVAL_MS) {
+        bool over = poll(&lifeline, 1, waited ? INTERVAL_MS : 0) == 1 || waited >= PATIENCE_MS;
+        char *errors = read_errors(process);
+        found = strstr(errors, text) != NULL;
+        require(found || !over, "no \"%s\" in the child's standard error:\n%s", text, errors);
+        free(errors);
+    }
 }
 
 void child_write(child *process, const char *text) {

@@ -35,6 +35,9 @@ void child_start_on_terminal(child *process, const char *const argv[], int rows,
 // Returns the next line of standard output, without its newline and valid until the next call.
 const char *child_read_line(child *process);
 
+// Returns once standard error has this text in it.
+void child_await_error(const child *process, const char *text);
+
 void child_write(child *process, const char *text);
 void child_close_output(child *process);
 void child_signal(const child *process, int signal);

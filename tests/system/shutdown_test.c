@@ -53,11 +53,69 @@ static void work_in_flight_does_not_keep_the_server_from_stopping(void **state) 
     expect_clean_stop(test, SIGTERM, "SIGTERM");
 }
 
+// The signal takes a moment to reach the server's loop.
+static void begin_drain(stage *test) {
+    child_signal(&test->server.process, SIGTERM);
+    child_await_error(&test->server.process, "draining");
+}
+
+static void expect_end_of_drain(stage *test, const char *logged) {
+    expect_clean_stop(test, 0, logged); // Signal 0 is none.
+}
+
+static void a_drain_takes_no_new_worlds_and_ends_with_the_last(void **state) {
+    stage *test = *state;
+    stage_create(test, "other");
+    begin_drain(test);
+    wire_refused(test->backend, "'createWorld': {'builtinScene': 'arena'}", "shuttingDown", "");
+    wire_ask(test->backend, "'world': 'other', 'destroyWorld': {}");
+
+    wire *latecomer = stage_join(test, "yard", "'takeSeat': true");
+    wire_ask(latecomer, "'resume': {}");
+    wire_await(latecomer, "'snapshot': {}");
+    wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
+    expect_end_of_drain(test, "the last world has ended");
+}
+
+static void a_drain_ends_when_its_last_world_has_stood_empty(void **state) {
+    stage *test = *state;
+    wire_ask(test->backend, "'world': 'match', 'createWorld': {'builtinScene': 'arena', 'emptyTimeout': 2}");
+    wire *player = stage_join(test, "match", "'takeSeat': true");
+    wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
+    begin_drain(test);
+    wire_ask(player, "'leave': {}");
+    expect_end_of_drain(test, "the last world has ended");
+}
+
+static void a_drain_with_no_worlds_is_over_at_once(void **state) {
+    stage *test = *state;
+    wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
+    expect_clean_stop(test, SIGTERM, "SIGTERM");
+}
+
+static void a_drain_lasts_no_longer_than_its_timeout(void **state) {
+    gather_clients(*state);
+    expect_clean_stop(*state, SIGTERM, "run out of time (--drain-timeout); worlds left: 1");
+}
+
+static void a_second_signal_cuts_a_drain_short(void **state) {
+    gather_clients(*state);
+    begin_drain(*state);
+    expect_clean_stop(*state, SIGTERM, "draining for up to 3600 s");
+}
+
+#define PATIENT_TEST(name) STAGE_TEST_WITH(name, "--workers", "2", "--drain-timeout", "3600")
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(sigterm_says_goodbye_to_everyone),
-        STAGE_TEST(sigint_says_goodbye_to_everyone),
+        PATIENT_TEST(sigint_says_goodbye_to_everyone),
         STAGE_TEST(work_in_flight_does_not_keep_the_server_from_stopping),
+        PATIENT_TEST(a_drain_takes_no_new_worlds_and_ends_with_the_last),
+        PATIENT_TEST(a_drain_ends_when_its_last_world_has_stood_empty),
+        PATIENT_TEST(a_drain_with_no_worlds_is_over_at_once),
+        PATIENT_TEST(a_second_signal_cuts_a_drain_short),
+        STAGE_TEST_WITH(a_drain_lasts_no_longer_than_its_timeout, "--drain-timeout", "0.2"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

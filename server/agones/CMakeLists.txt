@@ -1,0 +1,1 @@
+detent_layer(agones SOURCES agones.c allocation.c PUBLIC host)
