@@ -26,6 +26,8 @@ static void print_parameter(const parameter *item) {
            item->help);
     if (item->fallback)
         printf(" (default: %s)", item->fallback);
+    if (item->variable)
+        printf(" [$%s]", item->variable);
     putchar('\n');
 }
 

@@ -30,12 +30,11 @@ exit_status job_fail(const job *work) {
 exit_status job_connect(job *work) {
     work->timeout_ms = (int)ceil(work->args.timeout * 1e3);
     const arguments *args = &work->args;
-    work->client =
-        detent_connect(&(detent_options){.address = args->server,
-                                         .token = args->token ? args->token : getenv("DETENT_TOKEN"),
-                                         .connect_timeout_ms = -1, // The wait has the user's own.
-                                         .tls = args->given[OPT_TLS],
-                                         .tls_ca_file = args->tls_ca});
+    work->client = detent_connect(&(detent_options){.address = args->server,
+                                                    .token = args->token,
+                                                    .connect_timeout_ms = -1, // The wait has the user's own.
+                                                    .tls = args->given[OPT_TLS],
+                                                    .tls_ca_file = args->tls_ca});
     if (detent_wait(work->client, DETENT_HELLO, work->timeout_ms))
         return EXIT_OK;
 

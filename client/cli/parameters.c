@@ -37,6 +37,8 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_EMPTY_TIMEOUT] = {"--empty-timeout", VALUE("DURATION", read_duration, empty_timeout),
                            "destroy it once it has had no players for this long, in s, m, h or d"},
     [OPT_EVENT_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many events"},
+    [OPT_INTERVAL] = {"--interval", VALUE("S", read_seconds, interval), "seconds between readings", "1"},
+    [OPT_READING_COUNT] = {"--count", VALUE("N", read_count, count), "stop after this many readings"},
     [OPT_TOPICS] = {"--topics", VALUE("LIST", read_topics, topics), "the topics, with commas (default: all)"},
     [OPT_CONTACTS] = {"--contacts", .help = "show contacts too"},
     [OPT_MIN_IMPULSE] = {"--min-impulse", VALUE("N", read_delay, min_impulse),
@@ -164,14 +166,18 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_FIND_CAPACITY] = {"--find-capacity", .help = "add worlds, or players to --world, until ticks slip"},
     [OPT_UP_TO] = {"--up-to", VALUE("N", read_count, up_to), "the most that --find-capacity tries", "1024"},
 
-    [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS},
-    [OPT_TOKEN] = {"--token", VALUE("JWT", read_text, token),
-                   "for a server that has a secret (default: $DETENT_TOKEN)"},
-    [OPT_TLS] = {"--tls", .help = "connect with TLS, as --server tls://HOST:PORT does"},
+    [OPT_SERVER] = {"--server", VALUE("HOST:PORT", read_text, server), "the server", DETENT_DEFAULT_ADDRESS,
+                    "DETENT_SERVER"},
+    [OPT_TOKEN] = {"--token", VALUE("JWT", read_text, token), "for a server that has a secret",
+                   .variable = "DETENT_TOKEN"},
+    [OPT_TLS] = {"--tls", .help = "connect with TLS, as --server tls://HOST:PORT does",
+                 .variable = "DETENT_TLS"},
     [OPT_TLS_CA] = {"--tls-ca", VALUE("FILE", read_text, tls_ca),
-                    "connect with TLS, and trust these certificates, not the system's"},
-    [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10"},
-    [OPT_JSON] = {"--json", .help = "print JSON, one object a line"},
+                    "connect with TLS, and trust these certificates, not the system's",
+                    .variable = "DETENT_TLS_CA"},
+    [OPT_TIMEOUT] = {"--timeout", VALUE("S", read_seconds, timeout), "seconds to wait for the server", "10",
+                     "DETENT_TIMEOUT"},
+    [OPT_JSON] = {"--json", .help = "print JSON, one object a line", .variable = "DETENT_JSON"},
     [OPT_HELP] = {"--help", .help = "print help, for the verb if there is one"},
     [OPT_VERSION] = {"--version", .help = "print the version"},
 };
@@ -195,6 +201,23 @@ static bool read_words(const parameter *wanted, const char *const words[], void 
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why) {
     return read_words(wanted, words, (char *)args + wanted->offset, why) ||
            fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
+}
+
+static bool read_truth(const char *word, bool *on, fault *why) {
+    *on = strcmp(word, "true") == 0 || strcmp(word, "1") == 0;
+    return *on || strcmp(word, "false") == 0 || strcmp(word, "0") == 0 ||
+           fault_invalid(why, "", "must be false, true, 0 or 1, got \"%s\"", word);
+}
+
+bool parameter_read_variable(parameter_id id, arguments *args, fault *why) {
+    const parameter *wanted = &parameters[id];
+    const char *word = wanted->variable ? getenv(wanted->variable) : NULL;
+    if (args->given[id] || !word || !word[0])
+        return true;
+    args->given[id] = true;
+    bool valid = wanted->words ? wanted->read(word, (char *)args + wanted->offset, why)
+                               : read_truth(word, &args->given[id], why);
+    return valid || fault_within(why, "%s", wanted->variable);
 }
 
 detent_target_velocity arguments_target_velocity(const arguments *args) {

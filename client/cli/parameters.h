@@ -37,6 +37,8 @@ typedef enum {
     OPT_EMPTY_TIMEOUT,
     OPT_COUNT,
     OPT_EVENT_COUNT,
+    OPT_INTERVAL,
+    OPT_READING_COUNT,
     OPT_TOPICS,
     OPT_CONTACTS,
     OPT_MIN_IMPULSE,
@@ -147,7 +149,7 @@ typedef struct {
     bool given[PARAMETER_COUNT];
     detent_route route;
     const char *server, *source; // `source` is a scene, a file or a definition.
-    double timeout;              // s
+    double timeout, interval;    // s
     detent_ref ref;              // a body, a joint or a seat
     detent_ref other;            // the body to track, to follow or to move relative to
     detent_vec2 position, velocity, impulse, point, forward, down;
@@ -195,6 +197,7 @@ typedef struct {
     size_t offset; // of the value in `arguments`. Only a vector has a second word.
     const char *help;
     const char *fallback; // the word that stands in when it is not given
+    const char *variable; // of the environment; it stands in ahead of that
     bool is_direction;    // refuses (0, 0), which the library would take for its default
     bool repeats;         // takes every operand that is left
 } parameter;
@@ -203,6 +206,9 @@ extern const parameter parameters[PARAMETER_COUNT];
 
 size_t parameter_word_count(const parameter *wanted);
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why);
+
+// Reads the option's variable, if it has one that is set and the option was not given.
+bool parameter_read_variable(parameter_id id, arguments *args, fault *why);
 
 // The target velocity that was given, for no body in particular.
 detent_target_velocity arguments_target_velocity(const arguments *args);

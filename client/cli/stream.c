@@ -26,10 +26,12 @@ bool stream_open(stream *self, job *work, const detent_join_options *options) {
     return job_await(work, detent_join(work->client, work->args.route.world, options));
 }
 
+bool stream_has_room(const stream *self) {
+    return !ferror(stdout) && (self->work->args.count == 0 || self->shown < self->work->args.count);
+}
+
 static bool wants_more(const stream *self) {
-    const arguments *args = &self->work->args;
-    return (detent_world_of(self->work->client)->joined || self->subscriptions > 0) && !ferror(stdout) &&
-           (args->count == 0 || self->shown < args->count);
+    return (detent_world_of(self->work->client)->joined || self->subscriptions > 0) && stream_has_room(self);
 }
 
 const detent_message *stream_next(stream *self) {

@@ -21,6 +21,9 @@ void stream_start(stream *self, job *work);
 // Starts, and joins the world or complains and returns false.
 bool stream_open(stream *self, job *work, const detent_join_options *options);
 
+// Whether another frame is wanted: --count allows it, and the last could be written.
+bool stream_has_room(const stream *self);
+
 // Returns the next message. Returns NULL after --count frames, once the worlds or the reader have gone,
 // or with a complaint and a status if the server has.
 const detent_message *stream_next(stream *self);

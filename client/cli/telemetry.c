@@ -84,10 +84,10 @@ static void print_tables(const detent_vehicle *vehicle, int width, const char *e
 
 static void show(stream *feed, const detent_vehicle *vehicle) {
     const job *work = feed->work;
-    if (work->args.given[OPT_JSON]) {
-        json_map_print(stdout, job_received_json(work));
-    } else if (work->args.given[OPT_CSV]) {
+    if (work->args.given[OPT_CSV]) { // It wins over DETENT_JSON.
         print_csv(job_received_json(work), feed->shown == 0);
+    } else if (work->args.given[OPT_JSON]) {
+        json_map_print(stdout, job_received_json(work));
     } else if (isatty(STDOUT_FILENO)) {
         fputs(CURSOR_HOME, stdout);
         print_tables(vehicle, stream_measure_screen().columns, END_LINE);

@@ -24,6 +24,10 @@ static const char angle_methods[] =
 
 const verb verbs[] = {
     {"worlds", run_worlds, .summary = "List the server's worlds", .examples = "worlds --json"},
+    {"top", run_top, .uses = {TAKES(OPT_INTERVAL), TAKES(OPT_READING_COUNT)},
+     .summary = "Follow the server's load and its worlds until Ctrl-C",
+     .details = "A terminal shows a live table, with the worlds that are losing ticks first.",
+     .examples = "top\ntop --interval 10 --count 6 --json"},
     {"create", run_create, .uses = {WORLD, NEEDS(ARG_SCENE), TAKES(OPT_PAUSED), TAKES(OPT_EMPTY_TIMEOUT)},
      .summary = "Create a world from a scene",
      .examples = "create pit arena --empty-timeout 5m\ncreate test level1.json --paused",
