@@ -1,8 +1,14 @@
 #include "caller.h"
 
+#include "log.h"
+
 caller caller_put_on_hold(caller now, unsigned weight) {
     inbox_expect(now.inbox, weight);
-    return (caller){.inbox = inbox_retain(now.inbox), .seq = now.seq, .role = now.role, .weight = weight};
+    return (caller){.inbox = inbox_retain(now.inbox),
+                    .incidents = now.incidents,
+                    .seq = now.seq,
+                    .role = now.role,
+                    .weight = weight};
 }
 
 static void answer(caller to, pb_server_message *message) {
@@ -23,6 +29,8 @@ void caller_reply(caller to, pb_reply *reply) {
 }
 
 void caller_refuse(caller to, fault *why) {
+    to.incidents->refusals[incidents_index(why->code)]++;
+    log_debug("client %ju was refused: %s", (uintmax_t)inbox_client(to.inbox), fault_describe(why).text);
     pb_error error = fault_to_error(why);
     pb_server_message message = PB_SERVER_MESSAGE_INIT;
     message.kind_case = PB_SERVER_MESSAGE_KIND_ERROR;

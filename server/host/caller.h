@@ -4,6 +4,7 @@
 
 #include "fault.h"
 #include "inbox.h"
+#include "incidents.h"
 
 enum {
     // A connection is not read while this much of its requests awaits an answer. A request weighs
@@ -14,6 +15,7 @@ enum {
 
 typedef struct {
     inbox *inbox;
+    incidents *incidents; // the server's
     uint32_t seq;
     pb_role role;
     conn *direct;    // set if the answer comes at once, on the connection's own thread

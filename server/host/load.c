@@ -5,19 +5,18 @@
 
 #include <time.h>
 
-// With one writer, there is no need to lock the bus.
-static void add(atomic_uint_least64_t *counter, uint64_t amount) {
-    atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
+static void record(tick_times *times, uint64_t nanoseconds) {
+    counter_add(&times->counts[histogram_bucket(nanoseconds / 1000)], 1);
+    counter_add(&times->sum, nanoseconds);
 }
 
 void load_record_tick(tick_load *self, uint64_t lateness, uint64_t duration, uint64_t skipped) {
-    add(&self->lateness[histogram_bucket(lateness / 1000)], 1);
-    add(&self->tick_time[histogram_bucket(duration / 1000)], 1);
-    add(&self->skipped_ticks, skipped);
+    record(&self->lateness, lateness);
+    record(&self->tick_time, duration);
+    counter_add(&self->skipped_ticks, skipped);
 }
 
-static pb_histogram *describe_counts(const atomic_uint_least64_t *counts, arena *memory) {
+static pb_histogram *describe_counts(const counter *counts, arena *memory) {
     pb_histogram *out = message_create(&pb_histogram_descriptor, memory);
     out->bounds = arena_alloc(memory, HISTOGRAM_BUCKETS * sizeof *out->bounds);
     out->counts = arena_alloc(memory, HISTOGRAM_BUCKETS * sizeof *out->counts);
@@ -34,6 +33,10 @@ static uint64_t microseconds_on(clockid_t clock) {
     struct timespec now = {0};
     clock_gettime(clock, &now);
     return (uint64_t)(now.tv_sec * 1000000 + now.tv_nsec / 1000);
+}
+
+uint64_t load_process_time(void) {
+    return microseconds_on(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 // Processor time leaves out what other programs took. Bounding it by the ticks' time, with half as much again
@@ -65,15 +68,15 @@ static pb_worker_load *describe_worker(const worker *each, arena *memory) {
     const tick_load *load = &each->ticker.load;
     out->cpu_time = microseconds_on(each->cpu_clock);
     out->skipped_ticks = load->skipped_ticks;
-    out->lateness = describe_counts(load->lateness, memory);
-    out->tick_time = describe_counts(load->tick_time, memory);
+    out->lateness = describe_counts(load->lateness.counts, memory);
+    out->tick_time = describe_counts(load->tick_time.counts, memory);
     return out;
 }
 
 pb_load *load_describe(const server *owner, arena *memory) {
     pb_load *out = message_create(&pb_load_descriptor, memory);
     out->uptime = uv_hrtime() / 1000 - owner->started;
-    out->cpu_time = microseconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    out->cpu_time = load_process_time();
     out->connections = owner->connections;
     out->n_workers = owner->options.workers;
     out->workers = arena_alloc(memory, out->n_workers * sizeof *out->workers);

@@ -3,13 +3,17 @@
 #pragma once
 
 #include "arena.h"
+#include "counter.h"
 #include "histogram.h"
 
-#include <stdatomic.h>
+typedef struct {
+    counter counts[HISTOGRAM_BUCKETS]; // of µs
+    counter sum;                       // ns
+} tick_times;
 
 typedef struct {
-    atomic_uint_least64_t lateness[HISTOGRAM_BUCKETS], tick_time[HISTOGRAM_BUCKETS]; // µs
-    atomic_uint_least64_t skipped_ticks;
+    tick_times lateness, tick_time;
+    counter skipped_ticks;
 } tick_load;
 
 // The times are in nanoseconds.
@@ -27,6 +31,9 @@ void load_gauge_update(load_gauge *self, uint64_t busy);
 // From any thread.
 void load_gauge_promise(load_gauge *self, double share);
 double load_gauge_share(const load_gauge *self);
+
+// µs of processor time, of all the threads.
+uint64_t load_process_time(void);
 
 struct server;
 

@@ -284,16 +284,20 @@ static bool greet(request *in, fault *why) {
     reply.result_case = PB_REPLY_RESULT_WELCOME;
     reply.welcome = &welcome;
     caller_reply(in->caller, &reply);
+    log_debug("client %ju is a %s", (uintmax_t)welcome.client_id, auth_role_name(who->role));
     in->session->state = SESSION_OPEN;
     return true;
 }
 
 worker *requests_handle(session *from, pb_client_message *message) {
-    request in = {
-        .session = from,
-        .message = message,
-        .caller = {.inbox = from->inbox, .seq = message->seq, .role = from->who.role, .direct = &from->conn},
-        .handled_by = from->home};
+    request in = {.session = from,
+                  .message = message,
+                  .caller = {.inbox = from->inbox,
+                             .incidents = &from->home->server->incidents,
+                             .seq = message->seq,
+                             .role = from->who.role,
+                             .direct = &from->conn},
+                  .handled_by = from->home};
     fault why;
     if (from->state == SESSION_GREETING) {
         if (!greet(&in, &why))

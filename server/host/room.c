@@ -75,9 +75,11 @@ static void publish(room *self, bool on_beat, uint64_t insisted) {
 static bool settle(room *self) {
     for (size_t i = 0; i < sim_event_count(self->world); i++) {
         pb_event *event = sim_event_at(self->world, i);
-        if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED)
+        if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED) {
+            self->home->server->incidents.world_faults++;
             log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)room_tick(self),
                       event->world_faulted->message);
+        }
         notices_send(&self->notices, event, NULL);
     }
     sim_clear_events(self->world);

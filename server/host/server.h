@@ -3,6 +3,7 @@
 #pragma once
 
 #include "drain.h"
+#include "incidents.h"
 #include "listener.h"
 
 #include <stdatomic.h>
@@ -38,6 +39,7 @@ typedef struct server {
     tls_identity *tls; // or null; only the lobby uses it
     parcel *page;      // likewise
     uv_signal_t signals[3];
+    incidents incidents;
     uint64_t clients_seen;
     atomic_size_t connections;
     size_t max_connections;

@@ -56,6 +56,7 @@ void session_wind_up(session *self, uint32_t linger_ms) {
 void session_close(session *self, fault *why) {
     if (self->state == SESSION_CLOSING)
         return;
+    self->home->server->incidents.goodbyes[incidents_index(why->code)]++;
     if (why->code != PB_ERROR_CODE_SHUTTING_DOWN)
         log_info("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
     session_wind_up(self, LINGER_MS);
@@ -70,6 +71,10 @@ void session_close(session *self, fault *why) {
 }
 
 void session_destroy(session *self) {
+    if (self->state == SESSION_OPEN) {
+        self->home->server->incidents.departures++;
+        log_debug("client %ju has gone", (uintmax_t)self->member.client);
+    }
     withdraw(self);
     conn_flush(&self->conn);
     if (conn_unsent(&self->conn) == 0)

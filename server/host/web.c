@@ -1,6 +1,8 @@
 #include "web.h"
 
+#include "exposition.h"
 #include "http.h"
+#include "metrics.h"
 #include "page.h"
 #include "server.h"
 
@@ -8,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 typedef struct {
     server *owner;
@@ -15,11 +18,16 @@ typedef struct {
     http_request request;
 } exchange;
 
-static web_outcome say(const exchange *self, const char *status, const char *text, const char *headers) {
-    http_write_head(conn_output(self->link), status, "text/plain", strlen(text), headers);
+static web_outcome answer(const exchange *self, const char *status, const char *type, const void *body,
+                          size_t size, const char *headers) {
+    http_write_head(conn_output(self->link), status, type, size, headers);
     if (self->request.method != HTTP_METHOD_HEAD)
-        buffer_append(conn_output(self->link), text, strlen(text));
+        buffer_append(conn_output(self->link), body, size);
     return WEB_ANSWERED;
+}
+
+static web_outcome say(const exchange *self, const char *status, const char *text, const char *headers) {
+    return answer(self, status, "text/plain", text, strlen(text), headers);
 }
 
 static bool is_listed(const name_list *list, const char *name, size_t size) {
@@ -77,6 +85,31 @@ static web_outcome report_health(const exchange *self) {
     return say(self, "200 OK", "ok\n", "");
 }
 
+// Returns "" if there is none.
+static const char *bearer_token(const http_request *request) {
+    const size_t length = strlen("Bearer ");
+    const char *rest = request->authorization + length;
+    return strncasecmp(request->authorization, "Bearer ", length) == 0 ? rest + strspn(rest, " ") : "";
+}
+
+static web_outcome report_metrics(const exchange *self) {
+    identity who;
+    fault why;
+    if (!auth_identify(&self->owner->options.secret, bearer_token(&self->request), (double)time(NULL), &who,
+                       &why)) {
+        char text[sizeof why.message + 64];
+        snprintf(text, sizeof text, "Authorization: Bearer TOKEN: %s.\n", why.message);
+        return say(self, "401 Unauthorized", text, "WWW-Authenticate: Bearer\r\n");
+    }
+    if (who.role != PB_ROLE_BACKEND)
+        return say(self, "403 Forbidden", "The metrics need a backend's token.\n", "");
+    buffer text = {0};
+    metrics_write(self->owner, &text);
+    answer(self, "200 OK", EXPOSITION_TYPE, text.data, text.size, "");
+    buffer_free(&text);
+    return WEB_ANSWERED;
+}
+
 static web_outcome serve_page(const exchange *self) {
     parcel **page = &self->owner->page;
     if (!*page)
@@ -107,7 +140,12 @@ static const struct route {
     const char *path;
     web_outcome (*serve)(const exchange *self);
     bool for_probes; // which go by any name, and may not speak TLS
-} routes[] = {{"/", serve_page, false}, {"/ws", upgrade, false}, {"/healthz", report_health, true}};
+} routes[] = {
+    {"/", serve_page, false},
+    {"/ws", upgrade, false},
+    {"/metrics", report_metrics, false},
+    {"/healthz", report_health, true},
+};
 
 static web_outcome route(const exchange *self) {
     const struct route *found = NULL;

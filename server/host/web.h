@@ -1,4 +1,4 @@
-// Answers HTTP: the viewer, the health check and the start of a WebSocket.
+// Answers HTTP: the viewer, the health check, the metrics and the start of a WebSocket.
 
 #pragma once
 

@@ -1,11 +1,22 @@
 #include "worker.h"
 
 #include "alloc.h"
+#include "log.h"
 #include "room.h"
+#include "server.h"
 #include "session.h"
 
 #include <pthread.h>
 #include <stdio.h>
+
+static void log_stall(worker *watched) {
+    bool stalled = worker_is_stalled(watched);
+    if (stalled && !watched->logged_as_stalled)
+        log_error("worker %u has not ticked for %d s", watched->index, WORKER_STALL_MS / 1000);
+    else if (!stalled && watched->logged_as_stalled)
+        log_info("worker %u is ticking again", watched->index);
+    watched->logged_as_stalled = stalled;
+}
 
 static void on_patrol(uv_timer_t *patrol) {
     worker *self = CONTAINER_OF(patrol, worker, patrol);
@@ -16,6 +27,8 @@ static void on_patrol(uv_timer_t *patrol) {
     rooms_patrol(self);
     self->patrolled_at = uv_hrtime() / 1000000;
     load_gauge_update(&self->gauge, self->ticker.busy);
+    for (unsigned i = 0; self == &self->server->lobby && i < self->server->options.workers; i++)
+        log_stall(&self->server->workers[i]);
 }
 
 static void on_stop(task *stop) {

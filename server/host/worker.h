@@ -22,6 +22,7 @@ typedef struct worker {
     LIST_HEAD(, room) rooms;
     load_gauge gauge;
     atomic_uint_least64_t patrolled_at; // ms on the monotonic clock
+    bool logged_as_stalled;             // the lobby's to keep
     arena request_memory;               // holds the request that is being handled
 } worker;
 

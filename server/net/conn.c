@@ -29,8 +29,10 @@ static void transmit(conn *self, outflow *bytes) {
     if (sent < 0 && !would_block())
         self->ended = self->broken = true;
     self->blocked = sent != (ssize_t)outflow_size(bytes);
-    if (sent > 0)
+    if (sent > 0) {
         outflow_pop(bytes, (size_t)sent);
+        counter_add(&self->home->sent, (size_t)sent);
+    }
 }
 
 static void unwrap(conn *self, const uint8_t *bytes, size_t size) {
@@ -60,6 +62,7 @@ static void receive(conn *self) {
     uint8_t bytes[READ_SIZE];
     ssize_t size = recv(self->fd, bytes, sizeof bytes, 0);
     self->lively |= size > 0;
+    counter_add(&self->home->received, size > 0 ? (size_t)size : 0);
     if (size > 0 && !self->deaf)
         absorb(self, bytes, (size_t)size);
     else if (size == 0)

@@ -9,29 +9,32 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct {
+#define FIELD(name) offsetof(http_request, name), sizeof((http_request *)0)->name
+
+static const struct header {
     const char *name;
-    size_t offset;
+    size_t offset, capacity;
 } headers[] = {
-    {"Host", offsetof(http_request, host)},
-    {"Origin", offsetof(http_request, origin)},
-    {"Upgrade", offsetof(http_request, upgrade)},
-    {"Sec-WebSocket-Key", offsetof(http_request, websocket_key)},
-    {"Sec-WebSocket-Version", offsetof(http_request, websocket_version)},
+    {"Host", FIELD(host)},
+    {"Origin", FIELD(origin)},
+    {"Authorization", FIELD(authorization)},
+    {"Upgrade", FIELD(upgrade)},
+    {"Sec-WebSocket-Key", FIELD(websocket_key)},
+    {"Sec-WebSocket-Version", FIELD(websocket_version)},
 };
 
 // The parser is given a whole head at once, so each name and value comes in one piece.
 typedef struct {
     http_request *request;
-    char *value; // where the next one goes, or null if nobody wants it
+    const struct header *wanted; // that the next value belongs to, or null if nobody wants it
     bool complete;
 } reading;
 
 // A header that comes twice could be read two ways, and is refused.
-static int store(char *out, const char *text, size_t size) {
+static int store(char *out, size_t capacity, const char *text, size_t size) {
     while (size > 0 && (text[size - 1] == ' ' || text[size - 1] == '\t'))
         size--;
-    if (out[0] || size >= HTTP_MAX_VALUE || memchr(text, '\0', size))
+    if (out[0] || size >= capacity || memchr(text, '\0', size))
         return 1;
     memcpy(out, text, size);
     return 0;
@@ -39,22 +42,25 @@ static int store(char *out, const char *text, size_t size) {
 
 static int on_url(http_parser *parser, const char *text, size_t size) {
     const char *query = memchr(text, '?', size);
-    return store(((reading *)parser->data)->request->path, text, query ? (size_t)(query - text) : size);
+    return store(((reading *)parser->data)->request->path, HTTP_MAX_VALUE, text,
+                 query ? (size_t)(query - text) : size);
 }
 
 static int on_header_field(http_parser *parser, const char *text, size_t size) {
     reading *self = parser->data;
-    self->value = NULL;
+    self->wanted = NULL;
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         if (size == strlen(headers[i].name) && strncasecmp(text, headers[i].name, size) == 0)
-            self->value = (char *)self->request + headers[i].offset;
+            self->wanted = &headers[i];
     }
     return 0;
 }
 
 static int on_header_value(http_parser *parser, const char *text, size_t size) {
     const reading *self = parser->data;
-    return self->value ? store(self->value, text, size) : 0;
+    return self->wanted
+               ? store((char *)self->request + self->wanted->offset, self->wanted->capacity, text, size)
+               : 0;
 }
 
 static int on_headers_complete(http_parser *parser) {

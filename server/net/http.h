@@ -14,6 +14,7 @@ typedef struct {
     char path[HTTP_MAX_VALUE]; // without the query
     char host[HTTP_MAX_VALUE], origin[HTTP_MAX_VALUE];
     char upgrade[HTTP_MAX_VALUE], websocket_key[HTTP_MAX_VALUE], websocket_version[HTTP_MAX_VALUE];
+    char authorization[HTTP_MAX_HEAD]; // A proxy may add a long one of its own.
     bool wants_upgrade;
     size_t size; // of the head; what follows belongs to the next protocol
 } http_request;

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "counter.h"
+
 #include <stdbool.h>
 #include <sys/queue.h>
 #include <uv.h>
@@ -23,6 +25,7 @@ typedef struct {
     bool awaited;    // Someone is waiting on what the loop does, so it should not put off waking.
     uv_mutex_t lock; // guards `posted`
     task_queue posted;
+    counter received, sent; // bytes, by its connections
 } loop;
 
 // Returns 0 or a libuv error.

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                             request.upgrade, request.websocket_key, request.websocket_version};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         insist(strnlen(values[i], HTTP_MAX_VALUE) < HTTP_MAX_VALUE);
+    insist(strnlen(request.authorization, HTTP_MAX_HEAD) < HTTP_MAX_HEAD);
     insist(request.size <= size && request.size <= HTTP_MAX_HEAD);
     insist(http_parse(data, request.size - 1, &(http_request){0}) == HTTP_INCOMPLETE);
 

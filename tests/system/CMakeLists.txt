@@ -1,9 +1,14 @@
-detent_layer(stage SOURCES pattern.c stage.c wire.c PUBLIC test_support PRIVATE PkgConfig::jwt)
+detent_layer(stage SOURCES pattern.c scrape.c stage.c wire.c PUBLIC test_support PRIVATE PkgConfig::jwt)
 
 foreach(name backpressure clock crowd determinism events frames handshake http isolation limits players roles seats
              shutdown sight snapshots target_list tokens websocket worlds)
     detent_test(${name}_test THREADED LINK stage)
 endforeach()
+detent_test(health_test THREADED LINK stage)
+detent_test(log_test LINK log stage)
+detent_test(metrics_test THREADED LINK stage)
+detent_test(alerts_test LINK stage)
+target_compile_definitions(stage PUBLIC PROMTOOL_PATH="${PROMTOOL}")
 detent_test(mirror_test THREADED LINK client_test_support stage)
 detent_test(startup_test THREADED LINK stage)
 detent_test(simulate_test LINK stage)

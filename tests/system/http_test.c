@@ -1,24 +1,12 @@
 // HTTP on the server's one port, and which pages may use it.
 
-#include "stage.h"
+#include "scrape.h"
 #include "ws.h"
 
 #include <stdio.h>
 
 #define OWN "Host: localhost:7420\r\n"
 #define GET_WS "GET /ws HTTP/1.1\r\n" WS_HEADERS
-
-// Returns the response, or for an upgrade its head. It lasts as long as the stage.
-static const char *fetch(stage *test, const char *head) {
-    wire *client = stage_open(test, 0);
-    wire_write(client, head, strlen(head));
-    wire_write(client, "\r\n", 2);
-    while (wire_receive(client) &&
-           !memmem(client->in.data, client->in.size, WS_ACCEPT "\r\n", sizeof WS_ACCEPT + 1))
-        continue;
-    *buffer_reserve(&client->in, 1) = '\0';
-    return (const char *)client->in.data;
-}
 
 typedef struct {
     int status;
@@ -27,7 +15,7 @@ typedef struct {
 
 static void check_all(stage *test, const exchange *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const char *response = fetch(test, cases[i].head);
+        const char *response = scrape_fetch(test, cases[i].head);
         require(strncmp(response, "HTTP/1.1 ", 9) == 0 && strtol(response + 9, NULL, 10) == cases[i].status,
                 "expected %d for:\n%.300s\ngot:\n%.300s", cases[i].status, cases[i].head, response);
     }
@@ -35,14 +23,14 @@ static void check_all(stage *test, const exchange *cases, size_t count) {
 }
 
 static void the_page_is_served_whole_and_may_load_nothing_else(void **state) {
-    const char *page = fetch(*state, "GET /?world=arena HTTP/1.1\r\n" OWN),
+    const char *page = scrape_fetch(*state, "GET /?world=arena HTTP/1.1\r\n" OWN),
                *body = strstr(page, "\r\n\r\n") + 4;
     assert_contains(page, "Content-Security-Policy: default-src 'none'");
     assert_contains(body, "</html>");
     char length[64];
     snprintf(length, sizeof length, "Content-Length: %zu\r\n", strlen(body));
     assert_contains(page, length);
-    const char *head = fetch(*state, "HEAD / HTTP/1.1\r\n" OWN);
+    const char *head = scrape_fetch(*state, "HEAD / HTTP/1.1\r\n" OWN);
     assert_contains(head, length);
     assert_string_equal(strstr(head, "\r\n\r\n"), "\r\n\r\n");
 }
@@ -112,7 +100,7 @@ static void a_frame_that_starts_as_http_or_tls_does_is_still_a_frame(void **stat
 }
 
 static void a_full_server_is_still_healthy(void **state) {
-    assert_contains(fetch(*state, "GET /healthz HTTP/1.1\r\n" OWN), "200 OK");
+    assert_contains(scrape_fetch(*state, "GET /healthz HTTP/1.1\r\n" OWN), "200 OK");
 }
 
 int main(void) {

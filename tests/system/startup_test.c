@@ -3,6 +3,9 @@
 #include "scratch.h"
 #include "stage.h"
 
+#include <ctype.h>
+#include <stdio.h>
+
 static void expect_failure(const char *const arguments[], int status, const char *complaint) {
     outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), arguments);
     outcome_expect(&result, status);
@@ -36,6 +39,67 @@ static void bad_usage_is_explained_with_status_2(void **state) {
     expect_failure(ARGS("--listen", "127.0.0.1:65536"), 2, "must be HOST:PORT");
     expect_failure(ARGS("--scene", "moon"), 2, "moon");
     expect_failure(ARGS("--scene", "empty", "--scene", "empty"), 2, "already a world named \"empty\"");
+}
+
+static void expect_failure_with(const char *variable, const char *complaint) {
+    outcome result = child_run(ARGS("env", variable, DETENTD_PATH, "--listen", "127.0.0.1:0"), NULL);
+    outcome_expect(&result, 2);
+    assert_contains(result.err, complaint);
+    outcome_free(&result);
+}
+
+static void a_bad_variable_is_named(void **state) {
+    (void)state;
+    expect_failure_with("DETENT_CHECKPOINT_INTERVAL=0.01",
+                        "DETENT_CHECKPOINT_INTERVAL must be 0.05 to 3600 seconds");
+    expect_failure_with("DETENT_LOG_LEVEL=loud", "DETENT_LOG_LEVEL must be debug, info, warning or error");
+    expect_failure_with("DETENT_RECORD=yes", "DETENT_RECORD must be false, true, 0 or 1");
+    expect_failure_with("DETENT_RECORD=true", "--record needs --data-dir");
+    expect_failure_with("DETENT_ALLOW_ORIGIN=https://a.example,b", "DETENT_ALLOW_ORIGIN must be");
+    expect_failure_with("DETENT_SECRET_FILE=/nonexistent", "DETENT_SECRET_FILE: cannot read");
+}
+
+static void every_number_in_the_help_has_a_variable(void **state) {
+    (void)state;
+    outcome help = child_run(ARGS(DETENTD_PATH, "--help"), NULL);
+    *strstr(help.out, "Each of these") = '\0';
+    size_t count = 0;
+    for (char *rest = help.out, *line; (line = strsep(&rest, "\n"));) {
+        char flag[32], value[16], variable[64], complaint[64];
+        if (sscanf(line, " --%31s %15s", flag, value) != 2 ||
+            (strcmp(value, "N") != 0 && strcmp(value, "S") != 0))
+            continue;
+        for (char *letter = flag; *letter; letter++)
+            *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
+        snprintf(variable, sizeof variable, "DETENT_%s=many", flag);
+        snprintf(complaint, sizeof complaint, "DETENT_%s must be", flag);
+        expect_failure_with(variable, complaint);
+        count++;
+    }
+    assert_true(count >= 22);
+    outcome_free(&help);
+}
+
+static void expect_worlds(const char *const command[], const char *pattern) {
+    server_fixture server;
+    child_start(&server.process, ARGS("env", "DETENT_LISTEN=127.0.0.1:0"), command);
+    const char *colon = strrchr(child_read_line(&server.process), ':');
+    require(colon, "the server gave no port");
+    wire client;
+    wire_open(&client, (uint16_t)strtoul(colon + 1, NULL, 10), 0);
+    wire_greet(&client);
+    assert_matches(wire_ask(&client, "'listWorlds': {}")->world_list, "'worlds': [%s]", pattern);
+    wire_close(&client);
+    server_fixture_stop(&server);
+}
+
+static void variables_stand_in_for_flags_which_win(void **state) {
+    (void)state;
+    expect_worlds(ARGS("DETENT_SCENE=empty, arena,", "DETENT_WORKERS=1", "DETENT_SECRET_FILE=", DETENTD_PATH),
+                  "{'name': 'arena', 'worker': 0}, {'name': 'empty', 'worker': 0}");
+    expect_worlds(ARGS("DETENT_SCENE=empty", "DETENT_WORKERS=many", "DETENT_RECORD=1", DETENTD_PATH,
+                       "--scene", "track", "--workers", "1", "--record=false"),
+                  "{'name': 'track'}");
 }
 
 // The scene is missing as well, so that even a broken guard would not lead to listening there.
@@ -77,6 +141,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(bad_usage_is_explained_with_status_2),
+        cmocka_unit_test(a_bad_variable_is_named),
+        cmocka_unit_test(every_number_in_the_help_has_a_variable),
+        cmocka_unit_test(variables_stand_in_for_flags_which_win),
         cmocka_unit_test(an_address_beyond_loopback_is_refused_without_insecure),
         STAGE_TEST(a_port_in_use_is_explained_with_status_1),
         cmocka_unit_test(a_bad_scene_file_is_refused_with_the_place),
