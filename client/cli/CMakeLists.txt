@@ -7,4 +7,3 @@ add_executable(detent
     bots/verdict.c)
 target_include_directories(detent PRIVATE .)
 target_link_libraries(detent PRIVATE libdetent_static PkgConfig::jwt PkgConfig::uv)
-install(TARGETS detent)

@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 # The static form is for `detent`, which also speaks the schema's own types through raw.h.
 detent_layer(libdetent_static
     SOURCES build.c client.c clock.c connection.c decoder.c definition.c endpoint.c gauges.c history.c inbox.c
@@ -11,9 +9,7 @@ detent_layer(libdetent_static
 target_include_directories(libdetent_static PUBLIC include)
 
 add_library(libdetent SHARED $<TARGET_OBJECTS:libdetent_static>)
-target_include_directories(libdetent PUBLIC include)
+target_include_directories(libdetent PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(libdetent PRIVATE proto PkgConfig::openssl)
 set_target_properties(libdetent PROPERTIES
-    OUTPUT_NAME detent VERSION ${PROJECT_VERSION} SOVERSION 0)
-install(TARGETS libdetent)
-install(DIRECTORY include/ TYPE INCLUDE)
+    OUTPUT_NAME detent EXPORT_NAME detent VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -1,0 +1,71 @@
+# What `cmake --install` installs, and the Debian package of it. No installed file names the prefix, so
+# one build serves any.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS detentd detent)
+install(FILES ../systemd/detent.service DESTINATION lib/systemd/system)
+install(FILES ../systemd/detent.env DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
+
+# Licences. The viewer bundles protobuf-es, whose package has its notices only at the head of its sources.
+
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC RENAME copyright)
+set(bundled "${PROJECT_SOURCE_DIR}/node_modules/@bufbuild/protobuf/dist/esm")
+if(DETENT_VIEWER AND EXISTS "${bundled}")
+    set(notices "The viewer in detentd includes @bufbuild/protobuf, under these terms.\n")
+    foreach(source index.js wire/varint.js)
+        file(READ "${bundled}/${source}" text)
+        string(REGEX MATCH "^(//[^\n]*\n)+" text "${text}")
+        string(APPEND notices "\n${text}")
+    endforeach()
+    file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" "${notices}")
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" TYPE DOC)
+endif()
+
+# The library and the schema.
+
+set(proto_dir "${CMAKE_INSTALL_DATADIR}/detent/proto")
+set(cmake_dir "${CMAKE_INSTALL_LIBDIR}/cmake/detent")
+install(TARGETS libdetent EXPORT detent-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/client/lib/include/" TYPE INCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/proto/detent" DESTINATION "${proto_dir}")
+
+configure_package_config_file(detent-config.cmake.in detent-config.cmake
+                              INSTALL_DESTINATION "${cmake_dir}" PATH_VARS proto_dir)
+write_basic_package_version_file(detent-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT detent-targets NAMESPACE detent:: DESTINATION "${cmake_dir}")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/detent-config.cmake"
+              "${CMAKE_CURRENT_BINARY_DIR}/detent-config-version.cmake"
+        DESTINATION "${cmake_dir}")
+
+foreach(folder LIBDIR INCLUDEDIR DATADIR)
+    file(RELATIVE_PATH pc_${folder} "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_${folder}}")
+    string(REGEX REPLACE "/$" "" pc_${folder} "${pc_${folder}}")
+endforeach()
+configure_file(detent.pc.in detent.pc @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/detent.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+# Man pages, from each program's --help.
+
+function(man_page program summary see_also)
+    set(page "${CMAKE_CURRENT_BINARY_DIR}/${program}.1")
+    add_custom_command(
+        OUTPUT "${page}"
+        COMMAND awk -v "program=${program}" -v "version=${PROJECT_VERSION}" -v "summary=${summary}"
+                -v "see_also=${see_also}" -f "${CMAKE_CURRENT_SOURCE_DIR}/man_page.awk" > "${page}"
+        WORKING_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+        DEPENDS ${program} man_page.awk
+        COMMENT "Writing ${program}.1"
+        VERBATIM)
+    add_custom_target(${program}_man_page ALL DEPENDS "${page}")
+    install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    man_page(detentd "authoritative 2D physics server" detent)
+    man_page(detent "control a Detent physics server" detentd)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(debian/package.cmake)
+endif()
