@@ -5,8 +5,9 @@
 #include <regex.h>
 #include <stdio.h>
 
-#define ALERTS SOURCE_DIR "/deploy/prometheus/alerts.yml"
-#define MANUAL SOURCE_DIR "/docs/monitoring.md"
+static const char alerts_path[] = SOURCE_DIR "/deploy/prometheus/alerts.yml",
+                  cases_path[] = SOURCE_DIR "/tests/system/alerts_test.yml",
+                  manual_path[] = SOURCE_DIR "/docs/monitoring.md";
 
 static void expect_success(const char *const command[]) {
     outcome result = child_run(command, NULL);
@@ -16,8 +17,8 @@ static void expect_success(const char *const command[]) {
 
 static void the_rules_pass_their_own_tests(void **state) {
     (void)state;
-    expect_success(ARGS(PROMTOOL_PATH, "check", "rules", "--lint-fatal", ALERTS));
-    expect_success(ARGS(PROMTOOL_PATH, "test", "rules", SOURCE_DIR "/tests/system/alerts_test.yml"));
+    expect_success(ARGS(PROMTOOL_PATH, "check", "rules", "--lint-fatal", alerts_path));
+    expect_success(ARGS(PROMTOOL_PATH, "test", "rules", cases_path));
 }
 
 // Fails unless `other` has, in the given form, the first group of each match in `text`.
@@ -30,7 +31,7 @@ static void expect_each_in(const char *text, const char *pattern, const char *be
         char wanted[256];
         snprintf(wanted, sizeof wanted, "%s%.*s%s", before, match[1].rm_eo - match[1].rm_so,
                  text + match[1].rm_so, after);
-        require(strstr(other, wanted), "this is missing: %s", wanted);
+        require(strstr(other, wanted), "this is missing: %s", wanted + strspn(wanted, "\n"));
     }
     regfree(&compiled);
     assert_true(count > 0);
@@ -48,7 +49,7 @@ static char *list_series(const char *metrics) {
 }
 
 static void every_series_that_the_rules_name_is_served(void **state) {
-    outcome rules = child_run(ARGS("cat", ALERTS), NULL);
+    outcome rules = child_run(ARGS("cat", alerts_path), NULL);
     char *served = list_series(scrape_metrics(*state));
     expect_each_in(rules.out, "((detent|process)_[a-z_]+(\\{[^}]*})?)", "\n", "\n", served);
     free(served);
@@ -56,7 +57,8 @@ static void every_series_that_the_rules_name_is_served(void **state) {
 }
 
 static void the_manual_has_every_metric_and_alert_and_no_others(void **state) {
-    outcome manual = child_run(ARGS("cat", MANUAL), NULL), rules = child_run(ARGS("cat", ALERTS), NULL);
+    outcome manual = child_run(ARGS("cat", manual_path), NULL),
+            rules = child_run(ARGS("cat", alerts_path), NULL);
     const char *metrics = scrape_metrics(*state);
     expect_each_in(metrics, "# TYPE ([a-z_]+)", "`", "`", manual.out);
     expect_each_in(manual.out, "`((detent|process)_[a-z_]+)`", "# TYPE ", " ", metrics);
