@@ -186,6 +186,8 @@ static void note_outcome(route *self, const fault *failure) {
 static void take_news(agones *self, const char *state, json_t *annotations) {
     phase before = self->phase;
     self->phase = phase_of(state);
+    if (!self->watching) // The sidecar may have restarted, and lost what it had accepted but not recorded.
+        self->routes[READY].accepted = self->routes[SHUTDOWN].accepted = false;
     self->watching = true;
     note_outcome(&self->routes[WATCH], NULL);
     if (self->phase != before)
@@ -214,10 +216,7 @@ static bool on_watch_line(http_call *watch, const char *line, size_t size, fault
 static void on_watch_end(http_call *watch, const fault *failure) {
     route *ended = CONTAINER_OF(watch, route, call);
     note_outcome(ended, failure ? failure : &(fault){.message = "the stream ended"});
-    agones *self = ended->owner;
-    self->watching = false;
-    // A sidecar that restarts forgets what it had accepted and not yet recorded.
-    self->routes[READY].accepted = self->routes[SHUTDOWN].accepted = false;
+    ended->owner->watching = false;
 }
 
 static void on_post_end(http_call *post, const fault *failure) {

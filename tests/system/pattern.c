@@ -16,7 +16,7 @@ json_t *pattern_parse(const char *members) {
     char *quoted = pattern_requote(members), *text;
     require(asprintf(&text, "{%s}", quoted) >= 0, "out of memory");
     json_error_t error;
-    json_t *json = json_loads(text, 0, &error);
+    json_t *json = json_loads(text, JSON_ALLOW_NUL, &error);
     require(json, "%s in %s", error.text, text);
     free(text);
     free(quoted);
