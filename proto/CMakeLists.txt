@@ -1,4 +1,4 @@
-set(names common control explain interest load pendulum players protocol query scene state vehicle)
+set(names common control explain interest load pendulum players protocol query scene state storage vehicle)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 foreach(name IN LISTS names)
     list(APPEND schemas "${CMAKE_CURRENT_SOURCE_DIR}/detent/v1/${name}.proto")

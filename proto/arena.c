@@ -3,6 +3,7 @@
 #include "alloc.h"
 
 #include <stdalign.h>
+#include <string.h>
 
 enum { BLOCK_SIZE = 16 * 1024 };
 
@@ -29,6 +30,11 @@ void *arena_alloc(arena *memory, size_t size) {
     memory->used += size;
     block->used += size;
     return block->bytes + block->used - size;
+}
+
+void *arena_copy(arena *memory, const void *data, size_t size) {
+    void *copy = arena_alloc(memory, size);
+    return size > 0 ? memcpy(copy, data, size) : copy;
 }
 
 static void free_newest(arena *memory) {

@@ -18,6 +18,9 @@ typedef struct {
 // Returns uninitialised memory, or NULL at the limit.
 void *arena_alloc(arena *memory, size_t size);
 
+// For an arena that has no limit. `data` may be null if `size` is zero.
+void *arena_copy(arena *memory, const void *data, size_t size);
+
 // Ends the life of everything allocated, and keeps a little memory for reuse.
 void arena_reset(arena *memory);
 

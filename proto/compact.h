@@ -15,6 +15,8 @@ typedef struct {
     uint32_t position, angle, velocity, angular_velocity;
 } compact_steps;
 
+pb_precision compact_steps_describe(compact_steps steps);
+
 // A body has three of pose, and the rate of each in the same order.
 enum { COMPACT_X, COMPACT_Y, COMPACT_ANGLE, COMPACT_AXES };
 

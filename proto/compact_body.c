@@ -1,5 +1,7 @@
 #include "compact.h"
 
+#include "message.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -20,6 +22,15 @@ enum { MODES = sizeof modes / sizeof *modes, SLEEP_TOGGLE = MODES };
 
 static bool within(int64_t value, int64_t lowest, int64_t highest) {
     return value >= lowest && value <= highest;
+}
+
+pb_precision compact_steps_describe(compact_steps steps) {
+    pb_precision precision = PB_PRECISION_INIT;
+    PB_SET(&precision, position_steps, steps.position);
+    PB_SET(&precision, angle_steps, steps.angle);
+    PB_SET(&precision, velocity_steps, steps.velocity);
+    PB_SET(&precision, angular_velocity_steps, steps.angular_velocity);
+    return precision;
 }
 
 bool compact_scale_init(compact_scale *self, compact_steps steps, uint32_t tick_rate) {

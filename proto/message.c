@@ -11,6 +11,10 @@ void *message_create(const ProtobufCMessageDescriptor *type, arena *memory) {
     return message;
 }
 
+uint32_t message_field_number(const ProtobufCMessage *message, const char *name) {
+    return protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name)->id;
+}
+
 void message_encode(buffer *out, const ProtobufCMessage *message) {
     uint8_t *room = buffer_reserve(out, protobuf_c_message_get_packed_size(message));
     out->size += protobuf_c_message_pack(message, room);
@@ -28,6 +32,17 @@ void *message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *data
                      arena *memory) {
     ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = memory};
     return protobuf_c_message_unpack(type, &allocator, size, data);
+}
+
+void *message_decode_stored(const ProtobufCMessageDescriptor *type, const uint8_t *data, size_t size,
+                            arena *memory, fault *why) {
+    const size_t base = 32 << 20, growth = 12;
+    memory->limit = memory->used + base + growth * size;
+    void *message = message_decode(type, data, size, memory);
+    memory->limit = 0;
+    if (!message)
+        fault_invalid(why, "", "is not a valid %s", type->short_name);
+    return message;
 }
 
 size_t field_value_size(const ProtobufCFieldDescriptor *field) {

@@ -9,12 +9,23 @@
 // Returns an empty message that lives in `memory`, which must have no limit.
 void *message_create(const ProtobufCMessageDescriptor *type, arena *memory);
 
+// Gives a value to a field that the schema declares `optional`. The case of such a field is its number.
+#define PB_SET(message, field, value)                                                                        \
+    ((message)->field = (value),                                                                             \
+     (message)->has_##field##_case = message_field_number(&(message)->base, #field))
+
+uint32_t message_field_number(const ProtobufCMessage *message, const char *name);
+
 // Appends the message with no length in front.
 void message_encode(buffer *out, const ProtobufCMessage *message);
 
 // Returns a message that lives in `memory`. Returns NULL if the bytes are malformed or, as
 // `memory->exhausted` then says, need more than the arena's limit.
 void *message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *data, size_t size, arena *memory);
+
+// The same for bytes from a file, with a limit that follows from their number. Returns NULL and the fault.
+void *message_decode_stored(const ProtobufCMessageDescriptor *type, const uint8_t *data, size_t size,
+                            arena *memory, fault *why);
 
 // Refuses what protobuf-c lets through: unknown fields and enum values, text that is not UTF-8,
 // and numbers that are not finite. Turns -0 into 0, as encoding would. A message that has passed

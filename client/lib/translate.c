@@ -5,7 +5,7 @@
 
 // The public enums are cast to and from the schema's. A value added to one must be added to the other.
 #define SAME_VALUE(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " must match the schema")
-SAME_VALUE(DETENT_ERROR_REPLACED, PB_ERROR_CODE_REPLACED);
+SAME_VALUE(DETENT_ERROR_STORAGE_FAILED, PB_ERROR_CODE_STORAGE_FAILED);
 SAME_VALUE(DETENT_BODY_KINEMATIC, PB_BODY_TYPE_KINEMATIC);
 SAME_VALUE(DETENT_TARGET_LINEAR, PB_TARGET_KIND_LINEAR);
 SAME_VALUE(DETENT_END_REFERENCE_DESTROYED, PB_END_REASON_REFERENCE_DESTROYED);

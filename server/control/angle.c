@@ -27,7 +27,7 @@ double angle_to_face(vec2 offset, double clearance) {
     if (ahead_squared < 1e-6)
         return NAN;
     vec2 in_line = {sqrt(ahead_squared), clearance}; // where the point would be at an angle of zero
-    return atan2(vec2_cross(in_line, offset), vec2_dot(in_line, offset));
+    return trig_atan2(vec2_cross(in_line, offset), vec2_dot(in_line, offset));
 }
 
 double angle_constant_torque(double error, double acceleration, double dt) {

@@ -44,5 +44,5 @@ double autopilot_steer(const vehicle *self, double error, double drift, double s
     double most = lesser(max_spin, CORNERING_SHARE * spec->tyres.grip * self->g / speed);
     double wanted = clamp(drift + error / HEADING_TIME, -most, most);
     double curvature = (wanted + SPIN_GAIN * (wanted - spin)) / (way < 0 ? -speed : speed);
-    return clamp(atan(spec->chassis.wheelbase * curvature) / vehicle_steering_lock(self), -1, 1);
+    return clamp(trig_atan(spec->chassis.wheelbase * curvature) / vehicle_steering_lock(self), -1, 1);
 }

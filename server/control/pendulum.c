@@ -10,7 +10,7 @@
 #define MAX_SUBSTEP 0.1 // rad of a small swing's phase
 
 static double speed_of_height(double frequency, double angle) {
-    return 2 * frequency * sin(angle / 2);
+    return 2 * frequency * trig_sin(angle / 2);
 }
 
 static double speed_of_energy(double frequency, pendulum_state now) {
@@ -22,11 +22,11 @@ double pendulum_peak_speed(const pendulum_clock *clock) {
 }
 
 double pendulum_reach(double frequency, pendulum_state now) {
-    return 2 * asin(lesser(speed_of_energy(frequency, now) / (2 * frequency), 1));
+    return 2 * trig_asin(lesser(speed_of_energy(frequency, now) / (2 * frequency), 1));
 }
 
 double pendulum_period(const pendulum_clock *clock) {
-    double arithmetic = 1, geometric = cos(clock->amplitude / 2); // Their common mean gives K(sin(θ/2)).
+    double arithmetic = 1, geometric = trig_cos(clock->amplitude / 2); // Their common mean gives K(sin(θ/2)).
     for (int i = 0; i < 12; i++) {
         double mean = (arithmetic + geometric) / 2;
         geometric = sqrt(arithmetic * geometric);
@@ -41,9 +41,9 @@ static pendulum_state coast(double frequency, pendulum_state s, double time) {
     int substeps = (int)lesser(frequency * time / MAX_SUBSTEP, 1000) + 1;
     double h = time / substeps, pull = -frequency * frequency;
     for (int i = 0; i < substeps; i++) {
-        double start = pull * sin(s.angle);
-        double middle = pull * sin(s.angle + h / 2 * s.velocity + h * h / 8 * start);
-        double end = pull * sin(s.angle + h * s.velocity + h * h / 2 * middle);
+        double start = pull * trig_sin(s.angle);
+        double middle = pull * trig_sin(s.angle + h / 2 * s.velocity + h * h / 8 * start);
+        double end = pull * trig_sin(s.angle + h * s.velocity + h * h / 2 * middle);
         s.angle += h * s.velocity + h * h / 6 * (start + 2 * middle);
         s.velocity += h / 6 * (start + 4 * middle + end);
     }

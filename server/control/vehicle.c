@@ -89,9 +89,9 @@ static void steer(vehicle *self, double wanted, double dt) {
     const vehicle_spec *spec = &self->spec;
     double amount = self->controls.steer = smooth(
         self->controls.steer, wanted, spec->smoothing.steer_rise * dt, spec->smoothing.steer_fall * dt);
-    double inner = spec->side_view ? 0 : fabs(amount) * vehicle_steering_lock(self), slope = tan(inner);
+    double inner = spec->side_view ? 0 : fabs(amount) * vehicle_steering_lock(self), slope = trig_tan(inner);
     double outer =
-        atan(spec->chassis.wheelbase * slope / (spec->chassis.track * slope + spec->chassis.wheelbase));
+        trig_atan(spec->chassis.wheelbase * slope / (spec->chassis.track * slope + spec->chassis.wheelbase));
     self->wheels[FRONT_LEFT].steer = amount > 0 ? inner : -outer;
     self->wheels[FRONT_RIGHT].steer = amount > 0 ? outer : -inner;
 }

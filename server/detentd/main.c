@@ -8,6 +8,7 @@
 static void print_help(void) {
     printf("Usage: detentd [OPTION]...\n"
            "       detentd simulate SCENE --ticks N [OPTION]...\n"
+           "       detentd replay FILE [OPTION]...\n"
            "\n"
            "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
            "viewer for the browser on the same port.\n"
@@ -22,12 +23,19 @@ static void print_help(void) {
            "  --hash                  add the state's hash to each line\n"
            "  --telemetry             add each vehicle's telemetry\n"
            "\n"
+           "replay plays a recording again, checks every tick against it, and prints what simulate\n"
+           "would. It takes --every, --hash and --telemetry, or else:\n"
+           "\n"
+           "  --listen HOST:PORT      show it in the viewer, at its own speed\n"
+           "\n"
            "Built-in scenes: %s\n"
            "\n"
            "Examples:\n"
            "  detentd --scene arena\n"
            "  detentd --listen 127.0.0.1:0 --scene level1.json --scene level2.json\n"
-           "  detentd simulate level1.json --commands turn.jsonl --ticks 120 --every 30\n",
+           "  detentd simulate level1.json --commands turn.jsonl --ticks 120 --every 30\n"
+           "  detentd --scene arena --data-dir data --record\n"
+           "  detentd replay data/recordings/arena-20270101T120000Z.detrec --every 60\n",
            scenes_list().text);
 }
 
@@ -44,5 +52,7 @@ int main(int argc, char **argv) {
     }
     if (argc > 1 && strcmp(argv[1], "simulate") == 0)
         return simulate_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "replay") == 0)
+        return replay_main(argc - 1, argv + 1);
     return serve_main(argc, argv);
 }

@@ -1,6 +1,7 @@
 // detentd as a server.
 
 #include "agones.h"
+#include "creation.h"
 #include "log.h"
 #include "modes.h"
 #include "options.h"
@@ -14,7 +15,9 @@ enum { SOUND_SECRET_SIZE = 32 };
 
 typedef struct {
     const char *source;
-    sim *world; // until the server has it
+    // These are null once the server has them.
+    sim *world;
+    replayer *reel; // for a replay alone
 } first_world;
 
 typedef struct {
@@ -56,7 +59,7 @@ static bool load_worlds(plan *setup) {
     for (size_t i = 0; i < setup->given.scenes.count; i++) {
         document_report report;
         first_world *next = ARRAY_PUSH(&setup->worlds);
-        next->source = setup->given.scenes.items[i];
+        *next = (first_world){.source = setup->given.scenes.items[i]};
         if (!(next->world = scenes_load(next->source, &setup->given.server.world_limits, &report))) {
             fprintf(stderr, "detentd: %s\n", report.text);
             return false;
@@ -65,26 +68,62 @@ static bool load_worlds(plan *setup) {
     return true;
 }
 
+static bool is_restored(server *running, const char *name) {
+    arena memory = {0};
+    const pb_world_list *list = directory_list(&running->worlds, name, &memory);
+    bool restored = name[0] && list->n_worlds > 0 && list->worlds[0]->restores > 0;
+    arena_free(&memory);
+    return restored;
+}
+
 static bool start_world(server *running, first_world *next) {
-    char *name = scenes_stem(next->source);
+    char *name = next->reel ? alloc_string(replayer_world_name(next->reel)) : scenes_stem(next->source);
     arena memory = {0};
     fault why;
-    bool started = directory_add(&running->worlds, (room_plan){.name = name, .world = next->world}, INFINITY,
-                                 &memory, &why);
-    next->world = NULL;
-    if (!started)
-        options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);
+    bool started = is_restored(running, name);
+    if (started) {
+        log_warning("world \"%s\" was restored from --data-dir, so --scene %s is not used; destroy the world "
+                    "to start it afresh",
+                    name, next->source);
+    } else {
+        room_plan first = {.name = name, .world = next->world, .reel = next->reel};
+        next->world = NULL;
+        next->reel = NULL;
+        if (!(started = directory_add(&running->worlds, first, INFINITY, &memory, &why)))
+            options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);
+    }
     arena_free(&memory);
     free(name);
     return started;
 }
 
-static int run(plan *setup) {
+static int start_worlds(server *running, plan *setup) {
+    fault why;
+    if (!creation_restore_all(running, &why)) {
+        log_error("cannot restore the worlds: %s", why.message);
+        return why.code == PB_ERROR_CODE_STORAGE_FAILED ? EXIT_FAILURE : EXIT_USAGE;
+    }
+    for (size_t i = 0; i < setup->worlds.count; i++) {
+        if (!start_world(running, &setup->worlds.items[i]))
+            return EXIT_USAGE;
+    }
+    server_await_storage(running);
+    return EXIT_SUCCESS;
+}
+
+static void forget_worlds(plan *setup) {
+    for (; setup->worlds.count > 0; setup->worlds.count--) {
+        const first_world *unused = &setup->worlds.items[setup->worlds.count - 1];
+        if (unused->reel)
+            replayer_close(unused->reel);
+        if (unused->world)
+            sim_destroy(unused->world);
+    }
+}
+
+static int run(plan *setup, uint16_t sidecar_port) {
     server running;
     fault why;
-    uint16_t sidecar_port;
-    if (!agones_find_port(&sidecar_port, &why))
-        return options_refuse("%s", fault_describe(&why).text);
     log_configure(setup->given.log_level, setup->given.log_format);
     warn_of_weaknesses(setup);
     if (!server_open(&running, &setup->given.server, setup->tls, &why)) {
@@ -92,31 +131,47 @@ static int run(plan *setup) {
         _Exit(EXIT_FAILURE); // Some of its threads may have started.
     }
     setup->tls = NULL;
-    bool ready = true;
-    for (size_t i = 0; ready && i < setup->worlds.count; i++)
-        ready = start_world(&running, &setup->worlds.items[i]);
-    if (ready) {
+    int status = start_worlds(&running, setup);
+    forget_worlds(setup);
+    if (status == EXIT_SUCCESS) {
         printf("listening on %s\n", endpoint_describe(&running.listener.bound).text);
         fflush(stdout);
         agones *orchestrator = sidecar_port ? agones_open(&running, sidecar_port) : NULL;
         server_run(&running);
         agones_close(orchestrator);
     }
-    server_close(&running);
-    return ready ? EXIT_SUCCESS : EXIT_USAGE;
+    return server_close(&running) || status != EXIT_SUCCESS ? status : EXIT_FAILURE;
+}
+
+static void free_plan(plan *setup) {
+    forget_worlds(setup);
+    free(setup->worlds.items);
+    settings_free(&setup->given);
+    tls_identity_release(setup->tls);
 }
 
 int serve_main(int argc, char **argv) {
     plan setup = {0};
-    int status = settings_read(&setup.given, argc, argv) && secure(&setup) && load_worlds(&setup)
-                     ? run(&setup)
-                     : EXIT_USAGE;
-    for (size_t i = 0; i < setup.worlds.count; i++) {
-        if (setup.worlds.items[i].world)
-            sim_destroy(setup.worlds.items[i].world);
-    }
-    free(setup.worlds.items);
-    settings_free(&setup.given);
-    tls_identity_release(setup.tls);
+    uint16_t sidecar_port;
+    fault why;
+    int status = EXIT_USAGE;
+    if (settings_read(&setup.given, argc, argv) && secure(&setup) && load_worlds(&setup))
+        status = agones_find_port(&sidecar_port, &why) ? run(&setup, sidecar_port)
+                                                       : options_refuse("%s", fault_describe(&why).text);
+    free_plan(&setup);
+    return status;
+}
+
+// Other settings, such as the secret, come from the environment. A replay stores nothing.
+int serve_replay(const char *address, replayer *reel, sim *world) {
+    plan setup = {0};
+    sim_set_paused(world, true);
+    *ARRAY_PUSH(&setup.worlds) = (first_world){"", world, reel};
+    char *arguments[] = {"detentd", "--listen", (char *)address, NULL};
+    optind = 0;
+    bool ready = settings_read(&setup.given, 3, arguments) && secure(&setup);
+    setup.given.server.data_dir = NULL;
+    int status = ready ? run(&setup, 0) : EXIT_USAGE;
+    free_plan(&setup);
     return status;
 }

@@ -1,41 +1,33 @@
 // detentd simulate: one world, offline.
 
-#include "json_map.h"
 #include "modes.h"
 #include "options.h"
+#include "printer.h"
 #include "scenes.h"
 #include "script.h"
 
-#include <errno.h>
-#include <string.h>
-
-#define MAX_TICKS UINT64_C(1000000000000)
+#include <stdio.h>
 
 typedef struct {
     const char *scene, *commands;
-    uint64_t ticks, every;
-    bool hash, telemetry;
+    uint64_t ticks;
+    printer lines;
 } plan;
 
 static bool read_options(int argc, char **argv, plan *out) {
-    static const struct option known[] = {
-        {"commands", required_argument, NULL, 'c'}, {"ticks", required_argument, NULL, 't'},
-        {"every", required_argument, NULL, 'e'},    {"hash", no_argument, NULL, 'h'},
-        {"telemetry", no_argument, NULL, 'T'},      {0},
-    };
-    *out = (plan){.every = 1, .ticks = UINT64_MAX};
+    static const struct option known[] = {{"commands", required_argument, NULL, 'c'},
+                                          {"ticks", required_argument, NULL, 't'},
+                                          PRINTER_OPTIONS,
+                                          {0}};
+    *out = (plan){.ticks = UINT64_MAX, .lines = PRINTER_DEFAULTS};
     bool ok = true;
     for (int option; ok && (option = options_next(argc, argv, known)) != -1;) {
         if (option == 'c')
             out->commands = optarg;
-        else if (option == 'h')
-            out->hash = true;
-        else if (option == 'T')
-            out->telemetry = true;
         else if (option == 't')
             ok = options_whole_number("--ticks", optarg, 0, MAX_TICKS, &out->ticks);
         else
-            ok = option == 'e' && options_whole_number("--every", optarg, 1, MAX_TICKS, &out->every);
+            ok = printer_read_option(&out->lines, option);
     }
     if (!ok)
         return false;
@@ -47,37 +39,6 @@ static bool read_options(int argc, char **argv, plan *out) {
     else
         return true;
     return false;
-}
-
-static json_t *write_body(const sim *world, const sim_entity *body, bool with_telemetry) {
-    sim_state s = sim_body_state(body);
-    sim_vehicle_storage vehicle;
-    sim_telemetry_storage telemetry;
-    json_map_body row = {body->id,     body->name,
-                         s.x,          s.y,
-                         s.angle,      s.velocity_x,
-                         s.velocity_y, s.angular_velocity,
-                         s.asleep,     sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
-    json_t *json = json_map_write_body(&row);
-    if (row.vehicle && with_telemetry)
-        json_object_set_new(json, "telemetry",
-                            json_map_write(&sim_vehicle_telemetry(world, body, &telemetry)->base));
-    return json;
-}
-
-// The line has every event since the line before.
-static bool print_state(sim *world, const plan *setup) {
-    json_t *bodies = json_array(), *events = json_array();
-    for (size_t i = 0; i < sim_body_count(world); i++)
-        json_array_append_new(bodies, write_body(world, sim_body_at(world, i), setup->telemetry));
-    for (size_t i = 0; i < sim_event_count(world); i++)
-        json_array_append_new(events, json_map_write(&sim_event_at(world, i)->base));
-    sim_clear_events(world);
-
-    json_t *line = json_map_write_state(sim_tick(world), bodies, events);
-    if (setup->hash)
-        json_object_set_new(line, "hash", json_string(sim_state_hash(world).text));
-    return json_map_print(stdout, line);
 }
 
 static int report_breakdown(sim *world) {
@@ -96,18 +57,15 @@ static int report_breakdown(sim *world) {
 }
 
 static int run(sim *world, script *commands, const plan *setup) {
-    bool written = true;
-    while (written && sim_tick(world) < setup->ticks) {
+    while (sim_tick(world) < setup->ticks) {
         script_play(commands, world);
         if (!sim_step(world))
             return report_breakdown(world);
-        if (sim_tick(world) % setup->every == 0)
-            written = print_state(world, setup);
+        if (!printer_print(&setup->lines, world))
+            return EXIT_FAILURE;
     }
-    if (!written || fflush(stdout) != 0) {
-        fprintf(stderr, "detentd: cannot write the output: %s\n", strerror(errno));
+    if (!printer_flush())
         return EXIT_FAILURE;
-    }
     return commands->failed ? EXIT_USAGE : EXIT_SUCCESS;
 }
 

@@ -1,1 +1,1 @@
-detent_layer(geometry SOURCES convex.c polygon.c PUBLIC m)
+detent_layer(geometry SOURCES convex.c polygon.c trig.c PUBLIC m)

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "trig.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -60,7 +62,8 @@ static inline vec2 vec2_limit(vec2 v, double length) {
 }
 
 static inline vec2 vec2_rotate(vec2 v, double angle) {
-    return vec2_add_scaled(vec2_scale(v, cos(angle)), vec2_left(v), sin(angle));
+    trig_pair turn = trig_sincos(angle);
+    return vec2_add_scaled(vec2_scale(v, turn.cos), vec2_left(v), turn.sin);
 }
 
 // The directions of the plane that something acts along: none, one, or both.

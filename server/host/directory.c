@@ -107,6 +107,8 @@ pb_world_info *directory_add(directory *self, room_plan plan, double max_load, a
     room *added = sim_check_name(plan.name, "world", why) ? add_locked(self, plan, max_load, why) : NULL;
     pb_world_info *info = added ? room_describe(added, memory) : NULL;
     uv_mutex_unlock(&self->lock);
+    if (!added && plan.reel)
+        replayer_close(plan.reel);
     if (!added)
         sim_destroy(plan.world);
     return info;
@@ -156,19 +158,22 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
 
 static void take_out(directory *self, size_t index) {
     room **place = self->rooms.items + index;
+    room_erase(*place);
     memmove(place, place + 1, (--self->rooms.count - index) * sizeof *place);
     if (self->rooms.count == 0 && self->emptied)
         uv_async_send(self->emptied);
 }
 
-void directory_retire(directory *self, const room *ending, task *last) {
+bool directory_retire(directory *self, const room *ending, task *last) {
     size_t index;
     uv_mutex_lock(&self->lock);
-    if (search(self, room_name(ending), &index) && self->rooms.items[index] == ending) {
+    bool listed = search(self, room_name(ending), &index) && self->rooms.items[index] == ending;
+    if (listed) {
         take_out(self, index);
         loop_post(&room_home(ending)->loop, last);
     }
     uv_mutex_unlock(&self->lock);
+    return listed;
 }
 
 bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why) {

@@ -25,7 +25,7 @@ typedef struct {
 
 void directory_init(directory *self, worker *workers, unsigned worker_count, unsigned max_worlds);
 
-// Destroys the rooms that are left. No worker may be running.
+// Destroys the rooms that are left, but not their checkpoints. No worker may be running.
 void directory_close(directory *self);
 
 // Takes ownership of the world, and starts it on the worker that has the fewest, of those whose load is
@@ -51,4 +51,5 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
 bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why);
 
 // Unless the room has left the directory already, takes it out and posts the task, which must destroy it.
-void directory_retire(directory *self, const room *ending, task *last);
+// Returns whether it did.
+bool directory_retire(directory *self, const room *ending, task *last);

@@ -10,6 +10,7 @@
 enum { MAX_KICK_REASON = 200 }; // bytes
 
 static void announce(room *self, player *subject, pb_event_kind kind, pb_leave_reason reason) {
+    self->players.changes++;
     players_prune(&self->players, subject);
     pb_player described = player_describe(subject);
     pb_player_left left = PB_PLAYER_LEFT_INIT;
@@ -40,6 +41,10 @@ bool membership_read_interest(const room *self, const identity *who, const playe
     return interest_read(self->world, source, playing || seat || who->role == PB_ROLE_PLAYER, seat, out, why);
 }
 
+static bool is_new(const room *self, const player *playing, const member *client) {
+    return playing->id == players_id_for(&self->players, client->client);
+}
+
 void membership_answer_join(room *self, member *newcomer) {
     if (!newcomer->joining.inbox || newcomer->owed)
         return;
@@ -53,7 +58,7 @@ void membership_answer_join(room *self, member *newcomer) {
         joined.player = &described;
         joined.seat = playing->seat;
         joined.resume_token = playing->resume_token;
-        joined.resumed = playing->id != newcomer->client;
+        joined.resumed = !is_new(self, playing, newcomer);
     }
     pb_reply reply = PB_REPLY_INIT;
     reply.tick = sim_tick(self->world);
@@ -152,7 +157,9 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     }
     newcomer->room = self;
     newcomer->player =
-        returning || !plays ? returning : players_add(&self->players, newcomer->client, newcomer->who);
+        returning || !plays
+            ? returning
+            : players_add(&self->players, players_id_for(&self->players, newcomer->client), newcomer->who);
     audience_add(&self->audience, newcomer, join->compact, &wanted);
     if (plays) {
         newcomer->player->member = newcomer;
@@ -168,7 +175,7 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
 void room_join(room *self, member *newcomer, const pb_join *join, caller from) {
     fault why;
     newcomer->subscribed = (subscription){0};
-    if (!admit(self, newcomer, join, &why)) {
+    if ((self->reel && !room_replay_admit(self, join, &why)) || !admit(self, newcomer, join, &why)) {
         fault_within(&why, "join");
         caller_refuse(from, &why);
         return;
@@ -184,7 +191,7 @@ static void part(member *leaver, bool for_good) {
     player *playing = leaver->player;
     uint64_t grace_ms = self->home->server->options.grace_ms;
     // One that has never been given its resume token cannot come back.
-    for_good |= grace_ms == 0 || (playing && leaver->joining.inbox && playing->id == leaver->client);
+    for_good |= grace_ms == 0 || (playing && leaver->joining.inbox && is_new(self, playing, leaver));
     if (playing)
         disconnect(self, playing);
     membership_dismiss(self, leaver);

@@ -14,6 +14,7 @@ typedef struct {
     exposition_times tick_time, lateness;
     double skipped_ticks, received, sent;
     double running, paused, bodies, players, clients;
+    double unsaved; // s, the longest
 } totals;
 
 // A row has one of `value`, `times` and `write`. One with no help is another sample of the row before.
@@ -37,6 +38,7 @@ static void add_worker(totals *sum, const worker *each) {
     sum->skipped_ticks += (double)each->ticker.load.skipped_ticks;
     sum->received += (double)each->loop.received;
     sum->sent += (double)each->loop.sent;
+    sum->unsaved = greater(sum->unsaved, (double)each->unsaved_ms / 1e3);
 }
 
 static void add_worlds(totals *sum, directory *worlds) {
@@ -105,13 +107,13 @@ static double resident_bytes(void) {
 }
 
 static double open_descriptors(void) {
-    DIR *folder = opendir("/proc/self/fd");
-    if (!folder)
+    DIR *listing = opendir("/proc/self/fd");
+    if (!listing)
         return NAN;
-    double count = -1; // for the folder's own
-    for (const struct dirent *entry; (entry = readdir(folder));)
+    double count = -1; // for the listing's own
+    for (const struct dirent *entry; (entry = readdir(listing));)
         count += entry->d_name[0] != '.';
-    closedir(folder);
+    closedir(listing);
     return count;
 }
 
@@ -137,6 +139,8 @@ void metrics_write(server *owner, buffer *out) {
     for (unsigned i = 0; i < owner->options.workers; i++)
         add_worker(&sum, &owner->workers[i]);
     add_worlds(&sum, &owner->worlds);
+    static const store none;
+    const store *files = owner->store ? owner->store : &none;
 
     // docs/monitoring.md lists these. No label may take its value from a client or a world.
     const metric table[] = {
@@ -175,6 +179,19 @@ void metrics_write(server *owner, buffer *out) {
          .write = write_refusals},
         {"detent_disconnects_total", "counter", "Clients whose connections ended.",
          .write = write_disconnects},
+
+        {"detent_checkpoint_age_seconds", "gauge", "The age of the oldest change that is not on the disk.",
+         .value = sum.unsaved},
+        {"detent_checkpoints_total", "counter", "Checkpoints written.",
+         .value = (double)files->checkpoints.written},
+        {"detent_damaged_checkpoints_total", "counter", "Damaged files that were set aside.",
+         .value = (double)files->checkpoints.damaged},
+        {"detent_storage_errors_total", "counter", "Writes that failed.", "kind", "checkpoint",
+         .value = (double)files->checkpoints.errors},
+        {"detent_storage_errors_total", .label = "kind", "recording",
+         .value = (double)files->recordings.errors},
+        {"detent_recording_bytes", "gauge", "The size of all recordings.",
+         .value = (double)files->recordings.bytes},
 
         {"process_start_time_seconds", "gauge", "When the server started, since 1970.",
          .value = (double)(owner->clock_offset + owner->started) / 1e6},

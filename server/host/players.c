@@ -64,6 +64,7 @@ player *players_add(players *self, uint64_t id, const identity *who) {
     player_renew_token(added);
     TAILQ_INSERT_TAIL(&self->all, added, link);
     self->count++;
+    self->last_id = id > self->last_id ? id : self->last_id;
     return added;
 }
 
@@ -116,8 +117,12 @@ player *players_with_subject(const players *self, const char *subject) {
     return NULL;
 }
 
+bool players_is_owned(const players *self, uint32_t body) {
+    return has(&self->owned, body);
+}
+
 player *players_owner(const players *self, uint32_t body) {
-    player *each = has(&self->owned, body) ? TAILQ_FIRST(&self->all) : NULL;
+    player *each = players_is_owned(self, body) ? TAILQ_FIRST(&self->all) : NULL;
     while (each && !player_owns(each, body))
         each = TAILQ_NEXT(each, link);
     return each;
@@ -130,7 +135,7 @@ static bool choose_named_seat(const players *self, const pb_ref *ref, uint32_t *
     if (!sim_body_is_seat(body))
         return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "", "that body is not a seat");
     *seat = body->id;
-    return !has(&self->owned, body->id) ||
+    return !players_is_owned(self, body->id) ||
            fault_set(why, PB_ERROR_CODE_NO_SEAT, "", "another player has that seat");
 }
 
@@ -143,7 +148,7 @@ bool players_choose_seat(const players *self, const pb_join *join, uint32_t *sea
     for (size_t i = 0; i < sim_body_count(self->world); i++) {
         const sim_entity *body = sim_body_at(self->world, i);
         *seat = body->id;
-        if (sim_body_is_seat(body) && !has(&self->owned, body->id))
+        if (sim_body_is_seat(body) && !players_is_owned(self, body->id))
             return true;
     }
     size_t seats = sim_seat_count(self->world);

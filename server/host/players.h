@@ -22,11 +22,19 @@ typedef struct {
     const sim *world;
     TAILQ_HEAD(, player) all; // oldest first
     uint32_t count;
-    id_list owned; // by anyone, by rising id
+    id_list owned;    // by anyone, by rising id
+    uint64_t last_id; // the highest so far
+    uint64_t id_base; // the highest from before the world was restored, when client ids began again
+    uint64_t changes; // to anything that is saved
 } players;
 
 void players_init(players *self, const sim *world);
 void players_free(players *self);
+
+// The id that a client has if it becomes a new player.
+static inline uint64_t players_id_for(const players *self, uint64_t client) {
+    return self->id_base + client;
+}
 
 player *players_add(players *self, uint64_t id, const identity *who);
 void player_renew_token(player *self);
@@ -39,6 +47,8 @@ player *players_find_resuming(const players *self, const identity *who, const ch
 // These return NULL if there is none.
 player *players_with_subject(const players *self, const char *subject);
 player *players_owner(const players *self, uint32_t body);
+
+bool players_is_owned(const players *self, uint32_t body);
 
 // Picks the seat that a join asks for, or 0 if it asks for none.
 bool players_choose_seat(const players *self, const pb_join *join, uint32_t *seat, fault *why);
@@ -58,3 +68,13 @@ uint32_t player_last_input(const player *self, const sim *world, uint32_t earlie
 
 // The result points into the player.
 pb_player player_describe(const player *self);
+
+// players_saving.c
+
+// What it adds lives in `memory`.
+void players_save(const players *self, pb_checkpoint *saved, arena *memory);
+
+bool players_check_saved(const pb_checkpoint *saved, fault *why);
+
+// For a checkpoint that has passed that check. Each player's place waits for it until `expires`.
+void players_restore(players *self, const pb_checkpoint *saved, const char *world, uint64_t expires);

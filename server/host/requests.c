@@ -1,9 +1,10 @@
 #include "requests.h"
 
+#include "creation.h"
+#include "keeper.h"
 #include "log.h"
 #include "message.h"
 #include "permissions.h"
-#include "scenes.h"
 #include "server.h"
 
 #include <string.h>
@@ -46,21 +47,28 @@ typedef struct {
     buffer message;
 } errand;
 
+static void destroy_world(room *target, caller from) {
+    store *files = room_home(target)->server->store;
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = room_tick(target);
+    log_info("world \"%s\" destroyed", room_name(target));
+    room_destroy(target);
+    if (files)
+        keeper_reply_when_written(&files->checkpoints, from, reply.tick);
+    else
+        caller_reply(from, &reply);
+}
+
 static void run_errand(task *work) {
     errand *self = CONTAINER_OF(work, errand, work.task);
     room *target = self->work.room;
     arena *scratch = &room_home(target)->request_memory;
     pb_client_message *message =
         message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD) {
-        pb_reply reply = PB_REPLY_INIT;
-        reply.tick = room_tick(target);
-        log_info("world \"%s\" destroyed", room_name(target));
-        room_destroy(target);
-        caller_reply(self->caller, &reply);
-    } else {
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD)
+        destroy_world(target, self->caller);
+    else
         room_handle(target, NULL, message, self->caller);
-    }
     arena_reset(scratch);
     buffer_free(&self->message);
     free(self);
@@ -114,7 +122,8 @@ static bool on_member_request(request *in, fault *why) {
     return message_blame_request(in->message, why);
 }
 
-static bool on_step_or_destroy(request *in, fault *why) {
+// The connection's later requests wait for the answer.
+static bool on_exclusive(request *in, fault *why) {
     return send_errand(in, true, why);
 }
 
@@ -161,40 +170,10 @@ static bool on_get_load(request *in, fault *why) {
     return true;
 }
 
-static sim *build_world(const pb_create_world *create, const sim_limits *limits, fault *why) {
-    sim *world = NULL;
-    if (create->source_case == PB_CREATE_WORLD_SOURCE_SCENE) {
-        if (!(world = sim_create(create->scene, limits, why)))
-            fault_within(why, "scene");
-    } else if (create->source_case == PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE) {
-        if (!(world = scenes_build(create->builtin_scene, limits, why)))
-            fault_within(why, "builtinScene");
-    } else {
-        fault_invalid(why, "", "needs a scene or a builtinScene");
-    }
-    if (world && create->paused)
-        sim_pause(world);
-    return world;
-}
-
 // The world is built here, which for a client that has joined none is off the threads that tick.
 static bool on_create_world(request *in, fault *why) {
-    const server_options *options = &in->session->home->server->options;
-    const pb_create_world *create = in->message->create_world;
-    room_plan plan = {.name = in->message->world};
-    if (PB_HAS(create, empty_timeout) &&
-        !room_read_empty_timeout(create->empty_timeout, "emptyTimeout", &plan.empty_timeout_ms, why))
-        return fault_within(why, "createWorld");
-    if (!(plan.world = build_world(create, &options->world_limits, why)))
-        return fault_within(why, "createWorld");
-    pb_reply reply = PB_REPLY_INIT;
-    reply.result_case = PB_REPLY_RESULT_CREATED;
-    reply.created = directory_add(worlds(in), plan, options->max_load / 100.0, memory(in), why);
-    if (!reply.created)
-        return false;
-    log_info("world \"%s\" created", reply.created->name);
-    caller_reply(in->caller, &reply);
-    return true;
+    return creation_handle(in->session->home->server, in->message->world, in->message->create_world,
+                           &in->caller, memory(in), why);
 }
 
 static bool on_join(request *in, fault *why) {
@@ -229,8 +208,9 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_LIST_WORLDS] = on_list_worlds,
     [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
     [PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD] = on_create_world,
-    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = on_step_or_destroy,
-    [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_step_or_destroy,
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = on_exclusive,
+    [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_exclusive,
+    [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = on_exclusive,
     [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_member_request,
     [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_member_request,

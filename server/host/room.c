@@ -24,8 +24,7 @@ uint64_t room_tick(const room *self) {
 
 pb_world_info *room_describe(const room *self, arena *memory) {
     pb_world_info *info = message_create(&pb_world_info_descriptor, memory);
-    size_t size = strlen(self->name) + 1;
-    info->name = memcpy(arena_alloc(memory, size), self->name, size);
+    info->name = arena_copy(memory, self->name, strlen(self->name) + 1);
     info->tick_rate = self->settings.tick_rate;
     info->snapshot_rate = self->settings.snapshot_rate;
     info->gravity = message_create(&pb_vec2_descriptor, memory);
@@ -40,7 +39,17 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     info->seats = self->shown.seats;
     info->players = self->shown.players;
     info->clients = self->shown.clients;
+    info->recording = self->shown.recording;
+    info->restores = self->restores;
+    info->restored_tick = self->restored_tick;
     return info;
+}
+
+void room_answer_creator(caller creator, pb_world_info *made) {
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_CREATED;
+    reply.created = made;
+    caller_reply(creator, &reply);
 }
 
 #define SHOW(self, field, value) atomic_store_explicit(&(self)->shown.field, value, memory_order_relaxed)
@@ -132,16 +141,20 @@ static void finish_step(room *self, fault *failure) {
     caller_reply(from, &reply);
 }
 
+static bool step_world(room *self, fault *why) {
+    if (self->reel)
+        return room_replay_step(self, why);
+    return sim_step(self->world) || fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step",
+                                              "the world faulted after tick %ju", (uintmax_t)room_tick(self));
+}
+
 static void advance(room *self) {
-    bool stepped = sim_step(self->world);
+    fault why;
+    bool stepped = step_world(self, &why);
     bool interrupted = settle(self) || !stepped;
     if (interrupted || publisher_has_beat(&self->audience.snapshots))
         publish(self, !interrupted, 0);
 
-    fault why;
-    if (!stepped)
-        fault_set(&why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju",
-                  (uintmax_t)room_tick(self));
     while (self->steps.count > 0 && (!stepped || self->steps.items[0].until <= room_tick(self)))
         finish_step(self, stepped ? NULL : &why);
 }
@@ -169,14 +182,13 @@ static void on_start(task *start) {
     room *self = CONTAINER_OF(start, room, start);
     LIST_INSERT_HEAD(&self->home->rooms, self, link);
     self->empty_since = uv_now(&self->home->loop.uv);
+    if (self->keeper)
+        keeper_start(self->keeper);
     settle(self);
 }
 
 static void on_ending(task *ending) {
-    room *self = CONTAINER_OF(ending, room, ending);
-    log_info("world \"%s\" ended, having stood empty for %g s", self->name,
-             (double)self->empty_timeout_ms / 1e3);
-    room_destroy(self);
+    room_destroy(CONTAINER_OF(ending, room, ending));
 }
 
 bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
@@ -194,6 +206,7 @@ room *room_create(const room_plan *plan, worker *home, unsigned serial) {
     self->world = plan->world;
     self->settings = *sim_settings_of(self->world);
     self->empty_timeout_ms = plan->empty_timeout_ms;
+    self->reel = plan->reel;
     self->clock.on_tick = on_tick;
     self->start.run = on_start;
     self->stepping.run = on_stepping;
@@ -202,6 +215,7 @@ room *room_create(const room_plan *plan, worker *home, unsigned serial) {
     players_init(&self->players, self->world);
     self->notices =
         (notices){.world = self->world, .world_name = self->name, .members = &self->audience.members};
+    room_storage_open(self, plan, serial);
     show(self);
     loop_post(&home->loop, &self->start);
     return self;
@@ -215,12 +229,15 @@ void rooms_patrol(worker *home) {
         if (each->unpublished && room_is_at_rest(each))
             publish(each, false, 0);
         if (each->empty_timeout_ms && each->players.count == 0 &&
-            now >= each->empty_since + each->empty_timeout_ms)
-            directory_retire(&home->server->worlds, each, &each->ending);
+            now >= each->empty_since + each->empty_timeout_ms &&
+            directory_retire(&home->server->worlds, each, &each->ending))
+            log_info("world \"%s\" ended, having stood empty for %g s", each->name,
+                     (double)each->empty_timeout_ms / 1e3);
     }
 }
 
 void room_destroy(room *self) {
+    room_storage_close(self);
     sim_abandon_targets(self->world);
     settle(self);
     pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
@@ -241,6 +258,8 @@ void room_destroy(room *self) {
     notices_free(&self->notices);
     players_free(&self->players);
     audience_free(&self->audience);
+    if (self->reel)
+        replayer_close(self->reel);
     sim_destroy(self->world);
     free(self->steps.items);
     free(self->name);

@@ -2,11 +2,16 @@
 
 #include "room_state.h"
 
+#include "checkpoint.h"
+#include "frame.h"
 #include "message.h"
 #include "server.h"
 #include "spelling.h"
 
-enum { MAX_MESSAGE = 1024 }; // bytes
+enum {
+    MAX_MESSAGE = 1024, // bytes
+    ENVELOPE = 64,      // bytes that a reply adds to its result, at most
+};
 
 #define deny(why, ...) fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, __VA_ARGS__)
 
@@ -194,6 +199,24 @@ static bool on_list_players(request *in, fault *why) {
     return true;
 }
 
+static bool on_save_world(request *in, fault *why) {
+    uint32_t most = in->room->home->server->options.max_queued;
+    most = most < FRAME_MAX_RESPONSE ? most : FRAME_MAX_RESPONSE;
+    buffer bytes = {0};
+    checkpoint_encode(&bytes, in->room->name, room_save(in->room, in->memory));
+    bool fits = bytes.size + ENVELOPE <= most ||
+                fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                          "the checkpoint has %zu bytes, and a reply at most %u (--max-queued, up to 64 MiB)",
+                          bytes.size, most - ENVELOPE);
+    if (fits) {
+        in->reply.result_case = PB_REPLY_RESULT_CHECKPOINT;
+        in->reply.checkpoint =
+            (ProtobufCBinaryData){bytes.size, arena_copy(in->memory, bytes.data, bytes.size)};
+    }
+    buffer_free(&bytes);
+    return fits;
+}
+
 static bool on_give_body(request *in, fault *why) {
     return membership_give(in->room, in->message->give_body, why);
 }
@@ -247,6 +270,7 @@ static request_handler *const handlers[] = {
     [PB_CLIENT_MESSAGE_REQUEST_QUERY] = on_query,
     [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = on_get_targets,
     [PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS] = on_list_players,
+    [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = on_save_world,
     [PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY] = on_give_body,
     [PB_CLIENT_MESSAGE_REQUEST_KICK] = on_kick,
     [PB_CLIENT_MESSAGE_REQUEST_TELL_PLAYER] = on_tell_player,
@@ -258,6 +282,8 @@ static bool dispatch(request *in, fault *why) {
     if (in->sender && in->from.role == PB_ROLE_PLAYER && membership_is_blinkered(in->room, in->sender->who) &&
         !check_in_sight(in, &in->message->input->base, why))
         return message_blame_request(in->message, why);
+    if (in->room->reel && !room_replay_check(in->room, in->message, why))
+        return false;
     if (kind == PB_CLIENT_MESSAGE_REQUEST_INPUT)
         return apply_input(in, why);
     if (kind == PB_CLIENT_MESSAGE_REQUEST_STEP)

@@ -1,10 +1,12 @@
-// What the parts of a room share: room.c for its ticks, membership.c for who is in it, and room_requests.c.
+// What the parts of a room share.
 
 #pragma once
 
 #include "audience.h"
+#include "keeper.h"
 #include "notices.h"
 #include "players.h"
+#include "recorder.h"
 #include "room.h"
 
 #include <stdatomic.h>
@@ -30,11 +32,19 @@ struct room {
     uint64_t census;                        // the world's, when the seats were last looked at
     LIST_ENTRY(room) link;
 
+    keeper *keeper;     // null without a store
+    recorder *recorder; // null unless it is recorded
+    record_setting record;
+    uint32_t restores;
+    uint64_t restored_tick;
+    replayer *reel; // null unless it is a replay
+    bool reel_started;
+
     // Copies for other threads to list.
     struct {
         atomic_uint_least64_t tick, skipped_ticks, late_inputs;
         atomic_uint bodies, seats, players, clients;
-        atomic_bool paused;
+        atomic_bool paused, recording;
     } shown;
 };
 
@@ -54,6 +64,23 @@ bool room_begin_step(room *self, const pb_step *step, caller from, fault *why);
 
 // An event for the coming tick.
 pb_event room_event(const room *self, pb_event_kind kind);
+
+// room_storage.c
+
+void room_storage_open(room *self, const room_plan *plan, unsigned serial);
+void room_storage_close(room *self);
+
+// The result lives in `memory`, and shares nothing with the room.
+pb_checkpoint *room_save(const room *self, arena *memory);
+
+// Rises whenever what room_save gives may have changed.
+uint64_t room_changes(const room *self);
+
+// room_replay.c, for a room that has a reel. Each returns false and the fault.
+
+bool room_replay_step(room *self, fault *why);
+bool room_replay_admit(room *self, const pb_join *join, fault *why);
+bool room_replay_check(room *self, const pb_client_message *request, fault *why);
 
 // membership.c
 

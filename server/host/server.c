@@ -73,6 +73,9 @@ static int start_threads(server *self) {
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why) {
     *self = (server){.options = *options, .tls = certificate, .listener.on_accept = on_accept};
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // A limit on files' size is then a full disk like any other.
+    if (options->data_dir && !(self->store = store_open(options->data_dir, options->record_quota, why)))
+        return false;
     self->max_connections = raise_descriptor_limit(options->workers, options->max_connections);
     uv_timeval64_t wall;
     uv_gettimeofday(&wall);
@@ -93,6 +96,28 @@ bool server_open(server *self, const server_options *options, tls_identity *cert
            fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start the workers: %s", uv_strerror(error));
 }
 
+typedef struct {
+    task work;
+    uv_sem_t reached;
+} milestone;
+
+static void reach(task *work) {
+    uv_sem_post(&CONTAINER_OF(work, milestone, work)->reached);
+}
+
+// A worker takes a room's first checkpoint in a task that was posted as the room was made.
+void server_await_storage(server *self) {
+    milestone started = {.work.run = reach};
+    if (!self->store || uv_sem_init(&started.reached, 0) != 0)
+        return;
+    for (unsigned i = 0; i < self->options.workers; i++) {
+        loop_post(&self->workers[i].loop, &started.work);
+        uv_sem_wait(&started.reached);
+    }
+    uv_sem_destroy(&started.reached);
+    scribe_wait(&self->store->checkpoints.writer);
+}
+
 void server_run(server *self) {
     uv_run(&self->lobby.loop.uv, UV_RUN_DEFAULT);
 }
@@ -104,13 +129,29 @@ static worker *worker_at(server *self, unsigned index) {
 static void finish_posted_work(server *self) {
     for (bool any = true; any;) {
         any = false;
+        if (self->store)
+            scribe_wait(&self->store->checkpoints.writer);
         for (unsigned i = 0; i <= self->options.workers; i++)
             any |= loop_run_posted(&worker_at(self, i)->loop);
     }
 }
 
+static bool save_worlds(server *self) {
+    const directory *worlds = &self->worlds;
+    finish_posted_work(self);
+    for (size_t i = 0; i < worlds->rooms.count; i++)
+        room_flush(worlds->rooms.items[i]);
+    finish_posted_work(self);
+    size_t unsaved = 0;
+    for (size_t i = 0; i < worlds->rooms.count; i++)
+        unsaved += room_is_unsaved(worlds->rooms.items[i]);
+    if (unsaved > 0)
+        log_error("worlds whose last changes are lost: %zu", unsaved);
+    return unsaved == 0;
+}
+
 // The threads end first. One thread can then take everything apart, with nothing in flight.
-void server_close(server *self) {
+bool server_close(server *self) {
     listener_close(&self->listener);
     for (unsigned i = 0; i < self->options.workers; i++)
         worker_join_thread(&self->workers[i]);
@@ -124,8 +165,11 @@ void server_close(server *self) {
             session_destroy(client);
         }
     }
+    bool saved = save_worlds(self);
     directory_close(&self->worlds);
     finish_posted_work(self);
+    if (self->store)
+        store_close(self->store);
 
     drain_close(&self->drain);
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)
@@ -135,6 +179,7 @@ void server_close(server *self) {
     free(self->workers);
     parcel_release(self->page);
     tls_identity_release(self->tls);
+    return saved;
 }
 
 unsigned server_stalled_workers(const server *self) {

@@ -5,6 +5,7 @@
 #include "drain.h"
 #include "incidents.h"
 #include "listener.h"
+#include "store.h"
 
 #include <stdatomic.h>
 
@@ -18,7 +19,7 @@ typedef struct {
     const char *certificate_path, *key_path; // null for no TLS
     const char *data_dir;                    // null to keep worlds in memory only
     uint32_t checkpoint_interval_ms;
-    bool record;               // every world, whatever its own setting
+    bool record;               // every world that has no setting of its own
     uint64_t record_quota;     // bytes
     uint32_t drain_timeout_ms; // how long SIGTERM waits for matches to end
     uint32_t handshake_timeout_ms, frame_timeout_ms, idle_timeout_ms, grace_ms;
@@ -36,6 +37,7 @@ typedef struct server {
     worker *workers;
     directory worlds;
     drain drain;
+    store *store;      // null without a data folder
     tls_identity *tls; // or null; only the lobby uses it
     parcel *page;      // likewise
     uv_signal_t signals[3];
@@ -47,15 +49,19 @@ typedef struct server {
     uint64_t clock_offset; // µs from the monotonic clock to 1970's, as it was at the start
 } server;
 
-// Binds the address, starts the workers and takes ownership of `certificate`, which may be null. After a
-// failure the process is expected to exit.
+// Locks the data folder, binds the address, starts the workers and takes ownership of `certificate`, which
+// may be null. After a failure the process is expected to exit.
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why);
 
 // Serves until SIGINT, or until the drain that SIGTERM begins is over. SIGHUP reads the certificate again.
 void server_run(server *self);
 
-// Says goodbye to every client and frees everything.
-void server_close(server *self);
+// Before server_run: waits until the worlds so far are on the disk, or have failed to be.
+void server_await_storage(server *self);
+
+// Says goodbye to every client, saves the worlds and frees everything. Returns false if any could not be
+// saved.
+bool server_close(server *self);
 
 // From any thread. The server is healthy while this is zero.
 unsigned server_stalled_workers(const server *self);

@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "alloc.h"
+#include "keeper.h"
 #include "log.h"
 #include "room.h"
 #include "server.h"
@@ -31,6 +32,10 @@ static void on_patrol(uv_timer_t *patrol) {
         log_stall(&self->server->workers[i]);
 }
 
+static void on_storing(uv_timer_t *storing) {
+    rooms_store(CONTAINER_OF(storing, worker, storing));
+}
+
 static void on_stop(task *stop) {
     uv_stop(&CONTAINER_OF(stop, worker, stop)->loop.uv);
 }
@@ -43,6 +48,8 @@ int worker_init(worker *self, struct server *owner, unsigned index) {
         error = ticker_init(&self->ticker, &self->loop);
     if (!error)
         error = uv_timer_init(&self->loop.uv, &self->patrol);
+    if (!error)
+        error = uv_timer_init(&self->loop.uv, &self->storing);
     return error ? error : uv_timer_start(&self->patrol, on_patrol, WORKER_PATROL_MS, WORKER_PATROL_MS);
 }
 
@@ -55,6 +62,9 @@ static void run(void *argument) {
 }
 
 int worker_start_thread(worker *self) {
+    uint32_t period = keeper_poll_period(self->server->options.checkpoint_interval_ms);
+    if (self->server->store)
+        uv_timer_start(&self->storing, on_storing, period, period);
     int error = uv_thread_create(&self->thread, run, self);
     return error ? error : -pthread_getcpuclockid(self->thread, &self->cpu_clock);
 }
@@ -70,6 +80,7 @@ void worker_join_thread(worker *self) {
 
 void worker_close(worker *self) {
     uv_close((uv_handle_t *)&self->patrol, NULL);
+    uv_close((uv_handle_t *)&self->storing, NULL);
     ticker_close(&self->ticker);
     loop_close(&self->loop);
     arena_free(&self->request_memory);

@@ -17,7 +17,9 @@ typedef struct worker {
     uv_thread_t thread;
     clockid_t cpu_clock;
     task stop;
-    uv_timer_t patrol; // enforces the sessions' and the rooms' deadlines
+    uv_timer_t patrol;                // enforces the sessions' and the rooms' deadlines
+    uv_timer_t storing;               // runs if the server has a store
+    atomic_uint_least64_t unsaved_ms; // that the oldest change in its worlds has waited for the disk
     LIST_HEAD(, session) sessions;
     LIST_HEAD(, room) rooms;
     load_gauge gauge;

@@ -236,6 +236,17 @@ void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 ve
     body_read_state(body);
 }
 
+void physics_body_resume(physics_world *world, physics_body_id id, const physics_state *state) {
+    physics_body_set_velocity(world, id, state->velocity, state->angular_velocity);
+    Body &body = world->bodies[id.slot];
+    body.state.awake = state->awake;
+    body.state.stopped = state->stopped;
+}
+
+bool physics_body_is_awake(const physics_world *world, physics_body_id id) {
+    return world->bodies[id.slot].native->IsAwake();
+}
+
 void physics_body_wake(physics_world *world, physics_body_id id) {
     world->bodies[id.slot].native->SetAwake(true);
 }

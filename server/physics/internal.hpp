@@ -310,6 +310,7 @@ void history_rewind(physics_world &world, double step);
 // touch.cpp
 void touches_before_step(physics_world &world);
 void touches_after_step(physics_world &world);
+void touches_resume(physics_world &world, const physics_overlap *overlaps, size_t count);
 void touches_add_body(physics_world &world, Body &body);
 void touches_forget_body(physics_world &world, const Body &body);
 

@@ -195,6 +195,14 @@ void physics_joint_destroy(physics_world *world, physics_joint_id id) {
         fixture->Refilter();
 }
 
+physics_joint_def physics_joint_describe(const physics_world *world, physics_joint_id id) {
+    const Joint &joint = world->joints[id.slot];
+    physics_joint_def def = joint.def;
+    def.twist = joint.reference_angle -
+                (world->bodies[def.b.slot].state.angle - world->bodies[def.a.slot].state.angle);
+    return def;
+}
+
 physics_joint_id physics_joint_copy(physics_world *world, const physics_world *from, physics_joint_id id,
                                     physics_body_id a, physics_body_id b) {
     physics_joint_id copy = {world->joints.add()};

@@ -45,6 +45,18 @@ typedef struct {
 physics_world *physics_world_create(const physics_world_def *def);
 void physics_world_destroy(physics_world *world);
 
+// A sensor's body, and a body that has been reported as in it.
+typedef struct {
+    uint32_t sensor, visitor;
+} physics_overlap;
+
+size_t physics_world_overlap_count(const physics_world *world);
+physics_overlap physics_world_overlap_at(const physics_world *world, size_t index);
+
+// Finishes a world that has been rebuilt from a save, after that many steps. What touches already is no news.
+void physics_world_resume(physics_world *world, uint64_t steps, const physics_overlap *overlaps,
+                          size_t count);
+
 // Speeds up the next step if the world is not in the cache. It changes nothing.
 void physics_world_prefetch(physics_world *world);
 
@@ -203,6 +215,12 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
 void physics_body_set_velocity(physics_world *world, physics_body_id id, vec2 velocity,
                                double angular_velocity);
 
+// For physics_world_resume, which puts the body to sleep if need be. Takes all of `state` but the pose.
+void physics_body_resume(physics_world *world, physics_body_id id, const physics_state *state);
+
+// A body's state says so only as of the last step.
+bool physics_body_is_awake(const physics_world *world, physics_body_id id);
+
 // This also restarts the sleep timer, which an impulse does not.
 void physics_body_wake(physics_world *world, physics_body_id id);
 
@@ -337,6 +355,9 @@ typedef struct {
 
 physics_joint_id physics_joint_create(physics_world *world, const physics_joint_def *def);
 void physics_joint_destroy(physics_world *world, physics_joint_id id);
+
+// Returns a definition that would make the same joint between the bodies as they now stand.
+physics_joint_def physics_joint_describe(const physics_world *world, physics_joint_id id);
 
 // Makes the same joint in another world, between copies of its bodies.
 physics_joint_id physics_joint_copy(physics_world *world, const physics_world *from, physics_joint_id id,

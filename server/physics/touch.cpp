@@ -53,6 +53,11 @@ void sum_contacts(Touches &touches) {
     }
 }
 
+void sort_overlaps(std::vector<Touches::Overlap> &overlaps) {
+    std::sort(overlaps.begin(), overlaps.end());
+    overlaps.erase(std::unique(overlaps.begin(), overlaps.end()), overlaps.end());
+}
+
 void list_overlaps(Touches &touches) {
     std::vector<Touches::Overlap> &overlaps = touches.overlaps;
     overlaps.clear();
@@ -65,8 +70,7 @@ void list_overlaps(Touches &touches) {
                 overlaps.emplace_back(body->tag, Body::of(edge->other).tag);
         }
     }
-    std::sort(overlaps.begin(), overlaps.end());
-    overlaps.erase(std::unique(overlaps.begin(), overlaps.end()), overlaps.end());
+    sort_overlaps(overlaps);
 }
 
 void find_crossings(Touches &touches) {
@@ -150,6 +154,12 @@ void touches_after_step(physics_world &world) {
         find_crossings(touches);
 }
 
+void touches_resume(physics_world &world, const physics_overlap *overlaps, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        world.touches.overlaps.emplace_back(overlaps[i].sensor, overlaps[i].visitor);
+    sort_overlaps(world.touches.overlaps);
+}
+
 void touches_add_body(physics_world &world, Body &body) {
     if (has_sensor(body))
         world.touches.sensing.push_back(&body);
@@ -165,4 +175,12 @@ void touches_forget_body(physics_world &world, const Body &body) {
 
 void physics_world_report_contacts(physics_world *world, bool wanted) {
     world->touches.wanted = wanted;
+}
+
+size_t physics_world_overlap_count(const physics_world *world) {
+    return world->touches.overlaps.size();
+}
+
+physics_overlap physics_world_overlap_at(const physics_world *world, size_t index) {
+    return {world->touches.overlaps[index].first, world->touches.overlaps[index].second};
 }

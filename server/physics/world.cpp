@@ -148,6 +148,14 @@ void physics_world_destroy(physics_world *world) {
     delete world;
 }
 
+void physics_world_resume(physics_world *world, uint64_t steps, const physics_overlap *overlaps,
+                          size_t count) {
+    restore_contacts(*world);
+    world->bodies.each(body_read_state);
+    touches_resume(*world, overlaps, count);
+    world->steps = steps;
+}
+
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
     size_t moved_by_hand = world->history.frame(world->steps + 1).size();
     touches_before_step(*world);

@@ -94,15 +94,7 @@ static void write_changes(feed *self, bit_writer *out) {
 }
 
 static void write_setup(const sim_settings *settings, buffer *out) {
-    pb_precision precision = PB_PRECISION_INIT;
-    precision.has_position_steps_case = PB_PRECISION_HAS_POSITION_STEPS;
-    precision.position_steps = settings->precision.position;
-    precision.has_angle_steps_case = PB_PRECISION_HAS_ANGLE_STEPS;
-    precision.angle_steps = settings->precision.angle;
-    precision.has_velocity_steps_case = PB_PRECISION_HAS_VELOCITY_STEPS;
-    precision.velocity_steps = settings->precision.velocity;
-    precision.has_angular_velocity_steps_case = PB_PRECISION_HAS_ANGULAR_VELOCITY_STEPS;
-    precision.angular_velocity_steps = settings->precision.angular_velocity;
+    pb_precision precision = compact_steps_describe(settings->precision);
     pb_snapshot setup = PB_SNAPSHOT_INIT;
     setup.precision = &precision;
     setup.tick_rate = settings->tick_rate;

@@ -80,7 +80,8 @@ void angular_take_aim(body *self, vec2 pivot, double dt) {
 
     double clearance = vec2_cross(body_to_local(self, pivot), goal->forward);
     double now = angle_to_face(offset, clearance), next = angle_to_face(next_offset, clearance);
-    goal->value = angle_wrap(isnan(now) ? self->state->angle : now - atan2(goal->forward.y, goal->forward.x));
+    goal->value =
+        angle_wrap(isnan(now) ? self->state->angle : now - trig_atan2(goal->forward.y, goal->forward.x));
     goal->drift = isnan(now + next) ? 0 : angle_wrap(next - now) / dt;
 }
 

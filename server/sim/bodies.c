@@ -140,7 +140,11 @@ bool bodies_spawn(sim *world, const command *order, fault *why) {
 bool bodies_spawn_with(sim *world, const command *order, const body_extras *extras, fault *why) {
     const pb_body *source = order->request;
     physics_body_def def;
-    if (!bodies_read(world, source, extras, &def, why) || !check_in_bounds(world, def.state.position, why))
+    if (!bodies_read(world, source, extras, &def, why))
+        return false;
+    if (order->resumed)
+        def.state = *order->resumed;
+    else if (!check_in_bounds(world, def.state.position, why))
         return false;
     body draft = {.type = def.type,
                   .fixed_rotation = def.fixed_rotation,
@@ -152,7 +156,8 @@ bool bodies_spawn_with(sim *world, const command *order, const body_extras *extr
     if (order->rehearsal)
         return true;
     if (!capacity_check_body(world, source, why) ||
-        !capacity_check_pile(world, &draft, &def.state, def.mass.center, "position", why))
+        (!order->trusted &&
+         !capacity_check_pile(world, &draft, &def.state, def.mass.center, "position", why)))
         return false;
 
     body *self = alloc(sizeof *self);

@@ -72,26 +72,42 @@ bool sim_check(sim *world, const pb_client_message *message, fault *why) {
     return command_run(world, message, (command){.rehearsal = true}, why);
 }
 
+static bool apply(sim *world, const pb_client_message *message, command order, fault *why) {
+    if (!command_run(world, message, order, why))
+        return false;
+    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
+    entry.kind_case = PB_JOURNAL_ENTRY_KIND_APPLIED;
+    entry.applied = (pb_client_message *)message;
+    entry.unheard = order.unheard;
+    journal_note(world, &entry, (sim_origin){.client = order.origin.client, .owned = order.origin.owned});
+    return true;
+}
+
 bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, uint32_t owned,
                 pb_reply *reply, fault *why) {
     sim_origin origin = {.client = client, .owned = owned};
     if (message->at_tick > world->tick + 1) {
         reply->tick = message->at_tick;
+        world->changes++;
         return command_run(world, message, (command){.origin = origin, .rehearsal = true}, why) &&
                schedule_add(&world->scheduled, message, origin, world->limits.scheduled, why);
     }
     sim_apply_due(world);
     reply->tick = world->tick + 1;
-    return command_run(world, message, (command){.origin = origin, .reply = reply}, why);
+    return apply(world, message, (command){.origin = origin, .reply = reply}, why);
 }
 
 static bool apply_unheard(sim *world, const pb_client_message *message, sim_origin origin, fault *why) {
     origin.seq = message->seq;
     pb_reply unsent = PB_REPLY_INIT;
-    if (command_run(world, message, (command){.origin = origin, .unheard = true, .reply = &unsent}, why))
+    if (apply(world, message, (command){.origin = origin, .unheard = true, .reply = &unsent}, why))
         return true;
-    pb_error *error = events_add(world, origin, PB_EVENT_KIND_COMMAND_FAILED);
-    *error = fault_to_error(events_keep(world, why, sizeof *why));
+    events_add_failure(world, origin, why);
+    pb_error error = fault_to_error(why);
+    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
+    entry.kind_case = PB_JOURNAL_ENTRY_KIND_FAILED;
+    entry.failed = &error;
+    journal_note(world, &entry, origin);
     return false;
 }
 

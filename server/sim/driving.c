@@ -22,7 +22,7 @@ static double cruise_speed(const body *self) {
     if (goal->local)
         return velocity.x;
     if (self->car->model.spec.side_view)
-        return cos(self->state->angle) < 0 ? -velocity.x : velocity.x;
+        return trig_cos(self->state->angle) < 0 ? -velocity.x : velocity.x;
     return vec2_length(velocity);
 }
 
@@ -46,7 +46,7 @@ void driving_follow_targets(sim *world, body *self) {
         heading->base.at_stop = stuck;
     } else if (!cruise->local && !own->model.spec.side_view && own->cruise_speed > 0 &&
                own->pedals.steer == 0) {
-        double error = angle_wrap(atan2(cruise->value.y, cruise->value.x) - self->state->angle);
+        double error = angle_wrap(trig_atan2(cruise->value.y, cruise->value.x) - self->state->angle);
         own->wanted.steer = autopilot_steer(&own->model, error, 0, spin, INFINITY);
     }
 }

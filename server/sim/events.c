@@ -4,10 +4,8 @@
 
 #include "message.h"
 
-#include <string.h>
-
 void *events_keep(sim *world, const void *data, size_t size) {
-    return memcpy(arena_alloc(&world->event_memory, size), data, size);
+    return arena_copy(&world->event_memory, data, size);
 }
 
 void *events_add(sim *world, sim_origin origin, pb_event_kind kind) {
@@ -23,6 +21,11 @@ void *events_add(sim *world, sim_origin origin, pb_event_kind kind) {
     void **detail = (void **)field_values_of(&event->base, field).first;
     *detail = message_create(field->descriptor, &world->event_memory);
     return *detail;
+}
+
+void events_add_failure(sim *world, sim_origin origin, const fault *why) {
+    pb_error *error = events_add(world, origin, PB_EVENT_KIND_COMMAND_FAILED);
+    *error = fault_to_error(events_keep(world, why, sizeof *why));
 }
 
 size_t sim_event_count(const sim *world) {

@@ -4,6 +4,7 @@
 
 #include "checks.h"
 #include "message.h"
+#include "saving.h"
 
 #include <string.h>
 
@@ -141,10 +142,6 @@ static bool place(draft *out, const pb_joint *source, const body *a, const body 
     vec2 fallback_a = (def->type == PHYSICS_DISTANCE ? a : b)->state->position;
     vec2 point_a = out->anchor_a ? vec2_from(out->anchor_a) : fallback_a;
     vec2 point_b = out->anchor_b ? vec2_from(out->anchor_b) : b->state->position;
-    def->a = a->handle;
-    def->b = b->handle;
-    def->collide_connected = source->collide_connected;
-    def->gauged = PB_HAS(source, break_force) || PB_HAS(source, break_torque);
     def->anchor_a = body_to_local(a, point_a);
     def->anchor_b = body_to_local(b, point_b);
     def->axis = vec2_rotate(def->axis, -a->state->angle);
@@ -182,41 +179,78 @@ void joints_attach(joint *self, body *a, body *b) {
     LIST_INSERT_HEAD(a->type == PHYSICS_DYNAMIC ? &a->joints : &b->joints, self, link);
 }
 
+static bool read_joint(draft *out, const sim *world, const pb_joint *source, fault *why) {
+    *out = (draft){.tick_rate = world->settings.tick_rate};
+    return sim_check_name(source->name, "name", why) && read_kind(out, source, why) &&
+           check_limit(PB_GET(source, break_force, 1), "breakForce", why) &&
+           check_limit(PB_GET(source, break_torque, 1), "breakTorque", why);
+}
+
+static bool check_ends(const body *a, const body *b, fault *why) {
+    if (a == b)
+        return fault_invalid(why, "bodyB", "must not be the same body as bodyA");
+    return a->type == PHYSICS_DYNAMIC || b->type == PHYSICS_DYNAMIC ||
+           body_refuse(b, "bodyB", "is not dynamic and nor is bodyA, so the joint could do nothing", why);
+}
+
+static bool make(sim *world, const pb_joint *source, physics_joint_def *def, body *a, body *b, fault *why) {
+    if (!capacity_check_joint(world, source->name, why))
+        return false;
+    def->a = a->handle;
+    def->b = b->handle;
+    def->collide_connected = source->collide_connected;
+    def->gauged = PB_HAS(source, break_force) || PB_HAS(source, break_torque);
+
+    joint *self = alloc(sizeof *self);
+    registry_add(&world->joints, &self->entity, source->name);
+    self->handle = physics_joint_create(world->physics, def);
+    self->is_weld = def->type == PHYSICS_WELD;
+    self->break_force = PB_GET(source, break_force, INFINITY);
+    self->break_torque = PB_GET(source, break_torque, INFINITY);
+    if (def->gauged)
+        *ARRAY_PUSH(&world->breakable) = self;
+    joints_attach(self, a, b);
+    capacity_count_spawn(world);
+    describe(self, source, def);
+    return true;
+}
+
 bool joints_create(sim *world, const command *order, fault *why) {
     const pb_joint *source = order->request;
-    draft plan = {.tick_rate = world->settings.tick_rate};
-    if (!sim_check_name(source->name, "name", why) || !read_kind(&plan, source, why) ||
-        !check_limit(PB_GET(source, break_force, 1), "breakForce", why) ||
-        !check_limit(PB_GET(source, break_torque, 1), "breakTorque", why))
+    draft plan;
+    if (!read_joint(&plan, world, source, why))
         return false;
     if (order->rehearsal)
         return check_ref(source->body_a, "bodyA", why) && check_ref(source->body_b, "bodyB", why);
 
     body *a = body_find(world, source->body_a, "bodyA", why);
     body *b = a ? body_find(world, source->body_b, "bodyB", why) : NULL;
-    if (!b)
+    if (!b || !check_ends(a, b, why) || !place(&plan, source, a, b, why) ||
+        !make(world, source, &plan.def, a, b, why))
         return false;
-    if (a == b)
-        return fault_invalid(why, "bodyB", "must not be the same body as bodyA");
-    if (a->type != PHYSICS_DYNAMIC && b->type != PHYSICS_DYNAMIC)
-        return body_refuse(b, "bodyB", "is not dynamic and nor is bodyA, so the joint could do nothing", why);
-    if (!place(&plan, source, a, b, why) || !capacity_check_joint(world, source->name, why))
-        return false;
-
-    joint *self = alloc(sizeof *self);
-    registry_add(&world->joints, &self->entity, source->name);
-    self->handle = physics_joint_create(world->physics, &plan.def);
-    self->is_weld = plan.def.type == PHYSICS_WELD;
-    self->break_force = PB_GET(source, break_force, INFINITY);
-    self->break_torque = PB_GET(source, break_torque, INFINITY);
-    if (plan.def.gauged)
-        *ARRAY_PUSH(&world->breakable) = self;
-    joints_attach(self, a, b);
-    capacity_count_spawn(world);
-    describe(self, source, &plan.def);
     order->reply->result_case = PB_REPLY_RESULT_JOINT_ID;
-    order->reply->joint_id = self->entity.id;
+    order->reply->joint_id = world->joints.last_id;
     return true;
+}
+
+static vec2 restore_anchor(const pb_vec2 *saved) {
+    vec2 anchor = vec2_from(saved);
+    return vec2_of(saving_clamp(anchor.x, FARTHEST), saving_clamp(anchor.y, FARTHEST));
+}
+
+bool joints_reinstate(sim *world, const pb_joint_info *info, const pb_saved_joint *saved, fault *why) {
+    draft plan;
+    physics_joint_def *def = &plan.def;
+    body *a = saving_body(world, info->body_a, "bodyA", why);
+    body *b = a ? saving_body(world, info->body_b, "bodyB", why) : NULL;
+    if (!b || !check_ends(a, b, why) || !read_joint(&plan, world, info->joint, why) ||
+        !check_direction(saved->axis, vec2_of(1, 0), &def->axis, "axis", why))
+        return false;
+    def->anchor_a = restore_anchor(info->local_anchor_a);
+    def->anchor_b = restore_anchor(info->local_anchor_b);
+    def->length = clamp(saved->length, 0, FARTHEST);
+    def->twist = -saving_clamp(saved->angle, MAX_ANGLE);
+    return make(world, info->joint, def, a, b, why);
 }
 
 static void unlist(joint_list *list, const joint *self) {

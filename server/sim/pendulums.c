@@ -91,9 +91,8 @@ void pendulum_hang(sim *world, pendulum *self) {
                                .a = world->ground,
                                .b = bob->handle,
                                .anchor_a = self->anchor,
-                               .anchor_b = body_to_local(bob, self->anchor)};
+                               .anchor_b = self->hinge_anchor};
     self->hinge = physics_joint_create(world->physics, &hinge);
-    self->fresh = true;
 }
 
 static void set_type(sim *world, body *bob, physics_body_type type) {
@@ -101,16 +100,22 @@ static void set_type(sim *world, body *bob, physics_body_type type) {
     bob->type = type;
 }
 
-static void start(sim *world, pendulum *self) {
+static void take_bob(sim *world, pendulum *self) {
     body *bob = self->bob;
-    targets_end_both(world, bob, PB_END_REASON_REPLACED);
     self->was_dynamic = bob->type == PHYSICS_DYNAMIC;
     if (self->mode == PB_PENDULUM_MODE_SUSTAINED)
         pendulum_hang(world, self);
     else if (self->was_dynamic)
         set_type(world, bob, PHYSICS_KINEMATIC);
-    physics_body_set_orbit(world->physics, bob->handle, self->anchor, self->ideal.velocity);
     bob->pendulum = self;
+}
+
+static void start(sim *world, pendulum *self) {
+    targets_end_both(world, self->bob, PB_END_REASON_REPLACED);
+    self->hinge_anchor = body_to_local(self->bob, self->anchor);
+    self->fresh = true;
+    take_bob(world, self);
+    physics_body_set_orbit(world->physics, self->bob->handle, self->anchor, self->ideal.velocity);
 }
 
 static void announce(sim *world, pendulum *self) {
@@ -149,6 +154,16 @@ bool pendulums_create(sim *world, const command *order, fault *why) {
     if (PB_HAS(source, phase))
         move_to_phase(world, self, source->phase);
     start(world, self);
+    announce(world, self);
+    return true;
+}
+
+bool pendulums_reinstate(sim *world, const pendulum *saved, fault *why) {
+    if (!check_bob(saved->bob, saved->mode, why) || !registry_can_add(&world->pendulums, "", why))
+        return false;
+    pendulum *self = alloc(sizeof *self);
+    *self = *saved;
+    take_bob(world, self);
     announce(world, self);
     return true;
 }

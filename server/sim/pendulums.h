@@ -26,9 +26,10 @@ typedef struct pendulum {
 
     // Sustained.
     physics_joint_id hinge;
-    bool fresh;       // it has not had its first step
-    double commanded; // rad/s, for the last step
-    double expected;  // rad from straight down, after it
+    vec2 hinge_anchor; // in the bob's coordinates
+    bool fresh;        // it has not had its first step
+    double commanded;  // rad/s, for the last step
+    double expected;   // rad from straight down, after it
 } pendulum;
 
 // rad from straight down.
@@ -39,6 +40,9 @@ double pendulum_frequency(const pendulum *self, const physics_load *load);
 
 // Makes the hinge of a sustained one.
 void pendulum_hang(sim *world, pendulum *self);
+
+// Makes a pendulum that was saved, on a bob that stands as it did then.
+bool pendulums_reinstate(sim *world, const pendulum *saved, fault *why);
 
 void pendulums_before_step(sim *world);
 

@@ -60,6 +60,10 @@ void players_limit_speed(body *self, const physics_load *load) {
 }
 
 void sim_vacate(sim *world, uint32_t seat, uint64_t client) {
+    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
+    entry.kind_case = PB_JOURNAL_ENTRY_KIND_VACATED;
+    entry.vacated = seat;
+    journal_note(world, &entry, (sim_origin){.client = client});
     schedule_drop(&world->scheduled, client, seat);
     body *self = body_with_id(world, seat);
     if (!self)

@@ -50,6 +50,13 @@ void registry_add(registry *list, sim_entity *entity, const char *name) {
         abort(); // out of memory
 }
 
+bool registry_skip_to(registry *list, uint32_t id, fault *why) {
+    if (id <= list->last_id)
+        return fault_invalid(why, "id", "must be above %u, got %u", list->last_id, id);
+    list->last_id = id - 1;
+    return true;
+}
+
 void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *original) {
     list->last_id = original->id - 1;
     registry_add(list, entity, original->name);

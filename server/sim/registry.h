@@ -22,6 +22,9 @@ bool registry_can_add(const registry *list, const char *name, fault *why);
 // Gives the entity its id and a copy of the name.
 void registry_add(registry *list, sim_entity *entity, const char *name);
 
+// For a registry that is being restored: gives the next entity this id, which must be above all so far.
+bool registry_skip_to(registry *list, uint32_t id, fault *why);
+
 // For a registry that stands in for another. Add copies by rising id, and then have it count the rest.
 void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *original);
 void registry_stand_in(registry *list, const registry *original);

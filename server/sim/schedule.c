@@ -107,6 +107,18 @@ bool schedule_take(schedule *queue, uint64_t tick, scheduled *first) {
     return true;
 }
 
+static int compare(const void *a, const void *b) {
+    return precedes(b, a) - precedes(a, b);
+}
+
+scheduled *schedule_list(const schedule *queue) {
+    scheduled *list = alloc((queue->heap.count + 1) * sizeof *list);
+    for (size_t i = 0; i < queue->heap.count; i++)
+        list[i] = queue->heap.items[i];
+    qsort(list, queue->heap.count, sizeof *list, compare);
+    return list;
+}
+
 void schedule_drop(schedule *queue, uint64_t client, uint32_t owned) {
     // The heap is built again in place: it never grows past the entry that is being read.
     size_t count = queue->heap.count;

@@ -31,6 +31,9 @@ bool schedule_add(schedule *queue, const pb_client_message *command, sim_origin 
 // Removes the first command, if it is for `tick` or earlier. The caller frees its message.
 bool schedule_take(schedule *queue, uint64_t tick, scheduled *first);
 
+// Returns a copy of the heap's entries in the order in which they will be taken. Free it.
+scheduled *schedule_list(const schedule *queue);
+
 // Drops what a client sent as the owner of a body, and any inputs that it sent as the owner of none.
 void schedule_drop(schedule *queue, uint64_t client, uint32_t owned);
 

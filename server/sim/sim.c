@@ -144,10 +144,13 @@ sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {
         sim_destroy(world);
         return NULL;
     }
+    if (world)
+        journal_note_start(world, scene, NULL);
     return world;
 }
 
 void sim_destroy(sim *world) {
+    buffer_free(&world->start);
     physics_world_destroy(world->physics);
     for (size_t i = 0; i < world->cars.count; i++)
         free(world->cars.items[i]->car);
@@ -184,8 +187,8 @@ bool sim_is_paused(const sim *world) {
     return world->paused;
 }
 
-void sim_pause(sim *world) {
-    world->paused = true;
+void sim_set_paused(sim *world, bool paused) {
+    world->paused = paused;
 }
 
 // The physics goes back by itself after a breakdown. Vehicles and pendulums have state of their own.
@@ -243,10 +246,12 @@ bool sim_step(sim *world) {
         restore_models(world);
         report_breakdown(world, outcome, &culprits);
         world->paused = true;
+        journal_note_step(world, false);
         return false;
     }
     steer_after_step(world);
     aftermath_of_step(world);
     world->tick++;
+    journal_note_step(world, true);
     return true;
 }

@@ -46,7 +46,7 @@ uint64_t sim_tick(const sim *world);
 
 // Commands and faults set this. It is for the caller to stop stepping.
 bool sim_is_paused(const sim *world);
-void sim_pause(sim *world);
+void sim_set_paused(sim *world, bool paused);
 
 // Speeds up the next step if the world is not in the cache. It changes nothing.
 void sim_prefetch(const sim *world);
@@ -88,6 +88,38 @@ void sim_vacate(sim *world, uint32_t seat, uint64_t client);
 
 // Ends every target with an event, ahead of the world's destruction.
 void sim_abandon_targets(sim *world);
+
+// Saving
+
+// Rises with every step and every command, so a world whose count has not changed needs no saving.
+uint64_t sim_changes(const sim *world);
+
+// The result lives in `memory`, which must have no limit, and shares nothing with the world.
+pb_saved_world *sim_save(const sim *world, arena *memory);
+
+// Returns a world that goes on plausibly, but not bit for bit: Box2D gives no way to read its solver's
+// memory. Two that are restored from one save do match. Returns NULL and the fault for a save that is not
+// valid, or unless it is `trusted`, has bodies piled as a scene may not.
+sim *sim_restore(const pb_saved_world *saved, const sim_limits *limits, bool trusted, fault *why);
+
+// The journal
+
+// Hands over an encoded RecordingStart, from which the world can be made again exactly as it was made. Call
+// it once, and free the result; until then the world holds on to it.
+buffer sim_take_start(sim *world);
+
+// Is told of all that decides the world's course from now on. An entry lasts only for the call.
+typedef struct {
+    void (*note)(void *context, const pb_journal_entry *entry); // null for none
+    void *context;
+} sim_observer;
+
+void sim_observe(sim *world, sim_observer observer);
+
+// Does what an entry says to a world that was made as the observed one was, but with nothing scheduled and
+// no limits other than on contacts. It leaves the world paused or not, as it was. Returns false, and how, if
+// the outcome is not what the entry says.
+bool sim_replay(sim *world, const pb_journal_entry *entry, fault *why);
 
 // Queries
 

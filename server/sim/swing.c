@@ -8,7 +8,7 @@
 
 double pendulum_angle_of(const pendulum *self, vec2 point) {
     vec2 arm = vec2_sub(point, self->anchor);
-    return atan2(vec2_cross(self->down, arm), vec2_dot(self->down, arm));
+    return trig_atan2(vec2_cross(self->down, arm), vec2_dot(self->down, arm));
 }
 
 double pendulum_frequency(const pendulum *self, const physics_load *load) {
@@ -44,7 +44,7 @@ static void sustain_bob(sim *world, pendulum *self) {
     physics_body_load(world->physics, bob->handle, &load);
     self->clock.frequency = pendulum_frequency(self, &load); // Something may have been welded on.
     double angle = pendulum_angle_of(self, load.center);
-    double pull = -self->clock.frequency * self->clock.frequency * sin(angle);
+    double pull = -self->clock.frequency * self->clock.frequency * trig_sin(angle);
 
     double escapement = pendulum_escapement(&self->clock, self->ideal);
     if (!self->fresh && (fabs(velocity - self->commanded) > escapement * dt / 10 ||

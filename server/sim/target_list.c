@@ -7,20 +7,14 @@
 
 enum { DEFAULT_LISTED = 100, MAX_LISTED = 1000 };
 
-// Sets an optional field, unless the value is zero. The case of such a field is its number.
-#define GIVE(message, field, value)                                                                          \
-    ((message)->field = (value),                                                                             \
-     (message)->has_##field##_case = (message)->field > 0 ? field_number(&(message)->base, #field) : 0)
+// Sets an optional field, unless the value is zero.
+#define GIVE(message, field, value) ((value) > 0 ? (void)PB_SET(message, field, value) : (void)0)
 
 // For all three messages, which differ only in what they call the effort.
 #define GIVE_LIMITS(message, max_effort, goal)                                                               \
     (GIVE(message, max_speed, (goal)->asked.speed),                                                          \
      GIVE(message, max_acceleration, (goal)->asked.acceleration),                                            \
      GIVE(message, max_effort, (goal)->asked.effort), GIVE(message, expire_after, (goal)->ticks_left))
-
-static uint32_t field_number(const ProtobufCMessage *message, const char *name) {
-    return protobuf_c_message_descriptor_get_field_by_name(message->descriptor, name)->id;
-}
 
 static pb_ref *reference_of(const target *goal, arena *memory) {
     if (!goal->reference)
@@ -97,17 +91,15 @@ static vec2 wanted_velocity(const body *self) {
     return vec2_limit(goal->value, goal->base.limits.speed);
 }
 
-static pb_body_targets *describe(const body *self, arena *memory) {
+pb_body_targets *target_list_describe(const body *self, arena *memory) {
     const angular_target *turn = &self->angular;
     const linear_target *move = &self->linear;
     pb_body_targets *out = message_create(&pb_body_targets_descriptor, memory);
     out->body = self->entity.id;
     if (turn->base.active) {
         out->target_angle = describe_angle(turn, memory);
-        if (turn->base.planned && turn->aim != AIM_SPIN) {
-            out->has_angle_case = PB_BODY_TARGETS_HAS_ANGLE;
-            out->angle = turn->value;
-        }
+        if (turn->base.planned && turn->aim != AIM_SPIN)
+            PB_SET(out, angle, turn->value);
     }
     if (move->base.active) {
         if (move->is_position)
@@ -137,7 +129,7 @@ pb_target_list *sim_list_targets(const sim *world, const pb_get_targets *request
             continue;
         list->more = list->n_bodies == most;
         if (!list->more)
-            list->bodies[list->n_bodies++] = describe(each, memory);
+            list->bodies[list->n_bodies++] = target_list_describe(each, memory);
     }
     return list;
 }

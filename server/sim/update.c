@@ -16,18 +16,12 @@ static void edit_shape(pb_shape *shape, const pb_update_body *request) {
     if (request->filter)
         shape->filter = request->filter;
     shape->restitution = PB_GET(request, restitution, shape->restitution);
-    if (PB_HAS(request, friction)) {
-        shape->has_friction_case = PB_SHAPE_HAS_FRICTION;
-        shape->friction = request->friction;
-    }
-    if (PB_HAS(request, density)) {
-        shape->has_density_case = PB_SHAPE_HAS_DENSITY;
-        shape->density = request->density;
-    }
-    if (PB_HAS(request, grip)) {
-        shape->has_grip_case = PB_SHAPE_HAS_GRIP;
-        shape->grip = request->grip;
-    }
+    if (PB_HAS(request, friction))
+        PB_SET(shape, friction, request->friction);
+    if (PB_HAS(request, density))
+        PB_SET(shape, density, request->density);
+    if (PB_HAS(request, grip))
+        PB_SET(shape, grip, request->grip);
 }
 
 static bool edit(pb_body_info *info, const pb_update_body *request, fault *why) {

@@ -7,6 +7,9 @@
 #include "message.h"
 #include "spelling.h"
 
+#define MIN_INERTIA 1e-3 // kg·m², of a chassis
+#define MAX_INERTIA 1e9
+
 typedef struct {
     const char *part, *name; // in the schema and in the spec alike
     size_t offset;
@@ -18,7 +21,7 @@ typedef struct {
 
 static const setting settings[] = {
     SETTING(chassis, mass, 1, 1e6),
-    SETTING(chassis, inertia, 1e-3, 1e9),
+    SETTING(chassis, inertia, MIN_INERTIA, MAX_INERTIA),
     SETTING(chassis, length, 0.2, 100),
     SETTING(chassis, width, 0.1, 100),
     SETTING(chassis, height, 0.1, 100),
@@ -100,7 +103,8 @@ static double bulk(const vehicle_spec *spec) {
 static bool settle_inertia(const pb_chassis *given, const vehicle_spec *preset, vehicle_spec *spec,
                            fault *why) {
     const double least_share = 0.02; // With less, the wheels would flick the chassis round in a tick.
-    spec->chassis.inertia = PB_GET(given, inertia, preset->chassis.inertia * (bulk(spec) / bulk(preset)));
+    double scaled = preset->chassis.inertia * (bulk(spec) / bulk(preset));
+    spec->chassis.inertia = PB_GET(given, inertia, clamp(scaled, MIN_INERTIA, MAX_INERTIA));
     return spec->chassis.inertia >= least_share * bulk(spec) ||
            fault_invalid(why, "chassis.inertia", "must be at least %g for this mass and wheelbase, got %g",
                          least_share * bulk(spec), spec->chassis.inertia);

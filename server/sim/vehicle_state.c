@@ -68,7 +68,7 @@ pb_telemetry *sim_vehicle_telemetry(const sim *world, const sim_entity *chassis,
         out->load = outward(each->load);
         out->speed = outward(model->drivetrain.wheel_speed[i]);
         out->longitudinal_slip = outward(clamp(slip.x, -1, 1));
-        out->slip_angle = outward(atan(slip.y));
+        out->slip_angle = outward(trig_atan(slip.y));
         out->longitudinal_force = outward(each->force.x);
         out->lateral_force = outward(each->force.y);
     }

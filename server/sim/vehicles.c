@@ -42,8 +42,7 @@ static pb_body *chassis_of(const pb_vehicle *source, const vehicle_spec *spec, a
     chassis->velocity = source->velocity;
     chassis->seat = source->seat;
     chassis->user_data = source->user_data;
-    chassis->has_gravity_scale_case = PB_BODY_HAS_GRAVITY_SCALE;
-    chassis->gravity_scale = spec->side_view;
+    PB_SET(chassis, gravity_scale, spec->side_view);
     chassis->n_shapes = 1;
     chassis->shapes = arena_alloc(memory, sizeof *chassis->shapes);
     chassis->shapes[0] = shape;
@@ -63,15 +62,16 @@ static void fit(sim *world, body *self, const vehicle_spec *spec) {
     *ARRAY_PUSH(&world->cars) = self;
 }
 
-bool vehicles_spawn(sim *world, const command *order, fault *why) {
-    const pb_vehicle *source = order->request;
+// `chassis` may be null for a new one.
+static bool spawn(sim *world, const command *order, const pb_vehicle *source, const pb_body *chassis,
+                  fault *why) {
     vehicle_spec spec;
     if (!vehicle_read(source, &spec, why) || !shapes_check_filter(source->filter, why))
         return false;
 
     arena memory = {0};
     command chassis_order = *order;
-    chassis_order.request = chassis_of(source, &spec, &memory);
+    chassis_order.request = chassis ? chassis : chassis_of(source, &spec, &memory);
     body_extras extras = {.mass = {.mass = spec.chassis.mass, .inertia = spec.chassis.inertia},
                           .vehicle = vehicle_describe(source, &spec, &memory)};
     bool ok = bodies_spawn_with(world, &chassis_order, &extras, why);
@@ -79,6 +79,16 @@ bool vehicles_spawn(sim *world, const command *order, fault *why) {
         fit(world, body_at(world, sim_body_count(world) - 1), &spec);
     arena_free(&memory);
     return ok;
+}
+
+bool vehicles_spawn(sim *world, const command *order, fault *why) {
+    return spawn(world, order, order->request, NULL, why);
+}
+
+bool vehicles_reinstate(sim *world, const command *order, const pb_body_info *info, fault *why) {
+    if (info->body->type != PB_BODY_TYPE_DYNAMIC || info->body->fixed_rotation)
+        return fault_invalid(why, "body", "must be dynamic and free to turn, as it is a chassis");
+    return spawn(world, order, info->vehicle, info->body, why);
 }
 
 void vehicles_forget_body(sim *world, body *self) {

@@ -58,7 +58,7 @@ typedef struct joint {
 struct sim {
     sim_settings settings;
     sim_limits limits;
-    uint64_t revision;
+    uint64_t revision, changes;
     double dt; // s
     uint64_t tick;
     bool paused;
@@ -85,6 +85,8 @@ struct sim {
     pb_batch_result batch_result; // likewise
     ARRAY(uint32_t) batch_ids;
     uint64_t trials;
+    sim_observer observer;
+    buffer start; // see sim_take_start
 
     // In a trial: the world that it stands in for, and the bodies that it has copies of, by rising id.
     const sim *original;
@@ -120,6 +122,14 @@ void *events_add(sim *world, sim_origin origin, pb_event_kind kind);
 // Returns a copy that lasts as long as the events do.
 void *events_keep(sim *world, const void *data, size_t size);
 
+// Tells the observer, if there is one. The entry needs only its kind filled in.
+void journal_note(sim *world, pb_journal_entry *entry, sim_origin origin);
+void journal_note_start(sim *world, const pb_scene *scene, const pb_saved_world *saved); // with one of them
+void journal_note_step(sim *world, bool stepped);
+
+// Raises the event for a command that was refused with nobody waiting for the answer.
+void events_add_failure(sim *world, sim_origin origin, const fault *why);
+
 // An empty world with the same settings.
 sim *sim_create_like(const sim *model);
 
@@ -149,6 +159,10 @@ typedef struct {
     bool rehearsal; // stop after the checks that do not depend on the state of the world
     bool unheard;   // nobody will read the reply
     pb_reply *reply;
+
+    // For a body that is being restored.
+    const physics_state *resumed; // in place of the state in its definition
+    bool trusted;                 // it may lie in a pile, as a world can come to have one
 } command;
 
 // Finds the body that a command is about. A player's scheduled command may name one that has since been
@@ -184,6 +198,15 @@ bool bodies_read(sim *world, const pb_body *source, const body_extras *extras, p
 void bodies_describe(sim *world, body *self, const pb_body *source, pb_vehicle *as_vehicle);
 
 void bodies_remove(sim *world, body *self);
+
+// Makes a vehicle from a description, which has the chassis as it was last updated.
+bool vehicles_reinstate(sim *world, const command *order, const pb_body_info *info, fault *why);
+
+// Makes a joint from a description, and what `saved` says of how it stands.
+bool joints_reinstate(sim *world, const pb_joint_info *info, const pb_saved_joint *saved, fault *why);
+
+// The result is for a body that has a target, and lives in `memory`.
+pb_body_targets *target_list_describe(const body *self, arena *memory);
 
 // Lists a joint under its bodies.
 void joints_attach(joint *self, body *a, body *b);

@@ -41,7 +41,7 @@ static void spawns_are_counted_each_tick_while_the_world_runs(void **state) {
     rig_step(world, 1);
     rig_do(world, WELD);
     expect_limit(world, POST, "--max-spawns");
-    sim_pause(world);
+    sim_set_paused(world, true);
     rig_do(world, POST);
     sim_destroy(world);
 }

@@ -20,7 +20,8 @@ const ENUMS = 5;
 const MEMBERS = 2;
 
 function compileSchema() {
-    const sources = readdirSync(join(protoFolder, 'detent/v1')).filter((name) => name.endsWith('.proto'));
+    const sources = readdirSync(join(protoFolder, 'detent/v1'))
+        .filter((name) => name.endsWith('.proto') && name !== 'storage.proto'); // That is the server's alone.
     const scratch = mkdtempSync(join(tmpdir(), 'detent-schema-'));
     try {
         const output = join(scratch, 'descriptors');

@@ -45,6 +45,7 @@ typedef enum {
     DETENT_ERROR_RATE_LIMITED = 24,
     DETENT_ERROR_KICKED = 25,
     DETENT_ERROR_REPLACED = 26,
+    DETENT_ERROR_STORAGE_FAILED = 27,
 } detent_error_code;
 
 // The strings are printable UTF-8.

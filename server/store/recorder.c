@@ -1,0 +1,117 @@
+#include "recorder.h"
+
+#include "frame.h"
+#include "log.h"
+#include "message.h"
+#include "records.h"
+
+enum {
+    FLUSH_AFTER_MS = 700,
+    FLUSH_AFTER_BYTES = 256 << 10,
+    MOST_WAITING = 256 << 20, // bytes, for all worlds; more than that and the disk is not keeping up
+};
+
+struct recorder {
+    archive *into;
+    char *name;
+    sim *world;
+    buffer stretch; // an encoded Stretch, as far as it goes
+    uint64_t flushed_at;
+    atomic_bool stopped;
+    tape recording; // the writer's
+};
+
+// One record on its way to the writer.
+typedef struct {
+    chore work;
+    recorder *source;
+    buffer payload;
+    bool first, last;
+} delivery;
+
+static void stop(recorder *self, const char *reason) {
+    if (atomic_exchange(&self->stopped, true))
+        return;
+    self->into->errors++;
+    log_error("the recording of world \"%s\" has stopped: %s", self->name, reason);
+}
+
+static void write_delivery(chore *work) {
+    delivery *job = CONTAINER_OF(work, delivery, work);
+    recorder *self = job->source;
+    if (!self->stopped) {
+        buffer bytes = {0};
+        fault why;
+        if (job->first)
+            records_begin(&bytes, &recording_file, self->name);
+        records_append(&bytes, job->payload.data, job->payload.size);
+        if (!archive_append(self->into, &self->recording, self->name, &bytes, job->last, &why))
+            stop(self, why.message);
+        buffer_free(&bytes);
+    }
+    self->into->waiting -= job->payload.size;
+    if (self->stopped || job->last)
+        archive_release(&self->recording);
+    if (job->last) {
+        free(self->name);
+        free(self);
+    }
+    buffer_free(&job->payload);
+    free(job);
+}
+
+static void deliver(recorder *self, buffer payload, bool first, bool last) {
+    delivery *job = alloc(sizeof *job);
+    *job = (delivery){{.run = write_delivery}, self, payload, first, last};
+    if ((self->into->waiting += payload.size) > MOST_WAITING)
+        stop(self, "the disk is not keeping up");
+    scribe_post(&self->into->writer, &job->work);
+}
+
+static void flush(recorder *self, bool last) {
+    pb_stretch end = PB_STRETCH_INIT;
+    end.end_tick = sim_tick(self->world);
+    end.last = last;
+    message_encode(&self->stretch, &end.base);
+    buffer full = self->stretch;
+    self->stretch = (buffer){0};
+    if (!last) // The next will be about as long.
+        buffer_reserve(&self->stretch, full.size < FLUSH_AFTER_BYTES ? full.size : FLUSH_AFTER_BYTES);
+    deliver(self, full, false, last);
+}
+
+static void note(void *context, const pb_journal_entry *entry) {
+    recorder *self = context;
+    frame_append_varint(&self->stretch, 1 << 3 | 2); // the tag of Stretch.entries
+    frame_append(&self->stretch, &entry->base);
+    if (self->stretch.size >= FLUSH_AFTER_BYTES)
+        flush(self, false);
+}
+
+recorder *recorder_start(archive *into, const char *name, sim *world) {
+    recorder *self = alloc(sizeof *self);
+    self->into = into;
+    self->name = alloc_string(name);
+    self->world = world;
+    deliver(self, sim_take_start(world), true, false);
+    sim_observe(world, (sim_observer){note, self});
+    return self;
+}
+
+void recorder_poll(recorder *self, uint64_t now) {
+    if (self->stopped)
+        sim_observe(self->world, (sim_observer){0});
+    if (self->stretch.size > 0 && now >= self->flushed_at + FLUSH_AFTER_MS) {
+        self->flushed_at = now;
+        flush(self, false);
+    }
+}
+
+bool recorder_is_running(const recorder *self) {
+    return !self->stopped;
+}
+
+void recorder_finish(recorder *self) {
+    sim_observe(self->world, (sim_observer){0});
+    flush(self, true);
+}

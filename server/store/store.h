@@ -1,0 +1,20 @@
+// The data folder, which one server has to itself: worlds/ for checkpoints and recordings/.
+
+#pragma once
+
+#include "archive.h"
+#include "vault.h"
+
+// Each half has a thread of its own, so that a recording never waits behind a checkpoint's sync.
+typedef struct {
+    folder top;
+    vault checkpoints;
+    archive recordings;
+} store;
+
+// Makes the folder if need be, and locks it until the store is closed or the process ends. Returns NULL and
+// the fault.
+store *store_open(const char *path, uint64_t record_quota, fault *why);
+
+// Waits for all that has been posted to be written.
+void store_close(store *self);

@@ -1,0 +1,130 @@
+#include "vault.h"
+
+#include "checkpoint.h"
+#include "log.h"
+#include "sim.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LATEST ".detsave"
+#define PREVIOUS ".detsave.old"
+#define UNFINISHED ".detsave.new"
+
+bool vault_write(vault *self, const char *world, const pb_checkpoint *saved, fault *why) {
+    const folder *files = &self->files;
+    file_name latest = folder_name_for(world, LATEST), unfinished = folder_name_for(world, UNFINISHED);
+    buffer bytes = {0};
+    checkpoint_encode(&bytes, world, saved);
+    bool ok = folder_write(files, unfinished.text, O_CREAT | O_TRUNC, &bytes, true, why) &&
+              folder_rename(files, latest.text, folder_name_for(world, PREVIOUS).text, why) &&
+              folder_rename(files, unfinished.text, latest.text, why) && folder_sync(files, why);
+    buffer_free(&bytes);
+    if (!ok)
+        folder_remove(files, unfinished.text, &(fault){0});
+    ++*(ok ? &self->written : &self->errors);
+    return ok;
+}
+
+bool vault_erase(vault *self, const char *world, fault *why) {
+    bool ok = folder_remove(&self->files, folder_name_for(world, PREVIOUS).text, why) &&
+              folder_remove(&self->files, folder_name_for(world, LATEST).text, why) &&
+              folder_sync(&self->files, why);
+    self->errors += !ok;
+    return ok;
+}
+
+static bool is_damage(const fault *why) {
+    return why->code != PB_ERROR_CODE_UNSUPPORTED && why->code != PB_ERROR_CODE_LIMIT_EXCEEDED &&
+           why->code != PB_ERROR_CODE_STORAGE_FAILED;
+}
+
+static bool set_aside(vault *self, const char *world, const char *file, const fault *damage, fault *why) {
+    file_name refuge;
+    unsigned number = 0;
+    do {
+        char suffix[32];
+        snprintf(suffix, sizeof suffix, ".damaged-%u", ++number);
+        refuge = folder_name_for(world, suffix);
+    } while (folder_has(&self->files, refuge.text));
+    self->damaged++;
+    log_error("%s/%s: %s; setting it aside as %s", self->files.path, file, fault_describe(damage).text,
+              refuge.text);
+    return folder_rename(&self->files, file, refuge.text, why);
+}
+
+typedef struct {
+    vault *from;
+    vault_visitor *visit;
+    void *context;
+} search;
+
+// Returns false if the search must end.
+static bool try_file(const search *job, const char *world, const char *suffix, bool *restored, fault *why) {
+    file_name file = folder_name_for(world, suffix);
+    buffer bytes = {0};
+    arena memory = {0};
+    bool missing, ok = folder_read(&job->from->files, file.text, &bytes, &missing, why);
+    if (ok && !missing) {
+        fault problem;
+        const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem);
+        *restored = saved && job->visit(job->context, world, saved, &problem);
+        if (!*restored && is_damage(&problem))
+            ok = set_aside(job->from, world, file.text, &problem, why);
+        else if (!*restored)
+            ok = fault_set(why, problem.code, "", "%s/%s: %s", job->from->files.path, file.text,
+                           fault_describe(&problem).text);
+    }
+    arena_free(&memory);
+    buffer_free(&bytes);
+    return ok;
+}
+
+static bool restore_world(const search *job, const char *world, fault *why) {
+    bool restored = false;
+    if (!try_file(job, world, LATEST, &restored, why) ||
+        (!restored && !try_file(job, world, PREVIOUS, &restored, why)))
+        return false;
+    if (!restored)
+        log_error("world \"%s\" has no checkpoint that can be used, and is not restored", world);
+    return true;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const file_name *)a)->text, ((const file_name *)b)->text);
+}
+
+// Replaces each file's name with its world's, and sorts them.
+static void name_worlds(const vault *self, file_list *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        file_name file = list->items[i], *world = &list->items[kept];
+        if ((folder_world_of(file.text, LATEST, world) || folder_world_of(file.text, PREVIOUS, world)) &&
+            sim_check_name(world->text, "", &(fault){0}))
+            kept++;
+        else
+            log_warning("passing over %s/%s, which is not named as a world's checkpoint would be",
+                        self->files.path, file.text);
+    }
+    list->count = kept;
+    if (kept > 1)
+        qsort(list->items, kept, sizeof *list->items, compare_names);
+}
+
+bool vault_restore(vault *self, vault_visitor *visit, void *context, fault *why) {
+    file_list unfinished = {0}, worlds = {0};
+    bool ok = folder_list(&self->files, UNFINISHED, &unfinished, why) &&
+              folder_list(&self->files, LATEST, &worlds, why) &&
+              folder_list(&self->files, PREVIOUS, &worlds, why);
+    for (size_t i = 0; ok && i < unfinished.count; i++)
+        ok = folder_remove(&self->files, unfinished.items[i].text, why);
+    name_worlds(self, &worlds);
+    for (size_t i = 0; ok && i < worlds.count; i++) {
+        if (i == 0 || compare_names(&worlds.items[i - 1], &worlds.items[i]) != 0)
+            ok = restore_world(&(search){self, visit, context}, worlds.items[i].text, why);
+    }
+    free(unfinished.items);
+    free(worlds.items);
+    return ok;
+}

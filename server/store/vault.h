@@ -1,0 +1,28 @@
+// The folder of checkpoints. Each world has its latest, NAME.detsave, and the one before, NAME.detsave.old.
+//
+// At every moment of a write or an erasure, the first of those that exists is whole, so the server may be
+// killed at any of them. These functions wait for the disk: once worlds are running, leave them to `writer`.
+
+#pragma once
+
+#include "folder.h"
+#include "scribe.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    folder files;
+    scribe writer;
+    atomic_uint_least64_t written, errors, damaged; // counts of files
+} vault;
+
+bool vault_write(vault *self, const char *world, const pb_checkpoint *saved, fault *why);
+bool vault_erase(vault *self, const char *world, fault *why);
+
+// Takes on a world, or returns false and the fault. The checkpoint lasts only for the call.
+typedef bool vault_visitor(void *context, const char *world, const pb_checkpoint *saved, fault *why);
+
+// Visits each world's latest checkpoint. One that is damaged, or is refused as invalid, is logged and set
+// aside, and the one before is tried. Any other fault is not the file's, as when it is from a later release
+// or over a limit. That ends the search, with the file left as it is.
+bool vault_restore(vault *self, vault_visitor *visit, void *context, fault *why);
