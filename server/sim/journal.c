@@ -27,6 +27,9 @@ void journal_note_start(sim *world, const pb_scene *scene, const pb_saved_world 
 }
 
 buffer sim_take_start(sim *world) {
+    pb_recording_start rest = PB_RECORDING_START_INIT;
+    rest.paused = world->paused;
+    message_encode(&world->start, &rest.base);
     buffer start = world->start;
     world->start = (buffer){0};
     return start;
@@ -113,8 +116,11 @@ static bool replay_entry(sim *world, const pb_journal_entry *entry, fault *why) 
     return fault_invalid(why, "", "the recording has an entry that says nothing to do");
 }
 
-bool sim_replay(sim *world, const pb_journal_entry *entry, fault *why) {
-    bool paused = world->paused, same = replay_entry(world, entry, why);
+bool sim_replay(sim *world, const pb_journal_entry *entry, bool *was_paused, fault *why) {
+    bool paused = world->paused;
+    world->paused = *was_paused;
+    bool same = replay_entry(world, entry, why);
+    *was_paused = world->paused;
     world->paused = paused;
     return same;
 }

@@ -117,9 +117,9 @@ typedef struct {
 void sim_observe(sim *world, sim_observer observer);
 
 // Does what an entry says to a world that was made as the observed one was, but with nothing scheduled and
-// no limits other than on contacts. It leaves the world paused or not, as it was. Returns false, and how, if
-// the outcome is not what the entry says.
-bool sim_replay(sim *world, const pb_journal_entry *entry, fault *why);
+// no limits other than on contacts. `*was_paused` follows whether the observed world was; this one stays as
+// its owner has it. Returns false, and how, if the outcome is not what the entry says.
+bool sim_replay(sim *world, const pb_journal_entry *entry, bool *was_paused, fault *why);
 
 // Queries
 

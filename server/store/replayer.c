@@ -9,6 +9,7 @@ struct replayer {
     arena memory;
     const pb_stretch *stretch; // lives in `memory`; null before the first
     size_t next;               // of its entries
+    bool was_paused;
     replay_status status;
     fault ending;
 };
@@ -38,6 +39,7 @@ replayer *replayer_open(FILE *stream, sim **world, fault *why) {
             RECORD_READ &&
         (*world = self->world = build(start, why))) {
         self->name = alloc_string(header->world);
+        self->was_paused = ((pb_recording_start *)start)->paused;
         return self;
     }
     replayer_close(self);
@@ -87,7 +89,7 @@ static replay_status play(replayer *self, fault *why) {
         fault how;
         if (!self->stretch || self->next == self->stretch->n_entries) {
             status = read_stretch(self, why);
-        } else if (!sim_replay(self->world, self->stretch->entries[self->next++], &how)) {
+        } else if (!sim_replay(self->world, self->stretch->entries[self->next++], &self->was_paused, &how)) {
             fault_invalid(why, "", "differs at tick %ju: %s", (uintmax_t)tick + 1, how.message);
             status = REPLAY_DIFFERS;
         }

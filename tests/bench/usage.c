@@ -18,13 +18,15 @@ void usage_wait(double seconds) {
     poll(NULL, 0, (int)(1000 * seconds));
 }
 
-double usage_cores(pid_t pid, double seconds) {
+double usage_seconds(pid_t pid) {
     clockid_t processor;
-    if (clock_getcpuclockid(pid, &processor) != 0)
-        return NAN;
-    double began = usage_now(), used = seconds_on(processor);
+    return clock_getcpuclockid(pid, &processor) == 0 ? seconds_on(processor) : NAN;
+}
+
+double usage_cores(pid_t pid, double seconds) {
+    double began = usage_now(), used = usage_seconds(pid);
     usage_wait(seconds);
-    return (seconds_on(processor) - used) / (usage_now() - began);
+    return (usage_seconds(pid) - used) / (usage_now() - began);
 }
 
 double usage_peak_megabytes(pid_t pid) {

@@ -7,8 +7,10 @@
 double usage_now(void); // s
 void usage_wait(double seconds);
 
-// Watches for that long, and returns the processor seconds a second of all its threads, in user space
-// and in the kernel.
+// The processor time of all its threads so far, in user space and in the kernel.
+double usage_seconds(pid_t pid);
+
+// Watches for that long, and returns the processor seconds a second.
 double usage_cores(pid_t pid, double seconds);
 
 double usage_peak_megabytes(pid_t pid);

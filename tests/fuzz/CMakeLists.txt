@@ -1,18 +1,19 @@
-set(targets commands frames http scenes snapshots websocket)
+set(targets checkpoints commands frames http recordings scenes snapshots websocket)
 list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
-    add_library(fuzz_sources OBJECT ${entry_points} mutator.c script.c soundness.c sow.c variation.c)
-    target_link_libraries(fuzz_sources PRIVATE net theatre)
+    add_library(fuzz_sources OBJECT ${entry_points} file_mutator.c mutator.c script.c soundness.c sow.c variation.c)
+    target_link_libraries(fuzz_sources PRIVATE host theatre)
     return()
 endif()
 
 # The unit tests' own targets would have both programs built first.
-add_library(fuzz_support STATIC script.c soundness.c ../support/ws.c ../unit/rig.c ../unit/theatre.c)
+add_library(fuzz_support STATIC script.c soundness.c ../support/ws.c ../unit/rig.c ../unit/tape.c
+    ../unit/theatre.c)
 target_include_directories(fuzz_support PUBLIC ../support ../unit)
 target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(fuzz_support PUBLIC geometry libdetent_static net replicate scenes PkgConfig::cmocka)
+target_link_libraries(fuzz_support PUBLIC geometry libdetent_static net replicate scenes store PkgConfig::cmocka)
 
 add_custom_target(fuzzers)
 foreach(name IN LISTS targets)
@@ -22,6 +23,11 @@ foreach(name IN LISTS targets)
     add_dependencies(fuzzers ${name}_fuzz)
 endforeach()
 target_sources(commands_fuzz PRIVATE mutator.c variation.c)
+target_sources(recordings_fuzz PRIVATE file_mutator.c variation.c)
+# Only this much of the host, which would bring the viewer with it.
+set(host "${PROJECT_SOURCE_DIR}/server/host")
+target_sources(checkpoints_fuzz PRIVATE file_mutator.c variation.c "${host}/players.c" "${host}/players_saving.c")
+target_include_directories(checkpoints_fuzz PRIVATE "${host}")
 
 # seeds/NAME and seeds/NAME.dict, for each target.
 add_executable(sow sow.c)
@@ -30,11 +36,13 @@ set(seeds "${PROJECT_BINARY_DIR}/seeds")
 file(MAKE_DIRECTORY "${seeds}")
 file(GLOB scripts CONFIGURE_DEPENDS seeds/*.jsonl)
 file(GLOB scenes CONFIGURE_DEPENDS seeds/*.json "${PROJECT_SOURCE_DIR}/server/scenes/*.json")
+file(GLOB checkpoints CONFIGURE_DEPENDS ../fixtures/*.detsave)
 add_custom_target(seeds
     COMMAND "${CMAKE_COMMAND}" -E rm -rf ${targets}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${targets}
     COMMAND "${CMAKE_COMMAND}" -E copy ${scenes} scenes
     COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/seeds/upgrade.http" http
+    COMMAND "${CMAKE_COMMAND}" -E copy ${checkpoints} checkpoints
     COMMAND sow ${scripts}
     WORKING_DIRECTORY "${seeds}"
     VERBATIM)

@@ -3,10 +3,12 @@
 // Makes the seeds that are binary out of files that people can read: these scripts and the compact format's
 // vectors. They go in a folder for each target, under the working directory, beside a dictionary for scenes.
 
+#include "checkpoint.h"
 #include "document.h"
 #include "frame.h"
 #include "json_map.h"
 #include "spelling.h"
+#include "tape.h"
 #include "theatre.h"
 
 #include <libgen.h>
@@ -39,10 +41,33 @@ static void sow_snapshots(const char *name, const pb_scene *scene) {
     theatre_close(&stage);
 }
 
+// Plays a script's commands and steps, for a checkpoint of how it ends and a recording of all of it.
+static void play(memory_tape *tape, const pb_client_message *request) {
+    if (request->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD)
+        tape_begin(tape, sim_create(request->create_world->scene, &sim_default_limits, &(fault){0}));
+    else if (tape->world && sim_is_command(request))
+        sim_submit(tape->world, request, 1, 0, &(pb_reply)PB_REPLY_INIT, &(fault){0});
+    else if (tape->world && request->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+        sim_step(tape->world);
+}
+
+static void sow_files(const char *name, memory_tape *tape, arena *memory) {
+    pb_checkpoint saved = PB_CHECKPOINT_INIT;
+    saved.world = sim_save(tape->world, memory);
+    buffer checkpoint = {0}, recording = tape_end(tape);
+    checkpoint_encode(&checkpoint, "seed", &saved);
+    plant("checkpoints", name, &checkpoint);
+    plant("recordings", name, &recording);
+    buffer_free(&checkpoint);
+    buffer_free(&recording);
+    sim_destroy(tape->world);
+}
+
 static void sow_script(char *path) {
     document file;
     arena memory = {0};
     buffer frames = {0};
+    memory_tape tape = {0};
     fault why;
     require(document_open(&file, path, &why), "%s: %s", path, why.message);
     while (!document_at_end(&file)) {
@@ -50,9 +75,12 @@ static void sow_script(char *path) {
             document_read_next(&file, &pb_client_message_descriptor, &memory, &why);
         require(request, "%s", document_describe(&file, file.start, &why).text);
         frame_append(&frames, &request->base);
+        play(&tape, request);
         if (request->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD)
             sow_snapshots(basename(path), request->create_world->scene);
     }
+    if (tape.world)
+        sow_files(basename(path), &tape, &memory);
     plant("commands", basename(path), &frames);
     plant("frames", basename(path), &frames);
     buffer_free(&frames);

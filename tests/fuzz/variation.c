@@ -72,6 +72,9 @@ static void invent_value(variation *self, const ProtobufCFieldDescriptor *field,
     case PROTOBUF_C_TYPE_DOUBLE:
         *(double *)value = any_number(self);
         break;
+    case PROTOBUF_C_TYPE_FLOAT:
+        *(float *)value = one_in(self, 20) ? NAN : (float)clamp(any_number(self), -FLT_MAX, FLT_MAX);
+        break;
     case PROTOBUF_C_TYPE_UINT64:
         *(uint64_t *)value = any_count(self);
         break;

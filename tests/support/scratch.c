@@ -3,6 +3,7 @@
 #include "check.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -12,10 +13,8 @@ scratch scratch_create(const char *name, const char *text) {
 }
 
 scratch scratch_create_bytes(const char *name, const void *bytes, size_t size) {
-    char folder[] = P_tmpdir "/detent-test-XXXXXX";
-    require(mkdtemp(folder), "%s: %s", folder, strerror(errno));
-    scratch file;
-    snprintf(file.path, sizeof file.path, "%s/%s", folder, name);
+    scratch file = scratch_create_folder();
+    snprintf(file.path + strlen(file.path), sizeof file.path - strlen(file.path), "/%s", name);
     FILE *out = fopen(file.path, "wb");
     require(out, "%s: %s", file.path, strerror(errno));
     assert_int_equal(fwrite(bytes, 1, size, out), size);
@@ -27,4 +26,19 @@ void scratch_remove(const scratch *file) {
     scratch copy = *file; // for dirname to write on
     assert_int_equal(unlink(file->path), 0);
     assert_int_equal(rmdir(dirname(copy.path)), 0);
+}
+
+scratch scratch_create_folder(void) {
+    scratch made = {P_tmpdir "/detent-test-XXXXXX"};
+    require(mkdtemp(made.path), "%s: %s", made.path, strerror(errno));
+    return made;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+void scratch_remove_folder(const scratch *made) {
+    assert_int_equal(nftw(made->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 }

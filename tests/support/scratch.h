@@ -11,3 +11,7 @@ typedef struct {
 scratch scratch_create(const char *name, const char *text);
 scratch scratch_create_bytes(const char *name, const void *bytes, size_t size);
 void scratch_remove(const scratch *file);
+
+// An empty folder. Removing it removes all that is in it.
+scratch scratch_create_folder(void);
+void scratch_remove_folder(const scratch *made);

@@ -11,6 +11,7 @@ detent_test(alerts_test LINK stage)
 target_compile_definitions(stage PUBLIC PROMTOOL_PATH="${PROMTOOL}")
 detent_test(mirror_test THREADED LINK client_test_support stage)
 detent_test(startup_test THREADED LINK stage)
+detent_test(fixtures_test LINK stage)
 detent_test(simulate_test LINK stage)
 detent_test(soak_test LINK stage)
 # The sanitizer would hold on to 256 MB of what has been freed, and that would look like growth.

@@ -1,7 +1,8 @@
-detent_layer(rig SOURCES chaos.c garage.c rig.c PUBLIC geometry scenes sim test_support)
+detent_layer(rig SOURCES chaos.c garage.c rig.c tape.c PUBLIC geometry scenes sim store test_support)
 
-foreach(name angle atomicity bodies commands drivetrain explain handling hits joints loads methods pendulum
-             player_rules refusals robustness shapes targets update_body velocity world_events world_limits)
+foreach(name angle atomicity bodies commands drivetrain explain handling hits joints journal loads methods
+             pendulum player_rules refusals robustness saving shapes targets trig update_body velocity world_events
+             world_limits)
     detent_test(${name}_test LINK rig)
 endforeach()
 detent_test(braking_test LINK control rig)

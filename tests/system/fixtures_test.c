@@ -1,0 +1,79 @@
+// Files that released versions wrote, which every later version must open whole. Never change or remove one;
+// for a new format, add a pair.
+//
+// Both of format 1 are from one run, which was paused at tick 120. Its scene has each kind of joint,
+// pendulum, vehicle and target, a sensor and a player.
+
+#include "stage.h"
+
+#include <stdio.h>
+
+#define FIXTURES SOURCE_DIR "/tests/fixtures/"
+#define FINAL_HASH "b345a526f56b98fa"
+
+static uint32_t body_at(wire *backend, double x, double y) {
+    const pb_hits *hits = wire_ask(backend, "'query': {'point': {'x': %g, 'y': %g}}", x, y)->hits;
+    return hits->n_hits == 1 ? hits->hits[0]->body : 0;
+}
+
+static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
+    (void)state;
+    scratch data = scratch_create_folder();
+    char place[sizeof data.path + 32];
+    snprintf(place, sizeof place, "%s/worlds/fixture.detsave", data.path);
+    outcome copied = child_run(ARGS("/usr/bin/install", "-D", FIXTURES "format-1.detsave", place), NULL);
+    outcome_expect(&copied, 0);
+    outcome_free(&copied);
+    server_fixture server;
+    server_fixture_start(&server, ARGS("--data-dir", data.path, "--grace", "600"));
+    wire client;
+    wire_open(&client, server.port, 0);
+    wire_greet(&client);
+
+    wire_send(&client, "'world': 'fixture', 'join': {'resumeToken': '4e25ec33f50ba866dd00ae7eddd3f6e0'}");
+    const pb_snapshot *first = wire_expect(&client, "'snapshot': {'tick': 120, 'paused': true}")->snapshot;
+    assert_matches(first, "'ids': [1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]");
+    assert_matches(first->added_bodies[1],
+                   "'body': {'name': 'hero', 'userData': 'é', 'limits': {'maxSpeed': 5}}");
+    assert_int_equal(first->n_added_joints, 6);
+    assert_int_equal(first->n_added_pendulums, 2);
+    assert_matches(first, "'vehicles': [{'body': 13, 'gear': 1}, {'body': 14, 'gear': 1}]");
+    assert_near(first->x[11], 12.26074, 1e-4);
+    assert_near(first->velocity_x[11], 7.563836, 1e-4);
+    wire_expect(&client, "'reply': {'joined': {'resumed': true, 'seat': 2, 'player': {'id': 4}, "
+                         "'world': {'restores': 1, 'restoredTick': 120}}}");
+
+    assert_matches(wire_ask(&client, "'getTargets': {}")->target_list,
+                   "'bodies': [{'body': 3, 'targetAngle': {'track': 13, 'maxSpeed': 0.1}},"
+                   " {'body': 14, 'targetVelocity': {'velocity': {'x': 5, 'y': 5}}},"
+                   " {'body': 15, 'targetPosition': {'position': {'x': -45, 'y': 9}}}]");
+    assert_int_equal(wire_ask(&client, "'spawn': {'type': 'static'}")->body_id, 16);
+    wire_ask(&client, "'step': {'ticks': 29}");
+    assert_int_equal(body_at(&client, -20, 5), 3);
+    wire_ask(&client, "'step': {}");
+    assert_int_equal(body_at(&client, -20, 7), 3); // It was scheduled to jump there.
+
+    wire_close(&client);
+    server_fixture_stop(&server);
+    scratch_remove_folder(&data);
+}
+
+static void a_recording_of_format_1_replays_bit_for_bit(void **state) {
+    (void)state;
+    outcome run =
+        child_run(ARGS(DETENTD_PATH, "replay", FIXTURES "format-1.detrec", "--every", "120", "--hash"), NULL);
+    outcome_expect(&run, 0);
+    assert_string_equal(run.err, "");
+    assert_contains(run.out, "{\"tick\": 120, ");
+    assert_contains(run.out, "\"commandFailed\"");
+    assert_contains(run.out, "\"hash\": \"" FINAL_HASH "\"");
+    outcome_free(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_checkpoint_of_format_1_is_restored_whole),
+        cmocka_unit_test(a_recording_of_format_1_replays_bit_for_bit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

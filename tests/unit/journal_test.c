@@ -1,0 +1,148 @@
+// A world's journal is enough to run it again exactly, whatever was done to it.
+
+#include "chaos.h"
+#include "message.h"
+#include "replayer.h"
+#include "tape.h"
+
+enum { ROUNDS = 120 };
+
+// What a tick came to.
+typedef struct {
+    sim_hash hash;
+    buffer events;
+} outcome_of_tick;
+
+static outcome_of_tick take_outcome(sim *world) {
+    outcome_of_tick result = {sim_state_hash(world), {0}};
+    for (size_t i = 0; i < sim_event_count(world); i++) {
+        if (sim_event_at(world, i)->kind_case != PB_EVENT_KIND_CONTACT)
+            message_encode(&result.events, &sim_event_at(world, i)->base);
+    }
+    sim_clear_events(world);
+    return result;
+}
+
+// Also does what is not journalled, and so must have no effect: queries, saves and reports of contacts.
+static void meddle(sim *world, uint64_t *random) {
+    fault why;
+    arena memory = {0};
+    uint32_t body = 1 + rig_below(random, 8);
+    uint64_t soon = sim_tick(world) + rig_below(random, 6);
+    rig_try(world, &why, "{'seq': %u, 'atTick': %ju, %s}", body, (uintmax_t)soon,
+            any_command(world, random).text);
+    fragment first = any_command(world, random);
+    switch (rig_below(random, 8)) {
+    case 0:
+        rig_try(world, &why, "{'batch': {'commands': [{%s}, {%s}]}}", first.text,
+                any_command(world, random).text);
+        break;
+    case 1:
+    case 2:
+        rig_try_as(world, body, &why,
+                   "{'atTick': %ju, 'input': {'body': %u, 'targetVelocity': {'velocity': {'x': 3}}}}",
+                   (uintmax_t)soon, body);
+        break;
+    case 3:
+        sim_vacate(world, body, RIG_CLIENT);
+        break;
+    case 4:
+        sim_report_contacts(world, body % 2 ? 0 : INFINITY);
+        break;
+    case 5:
+        sim_save(world, &memory);
+        break;
+    default:
+        rig_query(world, &memory, &why, "{%s}", any_query(world, random).text);
+    }
+    arena_free(&memory);
+}
+
+static sim *start_from_a_save(sim *world, uint64_t *random) {
+    for (int round = 0; round < ROUNDS / 2; round++) {
+        meddle(world, random);
+        sim_step(world);
+    }
+    arena memory = {0};
+    fault why;
+    sim *restored = sim_restore(sim_save(world, &memory), &sim_default_limits, true, &why);
+    require(restored, "%s", fault_describe(&why).text);
+    arena_free(&memory);
+    sim_destroy(world);
+    return restored;
+}
+
+static void assert_replays_as(const buffer *file, outcome_of_tick *expected, size_t ticks) {
+    fault why;
+    sim *world;
+    replayer *reel = replayer_open(fmemopen(file->data, file->size, "r"), &world, &why);
+    require(reel, "%s", fault_describe(&why).text);
+    for (size_t i = 0; i < ticks; i++) {
+        require(replayer_step(reel, &why) == REPLAY_STEPPED, "%s", why.message);
+        outcome_of_tick got = take_outcome(world);
+        assert_string_equal(got.hash.text, expected[i].hash.text);
+        assert_int_equal(got.events.size, expected[i].events.size);
+        assert_memory_equal(got.events.data, expected[i].events.data, got.events.size);
+        buffer_free(&got.events);
+        buffer_free(&expected[i].events);
+    }
+    require(replayer_step(reel, &why) == REPLAY_ENDED, "%s", why.message);
+    replayer_close(reel);
+    sim_destroy(world);
+}
+
+// DETENT_SEEDS asks for a longer search.
+static void random_runs_replay_with_the_same_states_and_events(void **state) {
+    (void)state;
+    const char *asked = getenv("DETENT_SEEDS");
+    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 100, faults = 0;
+    for (uint64_t seed = 1; seed <= seeds; seed++) {
+        uint64_t random = seed;
+        sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
+        if (seed % 3 == 0)
+            world = start_from_a_save(world, &random);
+        memory_tape tape;
+        tape_begin(&tape, world);
+        outcome_of_tick outcomes[ROUNDS];
+        size_t ticks = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            meddle(world, &random);
+            if (sim_step(world))
+                outcomes[ticks++] = take_outcome(world);
+        }
+        faults += ROUNDS - ticks;
+        buffer file = tape_end(&tape);
+        assert_replays_as(&file, outcomes, ticks);
+        buffer_free(&file);
+        sim_destroy(world);
+    }
+    require(faults > 0, "too tame: no world faulted");
+}
+
+static void the_least_difference_is_found_on_its_own_tick(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'velocity': {'x': 1}, " SQUARE "}]}"), *again;
+    memory_tape tape;
+    tape_begin(&tape, world);
+    rig_step(world, 40);
+    buffer file = tape_end(&tape);
+    fault why;
+    replayer *reel = replayer_open(fmemopen(file.data, file.size, "r"), &again, &why);
+    while (sim_tick(again) < 22)
+        assert_int_equal(replayer_step(reel, &why), REPLAY_STEPPED);
+    rig_do(again, "{'teleport': {'body': 1, 'velocity': {'x': 1.0000001}}}");
+    assert_int_equal(replayer_step(reel, &why), REPLAY_DIFFERS);
+    assert_contains(why.message, "differs at tick 23:");
+    replayer_close(reel);
+    buffer_free(&file);
+    sim_destroy(again);
+    sim_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_runs_replay_with_the_same_states_and_events),
+        cmocka_unit_test(the_least_difference_is_found_on_its_own_tick),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,345 @@
+// A world that is saved and restored has all that it had, and goes on much as it would have.
+
+#include "chaos.h"
+#include "checkpoint.h"
+#include "garage.h"
+#include "message.h"
+#include "scenes.h"
+
+static buffer saved_bytes(const sim *world) {
+    arena memory = {0};
+    pb_checkpoint saved = PB_CHECKPOINT_INIT;
+    saved.world = sim_save(world, &memory);
+    buffer bytes = {0};
+    checkpoint_encode(&bytes, "test", &saved);
+    arena_free(&memory);
+    return bytes;
+}
+
+static sim *restored(const sim *world) {
+    buffer bytes = saved_bytes(world);
+    arena memory = {0};
+    fault why;
+    const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
+    sim *copy = saved ? sim_restore(saved->world, &sim_default_limits, true, &why) : NULL;
+    require(copy, "at tick %ju: %s", (uintmax_t)sim_tick(world), fault_describe(&why).text);
+    arena_free(&memory);
+    buffer_free(&bytes);
+    return copy;
+}
+
+static sim *restart(sim *world) {
+    sim *copy = restored(world);
+    sim_destroy(world);
+    return copy;
+}
+
+static void assert_same_entity(const sim_entity *a, const sim_entity *b) {
+    assert_int_equal(a->id, b->id);
+    assert_string_equal(a->name, b->name);
+    assert_int_equal(a->description.size, b->description.size);
+    assert_memory_equal(a->description.data, b->description.data, a->description.size);
+}
+
+static double furthest_apart(const sim *a, const sim *b) {
+    double most = 0;
+    assert_int_equal(sim_body_count(a), sim_body_count(b));
+    for (size_t i = 0; i < sim_body_count(a); i++) {
+        sim_state p = sim_body_state(sim_body_at(a, i)), q = sim_body_state(sim_body_at(b, i));
+        most = greater(most, greater(vec2_distance(vec2_of(p.x, p.y), vec2_of(q.x, q.y)),
+                                     fabs(angle_wrap(p.angle - q.angle))));
+    }
+    return most;
+}
+
+// Runs a world beside its restored copy, and destroys both.
+static void assert_goes_on_alike(sim *world, int ticks, double tolerance) {
+    sim *copy = restored(world);
+    assert_string_equal(sim_state_hash(copy).text, sim_state_hash(world).text);
+    rig_step(world, ticks);
+    rig_step(copy, ticks);
+    assert_near(furthest_apart(world, copy), 0, tolerance);
+    sim_destroy(copy);
+    sim_destroy(world);
+}
+
+static void every_built_in_scene_comes_back_whole(void **state) {
+    (void)state;
+    static const char *const names[] = {"arena",     "empty",      "hills", "methods",
+                                        "pendulums", "playground", "track"};
+    for (size_t n = 0; n < COUNT_OF(names); n++) {
+        sim *world = scenes_build(names[n], &sim_default_limits, &(fault){0});
+        rig_step(world, 50);
+        sim *copy = restored(world);
+        assert_int_equal(sim_tick(copy), 50);
+        assert_memory_equal(&sim_settings_of(copy)->precision, &sim_settings_of(world)->precision,
+                            sizeof(compact_steps));
+        assert_int_equal(sim_seat_count(copy), sim_seat_count(world));
+        assert_int_equal(sim_joint_count(copy), sim_joint_count(world));
+        assert_int_equal(sim_pendulum_count(copy), sim_pendulum_count(world));
+        for (size_t i = 0; i < sim_body_count(world); i++)
+            assert_same_entity(sim_body_at(world, i), sim_body_at(copy, i));
+        for (size_t i = 0; i < sim_joint_count(world); i++)
+            assert_same_entity(sim_joint_at(world, i), sim_joint_at(copy, i));
+        sim_destroy(copy);
+        assert_goes_on_alike(world, 30, 0.05);
+    }
+}
+
+static void ids_are_kept_and_never_given_out_again(void **state) {
+    (void)state;
+    sim *world =
+        rig_world("{'bodies': [{" SQUARE "}, {'name': 'kept', " SQUARE "}, {" SQUARE "}, {" SQUARE "}],"
+                  " 'joints': [{'bodyA': 2, 'bodyB': 3, 'weld': {}}, {'bodyA': 3, 'bodyB': 4, 'weld': {}}]}");
+    rig_do(world, "{'destroyBody': {'body': 1}}");
+    rig_do(world, "{'destroyBody': {'body': 4}}");
+    world = restart(world);
+    rig_do(world, "{'spawn': {'name': 'new', " SQUARE "}}");
+    rig_do(world, "{'createJoint': {'bodyA': 'kept', 'bodyB': 'new', 'weld': {}}}");
+    assert_int_equal(rig_entity(world, "kept")->id, 2);
+    assert_int_equal(rig_entity(world, "new")->id, 5);
+    assert_int_equal(sim_joint_at(world, 1)->id, 3);
+    sim_destroy(world);
+}
+
+static void joints_keep_their_limits_and_rest_from_where_they_were_made(void **state) {
+    (void)state;
+    static const char *const kinds[] = {
+        "'revolute': {'anchor': {}, 'limit': {'lower': -7, 'upper': 0.5}, 'motor': {'speed': -9, "
+        "'maxTorque': 900}}",
+        "'prismatic': {'axis': {'x': 1, 'y': -1}, 'limit': {'lower': -1, 'upper': 4}}",
+        "'distance': {'spring': {'frequency': 1, 'dampingRatio': 0.1}}",
+        "'weld': {'anchor': {}, 'spring': {'frequency': 1, 'dampingRatio': 0.1}}",
+        "'wheel': {'axis': {'x': 1, 'y': 2}, 'spring': {'frequency': 1}, 'motor': {'speed': 9, 'maxTorque': "
+        "9}}",
+        "'motor': {'linearOffset': {'y': 9}, 'angularOffset': 3, 'maxForce': 12, 'maxTorque': 0.2}",
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        sim *world = rig_world(
+            "{" EARTH
+            ", 'bodies': [{'type': 'static', 'angle': 1}, {'position': {'x': 2}, 'angle': -2, " SQUARE
+            "}], 'joints': [{'bodyA': 1, 'bodyB': 2, %s}]}",
+            kinds[i]);
+        rig_step(world, 35);
+        assert_goes_on_alike(world, 90, 0.02);
+    }
+}
+
+static void targets_go_on_and_report_only_what_they_have_not(void **state) {
+    (void)state;
+    sim *world =
+        rig_world("{'bodies': [{'name': 'a', " SQUARE "}, {'name': 'b', 'position': {'y': 9}, " SQUARE "}]}");
+    rig_do(world, "{'setTargetAngle': {'body': 'b', 'track': 'a', 'maxSpeed': 2}}");
+    rig_do(world,
+           "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 1}, 'axes': 'x', 'expireAfter': 30}}");
+    rig_do(world, "{'seq': 5, 'setTargetPosition': {'body': 'a', 'position': {'x': 2}, 'maxSpeed': 2}}");
+    rig_step(world, 10);
+    assert_int_equal(rig_count_events(world, PB_EVENT_KIND_REACHED), 1);
+    sim *copy = restored(world);
+    rig_step(copy, 20);
+    assert_int_equal(rig_only_event(copy, PB_EVENT_KIND_TARGET_ENDED)->tick, 30);
+    assert_int_equal(rig_count_events(copy, PB_EVENT_KIND_REACHED), 0);
+    rig_do(copy, "{'clearTargets': {'body': 'b'}}");
+    rig_step(copy, 100);
+    assert_int_equal(rig_only_event(copy, PB_EVENT_KIND_REACHED)->seq, 5);
+    assert_int_equal(rig_only_event(copy, PB_EVENT_KIND_REACHED)->client, 0); // That id is another's now.
+    sim_destroy(copy);
+    assert_goes_on_alike(world, 120, 1e-3);
+}
+
+static void scheduled_commands_keep_their_order(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'name': 'a', " SQUARE "}]}");
+    for (int i = 0; i < 40; i++)
+        rig_do(world, "{'atTick': %d, 'teleport': {'body': 'a', 'position': {'x': %d}}}", 14 - i % 5, i);
+    world = restart(world);
+    rig_step(world, 9);
+    for (int last = 39; last > 34; last--) {
+        rig_step(world, 1);
+        assert_near(rig_body(world, "a").x, last, 0);
+    }
+    sim_destroy(world);
+}
+
+static void what_a_player_had_going_ends_as_if_it_had_dropped(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'name': 'a', " SQUARE
+                           "}], 'vehicles': [{'name': 'car', 'position': {'y': 9}}]}");
+    fault why;
+    assert_true(
+        rig_try_as(world, 1, &why, "{'input': {'body': 1, 'targetVelocity': {'velocity': {'x': 3}}}}"));
+    assert_true(rig_try_as(world, 1, &why, "{'atTick': 9, 'setTargetAngle': {'body': 1, 'angle': 1}}"));
+    assert_true(rig_try_as(world, 2, &why, "{'drive': {'body': 2, 'throttle': 1}}"));
+    world = restart(world);
+    rig_step(world, 60);
+    assert_near(rig_body(world, "a").x + rig_body(world, "a").angle + rig_body(world, "car").x, 0, 0);
+    sim_destroy(world);
+}
+
+static void pendulums_keep_their_phase_and_their_bobs(void **state) {
+    (void)state;
+    for (int mode = 0; mode < 2; mode++) {
+        sim *world = rig_world(
+            "{" EARTH ", 'bodies': [{'name': 'bob', 'position': {'x': 2, 'y': -1}, 'shapes': [{'circle': "
+            "{'radius': 0.1, 'center': {'x': 0.3}}}]}], 'pendulums': [{'body': 'bob', 'mode': %d}]}",
+            mode);
+        rig_do(world, "{'setPendulumAmplitude': {'body': 'bob', 'amplitude': 0.4}}");
+        rig_step(world, 77);
+        sim *copy = restored(world);
+        assert_int_equal(sim_pendulum_at(copy, 0)->id, 2);
+        rig_do(copy, "{'destroyPendulum': {'body': 'bob'}}");
+        rig_step(copy, 120);
+        assert_true(rig_body(copy, "bob").y < -15);
+        sim_destroy(copy);
+        assert_goes_on_alike(world, 600, 2e-3);
+    }
+}
+
+static void a_vehicle_keeps_its_drivetrain_even_within_a_shift(void **state) {
+    (void)state;
+    for (int side = 0; side < 2; side++) {
+        sim *world = garage_open((garage){.preset = "sedan", .side = side});
+        garage_drive(world, "'throttle': 1, 'steer': 0.1");
+        while (garage_state(world)->gear < 2)
+            rig_step(world, 1);
+        rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 3}}");
+        rig_step(world, 2);
+        sim *copy = restored(world);
+        pb_vehicle_state before = *garage_state(world);
+        assert_int_equal(garage_state(copy)->gear, before.gear);
+        assert_near(garage_state(copy)->engine_speed, before.engine_speed, 0);
+        sim_destroy(copy);
+        assert_goes_on_alike(world, 240, 0.01);
+    }
+}
+
+static void sleepers_sleep_on_and_nothing_that_touches_is_news(void **state) {
+    (void)state;
+    sim *world = rig_world(
+        "{" EARTH
+        ", 'bodies': [{'type': 'static', 'shapes': [{'box': {'width': 99, 'height': 1}}, {'circle': "
+        "{'radius': 3}, 'sensor': true}]}, {'name': 'asleep', 'position': {'y': 1}, " SQUARE "},"
+        " {'name': 'awake', 'allowSleep': false, 'position': {'x': 2, 'y': 1}, " SQUARE "}]}");
+    rig_step(world, 90);
+    rig_do(world, "{'spawn': {'name': 'late', 'type': 'dynamic', 'gravityScale': 0, 'position': {'x': -2, "
+                  "'y': 2}, " SQUARE "}}");
+    world = restart(world);
+    sim_report_contacts(world, 0);
+    rig_step(world, 5);
+    assert_true(rig_body(world, "asleep").asleep);
+    assert_int_equal(sim_event_count(world), 1);
+    assert_int_equal(rig_only_event(world, PB_EVENT_KIND_SENSOR_ENTERED)->sensor_entered->body, 4);
+    sim_destroy(world);
+}
+
+static void bounds_areas_and_strays_come_back(void **state) {
+    (void)state;
+    sim *world = rig_world(
+        "{" EARTH
+        ", 'bounds': {'lower': {'x': -9, 'y': -1}}, 'playerArea': {'width': 4, 'height': 6, 'follow': 2},"
+        " 'bodies': [{'name': 'stray', " SQUARE "}, {'position': {'x': 5}, " SQUARE "}]}");
+    rig_step(world, 60);
+    rig_do(world, "{'destroyBody': {'body': 2}}");
+    rig_do(world, "{'pause': {}}");
+    sim_area area = sim_settings_of(world)->player_area;
+    double depth = rig_body(world, "stray").y;
+    world = restart(world);
+    assert_true(sim_is_paused(world));
+    assert_memory_equal(&sim_settings_of(world)->player_area, &area, sizeof area);
+    rig_step(world, 9);
+    assert_int_equal(sim_event_count(world), 0);
+    assert_near(rig_body(world, "stray").y, depth, 0);
+
+    arena memory = {0};
+    fault why;
+    const pb_hits *hits = rig_query(world, &memory, &why, "{'point': {'y': %g}, 'tick': 65}", depth);
+    assert_int_equal(hits->n_hits, 1);
+    arena_free(&memory);
+    sim_destroy(world);
+}
+
+static void a_pile_is_restored_only_from_a_trusted_save(void **state) {
+    (void)state;
+    sim *world = rig_world("{}");
+    for (int i = 0; i < 210; i++)
+        rig_do(
+            world,
+            "{'spawn': {'position': {'x': %d}, 'velocity': {'x': %g}, 'shapes': [{'circle': {'radius': 0.2}, "
+            "'filter': {'group': -1}}]}}",
+            i, -i / 2.0);
+    rig_step(world, 120);
+    world = restart(world);
+    arena memory = {0};
+    fault why;
+    assert_null(sim_restore(sim_save(world, &memory), &sim_default_limits, false, &why));
+    assert_contains(why.message, "on top of each other");
+    arena_free(&memory);
+    sim_destroy(world);
+}
+
+// DETENT_SEEDS asks for a longer search.
+static void whatever_state_a_world_reaches_can_be_restored(void **state) {
+    (void)state;
+    const char *asked = getenv("DETENT_SEEDS");
+    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 100, joints = 0;
+    for (uint64_t seed = 1; seed <= seeds; seed++) {
+        uint64_t random = seed;
+        sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
+        for (int round = 1; round <= 150; round++) {
+            rig_try(world, &(fault){0}, "{%s}", any_command(world, &random).text);
+            sim_step(world);
+            sim_clear_events(world);
+            if (round % 15 > 0)
+                continue;
+            sim *twin = restored(world);
+            size_t bodies = sim_body_count(world);
+            world = restart(world);
+            assert_int_equal(sim_body_count(world), bodies);
+            joints += sim_joint_count(world);
+            sim_step(world);
+            sim_step(twin);
+            assert_string_equal(sim_state_hash(twin).text, sim_state_hash(world).text);
+            sim_destroy(twin);
+        }
+        sim_destroy(world);
+    }
+    require(joints > 5 * seeds, "too tame: %ju joints", (uintmax_t)joints);
+}
+
+static void any_damage_to_a_checkpoint_is_noticed_and_is_not_taken_for_a_later_format(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'name': 'a', " SQUARE "}]}");
+    buffer bytes = saved_bytes(world);
+    arena memory = {0};
+    fault why;
+    for (size_t bit = 0; bit < 8 * bytes.size; bit++) {
+        bytes.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_null(checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why));
+        assert_int_equal(why.code, PB_ERROR_CODE_INVALID_ARGUMENT);
+        bytes.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_null(checkpoint_decode(bytes.data, bit / 8, NULL, &memory, &why));
+    }
+    assert_non_null(checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why));
+    arena_free(&memory);
+    buffer_free(&bytes);
+    sim_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_built_in_scene_comes_back_whole),
+        cmocka_unit_test(ids_are_kept_and_never_given_out_again),
+        cmocka_unit_test(joints_keep_their_limits_and_rest_from_where_they_were_made),
+        cmocka_unit_test(targets_go_on_and_report_only_what_they_have_not),
+        cmocka_unit_test(scheduled_commands_keep_their_order),
+        cmocka_unit_test(what_a_player_had_going_ends_as_if_it_had_dropped),
+        cmocka_unit_test(pendulums_keep_their_phase_and_their_bobs),
+        cmocka_unit_test(a_vehicle_keeps_its_drivetrain_even_within_a_shift),
+        cmocka_unit_test(sleepers_sleep_on_and_nothing_that_touches_is_news),
+        cmocka_unit_test(bounds_areas_and_strays_come_back),
+        cmocka_unit_test(a_pile_is_restored_only_from_a_trusted_save),
+        cmocka_unit_test(whatever_state_a_world_reaches_can_be_restored),
+        cmocka_unit_test(any_damage_to_a_checkpoint_is_noticed_and_is_not_taken_for_a_later_format),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
