@@ -24,21 +24,21 @@ class FromAClone(unittest.TestCase):
         folder = str(self.prefix / "lib/pkgconfig")
         return shlex.split(run("pkg-config", *options, "detent", PKG_CONFIG_LIBDIR=folder))
 
-    def assert_drives_a_body(self, program: Path, **variables: str) -> None:
+    def assert_drives_a_body(self, program: Path, library_path: str = "") -> None:
         with server(self.prefix, "--scene", "arena") as address:
             def x_by_name() -> dict[str, float]:
                 state = run(self.prefix / "bin/detent", "--server", address, "state", "arena", "--json")
                 return {body.get("name"): body["position"]["x"] for body in json.loads(state)["bodies"]}
 
             before = x_by_name()
-            body = run(program, address, "arena", **variables).split()[0]
+            body = run(program, address, "arena", LD_LIBRARY_PATH=library_path).split()[0]
             self.assertGreater(x_by_name()[body], before[body] + 1.99)
 
     def test_a_program_links_through_pkg_config_and_drives_a_body(self) -> None:
         folder = scratch()
         shutil.copy(EXAMPLE, folder)
         run("cc", "drive.c", *self.pkg_config("--cflags", "--libs"), "-o", "drive", cwd=folder)
-        self.assert_drives_a_body(folder / "drive", LD_LIBRARY_PATH=self.pkg_config("--variable=libdir")[0])
+        self.assert_drives_a_body(folder / "drive", self.pkg_config("--variable=libdir")[0])
 
     def test_a_program_links_through_find_package_and_drives_a_body(self) -> None:
         folder = scratch()
