@@ -63,7 +63,7 @@ static void write_delivery(chore *work) {
 static void deliver(recorder *self, buffer payload, bool first, bool last) {
     delivery *job = alloc(sizeof *job);
     *job = (delivery){{.run = write_delivery}, self, payload, first, last};
-    if ((self->into->waiting += payload.size) > MOST_WAITING)
+    if (atomic_fetch_add(&self->into->waiting, payload.size) > MOST_WAITING)
         stop(self, "the disk is not keeping up");
     scribe_post(&self->into->writer, &job->work);
 }
