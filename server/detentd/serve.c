@@ -107,7 +107,6 @@ static int start_worlds(server *running, plan *setup) {
         if (!start_world(running, &setup->worlds.items[i]))
             return EXIT_USAGE;
     }
-    server_await_storage(running);
     return EXIT_SUCCESS;
 }
 
@@ -121,26 +120,32 @@ static void forget_worlds(plan *setup) {
     }
 }
 
+static int start(server *running, plan *setup) {
+    fault why;
+    if (server_open(running, &setup->given.server, setup->tls, &why)) {
+        setup->tls = NULL;
+        int status = start_worlds(running, setup);
+        if (status != EXIT_SUCCESS || server_start(running, &why))
+            return status;
+    }
+    log_error("%s", why.message);
+    return EXIT_FAILURE;
+}
+
 static int run(plan *setup, uint16_t sidecar_port) {
     server running;
-    fault why;
     log_configure(setup->given.log_level, setup->given.log_format);
     warn_of_weaknesses(setup);
-    if (!server_open(&running, &setup->given.server, setup->tls, &why)) {
-        log_error("%s", why.message);
-        _Exit(EXIT_FAILURE); // Some of its threads may have started.
-    }
-    setup->tls = NULL;
-    int status = start_worlds(&running, setup);
+    int status = start(&running, setup);
+    if (status != EXIT_SUCCESS)
+        _Exit(status); // Some of its threads may have started, and closing it would save its worlds again.
     forget_worlds(setup);
-    if (status == EXIT_SUCCESS) {
-        printf("listening on %s\n", endpoint_describe(&running.listener.bound).text);
-        fflush(stdout);
-        agones *orchestrator = sidecar_port ? agones_open(&running, sidecar_port) : NULL;
-        server_run(&running);
-        agones_close(orchestrator);
-    }
-    return server_close(&running) || status != EXIT_SUCCESS ? status : EXIT_FAILURE;
+    printf("listening on %s\n", endpoint_describe(&running.listener.bound).text);
+    fflush(stdout);
+    agones *orchestrator = sidecar_port ? agones_open(&running, sidecar_port) : NULL;
+    server_run(&running);
+    agones_close(orchestrator);
+    return server_close(&running) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void free_plan(plan *setup) {

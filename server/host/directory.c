@@ -16,7 +16,7 @@ void directory_init(directory *self, worker *workers, unsigned worker_count, uns
 
 void directory_close(directory *self) {
     for (size_t i = 0; i < self->rooms.count; i++)
-        room_destroy(self->rooms.items[i]);
+        room_destroy(self->rooms.items[i], (caller){0});
     free(self->rooms.items);
     uv_mutex_destroy(&self->lock);
 }

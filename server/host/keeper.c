@@ -4,74 +4,112 @@
 #include "room_state.h"
 #include "server.h"
 
+// Work that goes to the vault's writer, and comes back to the room's worker.
+typedef struct {
+    chore out;
+    task back;
+    bool under_way, succeeded;
+    fault why;
+} errand;
+
 struct keeper {
     vault *into;
     room *subject; // null once it has been destroyed
     worker *home;
     char *name;
-    caller creator;
+    caller creator, destroyer;
+    uint64_t last_tick; // for the destroyer
     unsigned serial;
     uint64_t due;                // when the next checkpoint may be taken, in ms on the loop's clock
     uint64_t saved, taken;       // the room's count of changes: on the disk, and in the last checkpoint taken
     uint64_t saved_at, taken_at; // when the disk was last known to be up to date, and when that was taken
     bool failing;
-    atomic_bool erased;
-
-    // While it is `busy`, these are the writer's.
-    bool busy, written;
-    chore writing;
-    task finishing;
-    arena memory;
+    atomic_bool erased; // or about to be, so nothing more may be written
+    errand writing, erasure;
+    arena memory; // These two are the writer's while `writing` is under way.
     const pb_checkpoint *checkpoint;
-    fault why;
 };
 
-static void destroy(keeper *self) {
+static void answer_destroyer(const keeper *self) {
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = self->last_tick;
+    fault why;
+    if (self->erasure.succeeded) {
+        caller_reply(self->destroyer, &reply);
+        return;
+    }
+    fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "destroyWorld",
+              "the world has ended, but will come back at the next start: %s", self->erasure.why.message);
+    caller_refuse(self->destroyer, &why);
+}
+
+// The room and the writer can be done with it in either order.
+static void destroy_if_idle(keeper *self) {
+    if (self->subject || self->writing.under_way || self->erasure.under_way)
+        return;
+    if (self->destroyer.inbox)
+        answer_destroyer(self);
     free(self->name);
     free(self);
 }
 
-static void write_checkpoint(chore *writing) {
-    keeper *self = CONTAINER_OF(writing, keeper, writing);
-    self->written = self->erased || vault_write(self->into, self->name, self->checkpoint, &self->why);
+static void write_checkpoint(chore *out) {
+    keeper *self = CONTAINER_OF(out, keeper, writing.out);
+    self->writing.succeeded =
+        self->erased || vault_write(self->into, self->name, self->checkpoint, &self->writing.why);
     arena_free(&self->memory);
-    loop_post(&self->home->loop, &self->finishing);
+    loop_post(&self->home->loop, &self->writing.back);
 }
 
 static void answer_creator(keeper *self) {
     fault why;
-    if (self->subject && self->written) {
+    if (!self->subject || self->erased) {
+        fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
+        caller_refuse(self->creator, &why);
+    } else if (self->writing.succeeded) {
         room_answer_creator(self->creator, room_describe(self->subject, &self->memory));
         arena_free(&self->memory);
-    } else if (self->subject) {
+    } else {
         directory_retire(&self->home->server->worlds, self->subject, &self->subject->ending);
         fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "createWorld", "the world could not be stored: %s",
-                  self->why.message);
-        caller_refuse(self->creator, &why);
-    } else {
-        fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
+                  self->writing.why.message);
         caller_refuse(self->creator, &why);
     }
     self->creator = (caller){0};
 }
 
 // A disk that stays full is logged once for each world, and counted every time.
-static void on_finishing(task *finishing) {
-    keeper *self = CONTAINER_OF(finishing, keeper, finishing);
-    self->busy = false;
-    if (self->written) {
+static void on_written(task *back) {
+    keeper *self = CONTAINER_OF(back, keeper, writing.back);
+    bool written = self->writing.succeeded;
+    self->writing.under_way = false;
+    if (written) {
         self->saved = self->taken;
         self->saved_at = self->taken_at;
     }
-    if (!self->written && !self->failing)
-        log_error("world \"%s\" could not be saved: %s", self->name, self->why.message);
-    else if (self->written && self->failing && !self->erased)
+    if (!written && !self->failing)
+        log_error("world \"%s\" could not be saved: %s", self->name, self->writing.why.message);
+    else if (written && self->failing && !self->erased)
         log_info("world \"%s\" is being saved again", self->name);
-    self->failing = !self->written;
+    self->failing = !written;
     if (self->creator.inbox)
         answer_creator(self);
-    if (!self->subject)
-        destroy(self);
+    destroy_if_idle(self);
+}
+
+static void erase_files(chore *out) {
+    keeper *self = CONTAINER_OF(out, keeper, erasure.out);
+    self->erasure.succeeded = vault_erase(self->into, self->name, &self->erasure.why);
+    loop_post(&self->home->loop, &self->erasure.back);
+}
+
+static void on_erased(task *back) {
+    keeper *self = CONTAINER_OF(back, keeper, erasure.back);
+    self->erasure.under_way = false;
+    if (!self->erasure.succeeded)
+        log_error("world \"%s\" will come back at the next start unless its files are removed: %s",
+                  self->name, self->erasure.why.message);
+    destroy_if_idle(self);
 }
 
 uint32_t keeper_poll_period(uint32_t interval_ms) {
@@ -85,12 +123,12 @@ static uint64_t spacing(const keeper *self) {
 }
 
 static void take(keeper *self) {
-    self->busy = true;
+    self->writing.under_way = true;
     self->taken = room_changes(self->subject);
     self->taken_at = uv_now(&self->home->loop.uv);
     self->due = self->taken_at + spacing(self);
     self->checkpoint = room_save(self->subject, &self->memory);
-    scribe_post(&self->into->writer, &self->writing);
+    scribe_post(&self->into->writer, &self->writing.out);
 }
 
 keeper *keeper_create(vault *into, room *subject, unsigned serial, caller creator) {
@@ -102,16 +140,17 @@ keeper *keeper_create(vault *into, room *subject, unsigned serial, caller creato
     self->creator = creator;
     self->serial = serial;
     self->saved = UINT64_MAX;
-    self->writing.run = write_checkpoint;
-    self->finishing.run = on_finishing;
+    self->writing = (errand){.out.run = write_checkpoint, .back.run = on_written};
+    self->erasure = (errand){.out.run = erase_files, .back.run = on_erased};
     return self;
 }
 
 void keeper_start(keeper *self) {
     const double golden = 0.6180339887498949; // Its multiples fill a circle evenly.
-    take(self);
-    self->saved_at = self->taken_at;
-    self->due -= (uint64_t)((double)spacing(self) * fmod(self->serial * golden, 1));
+    if (!self->writing.under_way)
+        take(self);
+    self->saved_at = self->taken_at = uv_now(&self->home->loop.uv); // Nothing has changed until now.
+    self->due = self->taken_at + (uint64_t)((double)spacing(self) * (1 - fmod(self->serial * golden, 1)));
 }
 
 bool keeper_is_behind(const keeper *self) {
@@ -121,7 +160,7 @@ bool keeper_is_behind(const keeper *self) {
 uint64_t keeper_poll(keeper *self, uint64_t now) {
     if (!keeper_is_behind(self))
         self->saved_at = now;
-    else if (!self->busy && now >= self->due)
+    else if (!self->writing.under_way && now >= self->due)
         take(self);
     return now - self->saved_at;
 }
@@ -131,51 +170,15 @@ void keeper_flush(keeper *self) {
         take(self);
 }
 
-void keeper_release(keeper *self) {
-    self->subject = NULL;
-    if (!self->busy)
-        destroy(self);
-}
-
-typedef struct {
-    chore work;
-    vault *from;
-    char *name;
-} erasure;
-
-static void erase(chore *work) {
-    erasure *job = CONTAINER_OF(work, erasure, work);
-    fault why;
-    if (!vault_erase(job->from, job->name, &why))
-        log_error("world \"%s\" will come back at the next start unless its files are removed: %s", job->name,
-                  why.message);
-    free(job->name);
-    free(job);
-}
-
 void keeper_erase(keeper *self) {
     self->erased = true;
-    erasure *job = alloc(sizeof *job);
-    *job = (erasure){{.run = erase}, self->into, alloc_string(self->name)};
-    scribe_post(&self->into->writer, &job->work);
+    self->erasure.under_way = true; // The worker looks at it only once the room has been destroyed.
+    scribe_post(&self->into->writer, &self->erasure.out);
 }
 
-typedef struct {
-    chore work;
-    caller to;
-    uint64_t tick;
-} receipt;
-
-static void send_receipt(chore *work) {
-    receipt *job = CONTAINER_OF(work, receipt, work);
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = job->tick;
-    caller_reply(job->to, &reply);
-    free(job);
-}
-
-void keeper_reply_when_written(vault *into, caller to, uint64_t tick) {
-    receipt *job = alloc(sizeof *job);
-    *job = (receipt){{.run = send_receipt}, to, tick};
-    scribe_post(&into->writer, &job->work);
+void keeper_release(keeper *self, caller destroyer) {
+    self->destroyer = destroyer;
+    self->last_tick = room_tick(self->subject);
+    self->subject = NULL;
+    destroy_if_idle(self);
 }

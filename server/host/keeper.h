@@ -9,9 +9,11 @@
 
 typedef struct keeper keeper;
 
-// The first checkpoint is taken at once. `creator`, if it has an inbox, is answered when that is on the disk,
-// or is refused and the room destroyed. `serial` spreads different rooms' checkpoints over the interval.
+// `creator`, if it has an inbox, is answered when the first checkpoint is on the disk, or is refused and the
+// room destroyed. `serial` spreads different rooms' checkpoints over the interval.
 keeper *keeper_create(vault *into, room *subject, unsigned serial, caller creator);
+
+// Takes the first checkpoint, unless keeper_flush has.
 void keeper_start(keeper *self);
 
 // How often to call keeper_poll, in ms, for no change to wait longer than the interval.
@@ -28,8 +30,5 @@ bool keeper_is_behind(const keeper *self);
 // of the same name may write.
 void keeper_erase(keeper *self);
 
-// Call as the room is destroyed.
-void keeper_release(keeper *self);
-
-// Replies once all that has been given to the vault so far is on the disk.
-void keeper_reply_when_written(vault *into, caller to, uint64_t tick);
+// Call as the room is destroyed. `destroyer`, if it has an inbox, is answered once the files are gone.
+void keeper_release(keeper *self, caller destroyer);

@@ -76,5 +76,8 @@ void players_save(const players *self, pb_checkpoint *saved, arena *memory);
 
 bool players_check_saved(const pb_checkpoint *saved, fault *why);
 
-// For a checkpoint that has passed that check. Each player's place waits for it until `expires`.
-void players_restore(players *self, const pb_checkpoint *saved, const char *world, uint64_t expires);
+// For a checkpoint that has passed that check.
+void players_restore(players *self, const pb_checkpoint *saved, const char *world);
+
+// Has each restored player's place wait for it until `expires`.
+void players_await_all(players *self, uint64_t expires);

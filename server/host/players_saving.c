@@ -51,11 +51,12 @@ bool players_check_saved(const pb_checkpoint *saved, fault *why) {
 }
 
 static void give_back(players *self, player *owner, uint32_t body) {
-    if (sim_body_with_id(self->world, body) && !players_is_owned(self, body))
+    if (sim_body_with_id(self->world, body) && !players_is_owned(self, body) &&
+        owner->bodies.count < PLAYERS_MAX_BODIES)
         players_give(self, owner, body);
 }
 
-void players_restore(players *self, const pb_checkpoint *saved, const char *world, uint64_t expires) {
+void players_restore(players *self, const pb_checkpoint *saved, const char *world) {
     for (size_t i = 0; i < saved->n_players; i++) {
         const pb_player *described = saved->players[i]->player;
         identity who = {.role = saved->players[i]->role};
@@ -64,10 +65,16 @@ void players_restore(players *self, const pb_checkpoint *saved, const char *worl
         player *back = players_add(self, described->id, &who);
         memcpy(back->resume_token, saved->players[i]->resume_token, RESUME_TOKEN_LENGTH);
         back->late_inputs = described->late_inputs;
-        back->expires = expires;
         give_back(self, back, described->seat); // The first that it is given becomes its seat.
         for (size_t k = 0; k < described->n_bodies; k++)
             give_back(self, back, described->bodies[k]);
     }
     self->id_base = self->last_id = saved->last_player;
+}
+
+void players_await_all(players *self, uint64_t expires) {
+    player *each;
+    TAILQ_FOREACH (each, &self->all, link) {
+        each->expires = expires;
+    }
 }

@@ -1,7 +1,6 @@
 #include "requests.h"
 
 #include "creation.h"
-#include "keeper.h"
 #include "log.h"
 #include "message.h"
 #include "permissions.h"
@@ -48,15 +47,8 @@ typedef struct {
 } errand;
 
 static void destroy_world(room *target, caller from) {
-    store *files = room_home(target)->server->store;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = room_tick(target);
     log_info("world \"%s\" destroyed", room_name(target));
-    room_destroy(target);
-    if (files)
-        keeper_reply_when_written(&files->checkpoints, from, reply.tick);
-    else
-        caller_reply(from, &reply);
+    room_destroy(target, from);
 }
 
 static void run_errand(task *work) {

@@ -182,20 +182,19 @@ static void on_start(task *start) {
     room *self = CONTAINER_OF(start, room, start);
     LIST_INSERT_HEAD(&self->home->rooms, self, link);
     self->empty_since = uv_now(&self->home->loop.uv);
-    if (self->keeper)
-        keeper_start(self->keeper);
+    room_storage_start(self);
     settle(self);
 }
 
 static void on_ending(task *ending) {
-    room_destroy(CONTAINER_OF(ending, room, ending));
+    room_destroy(CONTAINER_OF(ending, room, ending), (caller){0});
 }
 
 bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
     const double shortest = 0.1, longest = 1e6;
     if (!(seconds >= shortest && seconds <= longest))
         return fault_invalid(why, path, "must be %g to %.0f seconds, got %g", shortest, longest, seconds);
-    *milliseconds = (uint64_t)(seconds * 1000);
+    *milliseconds = (uint64_t)llround(seconds * 1000);
     return true;
 }
 
@@ -236,8 +235,7 @@ void rooms_patrol(worker *home) {
     }
 }
 
-void room_destroy(room *self) {
-    room_storage_close(self);
+void room_destroy(room *self, caller destroyer) {
     sim_abandon_targets(self->world);
     settle(self);
     pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
@@ -251,6 +249,7 @@ void room_destroy(room *self) {
     fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
     while (self->steps.count > 0)
         finish_step(self, &why);
+    room_storage_close(self, destroyer);
 
     ticker_stop(&self->clock);
     loop_cancel(&self->home->loop, &self->stepping);

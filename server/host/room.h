@@ -45,8 +45,8 @@ void room_erase(room *self);
 
 // The rest are for the room's own worker.
 
-// Tells the members and everyone who is waiting for an answer.
-void room_destroy(room *self);
+// Tells the members and everyone who is waiting for an answer, and last `destroyer`, if it has an inbox.
+void room_destroy(room *self, caller destroyer);
 
 // Ends what has waited too long in each of a worker's rooms: players' places, and rooms themselves.
 void rooms_patrol(worker *home);
@@ -54,7 +54,7 @@ void rooms_patrol(worker *home);
 // Takes the checkpoints and flushes the recordings that are due. For a server that has a store.
 void rooms_store(worker *home);
 
-// For shutting down. The first takes a checkpoint now if one is needed; none may be on its way.
+// For when no worker is running. The first takes a checkpoint now if one is needed; none may be on its way.
 void room_flush(room *self);
 bool room_is_unsaved(const room *self);
 

@@ -36,7 +36,7 @@ bool room_replay_check(room *self, const pb_client_message *command, fault *why)
     pb_request_kind kind = command->request_case;
     bool paces = kind == PB_CLIENT_MESSAGE_REQUEST_PAUSE || kind == PB_CLIENT_MESSAGE_REQUEST_RESUME ||
                  kind == PB_CLIENT_MESSAGE_REQUEST_STEP;
-    self->reel_started |= paces;
     bool harmless = (paces || kind == PB_CLIENT_MESSAGE_REQUEST_EXPLAIN) && command->at_tick == 0;
+    self->reel_started |= paces && harmless;
     return harmless || !sim_is_command(command) || refuse(why) || message_blame_request(command, why);
 }

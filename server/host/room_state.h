@@ -68,7 +68,10 @@ pb_event room_event(const room *self, pb_event_kind kind);
 // room_storage.c
 
 void room_storage_open(room *self, const room_plan *plan, unsigned serial);
-void room_storage_close(room *self);
+void room_storage_start(room *self);
+
+// Answers `destroyer`, if it has an inbox, once the room is off the disk.
+void room_storage_close(room *self, caller destroyer);
 
 // The result lives in `memory`, and shares nothing with the room.
 pb_checkpoint *room_save(const room *self, arena *memory);

@@ -37,17 +37,24 @@ void room_storage_open(room *self, const room_plan *plan, unsigned serial) {
     if (plan->restored) {
         self->restores = plan->restored->restores + (plan->restored->restores < UINT32_MAX);
         self->restored_tick = sim_tick(self->world);
-        players_restore(&self->players, plan->restored, self->name,
-                        uv_hrtime() / 1000000 + host->options.grace_ms);
+        players_restore(&self->players, plan->restored, self->name);
     }
     if (host->store) {
         self->keeper = keeper_create(&host->store->checkpoints, self, serial, plan->creator);
-        if (self->record == RECORD_ALWAYS || (self->record == RECORD_AS_SERVER && host->options.record))
-            self->recorder = recorder_start(&host->store->recordings, self->name, self->world);
+        self->shown.recording =
+            self->record == RECORD_ALWAYS || (self->record == RECORD_AS_SERVER && host->options.record);
     }
+}
+
+void room_storage_start(room *self) {
+    const server *host = self->home->server;
+    players_await_all(&self->players, uv_now(&self->home->loop.uv) + host->options.grace_ms);
+    if (self->keeper)
+        keeper_start(self->keeper);
+    if (self->shown.recording)
+        self->recorder = recorder_start(&host->store->recordings, self->name, self->world);
     buffer unwanted = sim_take_start(self->world);
     buffer_free(&unwanted);
-    self->shown.recording = self->recorder != NULL;
 }
 
 void rooms_store(worker *home) {
@@ -78,9 +85,13 @@ void room_erase(room *self) {
         keeper_erase(self->keeper);
 }
 
-void room_storage_close(room *self) {
+void room_storage_close(room *self, caller destroyer) {
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = sim_tick(self->world);
     if (self->recorder)
         recorder_finish(self->recorder);
     if (self->keeper)
-        keeper_release(self->keeper);
+        keeper_release(self->keeper, destroyer);
+    else if (destroyer.inbox)
+        caller_reply(destroyer, &reply);
 }

@@ -56,18 +56,21 @@ static void on_signal(uv_signal_t *handle, int number) {
         uv_stop(handle->loop);
 }
 
-static int start_threads(server *self) {
+static int prepare_loops(server *self) {
     static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT, SIGHUP};
     int error = drain_init(&self->drain, &self->lobby.loop, &self->worlds);
     for (size_t i = 0; !error && i < COUNT_OF(numbers); i++) {
         error = uv_signal_init(&self->lobby.loop.uv, &self->signals[i]);
         error = error ? error : uv_signal_start(&self->signals[i], on_signal, numbers[i]);
     }
-    for (unsigned i = 0; !error && i < self->options.workers; i++) {
+    for (unsigned i = 0; !error && i < self->options.workers; i++)
         error = worker_init(&self->workers[i], self, i);
-        error = error ? error : worker_start_thread(&self->workers[i]);
-    }
     return error;
+}
+
+static bool check_workers(int error, fault *why) {
+    return !error ||
+           fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start the workers: %s", uv_strerror(error));
 }
 
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why) {
@@ -91,31 +94,22 @@ bool server_open(server *self, const server_options *options, tls_identity *cert
                          endpoint_describe(&options->address).text, strerror(error));
     self->workers = alloc(options->workers * sizeof *self->workers);
     directory_init(&self->worlds, self->workers, options->workers, options->max_worlds);
-    error = start_threads(self);
-    return !error ||
-           fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start the workers: %s", uv_strerror(error));
+    return check_workers(prepare_loops(self), why);
 }
 
-typedef struct {
-    task work;
-    uv_sem_t reached;
-} milestone;
-
-static void reach(task *work) {
-    uv_sem_post(&CONTAINER_OF(work, milestone, work)->reached);
+static void flush_worlds(server *self) {
+    for (size_t i = 0; i < self->worlds.rooms.count; i++)
+        room_flush(self->worlds.rooms.items[i]);
+    if (self->store)
+        scribe_wait(&self->store->checkpoints.writer);
 }
 
-// A worker takes a room's first checkpoint in a task that was posted as the room was made.
-void server_await_storage(server *self) {
-    milestone started = {.work.run = reach};
-    if (!self->store || uv_sem_init(&started.reached, 0) != 0)
-        return;
-    for (unsigned i = 0; i < self->options.workers; i++) {
-        loop_post(&self->workers[i].loop, &started.work);
-        uv_sem_wait(&started.reached);
-    }
-    uv_sem_destroy(&started.reached);
-    scribe_wait(&self->store->checkpoints.writer);
+bool server_start(server *self, fault *why) {
+    flush_worlds(self);
+    int error = 0;
+    for (unsigned i = 0; !error && i < self->options.workers; i++)
+        error = worker_start_thread(&self->workers[i]);
+    return check_workers(error, why);
 }
 
 void server_run(server *self) {
@@ -139,8 +133,7 @@ static void finish_posted_work(server *self) {
 static bool save_worlds(server *self) {
     const directory *worlds = &self->worlds;
     finish_posted_work(self);
-    for (size_t i = 0; i < worlds->rooms.count; i++)
-        room_flush(worlds->rooms.items[i]);
+    flush_worlds(self);
     finish_posted_work(self);
     size_t unsaved = 0;
     for (size_t i = 0; i < worlds->rooms.count; i++)

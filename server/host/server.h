@@ -49,15 +49,16 @@ typedef struct server {
     uint64_t clock_offset; // µs from the monotonic clock to 1970's, as it was at the start
 } server;
 
-// Locks the data folder, binds the address, starts the workers and takes ownership of `certificate`, which
-// may be null. After a failure the process is expected to exit.
+// Locks the data folder, binds the address and takes ownership of `certificate`, which may be null. After a
+// failure of this or the next, the process is expected to exit.
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why);
+
+// Waits until the worlds so far are on the disk, or have failed to be, and starts the workers. Until then no
+// world ticks, is written or uses up its players' grace, however long the others take to restore.
+bool server_start(server *self, fault *why);
 
 // Serves until SIGINT, or until the drain that SIGTERM begins is over. SIGHUP reads the certificate again.
 void server_run(server *self);
-
-// Before server_run: waits until the worlds so far are on the disk, or have failed to be.
-void server_await_storage(server *self);
 
 // Says goodbye to every client, saves the worlds and frees everything. Returns false if any could not be
 // saved.

@@ -41,8 +41,7 @@ static void on_stop(task *stop) {
 }
 
 int worker_init(worker *self, struct server *owner, unsigned index) {
-    *self =
-        (worker){.server = owner, .index = index, .stop.run = on_stop, .patrolled_at = uv_hrtime() / 1000000};
+    *self = (worker){.server = owner, .index = index, .stop.run = on_stop};
     int error = loop_init(&self->loop);
     if (!error)
         error = ticker_init(&self->ticker, &self->loop);
@@ -65,6 +64,7 @@ int worker_start_thread(worker *self) {
     uint32_t period = keeper_poll_period(self->server->options.checkpoint_interval_ms);
     if (self->server->store)
         uv_timer_start(&self->storing, on_storing, period, period);
+    self->patrolled_at = uv_hrtime() / 1000000;
     int error = uv_thread_create(&self->thread, run, self);
     return error ? error : -pthread_getcpuclockid(self->thread, &self->cpu_clock);
 }

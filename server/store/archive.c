@@ -9,6 +9,7 @@
 #include <time.h>
 
 #define SUFFIX ".detrec"
+#define UNNAMED "next" SUFFIX ".new"
 
 typedef struct {
     file_name file;
@@ -48,7 +49,7 @@ static bool take_stock(archive *self, finished_list *removable, fault *why) {
 }
 
 bool archive_survey(archive *self, fault *why) {
-    return take_stock(self, NULL, why);
+    return folder_remove(&self->files, UNNAMED, why) && take_stock(self, NULL, why);
 }
 
 static int compare_ages(const void *left, const void *right) {
@@ -86,7 +87,9 @@ static bool make_room(archive *self, uint64_t wanted, fault *why) {
     return ok;
 }
 
-static void begin(archive *self, tape *recording, const char *world) {
+// A recording gets its name once it has its start, so that neither a crash nor a full disk can leave one that
+// does not open.
+static bool begin(archive *self, tape *recording, const char *world, const buffer *start, fault *why) {
     char moment[32], suffix[64];
     strftime(moment, sizeof moment, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     unsigned number = 0;
@@ -95,21 +98,27 @@ static void begin(archive *self, tape *recording, const char *world) {
         recording->file = folder_name_for(world, suffix);
         number++;
     } while (folder_has(&self->files, recording->file.text));
+    if (!folder_write(&self->files, UNNAMED, O_CREAT | O_TRUNC, start, false, why) ||
+        !folder_rename(&self->files, UNNAMED, recording->file.text, why))
+        return false;
     LIST_INSERT_HEAD(&self->running, recording, link);
     log_info("recording world \"%s\" in %s/%s", world, self->files.path, recording->file.text);
+    return true;
 }
 
 // The file is opened each time, so that a thousand worlds do not hold a thousand descriptors.
 bool archive_append(archive *self, tape *recording, const char *world, const buffer *bytes, bool last,
                     fault *why) {
-    bool first = !recording->file.text[0];
     if (!make_room(self, bytes->size, why))
         return false;
-    if (first)
-        begin(self, recording, world);
-    self->bytes += bytes->size;
-    return folder_write(&self->files, recording->file.text, first ? O_CREAT | O_EXCL : O_APPEND, bytes, last,
-                        why);
+    bool written = recording->file.text[0]
+                       ? folder_write(&self->files, recording->file.text, O_APPEND, bytes, last, why)
+                       : begin(self, recording, world, bytes, why);
+    if (written)
+        self->bytes += bytes->size;
+    else
+        archive_survey(self, &(fault){0}); // Some of it may have been.
+    return written;
 }
 
 void archive_release(tape *recording) {

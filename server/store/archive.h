@@ -25,7 +25,7 @@ typedef struct {
     atomic_uint_least64_t errors;
 } archive;
 
-// Counts what is in the folder.
+// Counts what is in the folder, and clears away a recording that was never begun.
 bool archive_survey(archive *self, fault *why);
 
 // The first call makes the file, named after the world and the time. With `last` it is also synced.
