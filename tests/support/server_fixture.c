@@ -5,13 +5,22 @@
 #include <signal.h>
 #include <stdio.h>
 
-void server_fixture_start(server_fixture *server, const char *const arguments[]) {
-    child_start(&server->process, ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), arguments);
+static void await_listening(server_fixture *server) {
     const char *line = child_read_line(&server->process);
     require(sscanf(line, "listening on %63s", server->address) == 1, "the server said: %s", line);
     const char *colon = strrchr(server->address, ':');
     require(colon, "no port in: %s", line);
     server->port = (uint16_t)strtoul(colon + 1, NULL, 10);
+}
+
+void server_fixture_start(server_fixture *server, const char *const arguments[]) {
+    child_start(&server->process, ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), arguments);
+    await_listening(server);
+}
+
+void server_fixture_replay(server_fixture *server, const char *recording) {
+    child_start(&server->process, ARGS(DETENTD_PATH, "replay", recording, "--listen", "127.0.0.1:0"), NULL);
+    await_listening(server);
 }
 
 void server_fixture_stop(server_fixture *server) {

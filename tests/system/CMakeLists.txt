@@ -19,6 +19,13 @@ set_tests_properties(soak_test PROPERTIES RUN_SERIAL TRUE ENVIRONMENT ASAN_OPTIO
 detent_test(tls_test THREADED LINK client_test_support stage PkgConfig::openssl)
 detent_test(net_test LINK client_test_support host PkgConfig::openssl)
 
+detent_layer(depot SOURCES depot.c tamper.c PUBLIC stage PRIVATE PkgConfig::openssl)
+foreach(name data_folder recording restart)
+    detent_test(${name}_test THREADED LINK depot)
+endforeach()
+detent_test(crash_test LINK depot)
+detent_test(replay_test LINK depot)
+
 detent_layer(pod SOURCES pod.c sidecar.c PUBLIC stage PRIVATE ${HTTP_PARSER})
 detent_test(agones_test THREADED LINK pod)
 detent_test(fleet_test LINK pod)

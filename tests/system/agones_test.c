@@ -1,14 +1,12 @@
 // A server's life under Agones.
 
+#include "freeze.h"
 #include "pod.h"
 
-#include <dirent.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/ptrace.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define UNAVAILABLE                                                                                          \
@@ -234,48 +232,37 @@ static void a_ready_whose_answer_was_lost_cannot_undo_an_allocation(void **state
     assert_int_equal(test->sidecar.requests[ROUTE_READY], before);
 }
 
-static void restart_allocated(pod *test, const char *const arguments[], const char *logged) {
-    sidecar_allocate(&test->sidecar, "'detent/scene': 'track', 'detent/world': 'arena'");
-    sidecar_listen(&test->sidecar);
-    pod_start(test, arguments);
+// Ends the match, after checking that it is the only one and that the server has never reported ready again.
+static void expect_only_match(pod *test, const char *logged, const char *world, unsigned readies) {
     let_beats_pass(test, 3);
     pod_await_log(test, logged);
-    expect_worlds(test, "{'name': 'arena'}");
+    expect_worlds(test, world);
     wire_ask(&test->backend, "'world': 'arena', 'destroyWorld': {}");
     pod_expect_shutdown(test, "its last match has ended");
-    assert_int_equal(test->sidecar.requests[ROUTE_READY], 0);
+    assert_int_equal(test->sidecar.requests[ROUTE_READY], readies);
 }
 
 static void a_server_that_restarts_allocated_starts_the_match_and_is_not_ready(void **state) {
-    restart_allocated(*state, NULL, "world \"arena\" created for the allocation, from track");
+    pod *test = *state;
+    sidecar_allocate(&test->sidecar, "'detent/scene': 'track', 'detent/world': 'arena'");
+    sidecar_listen(&test->sidecar);
+    pod_start(test, NULL);
+    expect_only_match(test, "world \"arena\" created for the allocation, from track", "{'name': 'arena'}", 0);
 }
 
-static void a_server_that_restarts_with_the_match_keeps_it(void **state) {
-    restart_allocated(*state, ARGS("--scene", "arena"), "world \"arena\" is running already");
-}
+static void a_server_that_is_killed_in_a_match_goes_on_with_it(void **state) {
+    pod *test = *state;
+    scratch volume = scratch_create_folder();
+    start_match(test, ARGS("--data-dir", volume.path));
+    // Files are written in order, so the match is on the disk before this is.
+    wire_ask(&test->backend, "'world': 'later', 'createWorld': {'builtinScene': 'empty'}");
+    wire_ask(&test->backend, "'world': 'later', 'destroyWorld': {}");
+    pod_kill(test);
 
-// Stops one thread of the server, as a debugger would, and returns its id.
-static pid_t freeze_a_worker(pid_t server) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task", server);
-    DIR *threads = opendir(path);
-    require(threads, "cannot list %s", path);
-    pid_t found = 0;
-    for (const struct dirent *each; !found && (each = readdir(threads));) {
-        pid_t id = (pid_t)strtol(each->d_name, NULL, 10);
-        char name[32] = "";
-        snprintf(path, sizeof path, "/proc/%d/task/%d/comm", server, id);
-        FILE *file = fopen(path, "r");
-        if (file && fgets(name, sizeof name, file) && strcmp(name, "worker-1\n") == 0)
-            found = id;
-        if (file)
-            fclose(file);
-    }
-    closedir(threads);
-    require(found && ptrace(PTRACE_SEIZE, found, NULL, NULL) == 0 &&
-                ptrace(PTRACE_INTERRUPT, found, NULL, NULL) == 0 && waitpid(found, NULL, __WALL) == found,
-            "cannot stop thread %d", found);
-    return found;
+    pod_start(test, ARGS("--data-dir", volume.path));
+    sidecar_await(&test->sidecar, ROUTE_WATCH);
+    expect_only_match(test, "world \"arena\" is running already", "{'name': 'arena', 'restores': 1}", 1);
+    scratch_remove_folder(&volume);
 }
 
 static void health_is_withheld_while_a_worker_does_not_tick(void **state) {
@@ -283,13 +270,13 @@ static void health_is_withheld_while_a_worker_does_not_tick(void **state) {
     pod_start_ready(test, ARGS("--workers", "2"));
     sidecar_await(&test->sidecar, ROUTE_HEALTH);
     sidecar_await(&test->sidecar, ROUTE_HEALTH);
-    pid_t worker = freeze_a_worker(test->server.process.pid);
+    pid_t worker = freeze_thread(&test->server.process, "worker-1");
     pod_await_log(test, "withholding health");
     let_beats_pass(test, 1);
     unsigned before = test->sidecar.requests[ROUTE_HEALTH];
     let_beats_pass(test, 6); // Health is due at every fourth or fifth.
     unsigned after = test->sidecar.requests[ROUTE_HEALTH];
-    assert_int_equal(ptrace(PTRACE_DETACH, worker, NULL, NULL), 0);
+    freeze_end(worker);
     assert_int_equal(after, before);
     sidecar_await(&test->sidecar, ROUTE_HEALTH);
 }
@@ -360,7 +347,7 @@ int main(void) {
         POD_TEST(a_sidecar_that_restarts_is_told_again_what_it_had_not_recorded),
         POD_TEST(a_ready_whose_answer_was_lost_cannot_undo_an_allocation),
         POD_TEST(a_server_that_restarts_allocated_starts_the_match_and_is_not_ready),
-        POD_TEST(a_server_that_restarts_with_the_match_keeps_it),
+        POD_TEST(a_server_that_is_killed_in_a_match_goes_on_with_it),
         POD_TEST(health_is_withheld_while_a_worker_does_not_tick),
         POD_TEST(a_draining_server_stays_healthy_until_its_match_ends),
         POD_TEST(a_drain_that_runs_out_of_time_tells_agones_too),

@@ -1,40 +1,10 @@
 // /healthz follows the workers. One thread of the server is frozen as a debugger would, and the rest run on.
 
+#include "freeze.h"
 #include "scrape.h"
 
-#include <errno.h>
-#include <glob.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/ptrace.h>
-#include <sys/wait.h>
 #include <time.h>
-
-static pid_t find_thread(pid_t process, const char *name) {
-    char pattern[64];
-    snprintf(pattern, sizeof pattern, "/proc/%d/task/*/comm", process);
-    glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
-    pid_t thread = 0;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char text[32];
-        FILE *file = fopen(found.gl_pathv[i], "r");
-        require(file, "%s: %s", found.gl_pathv[i], strerror(errno));
-        if (fscanf(file, "%31s", text) == 1 && strcmp(text, name) == 0)
-            thread = (pid_t)strtol(found.gl_pathv[i] + strcspn(pattern, "*"), NULL, 10);
-        fclose(file);
-    }
-    globfree(&found);
-    require(thread, "the server has no thread named %s", name);
-    return thread;
-}
-
-static void freeze(pid_t thread) {
-    require(ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
-                ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0,
-            "ptrace: %s", strerror(errno));
-    assert_int_equal(waitpid(thread, NULL, __WALL), thread);
-}
 
 // The other worker's world is the clock. It goes on for longer than the server takes to log the change.
 static void await_health(stage *test, wire *clock, const char *status) {
@@ -56,11 +26,10 @@ static void it_fails_while_one_worker_is_stopped_and_then_recovers(void **state)
     wire_ask(test->backend, "'world': 'yard', 'step': {}");
     assert_contains(scrape_fetch(test, "GET /healthz HTTP/1.1\r\n"), "200 OK");
 
-    pid_t thread = find_thread(test->server.process.pid, "worker-0");
-    freeze(thread);
+    pid_t thread = freeze_thread(&test->server.process, "worker-0");
     await_health(test, clock, "503 Service Unavailable");
     const char *metrics = scrape_metrics(test);
-    assert_int_equal(ptrace(PTRACE_DETACH, thread, NULL, NULL), 0);
+    freeze_end(thread);
     assert_near(scrape_value(metrics, "detent_worker_stalled{worker=\"0\"}"), 1, 0);
     assert_near(scrape_value(metrics, "detent_worker_stalled{worker=\"1\"}"), 0, 0);
 

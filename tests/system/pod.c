@@ -39,12 +39,22 @@ void pod_await_log(const pod *self, const char *text) {
     child_await_error(&self->server.process, text);
 }
 
-outcome pod_finish(pod *self) {
+static outcome finish(pod *self, int status) {
     self->running = false;
     outcome result = child_finish(&self->server.process);
     wire_close(&self->backend);
-    outcome_expect(&result, 0);
+    outcome_expect(&result, status);
     return result;
+}
+
+void pod_kill(pod *self) {
+    child_signal(&self->server.process, SIGKILL);
+    outcome result = finish(self, 128 + SIGKILL);
+    outcome_free(&result);
+}
+
+outcome pod_finish(pod *self) {
+    return finish(self, 0);
 }
 
 void pod_expect_shutdown(pod *self, const char *logged) {

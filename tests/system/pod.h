@@ -24,6 +24,8 @@ void pod_start_ready(pod *self, const char *const arguments[]);
 
 void pod_await_log(const pod *self, const char *text);
 
+void pod_kill(pod *self);
+
 // Fails unless the server ends with status 0. Free the result.
 outcome pod_finish(pod *self);
 

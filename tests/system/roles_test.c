@@ -62,6 +62,7 @@ static const struct {
     {"getLoad", "", "b"},
     {"createWorld", "'builtinScene': 'empty'", "b"},
     {"destroyWorld", "", "b"},
+    {"saveWorld", "", "b"},
     {"step", "", "b"},
     {"pause", "", "b"},
     {"resume", "", "b"},

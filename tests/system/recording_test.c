@@ -1,0 +1,182 @@
+// Which worlds are recorded, how soon it reaches the disk, and how much room it may take.
+
+#include "depot.h"
+#include "tamper.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+
+#define BYTES "detent_recording_bytes"
+#define FAILURES "detent_storage_errors_total{kind=\"recording\"}"
+
+enum { KIB = 1024, QUOTA = 1024 * KIB };
+
+static void create(wire *backend, const char *world, const char *setting) {
+    wire_ask(backend, "'world': '%s', 'createWorld': {'builtinScene': 'empty', 'paused': true%s}", world,
+             setting);
+}
+
+static void a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart(void **state) {
+    depot *test = *state;
+    wire *backend = depot_start(test, NULL);
+    create(backend, "always", ", 'record': true");
+    create(backend, "never", ", 'record': false");
+    create(backend, "usual", "");
+    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
+    depot_restart(test, SIGTERM, ARGS("--record"));
+    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': true}");
+    depot_restart(test, SIGTERM, NULL);
+    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
+    depot_end(test, SIGTERM, 0);
+    assert_int_equal(depot_find(test, "recordings/always-*.detrec").count, 3);
+    assert_int_equal(depot_find(test, "recordings/usual-*.detrec").count, 1);
+    assert_int_equal(depot_find(test, "recordings/*").count, 4);
+}
+
+static void recording_needs_a_data_folder(void **state) {
+    stage *test = *state;
+    wire_refused(test->backend, "'createWorld': {'builtinScene': 'empty', 'record': true}", "wrongState",
+                 "createWorld.record");
+    outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0", "--record"), NULL);
+    outcome_expect(&result, 2);
+    assert_contains(result.err, "--record needs --data-dir");
+    outcome_free(&result);
+}
+
+// Returns how many records of the journal it takes to reach a tick, once the file has them.
+static size_t await_tick_on_disk(depot *test, const char *world, uint64_t tick) {
+    for (double bytes = 0;; depot_await_metric(test, BYTES, bytes + 1)) {
+        if ((bytes = depot_metric(test, BYTES)) == 0)
+            continue;
+        ProtobufCBinaryData file = depot_read(test, depot_recording(test, world));
+        record_place place;
+        for (size_t record = 2; tamper_locate(file, record, &place); record++) {
+            if (((pb_stretch *)tamper_decode(file, record, &pb_stretch_descriptor, &test->memory))
+                    ->end_tick >= tick)
+                return record - 1;
+        }
+    }
+}
+
+// The world is the clock, so a slow machine can only make the records more frequent.
+static void the_file_gains_a_record_for_each_second_and_has_all_of_a_paused_world(void **state) {
+    depot *test = *state;
+    enum { TICK_RATE = 60, SECONDS = 3 };
+    depot_start(test, ARGS("--record", "--checkpoint-interval", "3600", "--scene", "arena"));
+    assert_true(await_tick_on_disk(test, "arena", (uint64_t)SECONDS * TICK_RATE) > SECONDS);
+
+    wire *backend = stage_join(&test->stage, "arena", "");
+    wire_ask(backend, "'pause': {}");
+    const pb_reply *last = wire_ask(backend, "'step': {}");
+    await_tick_on_disk(test, "arena", last->tick);
+    outcome result = depot_replay(test, depot_recording(test, "arena"), ARGS("--hash"), 0);
+    assert_contains(result.out, last->stepped->state_hash);
+    assert_contains(result.err, "is unfinished");
+    outcome_free(&result);
+}
+
+// Adds about so many bytes to the journal.
+static void journal(wire *backend, const char *world, int bytes) {
+    enum { EACH = 4000 };
+    for (; bytes > 0; bytes -= EACH) {
+        wire_queue(backend, "'world': '%s', 'spawn': {'name': 'x', 'type': 'static', 'userData': '%0*d'}",
+                   world, EACH, 0);
+        wire_ask(backend, "'world': '%s', 'destroyBody': {'body': 'x'}", world);
+    }
+    wire_ask(backend, "'world': '%s', 'step': {}", world);
+}
+
+static void plant(depot *test, const char *path, size_t size, time_t written) {
+    depot_write(test, path, (ProtobufCBinaryData){size, arena_alloc(&test->memory, size)});
+    assert_int_equal(
+        utimensat(AT_FDCWD, depot_path(test, path), (struct timespec[]){{written, 0}, {written, 0}}, 0), 0);
+}
+
+static void the_quota_removes_the_oldest_finished_recordings_and_nothing_else(void **state) {
+    depot *test = *state;
+    depot_start(test, NULL);
+    plant(test, "recordings/a.detrec", (size_t)300 * KIB, 3000);
+    plant(test, "recordings/b.detrec", (size_t)300 * KIB, 1000);
+    plant(test, "recordings/c.detrec", (size_t)300 * KIB, 2000);
+    plant(test, "recordings/notes.txt", QUOTA, 1);
+    wire *backend = depot_restart(test, SIGTERM, ARGS("--record", "--record-quota", "1"));
+    assert_near(depot_metric(test, BYTES), 900 * KIB, 0);
+    create(backend, "yard", "");
+    journal(backend, "yard", 200 * KIB);
+    depot_end(test, SIGTERM, 0);
+
+    assert_contains(test->log, "b.detrec to stay within --record-quota");
+    path_list left = depot_find(test, "recordings/[a-n]*");
+    assert_int_equal(left.count, 3);
+    assert_int_equal(depot_find(test, "recordings/b.detrec").count, 0);
+    outcome result = depot_replay(test, depot_recording(test, "yard"), NULL, 0);
+    assert_string_equal(result.err, "");
+    outcome_free(&result);
+}
+
+// The world goes on, and what was written until then plays.
+static void expect_stopped(depot *test, const char *world, const char *logged) {
+    wire *backend = test->stage.backend;
+    child_await_error(&test->stage.server.process, logged);
+    assert_near(depot_metric(test, FAILURES), 1, 0);
+    wire_ask(backend, "'world': '%s', 'resume': {}", world);
+    wire *watcher = stage_join(&test->stage, world, "");
+    for (int left = 1000; wire_ask(backend, "'listWorlds': {}")->world_list->worlds[0]->recording; left--) {
+        require(left > 0, "the world is still listed as recording");
+        wire_await(watcher, "'snapshot': {}");
+    }
+    wire_await(watcher, "'snapshot': {'paused': false}");
+    outcome result = depot_replay(test, depot_recording(test, world), NULL, 0);
+    assert_contains(result.out, "\"tick\": 1,");
+    assert_contains(result.err, "is unfinished");
+    outcome_free(&result);
+}
+
+static void a_recording_that_fills_the_quota_stops_and_spares_those_that_run(void **state) {
+    depot *test = *state;
+    wire *backend = depot_start(test, ARGS("--record", "--record-quota", "1"));
+    create(backend, "quiet", "");
+    create(backend, "busy", "");
+    journal(backend, "busy", 1);
+    journal(backend, "busy", QUOTA);
+    expect_stopped(
+        test, "busy",
+        "the recording of world \"busy\" has stopped: the recordings of running worlds fill all 1 MiB");
+    depot_expect_worlds(test, "{'name': 'busy'}, {'name': 'quiet', 'recording': true}");
+    size_t sizes = depot_read(test, depot_recording(test, "busy")).len +
+                   depot_read(test, depot_recording(test, "quiet")).len;
+    assert_in_range(sizes, QUOTA / 2, QUOTA);
+}
+
+static void a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened(void **state) {
+    depot *test = *state;
+    enum { FULL_DISK = 4 * KIB };
+    wire *backend = depot_start(test, ARGS("--record"));
+    create(backend, "busy", "");
+    journal(backend, "busy", 0);
+    await_tick_on_disk(test, "busy", 1);
+    depot_limit_files(test, FULL_DISK);
+    journal(backend, "busy", 2 * FULL_DISK);
+    expect_stopped(test, "busy", "the recording of world \"busy\" has stopped: File too large");
+
+    wire_send(
+        backend,
+        "'world': 'late', 'createWorld': {'scene': {'bodies': [{'type': 'static', 'userData': '%0*d'}]}}",
+        FULL_DISK, 0);
+    depot_await_metric(test, FAILURES, 2);
+    assert_int_equal(depot_find(test, "recordings/*").count, 1);
+    assert_near(depot_metric(test, BYTES), FULL_DISK, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DEPOT_TEST(a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart),
+        STAGE_TEST(recording_needs_a_data_folder),
+        DEPOT_TEST(the_file_gains_a_record_for_each_second_and_has_all_of_a_paused_world),
+        DEPOT_TEST(the_quota_removes_the_oldest_finished_recordings_and_nothing_else),
+        DEPOT_TEST(a_recording_that_fills_the_quota_stops_and_spares_those_that_run),
+        DEPOT_TEST(a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
