@@ -216,8 +216,10 @@ physics_joint_id physics_joint_copy(physics_world *world, const physics_world *f
 physics_strain physics_joint_strain(const physics_world *world, physics_joint_id id) {
     b2Joint *native = world->joints[id.slot].native;
     if (!native->GetBodyA()->IsAwake() && !native->GetBodyB()->IsAwake())
-        return {}; // It may never have been solved.
+        return {};
     double impulse = vec2_length(widen(native->GetReactionForce(1))),
            twist = fabsf(native->GetReactionTorque(1));
+    if (std::isnan(impulse))
+        return {}; // Until a distance joint is first solved, its impulse is zero times unset memory.
     return {lesser(impulse / world->def.dt, FLT_MAX), lesser(twist / world->def.dt, FLT_MAX)};
 }

@@ -7,6 +7,17 @@
 
 enum { ROUNDS = 120 };
 
+// Box2D leaves some members of its objects unset. This takes the place of its b2Alloc_Default, so that a test
+// can choose what they hold. A float of all ones is NaN.
+enum { CLEAN = 0, DIRTY = 0xff };
+static int fresh_memory = CLEAN;
+
+__attribute__((visibility("default"))) void *box2d_allocate(int32_t size) __asm__("_Z15b2Alloc_Defaulti");
+
+void *box2d_allocate(int32_t size) {
+    return memset(alloc((size_t)size), fresh_memory, (size_t)size);
+}
+
 // What a tick came to.
 typedef struct {
     sim_hash hash;
@@ -58,11 +69,7 @@ static void meddle(sim *world, uint64_t *random) {
     arena_free(&memory);
 }
 
-static sim *start_from_a_save(sim *world, uint64_t *random) {
-    for (int round = 0; round < ROUNDS / 2; round++) {
-        meddle(world, random);
-        sim_step(world);
-    }
+static sim *restart(sim *world) {
     arena memory = {0};
     fault why;
     sim *restored = sim_restore(sim_save(world, &memory), &sim_default_limits, true, &why);
@@ -72,9 +79,18 @@ static sim *start_from_a_save(sim *world, uint64_t *random) {
     return restored;
 }
 
+static sim *start_from_a_save(sim *world, uint64_t *random) {
+    for (int round = 0; round < ROUNDS / 2; round++) {
+        meddle(world, random);
+        sim_step(world);
+    }
+    return restart(world);
+}
+
 static void assert_replays_as(const buffer *file, outcome_of_tick *expected, size_t ticks) {
     fault why;
     sim *world;
+    fresh_memory = DIRTY;
     replayer *reel = replayer_open(fmemopen(file->data, file->size, "r"), &world, &why);
     require(reel, "%s", fault_describe(&why).text);
     for (size_t i = 0; i < ticks; i++) {
@@ -89,6 +105,7 @@ static void assert_replays_as(const buffer *file, outcome_of_tick *expected, siz
     require(replayer_step(reel, &why) == REPLAY_ENDED, "%s", why.message);
     replayer_close(reel);
     sim_destroy(world);
+    fresh_memory = CLEAN;
 }
 
 // DETENT_SEEDS asks for a longer search.
@@ -119,6 +136,27 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
     require(faults > 0, "too tame: no world faulted");
 }
 
+// A bullet wakes its victim after the step's joints are solved, and a restored sleeper's never have been.
+static void a_joint_that_is_yet_to_be_solved_bears_nothing(void **state) {
+    (void)state;
+    sim *world = rig_world("{'bodies': [{'type': 'static', 'position': {'y': 3}}, {'name': 'sleeper', " SQUARE
+                           "}], 'joints': [{'bodyA': 1, 'bodyB': 2, 'distance': {}, 'breakForce': 1e9}]}");
+    rig_step(world, 60);
+    assert_true(rig_body(world, "sleeper").asleep);
+    world = restart(world);
+    memory_tape tape;
+    tape_begin(&tape, world);
+    rig_do(world, "{'spawn': {'bullet': true, 'position': {'x': -2}, 'velocity': {'x': 100}, " SQUARE "}}");
+    rig_step(world, 1);
+    assert_false(rig_body(world, "sleeper").asleep);
+    assert_int_equal(sim_joint_count(world), 1);
+    outcome_of_tick outcome = take_outcome(world);
+    buffer file = tape_end(&tape);
+    assert_replays_as(&file, &outcome, 1);
+    buffer_free(&file);
+    sim_destroy(world);
+}
+
 static void the_least_difference_is_found_on_its_own_tick(void **state) {
     (void)state;
     sim *world = rig_world("{'bodies': [{'velocity': {'x': 1}, " SQUARE "}]}"), *again;
@@ -142,6 +180,7 @@ static void the_least_difference_is_found_on_its_own_tick(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_runs_replay_with_the_same_states_and_events),
+        cmocka_unit_test(a_joint_that_is_yet_to_be_solved_bears_nothing),
         cmocka_unit_test(the_least_difference_is_found_on_its_own_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
