@@ -155,7 +155,7 @@ bool bodies_spawn_with(sim *world, const command *order, const body_extras *extr
         return fault_within(why, "limits");
     if (order->rehearsal)
         return true;
-    if (!capacity_check_body(world, source, why) ||
+    if (!capacity_check_body(world, order, why) ||
         (!order->trusted &&
          !capacity_check_pile(world, &draft, &def.state, def.mass.center, "position", why)))
         return false;

@@ -21,11 +21,13 @@ bool capacity_check_description(const sim *world, size_t more_bytes, fault *why)
                      "a world holds at most %d MiB of shapes and user data", MAX_DESCRIPTION_BYTES >> 20);
 }
 
-bool capacity_check_body(const sim *world, const pb_body *source, fault *why) {
+bool capacity_check_body(const sim *world, const command *order, fault *why) {
+    const pb_body *source = order->request;
     if (world->parts + world->shapes.parts > MAX_PARTS)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "shapes",
                          "a world holds at most %d circles, convex pieces and edges", MAX_PARTS);
-    return capacity_check_description(world, protobuf_c_message_get_packed_size(&source->base), why) &&
+    return (order->trusted ||
+            capacity_check_description(world, protobuf_c_message_get_packed_size(&source->base), why)) &&
            registry_can_add(&world->bodies, source->name, why) && check_spawn_rate(world, why);
 }
 

@@ -184,8 +184,9 @@ bool pendulums_set_amplitude(sim *world, const command *order, fault *why) {
     if (order->rehearsal)
         return check_ref(request->body, "body", why);
     pendulum *self = find(world, request->body, why);
-    if (!self || !check_pace(world, self, &(pendulum_clock){self->clock.frequency, request->amplitude},
-                             "amplitude", why))
+    if (!self || !registry_has_ids(&world->pendulums, why) ||
+        !check_pace(world, self, &(pendulum_clock){self->clock.frequency, request->amplitude}, "amplitude",
+                    why))
         return false;
     self->clock.amplitude = request->amplitude;
     registry_remove(&world->pendulums, &self->entity);

@@ -31,15 +31,21 @@ static size_t position(const registry *list, uint32_t id) {
     return low;
 }
 
+bool registry_has_ids(const registry *list, fault *why) {
+    return list->last_id < UINT32_MAX ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the world has used every id that a %s can have",
+                     list->noun);
+}
+
 bool registry_can_add(const registry *list, const char *name, fault *why) {
-    if (list->by_id.count + list->elsewhere >= list->limit || list->last_id == UINT32_MAX)
+    if (list->by_id.count + list->elsewhere >= list->limit)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
                          "the world has no room for another %s (the limit is %zu, from %s)", list->noun,
                          list->limit, list->flag);
     if (registry_named(list, name))
         return fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "name", "there is already a %s named \"%s\"",
                          list->noun, name);
-    return true;
+    return registry_has_ids(list, why);
 }
 
 void registry_add(registry *list, sim_entity *entity, const char *name) {

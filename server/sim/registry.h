@@ -19,6 +19,9 @@ typedef struct {
 // Whether there is room for one more, under this name.
 bool registry_can_add(const registry *list, const char *name, fault *why);
 
+// Whether an entity that is removed can be added again, under a new id.
+bool registry_has_ids(const registry *list, fault *why);
+
 // Gives the entity its id and a copy of the name.
 void registry_add(registry *list, sim_entity *entity, const char *name);
 

@@ -138,6 +138,15 @@ static bool restore_last_id(registry *list, uint32_t last_id, const char *path, 
     return true;
 }
 
+// Each stands for a contact, and can become an event.
+static bool check_overlaps(const restoration *job, fault *why) {
+    size_t count = job->saved->n_overlaps / 2;
+    return job->trusted || count <= job->world->limits.contacts ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "overlaps",
+                     "must be at most %u pairs (--max-contacts), got %zu", job->world->limits.contacts,
+                     count);
+}
+
 static void resume_physics(restoration *job) {
     const pb_saved_world *saved = job->saved;
     size_t count = saved->n_overlaps / 2;
@@ -156,7 +165,7 @@ static bool fill(restoration *job, fault *why) {
         return fault_invalid(why, "settings", "must hold no bodies");
     world->tick = saved->tick;
     world->paused = true; // The limit on spawns is for a running world.
-    bool filled = check_range((double)saved->tick, 0, LAST_TICK, "tick", why) &&
+    bool filled = check_range((double)saved->tick, 0, LAST_TICK, "tick", why) && check_overlaps(job, why) &&
                   restore_area(saved->player_area, world, why) &&
                   restore_each(job, "bodies", saved->n_bodies, restore_body, why) &&
                   restore_each(job, "joints", saved->n_joints, restore_joint, why) &&

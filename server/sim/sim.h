@@ -99,7 +99,7 @@ pb_saved_world *sim_save(const sim *world, arena *memory);
 
 // Returns a world that goes on plausibly, but not bit for bit: Box2D gives no way to read its solver's
 // memory. Two that are restored from one save do match. Returns NULL and the fault for a save that is not
-// valid, or unless it is `trusted`, has bodies piled as a scene may not.
+// valid, or unless it is `trusted`, is over a limit that a scene is held to but a live world can outgrow.
 sim *sim_restore(const pb_saved_world *saved, const sim_limits *limits, bool trusted, fault *why);
 
 // The journal

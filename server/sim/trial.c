@@ -165,6 +165,7 @@ sim *trial_create(sim *world, const pb_batch *batch) {
         copy_joint(trial, all.joints.items[i]);
     registry_stand_in(&trial->bodies, &world->bodies);
     registry_stand_in(&trial->joints, &world->joints);
+    registry_stand_in(&trial->pendulums, &world->pendulums);
     free(all.bodies.items);
     free(all.joints.items);
     return trial;

@@ -136,8 +136,21 @@ sim *sim_create_like(const sim *model);
 // Returns a world to be destroyed after use, in which the batch's commands fare as they would in this one.
 sim *trial_create(sim *world, const pb_batch *batch);
 
+// A command on its way through its handler.
+typedef struct {
+    const void *request; // the message in the ClientMessage's oneof
+    sim_origin origin;
+    bool rehearsal; // stop after the checks that do not depend on the state of the world
+    bool unheard;   // nobody will read the reply
+    pb_reply *reply;
+
+    // For a body that is being restored.
+    const physics_state *resumed; // in place of the state in its definition
+    bool trusted; // it may go over the limits that a live world can: on piles and descriptions
+} command;
+
 // Whether the world has room for a new body, whose shapes are in `world->shapes`, or a new joint.
-bool capacity_check_body(const sim *world, const pb_body *source, fault *why);
+bool capacity_check_body(const sim *world, const command *order, fault *why);
 bool capacity_check_joint(const sim *world, const char *name, fault *why);
 bool capacity_check_description(const sim *world, size_t more_bytes, fault *why);
 void capacity_count_spawn(sim *world);
@@ -151,19 +164,6 @@ void aftermath_of_step(sim *world);
 
 // How many ticks back a query can look.
 uint32_t query_history(uint32_t tick_rate);
-
-// A command on its way through its handler.
-typedef struct {
-    const void *request; // the message in the ClientMessage's oneof
-    sim_origin origin;
-    bool rehearsal; // stop after the checks that do not depend on the state of the world
-    bool unheard;   // nobody will read the reply
-    pb_reply *reply;
-
-    // For a body that is being restored.
-    const physics_state *resumed; // in place of the state in its definition
-    bool trusted;                 // it may lie in a pile, as a world can come to have one
-} command;
 
 // Finds the body that a command is about. A player's scheduled command may name one that has since been
 // replaced by another's.

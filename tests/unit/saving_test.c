@@ -277,6 +277,66 @@ static void a_pile_is_restored_only_from_a_trusted_save(void **state) {
     sim_destroy(world);
 }
 
+static void a_pendulum_is_not_changed_once_its_ids_have_run_out(void **state) {
+    (void)state;
+    sim *world =
+        rig_world("{" EARTH ", 'bodies': [{'position': {'y': -2}, " SQUARE
+                  "}, {'position': {'y': -4}, " SQUARE "}], 'pendulums': [{'body': 1}, {'body': 2}]}");
+    arena memory = {0};
+    fault why;
+    pb_saved_world *saved = sim_save(world, &memory);
+    saved->last_pendulum = UINT32_MAX - 1;
+    sim_destroy(world);
+    world = sim_restore(saved, &sim_default_limits, false, &why);
+    const char *change = "'setPendulumAmplitude': {'body': 1, 'amplitude': 0.2}";
+    assert_false(rig_try(world, &why, "{'batch': {'commands': [{%s}, {%s}]}}", change, change));
+    rig_do(world, "{%s}", change);
+    assert_false(rig_try(world, &why, "{%s}", change));
+    assert_contains(why.message, "every id that a pendulum can have");
+    assert_int_equal(sim_pendulum_at(world, 1)->id, UINT32_MAX);
+    arena_free(&memory);
+    sim_destroy(world);
+}
+
+// Each would come back as an event.
+static void a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can(void **state) {
+    (void)state;
+    sim *world =
+        rig_world("{'bodies': [{'type': 'static', 'shapes': [{'circle': {'radius': 9}, 'sensor': true}]},"
+                  " {" SQUARE "}, {'position': {'x': 3}, " SQUARE "}]}");
+    rig_step(world, 1);
+    arena memory = {0};
+    fault why;
+    const pb_saved_world *saved = sim_save(world, &memory);
+    sim_destroy(world);
+    sim_limits limits = sim_default_limits;
+    limits.contacts = 2;
+    world = sim_restore(saved, &limits, false, &why);
+    assert_non_null(world);
+    limits.contacts = 1;
+    assert_null(sim_restore(saved, &limits, false, &why));
+    assert_string_equal(why.path, "overlaps");
+    arena_free(&memory);
+    sim_destroy(world);
+}
+
+// The limit is checked against less than a description comes to, so a world can be a little over it.
+static void a_world_that_is_full_of_descriptions_comes_back(void **state) {
+    (void)state;
+    sim *world =
+        rig_world("{'bodies': [{'shapes': [{'circle': {'radius': 1}}, {'circle': {'radius': 1, 'center': "
+                  "{'x': 1, 'y': 1}}, 'density': 0}]}]}");
+    for (int size = 4096; size > 0; size /= 2) {
+        while (rig_try(world, &(fault){0}, "{'spawn': {'type': 'static', 'userData': '%*s'}}", size, ""))
+            sim_set_paused(world, true);
+    }
+    rig_do(world, "{'updateBody': {'body': 1, 'shape': 1, 'density': 1}}");
+    size_t bodies = sim_body_count(world);
+    world = restart(world);
+    assert_int_equal(sim_body_count(world), bodies);
+    sim_destroy(world);
+}
+
 // DETENT_SEEDS asks for a longer search.
 static void whatever_state_a_world_reaches_can_be_restored(void **state) {
     (void)state;
@@ -338,6 +398,9 @@ int main(void) {
         cmocka_unit_test(sleepers_sleep_on_and_nothing_that_touches_is_news),
         cmocka_unit_test(bounds_areas_and_strays_come_back),
         cmocka_unit_test(a_pile_is_restored_only_from_a_trusted_save),
+        cmocka_unit_test(a_pendulum_is_not_changed_once_its_ids_have_run_out),
+        cmocka_unit_test(a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can),
+        cmocka_unit_test(a_world_that_is_full_of_descriptions_comes_back),
         cmocka_unit_test(whatever_state_a_world_reaches_can_be_restored),
         cmocka_unit_test(any_damage_to_a_checkpoint_is_noticed_and_is_not_taken_for_a_later_format),
     };
