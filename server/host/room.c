@@ -42,6 +42,9 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     info->recording = self->shown.recording;
     info->restores = self->restores;
     info->restored_tick = self->restored_tick;
+    info->replay = self->reel != NULL;
+    if (self->shown.reel_ended)
+        info->replay_end = arena_copy(memory, self->reel_end.message, strlen(self->reel_end.message) + 1);
     return info;
 }
 

@@ -12,9 +12,14 @@ bool room_replay_step(room *self, fault *why) {
     if (status == REPLAY_STEPPED)
         return true;
     sim_set_paused(self->world, true);
-    log_write(status == REPLAY_DIFFERS || status == REPLAY_DAMAGED ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO,
-              "the recording %s", ending.message);
-    return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the recording %s", ending.message);
+    if (!self->shown.reel_ended) {
+        fault_set(&self->reel_end, PB_ERROR_CODE_WRONG_STATE, "step", "the recording %s", ending.message);
+        log_write(status == REPLAY_DIFFERS || status == REPLAY_DAMAGED ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO,
+                  "%s", self->reel_end.message);
+        self->shown.reel_ended = true;
+    }
+    *why = self->reel_end;
+    return false;
 }
 
 static bool refuse(fault *why) {

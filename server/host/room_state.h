@@ -39,12 +39,13 @@ struct room {
     uint64_t restored_tick;
     replayer *reel; // null unless it is a replay
     bool reel_started;
+    fault reel_end; // Other threads may read it once `shown.reel_ended` is set.
 
     // Copies for other threads to list.
     struct {
         atomic_uint_least64_t tick, skipped_ticks, late_inputs;
         atomic_uint bodies, seats, players, clients;
-        atomic_bool paused, recording;
+        atomic_bool paused, recording, reel_ended;
     } shown;
 };
 
