@@ -41,31 +41,31 @@ static bool convert_to_utf8(buffer *text, const char *encoding) {
     return whole;
 }
 
-bool document_open(document *file, const char *path, fault *why) {
+bool document_open_bytes(document *file, const char *path, size_t most, buffer *bytes, fault *why) {
     bool is_stdin = strcmp(path, "-") == 0;
     *file = (document){.name = is_stdin ? "standard input" : path};
     FILE *in = is_stdin ? stdin : fopen(path, "rb");
     if (!in)
         return fault_invalid(why, "", "%s", strerror(errno));
 
-    buffer text = {0};
-    while (!feof(in) && !ferror(in) && text.size <= MAX_FILE_SIZE)
-        text.size += fread(buffer_reserve(&text, READ_SIZE), 1, READ_SIZE, in);
-
-    const char *encoding = wide_encoding(&text);
-    bool ok = true;
-    if (ferror(in))
-        ok = fault_invalid(why, "", "%s", strerror(errno));
-    else if (text.size > MAX_FILE_SIZE)
-        ok = fault_invalid(why, "", "is larger than %d MiB", MAX_FILE_SIZE >> 20);
-    else if (encoding && !convert_to_utf8(&text, encoding))
-        ok = fault_invalid(why, "", "is neither UTF-8 nor UTF-16 text");
-    else
-        document_open_text(file, file->name, (const char *)text.data, text.size);
-
-    buffer_free(&text);
+    while (!feof(in) && !ferror(in) && bytes->size <= most)
+        bytes->size += fread(buffer_reserve(bytes, READ_SIZE), 1, READ_SIZE, in);
+    bool ok = (!ferror(in) || fault_invalid(why, "", "%s", strerror(errno))) &&
+              (bytes->size <= most || fault_invalid(why, "", "is larger than %zu MiB", most >> 20));
     if (!is_stdin)
         fclose(in);
+    return ok;
+}
+
+bool document_open(document *file, const char *path, fault *why) {
+    buffer text = {0};
+    bool ok = document_open_bytes(file, path, MAX_FILE_SIZE, &text, why);
+    const char *encoding = wide_encoding(&text);
+    if (ok && encoding && !convert_to_utf8(&text, encoding))
+        ok = fault_invalid(why, "", "is neither UTF-8 nor UTF-16 text");
+    if (ok)
+        document_open_text(file, file->name, (const char *)text.data, text.size);
+    buffer_free(&text);
     return ok;
 }
 

@@ -24,6 +24,10 @@ bool document_open(document *file, const char *path, fault *why);
 void document_open_text(document *file, const char *name, const char *text, size_t size);
 void document_close(document *file);
 
+// For a file that is not JSON: reads up to `most` bytes as they are. The document has only its name, for
+// document_describe. Free the bytes whatever the result.
+bool document_open_bytes(document *file, const char *path, size_t most, buffer *bytes, fault *why);
+
 bool document_at_end(document *file);
 
 // Read the next value, or the only one, as a message that lives in `memory`. On failure they

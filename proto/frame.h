@@ -8,6 +8,7 @@
 
 enum {
     FRAME_MAX_REQUEST = 4 << 20,   // bytes of one ClientMessage
+    FRAME_MAX_LOAD = 64 << 20,     // bytes of one that carries a checkpoint, if --max-frame is at its highest
     FRAME_MAX_RESPONSE = 64 << 20, // bytes of one ServerMessage
 };
 

@@ -11,6 +11,9 @@ typedef enum {
     ARG_WORLDS,
     ARG_SCENE,
     ARG_FILE,
+    ARG_DESTINATION,
+    ARG_CHECKPOINT,
+    ARG_NEW_NAME,
     ARG_DEFINITION,
     ARG_VEHICLE,
     ARG_BODY,
@@ -35,6 +38,8 @@ typedef enum {
 
     OPT_PAUSED,
     OPT_EMPTY_TIMEOUT,
+    OPT_RECORD,
+    OPT_NO_RECORD,
     OPT_COUNT,
     OPT_EVENT_COUNT,
     OPT_INTERVAL,
@@ -149,6 +154,7 @@ typedef struct {
     bool given[PARAMETER_COUNT];
     detent_route route;
     const char *server, *source; // `source` is a scene, a file or a definition.
+    const char *destination;     // a file to write
     double timeout, interval;    // s
     detent_ref ref;              // a body, a joint or a seat
     detent_ref other;            // the body to track, to follow or to move relative to

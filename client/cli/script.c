@@ -54,6 +54,23 @@ bool script_load_scene(script *source, const char *argument, fault *why) {
     return add_line(source, RAW_REQUEST(CREATE_WORLD, .create_world = create), why);
 }
 
+bool script_load_checkpoint(script *source, const char *argument, fault *why) {
+    source->field = "createWorld.checkpoint";
+    buffer bytes = {0};
+    bool ok = document_open_bytes(&source->file, argument, FRAME_MAX_LOAD, &bytes, why) &&
+              (bytes.size > 0 || fault_invalid(why, "", "is empty"));
+    if (ok) {
+        pb_create_world *create = message_create(&pb_create_world_descriptor, &source->memory);
+        create->source_case = PB_CREATE_WORLD_SOURCE_CHECKPOINT;
+        create->checkpoint =
+            (ProtobufCBinaryData){bytes.size, arena_copy(&source->memory, bytes.data, bytes.size)};
+        *ARRAY_PUSH(&source->lines) =
+            (script_line){.message = *RAW_REQUEST(CREATE_WORLD, .create_world = create)};
+    }
+    buffer_free(&bytes);
+    return ok;
+}
+
 bool script_load_body(script *source, const char *argument, fault *why) {
     source->field = "spawn";
     pb_body *body = read_text_or_file(source, argument, &pb_body_descriptor, why);
@@ -100,7 +117,7 @@ void script_free(script *source) {
 }
 
 bool script_is_at_fault(const script *source, const detent_error *error) {
-    return source->file.text.data && strncmp(error->path, source->field, strlen(source->field)) == 0;
+    return source->file.name && strncmp(error->path, source->field, strlen(source->field)) == 0;
 }
 
 document_report script_describe(script *source, size_t line, const detent_error *error) {

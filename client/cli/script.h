@@ -1,4 +1,4 @@
-// Requests that were read from a user's JSON, and the way back from a refusal to its place there.
+// Requests that were read from a user's files or JSON, and the way back from a refusal to its place there.
 
 #pragma once
 
@@ -23,6 +23,7 @@ typedef struct {
 typedef bool script_loader(script *source, const char *argument, fault *why);
 
 script_loader script_load_scene;                   // a file or a built-in scene's name, as a createWorld
+script_loader script_load_checkpoint;              // a file, as a createWorld
 script_loader script_load_body, script_load_joint; // JSON text or a file, as a spawn or a createJoint
 script_loader script_load_vehicle;                 // JSON text, a file or just a name, as a spawnVehicle
 script_loader script_load_commands;                // a file of any number of requests

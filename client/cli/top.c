@@ -6,6 +6,7 @@
 #include "stream.h"
 #include "verbs.h"
 #include "view.h"
+#include "worlds.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -110,7 +111,8 @@ static int by_interest(const void *left, const void *right) {
 static table tabulate(monitor *self, size_t most) {
     if (self->rows.count > 0)
         qsort(self->rows.items, self->rows.count, sizeof *self->rows.items, by_interest);
-    table grid = table_start("NAME,STATE,TICKS/S,HZ,SKIPPED,PLAYERS,CLIENTS,BODIES,TICK,WORKER");
+    table grid =
+        table_start("NAME,STATE,TICKS/S,HZ,SKIPPED,PLAYERS,CLIENTS,BODIES,TICK,WORKER,RESTORES,RECORDING");
     for (size_t i = 0; i < self->rows.count && i < most; i++) {
         const world_row *row = &self->rows.items[i];
         const pb_world_info *world = row->info;
@@ -121,9 +123,10 @@ static table tabulate(monitor *self, size_t most) {
         else
             table_number(&grid, 0, row->tick_hz);
         uint64_t numbers[] = {world->tick_rate, world->skipped_ticks, world->players, world->clients,
-                              world->bodies,    world->tick,          world->worker};
+                              world->bodies,    world->tick,          world->worker,  world->restores};
         for (size_t n = 0; n < COUNT_OF(numbers); n++)
             table_number(&grid, 0, (double)numbers[n]);
+        table_text(&grid, worlds_describe_recording(world));
     }
     return grid;
 }

@@ -6,6 +6,8 @@
 #define WORLD NEEDS(ARG_WORLD)
 #define BODY NEEDS(ARG_BODY)
 #define AT_TICK TAKES(OPT_AT_TICK)
+#define RECORDING TAKES(OPT_RECORD), TAKES(OPT_NO_RECORD)
+#define CREATE_OPTIONS TAKES(OPT_PAUSED), TAKES(OPT_EMPTY_TIMEOUT), RECORDING
 #define TARGET_OPTIONS TAKES(OPT_EXPIRE_AFTER), TAKES(OPT_WAIT), AT_TICK
 #define LINEAR_LIMITS TAKES(OPT_AXES), TAKES(OPT_MAX_SPEED), TAKES(OPT_MAX_ACCELERATION), TAKES(OPT_MAX_FORCE)
 #define ANGULAR_LIMITS                                                                                       \
@@ -28,10 +30,20 @@ const verb verbs[] = {
      .summary = "Follow the server's load and its worlds until Ctrl-C",
      .details = "A terminal shows a live table, with the worlds that are losing ticks first.",
      .examples = "top\ntop --interval 10 --count 6 --json"},
-    {"create", run_create, .uses = {WORLD, NEEDS(ARG_SCENE), TAKES(OPT_PAUSED), TAKES(OPT_EMPTY_TIMEOUT)},
+    {"create", run_create, .uses = {WORLD, NEEDS(ARG_SCENE), CREATE_OPTIONS},
      .summary = "Create a world from a scene",
      .examples = "create pit arena --empty-timeout 5m\ncreate test level1.json --paused",
-     .load = script_load_scene},
+     .check = check_create, .load = script_load_scene},
+    {"save", run_save, .uses = {WORLD, NEEDS(ARG_DESTINATION)},
+     .summary = "Write a world's checkpoint to a file",
+     .details = "The world runs on. The file holds its players' resume tokens, so only you can read it.",
+     .examples = "save arena arena.detsave", .check = check_save},
+    {"load", run_create, .uses = {NEEDS(ARG_CHECKPOINT), TAKES(ARG_NEW_NAME), CREATE_OPTIONS},
+     .summary = "Create a world from a checkpoint",
+     .details = "What the options leave out is as it was saved. To copy a world to another server:\n"
+                "detent save arena - | detent --server HOST:PORT load -",
+     .examples = "load arena.detsave\nload arena.detsave copy --paused", .check = check_load,
+     .load = script_load_checkpoint},
     {"destroy", run_destroy, .uses = {WORLD}, .summary = "Destroy a world", .examples = "destroy pit"},
     {"ping", run_ping, .uses = {TAKES(ARG_WORLD)},
      .summary = "Measure the round trip to the server or to a world", .examples = "ping\nping arena"},
@@ -214,7 +226,7 @@ const verb verbs[] = {
      .uses = {TAKES(OPT_SCENE), TAKES(OPT_WORLD), TAKES(OPT_WORLDS), TAKES(OPT_PLAYERS),
               TAKES(OPT_SPECTATORS), TAKES(OPT_BEHAVIOUR), TAKES(OPT_SEED), TAKES(OPT_RAMP),
               TAKES(OPT_WARMUP), TAKES(OPT_SECONDS), INTEREST, TAKES(OPT_PLAIN), THRESHOLDS,
-              TAKES(OPT_FIND_CAPACITY), TAKES(OPT_UP_TO)},
+              TAKES(OPT_FIND_CAPACITY), TAKES(OPT_UP_TO), RECORDING},
      .summary = "Load the server with players, and measure it",
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"

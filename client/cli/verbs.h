@@ -32,9 +32,12 @@ verb_runner run_impulse, run_teleport, run_definition, run_remove, run_remove_jo
 verb_runner run_add_pendulum, run_set_amplitude, run_remove_pendulum, run_explain;
 verb_runner run_add_vehicle, run_drive, run_shift, run_automatic, run_reset; // vehicles.c
 verb_runner run_players, run_give, run_kick, run_tell;                       // players.c
-verb_runner run_query, run_update, run_events, run_watch, run_top, run_telemetry, run_send, run_play,
-    run_token, run_bots;
+verb_runner run_save, run_query, run_update, run_events, run_watch, run_top, run_telemetry, run_send,
+    run_play, run_token, run_bots;
 
+bool check_create(const arguments *args, fault *why);
+bool check_save(const arguments *args, fault *why);
+bool check_load(const arguments *args, fault *why);
 bool check_teleport(const arguments *args, fault *why);
 bool check_query(const arguments *args, fault *why);
 bool check_update(const arguments *args, fault *why);

@@ -101,7 +101,10 @@ view_line view_gear(const detent_vehicle *vehicle) {
 
 view_line view_heading(const detent_client *client) {
     const detent_world *world = detent_world_of(client);
-    return view_line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s", world->name, world->tick,
+    view_line restore = world->restores > 0
+                            ? view_line_of(", restored at tick %" PRIu64, world->restored_tick)
+                            : (view_line){0};
+    return view_line_of("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s%s", world->name, world->tick,
                         world->paused ? " (paused)" : "", world->awake_count, world->body_count,
-                        detent_session_of(client)->address);
+                        detent_session_of(client)->address, restore.text);
 }

@@ -7,13 +7,19 @@
 #include "raw.h"
 #include "table.h"
 #include "verbs.h"
+#include "view.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *worlds_describe_recording(const pb_world_info *world) {
+    return world->replay ? "replay" : world->recording ? "yes" : "no";
+}
 
 exit_status run_worlds(job *work) {
-    const detent_message *reply = job_await(work, detent_list_worlds(work->client));
-    if (!reply)
+    if (!job_await(work, detent_list_worlds(work->client)))
         return EXIT_FAILED;
     const pb_reply *raw = raw_received(work->client)->reply;
     if (raw->result_case != PB_REPLY_RESULT_WORLD_LIST)
@@ -23,18 +29,32 @@ exit_status run_worlds(job *work) {
         return EXIT_OK;
     }
 
-    table grid = table_start("NAME,STATE,TICK,HZ,BODIES,SEATS,PLAYERS,CLIENTS,SKIPPED,WORKER");
-    for (size_t i = 0; i < reply->world_count; i++) {
-        const detent_world_info *world = &reply->worlds[i];
+    table grid =
+        table_start("NAME,STATE,TICK,HZ,BODIES,SEATS,PLAYERS,CLIENTS,SKIPPED,WORKER,RESTORES,RECORDING");
+    for (size_t i = 0; i < raw->world_list->n_worlds; i++) {
+        const pb_world_info *world = raw->world_list->worlds[i];
         table_text(&grid, world->name);
         table_text(&grid, world->paused ? "paused" : "running");
-        uint64_t numbers[] = {world->tick,    world->tick_rate, world->bodies,        world->seats,
-                              world->players, world->clients,   world->skipped_ticks, world->worker};
+        uint64_t numbers[] = {world->tick,          world->tick_rate, world->bodies,
+                              world->seats,         world->players,   world->clients,
+                              world->skipped_ticks, world->worker,    world->restores};
         for (size_t n = 0; n < COUNT_OF(numbers); n++)
             table_number(&grid, 0, (double)numbers[n]);
+        table_text(&grid, worlds_describe_recording(world));
     }
     table_print(&grid);
     return EXIT_OK;
+}
+
+bool check_create(const arguments *args, fault *why) {
+    return !args->given[OPT_RECORD] || !args->given[OPT_NO_RECORD] ||
+           fault_invalid(why, "", "give --record or --no-record, not both");
+}
+
+bool check_load(const arguments *args, fault *why) {
+    if (strcmp(args->source, "-") == 0 && isatty(STDIN_FILENO))
+        return fault_invalid(why, "", "standard input is a terminal; name a file, or pipe a checkpoint in");
+    return check_create(args, why);
 }
 
 const detent_message *worlds_create(job *work, const char *name, exit_status *status) {
@@ -42,6 +62,10 @@ const detent_message *worlds_create(job *work, const char *name, exit_status *st
     request.create_world->paused = work->args.given[OPT_PAUSED];
     SET_IF_NONZERO(request.create_world, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT,
                    work->args.empty_timeout);
+    if (work->args.given[OPT_RECORD] || work->args.given[OPT_NO_RECORD]) {
+        request.create_world->has_record_case = PB_CREATE_WORLD_HAS_RECORD;
+        request.create_world->record = work->args.given[OPT_RECORD];
+    }
     const detent_message *reply = detent_wait(
         work->client, raw_send(work->client, &request, &(detent_route){.world = name}), work->timeout_ms);
     if (reply && reply->world_count == 1)
@@ -68,8 +92,12 @@ exit_status run_create(job *work) {
     if (!reply)
         return status;
     const detent_world_info *world = reply->worlds;
-    return job_print(work, job_received_json(work), "created %s: %u bodies, %u seats, %u Hz%s", world->name,
-                     world->bodies, world->seats, world->tick_rate, world->paused ? ", paused" : "");
+    view_line deed = world->restores > 0
+                         ? view_line_of("loaded %s at tick %" PRIu64, world->name, world->restored_tick)
+                         : view_line_of("created %s", world->name);
+    return job_print(work, job_received_json(work), "%s: %u bodies, %u seats, %u Hz%s%s", deed.text,
+                     world->bodies, world->seats, world->tick_rate, world->paused ? ", paused" : "",
+                     world->recording ? ", recording" : "");
 }
 
 exit_status run_destroy(job *work) {

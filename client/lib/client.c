@@ -93,10 +93,21 @@ void detent_close(detent_client *client) {
     free(client);
 }
 
+// A frame that is too large for the server costs the connection. A checkpoint cannot be split, so it is left
+// to the server's --max-frame.
+static bool check_size(const pb_client_message *message, fault *why) {
+    bool loads = message->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD &&
+                 message->create_world->source_case == PB_CREATE_WORLD_SOURCE_CHECKPOINT;
+    size_t size = protobuf_c_message_get_packed_size(&message->base),
+           most = loads ? FRAME_MAX_LOAD : FRAME_MAX_REQUEST;
+    return size <= most || local_fault(why, DETENT_ERROR_FRAME_TOO_LARGE,
+                                       "the request takes %zu bytes; the most is %zu", size, most);
+}
+
 detent_request client_send(detent_client *client, pb_client_message *message) {
     message->seq = client->last_request == UINT32_MAX ? DETENT_HELLO + 1 : client->last_request + 1;
     fault why;
-    if (!connection_send(&client->link, &message->base, &why)) {
+    if (!check_size(message, &why) || !connection_send(&client->link, &message->base, &why)) {
         client_fail(client, &why);
         return 0;
     }

@@ -79,15 +79,12 @@ static void flush(connection *link) {
 }
 
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why) {
-    size_t size = protobuf_c_message_get_packed_size(message), unsent = link->out.size + link->unsealed.size;
+    size_t unsent = link->out.size + link->unsealed.size;
     if (link->closed) {
         *why = link->reason;
         return false;
     }
-    if (size > FRAME_MAX_REQUEST)
-        return local_fault(why, DETENT_ERROR_FRAME_TOO_LARGE, "the request takes %zu bytes; the most is %d",
-                           size, FRAME_MAX_REQUEST);
-    if (unsent + size > MAX_UNSENT)
+    if (unsent >= MAX_UNSENT)
         return local_fault(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
     frame_append(link->cipher ? &link->unsealed : &link->out, message);
     if (link->cipher)

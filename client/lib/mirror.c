@@ -57,6 +57,8 @@ void mirror_join(mirror *world, const pb_joined *joined) {
     view->tick_rate = info->tick_rate;
     view->snapshot_rate = info->snapshot_rate;
     view->gravity = definition_vec2(info->gravity);
+    view->restores = info->restores;
+    view->restored_tick = info->restored_tick;
     view->resume_token = alloc_string(joined->resume_token);
     view->player = player->id;
     mirror_follow_player(world, player);

@@ -66,7 +66,41 @@ static void notify_reconnected(recovery *self) {
     notify(self, DETENT_MESSAGE_RECONNECTED, message);
 }
 
+static void notify_restored(recovery *self, pb_world_info *world) {
+    pb_server_message *message = NEW(server_message);
+    message->kind_case = PB_SERVER_MESSAGE_KIND_REPLY;
+    message->reply = NEW(reply);
+    message->reply->tick = world->restored_tick;
+    message->reply->result_case = PB_REPLY_RESULT_JOINED;
+    message->reply->joined = NEW(joined);
+    message->reply->joined->world = world;
+    notify(self, DETENT_MESSAGE_WORLD_RESTORED, message);
+}
+
 // Restoring
+
+static void remember_world(detent_client *client) {
+    recovery *self = &client->comeback;
+    const detent_world *world = &client->world.view;
+    self->known.tick = world->tick;
+    self->known.restored_tick = world->restored_tick;
+    self->known.restores = world->restores;
+}
+
+// A world that goes on from the same checkpoint a second time has the same count, and only its tick tells.
+static bool was_restored(const recovery *self, const pb_world_info *now) {
+    return now->restores > 0 &&
+           (now->restores != self->known.restores || now->restored_tick != self->known.restored_tick ||
+            now->tick < self->known.tick);
+}
+
+static void take_joined(detent_client *client, const pb_joined *joined) {
+    recovery *self = &client->comeback;
+    self->resumed = joined->resumed;
+    if (was_restored(self, joined->world))
+        notify_restored(self, joined->world);
+    remember_world(client);
+}
 
 static void send_own(detent_client *client, pb_client_message *request) {
     if (client_send(client, request))
@@ -123,6 +157,13 @@ static void take_own_answer(detent_client *client, const pb_client_message *orde
                             const pb_server_message *answer) {
     recovery *self = &client->comeback;
     const pb_error *refusal = answer->kind_case == PB_SERVER_MESSAGE_KIND_ERROR ? answer->error : NULL;
+    // The body that its area follows may have gone meanwhile, which is no reason to lose the place.
+    bool joining = self->stage == RECOVERY_RESUMING || self->stage == RECOVERY_JOINING;
+    if (joining && refusal && refusal->code == PB_ERROR_CODE_UNKNOWN_BODY &&
+        standing_stop_following(&self->orders)) {
+        rejoin(client, self->stage);
+        return;
+    }
     if (self->stage == RECOVERY_RESUMING && refusal) {
         rejoin(client, RECOVERY_JOINING);
         return;
@@ -136,8 +177,9 @@ static void take_own_answer(detent_client *client, const pb_client_message *orde
     } else if (self->stage == RECOVERY_GREETING && self->orders.join) {
         rejoin(client, client->world.view.resume_token[0] ? RECOVERY_RESUMING : RECOVERY_JOINING);
     } else {
-        self->resumed = !refusal && answer->reply->result_case == PB_REPLY_RESULT_JOINED &&
-                        answer->reply->joined->resumed;
+        self->resumed = false;
+        if (!refusal && answer->reply->result_case == PB_REPLY_RESULT_JOINED)
+            take_joined(client, answer->reply->joined);
         resubscribe(client);
     }
 }
@@ -248,6 +290,8 @@ void recovery_advance(detent_client *client, double now) {
         fault last = *reason;
         fault_set(reason, last.code, "", "gave up reconnecting after %g s: %s", self->timeout, last.message);
     } else {
+        if (self->stage == RECOVERY_CONNECTED)
+            remember_world(client);
         lose(self, reason, now);
     }
 }

@@ -30,6 +30,10 @@ typedef struct {
     standing orders;
     size_t awaited; // subscriptions, while subscribing
     bool resumed;
+    struct {
+        uint64_t tick, restored_tick;
+        uint32_t restores;
+    } known;            // of the joined world, when the client was last in it
     fault join_refusal; // has no code unless the client was kept out of its world
     inbox notices;      // messages of the library's own making, for the caller
 } recovery;

@@ -40,12 +40,16 @@ detent_request detent_create_world(detent_client *client, const char *name,
     pb_create_world *create = NEW(create_world);
     create->paused = given.paused;
     SET_IF_NONZERO(create, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT, given.empty_timeout);
+    SET_IF_GIVEN(create, record, PB_CREATE_WORLD_HAS_RECORD, given.record);
     if (given.scene_json) {
         create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
         create->scene = parse(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
     } else if (given.builtin_scene) {
         create->source_case = PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE;
         create->builtin_scene = (char *)given.builtin_scene;
+    } else if (given.checkpoint.data) {
+        create->source_case = PB_CREATE_WORLD_SOURCE_CHECKPOINT;
+        create->checkpoint = (ProtobufCBinaryData){given.checkpoint.size, (uint8_t *)given.checkpoint.data};
     }
     bool parsed = !given.scene_json || create->scene;
     detent_request request =
@@ -56,6 +60,10 @@ detent_request detent_create_world(detent_client *client, const char *name,
 
 detent_request detent_destroy_world(detent_client *client, const char *world) {
     return client_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
+}
+
+detent_request detent_save_world(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(SAVE_WORLD, .save_world = NEW(save_world)));
 }
 
 typedef struct {

@@ -82,6 +82,15 @@ void standing_forget_world(standing *self, const char *world) {
     }
 }
 
+bool standing_stop_following(standing *self) {
+    pb_interest *interest = self->interest ? self->interest->set_interest : self->join->join->interest;
+    if (!interest || !interest->area || interest->area->anchor_case != PB_AREA_ANCHOR_FOLLOW)
+        return false;
+    protobuf_c_message_free_unpacked(&interest->area->base, NULL);
+    interest->area = NULL;
+    return true;
+}
+
 void standing_accept(standing *self, pb_client_message *copy, const detent_client *client) {
     const char *joined = detent_world_of(client)->name;
     if (!copy->world[0])

@@ -25,4 +25,7 @@ void standing_cancel(standing *self, const pb_client_message *subscription);
 // Cancels everything to do with a world. The name must not be an order's own.
 void standing_forget_world(standing *self, const char *world);
 
+// Drops the joined world's area if it follows a body, and returns whether it did.
+bool standing_stop_following(standing *self);
+
 void standing_free(standing *self);

@@ -60,7 +60,12 @@ static void set_worlds(translation *result, pb_world_info *const *worlds, size_t
                                                       .players = info->players,
                                                       .clients = info->clients,
                                                       .worker = info->worker,
-                                                      .late_inputs = info->late_inputs};
+                                                      .late_inputs = info->late_inputs,
+                                                      .restores = info->restores,
+                                                      .restored_tick = info->restored_tick,
+                                                      .recording = info->recording,
+                                                      .replay = info->replay,
+                                                      .replay_end = info->replay_end};
     }
     result->view.worlds = result->worlds.items;
     result->view.world_count = count;
@@ -143,6 +148,9 @@ static void translate_reply(translation *result, const pb_reply *reply) {
         break;
     case PB_REPLY_RESULT_PLAYER_LIST:
         translate_players(result, reply->player_list->players, reply->player_list->n_players);
+        break;
+    case PB_REPLY_RESULT_CHECKPOINT:
+        view->checkpoint = (detent_bytes){reply->checkpoint.data, reply->checkpoint.len};
         break;
     case PB_REPLY_RESULT_BATCH_RESULT:
         view->ids = (detent_ids){reply->batch_result->ids, reply->batch_result->n_ids};

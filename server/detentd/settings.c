@@ -88,7 +88,7 @@ static const setting table[] = {
      NUMBER(grace_ms, 15000, 0, 86400000)},
     {"--max-connections", "N", "connections", COUNT, NUMBER(max_connections, 65536, 1, 1 << 20)},
     {"--max-frame", "N", "bytes in a backend's frame", COUNT,
-     NUMBER(max_frame, FRAME_MAX_REQUEST, 1024, 64 << 20)},
+     NUMBER(max_frame, FRAME_MAX_REQUEST, 1024, FRAME_MAX_LOAD)},
     {"--max-player-frame", "N", "bytes in a hello, or anyone else's frame", COUNT,
      NUMBER(max_player_frame, 8192, 256, 1 << 20)},
     {"--max-rate", "N", "messages a second from a backend", COUNT, NUMBER(max_rate, 1000000, 1, UINT32_MAX)},

@@ -10,7 +10,8 @@ detent_test(usage_test LINK client_test_support)
 # These run a real server.
 foreach(name library_test control_test vehicle_test verbs_test control_verbs_test vehicle_verbs_test
              streams_test bots_test behaviours_test capacity_test examples_test backend_api_test
-             backend_verbs_test interpolation_test reconnect_test secure_test football_test top_test)
+             backend_verbs_test interpolation_test reconnect_test secure_test football_test top_test
+             restored_test save_test)
     detent_test(${name} THREADED LINK client_test_support)
 endforeach()
 

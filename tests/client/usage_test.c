@@ -38,7 +38,8 @@ static size_t run_examples(const char *address, const char *verb) {
     outcome_expect(&help, 0);
     size_t count = 0;
     for (char *rest = help.out, *line; (line = strsep(&rest, "\n"));) {
-        if (strncmp(line, "  detent ", 9) != 0 || strstr(line, ".json") || strstr(line, "--secret-file"))
+        if (strncmp(line, "  detent ", 9) != 0 || strstr(line, ".json") ||
+            strstr(line, "load arena.detsave") || strstr(line, "--secret-file"))
             continue;
         wordexp_t words;
         assert_int_equal(wordexp(line + 9, &words, WRDE_NOCMD), 0);
@@ -127,6 +128,13 @@ static void bad_usage_is_named_and_exits_with_2(void **state) {
         {ARGS("token", "--secret-file", "s", "--role", "unspecified"), "backend, player or spectator"},
         {ARGS("token", "--secret-file", "s", "--role", "backend", "--ttl", "0h"), "--ttl: must be a time"},
         {ARGS("token", "--secret-file", "/nonexistent", "--role", "backend"), "cannot read /nonexistent"},
+        {ARGS("create", "w", "arena", "--record", "--no-record"), "--record or --no-record, not both"},
+        {ARGS("bots", "--world", "w", "--record"), "takes no --record"},
+        {ARGS("save", "w"), "needs FILE"},
+        {ARGS("save", "w", ""), "FILE: must not be empty"},
+        {ARGS("load", "/nonexistent.detsave"), "/nonexistent.detsave: No such file"},
+        {ARGS("load", "-"), "standard input: is empty"},
+        {ARGS("load", "/dev/zero"), "/dev/zero: is larger than 64 MiB"},
         {ARGS("events"), "needs WORLD..."},
         {ARGS("events", "w", "--topics", "players,goals"), "or messages, got \"goals\""},
         {ARGS("kick", "w", "0"), "PLAYER: must be a whole number above zero"},

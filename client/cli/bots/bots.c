@@ -11,6 +11,9 @@ bool check_bots(const arguments *args, fault *why) {
     uint64_t per_world = (uint64_t)args->players + args->spectators;
     if (args->given[OPT_WORLD] && (args->given[OPT_SCENE] || args->given[OPT_WORLDS]))
         return fault_invalid(why, "--world", "joins a world that exists, so it takes no --scene or --worlds");
+    if (args->given[OPT_WORLD] && (args->given[OPT_RECORD] || args->given[OPT_NO_RECORD]))
+        return fault_invalid(why, "--world",
+                             "joins a world that exists, so it takes no --record or --no-record");
     if (per_world == 0)
         return fault_invalid(why, "--players", "must be above zero, unless there are --spectators");
     if (per_world > MAX_BOTS / args->worlds)
@@ -22,7 +25,7 @@ bool check_bots(const arguments *args, fault *why) {
         return fault_invalid(why, "--players", "must be above zero for --find-capacity to raise it");
     if (!mix_read(&(mix){0}, args->behaviour, why))
         return fault_within(why, "--behaviour");
-    return arguments_check_interest(args, why);
+    return check_create(args, why) && arguments_check_interest(args, why);
 }
 
 static void raise_descriptor_limit(void) {
@@ -31,6 +34,14 @@ static void raise_descriptor_limit(void) {
         limit.rlim_cur = limit.rlim_max;
         setrlimit(RLIMIT_NOFILE, &limit);
     }
+}
+
+// If the run is cut off from its worlds, as by a restart of a server that keeps them, they end by themselves.
+// Worlds with only spectators count as empty, so the timeout has to outlast the run.
+static double choose_empty_timeout(const arguments *args) {
+    const double slack = 300, longest = 1e6; // s
+    double seconds = args->ramp + args->timeout + args->warmup + args->seconds + slack;
+    return seconds <= longest ? seconds : 0;
 }
 
 static exit_status run_once(job *work) {
@@ -52,5 +63,6 @@ static exit_status run_once(job *work) {
 exit_status run_bots(job *work) {
     raise_descriptor_limit();
     swarm_defer_signals();
+    work->args.empty_timeout = choose_empty_timeout(&work->args);
     return work->args.given[OPT_FIND_CAPACITY] ? capacity_find(work) : run_once(work);
 }

@@ -37,6 +37,11 @@ typedef struct {
     size_t count;
 } detent_ids;
 
+typedef struct {
+    const void *data;
+    size_t size;
+} detent_bytes;
+
 // Where and when a command applies.
 typedef struct {
     const char *world; // Default: the one joined.

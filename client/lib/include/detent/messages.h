@@ -40,6 +40,9 @@ typedef enum {
     // The client is back in its world, with its interest and its subscriptions. If it is not back in its
     // world, the `error` says why.
     DETENT_MESSAGE_RECONNECTED,
+    // Comes before that if the joined world has meanwhile gone on from a checkpoint, which was made at
+    // `tick`. What the client saw after that tick is undone. The mirror already has the world as it now is.
+    DETENT_MESSAGE_WORLD_RESTORED,
 } detent_message_kind;
 
 typedef struct {
@@ -50,6 +53,11 @@ typedef struct {
     bool paused;
     uint32_t bodies, seats, players, clients, worker;
     uint64_t late_inputs;
+    uint32_t restores;      // How many times it has gone on from a checkpoint,
+    uint64_t restored_tick; // and the tick of the last.
+    bool recording;
+    bool replay;            // It shows a recording, and can only be watched, paused, resumed and stepped.
+    const char *replay_end; // For people: why the replay can go no further. Empty until then.
 } detent_world_info;
 
 // A field that does not apply is zero or NULL.
@@ -62,10 +70,11 @@ typedef struct {
     uint32_t body;             // The body that was spawned, or that this is about.
     uint32_t joint;            // The joint that was created, or that broke.
 
-    const detent_world_info *worlds; // Those listed, or the one created or joined.
+    const detent_world_info *worlds; // Those listed, or the one created, joined or restored.
     size_t world_count;
-    const char *state_hash; // After a step.
-    uint64_t server_time;   // After a ping: microseconds since 1970.
+    const char *state_hash;  // After a step.
+    uint64_t server_time;    // After a ping: microseconds since 1970.
+    detent_bytes checkpoint; // After a save: a .detsave file. It holds the players' resume tokens.
 
     const char *world;  // Where an event happened.
     uint64_t client_id; // Whose command caused an event.

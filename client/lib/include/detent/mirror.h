@@ -146,7 +146,9 @@ typedef struct {
     const char *name;
     uint32_t tick_rate, snapshot_rate; // Hz
     detent_vec2 gravity;
-    uint32_t seat; // The id of this client's own body, or 0.
+    uint32_t seat;          // The id of this client's own body, or 0.
+    uint32_t restores;      // How many times it has gone on from a checkpoint,
+    uint64_t restored_tick; // and the tick of the last.
 
     uint64_t tick;
     bool paused;

@@ -8,9 +8,11 @@ DETENT_BEGIN
 
 typedef struct {
     const char *scene_json;    // Give either the text of a scene file,
-    const char *builtin_scene; // or a name such as "arena".
+    const char *builtin_scene; // or a name such as "arena",
+    detent_bytes checkpoint;   // or what detent_save_world gave.
     bool paused;
     double empty_timeout; // s without players, after which the world is destroyed. Default: never.
+    const bool *record;   // Default: as the checkpoint says, or else as the server's --record does.
 } detent_create_options;
 
 // A rectangle. With neither `center` nor `follow`, it follows the player's seat.
@@ -40,10 +42,12 @@ typedef struct {
 
 detent_request detent_ping(detent_client *client, const char *world);
 detent_request detent_list_worlds(detent_client *client);
-// Without a name, the server picks one.
+// Without a name, a checkpoint's world has the one that it had, and for a scene the server picks one.
 detent_request detent_create_world(detent_client *client, const char *name,
                                    const detent_create_options *options);
 detent_request detent_destroy_world(detent_client *client, const char *world);
+// The reply has the `checkpoint`.
+detent_request detent_save_world(detent_client *client, const char *world);
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options);
 detent_request detent_leave(detent_client *client);
 detent_request detent_set_interest(detent_client *client, const detent_interest *interest);
