@@ -39,6 +39,7 @@ test('a player resumes with its place, interest, subscription and telemetry', as
     const { player, seat } = world;
     const log = [];
     client.on('state', (state, error) => log.push([state, error?.code]));
+    client.on('worldRestored', () => log.push('restored'));
     client.on('snapshot', ({ left }) => log.push(...left.map(({ name }) => name)));
 
     const outcome = await outage(async () => {

@@ -30,18 +30,45 @@ export function runDetent(...args) {
     return execFileSync(program('DETENT'), args, { encoding: 'utf8' }).trim();
 }
 
+export function startServer(t, ...options) {
+    return launch(t, ['--listen', '127.0.0.1:0', '--workers', '1', ...options]);
+}
+
+export function startReplay(t, recording) {
+    return launch(t, ['replay', recording, '--listen', '127.0.0.1:0']);
+}
+
+/**
+ * A server that makes checkpoints only as it starts and stops, so a crash takes its worlds back to its start.
+ * `restart` puts another on the same port and folder.
+ */
+export async function startDurableServer(t) {
+    let server;
+    t.after(() => server?.stop()); // before the folder goes
+    const folder = scratchFolder(t);
+    const options = ['--data-dir', folder, '--checkpoint-interval', '3600'];
+    const { address } = (server = await startServer(t, ...options));
+    const restart = async (signal) => {
+        await server.stop(signal);
+        server = await startServer(t, ...options, '--listen', address);
+    };
+    return { address, connect: server.connect, folder, restart };
+}
+
 /** `stop` fails the test unless the server exits cleanly, which under the sanitizers means with no leak. */
-export async function startServer(t, ...options) {
-    const child = spawn(program('DETENTD'), ['--listen', '127.0.0.1:0', '--workers', '1', ...options]);
+async function launch(t, args) {
+    const child = spawn(program('DETENTD'), args);
     let log = '';
+    let crashed = false;
     child.stderr.on('data', (text) => (log += text));
     const exited = once(child, 'close');
-    const stop = async () => {
-        child.kill();
+    const stop = async (signal) => {
+        crashed ||= signal === 'SIGKILL';
+        child.kill(signal);
         const [status] = await exited;
-        if (status !== 0) throw new Error(`detentd ended with status ${status}:\n${log}`);
+        if (status !== 0 && !crashed) throw new Error(`detentd ended with status ${status}:\n${log}`);
     };
-    t.after(stop);
+    t.after(() => stop());
 
     for await (const line of createInterface(child.stdout)) {
         const address = line.split(' ')[2];

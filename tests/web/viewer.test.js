@@ -1,10 +1,20 @@
 // The viewer, used with keys and a mouse. A client of the test's own reads the server's state.
 
 import assert from 'node:assert/strict';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before } from 'node:test';
-import { ball, runDetent, scratchFolder, startRelay, startServer, test, until } from './client-support.js';
+import {
+    ball,
+    runDetent,
+    scratchFolder,
+    startDurableServer,
+    startRelay,
+    startReplay,
+    startServer,
+    test,
+    until,
+} from './client-support.js';
 import {
     askUntil,
     dropFile,
@@ -284,4 +294,49 @@ test('dragging pans, the wheel zooms, and following keeps a body in the middle',
     const arrival = world.tick;
     await until(client, () => world.tick > arrival + 90);
     assert.equal(await isAt(0), true);
+});
+
+test('after a restart it says that the world was restored, and the seat plays on', async (t) => {
+    const server = await startDurableServer(t);
+    const client = await server.connect();
+    await client.request('createWorld', { scene: HERO, record: true }, { world: 'lab' });
+    const world = await client.join('lab');
+    const page = await openViewer(t, browser, server);
+    await shows(page, '#badge', 'recording');
+    await takeSeat(page);
+
+    await Promise.all([client.next('reconnected'), server.restart('SIGTERM')]);
+    const tick = `tick ${world.restoredTick.toLocaleString('en')}`;
+    await shows(page, '#toasts', `restored from its checkpoint at ${tick}.`);
+    await shows(page, '#tick', `restored at ${tick}`);
+    await page.keyboard.down('d');
+    await until(client, () => near(world.body('hero').velocity.x, 3));
+});
+
+test('a replay offers only what works, and says when it has ended', async (t) => {
+    const server = await startDurableServer(t);
+    const client = await server.connect();
+    const bodies = [...HERO.bodies, ball('left', { position: { x: -3 } }), ball('right', { position: { x: 3 } })];
+    const scene = { bodies, targetAngles: ['left', 'right'].map((body) => ({ body, angle: 1 })) };
+    await client.request('createWorld', { scene, paused: true, record: true }, { world: 'lab' });
+    await client.request('step', { ticks: 6000 }, { world: 'lab' });
+    await server.restart('SIGTERM'); // It finishes the recording.
+    const folder = join(server.folder, 'recordings');
+    const [longest] = readdirSync(folder).sort((a, b) => statSync(join(folder, b)).size - statSync(join(folder, a)).size);
+    const replay = await startReplay(t, join(folder, longest));
+
+    const page = await openViewer(t, browser, replay);
+    await shows(page, '#badge', 'replay');
+    await selectMiddle(page);
+    await page.locator('#tuning input').first().waitFor({ state: 'attached' });
+    await page.getByRole('button', { name: 'Pause' }).click();
+    await page.locator('#step:enabled').click();
+    const offered = '#seat:visible, #spawn:visible, #turn:visible, #tuning input:enabled';
+    assert.equal(await page.locator(`${offered}, #ending:visible, #toasts li`).count(), 0);
+
+    const remote = await replay.connect();
+    await assert.rejects(remote.request('step', { ticks: 6000 }, { world: 'lab' }), { code: 'wrongState' });
+    await shows(page, '#ending', 'The recording ends at tick 6000.');
+    await shows(page, '#tick', 'tick 6,000, paused');
+    assert.equal(await page.locator('#pause:enabled, #step:enabled, #toasts li').count(), 0);
 });

@@ -45,6 +45,9 @@ export class Client extends Emitter<ClientEvents> {
         event: (event) => {
             this.#announce(event);
         },
+        restored: (world) => {
+            this.emit('worldRestored', world);
+        },
     });
     #connection: Connection;
     #retry: ReturnType<typeof setTimeout> | undefined;

@@ -25,6 +25,11 @@ export interface ClientEvents extends WorldEvents {
     /** The error says why the connection was lost, or why it is closed. */
     state: [state: ConnectionState, error: DetentError | undefined];
     reconnected: [reconnection: Reconnection];
+    /**
+     * Comes before `reconnected` if the joined world has meanwhile gone on from a checkpoint. What the client saw
+     * after `restoredTick` is undone. The mirror already has the world as it now is.
+     */
+    worldRestored: [world: World];
     /** The world has taken a snapshot in. */
     snapshot: [changes: Changes, world: World];
     telemetry: [telemetry: Telemetry];

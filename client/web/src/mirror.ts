@@ -17,6 +17,9 @@ export class Mirror implements World {
     tickRate = 0;
     snapshotRate = 0;
     gravity!: Vec2;
+    restores = 0;
+    restoredTick = 0;
+    replay = false;
     tick = 0;
     paused = false;
     lastInput = 0;
@@ -59,6 +62,9 @@ export class Mirror implements World {
         this.tickRate = world.tickRate;
         this.snapshotRate = world.snapshotRate;
         this.gravity = world.gravity ?? { x: 0, y: 0 };
+        this.restores = world.restores;
+        this.restoredTick = world.restoredTick;
+        this.replay = world.replay;
         this.player = player;
         this.resumeToken = resumeToken;
         this.#playback = new Playback(world.tickRate, world.snapshotRate);

@@ -26,6 +26,7 @@ interface Results {
     ping: 'pong';
     listWorlds: 'worldList';
     createWorld: 'created';
+    saveWorld: 'checkpoint';
     join: 'joined';
     step: 'stepped';
     getLoad: 'load';

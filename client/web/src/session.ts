@@ -3,7 +3,7 @@
 import type { Connection } from './connection.js';
 import { DetentError } from './errors.js';
 import type { Reconnection } from './events.js';
-import type { Event, Joined, Reply, Snapshot } from './generated/schema.js';
+import type { Event, Joined, Reply, Snapshot, WorldInfo } from './generated/schema.js';
 import { Mirror } from './mirror.js';
 import type { Request } from './requests.js';
 import { StandingOrders } from './standing.js';
@@ -12,6 +12,12 @@ import type { Changes, World } from './world.js';
 export interface SessionListener {
     snapshot(changes: Changes, world: World): void;
     event(event: Event): void;
+    restored(world: World): void;
+}
+
+// A world that goes on from the same checkpoint a second time has the same count, and only its tick tells.
+function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo): boolean {
+    return restores > 0 && (restores !== known.restores || restoredTick !== known.restoredTick || tick < known.tick);
 }
 
 export class Session {
@@ -46,10 +52,13 @@ export class Session {
     }
 
     takeAnswer(request: Request, reply: Reply | undefined): void {
+        const [known, found] = [this.#restoring ? this.#mirror : undefined, reply?.joined?.world];
+        const restored = known && found && wasRestored(known, found);
         if (reply?.joined) this.#enter(reply.joined);
         if (reply && request.leave) this.#leave();
         if (reply && !this.#restoring) this.#orders.accept(request, this.#mirror);
         if (request.join) for (const { snapshot, time } of this.#held.splice(0)) this.#apply(snapshot, time);
+        if (restored) this.#listener.restored(known);
     }
 
     /** Brings a new connection to where the last one was. Throws if it ends first. */

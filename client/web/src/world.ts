@@ -49,6 +49,12 @@ export interface World {
     /** Hz. An interest can ask for fewer. */
     readonly snapshotRate: number;
     readonly gravity: Vec2;
+    /** How many times it has gone on from a checkpoint. */
+    readonly restores: number;
+    /** The tick that it last went on from. */
+    readonly restoredTick: number;
+    /** It shows a recording, and can only be watched, paused, resumed and stepped. */
+    readonly replay: boolean;
     /** Of the last snapshot. */
     readonly tick: number;
     readonly paused: boolean;

@@ -29,3 +29,12 @@ export function gearName(gear: number): string {
 export function words(name: string): string {
     return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
+
+export function tickName(tick: number): string {
+    return `tick ${tick.toLocaleString('en')}`;
+}
+
+/** Makes a sentence of one of the server's messages. */
+export function sentence(message: string): string {
+    return message && `${message.replace(/^./, (first) => first.toUpperCase())}.`;
+}

@@ -1,6 +1,7 @@
 // The viewer: puts the parts together, and runs a frame at a time.
 
 import { find, setText } from './dom.js';
+import { sentence } from './format.js';
 import { Workload } from './load.js';
 import { offerCreation } from './panels/creation.js';
 import { hangCurtain } from './panels/curtain.js';
@@ -38,6 +39,7 @@ function refreshText(): void {
     const { welcome } = session.client;
     setText(find('identity', HTMLElement), welcome ? `${welcome.serverVersion}, ${welcome.role}` : '');
     setText(find('vacant', HTMLElement), vacancy());
+    setText(find('ending', HTMLElement), sentence(session.replayEnd));
     stage.canvas.classList.toggle('aiming', pilot.aims);
     worlds.refresh();
     toolbar.refresh();

@@ -2,6 +2,7 @@
 
 import { Client, type Init, type Join, type Role, type World, type WorldInfo } from 'detent-client';
 import { addressedWorld, addressWorld, keepToken, takeToken } from './address.js';
+import { tickName } from './format.js';
 import { attempt, toast } from './panels/toasts.js';
 import { poll } from './poll.js';
 
@@ -47,6 +48,16 @@ export class Session {
 
     get role(): Role | undefined {
         return this.client.welcome?.role;
+    }
+
+    /** Whether the world takes commands at all, which a replay does not. */
+    get isChangeable(): boolean {
+        return this.world?.replay !== true;
+    }
+
+    /** Why the replay can go no further, or '' if it can or the world is none. */
+    get replayEnd(): string {
+        return this.listing?.replayEnd ?? '';
     }
 
     /** The id of the user's body, or 0. */
@@ -122,7 +133,9 @@ export class Session {
         client.on('state', () => {
             this.announce('status');
         });
-        client.on('snapshot', () => {
+        client.on('snapshot', (_, { replay, paused }) => {
+            // Only the list says whether a replay has paused for good. If this fails, the next poll will tell.
+            if (replay && paused && this.isConnected) this.list().catch(() => undefined);
             this.announce('snapshot');
         });
         client.on('inputRefused', ({ message }) => {
@@ -131,6 +144,9 @@ export class Session {
         client.on('reconnected', ({ resumed, error }) => {
             if (error && error.code !== 'unknownWorld') toast(error.message);
             if (!resumed) this.announce('entered');
+        });
+        client.on('worldRestored', ({ restoredTick }) => {
+            toast(`The world has been restored from its checkpoint at ${tickName(restoredTick)}.`, 'news');
         });
         client.on('worldFaulted', ({ message }) => {
             toast(`The world has paused after a fault: ${message}`);

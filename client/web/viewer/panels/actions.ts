@@ -35,7 +35,7 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
     return [
         {
             button: button('seat'),
-            isOffered: () => session.role !== 'spectator',
+            isOffered: () => session.role !== 'spectator' && session.isChangeable,
             isPossible: () => (session.listing?.seats ?? 0) > 0,
             label: () => (session.seat ? 'Leave the seat' : chosenSeat() ? 'Take this seat' : 'Take a seat'),
             run() {
@@ -47,7 +47,7 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
             button: button('pause'),
             key: 'p',
             isOffered: isBackend,
-            isPossible: () => true,
+            isPossible: () => !session.replayEnd,
             label: () => (isPaused() ? 'Resume' : 'Pause'),
             run() {
                 attempt(session.client.request(isPaused() ? 'resume' : 'pause'));
@@ -57,7 +57,7 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
             button: button('step'),
             key: '.',
             isOffered: isBackend,
-            isPossible: isPaused,
+            isPossible: () => isPaused() && !session.replayEnd,
             run() {
                 attempt(session.client.request('step'));
             },
@@ -65,7 +65,7 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
         {
             button: button('turn'),
             key: 't',
-            isOffered: () => isBackend() && furtherTurns(session, targets).length > 1,
+            isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets).length > 1,
             isPossible: () => true,
             run() {
                 attempt(session.client.request('batch', { commands: furtherTurns(session, targets) }));

@@ -1,6 +1,7 @@
 // Covers the page while there is no connection, and says why.
 
 import { find, setText } from '../dom.js';
+import { sentence } from '../format.js';
 import type { Session } from '../session.js';
 
 interface Notice {
@@ -10,7 +11,7 @@ interface Notice {
 }
 
 function noticeFor({ client: { state, error }, hasToken }: Session): Notice | undefined {
-    const reason = error ? `${error.message.replace(/^./, (first) => first.toUpperCase())}.` : '';
+    const reason = sentence(error?.message ?? '');
     if (state === 'connected') return undefined;
     if (state === 'connecting') return { state, title: 'Connecting', text: `To ${location.host}.` };
     if (state === 'reconnecting') return { state: 'lost', title: 'Lost the server', text: `${reason} Trying again.` };

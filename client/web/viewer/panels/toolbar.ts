@@ -1,7 +1,8 @@
 // The bar over the canvas.
 
-import type { Answer, Client } from 'detent-client';
+import type { Answer, Client, World } from 'detent-client';
 import { element, find, isSpokenFor, setText } from '../dom.js';
+import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
 import type { Session } from '../session.js';
 import type { Stage } from '../stage.js';
@@ -16,6 +17,11 @@ const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer
     Car: (client, position) =>
         client.request('spawnVehicle', { position, seat: true, view: client.world?.gravity.y ? 'side' : 'topDown' }),
 };
+
+function describeTime({ tick, paused, restores, restoredTick }: World): string {
+    const restore = restores > 0 ? `, restored at ${tickName(restoredTick)}` : '';
+    return `${tickName(tick)}${paused ? ', paused' : ''}${restore}`;
+}
 
 export class Toolbar {
     private readonly spawn = find('spawn', HTMLSelectElement);
@@ -50,12 +56,12 @@ export class Toolbar {
             action.button.disabled = !session.isLive || !action.isPossible();
             if (action.label) setText(action.button, action.label());
         }
-        this.spawn.hidden = session.role !== 'backend';
+        this.spawn.hidden = session.role !== 'backend' || !session.isChangeable;
         this.spawn.disabled = !session.isLive;
         find('follow', HTMLElement).ariaPressed = String(this.stage.followed !== 0);
         setText(find('title', HTMLElement), world?.name ?? '');
-        const tick = world ? `tick ${world.tick.toLocaleString('en')}${world.paused ? ', paused' : ''}` : '';
-        setText(find('tick', HTMLElement), tick);
+        setText(find('badge', HTMLElement), world?.replay ? 'replay' : session.listing?.recording ? 'recording' : '');
+        setText(find('tick', HTMLElement), world ? describeTime(world) : '');
     }
 
     private async spawnChosen(): Promise<void> {

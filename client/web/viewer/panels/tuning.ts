@@ -87,6 +87,6 @@ export function formsFor(body: WorldBody, session: Session, targets: Targets, pi
     if (go) forms.push(new Form('Target position', positionFields(given), go));
     if (!definition.fixedRotation && vehicle?.view !== 'side')
         forms.unshift(new Form('Target angle', angleFields(given), turn));
-    for (const { fieldset } of forms) fieldset.disabled = session.role === 'spectator';
+    for (const { fieldset } of forms) fieldset.disabled = session.role === 'spectator' || !session.isChangeable;
     return forms;
 }

@@ -23,10 +23,10 @@ class Row {
     }
 
     show(world: WorldInfo, isCurrent: boolean, busy: number | undefined): void {
-        const { players, seats, bodies, paused, worker } = world;
+        const { players, seats, bodies, paused, replay, worker } = world;
         this.button.ariaCurrent = String(isCurrent);
         setText(this.state, paused ? 'paused' : count(bodies, 'body', 'bodies'));
-        setText(this.people, seats > 0 ? `${players} of ${count(seats, 'player')}` : 'no seats');
+        setText(this.people, replay ? 'replay' : seats > 0 ? `${players} of ${count(seats, 'player')}` : 'no seats');
         setText(this.load, busy === undefined ? '' : `load ${fixed(100 * busy, 0)}%`);
         this.load.title = `Of worker ${worker}, with all its worlds`;
     }
