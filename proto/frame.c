@@ -1,7 +1,5 @@
 #include "frame.h"
 
-#include "message.h"
-
 enum { MAX_LENGTH_BYTES = 5 }; // enough for 32 bits
 
 frame_status frame_parse(const uint8_t *data, size_t size, size_t max_payload, frame *found) {
@@ -21,8 +19,9 @@ frame_status frame_parse(const uint8_t *data, size_t size, size_t max_payload, f
 }
 
 void frame_append(buffer *out, const ProtobufCMessage *message) {
-    frame_append_varint(out, protobuf_c_message_get_packed_size(message));
-    message_encode(out, message);
+    size_t size = protobuf_c_message_get_packed_size(message);
+    frame_append_varint(out, size);
+    out->size += protobuf_c_message_pack(message, buffer_reserve(out, size));
 }
 
 void frame_append_varint(buffer *out, uint64_t value) {

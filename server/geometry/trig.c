@@ -19,10 +19,10 @@ static double reduce(double angle, int *quarters) {
     return angle - count * QUARTER_HIGH - count * QUARTER_LOW;
 }
 
+// By a table, as no processor could predict a branch on this.
 static trig_pair turn(trig_pair p, int quarters) {
-    if (quarters & 1)
-        p = (trig_pair){p.cos, -p.sin};
-    return quarters & 2 ? (trig_pair){-p.sin, -p.cos} : p;
+    const double sines[] = {p.sin, p.cos, -p.sin, -p.cos};
+    return (trig_pair){sines[quarters & 3], sines[(quarters + 1) & 3]};
 }
 
 trig_pair trig_sincos(double angle) {

@@ -1,5 +1,5 @@
 detent_layer(physics
-    SOURCES assembly.cpp body.cpp burden.cpp drive.cpp footprint.cpp ground.cpp hindrance.cpp history.cpp joint.cpp
+    SOURCES assembly.cpp body.cpp burden.cpp digest.cpp drive.cpp footprint.cpp ground.cpp hindrance.cpp history.cpp joint.cpp
             query.cpp servo.cpp shape.cpp sines.c survey.cpp timer.cpp touch.cpp world.cpp
     PUBLIC geometry
     PRIVATE PkgConfig::box2d Threads::Threads)

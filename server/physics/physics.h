@@ -73,6 +73,9 @@ typedef struct {
 // then goes back to the state that it had before the step, and `culprits` names some bodies.
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits);
 
+// Of the state of every body that has a tag, as docs/formats.md defines it. Cheap enough for every step.
+uint32_t physics_world_digest(const physics_world *world);
+
 // Counts the shapes that can move and that cover a point, up to `enough`. It passes over the bodies whose
 // tags are in `except`, which is sorted.
 size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough, const uint32_t *except,

@@ -4,8 +4,6 @@
 
 #include "message.h"
 
-#include <string.h>
-
 uint64_t sim_changes(const sim *world) {
     return world->changes;
 }
@@ -45,32 +43,11 @@ void journal_note(sim *world, pb_journal_entry *entry, sim_origin origin) {
     world->observer.note(world->observer.context, entry);
 }
 
-static uint64_t mix(uint64_t hash, double first, double second) {
-    const float pair[] = {outward(first), outward(second)};
-    uint32_t words[2];
-    memcpy(words, pair, sizeof words);
-    hash = (hash ^ words[0] ^ (uint64_t)words[1] << 32) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 32;
-}
-
-// It is taken on every tick, which sim_state_hash is too slow for. docs/formats.md defines it.
-static uint32_t digest(const sim *world) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < sim_body_count(world); i++) {
-        const body *each = body_at(world, i);
-        const physics_state *state = each->state;
-        uint64_t hash = mix(each->entity.id, state->position.x, state->position.y);
-        hash = mix(hash, state->velocity.x, state->velocity.y);
-        sum += mix(hash, state->angle, state->angular_velocity);
-    }
-    return (uint32_t)sum;
-}
-
 void journal_note_step(sim *world, bool stepped) {
     pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
     if (stepped) {
         entry.kind_case = PB_JOURNAL_ENTRY_KIND_STEPPED;
-        entry.stepped = world->observer.note ? digest(world) : 0;
+        entry.stepped = world->observer.note ? physics_world_digest(world->physics) : 0;
     } else {
         entry.kind_case = PB_JOURNAL_ENTRY_KIND_FAULTED;
         entry.faulted = true;
@@ -81,9 +58,9 @@ void journal_note_step(sim *world, bool stepped) {
 static bool replay_step(sim *world, uint32_t recorded, fault *why) {
     if (!sim_step(world))
         return fault_invalid(why, "", "the world faulted, which it did not when it was recorded");
-    return digest(world) == recorded ||
-           fault_invalid(why, "", "the state's digest is %08x, and was recorded as %08x", digest(world),
-                         recorded);
+    uint32_t digest = physics_world_digest(world->physics);
+    return digest == recorded ||
+           fault_invalid(why, "", "the state's digest is %08x, and was recorded as %08x", digest, recorded);
 }
 
 static bool replay_entry(sim *world, const pb_journal_entry *entry, fault *why) {
