@@ -25,6 +25,7 @@ foreach(name data_folder recording restart)
 endforeach()
 detent_test(crash_test LINK depot)
 detent_test(replay_test LINK depot)
+target_compile_definitions(replay_test PRIVATE NM_PATH="${CMAKE_NM}")
 
 detent_layer(pod SOURCES pod.c sidecar.c PUBLIC stage PRIVATE ${HTTP_PARSER})
 detent_test(agones_test THREADED LINK pod)

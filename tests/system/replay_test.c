@@ -262,6 +262,24 @@ static void it_holds_with_fma_masked_on_either_side(void **state) {
     json_decref(plain);
 }
 
+// glibc picks each of these by processor. The test above can fail only on one that has FMA, and by luck.
+static void the_server_takes_no_function_from_libm_that_varies_by_processor(void **state) {
+    (void)state;
+    static const char *const varying[] = {"sin",  "cos",   "sincos", "tan",  "asin",  "acos",
+                                          "atan", "atan2", "exp",    "exp2", "expm1", "log",
+                                          "log2", "log1p", "pow",    "sinh", "tanh"};
+    outcome symbols = child_run(ARGS(NM_PATH, "--dynamic", "--without-symbol-versions", DETENTD_PATH), NULL);
+    outcome_expect(&symbols, 0);
+    assert_contains(symbols.out, " T sincosf\n"); // for Box2D, in place of glibc's
+    assert_contains(symbols.out, " U flock\n");   // which shows how an import is listed
+    for (size_t i = 0; i < 2 * COUNT_OF(varying); i++) {
+        char line[32];
+        snprintf(line, sizeof line, " U %s%s\n", varying[i / 2], i % 2 ? "f" : "");
+        require(!strstr(symbols.out, line), "detentd has%s", line);
+    }
+    outcome_free(&symbols);
+}
+
 // Returns how many lines it prints first.
 static size_t expect_complaint(depot *test, ProtobufCBinaryData file, int status, const char *complaint) {
     depot_write(test, "forged.detrec", file);
@@ -419,6 +437,7 @@ int main(void) {
         DEPOT_TEST(it_faults_where_the_world_did_and_goes_on),
         DEPOT_TEST(a_restored_world_replays_from_where_it_was_restored),
         DEPOT_TEST(it_holds_with_fma_masked_on_either_side),
+        cmocka_unit_test(the_server_takes_no_function_from_libm_that_varies_by_processor),
         DEPOT_TEST(it_names_the_first_tick_that_differs),
         DEPOT_TEST(a_file_that_is_cut_anywhere_plays_to_its_last_whole_record),
         DEPOT_TEST(damage_is_not_taken_for_a_crash_or_for_a_difference),
