@@ -38,6 +38,11 @@ void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_
     buffer_append(out, bytes, size);
 }
 
+void frame_append_message(buffer *out, uint32_t field, const ProtobufCMessage *message) {
+    frame_append_varint(out, field << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+    frame_append(out, message);
+}
+
 size_t frame_varint_size(uint64_t value) {
     size_t size = 1;
     while (value >>= 7)

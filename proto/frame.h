@@ -28,4 +28,5 @@ void frame_append(buffer *out, const ProtobufCMessage *message);
 // For building a message from parts that are already encoded.
 void frame_append_varint(buffer *out, uint64_t value);
 void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_t size);
+void frame_append_message(buffer *out, uint32_t field, const ProtobufCMessage *message);
 size_t frame_varint_size(uint64_t value);

@@ -75,6 +75,8 @@ bool sim_check(sim *world, const pb_client_message *message, fault *why) {
 static bool apply(sim *world, const pb_client_message *message, command order, fault *why) {
     if (!command_run(world, message, order, why))
         return false;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_EXPLAIN && !order.unheard)
+        return true; // It has changed nothing, and raised no event.
     pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
     entry.kind_case = PB_JOURNAL_ENTRY_KIND_APPLIED;
     entry.applied = (pb_client_message *)message;

@@ -11,11 +11,14 @@ enum {
     MOST_WAITING = 256 << 20, // bytes, for all worlds; more than that and the disk is not keeping up
 };
 
+enum { SEQ_TAG = 1 << 3, ENTRIES_FIELD = 1 }; // of ClientMessage, and of Stretch
+
 struct recorder {
     archive *into;
     char *name;
     sim *world;
-    buffer stretch; // an encoded Stretch, as far as it goes
+    buffer stretch;        // an encoded Stretch, as far as it goes
+    buffer entry, command; // scratch
     uint64_t flushed_at;
     atomic_bool stopped;
     tape recording; // the writer's
@@ -80,10 +83,24 @@ static void flush(recorder *self, bool last) {
     deliver(self, full, false, last);
 }
 
+// A ClientMessage is put together by hand, because protobuf-c would look at each of its fifty fields, twice.
+static void encode_command(buffer *out, const pb_client_message *command) {
+    frame_append_varint(out, SEQ_TAG);
+    frame_append_varint(out, command->seq);
+    frame_append_message(out, command->request_case, &command->input->base); // All are pointers in one union.
+}
+
 static void note(void *context, const pb_journal_entry *entry) {
     recorder *self = context;
-    frame_append_varint(&self->stretch, 1 << 3 | 2); // the tag of Stretch.entries
-    frame_append(&self->stretch, &entry->base);
+    pb_journal_entry rest = *entry;
+    self->entry.size = self->command.size = 0;
+    if (entry->kind_case == PB_JOURNAL_ENTRY_KIND_APPLIED) {
+        encode_command(&self->command, entry->applied);
+        frame_append_field(&self->entry, entry->kind_case, self->command.data, self->command.size);
+        rest.kind_case = PB_JOURNAL_ENTRY_KIND_NOT_SET;
+    }
+    message_encode(&self->entry, &rest.base);
+    frame_append_field(&self->stretch, ENTRIES_FIELD, self->entry.data, self->entry.size);
     if (self->stretch.size >= FLUSH_AFTER_BYTES)
         flush(self, false);
 }
@@ -113,5 +130,7 @@ bool recorder_is_running(const recorder *self) {
 
 void recorder_finish(recorder *self) {
     sim_observe(self->world, (sim_observer){0});
+    buffer_free(&self->entry);
+    buffer_free(&self->command);
     flush(self, true);
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #define FIXTURES SOURCE_DIR "/tests/fixtures/"
-#define FINAL_HASH "b345a526f56b98fa"
+#define FINAL_HASH "a3ed7ecce542616f"
 
 static uint32_t body_at(wire *backend, double x, double y) {
     const pb_hits *hits = wire_ask(backend, "'query': {'point': {'x': %g, 'y': %g}}", x, y)->hits;
@@ -30,7 +30,7 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
     wire_open(&client, server.port, 0);
     wire_greet(&client);
 
-    wire_send(&client, "'world': 'fixture', 'join': {'resumeToken': '4e25ec33f50ba866dd00ae7eddd3f6e0'}");
+    wire_send(&client, "'world': 'fixture', 'join': {'resumeToken': '9d5553cd6000a6b92395df12350a97d0'}");
     const pb_snapshot *first = wire_expect(&client, "'snapshot': {'tick': 120, 'paused': true}")->snapshot;
     assert_matches(first, "'ids': [1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]");
     assert_matches(first->added_bodies[1],
