@@ -5,6 +5,8 @@
 
 #include "feed.h"
 
+#include "sorted.h"
+
 #define NEAR 8.0 // m, at which nearness counts for half
 #define FAST 5.0 // m/s, likewise
 
@@ -17,9 +19,8 @@ static double importance(const replica *body, const vec2 *focus) {
 
 static int most_urgent_first(const void *a, const void *b) {
     const candidate *first = a, *second = b;
-    if (first->urgency != second->urgency)
-        return first->urgency > second->urgency ? -1 : 1;
-    return first->body->id < second->body->id ? -1 : 1;
+    return first->urgency != second->urgency ? ORDER_OF(second->urgency, first->urgency)
+                                             : ORDER_OF(first->body->id, second->body->id);
 }
 
 static double cost_of(const feed *self, const replica *body) {
@@ -42,11 +43,9 @@ void budget_trim(feed *self) {
             *ARRAY_PUSH(&shop->candidates) = (candidate){body->urgency, body};
         }
     }
-    if (shop->candidates.count == 0)
-        return;
 
     // The first always goes, and the last may overshoot, which later snapshots pay for.
-    qsort(shop->candidates.items, shop->candidates.count, sizeof *shop->candidates.items, most_urgent_first);
+    ARRAY_SORT(&shop->candidates, most_urgent_first);
     for (size_t i = 0; i < shop->candidates.count && (i == 0 || room > 0); i++) {
         replica *body = shop->candidates.items[i].body;
         room -= cost_of(self, body);

@@ -3,6 +3,7 @@
 #include "frame.h"
 #include "message.h"
 #include "prefetch.h"
+#include "sorted.h"
 
 #include <string.h>
 
@@ -68,15 +69,13 @@ void feed_destroy(feed *self) {
 }
 
 static int compare_with_id(const void *id, const void *item) {
-    uint32_t wanted = *(const uint32_t *)id, found = ((const replica *)item)->id;
-    return (wanted > found) - (wanted < found);
+    return ORDER_OF(*(const uint32_t *)id, ((const replica *)item)->id);
 }
 
 const replica *feed_find(const feed *self, uint32_t id) {
-    const replica *found = self->bodies.count ? bsearch(&id, self->bodies.items, self->bodies.count,
-                                                        sizeof *found, compare_with_id)
-                                              : NULL;
-    return found && found->known ? found : NULL;
+    size_t index;
+    bool known = ARRAY_SEARCH(&self->bodies, &id, compare_with_id, &index) && self->bodies.items[index].known;
+    return known ? &self->bodies.items[index] : NULL;
 }
 
 static void drop(workshop *shop, replica *body) {

@@ -1,5 +1,7 @@
 #include "interest.h"
 
+#include "sorted.h"
+
 enum { MIN_BUDGET = 1000, MAX_BUDGET = 100000000 }; // bytes a second
 
 bool interest_read(const sim *world, const pb_interest *source, bool player, uint32_t seat, interest *out,
@@ -63,8 +65,7 @@ static void note(void *found, uint32_t id, bool inside) {
 }
 
 static int compare_ids(const void *a, const void *b) {
-    uint32_t first = ((const sighting *)a)->id, second = ((const sighting *)b)->id;
-    return (first > second) - (first < second);
+    return ORDER_OF(((const sighting *)a)->id, ((const sighting *)b)->id);
 }
 
 void interest_survey(interest *self, const sim *world, sighting_list *found) {
@@ -79,7 +80,7 @@ void interest_survey(interest *self, const sim *world, sighting_list *found) {
     if (found->count == 0)
         return;
 
-    qsort(found->items, found->count, sizeof *found->items, compare_ids);
+    ARRAY_SORT(found, compare_ids);
     sighting *last = found->items;
     for (const sighting *each = last + 1; each < found->items + found->count; each++) {
         if (each->id == last->id)

@@ -3,6 +3,7 @@
 #include "feed.h"
 
 #include "frame.h"
+#include "sorted.h"
 
 static void collect_joints(const feed *self, const replica *body) {
     uint32_t other;
@@ -28,11 +29,6 @@ static const struct {
     [LINK_PENDULUMS] = {sim_pendulum_count, sim_pendulum_at, collect_pendulum, FIELD_ADDED_PENDULUMS},
 };
 
-static int compare_ids(const void *a, const void *b) {
-    uint32_t first = (*(const sim_entity *const *)a)->id, second = (*(const sim_entity *const *)b)->id;
-    return (first > second) - (first < second);
-}
-
 // Leaves those that the readers should have in the workshop, by rising id.
 static void collect(const feed *self, int kind) {
     workshop *shop = self->shop;
@@ -47,8 +43,7 @@ static void collect(const feed *self, int kind) {
         if (self->bodies.items[i].known)
             kinds[kind].collect(self, &self->bodies.items[i]);
     }
-    if (shop->links.count > 0)
-        qsort(shop->links.items, shop->links.count, sizeof *shop->links.items, compare_ids);
+    ARRAY_SORT(&shop->links, sim_entity_order);
 }
 
 static void write_kind(feed *self, int kind, bool keyframe, buffer *out) {

@@ -253,19 +253,11 @@ bool joints_reinstate(sim *world, const pb_joint_info *info, const pb_saved_join
     return make(world, info->joint, def, a, b, why);
 }
 
-static void unlist(joint_list *list, const joint *self) {
-    size_t index = --list->count;
-    while (list->items[index] != self)
-        index--;
-    memmove(list->items + index, list->items + index + 1, (list->count - index) * sizeof *list->items);
-}
-
 static void destroy(sim *world, joint *self) {
     physics_joint_destroy(world->physics, self->handle);
-    unlist(&self->a->attached, self);
-    unlist(&self->b->attached, self);
-    if (isfinite(self->break_force) || isfinite(self->break_torque))
-        unlist(&world->breakable, self);
+    UNLIST(&self->a->attached, self);
+    UNLIST(&self->b->attached, self);
+    UNLIST(&world->breakable, self);
     LIST_REMOVE(self, link);
     registry_remove(&world->joints, &self->entity);
     free(self);

@@ -92,9 +92,7 @@ static bool is_ignored(const pb_query *query, const sim_entity *entity) {
 
 static int compare_distances(const void *left, const void *right) {
     const physics_hit *a = left, *b = right;
-    if (a->fraction != b->fraction)
-        return a->fraction < b->fraction ? -1 : 1;
-    return a->tag < b->tag ? -1 : a->tag > b->tag;
+    return a->fraction != b->fraction ? ORDER_OF(a->fraction, b->fraction) : ORDER_OF(a->tag, b->tag);
 }
 
 static pb_hit *describe(const sim_entity *entity, const physics_hit *found, const convex *shape,

@@ -1,6 +1,7 @@
 #include "registry.h"
 
 #include "checks.h"
+#include "sorted.h"
 #include "spelling.h"
 
 #include <search.h>
@@ -8,6 +9,17 @@
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const sim_entity *)a)->name, ((const sim_entity *)b)->name);
+}
+
+// It may be a pointer to a body or a joint, which C lets only memcpy read as another type.
+static uint32_t id_behind(const void *pointer) {
+    const sim_entity *entity;
+    memcpy(&entity, pointer, sizeof(const sim_entity *));
+    return entity->id;
+}
+
+int sim_entity_order(const void *a, const void *b) {
+    return ORDER_OF(id_behind(a), id_behind(b));
 }
 
 sim_entity *registry_named(const registry *list, const char *name) {
@@ -81,8 +93,7 @@ static void release(registry *list, sim_entity *entity) {
 
 void registry_remove(registry *list, sim_entity *entity) {
     size_t index = position(list, entity->id);
-    sim_entity **items = list->by_id.items;
-    memmove(items + index, items + index + 1, (--list->by_id.count - index) * sizeof *items);
+    ARRAY_REMOVE(&list->by_id, index);
     release(list, entity);
 }
 

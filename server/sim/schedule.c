@@ -2,8 +2,7 @@
 
 #include "bounds.h"
 #include "message.h"
-
-#include <string.h>
+#include "sorted.h"
 
 static size_t cost(size_t message_size) {
     return sizeof(scheduled) + message_size;
@@ -39,30 +38,17 @@ static scheduled heap_pop(schedule *queue) {
     return first;
 }
 
-// Returns the index of the first share whose client is not below this one.
-static size_t share_position(const schedule *queue, uint64_t client) {
-    size_t low = 0, high = queue->shares.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (queue->shares.items[middle].client < client)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static int compare_with_share(const void *client, const void *share) {
+    return ORDER_OF(*(const uint64_t *)client, ((const schedule_share *)share)->client);
 }
 
 static bool take_share(schedule *queue, uint64_t client, size_t size, fault *why) {
     if (size > MAX_PLAYER_COMMAND)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
                          "a player may schedule commands of at most %d bytes", MAX_PLAYER_COMMAND);
-    size_t index = share_position(queue, client);
-    if (index == queue->shares.count || queue->shares.items[index].client != client) {
-        ARRAY_RESERVE(&queue->shares, queue->shares.count + 1);
-        schedule_share *place = queue->shares.items + index;
-        memmove(place + 1, place, (queue->shares.count++ - index) * sizeof *place);
-        *place = (schedule_share){.client = client};
-    }
+    size_t index;
+    if (!ARRAY_SEARCH(&queue->shares, &client, compare_with_share, &index))
+        *ARRAY_INSERT(&queue->shares, index) = (schedule_share){.client = client};
     if (queue->shares.items[index].count == MAX_PLAYER_SCHEDULED)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
                          "a player may have at most %d scheduled commands", MAX_PLAYER_SCHEDULED);
@@ -71,12 +57,11 @@ static bool take_share(schedule *queue, uint64_t client, size_t size, fault *why
 }
 
 static void return_share(schedule *queue, const scheduled *entry) {
-    if (!entry->origin.owned)
-        return;
-    size_t index = share_position(queue, entry->origin.client);
-    schedule_share *place = queue->shares.items + index;
-    if (--place->count == 0)
-        memmove(place, place + 1, (--queue->shares.count - index) * sizeof *place);
+    size_t index;
+    if (entry->origin.owned &&
+        ARRAY_SEARCH(&queue->shares, &entry->origin.client, compare_with_share, &index) &&
+        --queue->shares.items[index].count == 0)
+        ARRAY_REMOVE(&queue->shares, index);
 }
 
 bool schedule_add(schedule *queue, const pb_client_message *command, sim_origin origin, size_t limit,
@@ -112,7 +97,7 @@ static int compare(const void *a, const void *b) {
 }
 
 scheduled *schedule_list(const schedule *queue) {
-    scheduled *list = alloc((queue->heap.count + 1) * sizeof *list);
+    scheduled *list = alloc(queue->heap.count * sizeof *list);
     for (size_t i = 0; i < queue->heap.count; i++)
         list[i] = queue->heap.items[i];
     qsort(list, queue->heap.count, sizeof *list, compare);

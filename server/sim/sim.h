@@ -155,6 +155,9 @@ typedef struct {
     uint64_t revision;  // the world's, when the description last changed; 0 if it never has
 } sim_entity;
 
+// Compares by id, for sorting and searching an array of pointers to them.
+int sim_entity_order(const void *a, const void *b);
+
 // As clients see it.
 typedef struct {
     float x, y, angle, velocity_x, velocity_y, angular_velocity;

@@ -37,19 +37,13 @@ void steer_enlist(sim *world, body *self) {
     if (self->listed)
         return;
     self->listed = true;
-    body **place = ARRAY_PUSH(&world->steered);
-    for (; place > world->steered.items && place[-1]->entity.id > self->entity.id; place--)
-        *place = place[-1];
-    *place = self;
+    size_t place;
+    ARRAY_SEARCH(&world->steered, &self, sim_entity_order, &place);
+    *ARRAY_INSERT(&world->steered, place) = self;
 }
 
 void steer_forget_body(sim *world, const body *self) {
-    size_t kept = 0;
-    for (size_t i = 0; self->listed && i < world->steered.count; i++) {
-        if (world->steered.items[i] != self)
-            world->steered.items[kept++] = world->steered.items[i];
-    }
-    world->steered.count -= self->listed;
+    UNLIST(&world->steered, self);
 }
 
 // Steering a free body is so little work that waiting for memory would be a tenth of it.

@@ -7,8 +7,7 @@
 #include "world.h"
 
 #include "message.h"
-
-#include <string.h>
+#include "sorted.h"
 
 // What is to be copied. Each is marked with the trial's number.
 typedef struct {
@@ -88,11 +87,6 @@ static void include_welded(cast *all) {
     }
 }
 
-static int compare_ids(const void *left, const void *right) {
-    const sim_entity *a = *(sim_entity *const *)left, *b = *(sim_entity *const *)right;
-    return a->id < b->id ? -1 : a->id > b->id;
-}
-
 static void copy_pendulum(sim *trial, body *bob, const pendulum *model) {
     pendulum *self = bob->pendulum = alloc(sizeof *self);
     *self = *model;
@@ -117,7 +111,8 @@ static void copy_body(sim *trial, const body *model) {
     buffer_append(&self->entity.description, model->entity.description.data, model->entity.description.size);
     *ARRAY_PUSH(&trial->copied) = self->entity.id;
     if (model->car) {
-        self->car = memcpy(alloc(sizeof *self->car), model->car, sizeof *self->car);
+        self->car = alloc(sizeof *self->car);
+        *self->car = *model->car;
         *ARRAY_PUSH(&trial->cars) = self;
     }
     if (model->pendulum)
@@ -134,11 +129,6 @@ static void copy_joint(sim *trial, const joint *model) {
     joints_attach(self, a, b);
 }
 
-static void sort_by_id(void *entities, size_t count) {
-    if (count > 1)
-        qsort(entities, count, sizeof(sim_entity *), compare_ids);
-}
-
 sim *trial_create(sim *world, const pb_batch *batch) {
     world->trials++;
     cast all = {.world = world};
@@ -149,8 +139,8 @@ sim *trial_create(sim *world, const pb_batch *batch) {
     }
     if (swings)
         include_welded(&all);
-    sort_by_id(all.bodies.items, all.bodies.count);
-    sort_by_id(all.joints.items, all.joints.count);
+    ARRAY_SORT(&all.bodies, sim_entity_order);
+    ARRAY_SORT(&all.joints, sim_entity_order);
 
     sim *trial = sim_create_like(world);
     trial->original = world;

@@ -94,12 +94,7 @@ bool vehicles_reinstate(sim *world, const command *order, const pb_body_info *in
 void vehicles_forget_body(sim *world, body *self) {
     if (!self->car)
         return;
-    size_t kept = 0;
-    for (size_t i = 0; i < world->cars.count; i++) {
-        if (world->cars.items[i] != self)
-            world->cars.items[kept++] = world->cars.items[i];
-    }
-    world->cars.count = kept;
+    UNLIST(&world->cars, self);
     free(self->car);
 }
 

@@ -11,12 +11,21 @@
 #include "registry.h"
 #include "schedule.h"
 #include "shapes.h"
+#include "sorted.h"
 #include "targets.h"
 #include "vehicles.h"
 
 #include <sys/queue.h>
 
 typedef ARRAY(struct joint *) joint_list;
+
+// Takes a body or a joint out of an array of them by rising id, if it is there.
+#define UNLIST(list, member)                                                                                 \
+    do {                                                                                                     \
+        size_t place;                                                                                        \
+        if (ARRAY_SEARCH(list, &(member), sim_entity_order, &place))                                         \
+            ARRAY_REMOVE(list, place);                                                                       \
+    } while (0)
 
 typedef struct body {
     sim_entity entity; // first, so that the registry's pointer is the body's
