@@ -7,7 +7,8 @@
 
 static void collect_joints(const feed *self, const replica *body) {
     uint32_t other;
-    for (const sim_entity *joint = NULL; (joint = sim_body_next_joint(body->entity, joint, &other));) {
+    size_t cursor = 0;
+    for (const sim_entity *joint; (joint = sim_body_next_joint(body->entity, &cursor, &other));) {
         if (feed_find(self, other))
             *ARRAY_PUSH(&self->shop->links) = joint;
     }

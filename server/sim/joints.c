@@ -176,7 +176,6 @@ void joints_attach(joint *self, body *a, body *b) {
     self->b = b;
     *ARRAY_PUSH(&a->attached) = self;
     *ARRAY_PUSH(&b->attached) = self;
-    LIST_INSERT_HEAD(a->type == PHYSICS_DYNAMIC ? &a->joints : &b->joints, self, link);
 }
 
 static bool read_joint(draft *out, const sim *world, const pb_joint *source, fault *why) {
@@ -258,7 +257,6 @@ static void destroy(sim *world, joint *self) {
     UNLIST(&self->a->attached, self);
     UNLIST(&self->b->attached, self);
     UNLIST(&world->breakable, self);
-    LIST_REMOVE(self, link);
     registry_remove(&world->joints, &self->entity);
     free(self);
 }

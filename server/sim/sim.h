@@ -199,9 +199,9 @@ bool sim_read_area(const sim *world, const pb_area *source, sim_area *area, faul
 void sim_survey(const sim *world, box2 inner, box2 outer,
                 void (*visit)(void *context, uint32_t id, bool inside), void *context);
 
-// Walks the joints that are filed under a body, from a `previous` of NULL to a result of NULL, and gives
+// Walks the joints that are filed under a body, from a `cursor` of zero to a result of NULL, and gives
 // the id of each one's other body. Every joint is filed under one of its two, and never a static one.
-const sim_entity *sim_body_next_joint(const sim_entity *entity, const sim_entity *previous, uint32_t *other);
+const sim_entity *sim_body_next_joint(const sim_entity *entity, size_t *cursor, uint32_t *other);
 const sim_entity *sim_body_pendulum(const sim_entity *entity); // or NULL
 
 size_t sim_joint_count(const sim *world);

@@ -70,12 +70,21 @@ size_t sim_seat_count(const sim *world) {
     return world->seats;
 }
 
-const sim_entity *sim_body_next_joint(const sim_entity *entity, const sim_entity *previous, uint32_t *other) {
+// Every joint has such a body: a dynamic one, or one that was until it became a driven bob.
+static bool files_joints(const body *self) {
+    return self->type == PHYSICS_DYNAMIC || self->pendulum;
+}
+
+const sim_entity *sim_body_next_joint(const sim_entity *entity, size_t *cursor, uint32_t *other) {
     const body *self = (const body *)entity;
-    const joint *next = previous ? LIST_NEXT((const joint *)previous, link) : LIST_FIRST(&self->joints);
-    if (next)
-        *other = (next->a == self ? next->b : next->a)->entity.id;
-    return (const sim_entity *)next;
+    while (files_joints(self) && *cursor < self->attached.count) {
+        const joint *next = self->attached.items[(*cursor)++];
+        if (next->a == self || !files_joints(next->a)) {
+            *other = (next->a == self ? next->b : next->a)->entity.id;
+            return &next->entity;
+        }
+    }
+    return NULL;
 }
 
 const sim_entity *sim_body_pendulum(const sim_entity *entity) {

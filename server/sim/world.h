@@ -15,8 +15,6 @@
 #include "targets.h"
 #include "vehicles.h"
 
-#include <sys/queue.h>
-
 typedef ARRAY(struct joint *) joint_list;
 
 // Takes a body or a joint out of an array of them by rising id, if it is there.
@@ -33,7 +31,6 @@ typedef struct body {
     vec2 core;                             // a point in its first shape, in its own coordinates
     uint64_t trial;                        // the last that copied it
     joint_list attached;                   // by rising id
-    LIST_HEAD(, joint) joints;             // that are filed under it
     size_t followers;                      // targets that have it as their reference
     motion_limits own_linear, own_angular; // zero where the body has none
     uint32_t last_input;
@@ -61,7 +58,6 @@ typedef struct joint {
     bool is_weld;
     double break_force, break_torque; // infinite if it has none
     uint64_t trial;                   // the last that copied it
-    LIST_ENTRY(joint) link;
 } joint;
 
 struct sim {
