@@ -17,6 +17,10 @@ void buffer_append(buffer *bytes, const void *data, size_t size) {
     bytes->size += size;
 }
 
+void buffer_append_text(buffer *bytes, const char *text) {
+    buffer_append(bytes, text, strlen(text));
+}
+
 void buffer_consume(buffer *bytes, size_t size) {
     bytes->size -= size;
     if (size > 0 && bytes->size > 0)

@@ -14,6 +14,7 @@ typedef struct {
 uint8_t *buffer_reserve(buffer *bytes, size_t size);
 
 void buffer_append(buffer *bytes, const void *data, size_t size);
+void buffer_append_text(buffer *bytes, const char *text); // without its NUL
 
 // Removes the first `size` bytes.
 void buffer_consume(buffer *bytes, size_t size);

@@ -1,5 +1,6 @@
 #include "compact.h"
 
+#include "alloc.h"
 #include "message.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ static const struct {
     unsigned rate_order, pose_order;
 } modes[] = {{true, 0, 0}, {false, 0, 0}, {false, 5, 2}, {true, 4, 1}};
 
-enum { MODES = sizeof modes / sizeof *modes, SLEEP_TOGGLE = MODES };
+enum { MODES = COUNT_OF(modes), SLEEP_TOGGLE = MODES };
 
 static bool within(int64_t value, int64_t lowest, int64_t highest) {
     return value >= lowest && value <= highest;

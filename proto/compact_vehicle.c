@@ -1,5 +1,7 @@
 #include "compact.h"
 
+#include "alloc.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -26,10 +28,7 @@ static const gauge wheel_gauges[] = {
     {offsetof(pb_wheel_pose, roll), ANGLE, true},     {offsetof(pb_wheel_pose, grounded), FLAG, false},
 };
 
-enum {
-    OWN = sizeof vehicle_gauges / sizeof *vehicle_gauges,
-    PER_WHEEL = sizeof wheel_gauges / sizeof *wheel_gauges,
-};
+enum { OWN = COUNT_OF(vehicle_gauges), PER_WHEEL = COUNT_OF(wheel_gauges) };
 
 _Static_assert(OWN + PER_WHEEL * COMPACT_WHEELS == COMPACT_VEHICLE_VALUES, "one value for each gauge");
 

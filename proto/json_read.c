@@ -1,5 +1,6 @@
 #include "json_map.h"
 
+#include "alloc.h"
 #include "base64.h"
 #include "message.h"
 #include "spelling.h"
@@ -33,7 +34,7 @@ static bool as_number(json_t *json, double *number) {
         *number = json_number_value(json);
         return json_is_number(json);
     }
-    for (size_t i = 0; i < sizeof specials / sizeof *specials; i++) {
+    for (size_t i = 0; i < COUNT_OF(specials); i++) {
         *number = specials[i].value;
         if (strcmp(json_string_value(json), specials[i].text) == 0)
             return true;
@@ -109,8 +110,7 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
     case PROTOBUF_C_TYPE_STRING:
         if (!json_is_string(json))
             return mismatch(json, "a string", why);
-        size_t size = json_string_length(json) + 1;
-        *(char **)value = memcpy(arena_alloc(memory, size), json_string_value(json), size);
+        *(char **)value = arena_copy(memory, json_string_value(json), json_string_length(json) + 1);
         return true;
     case PROTOBUF_C_TYPE_BYTES:
         return read_bytes(json, value, memory, why);

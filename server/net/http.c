@@ -99,10 +99,6 @@ http_status http_parse(const uint8_t *data, size_t size, http_request *request) 
     return state.complete && parser.http_errno == HPE_OK ? HTTP_COMPLETE : HTTP_MALFORMED;
 }
 
-static void append_text(buffer *out, const char *text) {
-    buffer_append(out, text, strlen(text));
-}
-
 void http_write_head(buffer *out, const char *status, const char *type, size_t size,
                      const char *more_headers) {
     char text[256];
@@ -110,9 +106,9 @@ void http_write_head(buffer *out, const char *status, const char *type, size_t s
              "HTTP/1.1 %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\nConnection: close\r\n"
              "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n",
              status, type, size);
-    append_text(out, text);
-    append_text(out, more_headers);
-    append_text(out, "\r\n");
+    buffer_append_text(out, text);
+    buffer_append_text(out, more_headers);
+    buffer_append_text(out, "\r\n");
 }
 
 bool http_write_upgrade(buffer *out, const http_request *request) {
@@ -126,9 +122,10 @@ bool http_write_upgrade(buffer *out, const http_request *request) {
     char proof[HTTP_MAX_VALUE + 64]; // RFC 6455 gives the suffix.
     snprintf(proof, sizeof proof, "%s258EAFA5-E914-47DA-95CA-C5AB0DC85B11", request->websocket_key);
     SHA1((const uint8_t *)proof, strlen(proof), digest);
-    append_text(out, "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                     "Sec-WebSocket-Accept: ");
+    buffer_append_text(out,
+                       "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                       "Sec-WebSocket-Accept: ");
     base64_encode(out, digest, sizeof digest);
-    append_text(out, "\r\n\r\n");
+    buffer_append_text(out, "\r\n\r\n");
     return true;
 }

@@ -141,7 +141,7 @@ static void write_request(buffer *out, const http_call *call, const endpoint *pe
              endpoint_describe(peer).text, strlen(body));
     const char *parts[] = {call->method, " ", call->path, rest, body};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        buffer_append(out, parts[i], strlen(parts[i]));
+        buffer_append_text(out, parts[i]);
 }
 
 void http_call_start(http_call *self, loop *home, const endpoint *peer, uint64_t timeout_ms) {

@@ -5,11 +5,6 @@
 namespace physics {
 namespace {
 
-bool is_solid(b2Contact *contact) {
-    return contact->IsTouching() && !contact->GetFixtureA()->IsSensor() &&
-           !contact->GetFixtureB()->IsSensor();
-}
-
 struct Resistance {
     double force, torque;
 };

@@ -143,6 +143,14 @@ inline bool is_servo(const b2Joint *joint) {
     return joint->GetType() == e_frictionJoint;
 }
 
+inline bool senses(const b2Contact *contact) {
+    return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
+}
+
+inline bool is_solid(const b2Contact *contact) {
+    return contact->IsTouching() && !senses(contact);
+}
+
 // Records by slot, from 1. A freed slot is null until it is reused.
 template <typename Record>
 class Slots {

@@ -153,7 +153,6 @@ void keep_nearest(std::vector<physics_hit> &hits) {
 }
 
 } // namespace
-
 } // namespace physics
 
 using namespace physics;

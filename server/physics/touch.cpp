@@ -11,14 +11,10 @@
 namespace physics {
 namespace {
 
-bool senses(const b2Contact *contact) {
-    return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
-}
-
 // Either body's list has them all, and one of the lists may be very long.
 int count_touching(b2Body *a, b2Body *b) {
     auto counts = [](const b2ContactEdge *edge, const b2Body *other) {
-        return edge->other == other && edge->contact->IsTouching() && !senses(edge->contact);
+        return edge->other == other && is_solid(edge->contact);
     };
     int from_a = 0, from_b = 0;
     const b2ContactEdge *of_a = a->GetContactList(), *of_b = b->GetContactList();

@@ -16,9 +16,10 @@
 #define MAX_DAMPING 1e4 // 1/s
 #define MAX_GRAVITY 1e4 // m/s²
 #define MAX_GRAVITY_SCALE 100.0
-#define MIN_PENDULUM_LENGTH 0.01 // m
-#define MAX_ANGLE 1e9            // rad; a double still wraps well here
-#define MIN_AREA_SIDE 0.1        // m
+#define MIN_PENDULUM_LENGTH 0.01  // m
+#define MIN_PENDULUM_GRAVITY 1e-3 // m/s²
+#define MAX_ANGLE 1e9             // rad; a double still wraps well here
+#define MIN_AREA_SIDE 0.1         // m
 #define MAX_AREA_SIDE 1e5
 #define MIN_LIMIT 1e-9 // any limit of speed, acceleration or effort
 #define MAX_LIMIT 1e15

@@ -1,4 +1,5 @@
-// Checks of single values. Each returns false, and a fault at `path`, for a bad one.
+// Single values, into messages and out of them. Each check returns false, and a fault at `path`, for a bad
+// one.
 
 #pragma once
 
@@ -22,6 +23,13 @@ static inline pb_vec2 *vec2_in(arena *memory, vec2 v) {
     pb_vec2 *message = arena_alloc(memory, sizeof *message);
     *message = vec2_to_message(vec2_add(v, vec2_of(0, 0))); // -0 + 0 is 0.
     return message;
+}
+
+static inline pb_ref ref_to_id(uint32_t id) {
+    pb_ref ref = PB_REF_INIT;
+    ref.by_case = PB_REF_BY_ID;
+    ref.id = id;
+    return ref;
 }
 
 bool check_range(double value, double lowest, double highest, const char *path, fault *why);

@@ -5,7 +5,6 @@
 #include "checks.h"
 #include "message.h"
 
-#define MIN_GRAVITY 1e-3 // m/s²
 #define MIN_TICKS_PER_PERIOD 8
 
 static bool check_amplitude(double amplitude, fault *why) {
@@ -45,9 +44,9 @@ static bool read_gravity(const sim *world, const pb_pendulum *source, const phys
         load->mass > 0 ? load->gravity : vec2_of(world->settings.gravity_x, world->settings.gravity_y);
     double strength = vec2_length(gravity);
     out->g = PB_GET(source, g, strength);
-    if (out->g < MIN_GRAVITY)
+    if (out->g < MIN_PENDULUM_GRAVITY)
         return fault_invalid(why, "g", "is required, as no gravity acts on the bob");
-    vec2 along = strength >= MIN_GRAVITY ? vec2_scale(gravity, 1 / strength) : vec2_of(0, -1);
+    vec2 along = strength >= MIN_PENDULUM_GRAVITY ? vec2_scale(gravity, 1 / strength) : vec2_of(0, -1);
     return check_direction(source->down, along, &out->down, "down", why);
 }
 
@@ -138,7 +137,7 @@ bool pendulums_create(sim *world, const command *order, fault *why) {
     pendulum draft = {.mode = source->mode, .anchor = vec2_from(source->anchor)};
     if (!check_vec2(source->anchor, MAX_COORDINATE, "anchor", why) ||
         !check_amplitude(PB_GET(source, amplitude, 0), why) ||
-        !check_range(PB_GET(source, g, 1), MIN_GRAVITY, MAX_GRAVITY, "g", why) ||
+        !check_range(PB_GET(source, g, 1), MIN_PENDULUM_GRAVITY, MAX_GRAVITY, "g", why) ||
         !check_angle(PB_GET(source, phase, 0), "phase", why) ||
         !check_direction(source->down, draft.down, &draft.down, "down", why))
         return false;

@@ -98,9 +98,8 @@ static int compare_distances(const void *left, const void *right) {
 static pb_hit *describe(const sim_entity *entity, const physics_hit *found, const convex *shape,
                         arena *memory) {
     pb_hit *hit = message_create(&pb_hit_descriptor, memory);
-    size_t name_size = strlen(entity->name) + 1;
     hit->body = entity->id;
-    hit->name = memcpy(arena_alloc(memory, name_size), entity->name, name_size);
+    hit->name = arena_copy(memory, entity->name, strlen(entity->name) + 1);
     if (shape->count == 2) {
         vec2 way = vec2_scale(vec2_sub(shape->points[1], shape->points[0]), found->fraction);
         hit->point = vec2_in(memory, vec2_add(shape->points[0], way));

@@ -57,9 +57,7 @@ static bool restore_pendulum(restoration *job, size_t index, fault *why) {
 
 static bool restore_target(restoration *job, command_handler *set, const void *request, pb_ref **its_body,
                            const pb_target_progress *progress, body *self, fault *why) {
-    pb_ref ref = PB_REF_INIT;
-    ref.by_case = PB_REF_BY_ID;
-    ref.id = self->entity.id;
+    pb_ref ref = ref_to_id(self->entity.id);
     *its_body = &ref;
     bool ok = (progress || fault_invalid(why, "", "is incomplete")) &&
               set(job->world, &(command){.request = request, .origin.seq = progress->seq}, why);

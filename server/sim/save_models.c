@@ -56,7 +56,7 @@ static const binding wheel_bindings[] = {
 static const binding pendulum_bindings[] = {
     PENDULUM(anchor, anchor, -MAX_COORDINATE, MAX_COORDINATE),
     PENDULUM(down, down, -1, 1),
-    PENDULUM(g, g, 1e-3, 2 * MAX_GRAVITY * MAX_GRAVITY_SCALE),
+    PENDULUM(g, g, MIN_PENDULUM_GRAVITY, 2 * MAX_GRAVITY * MAX_GRAVITY_SCALE),
     PENDULUM(frequency, clock.frequency, 1e-9, 1e5),
     PENDULUM(amplitude, clock.amplitude, 0, M_PI - 1e-15),
     PENDULUM(angle, ideal.angle, ANGLE),

@@ -14,9 +14,7 @@ void *saving_unpack(const ProtobufCMessageDescriptor *type, ProtobufCBinaryData 
 }
 
 body *saving_body(const sim *world, uint32_t id, const char *path, fault *why) {
-    pb_ref ref = PB_REF_INIT;
-    ref.by_case = PB_REF_BY_ID;
-    ref.id = id;
+    pb_ref ref = ref_to_id(id);
     return body_find(world, &ref, path, why);
 }
 

@@ -19,10 +19,8 @@ enum { DEFAULT_LISTED = 100, MAX_LISTED = 1000 };
 static pb_ref *reference_of(const target *goal, arena *memory) {
     if (!goal->reference)
         return NULL;
-    pb_ref *ref = message_create(&pb_ref_descriptor, memory);
-    ref->by_case = PB_REF_BY_ID;
-    ref->id = goal->reference->entity.id;
-    return ref;
+    pb_ref ref = ref_to_id(goal->reference->entity.id);
+    return arena_copy(memory, &ref, sizeof ref);
 }
 
 static pb_set_target_angle *describe_angle(const angular_target *goal, arena *memory) {

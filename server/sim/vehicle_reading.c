@@ -179,26 +179,25 @@ bool vehicle_read(const pb_vehicle *source, vehicle_spec *spec, fault *why) {
             fault_within(why, "differential"));
 }
 
-// Marks an optional field as present, and returns the place for its value.
-static void *give(ProtobufCMessage *part, const char *name) {
+// PB_SET, for a field that is known only by its name.
+static void give(ProtobufCMessage *part, const char *name, double value) {
     const ProtobufCFieldDescriptor *field = field_of(part, name);
     *(uint32_t *)((char *)part + field->quantifier_offset) = field->id;
-    return (char *)part + field->offset;
+    *(double *)((char *)part + field->offset) = value;
 }
 
 pb_vehicle *vehicle_describe(const pb_vehicle *source, const vehicle_spec *spec, arena *memory) {
-    pb_vehicle *whole = arena_alloc(memory, sizeof *whole);
-    *whole = *source;
+    pb_vehicle *whole = arena_copy(memory, source, sizeof *source);
     for (const setting *each = settings; each < settings + COUNT_OF(settings); each++) {
         ProtobufCMessage **part = part_of(whole, each);
         if (*part == *part_of(source, each))
             *part = message_create(field_of(&whole->base, each->part)->descriptor, memory);
-        *(double *)give(*part, each->name) = *(const double *)((const char *)spec + each->offset);
+        give(*part, each->name, *(const double *)((const char *)spec + each->offset));
     }
-    *(protobuf_c_boolean *)give(&whole->gearbox->base, "automatic") = spec->gearbox.automatic;
-    *(protobuf_c_boolean *)give(&whole->differential->base, "front") = spec->differential.front_share > 0;
-    *(protobuf_c_boolean *)give(&whole->differential->base, "rear") = spec->differential.front_share < 1;
-    *(protobuf_c_boolean *)give(&whole->differential->base, "limited_slip") = spec->differential.limited_slip;
+    PB_SET(whole->gearbox, automatic, spec->gearbox.automatic);
+    PB_SET(whole->differential, front, spec->differential.front_share > 0);
+    PB_SET(whole->differential, rear, spec->differential.front_share < 1);
+    PB_SET(whole->differential, limited_slip, spec->differential.limited_slip);
     whole->gearbox->ratios = (double *)spec->gearbox.ratios;
     whole->gearbox->n_ratios = (size_t)spec->gearbox.gears;
 

@@ -89,7 +89,7 @@ static bool draw_batch(journal *past, uint64_t *random, buffer *text, fault *why
         else
             continue;
         buffer_append(text, text->size ? ", {" : "  {", 3);
-        buffer_append(text, next.text, strlen(next.text));
+        buffer_append_text(text, next.text);
         buffer_append(text, "}", 1);
     }
     buffer_append(text, "", 1);

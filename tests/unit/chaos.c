@@ -2,6 +2,11 @@
 
 #include <stdio.h>
 
+uint64_t seeds_to_try(uint64_t usual) {
+    const char *asked = getenv("DETENT_SEEDS");
+    return asked ? strtoull(asked, NULL, 10) : usual;
+}
+
 fragment written(const char *format, ...) {
     fragment result;
     va_list arguments;

@@ -4,6 +4,9 @@
 
 #include "rig.h"
 
+// DETENT_SEEDS asks for a longer search than the usual one.
+uint64_t seeds_to_try(uint64_t usual);
+
 typedef struct {
     char text[512];
 } fragment;

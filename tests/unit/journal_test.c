@@ -108,11 +108,9 @@ static void assert_replays_as(const buffer *file, outcome_of_tick *expected, siz
     fresh_memory = CLEAN;
 }
 
-// DETENT_SEEDS asks for a longer search.
 static void random_runs_replay_with_the_same_states_and_events(void **state) {
     (void)state;
-    const char *asked = getenv("DETENT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 100, faults = 0;
+    uint64_t seeds = seeds_to_try(100), faults = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         uint64_t random = seed;
         sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);

@@ -46,11 +46,9 @@ static bool try_something(sim *world, uint64_t *random) {
                    any_command(world, random).text);
 }
 
-// DETENT_SEEDS asks for a longer search.
 static void random_commands_never_bring_a_world_down(void **state) {
     (void)state;
-    const char *asked = getenv("DETENT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 250, accepted = 0, faults = 0;
+    uint64_t seeds = seeds_to_try(250), accepted = 0, faults = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         uint64_t random = seed;
         sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}, 'bounds': {'lower': {'x': -1e4, 'y': "

@@ -337,11 +337,9 @@ static void a_world_that_is_full_of_descriptions_comes_back(void **state) {
     sim_destroy(world);
 }
 
-// DETENT_SEEDS asks for a longer search.
 static void whatever_state_a_world_reaches_can_be_restored(void **state) {
     (void)state;
-    const char *asked = getenv("DETENT_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 100, joints = 0;
+    uint64_t seeds = seeds_to_try(100), joints = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         uint64_t random = seed;
         sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
