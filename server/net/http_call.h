@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "listener.h"
+#include "endpoint.h"
+#include "loop.h"
 
 enum { HTTP_CALL_MAX_LINE = 4 << 20 };
 

@@ -3,55 +3,9 @@
 #include "alloc.h"
 
 #include <errno.h>
-#include <netdb.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { ACCEPTS_PER_TURN = 64, PAUSE_MS = 100 };
-
-bool endpoint_resolve(const char *text, endpoint *where, fault *why) {
-    const char *colon = strrchr(text, ':');
-    const char *port = colon ? colon + 1 : "";
-    if (!colon || colon == text || !*port || port[strspn(port, "0123456789")] ||
-        strtoul(port, NULL, 10) > UINT16_MAX)
-        return fault_invalid(why, "", "must be HOST:PORT with a port of 0 to 65535, got \"%s\"", text);
-
-    int bracket = text[0] == '[' && colon[-1] == ']';
-    char host[NI_MAXHOST];
-    snprintf(host, sizeof host, "%.*s", (int)(colon - text) - 2 * bracket, text + bracket);
-    struct addrinfo *found;
-    int error = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (error)
-        return fault_invalid(why, "", "cannot resolve \"%s\": %s", host, gai_strerror(error));
-
-    // A name with both kinds of address means the IPv4 one, which is where clients look by default.
-    const struct addrinfo *chosen = found;
-    for (const struct addrinfo *other = found->ai_next; other && chosen->ai_family != AF_INET;
-         other = other->ai_next)
-        chosen = other->ai_family == AF_INET ? other : chosen;
-    *where = (endpoint){0};
-    memcpy(where, chosen->ai_addr, chosen->ai_addrlen);
-    freeaddrinfo(found);
-    return true;
-}
-
-bool endpoint_is_loopback(const endpoint *where) {
-    if (where->any.sa_family == AF_INET)
-        return ntohl(where->v4.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    return IN6_IS_ADDR_LOOPBACK(&where->v6.sin6_addr);
-}
-
-endpoint_text endpoint_describe(const endpoint *where) {
-    char host[INET6_ADDRSTRLEN];
-    uv_ip_name(&where->any, host, sizeof host);
-    endpoint_text result;
-    if (where->any.sa_family == AF_INET)
-        snprintf(result.text, sizeof result.text, "%s:%u", host, ntohs(where->v4.sin_port));
-    else
-        snprintf(result.text, sizeof result.text, "[%s]:%u", host, ntohs(where->v6.sin6_port));
-    return result;
-}
 
 static void on_pause_over(uv_timer_t *pause);
 

@@ -1,5 +1,6 @@
 #include "steer.h"
 
+#include "prefetch.h"
 #include "world.h"
 
 #define BLOCKED_AFTER 0.5 // s

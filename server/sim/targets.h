@@ -140,5 +140,8 @@ void targets_end_both(sim *world, struct body *self, pb_end_reason reason);
 
 pb_target_kind target_kind(const struct body *self, const target *goal);
 
+// The result is for a body that has a target, and lives in `memory`.
+pb_body_targets *target_list_describe(const struct body *self, arena *memory);
+
 // Call before a body is destroyed: ends its targets, and any that refer to it.
 void targets_forget_body(sim *world, struct body *self);

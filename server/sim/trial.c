@@ -142,7 +142,7 @@ sim *trial_create(sim *world, const pb_batch *batch) {
     ARRAY_SORT(&all.bodies, sim_entity_order);
     ARRAY_SORT(&all.joints, sim_entity_order);
 
-    sim *trial = sim_create_like(world);
+    sim *trial = sim_create_empty(&world->settings, &world->limits, &world->physics_def);
     trial->original = world;
     trial->paused = world->paused;
     trial->spawns = world->spawns;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arena.h"
+#include "commands.h"
 #include "targets.h"
 #include "vehicle.h"
 
@@ -34,6 +35,12 @@ void vehicles_apply_input(sim *world, struct body *self, const pb_input *input, 
 
 // Call when a chassis has been moved or given a velocity from outside.
 void vehicles_notice_jump(struct body *self, bool rolling);
+
+// Makes a vehicle from a description, which has the chassis as it was last updated.
+bool vehicles_reinstate(sim *world, const command *order, const pb_body_info *info, fault *why);
+
+// Call before a body is destroyed.
+void vehicles_forget_body(sim *world, struct body *self);
 
 // driving.c
 
