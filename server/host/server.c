@@ -105,6 +105,8 @@ static void flush_worlds(server *self) {
 }
 
 bool server_start(server *self, fault *why) {
+    if (self->store && !store_begin(self->store, why))
+        return false;
     flush_worlds(self);
     int error = 0;
     for (unsigned i = 0; !error && i < self->options.workers; i++)
@@ -162,7 +164,7 @@ bool server_close(server *self) {
     directory_close(&self->worlds);
     finish_posted_work(self);
     if (self->store)
-        store_close(self->store);
+        store_close(self->store, saved);
 
     drain_close(&self->drain);
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)

@@ -1,8 +1,11 @@
 #include "store.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+#define CLEAN_STOP "stopped-cleanly" // an empty file
 
 // The lock is on the folder itself, so there is no file to go stale or to be removed by mistake.
 static bool claim(const folder *top, fault *why) {
@@ -35,13 +38,20 @@ store *store_open(const char *path, uint64_t record_quota, fault *why) {
         release(self);
         return NULL;
     }
+    self->checkpoints.complete = folder_has(&self->top, CLEAN_STOP);
     scribe_start(&self->checkpoints.writer, "checkpoints");
     scribe_start(&self->recordings.writer, "recordings");
     return self;
 }
 
-void store_close(store *self) {
+bool store_begin(store *self, fault *why) {
+    return folder_remove(&self->top, CLEAN_STOP, why) && folder_sync(&self->top, why);
+}
+
+void store_close(store *self, bool saved) {
     scribe_stop(&self->recordings.writer);
     scribe_stop(&self->checkpoints.writer);
+    if (saved) // If this fails, the next start merely takes more care than it needs to.
+        folder_write(&self->top, CLEAN_STOP, O_CREAT, &(buffer){0}, false, &(fault){0});
     release(self);
 }

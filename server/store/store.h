@@ -16,5 +16,8 @@ typedef struct {
 // the fault.
 store *store_open(const char *path, uint64_t record_quota, fault *why);
 
-// Waits for all that has been posted to be written.
-void store_close(store *self);
+// Call before any world runs. From then until store_close says otherwise, the checkpoints count as behind.
+bool store_begin(store *self, fault *why);
+
+// Waits for all that has been posted to be written. `saved` says that every world's last change was.
+void store_close(store *self, bool saved);

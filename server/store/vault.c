@@ -54,6 +54,15 @@ static bool set_aside(vault *self, const char *world, const char *file, const fa
     return folder_rename(&self->files, file, refuge.text, why);
 }
 
+// That is more than a world spawns between two checkpoints, and yet lasts for thousands of crashes.
+static void skip_lost_ids(pb_checkpoint *saved) {
+    const uint32_t margin = 100000, most = INT32_MAX;
+    uint32_t *lasts[] = {&saved->world->last_body, &saved->world->last_joint, &saved->world->last_pendulum};
+    for (size_t i = 0; i < COUNT_OF(lasts); i++)
+        *lasts[i] += *lasts[i] < most ? margin : 0;
+    saved->last_player += saved->last_player < most ? margin : 0;
+}
+
 typedef struct {
     vault *from;
     vault_visitor *visit;
@@ -68,7 +77,9 @@ static bool try_file(const search *job, const char *world, const char *suffix, b
     bool missing, ok = folder_read(&job->from->files, file.text, &bytes, &missing, why);
     if (ok && !missing) {
         fault problem;
-        const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem);
+        pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem);
+        if (saved && (!job->from->complete || strcmp(suffix, PREVIOUS) == 0))
+            skip_lost_ids(saved);
         *restored = saved && job->visit(job->context, world, saved, &problem);
         if (!*restored && is_damage(&problem))
             ok = set_aside(job->from, world, file.text, &problem, why);

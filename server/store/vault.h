@@ -12,6 +12,7 @@
 
 typedef struct {
     folder files;
+    bool complete; // at the start, no world had gone on beyond its latest checkpoint
     scribe writer;
     atomic_uint_least64_t written, errors, damaged; // counts of files
 } vault;
@@ -22,7 +23,10 @@ bool vault_erase(vault *self, const char *world, fault *why);
 // Takes on a world, or returns false and the fault. The checkpoint lasts only for the call.
 typedef bool vault_visitor(void *context, const char *world, const pb_checkpoint *saved, fault *why);
 
-// Visits each world's latest checkpoint. One that is damaged, or is refused as invalid, is logged and set
+// Visits each world's latest checkpoint. If the world may have gone on beyond it, as before a crash, the
+// checkpoint's last ids are first raised, so that none that was given out is given again.
+//
+// One that is damaged, or is refused as invalid, is logged and set
 // aside, and the one before is tried. Any other fault is not the file's, as when it is from a later release
 // or over a limit. That ends the search, with the file left as it is.
 bool vault_restore(vault *self, vault_visitor *visit, void *context, fault *why);

@@ -47,7 +47,8 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
                    "'bodies': [{'body': 3, 'targetAngle': {'track': 13, 'maxSpeed': 0.1}},"
                    " {'body': 14, 'targetVelocity': {'velocity': {'x': 5, 'y': 5}}},"
                    " {'body': 15, 'targetPosition': {'position': {'x': -45, 'y': 9}}}]");
-    assert_int_equal(wire_ask(&client, "'spawn': {'type': 'static'}")->body_id, 16);
+    assert_int_equal(wire_ask(&client, "'spawn': {'type': 'static'}")->body_id,
+                     100016); // A copied file may be behind.
     wire_ask(&client, "'step': {'ticks': 29}");
     assert_int_equal(body_at(&client, -20, 5), 3);
     wire_ask(&client, "'step': {}");

@@ -190,6 +190,28 @@ static void a_kill_keeps_what_was_acknowledged_and_the_last_checkpoint(void **st
     depot_expect_worlds(test, "{'name': 'yard', 'bodies': 3, 'restores': 2}");
 }
 
+static uint32_t spawn_in_yard(wire *backend) {
+    return wire_ask(backend, "'world': 'yard', 'spawn': {'type': 'static'}")->body_id;
+}
+
+static uint64_t play_in_yard(depot *test) {
+    return wire_ask(stage_connect(&test->stage), "'world': 'yard', 'join': {'asPlayer': true}")
+        ->joined->player->id;
+}
+
+static void ids_that_a_kill_has_undone_are_not_given_out_again(void **state) {
+    depot *test = *state;
+    wire *backend = depot_start(test, NEVER_DUE);
+    stage_create(&test->stage, "yard");
+    assert_int_equal(spawn_in_yard(backend), 5);
+    assert_int_equal(spawn_in_yard(depot_restart(test, SIGTERM, NEVER_DUE)), 6);
+    uint64_t lost_player = play_in_yard(test);
+    assert_int_equal(spawn_in_yard(depot_restart(test, SIGKILL, NEVER_DUE)), 100006);
+    assert_true(play_in_yard(test) > lost_player + 1000);
+    assert_int_equal(spawn_in_yard(depot_restart(test, SIGKILL, NEVER_DUE)), 200006);
+    assert_int_equal(spawn_in_yard(depot_restart(test, SIGTERM, NEVER_DUE)), 200007);
+}
+
 static void a_slow_disk_delays_acknowledgements_but_no_tick(void **state) {
     depot *test = *state;
     wire *maker =
@@ -356,6 +378,7 @@ int main(void) {
         DEPOT_TEST(players_resume_by_either_token_and_newcomers_get_new_ids),
         DEPOT_TEST(a_place_that_nobody_resumes_ends_and_so_does_its_empty_world),
         DEPOT_TEST(a_kill_keeps_what_was_acknowledged_and_the_last_checkpoint),
+        DEPOT_TEST(ids_that_a_kill_has_undone_are_not_given_out_again),
         DEPOT_TEST(a_slow_disk_delays_acknowledgements_but_no_tick),
         DEPOT_TEST(a_world_that_has_not_changed_is_not_written_again),
         DEPOT_TEST(a_stored_world_wins_over_a_scene_of_its_name),
