@@ -10,7 +10,7 @@ typedef struct {
     task back;
     bool under_way, succeeded;
     fault why;
-} errand;
+} round_trip;
 
 struct keeper {
     vault *into;
@@ -25,7 +25,7 @@ struct keeper {
     uint64_t saved_at, taken_at; // when the disk was last known to be up to date, and when that was taken
     bool failing;
     atomic_bool erased; // or about to be, so nothing more may be written
-    errand writing, erasure;
+    round_trip writing, erasure;
     arena memory; // These two are the writer's while `writing` is under way.
     const pb_checkpoint *checkpoint;
 };
@@ -140,8 +140,8 @@ keeper *keeper_create(vault *into, room *subject, unsigned serial, caller creato
     self->creator = creator;
     self->serial = serial;
     self->saved = UINT64_MAX;
-    self->writing = (errand){.out.run = write_checkpoint, .back.run = on_written};
-    self->erasure = (errand){.out.run = erase_files, .back.run = on_erased};
+    self->writing = (round_trip){.out.run = write_checkpoint, .back.run = on_written};
+    self->erasure = (round_trip){.out.run = erase_files, .back.run = on_erased};
     return self;
 }
 

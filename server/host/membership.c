@@ -35,8 +35,7 @@ bool membership_read_interest(const room *self, const identity *who, const playe
     if (area && area->anchor_case == PB_AREA_ANCHOR_FOLLOW && membership_is_blinkered(self, who)) {
         const sim_entity *body = sim_body_find(self->world, area->follow, why);
         if (!body || (body->id != seat && !(playing && player_owns(playing, body->id))))
-            return fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, "area.follow",
-                             "must be one of your own bodies");
+            return fault_deny(why, "area.follow", "must be one of your own bodies");
     }
     return interest_read(self->world, source, playing || seat || who->role == PB_ROLE_PLAYER, seat, out, why);
 }

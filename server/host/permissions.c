@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define deny(why, ...) fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, __VA_ARGS__)
-
 enum {
     PLAYER = 1 << PB_ROLE_PLAYER,
     SPECTATOR = 1 << PB_ROLE_SPECTATOR,
@@ -51,7 +49,7 @@ static bool check_join(pb_role role, const pb_join *join, fault *why) {
                         : join->as_player       ? "asPlayer"
                         : join->resume_token[0] ? "resumeToken"
                                                 : NULL;
-    return role == PB_ROLE_PLAYER || !field || deny(why, field, "a spectator may not play");
+    return role == PB_ROLE_PLAYER || !field || fault_deny(why, field, "a spectator may not play");
 }
 
 static bool check_fields(pb_role role, const pb_client_message *message, fault *why) {
@@ -59,13 +57,13 @@ static bool check_fields(pb_role role, const pb_client_message *message, fault *
     case PB_CLIENT_MESSAGE_REQUEST_JOIN:
         return check_join(role, message->join, why);
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
-        return (!PB_HAS(message->query, tick) || deny(why, "tick", "is for backends")) &&
-               (message->query->player == 0 || deny(why, "player", "is for backends"));
+        return (!PB_HAS(message->query, tick) || fault_deny(why, "tick", "is for backends")) &&
+               (message->query->player == 0 || fault_deny(why, "player", "is for backends"));
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE:
         for (size_t i = 0; i < message->subscribe->n_topics; i++) {
             pb_topic topic = message->subscribe->topics[i];
             if (topic == PB_TOPIC_PLAYERS || topic == PB_TOPIC_MESSAGES)
-                return deny(why, "topics", "players and messages are for backends");
+                return fault_deny(why, "topics", "players and messages are for backends");
         }
         return true;
     default:
@@ -76,9 +74,9 @@ static bool check_fields(pb_role role, const pb_client_message *message, fault *
 static bool check_request(pb_role role, bool joined, const pb_client_message *message, fault *why) {
     struct rule rule = rule_for(message);
     if (!(rule.who & 1U << role))
-        return deny(why, "", "a %s may not do this", auth_role_name(role));
+        return fault_deny(why, "", "a %s may not do this", auth_role_name(role));
     if (role == PB_ROLE_PLAYER && !joined && !(rule.who & FROM_OUTSIDE))
-        return deny(why, "", "a player may do this only once it has joined its world");
+        return fault_deny(why, "", "a player may do this only once it has joined its world");
     return check_fields(role, message, why);
 }
 
@@ -86,12 +84,12 @@ bool permissions_check(const identity *who, bool joined, const pb_client_message
     if (who->role == PB_ROLE_BACKEND)
         return true;
     if (message->world[0] && strcmp(message->world, who->world) != 0)
-        return deny(why, "world", "this %s's token is for world \"%s\"", auth_role_name(who->role),
-                    who->world);
+        return fault_deny(why, "world", "this %s's token is for world \"%s\"", auth_role_name(who->role),
+                          who->world);
     if (!check_request(who->role, joined, message, why))
         return message_blame_request(message, why);
     return who->role == PB_ROLE_PLAYER || message->at_tick == 0 ||
-           deny(why, "atTick", "a spectator may not schedule anything");
+           fault_deny(why, "atTick", "a spectator may not schedule anything");
 }
 
 unsigned permissions_cost(const identity *who, const pb_client_message *message) {

@@ -13,8 +13,6 @@ enum {
     ENVELOPE = 64,      // bytes that a reply adds to its result, at most
 };
 
-#define deny(why, ...) fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, __VA_ARGS__)
-
 typedef struct {
     room *room;
     member *sender; // null if it has not joined, which requests.c allows only for some
@@ -40,7 +38,8 @@ static bool is_in_sight(const void *context, uint32_t id) {
 static bool check_in_sight(const request *in, const ProtobufCMessage *part, fault *why) {
     if (part->descriptor == &pb_ref_descriptor) {
         const sim_entity *body = sim_body_find(in->room->world, (const pb_ref *)part, why);
-        return (body && is_in_sight(in->sender, body->id)) || deny(why, "", "is not a body that you can see");
+        return (body && is_in_sight(in->sender, body->id)) ||
+               fault_deny(why, "", "is not a body that you can see");
     }
     for (unsigned index = 0; index < part->descriptor->n_fields; index++) {
         const ProtobufCFieldDescriptor *field = &part->descriptor->fields[index];
@@ -59,7 +58,7 @@ static bool check_owned(const request *in, pb_ref *ref, fault *why) {
     if (!body)
         return fault_within(why, "body");
     if (!playing(in) || !player_owns(playing(in), body->id))
-        return deny(why, "body", "is not one of your own bodies");
+        return fault_deny(why, "body", "is not one of your own bodies");
     ref->by_case = PB_REF_BY_ID;
     ref->id = body->id;
     return true;
