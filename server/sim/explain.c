@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
-void explain_note(explanation *out, pb_cause cause) {
+// Adds a cause without a sentence of its own.
+static void explain_note(explanation *out, pb_cause cause) {
     for (size_t i = 0; i < out->message.n_causes; i++) {
         if (out->causes[i] == cause)
             return;

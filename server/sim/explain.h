@@ -18,9 +18,6 @@ typedef struct {
 void explain_say(explanation *out, pb_cause cause, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// Adds a cause that the last sentence also gave.
-void explain_note(explanation *out, pb_cause cause);
-
 // Notes the body that is in the way, and returns what to call it.
 typedef struct {
     char text[80];

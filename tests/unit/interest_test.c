@@ -217,6 +217,23 @@ static void clients_with_areas_take_turns_over_the_ticks(void **state) {
     theatre_close(&stage);
 }
 
+// A driven bob is kinematic for the while, so a joint may be left with no dynamic body.
+static void a_joint_is_seen_once_whatever_the_types_of_its_bodies(void **state) {
+    (void)state;
+    theatre stage;
+    theatre_open(&stage, rig_world("{'bodies': [{'type': 'static'}, {'position': {'y': -1}, " SQUARE "},"
+                                   " {'position': {'x': 2}, " SQUARE "}],"
+                                   " 'pendulums': [{'body': 2, 'mode': 'driven', 'g': 9}],"
+                                   " 'joints': [{'bodyA': 1, 'bodyB': 2, 'distance': {}},"
+                                   " {'bodyA': 2, 'bodyB': 1, 'distance': {}},"
+                                   " {'bodyA': 2, 'bodyB': 3, 'distance': {}},"
+                                   " {'bodyA': 1, 'bodyB': 3, 'distance': {}}]}"));
+    const viewer *watcher = theatre_join(&stage, true, 0, "{" AROUND_ORIGIN "}");
+    theatre_publish(&stage, false);
+    assert_int_equal(watcher->mirror.view.joint_count, 4);
+    theatre_close(&stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entering_brings_all_and_leaving_differs_from_being_destroyed),
@@ -228,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_body_larger_than_the_budget_still_arrives),
         cmocka_unit_test(an_absurd_area_rate_or_budget_is_refused_by_name),
         cmocka_unit_test(clients_with_areas_take_turns_over_the_ticks),
+        cmocka_unit_test(a_joint_is_seen_once_whatever_the_types_of_its_bodies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

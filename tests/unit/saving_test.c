@@ -3,7 +3,6 @@
 #include "chaos.h"
 #include "checkpoint.h"
 #include "garage.h"
-#include "message.h"
 #include "scenes.h"
 
 static buffer saved_bytes(const sim *world) {
