@@ -60,11 +60,9 @@ bool check_load(const arguments *args, fault *why) {
 const detent_message *worlds_create(job *work, const char *name, exit_status *status) {
     pb_client_message request = work->source.lines.items[0].message;
     request.create_world->paused = work->args.given[OPT_PAUSED];
-    SET_IF_NONZERO(request.create_world, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT,
-                   work->args.empty_timeout);
+    SET_IF_NONZERO(request.create_world, empty_timeout, work->args.empty_timeout);
     if (work->args.given[OPT_RECORD] || work->args.given[OPT_NO_RECORD]) {
-        request.create_world->has_record_case = PB_CREATE_WORLD_HAS_RECORD;
-        request.create_world->record = work->args.given[OPT_RECORD];
+        PB_SET(request.create_world, record, work->args.given[OPT_RECORD]);
     }
     const detent_message *reply = detent_wait(
         work->client, raw_send(work->client, &request, &(detent_route){.world = name}), work->timeout_ms);

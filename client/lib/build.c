@@ -40,8 +40,7 @@ pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift 
     if (!shift)
         return NULL;
     out->body = build_ref(body, shift->body);
-    out->has_gear_case = PB_SHIFT_GEAR_HAS_GEAR;
-    out->gear = shift->gear;
+    PB_SET(out, gear, shift->gear);
     out->immediate = shift->immediate;
     return out;
 }
@@ -49,21 +48,20 @@ pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift 
 pb_limits *build_limits(pb_limits *out, const detent_limits *limits) {
     if (!limits)
         return NULL;
-    SET_IF_NONZERO(out, max_speed, PB_LIMITS_HAS_MAX_SPEED, limits->max_speed);
-    SET_IF_NONZERO(out, max_acceleration, PB_LIMITS_HAS_MAX_ACCELERATION, limits->max_acceleration);
-    SET_IF_NONZERO(out, max_force, PB_LIMITS_HAS_MAX_FORCE, limits->max_force);
-    SET_IF_NONZERO(out, max_angular_speed, PB_LIMITS_HAS_MAX_ANGULAR_SPEED, limits->max_angular_speed);
-    SET_IF_NONZERO(out, max_angular_acceleration, PB_LIMITS_HAS_MAX_ANGULAR_ACCELERATION,
-                   limits->max_angular_acceleration);
-    SET_IF_NONZERO(out, max_torque, PB_LIMITS_HAS_MAX_TORQUE, limits->max_torque);
+    SET_IF_NONZERO(out, max_speed, limits->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, limits->max_acceleration);
+    SET_IF_NONZERO(out, max_force, limits->max_force);
+    SET_IF_NONZERO(out, max_angular_speed, limits->max_angular_speed);
+    SET_IF_NONZERO(out, max_angular_acceleration, limits->max_angular_acceleration);
+    SET_IF_NONZERO(out, max_torque, limits->max_torque);
     return out;
 }
 
 pb_filter *build_filter(pb_filter *out, const detent_filter *filter) {
     if (!filter)
         return NULL;
-    SET_IF_GIVEN(out, category, PB_FILTER_HAS_CATEGORY, filter->category);
-    SET_IF_GIVEN(out, mask, PB_FILTER_HAS_MASK, filter->mask);
+    SET_IF_GIVEN(out, category, filter->category);
+    SET_IF_GIVEN(out, mask, filter->mask);
     out->group = filter->group;
     return out;
 }

@@ -3,17 +3,14 @@
 #pragma once
 
 #include "detent.h"
-#include "schema.h"
+#include "message.h"
 
 // An empty message, which lasts until the end of the block.
 #define NEW(type) (&(pb_##type){.base = PROTOBUF_C_MESSAGE_INIT(&pb_##type##_descriptor)})
 
 // These set an optional field, unless the value is zero or the pointer NULL.
-#define SET_IF_NONZERO(message, field, has_case, value)                                                      \
-    ((message)->has_##field##_case = (value) != 0 ? (has_case) : 0, (message)->field = (value))
-#define SET_IF_GIVEN(message, field, has_case, pointer)                                                      \
-    ((message)->has_##field##_case = (pointer) ? (has_case) : 0,                                             \
-     (message)->field = (pointer) ? *(pointer) : 0)
+#define SET_IF_NONZERO(message, field, value) ((value) != 0 ? (void)PB_SET(message, field, value) : (void)0)
+#define SET_IF_GIVEN(message, field, pointer) ((pointer) ? (void)PB_SET(message, field, *(pointer)) : (void)0)
 
 // These fill in storage that the caller supplies, and return it or NULL for "absent".
 pb_ref *build_ref(pb_ref *out, detent_ref ref);

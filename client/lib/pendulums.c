@@ -10,9 +10,9 @@ detent_request detent_create_pendulum(detent_client *client, const detent_pendul
     out->anchor = build_vec2(NEW(vec2), &options->anchor);
     out->mode = (pb_pendulum_mode)options->mode;
     out->down = build_direction(NEW(vec2), options->down);
-    SET_IF_NONZERO(out, g, PB_PENDULUM_HAS_G, options->g);
-    SET_IF_GIVEN(out, amplitude, PB_PENDULUM_HAS_AMPLITUDE, options->amplitude);
-    SET_IF_GIVEN(out, phase, PB_PENDULUM_HAS_PHASE, options->phase);
+    SET_IF_NONZERO(out, g, options->g);
+    SET_IF_GIVEN(out, amplitude, options->amplitude);
+    SET_IF_GIVEN(out, phase, options->phase);
     return raw_send(client, RAW_REQUEST(CREATE_PENDULUM, .create_pendulum = out), route);
 }
 
@@ -20,8 +20,7 @@ detent_request detent_set_pendulum_amplitude(detent_client *client, detent_ref b
                                              const detent_route *route) {
     pb_set_pendulum_amplitude *out = NEW(set_pendulum_amplitude);
     out->body = build_ref(NEW(ref), body);
-    out->has_amplitude_case = PB_SET_PENDULUM_AMPLITUDE_HAS_AMPLITUDE;
-    out->amplitude = amplitude;
+    PB_SET(out, amplitude, amplitude);
     return raw_send(client, RAW_REQUEST(SET_PENDULUM_AMPLITUDE, .set_pendulum_amplitude = out), route);
 }
 

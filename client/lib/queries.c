@@ -10,9 +10,9 @@ static detent_request send_query(detent_client *client, const char *world, pb_qu
     detent_query_options given = options ? *options : (detent_query_options){0};
     query->sensors = given.sensors;
     query->player = given.player;
-    SET_IF_NONZERO(query, mask, PB_QUERY_HAS_MASK, given.mask);
-    SET_IF_NONZERO(query, max_hits, PB_QUERY_HAS_MAX_HITS, given.max_hits);
-    SET_IF_GIVEN(query, tick, PB_QUERY_HAS_TICK, given.tick);
+    SET_IF_NONZERO(query, mask, given.mask);
+    SET_IF_NONZERO(query, max_hits, given.max_hits);
+    SET_IF_GIVEN(query, tick, given.tick);
 
     pb_ref *refs = alloc(given.ignore_count * sizeof *refs);
     query->ignore = (pb_ref **)alloc(given.ignore_count * sizeof(pb_ref *));

@@ -39,8 +39,8 @@ detent_request detent_create_world(detent_client *client, const char *name,
     arena memory = {0};
     pb_create_world *create = NEW(create_world);
     create->paused = given.paused;
-    SET_IF_NONZERO(create, empty_timeout, PB_CREATE_WORLD_HAS_EMPTY_TIMEOUT, given.empty_timeout);
-    SET_IF_GIVEN(create, record, PB_CREATE_WORLD_HAS_RECORD, given.record);
+    SET_IF_NONZERO(create, empty_timeout, given.empty_timeout);
+    SET_IF_GIVEN(create, record, given.record);
     if (given.scene_json) {
         create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
         create->scene = parse(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
@@ -78,7 +78,7 @@ static pb_area *build_area(interest_storage *storage, const detent_area *area) {
     *out = *NEW(area);
     out->width = area->width;
     out->height = area->height;
-    SET_IF_GIVEN(out, margin, PB_AREA_HAS_MARGIN, area->margin);
+    SET_IF_GIVEN(out, margin, area->margin);
     if ((out->follow = build_ref(&storage->follow, area->follow)))
         out->anchor_case = PB_AREA_ANCHOR_FOLLOW;
     else if ((out->center = build_vec2(&storage->center, area->center)))
@@ -91,8 +91,8 @@ static pb_interest *build_interest(interest_storage *storage, const detent_inter
     *out = *NEW(interest);
     if (interest) {
         out->area = build_area(storage, &interest->area);
-        SET_IF_NONZERO(out, snapshot_rate, PB_INTEREST_HAS_SNAPSHOT_RATE, interest->snapshot_rate);
-        SET_IF_NONZERO(out, byte_budget, PB_INTEREST_HAS_BYTE_BUDGET, interest->byte_budget);
+        SET_IF_NONZERO(out, snapshot_rate, interest->snapshot_rate);
+        SET_IF_NONZERO(out, byte_budget, interest->byte_budget);
     }
     return out;
 }
@@ -141,8 +141,7 @@ detent_request detent_unsubscribe(detent_client *client, const char *world) {
 
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks) {
     pb_step *step = NEW(step);
-    step->has_ticks_case = PB_STEP_HAS_TICKS;
-    step->ticks = ticks;
+    PB_SET(step, ticks, ticks);
     return client_send_to(client, world, RAW_REQUEST(STEP, .step = step));
 }
 
@@ -162,8 +161,8 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
     out->body = build_ref(NEW(ref), placement->body);
     out->position = build_vec2(NEW(vec2), placement->position);
     out->velocity = build_vec2(NEW(vec2), placement->velocity);
-    SET_IF_GIVEN(out, angle, PB_TELEPORT_HAS_ANGLE, placement->angle);
-    SET_IF_GIVEN(out, angular_velocity, PB_TELEPORT_HAS_ANGULAR_VELOCITY, placement->angular_velocity);
+    SET_IF_GIVEN(out, angle, placement->angle);
+    SET_IF_GIVEN(out, angular_velocity, placement->angular_velocity);
     return raw_send(client, RAW_REQUEST(TELEPORT, .teleport = out), route);
 }
 
@@ -173,11 +172,11 @@ detent_request detent_update_body(detent_client *client, const detent_body_updat
     out->body = build_ref(NEW(ref), update->body);
     out->limits = build_limits(NEW(limits), update->limits);
     out->filter = build_filter(NEW(filter), update->filter);
-    SET_IF_GIVEN(out, shape, PB_UPDATE_BODY_HAS_SHAPE, update->shape);
-    SET_IF_GIVEN(out, friction, PB_UPDATE_BODY_HAS_FRICTION, update->friction);
-    SET_IF_GIVEN(out, restitution, PB_UPDATE_BODY_HAS_RESTITUTION, update->restitution);
-    SET_IF_GIVEN(out, density, PB_UPDATE_BODY_HAS_DENSITY, update->density);
-    SET_IF_GIVEN(out, grip, PB_UPDATE_BODY_HAS_GRIP, update->grip);
+    SET_IF_GIVEN(out, shape, update->shape);
+    SET_IF_GIVEN(out, friction, update->friction);
+    SET_IF_GIVEN(out, restitution, update->restitution);
+    SET_IF_GIVEN(out, density, update->density);
+    SET_IF_GIVEN(out, grip, update->grip);
     return raw_send(client, RAW_REQUEST(UPDATE_BODY, .update_body = out), route);
 }
 

@@ -48,12 +48,12 @@ static pb_set_target_angle *build_angle(pb_set_target_angle *out, target_parts *
     build_aim(out, parts, target);
     out->forward = build_direction(&parts->forward, target->forward);
     out->method = (pb_angle_method)target->method;
-    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_ANGLE_HAS_MAX_SPEED, target->max_speed);
-    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_ANGLE_HAS_MAX_ACCELERATION, target->max_acceleration);
-    SET_IF_NONZERO(out, max_torque, PB_SET_TARGET_ANGLE_HAS_MAX_TORQUE, target->max_torque);
-    SET_IF_NONZERO(out, look_ahead, PB_SET_TARGET_ANGLE_HAS_LOOK_AHEAD, target->look_ahead);
-    SET_IF_NONZERO(out, change, PB_SET_TARGET_ANGLE_HAS_CHANGE, target->change);
-    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_ANGLE_HAS_EXPIRE_AFTER, target->expire_after);
+    SET_IF_NONZERO(out, max_speed, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, target->max_acceleration);
+    SET_IF_NONZERO(out, max_torque, target->max_torque);
+    SET_IF_NONZERO(out, look_ahead, target->look_ahead);
+    SET_IF_NONZERO(out, change, target->change);
+    SET_IF_NONZERO(out, expire_after, target->expire_after);
     return out;
 }
 
@@ -68,11 +68,10 @@ static pb_set_target_velocity *build_velocity(pb_set_target_velocity *out, targe
     out->local = target->local;
     out->relative_to = build_ref(&parts->reference, target->relative_to);
     out->method = (pb_velocity_method)target->method;
-    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_VELOCITY_HAS_MAX_SPEED, target->max_speed);
-    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_VELOCITY_HAS_MAX_ACCELERATION,
-                   target->max_acceleration);
-    SET_IF_NONZERO(out, max_force, PB_SET_TARGET_VELOCITY_HAS_MAX_FORCE, target->max_force);
-    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_VELOCITY_HAS_EXPIRE_AFTER, target->expire_after);
+    SET_IF_NONZERO(out, max_speed, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, target->max_acceleration);
+    SET_IF_NONZERO(out, max_force, target->max_force);
+    SET_IF_NONZERO(out, expire_after, target->expire_after);
     return out;
 }
 
@@ -83,11 +82,10 @@ static pb_set_target_position *build_position(pb_set_target_position *out, targe
     out->body = build_ref(&parts->body, target->body);
     out->position = build_vec2(&parts->goal, &target->position);
     out->axes = (pb_axes)target->axes;
-    SET_IF_NONZERO(out, max_speed, PB_SET_TARGET_POSITION_HAS_MAX_SPEED, target->max_speed);
-    SET_IF_NONZERO(out, max_acceleration, PB_SET_TARGET_POSITION_HAS_MAX_ACCELERATION,
-                   target->max_acceleration);
-    SET_IF_NONZERO(out, max_force, PB_SET_TARGET_POSITION_HAS_MAX_FORCE, target->max_force);
-    SET_IF_NONZERO(out, expire_after, PB_SET_TARGET_POSITION_HAS_EXPIRE_AFTER, target->expire_after);
+    SET_IF_NONZERO(out, max_speed, target->max_speed);
+    SET_IF_NONZERO(out, max_acceleration, target->max_acceleration);
+    SET_IF_NONZERO(out, max_force, target->max_force);
+    SET_IF_NONZERO(out, expire_after, target->expire_after);
     return out;
 }
 

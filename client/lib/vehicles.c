@@ -19,8 +19,7 @@ detent_request detent_set_automatic(detent_client *client, detent_ref body, bool
                                     const detent_route *route) {
     pb_set_automatic *out = NEW(set_automatic);
     out->body = build_ref(NEW(ref), body);
-    out->has_automatic_case = PB_SET_AUTOMATIC_HAS_AUTOMATIC;
-    out->automatic = automatic;
+    PB_SET(out, automatic, automatic);
     return raw_send(client, RAW_REQUEST(SET_AUTOMATIC, .set_automatic = out), route);
 }
 
