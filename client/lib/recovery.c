@@ -4,7 +4,6 @@
 #include "local_fault.h"
 #include "message.h"
 #include "monotonic.h"
-#include "raw.h"
 
 #include <math.h>
 #include <sys/random.h>

@@ -1,7 +1,13 @@
 // The requests about vehicles.
 
 #include "build.h"
+#include "parse.h"
 #include "raw.h"
+
+detent_request detent_spawn_vehicle(detent_client *client, const char *vehicle_json,
+                                    const detent_route *route) {
+    return parse_and_send(client, PB_CLIENT_MESSAGE_REQUEST_SPAWN_VEHICLE, vehicle_json, route);
+}
 
 detent_request detent_drive(detent_client *client, const detent_controls *controls,
                             const detent_route *route) {

@@ -1,0 +1,130 @@
+// The requests about worlds, and about what the client is sent of them.
+
+#include "client.h"
+
+#include "build.h"
+#include "parse.h"
+#include "raw.h"
+
+#include <limits.h>
+
+detent_request detent_ping(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(PING, .ping = NEW(ping)));
+}
+
+detent_request detent_list_worlds(detent_client *client) {
+    return client_send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = NEW(list_worlds)));
+}
+
+detent_request detent_create_world(detent_client *client, const char *name,
+                                   const detent_create_options *options) {
+    detent_create_options given = options ? *options : (detent_create_options){0};
+    arena memory = {0};
+    pb_create_world *create = NEW(create_world);
+    create->paused = given.paused;
+    SET_IF_NONZERO(create, empty_timeout, given.empty_timeout);
+    SET_IF_GIVEN(create, record, given.record);
+    if (given.scene_json) {
+        create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
+        create->scene =
+            parse_message(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
+    } else if (given.builtin_scene) {
+        create->source_case = PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE;
+        create->builtin_scene = (char *)given.builtin_scene;
+    } else if (given.checkpoint.data) {
+        create->source_case = PB_CREATE_WORLD_SOURCE_CHECKPOINT;
+        create->checkpoint = (ProtobufCBinaryData){given.checkpoint.size, (uint8_t *)given.checkpoint.data};
+    }
+    bool parsed = !given.scene_json || create->scene;
+    detent_request request =
+        parsed ? client_send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
+    arena_free(&memory);
+    return request;
+}
+
+detent_request detent_destroy_world(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
+}
+
+detent_request detent_save_world(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(SAVE_WORLD, .save_world = NEW(save_world)));
+}
+
+typedef struct {
+    pb_interest interest;
+    pb_area area;
+    pb_vec2 center;
+    pb_ref follow;
+} interest_storage;
+
+static pb_area *build_area(interest_storage *storage, const detent_area *area) {
+    pb_area *out = &storage->area;
+    *out = *NEW(area);
+    out->width = area->width;
+    out->height = area->height;
+    SET_IF_GIVEN(out, margin, area->margin);
+    if ((out->follow = build_ref(&storage->follow, area->follow)))
+        out->anchor_case = PB_AREA_ANCHOR_FOLLOW;
+    else if ((out->center = build_vec2(&storage->center, area->center)))
+        out->anchor_case = PB_AREA_ANCHOR_CENTER;
+    return area->width != 0 || area->height != 0 || out->anchor_case || area->margin ? out : NULL;
+}
+
+static pb_interest *build_interest(interest_storage *storage, const detent_interest *interest) {
+    pb_interest *out = &storage->interest;
+    *out = *NEW(interest);
+    if (interest) {
+        out->area = build_area(storage, &interest->area);
+        SET_IF_NONZERO(out, snapshot_rate, interest->snapshot_rate);
+        SET_IF_NONZERO(out, byte_budget, interest->byte_budget);
+    }
+    return out;
+}
+
+detent_request detent_set_interest(detent_client *client, const detent_interest *interest) {
+    interest_storage storage;
+    return client_send_to(client, NULL,
+                          RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
+}
+
+detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
+    detent_join_options given = options ? *options : (detent_join_options){0};
+    pb_join *join = NEW(join);
+    join->take_seat = given.take_seat;
+    join->seat = build_ref(NEW(ref), given.seat);
+    join->all_events = given.all_events;
+    join->compact = !given.plain;
+    join->as_player = given.as_player;
+    join->resume_token = (char *)given.resume_token;
+    interest_storage storage;
+    join->interest = build_interest(&storage, &given.interest);
+    return client_send_to(client, world, RAW_REQUEST(JOIN, .join = join));
+}
+
+detent_request detent_leave(detent_client *client) {
+    return client_send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = NEW(leave)));
+}
+
+detent_request detent_subscribe(detent_client *client, const char *world,
+                                const detent_subscription *subscription) {
+    detent_subscription given = subscription ? *subscription : (detent_subscription){0};
+    pb_topic topics[sizeof given.topics * CHAR_BIT];
+    pb_subscribe *out = NEW(subscribe);
+    out->min_impulse = given.min_impulse;
+    out->topics = topics;
+    for (unsigned topic = 0; topic < COUNT_OF(topics); topic++) {
+        if (given.topics >> topic & 1)
+            topics[out->n_topics++] = (pb_topic)topic;
+    }
+    return client_send_to(client, world, RAW_REQUEST(SUBSCRIBE, .subscribe = out));
+}
+
+detent_request detent_unsubscribe(detent_client *client, const char *world) {
+    return client_send_to(client, world, RAW_REQUEST(UNSUBSCRIBE, .unsubscribe = NEW(unsubscribe)));
+}
+
+detent_request detent_step(detent_client *client, const char *world, uint32_t ticks) {
+    pb_step *step = NEW(step);
+    PB_SET(step, ticks, ticks);
+    return client_send_to(client, world, RAW_REQUEST(STEP, .step = step));
+}
