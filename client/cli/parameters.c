@@ -153,11 +153,12 @@ const parameter parameters[PARAMETER_COUNT] = {
     [OPT_WARMUP] = {"--warmup", VALUE("S", read_delay, warmup), "how long to play before measuring", "0"},
     [OPT_SECONDS] = {"--seconds", VALUE("S", read_seconds, seconds), "how long to measure", "10"},
     [OPT_AREA] = {"--area", VALUE("WxH", read_size, area), "see only a rectangle of this size, in m"},
-    [OPT_CENTER] = {"--center", VALUE("X,Y", read_place, center), "fix the area on this point"},
+    [OPT_CENTER] = {"--center", VALUE("X Y", read_number, center), "fix the area on this point"},
     [OPT_FOLLOW] = {"--follow", VALUE("BODY", read_ref, other), "keep the area on this body"},
     [OPT_SNAPSHOT_RATE] = {"--snapshot-rate", VALUE("HZ", read_count, snapshot_rate),
                            "get fewer snapshots than the world sends"},
-    [OPT_BUDGET] = {"--budget", VALUE("BYTES", read_count, budget), "get at most this much each second"},
+    [OPT_BYTE_BUDGET] = {"--byte-budget", VALUE("BYTES", read_count, byte_budget),
+                         "get at most this much each second"},
     [OPT_PLAIN] = {"--plain", .help = "get plain snapshots, not compact ones"},
     [OPT_MAX_ERRORS] = {"--max-errors", VALUE("N", read_uint32, max_errors), "fail with more errors", "0"},
     [OPT_MAX_SKIPPED] = {"--max-skipped", VALUE("N", read_uint32, max_skipped),
@@ -245,7 +246,7 @@ detent_interest arguments_interest(const arguments *args) {
                                       .center = IF_GIVEN(args, OPT_CENTER, center),
                                       .follow = args->other},
                              .snapshot_rate = args->snapshot_rate,
-                             .byte_budget = args->budget};
+                             .byte_budget = args->byte_budget};
 }
 
 bool arguments_check_interest(const arguments *args, fault *why) {

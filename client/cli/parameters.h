@@ -124,7 +124,7 @@ typedef enum {
     OPT_CENTER,
     OPT_FOLLOW,
     OPT_SNAPSHOT_RATE,
-    OPT_BUDGET,
+    OPT_BYTE_BUDGET,
     OPT_PLAIN,
     OPT_MAX_ERRORS,
     OPT_MAX_SKIPPED,
@@ -169,7 +169,7 @@ typedef struct {
     unsigned axes, target, method, mode, preset, view; // values of the schema's enums
     uint32_t ticks, expire_after, count;
     detent_vec2 area, center; // m
-    uint32_t snapshot_rate, budget;
+    uint32_t snapshot_rate, byte_budget;
 
     name_set names; // to be freed
     double empty_timeout, min_impulse, radius, tick;

@@ -83,20 +83,12 @@ bool read_duration(const char *word, void *value, fault *why) {
     return expected("a time above zero, such as 90s, 15m, 12h or 30d", word, why);
 }
 
-static bool scan_pair(const char *word, char separator, detent_vec2 *pair) {
-    const char *rest = scan_number(word, &pair->x);
-    rest = rest && *rest == separator ? scan_number(rest + 1, &pair->y) : NULL;
-    return rest && !*rest;
-}
-
 bool read_size(const char *word, void *value, fault *why) {
     detent_vec2 *size = value;
-    return (scan_pair(word, 'x', size) && size->x > 0 && size->y > 0) ||
+    const char *rest = scan_number(word, &size->x);
+    rest = rest && *rest == 'x' ? scan_number(rest + 1, &size->y) : NULL;
+    return (rest && !*rest && size->x > 0 && size->y > 0) ||
            expected("a width and a height above zero, as in 40x30", word, why);
-}
-
-bool read_place(const char *word, void *value, fault *why) {
-    return scan_pair(word, ',', value) || expected("a point such as 10,-5", word, why);
 }
 
 static bool is_digits(const char *word) {

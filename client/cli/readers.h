@@ -18,7 +18,7 @@ value_reader read_switch; // bool
 value_reader read_number, read_angle, read_delay;
 value_reader read_limit, read_angular_limit, read_seconds, read_duration; // above zero
 
-value_reader read_size, read_place;                // detent_vec2
+value_reader read_size;                            // detent_vec2
 value_reader read_uint64, read_player;             // uint64_t
 value_reader read_uint32, read_count, read_topics; // uint32_t
 value_reader read_gear, read_group;                // int32_t

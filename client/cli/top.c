@@ -69,8 +69,8 @@ static void rest(detent_client *client, double seconds) {
         detent_poll(client, monotonic_timeout(end));
 }
 
-static double cpu_percent(const server_load *load) {
-    return round(1000 * (double)load->cpu_time / (double)load->elapsed) / 10;
+static double cpu_share(const server_load *load) {
+    return round(1000 * (double)load->cpu_time / (double)load->elapsed) / 1000;
 }
 
 static double milliseconds(const histogram *times, double share) {
@@ -92,8 +92,8 @@ static void print_json(const monitor *self) {
     const server_load *load = &self->recent;
     json_t *line = json_pack(
         "{sf sI sI so* so so sI so}", "uptime", (double)self->total.elapsed / 1e6, "workers",
-        (json_int_t)load->workers, "connections", (json_int_t)load->connections, "cpuPercent",
-        json_real(cpu_percent(load)), "tickTimeMs", write_times(&load->tick_time), "latenessMs",
+        (json_int_t)load->workers, "connections", (json_int_t)load->connections, "cpuShare",
+        json_real(cpu_share(load)), "tickTimeMs", write_times(&load->tick_time), "tickLatenessMs",
         write_times(&load->lateness), "skippedTicks", (json_int_t)load->skipped_ticks, "worlds", worlds);
     json_map_print(stdout, line);
 }
@@ -138,7 +138,7 @@ static void print_text(monitor *self, stream_screen screen, const char *ending) 
         view_line_of("%s  up %" PRIu64 ":%02" PRIu64 ":%02" PRIu64 "  worlds %zu  connections %" PRIu64
                      "  workers %zu  CPU %.0f%%",
                      detent_session_of(self->feed.work->client)->address, up / 3600, up / 60 % 60, up % 60,
-                     self->rows.count, load->connections, load->workers, cpu_percent(load)),
+                     self->rows.count, load->connections, load->workers, 100 * cpu_share(load)),
         view_line_of("p50/p99 ms: tick %.2f/%.2f  lateness %.2f/%.2f  skipped %" PRIu64,
                      milliseconds(&load->tick_time, 0.5), milliseconds(&load->tick_time, 0.99),
                      milliseconds(&load->lateness, 0.5), milliseconds(&load->lateness, 0.99),

@@ -15,7 +15,7 @@
 #define TURN_OPTIONS                                                                                         \
     TAKES(OPT_ANGLE_METHOD), TAKES(OPT_LOOK_AHEAD), TAKES(OPT_CHANGE), ANGULAR_LIMITS, TARGET_OPTIONS
 #define INTEREST                                                                                             \
-    TAKES(OPT_AREA), TAKES(OPT_CENTER), TAKES(OPT_FOLLOW), TAKES(OPT_SNAPSHOT_RATE), TAKES(OPT_BUDGET)
+    TAKES(OPT_AREA), TAKES(OPT_CENTER), TAKES(OPT_FOLLOW), TAKES(OPT_SNAPSHOT_RATE), TAKES(OPT_BYTE_BUDGET)
 #define THRESHOLDS                                                                                           \
     TAKES(OPT_MAX_ERRORS), TAKES(OPT_MAX_SKIPPED), TAKES(OPT_MIN_TICK_HZ), TAKES(OPT_MAX_LATENESS),          \
         TAKES(OPT_MAX_LATENCY), TAKES(OPT_MAX_GAP)

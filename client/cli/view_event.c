@@ -51,7 +51,7 @@ static view_line what_happened(const detent_client *client, const detent_message
         return view_line_of("%s is blocked from its %s target", view_label(client, event->body).text, target);
     case DETENT_MESSAGE_TARGET_ENDED:
         return view_line_of("the %s target of %s %s", target, view_label(client, event->body).text,
-                            event->reason == DETENT_END_EXPIRED ? "expired" : "ended");
+                            event->end_reason == DETENT_END_EXPIRED ? "expired" : "ended");
     case DETENT_MESSAGE_EXPLANATION:
         return view_line_of("%s", event->explanation->text);
     case DETENT_MESSAGE_COMMAND_FAILED:

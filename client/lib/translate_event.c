@@ -82,7 +82,7 @@ void translate_event(translation *result, const pb_event *event, uint64_t own_cl
         view->kind = DETENT_MESSAGE_TARGET_ENDED;
         view->body = event->target_ended->body;
         view->target = (detent_target_kind)event->target_ended->target;
-        view->reason = (detent_end_reason)event->target_ended->reason;
+        view->end_reason = (detent_end_reason)event->target_ended->reason;
         break;
     case PB_EVENT_KIND_EXPLANATION:
         view->kind = DETENT_MESSAGE_EXPLANATION;

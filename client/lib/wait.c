@@ -82,7 +82,7 @@ const detent_message *detent_wait_reached(detent_client *client, detent_request 
                     "the body was blocked at tick %" PRIu64 "; its target still holds", message->tick);
     else
         local_fault(&why, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
-                    describe_ending(message->reason), message->tick);
+                    describe_ending(message->end_reason), message->tick);
     return client_fail(client, &why);
 }
 

@@ -103,7 +103,7 @@ static void each_option_for_interest_reaches_the_server(void **state) {
     json_decref(plain);
     json_decref(narrow);
     EXPECT(1, "snapshotRate", "bots", "--snapshot-rate", "21");
-    EXPECT(1, "byteBudget", "bots", "--budget", "1");
+    EXPECT(1, "byteBudget", "bots", "--byte-budget", "1");
 }
 
 // Were only the inputs that were sent counted, one at most would be late.

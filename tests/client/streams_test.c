@@ -41,11 +41,11 @@ static void expect_to_see_only(json_t *line, const char *name) {
 
 static void watch_can_ask_for_part_of_a_world(void **state) {
     live *test = *state;
-    expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "30x4", "--center", "-5,10"),
+    expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "30x4", "--center", "-5", "10"),
                        "red");
     expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "4x4", "--follow", "blue"), "blue");
     EXPECT(1, "snapshotRate", "watch", "yard", "--snapshot-rate", "21");
-    EXPECT(1, "byteBudget", "watch", "yard", "--budget", "1");
+    EXPECT(1, "byteBudget", "watch", "yard", "--byte-budget", "1");
 }
 
 static void watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends(void **state) {

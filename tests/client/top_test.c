@@ -42,7 +42,8 @@ static void each_line_of_json_has_the_rates_since_the_last(void **state) {
     assert_near(number_at(line, "worlds.1.tickHz"), 0, 0);
     assert_near(number_at(line, "workers"), 2, 0);
     assert_near(number_at(line, "connections"), 1, 0);
-    assert_true(number_at(line, "tickTimeMs.p99") > 0 && number_at(line, "cpuPercent") > 0);
+    assert_true(number_at(line, "tickTimeMs.p99") > 0 && number_at(line, "cpuShare") > 0);
+    assert_true(number_at(line, "tickLatenessMs.p99") >= number_at(line, "tickLatenessMs.p50"));
     json_decref(before);
     json_decref(line);
 

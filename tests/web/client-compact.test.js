@@ -31,7 +31,7 @@ for (const { name, snapshots } of streams) {
                 return decoder.bodies.map(describe);
             };
             if (bodies) assert.deepEqual(apply(), bodies);
-            else assert.throws(apply, { code: 'protocol' });
+            else assert.throws(apply, { code: 'badResponse' });
         }
     });
 }

@@ -5,7 +5,7 @@ import { DetentError } from './errors.js';
 const MAX_CODE_BITS = 49;
 
 export function corrupt(what: string): never {
-    throw new DetentError('protocol', `a compact snapshot is corrupt: ${what}`);
+    throw new DetentError('badResponse', `a compact snapshot is corrupt: ${what}`);
 }
 
 export class BitReader {

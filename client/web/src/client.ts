@@ -181,7 +181,7 @@ export class Client extends Emitter<ClientEvents> {
                     if (!connection.ended) this.#arrive(outcome);
                 },
                 (error: unknown) => {
-                    connection.end(fromThrown(error, 'protocol'));
+                    connection.end(fromThrown(error, 'badResponse'));
                 },
             );
         });

@@ -115,7 +115,7 @@ export class Connection {
             socket.addEventListener('open', resolve);
         });
         const { welcome } = await this.request({ hello: { protocolVersion: PROTOCOL_VERSION, token } });
-        if (!welcome) throw new DetentError('protocol', 'the server did not say welcome');
+        if (!welcome) throw new DetentError('badResponse', 'the server did not say welcome');
         return welcome;
     }
 
@@ -134,14 +134,14 @@ export class Connection {
             try {
                 if (!this.#ended) this.#receive(data);
             } catch (error) {
-                this.end(fromThrown(error, 'protocol'));
+                this.end(fromThrown(error, 'badResponse'));
             }
         });
         if (this.#ended) socket.close(NORMAL_CLOSURE);
     }
 
     #receive(data: unknown): void {
-        if (typeof data === 'string') throw new DetentError('protocol', 'the server sent text');
+        if (typeof data === 'string') throw new DetentError('badResponse', 'the server sent text');
         const bytes = new Uint8Array(data as ArrayBuffer);
         const now = performance.now();
         this.#owner.gauges.received.add(bytes.length, now);

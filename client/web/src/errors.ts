@@ -11,7 +11,7 @@ export type LocalErrorCode =
     /** The request was not sent, as the client's state is not `connected`. */
     | 'notConnected'
     /** The server sent something that makes no sense. */
-    | 'protocol'
+    | 'badResponse'
     /** `close` was called. */
     | 'closed';
 

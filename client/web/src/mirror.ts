@@ -57,7 +57,7 @@ export class Mirror implements World {
 
     /** Comes before the first snapshot of each connection. */
     join({ world, player, resumeToken }: Joined): void {
-        if (!world?.tickRate || !world.snapshotRate) throw new DetentError('protocol', 'the world has no rates');
+        if (!world?.tickRate || !world.snapshotRate) throw new DetentError('badResponse', 'the world has no rates');
         this.name = world.name;
         this.tickRate = world.tickRate;
         this.snapshotRate = world.snapshotRate;
@@ -146,7 +146,7 @@ export class Mirror implements World {
 
     #known(id: number): MirroredBody {
         const body = this.bodies.get(id);
-        if (!body) throw new DetentError('protocol', `a snapshot has the state of body ${id}, which it never added`);
+        if (!body) throw new DetentError('badResponse', `a snapshot has the state of body ${id}, which it never added`);
         return body;
     }
 }

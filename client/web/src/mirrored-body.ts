@@ -38,7 +38,7 @@ export class MirroredBody implements WorldBody {
     }
 
     define({ body, vehicle, mass, inertia, centerOfMass }: BodyInfo): void {
-        if (!body) throw new DetentError('protocol', `body ${this.id} came without a definition`);
+        if (!body) throw new DetentError('badResponse', `body ${this.id} came without a definition`);
         this.name = body.name;
         this.definition = body;
         this.vehicleDefinition = vehicle;

@@ -24,7 +24,7 @@ export type StateChanges = Map<number, Partial<BodyState>>;
 function readPlain(snapshot: Snapshot): StateChanges {
     const { ids, x, y, angle, velocityX, velocityY, angularVelocity } = snapshot;
     if ([x, y, angle, velocityX, velocityY, angularVelocity].some((column) => column.length !== ids.length))
-        throw new DetentError('protocol', "a snapshot's columns differ in length");
+        throw new DetentError('badResponse', "a snapshot's columns differ in length");
 
     const asleep = new Set(snapshot.asleep);
     const changes: StateChanges = new Map();

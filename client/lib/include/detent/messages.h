@@ -79,7 +79,7 @@ typedef struct {
     const char *world;  // Where an event happened.
     uint64_t client_id; // Whose command caused an event.
     detent_target_kind target;
-    detent_end_reason reason;
+    detent_end_reason end_reason;
 
     const detent_telemetry *telemetry;
     const detent_explanation *explanation; // In a reply, or in an event if it was scheduled.
