@@ -129,7 +129,7 @@ exit_status run_pendulums(job *work) {
         table_text(&grid, NAME_OF(modes, pendulum->mode));
         table_number(&grid, 3, pendulum->anchor.x);
         table_number(&grid, 3, pendulum->anchor.y);
-        table_number(&grid, 1, pendulum->amplitude * 180 / M_PI);
+        table_number(&grid, 1, pendulum->amplitude * VIEW_DEGREES);
         table_number(&grid, 3, pendulum->period);
         table_number(&grid, 2, pendulum->g);
     }

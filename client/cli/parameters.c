@@ -211,12 +211,6 @@ bool parameter_read(const parameter *wanted, const char *const words[], argument
            fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
 }
 
-static bool read_truth(const char *word, bool *on, fault *why) {
-    *on = strcmp(word, "true") == 0 || strcmp(word, "1") == 0;
-    return *on || strcmp(word, "false") == 0 || strcmp(word, "0") == 0 ||
-           fault_invalid(why, "", "must be false, true, 0 or 1, got \"%s\"", word);
-}
-
 bool parameter_read_variable(parameter_id id, arguments *args, fault *why) {
     const parameter *wanted = &parameters[id];
     const char *word = wanted->variable ? getenv(wanted->variable) : NULL;

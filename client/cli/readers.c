@@ -234,3 +234,10 @@ bool read_switch(const char *word, void *value, fault *why) {
     *on = strcasecmp(word, "on") == 0;
     return *on || strcasecmp(word, "off") == 0 || expected("on or off", word, why);
 }
+
+bool read_truth(const char *word, void *value, fault *why) {
+    bool *on = value;
+    *on = strcmp(word, "true") == 0 || strcmp(word, "1") == 0;
+    return *on || strcmp(word, "false") == 0 || strcmp(word, "0") == 0 ||
+           expected("false, true, 0 or 1", word, why);
+}

@@ -9,10 +9,10 @@ typedef bool value_reader(const char *word, void *value, fault *why);
 
 typedef ARRAY(const char *) name_set;
 
-value_reader read_text;   // const char *
-value_reader read_name;   // name_set, which it adds to
-value_reader read_ref;    // detent_ref
-value_reader read_switch; // bool
+value_reader read_text;               // const char *
+value_reader read_name;               // name_set, which it adds to
+value_reader read_ref;                // detent_ref
+value_reader read_switch, read_truth; // bool
 
 // These read a double. An angle may end in deg, ° or rad, and a duration in s, m, h or d.
 value_reader read_number, read_angle, read_delay;

@@ -68,7 +68,7 @@ static table tabulate_wheels(const detent_telemetry *now) {
         table_number(&grid, 0, wheel->load);
         table_number(&grid, 1, wheel->speed);
         table_number(&grid, 3, wheel->longitudinal_slip);
-        table_number(&grid, 1, wheel->slip_angle * 180 / M_PI);
+        table_number(&grid, 1, wheel->slip_angle * VIEW_DEGREES);
         table_number(&grid, 0, wheel->longitudinal_force);
         table_number(&grid, 0, wheel->lateral_force);
     }

@@ -67,10 +67,10 @@ void view_add_row(table *grid, const detent_body *body) {
     table_text(grid, body->name);
     table_number(grid, 3, body->position.x);
     table_number(grid, 3, body->position.y);
-    table_number(grid, 1, body->angle * 180 / M_PI);
+    table_number(grid, 1, body->angle * VIEW_DEGREES);
     table_number(grid, 3, body->velocity.x);
     table_number(grid, 3, body->velocity.y);
-    table_number(grid, 1, body->angular_velocity * 180 / M_PI);
+    table_number(grid, 1, body->angular_velocity * VIEW_DEGREES);
     table_text(grid, body->type == DETENT_BODY_STATIC ? "static" : body->asleep ? "asleep" : "awake");
 }
 

@@ -8,8 +8,9 @@
 #include <jansson.h>
 #include <math.h>
 
-#define VIEW_KM_H 3.6        // in 1 m/s
-#define VIEW_RPM (30 / M_PI) // in 1 rad/s
+#define VIEW_DEGREES (180 / M_PI) // in 1 rad
+#define VIEW_KM_H 3.6             // in 1 m/s
+#define VIEW_RPM (30 / M_PI)      // in 1 rad/s
 
 // A line of `watch --json`. Takes the reference to `events`.
 json_t *view_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events);

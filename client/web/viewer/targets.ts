@@ -63,6 +63,6 @@ export class Targets {
 
     private async list(body?: number): Promise<BodyTargets[]> {
         const { targetList } = await this.session.client.request('getTargets', { body, maxBodies: MOST_BODIES });
-        return targetList?.bodies ?? [];
+        return targetList.bodies;
     }
 }
