@@ -18,6 +18,8 @@ add_subdirectory(fuzz)
 if(DETENT_FUZZ)
     return()
 endif()
+
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED DOC "The Python that has python3-protobuf and python3-yaml")
 add_subdirectory(support)
 add_subdirectory(unit)
 add_subdirectory(system)

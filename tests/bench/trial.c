@@ -63,17 +63,22 @@ trial trial_finish_bots(child *bots, workload load) {
 
 // The bots count their warm-up from when all have joined, so they are still playing when this
 // window ends.
-trial trial_run(workload load, const char *option) {
-    server_fixture server;
+trial trial_play_arenas(const server_fixture *server, const server_fixture *front, workload load,
+                        const char *option) {
     child bots;
-    server_fixture_start(&server, ARGS("--workers", "1"));
-    trial_start_bots(&bots, &server, load, ARGS("--scene", "arena", "--worlds", NUMBER(load.worlds), option));
+    trial_start_bots(&bots, front, load, ARGS("--scene", "arena", "--worlds", NUMBER(load.worlds), option));
     usage_wait(load.warmup);
-    double cores = usage_cores(server.process.pid, load.seconds);
-
+    double cores = usage_cores(server->process.pid, load.seconds);
     trial result = trial_finish_bots(&bots, load);
     result.cores = cores;
-    result.peak_megabytes = usage_peak_megabytes(server.process.pid);
+    result.peak_megabytes = usage_peak_megabytes(server->process.pid);
+    return result;
+}
+
+trial trial_run(workload load, const char *option) {
+    server_fixture server;
+    server_fixture_start(&server, ARGS("--workers", "1"));
+    trial result = trial_play_arenas(&server, &server, load, option);
     server_fixture_stop(&server);
     return result;
 }

@@ -52,7 +52,11 @@ double trial_figure(const json_t *object, const char *key);
 // Starts a server with one worker and some arenas, plays and stops. `option`, or NULL, is for the bots.
 trial trial_run(workload load, const char *option);
 
-// The two halves of that, for a caller with a server of its own, or something to do in the window.
+// The same on the caller's own server. The bots connect to `front`, which is that server or a relay to it.
+trial trial_play_arenas(const server_fixture *server, const server_fixture *front, workload load,
+                        const char *option);
+
+// The two halves of that, for a caller with other worlds, or something to do in the window.
 // Neither `cores` nor `peak_megabytes` is measured.
 void trial_start_bots(child *bots, const server_fixture *server, workload load, const char *const options[]);
 trial trial_finish_bots(child *bots, workload load);

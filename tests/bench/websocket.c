@@ -5,7 +5,6 @@
 #include "relay.h"
 #include "report.h"
 #include "series.h"
-#include "usage.h"
 
 enum { WORLDS = 16, SECONDS = 4 };
 
@@ -14,12 +13,7 @@ static double world_cost(bool websocket, health *served) {
     server_fixture server;
     server_fixture_start(&server, ARGS("--workers", "1"));
     server_fixture relay = relay_start(&server, websocket);
-    child bots;
-    trial_start_bots(&bots, &relay, load, ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
-    usage_wait(load.warmup);
-    double cores = usage_cores(server.process.pid, load.seconds);
-    trial run = trial_finish_bots(&bots, load);
-    run.cores = cores;
+    trial run = trial_play_arenas(&server, &relay, load, NULL);
     relay_stop(&relay);
     server_fixture_stop(&server);
     health_add(served, &run);

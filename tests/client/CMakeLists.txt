@@ -15,10 +15,9 @@ foreach(name library_test control_test vehicle_test verbs_test control_verbs_tes
     detent_test(${name} THREADED LINK client_test_support)
 endforeach()
 
-find_program(PYTHON_WITH_PROTOBUF python3 HINTS /usr/bin REQUIRED DOC "The Python that has python3-protobuf")
 add_dependencies(examples_test example_drive)
 target_compile_definitions(examples_test PRIVATE DRIVE_PATH="$<TARGET_FILE:example_drive>"
-    PROTOC_PATH="${PROTOC}" PYTHON_PATH="${PYTHON_WITH_PROTOBUF}" BINARY_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+    PROTOC_PATH="${PROTOC}" PYTHON_PATH="${PYTHON}" BINARY_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
 add_dependencies(football_test football_referee football_player)
 target_link_libraries(football_test PRIVATE football_tactics)

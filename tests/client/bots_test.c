@@ -1,6 +1,5 @@
 // What `detent bots` measures and reports. How fast anything runs is for the benchmark to say.
 
-#include "alloc.h"
 #include "cli.h"
 #include "live.h"
 #include "scratch.h"

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "buffer.h"
 #include "schema.h"
 
 typedef struct {

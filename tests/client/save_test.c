@@ -1,6 +1,5 @@
 // `detent save` and `detent load`, and the library's calls beneath them.
 
-#include "alloc.h"
 #include "cli.h"
 #include "frame.h"
 #include "live.h"

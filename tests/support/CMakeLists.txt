@@ -3,8 +3,4 @@ target_compile_definitions(test_support PUBLIC
     DETENTD_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/detentd"
     DETENT_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/detent"
     SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-foreach(program detentd detent)
-    if(TARGET ${program})
-        add_dependencies(test_support ${program})
-    endif()
-endforeach()
+add_dependencies(test_support detentd detent)

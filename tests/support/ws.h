@@ -14,7 +14,7 @@
 #define WS_ACCEPT "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"
 
 // Of a frame's first byte.
-enum { WS_MORE = 0, WS_TEXT = 1, WS_BINARY = 2, WS_CLOSE = 8, WS_PING = 9, WS_PONG = 10, WS_FINAL = 0x80 };
+enum { WS_MORE = 0, WS_BINARY = 2, WS_CLOSE = 8, WS_PING = 9, WS_PONG = 10, WS_FINAL = 0x80 };
 
 // Appends a masked frame.
 void ws_append(buffer *out, uint8_t first_byte, const void *payload, size_t size);
