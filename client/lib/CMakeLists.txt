@@ -11,5 +11,6 @@ target_include_directories(libdetent_static PUBLIC include)
 add_library(libdetent SHARED $<TARGET_OBJECTS:libdetent_static>)
 target_include_directories(libdetent PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(libdetent PRIVATE proto PkgConfig::openssl)
+# tests/client/layout.c says when SOVERSION has to rise.
 set_target_properties(libdetent PROPERTIES
     OUTPUT_NAME detent EXPORT_NAME detent VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -14,7 +14,8 @@
 //
 // Later releases add fields to the end of structs, and values to enums. So start every struct from
 // zero, which always means the default, and pass over a kind that you do not know. NULL stands for
-// options or a route of all zeros.
+// options or a route of all zeros. A release in which a struct that you make, or one that comes in an
+// array, has grown has a new soname, and programs are compiled again for it.
 //
 // Units are metres, seconds, kilograms and radians. y is up and angles run counter-clockwise. The
 // schema, in proto/detent/v1, says what each request does.
