@@ -10,12 +10,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int stop(void **state) {
-    guarded_stop(*state);
-    free(*state);
-    return 0;
-}
-
 static void a_player_is_followed_from_joining_to_leaving(void **state) {
     const guarded *test = *state;
     detent_client *backend = test->backend;
@@ -160,7 +154,7 @@ static void an_empty_world_ends(void **state) {
         failure_of(backend, NULL, DETENT_ERROR_UNKNOWN_WORLD);
 }
 
-#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
+#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, guarded_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

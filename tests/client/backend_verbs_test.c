@@ -13,12 +13,6 @@ static int start(void **state) {
     return setenv("DETENT_TOKEN", test->backend_token.text, true);
 }
 
-static int stop(void **state) {
-    guarded_stop(*state);
-    free(*state);
-    return 0;
-}
-
 static void the_option_wins_over_the_environment_and_no_token_gets_a_hint(void **state) {
     const guarded *test = *state;
     EXPECT(0, "yard", "worlds");
@@ -102,7 +96,7 @@ static void churning_bots_give_up_their_seats(void **state) {
     json_decref(report);
 }
 
-#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
+#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, guarded_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

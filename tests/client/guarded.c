@@ -30,6 +30,12 @@ void guarded_stop(guarded *self) {
     scratch_remove(&self->secret);
 }
 
+int guarded_teardown(void **state) {
+    guarded_stop(*state);
+    free(*state);
+    return 0;
+}
+
 detent_client *guarded_seat(const guarded *self, detent_options options) {
     options.address = options.address ? options.address : self->server.address;
     options.token = options.token ? options.token : self->player_token.text;

@@ -20,6 +20,9 @@ typedef struct {
 void guarded_start(guarded *self, const char *const options[]);
 void guarded_stop(guarded *self);
 
+// For a test whose state is an allocated `guarded`: stops it and frees it.
+int guarded_teardown(void **state);
+
 // Runs `detent token` with the server's secret.
 token guarded_mint(const guarded *self, const char *const options[]);
 

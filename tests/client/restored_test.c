@@ -14,16 +14,16 @@ static const detent_route in_yard = {.world = "yard"};
 // The server makes checkpoints only as it starts and stops, so a crash takes the yard back to its start.
 typedef struct {
     server_fixture server;
-    scratch marker;
-    char folder[sizeof(scratch) + 8];
+    scratch folder;
     detent_client *backend;
     detent_client *client; // a player in the red seat
     const detent_world *world;
 } rig;
 
 static void start_server(rig *test, const char *address) {
-    server_fixture_start(&test->server, ARGS("--listen", address, "--data-dir", test->folder, "--workers",
-                                             "1", "--checkpoint-interval", "3600", "--grace", "600"));
+    server_fixture_start(&test->server,
+                         ARGS("--listen", address, "--data-dir", test->folder.path, "--workers", "1",
+                              "--checkpoint-interval", "3600", "--grace", "600"));
     test->backend = detent_connect(&(detent_options){.address = test->server.address});
 }
 
@@ -43,8 +43,7 @@ static void restart(rig *test, int signal_number) {
 
 static int start_rig(void **state) {
     rig *test = *state = alloc(sizeof *test);
-    test->marker = scratch_create("restart", "");
-    snprintf(test->folder, sizeof test->folder, "%s.d", test->marker.path);
+    test->folder = scratch_create_folder();
     start_server(test, "127.0.0.1:0");
     live_create_yard(test->backend);
     test->client = detent_connect(
@@ -58,9 +57,7 @@ static int stop_rig(void **state) {
     rig *test = *state;
     detent_close(test->client);
     stop_server(test, SIGTERM);
-    outcome removal = child_run(ARGS("rm", "-r", test->folder), NULL);
-    outcome_free(&removal);
-    scratch_remove(&test->marker);
+    scratch_remove_folder(&test->folder);
     free(test);
     return 0;
 }
@@ -226,7 +223,7 @@ static void a_world_is_recorded_if_its_creator_says_so(void **state) {
     EXPECT(0, "  0  yes\n", "worlds");
 
     char path[sizeof test->folder + 16];
-    snprintf(path, sizeof path, "%s/b.detsave", test->folder);
+    snprintf(path, sizeof path, "%s/b.detsave", test->folder.path);
     EXPECT(0, "saved b", "save", "b", path);
     EXPECT(0, "60 Hz, recording\n", "load", path, "c");
     EXPECT(0, "60 Hz\n", "load", path, "d", "--no-record");

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, startServer, test } from './client-support.js';
+import { ball, pausedWorld, test } from './client-support.js';
 
 const names = (bodies) => bodies.map(({ name }) => name);
 
@@ -36,13 +36,6 @@ function assertSameWorld(compact, plain) {
         assert.equal(rounded.asleep, exact.asleep, exact.name);
         if (exact.vehicleDefinition) assertSameVehicle(rounded.vehicle, exact.vehicle, exact.name);
     }
-}
-
-async function pausedWorld(t, source, joining) {
-    const server = await startServer(t);
-    const client = await server.connect();
-    await client.request('createWorld', { ...source, paused: true }, { world: 'lab' });
-    return { server, client, world: await client.join('lab', joining) };
 }
 
 for (const [builtinScene, mover, name, command] of [

@@ -1,13 +1,8 @@
 import assert from 'node:assert/strict';
 import { Client, connect, DetentError } from 'detent-client';
-import { ball, startRelay, startServer, test, until } from './client-support.js';
+import { ball, pausedWorld, startRelay, startServer, test, until } from './client-support.js';
 
-async function pausedWorld(t, bodies, joining) {
-    const server = await startServer(t);
-    const client = await server.connect();
-    await client.request('createWorld', { scene: { bodies }, paused: true }, { world: 'lab' });
-    return { server, client, world: await client.join('lab', joining) };
-}
+const worldOf = (t, bodies, joining) => pausedWorld(t, { scene: { bodies } }, joining);
 
 test('a client goes from connecting to connected to closed', async (t) => {
     const server = await startServer(t);
@@ -40,7 +35,7 @@ test('a connection that never opens times out', async () => {
 });
 
 test('requests sent together each get their own reply', async (t) => {
-    const { client, world } = await pausedWorld(t, []);
+    const { client, world } = await worldOf(t, []);
     const names = Array.from({ length: 50 }, (_, i) => `ball${i}`);
     const replies = await Promise.all(names.map((name, x) => client.request('spawn', ball(name, { position: { x } }))));
     assert.deepEqual(replies.map(({ bodyId }) => world.body(bodyId).name), names);
@@ -50,7 +45,7 @@ test('requests sent together each get their own reply', async (t) => {
 });
 
 test('a refusal has its code and path, and leaves the connection open', async (t) => {
-    const { client } = await pausedWorld(t, []);
+    const { client } = await worldOf(t, []);
     await assert.rejects(client.request('spawn', { shapes: [{ circle: { radius: -1 } }] }), (error) => {
         assert.ok(error instanceof DetentError);
         assert.deepEqual([error.code, error.path], ['invalidArgument', 'spawn.shapes[0].circle.radius']);
@@ -62,7 +57,7 @@ test('a refusal has its code and path, and leaves the connection open', async (t
 });
 
 test('a refused join leaves the client where it was', async (t) => {
-    const { client, world } = await pausedWorld(t, [ball('a')]);
+    const { client, world } = await worldOf(t, [ball('a')]);
     await assert.rejects(client.join('lab'), { code: 'wrongState' });
     await client.request('teleport', { body: 'a', position: { x: 2 } });
     assert.equal(client.world, world);
@@ -70,14 +65,14 @@ test('a refused join leaves the client where it was', async (t) => {
 });
 
 test('leaving and joining need not wait for each other', async (t) => {
-    const { client } = await pausedWorld(t, [ball('a')]);
+    const { client } = await worldOf(t, [ball('a')]);
     await client.request('createWorld', { scene: { bodies: [ball('b')] } }, { world: 'other' });
     const [, other] = await Promise.all([client.leave(), client.join('other')]);
     assert.deepEqual([other.name, other.body(1).name, other.body('a')], ['other', 'b', undefined]);
 });
 
 test("an event carries its command's seq", async (t) => {
-    const { client } = await pausedWorld(t, [ball('a')]);
+    const { client } = await worldOf(t, [ball('a')]);
     const events = [];
     client.on('reached', (detail, { seq }) => events.push([detail, seq]));
     client.on('commandFailed', ({ code }, { seq, tick }) => events.push([code, seq, tick]));
@@ -91,7 +86,7 @@ test("an event carries its command's seq", async (t) => {
 });
 
 test('an input steers the seat, and a bad one is reported', async (t) => {
-    const { client, world } = await pausedWorld(t, [ball('hero', { seat: true })], { takeSeat: true });
+    const { client, world } = await worldOf(t, [ball('hero', { seat: true })], { takeSeat: true });
     const seq = client.input({ targetVelocity: { velocity: { x: 3 } } });
     await client.request('step', { ticks: 30 });
     assert.equal(world.lastInput, seq);
@@ -103,7 +98,7 @@ test('an input steers the seat, and a bad one is reported', async (t) => {
 });
 
 test('bytes reach a player unchanged', async (t) => {
-    const { server, client, world } = await pausedWorld(t, [], { asPlayer: true });
+    const { server, client, world } = await worldOf(t, [], { asPlayer: true });
     const backend = await server.connect();
     const told = client.next('message');
     await backend.request('tellPlayer', { player: world.player.id, data: Uint8Array.of(0, 255, 7) }, { world: 'lab' });
@@ -111,7 +106,7 @@ test('bytes reach a player unchanged', async (t) => {
 });
 
 test('a destroyed world is left', async (t) => {
-    const { client } = await pausedWorld(t, []);
+    const { client } = await worldOf(t, []);
     await Promise.all([client.next('worldDestroyed'), client.request('destroyWorld')]);
     assert.equal(client.world, undefined);
 });

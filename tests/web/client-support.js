@@ -123,6 +123,14 @@ export async function startRelay(t, server) {
     return relay;
 }
 
+/** A server with the paused world "lab", and a client in it. */
+export async function pausedWorld(t, source, joining) {
+    const server = await startServer(t);
+    const client = await server.connect();
+    await client.request('createWorld', { ...source, paused: true }, { world: 'lab' });
+    return { server, client, world: await client.join('lab', joining) };
+}
+
 export function ball(name, more = {}) {
     return { name, shapes: [{ circle: { radius: 0.5 } }], ...more };
 }
