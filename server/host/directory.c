@@ -1,6 +1,7 @@
 #include "directory.h"
 
 #include "message.h"
+#include "sorted.h"
 #include "spelling.h"
 
 #include <stdio.h>
@@ -21,18 +22,13 @@ void directory_close(directory *self) {
     uv_mutex_destroy(&self->lock);
 }
 
+static int compare_to_room(const void *name, const void *item) {
+    return strcmp(name, room_name(*(room *const *)item));
+}
+
 // Returns whether there is such a room. Either way, `*index` is where it belongs.
 static bool search(const directory *self, const char *name, size_t *index) {
-    size_t low = 0, high = self->rooms.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(room_name(self->rooms.items[middle]), name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *index = low;
-    return low < self->rooms.count && strcmp(room_name(self->rooms.items[low]), name) == 0;
+    return ARRAY_SEARCH(&self->rooms, name, compare_to_room, index);
 }
 
 static bool require(const directory *self, const char *name, size_t *index, fault *why) {
@@ -96,10 +92,8 @@ static room *add_locked(directory *self, room_plan plan, double max_load, fault 
         load_gauge_promise(&home->gauge, SECONDS_PER_BODY * (double)sim_body_count(plan.world) *
                                              sim_settings_of(plan.world)->tick_rate);
     plan.name = name;
-    ARRAY_RESERVE(&self->rooms, self->rooms.count + 1);
-    room **place = self->rooms.items + index;
-    memmove(place + 1, place, (self->rooms.count++ - index) * sizeof *place);
-    return *place = room_create(&plan, home, (unsigned)serial);
+    room *added = room_create(&plan, home, (unsigned)serial);
+    return *ARRAY_INSERT(&self->rooms, index) = added;
 }
 
 pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why) {
@@ -157,9 +151,8 @@ worker *directory_find(directory *self, const char *name, room **found, fault *w
 }
 
 static void take_out(directory *self, size_t index) {
-    room **place = self->rooms.items + index;
-    room_erase(*place);
-    memmove(place, place + 1, (--self->rooms.count - index) * sizeof *place);
+    room_erase(self->rooms.items[index]);
+    ARRAY_REMOVE(&self->rooms, index);
     if (self->rooms.count == 0 && self->emptied)
         uv_async_send(self->emptied);
 }

@@ -1,39 +1,29 @@
 #include "players.h"
 
+#include "sorted.h"
+
 #include <stdio.h>
 #include <string.h>
 
-// Returns whether the id is in the list. Either way, `*place` is where it belongs.
-static bool locate(const id_list *list, uint32_t id, size_t *place) {
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (list->items[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *place = low;
-    return low < list->count && list->items[low] == id;
+static int compare_ids(const void *a, const void *b) {
+    return ORDER_OF(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 static bool has(const id_list *list, uint32_t id) {
     size_t place;
-    return locate(list, id, &place);
+    return ARRAY_SEARCH(list, &id, compare_ids, &place);
 }
 
 static void insert(id_list *list, uint32_t id) {
     size_t place;
-    locate(list, id, &place);
-    ARRAY_RESERVE(list, list->count + 1);
-    memmove(list->items + place + 1, list->items + place, (list->count++ - place) * sizeof id);
-    list->items[place] = id;
+    ARRAY_SEARCH(list, &id, compare_ids, &place);
+    *ARRAY_INSERT(list, place) = id;
 }
 
 static void erase(id_list *list, uint32_t id) {
     size_t place;
-    if (locate(list, id, &place))
-        memmove(list->items + place, list->items + place + 1, (--list->count - place) * sizeof id);
+    if (ARRAY_SEARCH(list, &id, compare_ids, &place))
+        ARRAY_REMOVE(list, place);
 }
 
 void players_init(players *self, const sim *world) {

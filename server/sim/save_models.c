@@ -46,6 +46,8 @@ static const binding wheel_bindings[] = {
     WHEEL(roll, roll, -M_PI, M_PI),
     WHEEL(force, force, EFFORT),
     WHEEL(slip, slip, SPEED),
+    WHEEL(contact, contact, -1e3, 1e3),
+    WHEEL(push, push, EFFORT),
     WHEEL(touching, ground.touching, FLAG),
     WHEEL(grip, ground.grip, 0, MAX_GRIP),
     WHEEL(jounce, ground.jounce, -100, 100),

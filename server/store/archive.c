@@ -1,6 +1,7 @@
 #include "archive.h"
 
 #include "log.h"
+#include "sorted.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -54,8 +55,7 @@ bool archive_survey(archive *self, fault *why) {
 
 static int compare_ages(const void *left, const void *right) {
     struct timespec a = ((const finished *)left)->written, b = ((const finished *)right)->written;
-    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
-                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+    return a.tv_sec != b.tv_sec ? ORDER_OF(a.tv_sec, b.tv_sec) : ORDER_OF(a.tv_nsec, b.tv_nsec);
 }
 
 // Removes nothing unless that will be enough.
@@ -67,8 +67,7 @@ static bool remove_oldest(archive *self, finished_list *removable, uint64_t want
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
                          "the recordings of running worlds fill all %ju MiB (--record-quota)",
                          (uintmax_t)self->quota >> 20);
-    if (removable->count > 1)
-        qsort(removable->items, removable->count, sizeof *removable->items, compare_ages);
+    ARRAY_SORT(removable, compare_ages);
     for (size_t i = 0; i < removable->count && self->bytes + wanted > self->quota; i++) {
         const finished *oldest = &removable->items[i];
         if (!folder_remove(&self->files, oldest->file.text, why))

@@ -3,6 +3,7 @@
 #include "checkpoint.h"
 #include "log.h"
 #include "sim.h"
+#include "sorted.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -119,8 +120,7 @@ static void name_worlds(const vault *self, file_list *list) {
                         self->files.path, file.text);
     }
     list->count = kept;
-    if (kept > 1)
-        qsort(list->items, kept, sizeof *list->items, compare_names);
+    ARRAY_SORT(list, compare_names);
 }
 
 bool vault_restore(vault *self, vault_visitor *visit, void *context, fault *why) {

@@ -12,7 +12,7 @@ enum { TICKS = 6 };
 static void seat_players(const pb_checkpoint *saved, const sim *world, arena *memory) {
     players roll;
     players_init(&roll, world);
-    players_restore(&roll, saved, "world", 0);
+    players_restore(&roll, saved, "world");
     pb_checkpoint again = PB_CHECKPOINT_INIT;
     players_save(&roll, &again, memory);
     insist(again.n_players == saved->n_players && players_check_saved(&again, &(fault){0}));
