@@ -32,15 +32,22 @@ void frame_append_varint(buffer *out, uint64_t value) {
     out->size += size;
 }
 
-void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_t size) {
-    frame_append_varint(out, field << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+static uint32_t tag_of(uint32_t field) {
+    return field << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
+}
+
+void frame_begin_field(buffer *out, uint32_t field, size_t size) {
+    frame_append_varint(out, tag_of(field));
     frame_append_varint(out, size);
+}
+
+void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_t size) {
+    frame_begin_field(out, field, size);
     buffer_append(out, bytes, size);
 }
 
-void frame_append_message(buffer *out, uint32_t field, const ProtobufCMessage *message) {
-    frame_append_varint(out, field << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-    frame_append(out, message);
+size_t frame_field_size(uint32_t field, size_t size) {
+    return frame_varint_size(tag_of(field)) + frame_varint_size(size) + size;
 }
 
 size_t frame_varint_size(uint64_t value) {

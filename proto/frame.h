@@ -28,5 +28,6 @@ void frame_append(buffer *out, const ProtobufCMessage *message);
 // For building a message from parts that are already encoded.
 void frame_append_varint(buffer *out, uint64_t value);
 void frame_append_field(buffer *out, uint32_t field, const uint8_t *bytes, size_t size);
-void frame_append_message(buffer *out, uint32_t field, const ProtobufCMessage *message);
+void frame_begin_field(buffer *out, uint32_t field, size_t size); // Append that many bytes next.
+size_t frame_field_size(uint32_t field, size_t size);             // with its tag and length
 size_t frame_varint_size(uint64_t value);

@@ -109,9 +109,8 @@ static bool is_due(const publisher *self, const feed *source) {
 
 static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
     size_t size = body_size + (last_input ? 1 + frame_varint_size(last_input) : 0);
-    frame_append_varint(out, 1 + frame_varint_size(size) + size);
-    frame_append_varint(out, PB_SERVER_MESSAGE_KIND_SNAPSHOT << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-    frame_append_varint(out, size);
+    frame_append_varint(out, frame_field_size(PB_SERVER_MESSAGE_KIND_SNAPSHOT, size));
+    frame_begin_field(out, PB_SERVER_MESSAGE_KIND_SNAPSHOT, size);
     if (last_input) {
         frame_append_varint(out, FIELD_LAST_INPUT << 3 | PROTOBUF_C_WIRE_TYPE_VARINT);
         frame_append_varint(out, last_input);

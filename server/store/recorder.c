@@ -17,8 +17,7 @@ struct recorder {
     archive *into;
     char *name;
     sim *world;
-    buffer stretch;        // an encoded Stretch, as far as it goes
-    buffer entry, command; // scratch
+    buffer stretch; // an encoded Stretch, as far as it goes
     uint64_t flushed_at;
     atomic_bool stopped;
     tape recording; // the writer's
@@ -83,24 +82,35 @@ static void flush(recorder *self, bool last) {
     deliver(self, full, false, last);
 }
 
-// A ClientMessage is put together by hand, because protobuf-c would look at each of its fifty fields, twice.
-static void encode_command(buffer *out, const pb_client_message *command) {
+// The envelopes are put together by hand, because protobuf-c would look at each of a ClientMessage's fifty
+// fields, twice. They go straight into the stretch, as scratch buffers would be out of the cache.
+static void append_command(buffer *out, const pb_journal_entry *entry) {
+    const pb_client_message *command = entry->applied;
+    const ProtobufCMessage *request = &command->input->base; // Every request is a pointer in the same union.
+    pb_journal_entry rest = *entry;
+    rest.kind_case = PB_JOURNAL_ENTRY_KIND_NOT_SET;
+    size_t request_size = protobuf_c_message_get_packed_size(request);
+    size_t rest_size = protobuf_c_message_get_packed_size(&rest.base);
+    size_t command_size =
+        1 + frame_varint_size(command->seq) + frame_field_size(command->request_case, request_size);
+
+    frame_begin_field(out, ENTRIES_FIELD, frame_field_size(entry->kind_case, command_size) + rest_size);
+    frame_begin_field(out, entry->kind_case, command_size);
     frame_append_varint(out, SEQ_TAG);
     frame_append_varint(out, command->seq);
-    frame_append_message(out, command->request_case, &command->input->base); // All are pointers in one union.
+    frame_begin_field(out, command->request_case, request_size);
+    out->size += protobuf_c_message_pack(request, buffer_reserve(out, request_size));
+    out->size += protobuf_c_message_pack(&rest.base, buffer_reserve(out, rest_size));
 }
 
 static void note(void *context, const pb_journal_entry *entry) {
     recorder *self = context;
-    pb_journal_entry rest = *entry;
-    self->entry.size = self->command.size = 0;
     if (entry->kind_case == PB_JOURNAL_ENTRY_KIND_APPLIED) {
-        encode_command(&self->command, entry->applied);
-        frame_append_field(&self->entry, entry->kind_case, self->command.data, self->command.size);
-        rest.kind_case = PB_JOURNAL_ENTRY_KIND_NOT_SET;
+        append_command(&self->stretch, entry);
+    } else {
+        frame_begin_field(&self->stretch, ENTRIES_FIELD, protobuf_c_message_get_packed_size(&entry->base));
+        message_encode(&self->stretch, &entry->base);
     }
-    message_encode(&self->entry, &rest.base);
-    frame_append_field(&self->stretch, ENTRIES_FIELD, self->entry.data, self->entry.size);
     if (self->stretch.size >= FLUSH_AFTER_BYTES)
         flush(self, false);
 }
@@ -130,7 +140,5 @@ bool recorder_is_running(const recorder *self) {
 
 void recorder_finish(recorder *self) {
     sim_observe(self->world, (sim_observer){0});
-    buffer_free(&self->entry);
-    buffer_free(&self->command);
     flush(self, true);
 }

@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { WORLDS = 16, SECONDS = 10, BIG_SIDE = 100 };
+enum { SECONDS = 10, BIG_SIDE = 100 };
 
 typedef struct {
     server_fixture server;
@@ -23,13 +23,13 @@ typedef struct {
     double used; // processor seconds at the start of the window
 } contender;
 
-static double bytes_in(const scratch *data, const char *files) {
+static double bytes_in(const scratch *data, const char *files, int worlds) {
     char pattern[512];
     snprintf(pattern, sizeof pattern, "%s/%s", data->path, files);
     glob_t found;
     if (glob(pattern, 0, NULL, &found) != 0)
         return NAN;
-    double bytes = found.gl_pathc == WORLDS ? 0 : NAN;
+    double bytes = found.gl_pathc == (size_t)worlds ? 0 : NAN;
     struct stat status;
     for (size_t i = 0; i < found.gl_pathc; i++)
         bytes += stat(found.gl_pathv[i], &status) == 0 ? (double)status.st_size : NAN;
@@ -43,27 +43,27 @@ typedef struct {
 } figures;
 
 // The two take turns at starting first.
-static void play_round(figures *all, int round) {
-    workload load = trial_arenas(WORLDS, SECONDS);
+static void play_round(figures *all, int worlds, int round) {
+    workload load = trial_arenas(worlds, SECONDS);
     scratch data = scratch_create_folder();
     contender pair[2], *bare = &pair[round % 2], *stored = &pair[1 - round % 2];
     server_fixture_start(&bare->server, ARGS("--workers", "1"));
     server_fixture_start(&stored->server, ARGS("--workers", "1", "--data-dir", data.path, "--record"));
     for (int i = 0; i < 2; i++)
         trial_start_bots(&pair[i].bots, &pair[i].server, load,
-                         ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
+                         ARGS("--scene", "arena", "--worlds", NUMBER(worlds)));
     usage_wait(load.warmup);
 
-    double recorded = bytes_in(&data, "recordings/*.detrec"), costs[2];
+    double recorded = bytes_in(&data, "recordings/*.detrec", worlds), costs[2];
     for (int i = 0; i < 2; i++)
         pair[i].used = usage_seconds(pair[i].server.process.pid);
     usage_wait(load.seconds);
     for (int i = 0; i < 2; i++)
         costs[i] =
-            1000 * (usage_seconds(pair[i].server.process.pid) - pair[i].used) / (WORLDS * load.seconds);
+            1000 * (usage_seconds(pair[i].server.process.pid) - pair[i].used) / (worlds * load.seconds);
     series_add(&all->recording_rate,
-               (bytes_in(&data, "recordings/*.detrec") - recorded) / (WORLDS * load.seconds));
-    series_add(&all->checkpoint_bytes, bytes_in(&data, "worlds/*.detsave") / WORLDS);
+               (bytes_in(&data, "recordings/*.detrec", worlds) - recorded) / (worlds * load.seconds));
+    series_add(&all->checkpoint_bytes, bytes_in(&data, "worlds/*.detsave", worlds) / worlds);
     series_add(&all->bare, costs[bare - pair]);
     series_add(&all->stored, costs[stored - pair]);
     series_add(&all->ratio, costs[stored - pair] / costs[bare - pair]);
@@ -109,10 +109,11 @@ static void time_big_world(void) {
     sim_destroy(world);
 }
 
-void bench_storage(void) {
+static void compare(int worlds) {
+    report_figure("arenas on each server", worlds);
     figures all = {0};
     for (int round = 0; round < ROUNDS; round++)
-        play_round(&all, round);
+        play_round(&all, worlds, round);
     health_report(&all.served);
     report_figure("in memory: CPU, ms per world-second", series_median(all.bare));
     report_figure("stored and recorded: the same", series_median(all.stored));
@@ -121,5 +122,10 @@ void bench_storage(void) {
     report_figure("  in the worst", series_most(all.ratio));
     report_figure("an arena's checkpoint, kB", series_median(all.checkpoint_bytes) / 1e3);
     report_figure("an arena's recording, kB a second", series_median(all.recording_rate) / 1e3);
+}
+
+void bench_storage(void) {
+    compare(8);
+    compare(16);
     time_big_world();
 }
