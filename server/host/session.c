@@ -154,9 +154,9 @@ static progress handle_next(session *self) {
                                 conduct_spend(self, permissions_cost(&self->who, message), &why));
     worker *handler = admitted ? requests_handle(self, message) : NULL;
     arena_reset(&self->home->request_memory);
-    self->paid = handler != self->home;
     if (!admitted)
         return close_for(self, &why);
+    self->paid = handler != self->home;
     if (!handler)
         return NEEDS_TIME;
     if (handler != self->home) {
