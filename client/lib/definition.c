@@ -104,6 +104,7 @@ detent_body definition_copy_body(const pb_body_info *info) {
                         .user_data = alloc_string(info->body->user_data),
                         .type = (detent_body_type)info->body->type,
                         .seat = info->body->seat,
+                        .fixed_rotation = info->body->fixed_rotation,
                         .vehicle = copy_vehicle(info->vehicle)};
     definition_update_body(&body, info);
     return body;

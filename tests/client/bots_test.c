@@ -196,6 +196,14 @@ static void bots_without_a_seat_are_errors(void **state) {
     scratch_remove(&scene);
 }
 
+static void a_bot_steers_a_seat_that_cannot_turn(void **state) {
+    live *test = *state;
+    json_t *report = JSON_OF("bots", "--scene", "playground", "--players", "1", "--seconds", "0.5");
+    assert_true(number_at(report, "inputs") > 0);
+    assert_near(number_at(report, "errors"), 0, 0);
+    json_decref(report);
+}
+
 static void bots_stop_at_once_when_none_can_join(void **state) {
     live *test = *state;
     cli_expect(test->server.address, ARGS("bots", "--world", "nowhere", "--seconds", "600"), 1, "nowhere");
@@ -215,6 +223,7 @@ int main(void) {
         LIVE_TEST(a_terminal_gets_a_progress_line_that_fits_and_is_erased),
         LIVE_TEST(ctrl_c_destroys_the_bots_worlds),
         LIVE_TEST(bots_without_a_seat_are_errors),
+        LIVE_TEST(a_bot_steers_a_seat_that_cannot_turn),
         LIVE_TEST(bots_stop_at_once_when_none_can_join),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,13 +62,15 @@ static bool is_backing_off(mind *self, const detent_body *own) {
 }
 
 static detent_request run_ahead(mind *self, detent_client *client) {
+    const detent_body *own = own_body(client);
     detent_target_velocity velocity = {.velocity = {SPEED * cos(self->heading), SPEED * sin(self->heading)},
                                        .max_acceleration = MAX_ACCELERATION};
-    if (is_backing_off(self, own_body(client)))
+    if (is_backing_off(self, own))
         velocity = (detent_target_velocity){.velocity = {-SPEED, 0}, .local = true};
     detent_target_angle angle = {
         .angle = self->heading, .max_speed = MAX_ANGULAR_SPEED, .max_acceleration = MAX_ANGULAR_ACCELERATION};
-    return detent_send_input(client, &(detent_input){.velocity = &velocity, .angle = &angle}, NULL);
+    detent_input input = {.velocity = &velocity, .angle = own && own->fixed_rotation ? NULL : &angle};
+    return detent_send_input(client, &input, NULL);
 }
 
 detent_request mind_wander(mind *self, detent_client *client) {

@@ -96,6 +96,7 @@ typedef struct {
     const char *name, *user_data; // Empty if it has none.
     detent_body_type type;
     bool seat;
+    bool fixed_rotation;        // It never turns, and an input with an angle for it is refused.
     double mass, inertia;       // kg, and kg·m² about the centre of mass. Zero unless dynamic.
     detent_vec2 center_of_mass; // In its own coordinates.
     const detent_shape *shapes;
