@@ -93,8 +93,9 @@ exit_status run_create(job *work) {
     view_line deed = world->restores > 0
                          ? view_line_of("loaded %s at tick %" PRIu64, world->name, world->restored_tick)
                          : view_line_of("created %s", world->name);
-    return job_print(work, job_received_json(work), "%s: %u bodies, %u seats, %u Hz%s%s", deed.text,
-                     world->bodies, world->seats, world->tick_rate, world->paused ? ", paused" : "",
+    return job_print(work, job_received_json(work), "%s: %u %s, %u %s, %u Hz%s%s", deed.text, world->bodies,
+                     world->bodies == 1 ? "body" : "bodies", world->seats,
+                     world->seats == 1 ? "seat" : "seats", world->tick_rate, world->paused ? ", paused" : "",
                      world->recording ? ", recording" : "");
 }
 
