@@ -172,9 +172,9 @@ int serve_replay(const char *address, replayer *reel, sim *world) {
     plan setup = {0};
     sim_set_paused(world, true);
     *ARRAY_PUSH(&setup.worlds) = (first_world){"", world, reel};
-    char *arguments[] = {"detentd", "--listen", (char *)address, NULL};
+    char *arguments[] = {"detentd", "--listen", (char *)address, "--record=false", NULL};
     optind = 0;
-    bool ready = settings_read(&setup.given, 3, arguments) && secure(&setup);
+    bool ready = settings_read(&setup.given, COUNT_OF(arguments) - 1, arguments) && secure(&setup);
     setup.given.server.data_dir = NULL;
     int status = ready ? run(&setup, 0) : EXIT_USAGE;
     free_plan(&setup);

@@ -16,18 +16,15 @@ void checkpoint_encode(buffer *out, const char *world, const pb_checkpoint *save
 static pb_checkpoint *read_all(record_reader *reader, const char **world, arena *memory, fault *why) {
     const pb_file_header *header = records_open(reader, &checkpoint_file, memory, why);
     void *message;
-    if (!header || records_next(reader, &pb_checkpoint_descriptor, memory, &message, why) != RECORD_READ)
+    if (!header || records_next(reader, &pb_checkpoint_descriptor, memory, &message, why) != RECORD_READ ||
+        !records_expect_end(reader, why))
         return NULL;
     pb_checkpoint *saved = message;
     if (world)
         *world = header->world;
-    if (getc(reader->stream) != EOF)
-        fault_invalid(why, "", "is damaged: it goes on after its end, at byte %ju",
-                      (uintmax_t)reader->offset);
-    else if (!saved->world)
-        fault_invalid(why, "", "holds no world");
-    else
+    if (saved->world)
         return saved;
+    fault_invalid(why, "", "holds no world");
     return NULL;
 }
 

@@ -21,18 +21,26 @@ bool folder_fail(const folder *self, const char *verb, const char *file, fault *
     return false;
 }
 
-static void make_all(char *path) {
+static bool make(const char *path, mode_t mode) {
+    return access(path, F_OK) == 0 || mkdir(path, mode) == 0 || errno == EEXIST;
+}
+
+// On failure, the path is left as that of the folder that could not be made.
+static bool make_all(char *path) {
     for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(path, 0777); // If this fails and matters, so will the last.
+        if (!make(path, 0777))
+            return false;
         *slash = '/';
     }
+    return make(path, FOLDER_MODE);
 }
 
 bool folder_open(folder *self, const char *path, fault *why) {
     *self = (folder){-1, alloc_string(path)};
-    make_all(self->path);
-    if (mkdir(path, FOLDER_MODE) != 0 && errno != EEXIST)
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
+        self->path[--length] = '\0'; // Or it would be made as a parent is, for all to read.
+    if (!make_all(self->path))
         return folder_fail(self, "make", "", why);
     self->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return self->fd >= 0 || folder_fail(self, "open the folder", "", why);
@@ -135,6 +143,10 @@ bool folder_write(const folder *self, const char *file, int flags, const buffer 
 bool folder_rename(const folder *self, const char *from, const char *to, fault *why) {
     return renameat(self->fd, from, self->fd, to) == 0 || errno == ENOENT ||
            folder_fail(self, "rename", from, why);
+}
+
+bool folder_swap(const folder *self, const char *one, const char *other) {
+    return renameat2(self->fd, one, self->fd, other, RENAME_EXCHANGE) == 0;
 }
 
 bool folder_remove(const folder *self, const char *file, fault *why) {

@@ -44,6 +44,9 @@ bool folder_write(const folder *self, const char *file, int flags, const buffer 
 bool folder_rename(const folder *self, const char *from, const char *to, fault *why);
 bool folder_remove(const folder *self, const char *file, fault *why);
 
+// Exchanges two files' names in one step. Fails if either is missing, and on some file systems, such as NFS.
+bool folder_swap(const folder *self, const char *one, const char *other);
+
 bool folder_has(const folder *self, const char *file);
 
 // Puts new names, and removals, on the disk.

@@ -2,6 +2,7 @@
 
 #include "message.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <errno.h>
 #include <openssl/sha.h>
@@ -124,8 +125,17 @@ static bool check_signature(record_reader *self, const file_kind *kind, fault *w
         return refuse(self, RECORD_BAD, why) == RECORD_READ;
     if (memcmp(found, other->signature, sizeof found) == 0)
         return fault_invalid(why, "", "is a %s, not a %s", other->noun, kind->noun);
-    return self->offset == 0 ? fault_invalid(why, "", "is empty")
-                             : fault_invalid(why, "", "is not a Detent %s", kind->noun);
+    if (self->offset == 0)
+        return fault_invalid(why, "", "is empty");
+    if (memcmp(found, kind->signature, self->offset) == 0)
+        return refuse(self, RECORD_CUT_SHORT, why) == RECORD_READ;
+    size_t letters = 0;
+    while (isupper(kind->signature[letters]))
+        letters++;
+    if (memcmp(found, kind->signature, letters) == 0 && (found[letters] == '\r' || found[letters] == '\n'))
+        return fault_invalid(why, "",
+                             "is damaged: its line ends were changed, as by a transfer in text mode");
+    return fault_invalid(why, "", "is not a Detent %s", kind->noun);
 }
 
 pb_file_header *records_open(record_reader *self, const file_kind *kind, arena *memory, fault *why) {
@@ -142,6 +152,12 @@ pb_file_header *records_open(record_reader *self, const file_kind *kind, arena *
         return NULL;
     }
     return header && message_sanitize(&header->base, why) ? header : NULL;
+}
+
+bool records_expect_end(record_reader *self, fault *why) {
+    return getc(self->stream) == EOF ||
+           fault_invalid(why, "", "is damaged: it goes on after its end, at byte %ju",
+                         (uintmax_t)self->offset);
 }
 
 void records_close(record_reader *self) {

@@ -44,5 +44,8 @@ pb_file_header *records_open(record_reader *self, const file_kind *kind, arena *
 record_status records_next(record_reader *self, const ProtobufCMessageDescriptor *type, arena *memory,
                            void **message, fault *why);
 
+// Fails if anything follows the last record that was read.
+bool records_expect_end(record_reader *self, fault *why);
+
 // Also closes the stream.
 void records_close(record_reader *self);

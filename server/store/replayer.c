@@ -66,7 +66,7 @@ static replay_status read_stretch(replayer *self, fault *why) {
     }
     if (self->stretch && self->stretch->last) {
         fault_invalid(why, "", "ends at tick %ju", tick);
-        return REPLAY_ENDED;
+        return records_expect_end(&self->reader, why) ? REPLAY_ENDED : REPLAY_DAMAGED;
     }
     arena_reset(&self->memory);
     void *stretch = NULL;

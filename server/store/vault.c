@@ -13,14 +13,23 @@
 #define PREVIOUS ".detsave.old"
 #define UNFINISHED ".detsave.new"
 
+// A swap leaves no moment at which a backup would miss the latest.
+static bool promote(const folder *files, const char *world, fault *why) {
+    file_name unfinished = folder_name_for(world, UNFINISHED), latest = folder_name_for(world, LATEST),
+              previous = folder_name_for(world, PREVIOUS);
+    if (folder_swap(files, unfinished.text, latest.text))
+        return folder_rename(files, unfinished.text, previous.text, why);
+    return folder_rename(files, latest.text, previous.text, why) &&
+           folder_rename(files, unfinished.text, latest.text, why);
+}
+
 bool vault_write(vault *self, const char *world, const pb_checkpoint *saved, fault *why) {
     const folder *files = &self->files;
-    file_name latest = folder_name_for(world, LATEST), unfinished = folder_name_for(world, UNFINISHED);
+    file_name unfinished = folder_name_for(world, UNFINISHED);
     buffer bytes = {0};
     checkpoint_encode(&bytes, world, saved);
     bool ok = folder_write(files, unfinished.text, O_CREAT | O_TRUNC, &bytes, true, why) &&
-              folder_rename(files, latest.text, folder_name_for(world, PREVIOUS).text, why) &&
-              folder_rename(files, unfinished.text, latest.text, why) && folder_sync(files, why);
+              promote(files, world, why) && folder_sync(files, why);
     buffer_free(&bytes);
     if (!ok)
         folder_remove(files, unfinished.text, &(fault){0});
@@ -94,6 +103,9 @@ static bool try_file(const search *job, const char *world, const char *suffix, b
 }
 
 static bool restore_world(const search *job, const char *world, fault *why) {
+    file_name latest = folder_name_for(world, LATEST);
+    if (!folder_has(&job->from->files, latest.text))
+        log_warning("%s/%s is missing, so the one before is tried", job->from->files.path, latest.text);
     bool restored = false;
     if (!try_file(job, world, LATEST, &restored, why) ||
         (!restored && !try_file(job, world, PREVIOUS, &restored, why)))
@@ -116,7 +128,8 @@ static void name_worlds(const vault *self, file_list *list) {
             sim_check_name(world->text, "", &(fault){0}))
             kept++;
         else
-            log_warning("passing over %s/%s, which is not named as a world's checkpoint would be",
+            log_warning("passing over %s/%s, which is not named as a world's checkpoint would be; use "
+                        "\"detent load\" for it",
                         self->files.path, file.text);
     }
     list->count = kept;

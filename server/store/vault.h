@@ -26,7 +26,7 @@ typedef bool vault_visitor(void *context, const char *world, const pb_checkpoint
 // Visits each world's latest checkpoint. If the world may have gone on beyond it, as before a crash, the
 // checkpoint's last ids are first raised, so that none that was given out is given again.
 //
-// One that is damaged, or is refused as invalid, is logged and set
-// aside, and the one before is tried. Any other fault is not the file's, as when it is from a later release
-// or over a limit. That ends the search, with the file left as it is.
+// One that is damaged, or is refused as invalid, is logged and set aside, and the one before is tried. Any
+// other fault is not the file's, as when it is from a later release or over a limit. That ends the search,
+// with the file left as it is.
 bool vault_restore(vault *self, vault_visitor *visit, void *context, fault *why);

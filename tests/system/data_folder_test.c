@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define LATEST "worlds/yard.detsave"
@@ -88,8 +89,23 @@ static void a_kill_in_the_middle_of_a_write_is_no_damage(void **state) {
     depot_expect_worlds(test, "{'name': 'yard', 'tick': 0}");
     depot_end(test, SIGTERM, 0);
     require(!strstr(test->log, "error:"), "%s", test->log);
+    assert_contains(test->log, LATEST " is missing, so the one before is tried");
     depot_expect_files(test, "worlds", "yard.detsave yard.detsave.old ");
     depot_expect_files(test, "recordings", "");
+}
+
+static void a_backup_finds_the_latest_checkpoint_at_every_moment(void **state) {
+    depot *test = *state;
+    wire_ask(depot_start(test, ARGS("--checkpoint-interval", "0.05")),
+             "'world': 'yard', 'createWorld': {'builtinScene': 'empty'}");
+    const char *path = depot_path(test, LATEST);
+    struct stat last = {0}, now;
+    time_t deadline = time(NULL) + 60;
+    for (int versions = 0; versions < 20; last = now) {
+        require(stat(path, &now) == 0, "it was missing after %d versions", versions);
+        require(time(NULL) < deadline, "it is no longer being written");
+        versions += now.st_ino != last.st_ino;
+    }
 }
 
 // A supervisor may try again and again, and must find everything as it was.
@@ -199,6 +215,8 @@ static void a_folder_that_cannot_be_made_is_named(void **state) {
     depot_expect_no_start(test, NULL, 1);
     assert_contains(test->log, "Not a directory");
     assert_contains(test->log, depot_path(test, ""));
+    depot_expect_no_start(test, ARGS("--data-dir", depot_path(test, "first/second")), 1);
+    assert_contains(test->log, "data/first\n");
 }
 
 static void no_name_escapes_the_folder_or_is_taken_for_another(void **state) {
@@ -231,7 +249,10 @@ static void no_name_escapes_the_folder_or_is_taken_for_another(void **state) {
 
 static void the_folder_and_its_files_are_for_their_owner_alone(void **state) {
     depot *test = *state;
-    store_yard(test);
+    char with_slash[1024];
+    snprintf(with_slash, sizeof with_slash, "%s/", depot_path(test, ""));
+    depot_start(test, ARGS("--data-dir", with_slash));
+    stage_create(&test->stage, "yard");
     static const char *const paths[] = {"", "worlds", "recordings", LATEST};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct stat status;
@@ -245,6 +266,7 @@ int main(void) {
         DEPOT_TEST(a_damaged_checkpoint_is_set_aside_and_named_and_the_previous_is_used),
         DEPOT_TEST(a_world_with_both_checkpoints_damaged_is_lost_alone),
         DEPOT_TEST(a_kill_in_the_middle_of_a_write_is_no_damage),
+        DEPOT_TEST(a_backup_finds_the_latest_checkpoint_at_every_moment),
         DEPOT_TEST(a_checkpoint_over_a_limit_or_from_a_later_release_stops_the_start),
         DEPOT_TEST(a_full_disk_is_logged_and_counted_and_stops_no_tick),
         DEPOT_TEST(a_last_save_that_fails_gives_status_1_and_spoils_nothing),

@@ -399,9 +399,22 @@ static void damage_is_not_taken_for_a_crash_or_for_a_difference(void **state) {
     outcome_free(&missing);
 }
 
+static void a_file_that_was_mangled_in_transfer_says_how(void **state) {
+    depot *test = *state;
+    ProtobufCBinaryData file = record_match(test, "pen", RECORDING);
+    ProtobufCBinaryData twice = {2 * file.len, arena_alloc(&test->memory, 2 * file.len)};
+    memcpy(mempcpy(twice.data, file.data, file.len), file.data, file.len);
+    assert_int_equal(expect_complaint(test, twice, 2, "it goes on after its end"), TICKS);
+    expect_complaint(test, (ProtobufCBinaryData){5, file.data}, 2, "is cut short after byte 5");
+    memmove(file.data + 6, file.data + 7, --file.len - 6); // The signature's "\r".
+    expect_complaint(test, file, 2, "its line ends were changed");
+}
+
 static wire *serve_match(depot *test) {
     record_match(test, "pen", RECORDING);
+    setenv("DETENT_RECORD", "true", true); // A server's variable that means nothing to a replay.
     server_fixture_replay(&test->stage.server, depot_path(test, depot_recording(test, "pen")));
+    unsetenv("DETENT_RECORD");
     test->stage.stopped = false;
     return test->stage.backend = stage_connect(&test->stage);
 }
@@ -441,6 +454,7 @@ int main(void) {
         DEPOT_TEST(it_names_the_first_tick_that_differs),
         DEPOT_TEST(a_file_that_is_cut_anywhere_plays_to_its_last_whole_record),
         DEPOT_TEST(damage_is_not_taken_for_a_crash_or_for_a_difference),
+        DEPOT_TEST(a_file_that_was_mangled_in_transfer_says_how),
         DEPOT_TEST(with_listen_it_plays_for_its_first_watcher_and_cannot_be_changed),
         DEPOT_TEST(with_listen_it_can_be_stepped),
     };
