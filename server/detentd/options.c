@@ -23,6 +23,11 @@ int options_refuse(const char *format, ...) {
 
 int options_next(int argc, char **argv, const struct option *known) {
     int option = getopt_long(argc, argv, ":", known, NULL);
+    // As in "--data-dir $UNSET --record", which would otherwise make a folder of that name.
+    if (option != -1 && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0) {
+        options_refuse("%s needs a value, but is followed by %s", argv[optind - 2], optarg);
+        return '?';
+    }
     if (option == ':')
         options_refuse("%s needs a value", argv[optind - 1]);
     else if (option == '?' && optopt && argv[optind - 1][1] != '-')

@@ -205,7 +205,9 @@ bool settings_read(settings *self, int argc, char **argv) {
         if (!given[i] && !read_variable(self, &table[i]))
             return false;
     }
-    if (optind < argc)
+    if (optind < argc && (strcmp(argv[optind], "simulate") == 0 || strcmp(argv[optind], "replay") == 0))
+        options_refuse("%s must come first, and takes only its own options", argv[optind]);
+    else if (optind < argc)
         options_refuse("unexpected argument \"%s\"; a scene goes after --scene", argv[optind]);
     else if (self->server.record && !self->server.data_dir)
         options_refuse("--record needs --data-dir");

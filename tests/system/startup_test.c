@@ -31,6 +31,9 @@ static void bad_usage_is_explained_with_status_2(void **state) {
     expect_failure(ARGS("-x"), 2, "unknown option -x");
     expect_failure(ARGS("arena"), 2, "a scene goes after --scene");
     expect_failure(ARGS("--workers"), 2, "--workers needs a value");
+    expect_failure(ARGS("--data-dir", "--record"), 2,
+                   "--data-dir needs a value, but is followed by --record");
+    expect_failure(ARGS("replay", "match.detrec"), 2, "replay must come first");
     expect_failure(ARGS("--workers", "0"), 2, "--workers must be a whole number from 1");
     expect_failure(ARGS("--workers", "-1"), 2, "--workers must be a whole number from 1");
     expect_failure(ARGS("--frame-timeout", "nan"), 2, "--frame-timeout must be");
