@@ -89,7 +89,7 @@ if(DETENT_TESTS)
 endif()
 if(missing)
     list(JOIN missing " " missing)
-    message(FATAL_ERROR "Missing packages. On Debian 12, run ./dev build, or:\n"
+    message(FATAL_ERROR "Missing packages. On Debian 12, run ./dev build (or for the tests, ./dev test), or:\n"
                         "  sudo apt-get install ${missing}")
 endif()
 

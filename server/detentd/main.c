@@ -9,6 +9,7 @@ static void print_help(void) {
     printf("Usage: detentd [OPTION]...\n"
            "       detentd simulate SCENE --ticks N [OPTION]...\n"
            "       detentd replay FILE [OPTION]...\n"
+           "       detentd --help | --version\n"
            "\n"
            "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
            "viewer for the browser on the same port.\n"

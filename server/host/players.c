@@ -145,7 +145,7 @@ bool players_choose_seat(const players *self, const pb_join *join, uint32_t *sea
     if (seats == 0)
         return fault_set(why, PB_ERROR_CODE_NO_SEAT, "takeSeat",
                          "the world has no seats; mark a body with \"seat\": true");
-    return fault_set(why, PB_ERROR_CODE_NO_SEAT, "takeSeat", "all of the world's %zu seats are taken", seats);
+    return fault_set(why, PB_ERROR_CODE_NO_SEAT, "takeSeat", "every seat is taken; the world has %zu", seats);
 }
 
 void players_prune(players *self, player *owner) {

@@ -57,10 +57,11 @@ static bool restore_pendulum(restoration *job, size_t index, fault *why) {
 
 static bool restore_target(restoration *job, command_handler *set, const void *request, pb_ref **its_body,
                            const pb_target_progress *progress, body *self, fault *why) {
+    if (!progress)
+        return fault_invalid(why, "", "is incomplete");
     pb_ref ref = ref_to_id(self->entity.id);
     *its_body = &ref;
-    bool ok = (progress || fault_invalid(why, "", "is incomplete")) &&
-              set(job->world, &(command){.request = request, .origin.seq = progress->seq}, why);
+    bool ok = set(job->world, &(command){.request = request, .origin.seq = progress->seq}, why);
     *its_body = NULL;
     if (ok) {
         target *goal = set == targets_set_angle ? &self->angular.base : &self->linear.base;

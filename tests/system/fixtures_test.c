@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#define FIXTURES SOURCE_DIR "/tests/fixtures/"
+#define FIXTURE(name) (SOURCE_DIR "/tests/fixtures/" name)
 #define FINAL_HASH "a3ed7ecce542616f"
 
 static uint32_t body_at(wire *backend, double x, double y) {
@@ -21,7 +21,7 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
     scratch data = scratch_create_folder();
     char place[sizeof data.path + 32];
     snprintf(place, sizeof place, "%s/worlds/fixture.detsave", data.path);
-    outcome copied = child_run(ARGS("/usr/bin/install", "-D", FIXTURES "format-1.detsave", place), NULL);
+    outcome copied = child_run(ARGS("/usr/bin/install", "-D", FIXTURE("format-1.detsave"), place), NULL);
     outcome_expect(&copied, 0);
     outcome_free(&copied);
     server_fixture server;
@@ -62,7 +62,7 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
 static void a_recording_of_format_1_replays_bit_for_bit(void **state) {
     (void)state;
     outcome run =
-        child_run(ARGS(DETENTD_PATH, "replay", FIXTURES "format-1.detrec", "--every", "120", "--hash"), NULL);
+        child_run(ARGS(DETENTD_PATH, "replay", FIXTURE("format-1.detrec"), "--every", "120", "--hash"), NULL);
     outcome_expect(&run, 0);
     assert_string_equal(run.err, "");
     assert_contains(run.out, "{\"tick\": 120, ");
