@@ -31,3 +31,7 @@ detent_layer(pod SOURCES pod.c sidecar.c PUBLIC stage PRIVATE ${HTTP_PARSER})
 detent_test(agones_test THREADED LINK pod)
 detent_test(fleet_test LINK pod)
 target_compile_definitions(fleet_test PRIVATE PYTHON_PATH="${PYTHON}")
+# It compares two worlds' shares of one core, which other tests would take.
+set_tests_properties(isolation_test PROPERTIES RUN_SERIAL TRUE)
+# It mostly waits, so it starts first.
+set_tests_properties(agones_test PROPERTIES COST 100)

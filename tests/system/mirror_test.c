@@ -234,7 +234,9 @@ static void a_refused_interest_takes_no_seat(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
-        STAGE_TEST(mirrors_match_the_server_through_random_changes_joins_and_stalls),
+        // A stall lasts for a number of rounds, which on a slow machine must not be taken for a dead client.
+        STAGE_TEST_WITH(mirrors_match_the_server_through_random_changes_joins_and_stalls, "--idle-timeout",
+                        "3600"),
         STAGE_TEST(a_client_changes_its_interest_and_is_told_what_leaves),
         STAGE_TEST(a_refused_interest_takes_no_seat),
     };
