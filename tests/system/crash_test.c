@@ -92,7 +92,7 @@ static void change(trial *self, match *target) {
         wire_send(target->backend, "'world': '%s', 'destroyWorld': {}", target->name);
     else
         wire_send(target->backend,
-                  "'world': '%s', 'createWorld': {'record': %s, 'scene': {'gravity': {'y': %g}, "
+                  "'world': '%s', 'createWorld': {'record': %s, 'scene': {'gravity': {'y': %.17g}, "
                   "'bodies': [{'shapes': [{'circle': {'radius': 1}}]}]}}",
                   target->name, target == self->matches ? "true" : "false", ++target->generation / 64.0);
 }
