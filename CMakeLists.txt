@@ -93,10 +93,13 @@ if(missing)
                         "  sudo apt-get install ${missing}")
 endif()
 
-# A folder as a library. It sees the headers of the layers that it links and no others, so an
-# include that points the wrong way fails the build.
+# A folder as a library, made of all its sources unless SOURCES lists them. It sees the headers of the
+# layers that it links and no others, so an include that points the wrong way fails the build.
 function(detent_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;PUBLIC;PRIVATE")
+    if(NOT layer_SOURCES)
+        file(GLOB layer_SOURCES CONFIGURE_DEPENDS *.c *.cpp)
+    endif()
     add_library(${name} STATIC ${layer_SOURCES})
     target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})

@@ -1,7 +1,7 @@
-set(names common control explain interest load pendulum players protocol query scene state storage vehicle)
+file(GLOB schemas CONFIGURE_DEPENDS detent/v1/*.proto)
+list(TRANSFORM schemas REPLACE ".*/(.*)[.]proto" "\\1" OUTPUT_VARIABLE names)
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 foreach(name IN LISTS names)
-    list(APPEND schemas "${CMAKE_CURRENT_SOURCE_DIR}/detent/v1/${name}.proto")
     list(APPEND outputs "${generated}/detent/v1/${name}.pb-c.c" "${generated}/detent/v1/${name}.pb-c.h")
 endforeach()
 list(JOIN names "," name_list)
@@ -20,7 +20,9 @@ target_include_directories(schema SYSTEM PUBLIC "${generated}")
 target_compile_options(schema PRIVATE -w)
 target_link_libraries(schema PUBLIC PkgConfig::protobuf_c)
 
-detent_layer(proto
-    SOURCES alloc.c arena.c base64.c bits.c buffer.c compact_body.c compact_vehicle.c document.c fault.c
-            frame.c histogram.c json_read.c json_write.c message.c parcel.c secret.c spelling.c text.c
-    PUBLIC schema PkgConfig::jansson m)
+foreach(folder base wire json compact)
+    add_subdirectory(${folder})
+endforeach()
+
+add_library(proto INTERFACE)
+target_link_libraries(proto INTERFACE proto_compact proto_json)

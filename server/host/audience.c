@@ -91,14 +91,15 @@ static bool is_backed_up(const member *self) {
 static void send_snapshot(audience *self, member *client) {
     uint32_t last_input =
         client->player ? player_last_input(client->player, self->world, client->reader.last_input) : 0;
-    parcel *body = publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->out.own);
+    shared_buffer *body =
+        publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->out.own);
     client->owed = !reader_is_settled(&client->reader);
     client->behind &= self->snapshots.on_beat;
     if (!body)
         return;
     client->behind = false;
     conn_output_shared(client->conn, body);
-    parcel_release(body);
+    shared_buffer_release(body);
     for (size_t i = 0; i < client->followed.count; i++)
         send_telemetry(self, client, client->followed.items[i]);
     client->excused = conn_unsent(client->conn);

@@ -172,7 +172,7 @@ bool server_close(server *self) {
     for (unsigned i = 0; i <= self->options.workers; i++)
         worker_close(worker_at(self, i));
     free(self->workers);
-    parcel_release(self->page);
+    shared_buffer_release(self->page);
     tls_identity_release(self->tls);
     return saved;
 }

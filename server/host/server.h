@@ -37,9 +37,9 @@ typedef struct server {
     worker *workers;
     directory worlds;
     drain drain;
-    store *store;      // null without a data folder
-    tls_identity *tls; // or null; only the lobby uses it
-    parcel *page;      // likewise
+    store *store;        // null without a data folder
+    tls_identity *tls;   // or null; only the lobby uses it
+    shared_buffer *page; // likewise
     uv_signal_t signals[3];
     incidents incidents;
     uint64_t clients_seen;

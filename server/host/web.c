@@ -111,9 +111,9 @@ static web_outcome report_metrics(const exchange *self) {
 }
 
 static web_outcome serve_page(const exchange *self) {
-    parcel **page = &self->owner->page;
+    shared_buffer **page = &self->owner->page;
     if (!*page)
-        buffer_append(parcel_renew(page), page_html, page_html_size);
+        buffer_append(shared_buffer_renew(page), page_html, page_html_size);
     http_write_head(
         conn_output(self->link), "200 OK", "text/html", page_html_size,
         "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "

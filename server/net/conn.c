@@ -177,7 +177,7 @@ buffer *conn_output(conn *self) {
     return &self->out.own;
 }
 
-void conn_output_shared(conn *self, parcel *bytes) {
+void conn_output_shared(conn *self, shared_buffer *bytes) {
     conn_output(self);
     outflow_share(&self->out, bytes);
 }

@@ -66,7 +66,7 @@ unsigned conn_take_extras(conn *self);
 buffer *conn_output(conn *self);
 
 // Appends bytes that other connections may be sending too. Large ones are not copied.
-void conn_output_shared(conn *self, parcel *bytes);
+void conn_output_shared(conn *self, shared_buffer *bytes);
 
 size_t conn_unsent(const conn *self);
 void conn_flush(conn *self);

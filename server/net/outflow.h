@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "parcel.h"
+#include "shared_buffer.h"
 
 #include <sys/uio.h>
 
@@ -10,8 +10,8 @@ typedef struct {
     buffer own; // Append to this.
     size_t start;
     struct {
-        parcel *parcel; // or null
-        size_t after;   // bytes of `own` that are still to go before it
+        shared_buffer *data; // or null
+        size_t after;        // bytes of `own` that are still to go before it
         size_t sent;
     } shared;
 } outflow;
@@ -19,7 +19,7 @@ typedef struct {
 void outflow_free(outflow *self);
 
 // Appends bytes that other connections may be sending too. Large ones are not copied.
-void outflow_share(outflow *self, parcel *bytes);
+void outflow_share(outflow *self, shared_buffer *bytes);
 
 size_t outflow_size(const outflow *self);
 

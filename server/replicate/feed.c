@@ -63,8 +63,8 @@ void feed_destroy(feed *self) {
     free(self->spare.items);
     for (int kind = 0; kind < LINK_KINDS; kind++)
         free(self->links[kind].items);
-    parcel_release(self->changes);
-    parcel_release(self->keyframe);
+    shared_buffer_release(self->changes);
+    shared_buffer_release(self->keyframe);
     free(self);
 }
 
@@ -202,7 +202,7 @@ bool feed_advance(feed *self, bool complete) {
     differs |= mark_due(self) || shop->destroyed.count + shop->left.count > 0;
     if (budgeted)
         budget_trim(self);
-    buffer *out = parcel_renew(&self->changes);
+    buffer *out = shared_buffer_renew(&self->changes);
     differs |= write_updates(self, out);
     differs |= encode(self, false, out);
     if (budgeted) // A description that is larger than a second's budget costs only that second.
@@ -212,9 +212,9 @@ bool feed_advance(feed *self, bool complete) {
     return true;
 }
 
-parcel *feed_keyframe(feed *self) {
+shared_buffer *feed_keyframe(feed *self) {
     if (self->keyframe_version != self->version)
-        encode(self, true, parcel_renew(&self->keyframe));
+        encode(self, true, shared_buffer_renew(&self->keyframe));
     self->keyframe_version = self->version;
     return self->keyframe;
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "interest.h"
-#include "parcel.h"
+#include "shared_buffer.h"
 
 #include <sys/queue.h>
 
@@ -75,7 +75,7 @@ typedef struct feed {
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
     uint64_t base, version, keyframe_version;
-    parcel *changes, *keyframe;
+    shared_buffer *changes, *keyframe;
 
     // The publisher's.
     uint64_t round;
@@ -93,7 +93,7 @@ void feed_destroy(feed *self);
 bool feed_advance(feed *self, bool complete);
 
 // The world must not have changed since the last advance.
-parcel *feed_keyframe(feed *self);
+shared_buffer *feed_keyframe(feed *self);
 
 // Returns NULL unless the readers have the body.
 const replica *feed_find(const feed *self, uint32_t id);

@@ -117,7 +117,7 @@ static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
     }
 }
 
-parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
+shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
     feed *source = client->source;
     if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->on_beat)))
         return NULL;
@@ -126,7 +126,8 @@ parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buf
         return NULL;
 
     // The caller gets a count of its own, as parting may destroy the feed.
-    parcel *body = parcel_retain(client->version == source->base ? source->changes : feed_keyframe(source));
+    shared_buffer *body =
+        shared_buffer_retain(client->version == source->base ? source->changes : feed_keyframe(source));
     size_t size_before = out->size;
     append_header(out, last_input, body->bytes.size);
     source->credit -= (double)(out->size - size_before);

@@ -45,7 +45,7 @@ void publisher_begin(publisher *self, bool on_beat);
 // Returns the body of the reader's snapshot, to be released, having appended the start of its frame to
 // `out`. Returns NULL if none is due, or there is nothing to tell.
 // A reader that is not asked misses nothing for good.
-parcel *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out);
+shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out);
 
 // Whether the reader has all that its feed has, and that feed has had a look at the world.
 bool reader_is_settled(const reader *self);

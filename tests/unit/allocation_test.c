@@ -49,9 +49,9 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
         publisher_begin(snapshots, true);
         for (int i = tick % 100 == 0; i < READERS; i++) { // The first needs a keyframe now and then.
             out->size = 0;
-            parcel *snapshot = publisher_take(snapshots, &readers[i], 1, out);
+            shared_buffer *snapshot = publisher_take(snapshots, &readers[i], 1, out);
             taken += snapshot != NULL;
-            parcel_release(snapshot);
+            shared_buffer_release(snapshot);
         }
     }
     assert_true(taken > ticks);

@@ -195,12 +195,12 @@ static void a_crowd_shares_one_keyframe_and_one_stream_of_changes(void **state) 
     for (int round = 0; round < 2; round++) {
         rig_step(stage.world, 3);
         publisher_begin(&stage.publisher, true);
-        parcel *first = publisher_take(&stage.publisher, crowd[0], 0, &headers);
-        parcel *second = publisher_take(&stage.publisher, crowd[1], 5, &headers);
+        shared_buffer *first = publisher_take(&stage.publisher, crowd[0], 0, &headers);
+        shared_buffer *second = publisher_take(&stage.publisher, crowd[1], 5, &headers);
         assert_ptr_equal(first, round == 0 ? crowd[0]->source->keyframe : crowd[0]->source->changes);
         assert_ptr_equal(first, second);
-        parcel_release(first);
-        parcel_release(second);
+        shared_buffer_release(first);
+        shared_buffer_release(second);
     }
     buffer_free(&headers);
     theatre_close(&stage);

@@ -177,14 +177,14 @@ void theatre_publish(theatre *self, bool on_beat) {
     publisher_begin(&self->publisher, on_beat);
     for (viewer *each = self->viewers; each < self->viewers + THEATRE_SEATS; each++) {
         buffer bytes = {0};
-        parcel *body = each->present && !each->stalled
-                           ? publisher_take(&self->publisher, &each->reader, 0, &bytes)
-                           : NULL;
+        shared_buffer *body = each->present && !each->stalled
+                                  ? publisher_take(&self->publisher, &each->reader, 0, &bytes)
+                                  : NULL;
         each->fresh = body != NULL;
         if (!body)
             continue;
         buffer_append(&bytes, body->bytes.data, body->bytes.size);
-        parcel_release(body);
+        shared_buffer_release(body);
         receive(self, each, &bytes);
         buffer_free(&bytes);
         check_mirror(self, each, !on_beat || !each->reader.interest.budget);

@@ -1,22 +1,22 @@
-#include "parcel.h"
+#include "shared_buffer.h"
 
 #include "alloc.h"
 
-parcel *parcel_retain(parcel *self) {
+shared_buffer *shared_buffer_retain(shared_buffer *self) {
     self->owners++;
     return self;
 }
 
-void parcel_release(parcel *self) {
+void shared_buffer_release(shared_buffer *self) {
     if (!self || --self->owners > 0)
         return;
     buffer_free(&self->bytes);
     free(self);
 }
 
-buffer *parcel_renew(parcel **slot) {
+buffer *shared_buffer_renew(shared_buffer **slot) {
     if (!*slot || (*slot)->owners > 1) {
-        parcel_release(*slot);
+        shared_buffer_release(*slot);
         *slot = alloc(sizeof **slot);
         atomic_init(&(*slot)->owners, 1);
     }

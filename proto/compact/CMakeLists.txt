@@ -1,0 +1,1 @@
+detent_layer(proto_compact PUBLIC proto_wire)

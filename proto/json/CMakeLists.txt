@@ -1,0 +1,1 @@
+detent_layer(proto_json PUBLIC proto_wire PkgConfig::jansson)
