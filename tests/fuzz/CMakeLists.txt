@@ -1,19 +1,14 @@
+add_subdirectory(support)
+
 set(targets checkpoints commands frames http recordings scenes snapshots websocket)
 list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
-    add_library(fuzz_sources OBJECT ${entry_points} file_mutator.c mutator.c script.c soundness.c sow.c variation.c)
-    target_link_libraries(fuzz_sources PRIVATE host theatre)
+    add_library(fuzz_sources OBJECT ${entry_points} sow.c)
+    target_link_libraries(fuzz_sources PRIVATE fuzz_support host)
     return()
 endif()
-
-# The unit tests' own targets would have both programs built first.
-add_library(fuzz_support STATIC script.c soundness.c ../support/ws.c ../unit/rig.c ../unit/tape.c
-    ../unit/theatre.c)
-target_include_directories(fuzz_support PUBLIC ../support ../unit)
-target_compile_definitions(fuzz_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(fuzz_support PUBLIC geometry libdetent_static net replicate scenes store PkgConfig::cmocka)
 
 add_custom_target(fuzzers)
 foreach(name IN LISTS targets)
@@ -22,11 +17,12 @@ foreach(name IN LISTS targets)
     target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers ${name}_fuzz)
 endforeach()
-target_sources(commands_fuzz PRIVATE mutator.c variation.c)
-target_sources(recordings_fuzz PRIVATE file_mutator.c variation.c)
+target_link_libraries(commands_fuzz PRIVATE script_mutator)
+target_link_libraries(recordings_fuzz PRIVATE file_mutator)
+target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
 # Only this much of the host, which would bring the viewer with it.
 set(host "${PROJECT_SOURCE_DIR}/server/host")
-target_sources(checkpoints_fuzz PRIVATE file_mutator.c variation.c "${host}/players.c" "${host}/players_saving.c")
+target_sources(checkpoints_fuzz PRIVATE "${host}/players.c" "${host}/players_saving.c")
 target_include_directories(checkpoints_fuzz PRIVATE "${host}")
 
 # seeds/NAME and seeds/NAME.dict, for each target.

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static const char alerts_path[] = SOURCE_DIR "/deploy/prometheus/alerts.yml",
-                  cases_path[] = SOURCE_DIR "/tests/system/alerts_test.yml",
+                  cases_path[] = SOURCE_DIR "/tests/system/operations/alerts_test.yml",
                   manual_path[] = SOURCE_DIR "/docs/monitoring.md";
 
 static void expect_success(const char *const command[]) {

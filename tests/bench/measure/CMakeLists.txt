@@ -1,0 +1,1 @@
+detent_layer(bench_measure PUBLIC test_world)

@@ -1,0 +1,1 @@
+detent_layer(test_replication PUBLIC libdetent_static replicate test_world)

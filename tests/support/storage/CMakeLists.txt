@@ -1,0 +1,1 @@
+detent_layer(test_storage PUBLIC test_server PRIVATE PkgConfig::openssl)

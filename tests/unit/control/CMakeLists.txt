@@ -1,0 +1,1 @@
+detent_tests(LINK control test_world)

@@ -1,0 +1,1 @@
+detent_tests(LINK libdetent_static test_base)
