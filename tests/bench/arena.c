@@ -3,10 +3,10 @@
 // A shared machine's speed drifts, so Detent and the floor take turns, and their ratio is the median
 // of the rounds' own ratios.
 
+#include "baseline.h"
 #include "benchmarks.h"
 #include "health.h"
 #include "report.h"
-#include "rival.h"
 #include "series.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ typedef struct {
 } contest;
 
 static void play_round(contest *self, workload load) {
-    trial ours = trial_run(load, NULL), bare = rival_run_floor(load, &ours);
+    trial ours = trial_run(load, NULL), bare = baseline_run_floor(load, &ours);
     double cost = trial_world_cost(&ours, load), floor_cost = trial_world_cost(&bare, load);
     series_add(&self->cost, cost);
     series_add(&self->floor_cost, floor_cost);
@@ -59,11 +59,11 @@ static contest compare_with_floor(workload load) {
 
 // The peer is judged by the cheaper of its two runs.
 static void compare_with_peer(workload load, const contest *ours) {
-    if (!rival_peer_is_installed()) {
+    if (!baseline_peer_is_installed()) {
         report_at_most("CPU, over the peer's", NAN, 1.0 / 3);
         return;
     }
-    trial floats = rival_run_peer(load, "float"), shorts = rival_run_peer(load, "16-bit");
+    trial floats = baseline_run_peer(load, "float"), shorts = baseline_run_peer(load, "16-bit");
     double cost = fmin(trial_world_cost(&floats, load), trial_world_cost(&shorts, load));
     report_figure("peer: bytes per moving body", floats.bytes_per_moving_body);
     report_figure("  with 16-bit fields", shorts.bytes_per_moving_body);

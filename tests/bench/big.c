@@ -31,8 +31,8 @@ static venue open_venue(int side) {
 }
 
 static void play_round(venue *self, health *served) {
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--workers", "1", "--scene", self->scene.path));
+    server_process server;
+    server_process_start(&server, ARGS("--workers", "1", "--scene", self->scene.path));
     usage_wait(SETTLING);
     double empty_cores = usage_cores(server.process.pid, EMPTY_SECONDS);
 
@@ -45,7 +45,7 @@ static void play_round(venue *self, health *served) {
     tick_record playing = probe_ticks_since(&server, &joined);
     trial run = trial_finish_bots(&bots, self->load);
     series_add(&self->moving, probe_awake(&server, BIG_SCENE_WORLD));
-    server_fixture_stop(&server);
+    server_process_stop(&server);
 
     health_add(served, &run);
     series_add(&self->seen, run.bodies_seen);

@@ -2,26 +2,29 @@
 
 #include "benchmarks.h"
 #include "report.h"
-#include "rig.h"
 #include "stopwatch.h"
+#include "test_world.h"
 
 enum { BODIES = 1000, TICKS = 600 };
 
 // Each is in mid-turn throughout: at its top speed, or with weak brakes, slowing down.
 static sim *crowd(bool controlled, double angular_acceleration) {
-    sim *world = rig_world("{}");
+    sim *world = test_world_create("{}");
     for (int i = 1; i <= BODIES; i++) {
-        rig_do(world,
-               "{'spawn': {'position': {'x': %d, 'y': %d}, 'velocity': {'x': 3, 'y': 1}, 'angularVelocity': "
-               "0.3, " SQUARE "}}",
-               i % 40 * 4, i / 40 * 4);
+        test_world_do(
+            world,
+            "{'spawn': {'position': {'x': %d, 'y': %d}, 'velocity': {'x': 3, 'y': 1}, 'angularVelocity': "
+            "0.3, " SQUARE "}}",
+            i % 40 * 4, i / 40 * 4);
         if (controlled) {
-            rig_do(world,
-                   "{'setTargetAngle': {'body': %d, 'angle': 3.1, 'maxSpeed': 0.3, 'maxAcceleration': %g}}",
-                   i, angular_acceleration);
-            rig_do(world,
-                   "{'setTargetVelocity': {'body': %d, 'velocity': {'x': 3, 'y': 1}, 'maxAcceleration': 30}}",
-                   i);
+            test_world_do(
+                world,
+                "{'setTargetAngle': {'body': %d, 'angle': 3.1, 'maxSpeed': 0.3, 'maxAcceleration': %g}}", i,
+                angular_acceleration);
+            test_world_do(
+                world,
+                "{'setTargetVelocity': {'body': %d, 'velocity': {'x': 3, 'y': 1}, 'maxAcceleration': 30}}",
+                i);
         }
     }
     return world;

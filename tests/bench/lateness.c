@@ -37,16 +37,16 @@ static histogram time_bare_timer(double seconds) {
 
 void bench_lateness(void) {
     workload load = trial_arenas(WORLDS, SECONDS);
-    server_fixture server;
+    server_process server;
     child bots;
-    server_fixture_start(&server, ARGS("--workers", "1"));
+    server_process_start(&server, ARGS("--workers", "1"));
     trial_start_bots(&bots, &server, load, ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
     usage_wait(load.warmup);
 
     tick_record before = probe_ticks(&server);
     histogram bare = time_bare_timer(load.seconds), ticks = probe_ticks_since(&server, &before).lateness;
     trial run = trial_finish_bots(&bots, load);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
 
     health served = {0};
     health_add(&served, &run);

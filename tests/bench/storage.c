@@ -18,7 +18,7 @@
 enum { SECONDS = 10, BIG_SIDE = 100 };
 
 typedef struct {
-    server_fixture server;
+    server_process server;
     child bots;
     double used; // processor seconds at the start of the window
 } contender;
@@ -47,8 +47,8 @@ static void play_round(figures *all, int worlds, int round) {
     workload load = trial_arenas(worlds, SECONDS);
     scratch data = scratch_create_folder();
     contender pair[2], *bare = &pair[round % 2], *stored = &pair[1 - round % 2];
-    server_fixture_start(&bare->server, ARGS("--workers", "1"));
-    server_fixture_start(&stored->server, ARGS("--workers", "1", "--data-dir", data.path, "--record"));
+    server_process_start(&bare->server, ARGS("--workers", "1"));
+    server_process_start(&stored->server, ARGS("--workers", "1", "--data-dir", data.path, "--record"));
     for (int i = 0; i < 2; i++)
         trial_start_bots(&pair[i].bots, &pair[i].server, load,
                          ARGS("--scene", "arena", "--worlds", NUMBER(worlds)));
@@ -71,7 +71,7 @@ static void play_round(figures *all, int worlds, int round) {
     for (int i = 0; i < 2; i++) {
         trial run = trial_finish_bots(&pair[i].bots, load);
         health_add(&all->served, &run);
-        server_fixture_stop(&pair[i].server);
+        server_process_stop(&pair[i].server);
     }
     scratch_remove_folder(&data);
 }

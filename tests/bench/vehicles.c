@@ -3,35 +3,37 @@
 
 #include "benchmarks.h"
 #include "report.h"
-#include "rig.h"
 #include "stopwatch.h"
+#include "test_world.h"
 
 enum { FLEET = 200, TICKS = 600, SPEED = 20 };
 
 static sim *fleet(bool side, bool vehicles) {
-    sim *world = rig_world("{" EARTH "}");
+    sim *world = test_world_create("{" EARTH "}");
     for (int i = 0; i < FLEET; i++) {
         int y = 10 * i;
         if (side)
-            rig_do(world,
-                   "{'spawn': {'type': 'static', 'position': {'y': %d}, 'shapes': [{'segment': {'a': {'x': "
-                   "-9}, 'b': {'x': 999}}}]}}",
-                   y);
+            test_world_do(
+                world,
+                "{'spawn': {'type': 'static', 'position': {'y': %d}, 'shapes': [{'segment': {'a': {'x': "
+                "-9}, 'b': {'x': 999}}}]}}",
+                y);
         if (!vehicles) {
-            rig_do(world,
-                   "{'spawn': {'position': {'y': %d.9}, 'velocity': {'x': %d}, 'gravityScale': 0, " SQUARE
-                   "}}",
-                   y, SPEED);
+            test_world_do(
+                world,
+                "{'spawn': {'position': {'y': %d.9}, 'velocity': {'x': %d}, 'gravityScale': 0, " SQUARE "}}",
+                y, SPEED);
             continue;
         }
-        rig_do(world,
-               "{'spawnVehicle': {'name': 'car%d', 'preset': 'reference', 'view': '%s', 'position': {'y': "
-               "%d.4}, 'velocity': {'x': %d}}}",
-               i, side ? "side" : "topDown", y, SPEED);
-        rig_do(world,
-               "{'input': {'body': 'car%d', 'targetVelocity': {'velocity': {'x': %d}}, 'targetAngle': "
-               "{'angle': 0.1}}}",
-               i, SPEED + 5);
+        test_world_do(
+            world,
+            "{'spawnVehicle': {'name': 'car%d', 'preset': 'reference', 'view': '%s', 'position': {'y': "
+            "%d.4}, 'velocity': {'x': %d}}}",
+            i, side ? "side" : "topDown", y, SPEED);
+        test_world_do(world,
+                      "{'input': {'body': 'car%d', 'targetVelocity': {'velocity': {'x': %d}}, 'targetAngle': "
+                      "{'angle': 0.1}}}",
+                      i, SPEED + 5);
     }
     return world;
 }

@@ -10,12 +10,12 @@ enum { WORLDS = 16, SECONDS = 4 };
 
 static double world_cost(bool websocket, health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--workers", "1"));
-    server_fixture relay = relay_start(&server, websocket);
+    server_process server;
+    server_process_start(&server, ARGS("--workers", "1"));
+    server_process relay = relay_start(&server, websocket);
     trial run = trial_play_arenas(&server, &relay, load, NULL);
     relay_stop(&relay);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
     health_add(served, &run);
     return trial_world_cost(&run, load);
 }

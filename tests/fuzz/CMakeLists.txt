@@ -5,8 +5,8 @@ list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
-    add_library(fuzz_sources OBJECT ${entry_points} sow.c)
-    target_link_libraries(fuzz_sources PRIVATE fuzz_support host)
+    add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
+    target_link_libraries(fuzz_sources PRIVATE host fuzz_support)
     return()
 endif()
 
@@ -26,8 +26,8 @@ target_sources(checkpoints_fuzz PRIVATE "${host}/players.c" "${host}/players_sav
 target_include_directories(checkpoints_fuzz PRIVATE "${host}")
 
 # seeds/NAME and seeds/NAME.dict, for each target.
-add_executable(sow sow.c)
-target_link_libraries(sow PRIVATE fuzz_support)
+add_executable(make_seeds make_seeds.c)
+target_link_libraries(make_seeds PRIVATE fuzz_support)
 set(seeds "${PROJECT_BINARY_DIR}/seeds")
 file(MAKE_DIRECTORY "${seeds}")
 file(GLOB scripts CONFIGURE_DEPENDS seeds/*.jsonl)
@@ -39,7 +39,7 @@ add_custom_target(seeds
     COMMAND "${CMAKE_COMMAND}" -E copy ${scenes} scenes
     COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/seeds/upgrade.http" http
     COMMAND "${CMAKE_COMMAND}" -E copy ${checkpoints} checkpoints
-    COMMAND sow ${scripts}
+    COMMAND make_seeds ${scripts}
     WORKING_DIRECTORY "${seeds}"
     VERBATIM)
 add_dependencies(fuzzers seeds)

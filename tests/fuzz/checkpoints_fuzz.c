@@ -3,8 +3,8 @@
 
 #include "checkpoint.h"
 #include "fuzz.h"
+#include "invariants.h"
 #include "players.h"
-#include "soundness.h"
 #include "text.h"
 
 enum { TICKS = 6 };
@@ -21,16 +21,16 @@ static void seat_players(const pb_checkpoint *saved, const sim *world, arena *me
 
 static void run(sim *world, arena *memory) {
     sim_report_contacts(world, 0);
-    soundness_check_world(world);
-    soundness_check_survey(world);
+    invariants_check_world(world);
+    invariants_check_survey(world);
     for (int i = 0; i < TICKS; i++) {
         sim_step(world);
-        soundness_check_world(world);
+        invariants_check_world(world);
     }
     pb_saved_world *saved = sim_save(world, memory);
-    soundness_check_message(&saved->base);
+    invariants_check_message(&saved->base);
     fault why;
-    sim *again = sim_restore(saved, &soundness_limits, true, &why);
+    sim *again = sim_restore(saved, &invariants_limits, true, &why);
     if (!again)
         fprintf(stderr, "%s\n", fault_describe(&why).text);
     insist(again && sim_body_count(again) == sim_body_count(world));
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fault why;
     const pb_checkpoint *saved = checkpoint_decode(data, size, NULL, &memory, &why);
     sim *world = saved && players_check_saved(saved, &why)
-                     ? sim_restore(saved->world, &soundness_limits, false, &why)
+                     ? sim_restore(saved->world, &invariants_limits, false, &why)
                      : NULL;
     if (world) {
         seat_players(saved, world, &memory);

@@ -5,25 +5,25 @@
 // request is printed as JSON, with any refusal.
 
 #include "fuzz.h"
+#include "invariants.h"
 #include "json_map.h"
+#include "mirrored_world.h"
 #include "script.h"
-#include "soundness.h"
-#include "theatre.h"
 
 enum { CLIENTS = 3, MAX_TICKS = 120, MAX_STEP = 40 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    return setenv("CMOCKA_TEST_ABORT", "1", true); // for the theatre's assertions, outside any test
+    return setenv("CMOCKA_TEST_ABORT", "1", true); // for mirrored_world's assertions, outside any test
 }
 
-static bool step(theatre *stage, const pb_step *request) {
-    sim *world = stage->world;
+static bool step(mirrored_world *mirrored, const pb_step *request) {
+    sim *world = mirrored->world;
     for (uint32_t i = 0; i < PB_GET(request, ticks, 1) && i < MAX_STEP && sim_tick(world) < MAX_TICKS; i++) {
         bool stepped = sim_step(world);
-        soundness_check_world(world);
-        if (!stepped || publisher_has_beat(&stage->publisher))
-            theatre_publish(stage, stepped);
+        invariants_check_world(world);
+        if (!stepped || publisher_has_beat(&mirrored->publisher))
+            mirrored_world_publish(mirrored, stepped);
         if (!stepped)
             break;
     }
@@ -36,19 +36,21 @@ static uint32_t body_owned_by(const viewer *client, pb_request_kind kind) {
     return for_players && client->present ? client->reader.interest.seat : 0;
 }
 
-static bool command(theatre *stage, const viewer *client, const pb_client_message *request, fault *why) {
-    sim *world = stage->world;
+static bool command(mirrored_world *mirrored, const viewer *client, const pb_client_message *request,
+                    fault *why) {
+    sim *world = mirrored->world;
     sim_apply_due(world);
-    soundness_check_world(world);
+    invariants_check_world(world);
     sim_hash before = sim_state_hash(world);
     size_t joints = sim_joint_count(world), pendulums = sim_pendulum_count(world);
 
     pb_reply reply = PB_REPLY_INIT;
-    if (sim_submit(world, request, RIG_CLIENT, body_owned_by(client, request->request_case), &reply, why)) {
-        soundness_check_message(&reply.base);
-        soundness_check_world(world);
+    if (sim_submit(world, request, TEST_WORLD_CLIENT, body_owned_by(client, request->request_case), &reply,
+                   why)) {
+        invariants_check_message(&reply.base);
+        invariants_check_world(world);
         if (sim_is_paused(world))
-            theatre_publish(stage, false);
+            mirrored_world_publish(mirrored, false);
         return true;
     }
     insist(strcmp(sim_state_hash(world).text, before.text) == 0 && sim_event_count(world) == 0);
@@ -62,7 +64,7 @@ static bool query(sim *world, const pb_query *request, fault *why) {
     pb_hits *found = sim_query(world, request, (sim_filter){0}, &memory, why);
     insist(strcmp(sim_state_hash(world).text, before.text) == 0);
     if (found) {
-        soundness_check_message(&found->base);
+        invariants_check_message(&found->base);
         for (size_t i = 0; i < found->n_hits; i++)
             insist(sim_body_with_id(world, found->hits[i]->body));
     }
@@ -70,46 +72,46 @@ static bool query(sim *world, const pb_query *request, fault *why) {
     return found != NULL;
 }
 
-static bool join(theatre *stage, viewer *client, const pb_join *request, fault *why) {
-    const sim_entity *seat = request->seat ? sim_body_find(stage->world, request->seat, why) : NULL;
+static bool join(mirrored_world *mirrored, viewer *client, const pb_join *request, fault *why) {
+    const sim_entity *seat = request->seat ? sim_body_find(mirrored->world, request->seat, why) : NULL;
     interest wanted;
-    if (!interest_read(stage->world, request->interest, seat || request->as_player, seat ? seat->id : 0,
+    if (!interest_read(mirrored->world, request->interest, seat || request->as_player, seat ? seat->id : 0,
                        &wanted, why))
         return false;
     if (client->present)
-        theatre_leave(stage, client);
+        mirrored_world_leave(mirrored, client);
     *client = (viewer){.present = true};
     mirror_init(&client->mirror);
     client->mirror.view.joined = true;
-    publisher_add(&stage->publisher, &client->reader, request->compact, &wanted);
+    publisher_add(&mirrored->publisher, &client->reader, request->compact, &wanted);
     return true;
 }
 
-static bool set_interest(theatre *stage, viewer *client, const pb_interest *request, fault *why) {
+static bool set_interest(mirrored_world *mirrored, viewer *client, const pb_interest *request, fault *why) {
     interest wanted;
     const interest *old = &client->reader.interest;
-    if (!interest_read(stage->world, request, old->imposed.kind != SIM_AREA_NONE, old->seat, &wanted, why))
+    if (!interest_read(mirrored->world, request, old->imposed.kind != SIM_AREA_NONE, old->seat, &wanted, why))
         return false;
-    publisher_set_interest(&stage->publisher, &client->reader, &wanted);
+    publisher_set_interest(&mirrored->publisher, &client->reader, &wanted);
     return true;
 }
 
-static bool play(theatre *stage, const pb_client_message *request, fault *why) {
-    viewer *client = &stage->viewers[request->seq % CLIENTS];
+static bool play(mirrored_world *mirrored, const pb_client_message *request, fault *why) {
+    viewer *client = &mirrored->viewers[request->seq % CLIENTS];
     switch (request->request_case) {
     case PB_CLIENT_MESSAGE_REQUEST_STEP:
-        return step(stage, request->step);
+        return step(mirrored, request->step);
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
-        return query(stage->world, request->query, why);
+        return query(mirrored->world, request->query, why);
     case PB_CLIENT_MESSAGE_REQUEST_JOIN:
-        return join(stage, client, request->join, why);
+        return join(mirrored, client, request->join, why);
     case PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST:
-        return !client->present || set_interest(stage, client, request->set_interest, why);
+        return !client->present || set_interest(mirrored, client, request->set_interest, why);
     case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
         client->stalled = !client->stalled;
         return true;
     default:
-        return !sim_is_command(request) || command(stage, client, request, why);
+        return !sim_is_command(request) || command(mirrored, client, request, why);
     }
 }
 
@@ -122,26 +124,26 @@ static const pb_scene *scene_of(const script *text) {
 }
 
 static void run(const script *text, sim *world, bool trace) {
-    theatre stage;
-    theatre_open(&stage, world);
+    mirrored_world mirrored;
+    mirrored_world_open(&mirrored, world);
     sim_report_contacts(world, 0);
     for (size_t i = 0; i < text->count; i++) {
         fault why;
         if (trace)
             json_map_print(stderr, json_map_write(&text->requests[i]->base));
-        if (!play(&stage, text->requests[i], &why) && trace)
+        if (!play(&mirrored, text->requests[i], &why) && trace)
             fprintf(stderr, "refused: %s\n", fault_describe(&why).text);
     }
-    step(&stage, &(pb_step)PB_STEP_INIT);
-    theatre_publish(&stage, false);
-    soundness_check_survey(world);
-    theatre_close(&stage);
+    step(&mirrored, &(pb_step)PB_STEP_INIT);
+    mirrored_world_publish(&mirrored, false);
+    invariants_check_survey(world);
+    mirrored_world_close(&mirrored);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     script text = script_read(data, size);
     fault why;
-    sim *world = sim_create(scene_of(&text), &soundness_limits, &why);
+    sim *world = sim_create(scene_of(&text), &invariants_limits, &why);
     if (world)
         run(&text, world, getenv("DETENT_TRACE"));
     arena_free(&text.memory);

@@ -1,8 +1,8 @@
 // A recording: however it ends, its world is sound up to there, and the reason is fit for a terminal.
 
 #include "fuzz.h"
+#include "invariants.h"
 #include "replayer.h"
-#include "soundness.h"
 #include "text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     replayer *reel = replayer_open(fmemopen(size > 0 ? (void *)data : "", size, "r"), &world, &why);
     if (reel) {
         while (replayer_step(reel, &why) == REPLAY_STEPPED)
-            soundness_check_world(world);
-        soundness_check_world(world);
+            invariants_check_world(world);
+        invariants_check_world(world);
         replayer_close(reel);
         sim_destroy(world);
     }

@@ -2,18 +2,18 @@
 
 #include "document.h"
 #include "fuzz.h"
+#include "invariants.h"
 #include "message.h"
-#include "soundness.h"
 #include "text.h"
 
 enum { TICKS = 4 };
 
 static void run(sim *world) {
     sim_report_contacts(world, 0);
-    soundness_check_world(world);
+    invariants_check_world(world);
     for (int i = 0; i < TICKS; i++) {
         sim_step(world);
-        soundness_check_world(world);
+        invariants_check_world(world);
     }
     sim_destroy(world);
 }
@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     document_open_text(&file, "scene", (const char *)data, size);
     pb_scene *scene = document_read_only(&file, &pb_scene_descriptor, &memory, &why);
     sim *world =
-        scene && message_sanitize(&scene->base, &why) ? sim_create(scene, &soundness_limits, &why) : NULL;
+        scene && message_sanitize(&scene->base, &why) ? sim_create(scene, &invariants_limits, &why) : NULL;
     arena_free(&memory); // The world must have kept none of it.
     if (world) {
         run(world);

@@ -7,7 +7,7 @@ static void await(detent_client *client, detent_request request) {
     require(detent_wait(client, request, PATIENCE_MS), "%s", detent_last_error(client)->text);
 }
 
-tick_record probe_ticks(const server_fixture *server) {
+tick_record probe_ticks(const server_process *server) {
     detent_client *client = detent_connect(&(detent_options){.address = server->address});
     pb_get_load question;
     protobuf_c_message_init(&pb_get_load_descriptor, &question);
@@ -23,14 +23,14 @@ tick_record probe_ticks(const server_fixture *server) {
     return record;
 }
 
-tick_record probe_ticks_since(const server_fixture *server, const tick_record *earlier) {
+tick_record probe_ticks_since(const server_process *server, const tick_record *earlier) {
     tick_record record = probe_ticks(server);
     histogram_subtract(&record.lateness, &earlier->lateness);
     record.skipped_ticks -= earlier->skipped_ticks;
     return record;
 }
 
-double probe_awake(const server_fixture *server, const char *world) {
+double probe_awake(const server_process *server, const char *world) {
     detent_client *client = detent_connect(&(detent_options){.address = server->address});
     await(client, detent_join(client, world, NULL));
     double count = (double)detent_world_of(client)->awake_count;

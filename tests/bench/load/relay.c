@@ -111,14 +111,14 @@ static _Noreturn void run(int listener, uint16_t port, bool websocket) {
     }
 }
 
-server_fixture relay_start(const server_fixture *server, bool websocket) {
+server_process relay_start(const server_process *server, bool websocket) {
     struct sockaddr_in address = loopback(0);
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     check(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
               listen(listener, SOMAXCONN) == 0 &&
               getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0,
           "relay: listen");
-    server_fixture relay = {.port = ntohs(address.sin_port), .process.pid = fork()};
+    server_process relay = {.port = ntohs(address.sin_port), .process.pid = fork()};
     check(relay.process.pid >= 0, "relay: fork");
     if (relay.process.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -129,7 +129,7 @@ server_fixture relay_start(const server_fixture *server, bool websocket) {
     return relay;
 }
 
-void relay_stop(const server_fixture *relay) {
+void relay_stop(const server_process *relay) {
     kill(relay->process.pid, SIGKILL);
     waitpid(relay->process.pid, NULL, 0);
 }

@@ -3,10 +3,10 @@
 
 #pragma once
 
-#include "server_fixture.h"
+#include "server_process.h"
 
 #include <stdbool.h>
 
 // Starts a process, and gives it as a server that is good for its address alone.
-server_fixture relay_start(const server_fixture *server, bool websocket);
-void relay_stop(const server_fixture *relay);
+server_process relay_start(const server_process *server, bool websocket);
+void relay_stop(const server_process *relay);

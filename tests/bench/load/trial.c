@@ -29,7 +29,7 @@ double trial_figure(const json_t *object, const char *key) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-void trial_start_bots(child *bots, const server_fixture *server, workload load, const char *const options[]) {
+void trial_start_bots(child *bots, const server_process *server, workload load, const char *const options[]) {
     child_start(bots,
                 ARGS(DETENT_PATH, "--server", server->address, "bots", "--json", "--players",
                      NUMBER(load.players), "--warmup", NUMBER(load.warmup), "--seconds",
@@ -63,7 +63,7 @@ trial trial_finish_bots(child *bots, workload load) {
 
 // The bots count their warm-up from when all have joined, so they are still playing when this
 // window ends.
-trial trial_play_arenas(const server_fixture *server, const server_fixture *front, workload load,
+trial trial_play_arenas(const server_process *server, const server_process *front, workload load,
                         const char *option) {
     child bots;
     trial_start_bots(&bots, front, load, ARGS("--scene", "arena", "--worlds", NUMBER(load.worlds), option));
@@ -76,9 +76,9 @@ trial trial_play_arenas(const server_fixture *server, const server_fixture *fron
 }
 
 trial trial_run(workload load, const char *option) {
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--workers", "1"));
+    server_process server;
+    server_process_start(&server, ARGS("--workers", "1"));
     trial result = trial_play_arenas(&server, &server, load, option);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
     return result;
 }

@@ -1,8 +1,8 @@
-// One run of a server under load: Detent here, and the others in rival.h.
+// One run of a server under load: Detent here, and the others in baseline.h.
 
 #pragma once
 
-#include "server_fixture.h"
+#include "server_process.h"
 
 #include <jansson.h>
 
@@ -53,10 +53,10 @@ double trial_figure(const json_t *object, const char *key);
 trial trial_run(workload load, const char *option);
 
 // The same on the caller's own server. The bots connect to `front`, which is that server or a relay to it.
-trial trial_play_arenas(const server_fixture *server, const server_fixture *front, workload load,
+trial trial_play_arenas(const server_process *server, const server_process *front, workload load,
                         const char *option);
 
 // The two halves of that, for a caller with other worlds, or something to do in the window.
 // Neither `cores` nor `peak_megabytes` is measured.
-void trial_start_bots(child *bots, const server_fixture *server, workload load, const char *const options[]);
+void trial_start_bots(child *bots, const server_process *server, workload load, const char *const options[]);
 trial trial_finish_bots(child *bots, workload load);

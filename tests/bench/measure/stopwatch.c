@@ -1,6 +1,6 @@
 #include "stopwatch.h"
 
-#include "rig.h"
+#include "test_world.h"
 
 #include <time.h>
 
@@ -14,7 +14,7 @@ static double cpu_seconds(void) {
 
 static double time_turn(sim *world) {
     double start = cpu_seconds();
-    rig_step(world, TICKS_PER_TURN);
+    test_world_step(world, TICKS_PER_TURN);
     return cpu_seconds() - start;
 }
 

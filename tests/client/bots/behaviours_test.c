@@ -2,17 +2,18 @@
 
 #include "alloc.h"
 #include "cli.h"
-#include "live.h"
+#include "test_client.h"
 
 #include <signal.h>
 
-static void move_to_new_world(const live *test, const char *name, const detent_create_options *options) {
+static void move_to_new_world(const test_client *test, const char *name,
+                              const detent_create_options *options) {
     reply_to(test->client, detent_leave(test->client));
     reply_to(test->client, detent_create_world(test->client, name, options));
     reply_to(test->client, detent_join(test->client, name, NULL));
 }
 
-static void start_bots(child *bots, const live *test, const char *players, const char *behaviour) {
+static void start_bots(child *bots, const test_client *test, const char *players, const char *behaviour) {
     cli_start(bots, test->server.address,
               ARGS("bots", "--world", detent_world_of(test->client)->name, "--players", players,
                    "--behaviour", behaviour, "--seconds", "60", "--json"));
@@ -28,25 +29,25 @@ static json_t *stop_bots(child *bots) {
     return report;
 }
 
-static const detent_world_info *describe_yard(const live *test) {
+static const detent_world_info *describe_yard(const test_client *test) {
     return reply_to(test->client, detent_list_worlds(test->client))->worlds;
 }
 
-static void await_players(const live *test, uint32_t count) {
+static void await_players(const test_client *test, uint32_t count) {
     while (describe_yard(test)->players != count)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
 }
 
 static void a_wanderer_runs_at_6_m_s_facing_forwards_and_leaves_the_world_standing(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     reply_to(test->client, detent_resume(test->client, NULL));
     child bots;
     cli_start(&bots, test->server.address,
               ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "60"));
-    for (const detent_body *red = live_body(test, RED);
+    for (const detent_body *red = test_client_body(test, RED);
          hypot(red->velocity.x - 6 * cos(red->angle), red->velocity.y - 6 * sin(red->angle)) > 0.02;
-         red = live_body(test, RED))
-        live_await_snapshot(test);
+         red = test_client_body(test, RED))
+        test_client_await_snapshot(test);
     child_signal(&bots, SIGINT);
     cli_finish(&bots, 0, "bots that joined");
     assert_string_equal(describe_yard(test)->name, "yard");
@@ -60,13 +61,13 @@ static void a_chaser_passes_over_a_nearer_body_to_catch_a_player(void **state) {
         "   \"shapes\": [{\"circle\": {\"radius\": 0.5}}]},"
         "  {\"position\": {\"x\": 3}, \"angularVelocity\": 1, \"shapes\": [{\"circle\": {\"radius\": "
         "0.5}}]}]}";
-    live *test = *state;
+    test_client *test = *state;
     move_to_new_world(test, "field", &(detent_create_options){.scene_json = scene});
     child bots;
     start_bots(&bots, test, "1", "chase");
     while (detent_body_by_name(test->client, "hare")->velocity.x == 0)
-        live_await_snapshot(test);
-    assert_near(live_body(test, 3)->position.x, 3, 0);
+        test_client_await_snapshot(test);
+    assert_near(test_client_body(test, 3)->position.x, 3, 0);
     json_decref(stop_bots(&bots));
 }
 
@@ -76,7 +77,7 @@ static bool has_driven_off(const detent_body *car, detent_vec2 start) {
            hypot(car->position.x - start.x, car->position.y - start.y) > 0.5;
 }
 
-static void expect_bots_to_drive(const live *test, const char *scene) {
+static void expect_bots_to_drive(const test_client *test, const char *scene) {
     move_to_new_world(test, scene, &(detent_create_options){.builtin_scene = scene});
     static const char *const cars[] = {"car1", "car2", "car7", "car8", "car15", "car16"};
     detent_vec2 starts[COUNT_OF(cars)];
@@ -87,7 +88,7 @@ static void expect_bots_to_drive(const live *test, const char *scene) {
     start_bots(&bots, test, "16", "wander,drive");
     for (size_t i = 0; i < COUNT_OF(cars); i++) {
         while (!has_driven_off(detent_body_by_name(test->client, cars[i]), starts[i]))
-            live_await_snapshot(test);
+            test_client_await_snapshot(test);
     }
     json_decref(stop_bots(&bots));
 }
@@ -105,22 +106,22 @@ static void a_driver_backs_a_stuck_car_off_a_wall_and_drives_on(void **state) {
         "  {\"box\": {\"width\": 200, \"height\": 1, \"center\": {\"y\": 1.6}}, \"friction\": 0},"
         "  {\"box\": {\"width\": 200, \"height\": 1, \"center\": {\"y\": -1.6}}, \"friction\": 0}]}],"
         " \"vehicles\": [{\"name\": \"car\", \"seat\": true}]}";
-    live *test = *state;
+    test_client *test = *state;
     move_to_new_world(test, "alley", &(detent_create_options){.scene_json = scene});
     child bots;
     start_bots(&bots, test, "1", "drive");
     while (detent_body_by_name(test->client, "car")->position.x < 1)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     while (detent_body_by_name(test->client, "car")->position.x > -1)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     assert_int_equal(detent_body_by_name(test->client, "car")->vehicle->gear, DETENT_GEAR_REVERSE);
     while (detent_body_by_name(test->client, "car")->velocity.x < 1)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     json_decref(stop_bots(&bots));
 }
 
 static void a_mix_is_dealt_by_weight_and_a_driver_needs_a_vehicle(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     outcome result = child_run(ARGS(DETENT_PATH, "--server", test->server.address, "--json"),
                                ARGS("bots", "--behaviour", "idle=75,drive=25", "--seconds", "0.1"));
     outcome_expect(&result, 1);
@@ -131,17 +132,17 @@ static void a_mix_is_dealt_by_weight_and_a_driver_needs_a_vehicle(void **state) 
 }
 
 static void idlers_take_seats_and_spectators_do_not_and_neither_sends_inputs(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     reply_to(test->client, detent_resume(test->client, NULL));
     child bots;
     cli_start(&bots, test->server.address,
               ARGS("bots", "--world", "yard", "--players", "1", "--spectators", "3", "--behaviour", "idle",
                    "--seconds", "60", "--json"));
     while (describe_yard(test)->clients < 1 + 4)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     assert_int_equal(describe_yard(test)->players, 1);
     for (int i = 0; i < 4; i++)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     json_t *report = stop_bots(&bots);
     assert_near(number_at(report, "inputs"), 0, 0);
     json_decref(report);
@@ -154,7 +155,7 @@ static void expect_inputs_but_no_timings(json_t *report) {
 }
 
 static void a_churner_leaves_and_comes_back_and_is_not_timed(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     reply_to(test->client, detent_resume(test->client, NULL));
     child bots;
     start_bots(&bots, test, "1", "churn");
@@ -171,7 +172,7 @@ static void a_churner_leaves_and_comes_back_and_is_not_timed(void **state) {
 
 // Its first spell is over within 0.75 s, and its first lapse lasts until 1.75 s at the earliest.
 static void a_slow_reader_sends_without_reading_and_is_not_timed(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *report =
         JSON_OF("bots", "--players", "1", "--behaviour", "slow", "--warmup", "0.9", "--seconds", "0.3");
     assert_near(number_at(report, "snapshots"), 0, 0);
@@ -183,14 +184,14 @@ static void a_slow_reader_sends_without_reading_and_is_not_timed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        LIVE_TEST(a_wanderer_runs_at_6_m_s_facing_forwards_and_leaves_the_world_standing),
-        LIVE_TEST(a_chaser_passes_over_a_nearer_body_to_catch_a_player),
-        LIVE_TEST(wanderers_and_drivers_drive_the_cars_of_track_and_hills),
-        LIVE_TEST(a_driver_backs_a_stuck_car_off_a_wall_and_drives_on),
-        LIVE_TEST(a_mix_is_dealt_by_weight_and_a_driver_needs_a_vehicle),
-        LIVE_TEST(idlers_take_seats_and_spectators_do_not_and_neither_sends_inputs),
-        LIVE_TEST(a_churner_leaves_and_comes_back_and_is_not_timed),
-        LIVE_TEST(a_slow_reader_sends_without_reading_and_is_not_timed),
+        CLIENT_TEST(a_wanderer_runs_at_6_m_s_facing_forwards_and_leaves_the_world_standing),
+        CLIENT_TEST(a_chaser_passes_over_a_nearer_body_to_catch_a_player),
+        CLIENT_TEST(wanderers_and_drivers_drive_the_cars_of_track_and_hills),
+        CLIENT_TEST(a_driver_backs_a_stuck_car_off_a_wall_and_drives_on),
+        CLIENT_TEST(a_mix_is_dealt_by_weight_and_a_driver_needs_a_vehicle),
+        CLIENT_TEST(idlers_take_seats_and_spectators_do_not_and_neither_sends_inputs),
+        CLIENT_TEST(a_churner_leaves_and_comes_back_and_is_not_timed),
+        CLIENT_TEST(a_slow_reader_sends_without_reading_and_is_not_timed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,12 @@
 // What `detent bots` measures and reports. How fast anything runs is for the benchmark to say.
 
 #include "cli.h"
-#include "live.h"
 #include "scratch.h"
+#include "test_client.h"
 
 #include <signal.h>
 
-static size_t count_worlds(const live *test) {
+static size_t count_worlds(const test_client *test) {
     return reply_to(test->client, detent_list_worlds(test->client))->world_count;
 }
 
@@ -27,23 +27,23 @@ static json_t *finish_with_report(child *bots, int status) {
 }
 
 // At 20 a second.
-static void await_snapshots(const live *test, int count) {
+static void await_snapshots(const test_client *test, int count) {
     while (count-- > 0)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
 }
 
 // Returns once the one bot is being measured.
-static void start_playing(child *bots, const live *test) {
+static void start_playing(child *bots, const test_client *test) {
     reply_to(test->client, detent_resume(test->client, NULL));
     cli_start(bots, test->server.address,
               ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "60", "--json"));
-    while (live_body(test, RED)->velocity.x == 0)
-        live_await_snapshot(test);
+    while (test_client_body(test, RED)->velocity.x == 0)
+        test_client_await_snapshot(test);
     await_snapshots(test, 4);
 }
 
 static void bots_report_consistent_figures_and_destroy_their_worlds(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *report = cli_json(test->server.address, ARGS("bots", "--scene", "arena", "--worlds", "2",
                                                          "--players", "3", "--seconds", "1"));
     assert_near(number_at(report, "clients"), 6, 0);
@@ -70,7 +70,7 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
 }
 
 static void bytes_leave_out_joining(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *report = cli_json(test->server.address, ARGS("bots", "--world", "yard", "--behaviour", "idle",
                                                          "--players", "1", "--seconds", "0.000001"));
     assert_near(number_at(report, "clients"), 1, 0);
@@ -80,7 +80,7 @@ static void bytes_leave_out_joining(void **state) {
 }
 
 static void figures_leave_out_the_ramp_and_the_warmup(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     uint64_t start = reply_to(test->client, detent_ping(test->client, NULL))->server_time;
     json_t *report = JSON_OF("bots", "--players", "2", "--ramp", "1", "--warmup", "0.5", "--seconds", "0.2");
     double elapsed =
@@ -92,7 +92,7 @@ static void figures_leave_out_the_ramp_and_the_warmup(void **state) {
 }
 
 static void each_option_for_interest_reaches_the_server(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *compact = JSON_OF("bots", "--seconds", "0.5"),
            *plain = JSON_OF("bots", "--seconds", "0.5", "--plain");
     assert_true(number_at(plain, "bytesPerMovingBody") > 2 * number_at(compact, "bytesPerMovingBody"));
@@ -107,7 +107,7 @@ static void each_option_for_interest_reaches_the_server(void **state) {
 
 // Were only the inputs that were sent counted, one at most would be late.
 static void inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child bots;
     start_playing(&bots, test);
     child_signal(&bots, SIGSTOP);
@@ -123,13 +123,13 @@ static void inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_bl
 }
 
 static void a_snapshot_that_never_comes_is_a_gap(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(1, "failed --max-gap: the p99 of snapshot gaps in ms is ", "bots", "--world", "yard", "--players",
            "0", "--spectators", "1", "--seconds", "0.3", "--max-gap", "250");
 }
 
 static void each_threshold_that_fails_is_named(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child bots;
     cli_start(&bots, test->server.address,
               ARGS("bots", "--players", "1", "--seconds", "0.5", "--json", "--min-tick-hz", "1e9",
@@ -143,7 +143,7 @@ static void each_threshold_that_fails_is_named(void **state) {
 }
 
 static void errors_while_measuring_are_counted_by_kind(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child bots;
     start_playing(&bots, test);
     reply_to(test->client, detent_destroy_world(test->client, "yard"));
@@ -155,7 +155,7 @@ static void errors_while_measuring_are_counted_by_kind(void **state) {
 
 static void a_terminal_gets_a_progress_line_that_fits_and_is_erased(void **state) {
     enum { COLUMNS = 30 };
-    live *test = *state;
+    test_client *test = *state;
     child bots;
     child_start_on_terminal(&bots,
                             ARGS("/bin/sh", "-c", "exec \"$@\" 2>&1", "sh", DETENT_PATH, "--server",
@@ -170,20 +170,20 @@ static void a_terminal_gets_a_progress_line_that_fits_and_is_erased(void **state
 }
 
 static void ctrl_c_destroys_the_bots_worlds(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child bots;
     cli_start(&bots, test->server.address,
               ARGS("bots", "--worlds", "2", "--players", "1", "--seconds", "60", "--json"));
     reply_to(test->client, detent_resume(test->client, NULL));
     while (count_worlds(test) == 1)
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
     child_signal(&bots, SIGINT);
     cli_finish(&bots, 0, "\"errors\": 0");
     assert_int_equal(count_worlds(test), 1);
 }
 
 static void bots_without_a_seat_are_errors(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     scratch scene = scratch_create(
         "solo.json", "{\"bodies\": [{\"seat\": true, \"shapes\": [{\"circle\": {\"radius\": 1}}]}]}");
     outcome result = child_run(ARGS(DETENT_PATH, "--server", test->server.address, "--json"),
@@ -197,7 +197,7 @@ static void bots_without_a_seat_are_errors(void **state) {
 }
 
 static void a_bot_steers_a_seat_that_cannot_turn(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *report = JSON_OF("bots", "--scene", "playground", "--players", "1", "--seconds", "0.5");
     assert_true(number_at(report, "inputs") > 0);
     assert_near(number_at(report, "errors"), 0, 0);
@@ -205,26 +205,26 @@ static void a_bot_steers_a_seat_that_cannot_turn(void **state) {
 }
 
 static void bots_stop_at_once_when_none_can_join(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     cli_expect(test->server.address, ARGS("bots", "--world", "nowhere", "--seconds", "600"), 1, "nowhere");
     cli_expect(test->server.address, ARGS("bots", "--scene", "nothing"), 2, "nothing");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        LIVE_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
-        LIVE_TEST(bytes_leave_out_joining),
-        LIVE_TEST(figures_leave_out_the_ramp_and_the_warmup),
-        LIVE_TEST(each_option_for_interest_reaches_the_server),
-        LIVE_TEST(inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame),
-        LIVE_TEST(a_snapshot_that_never_comes_is_a_gap),
-        LIVE_TEST(each_threshold_that_fails_is_named),
-        LIVE_TEST(errors_while_measuring_are_counted_by_kind),
-        LIVE_TEST(a_terminal_gets_a_progress_line_that_fits_and_is_erased),
-        LIVE_TEST(ctrl_c_destroys_the_bots_worlds),
-        LIVE_TEST(bots_without_a_seat_are_errors),
-        LIVE_TEST(a_bot_steers_a_seat_that_cannot_turn),
-        LIVE_TEST(bots_stop_at_once_when_none_can_join),
+        CLIENT_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
+        CLIENT_TEST(bytes_leave_out_joining),
+        CLIENT_TEST(figures_leave_out_the_ramp_and_the_warmup),
+        CLIENT_TEST(each_option_for_interest_reaches_the_server),
+        CLIENT_TEST(inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_blame),
+        CLIENT_TEST(a_snapshot_that_never_comes_is_a_gap),
+        CLIENT_TEST(each_threshold_that_fails_is_named),
+        CLIENT_TEST(errors_while_measuring_are_counted_by_kind),
+        CLIENT_TEST(a_terminal_gets_a_progress_line_that_fits_and_is_erased),
+        CLIENT_TEST(ctrl_c_destroys_the_bots_worlds),
+        CLIENT_TEST(bots_without_a_seat_are_errors),
+        CLIENT_TEST(a_bot_steers_a_seat_that_cannot_turn),
+        CLIENT_TEST(bots_stop_at_once_when_none_can_join),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,16 +2,16 @@
 
 #include "alloc.h"
 #include "cli.h"
-#include "live.h"
 #include "mock_server.h"
 #include "scratch.h"
+#include "test_client.h"
 
 // Trials too short to tell a tick rate, and no limit on how late the ticks are.
 #define SEARCH                                                                                               \
     "bots", "--find-capacity", "--seconds", "0.000001", "--max-skipped", "60000", "--max-lateness", "60000"
 
 static void the_search_doubles_then_bisects_and_says_what_gave_way(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     scratch scene = scratch_create(
         "solo.json", "{\"bodies\": [{\"seat\": true, \"shapes\": [{\"circle\": {\"radius\": 1}}]}]}");
     child bots; // In each world, one of the two finds no seat.
@@ -38,7 +38,7 @@ static void the_search_doubles_then_bisects_and_says_what_gave_way(void **state)
 }
 
 static void the_search_stops_at_its_bound_and_at_the_last_free_seat(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(0, "Capacity in worlds: at least 3, with 3 bots. Beyond that, --up-to", SEARCH, "--players", "1",
            "--up-to", "3");
     EXPECT(0, "Capacity in players: at least 2, with 2 bots. Beyond that, the world has no more free seats",
@@ -46,7 +46,7 @@ static void the_search_stops_at_its_bound_and_at_the_last_free_seat(void **state
 }
 
 static void the_search_fails_if_no_load_holds(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(1, "no load held", SEARCH, "--worlds", "2", "--players", "17");
 }
 
@@ -78,9 +78,9 @@ static void a_refusal_as_overloaded_is_a_load_that_gave_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refusal_as_overloaded_is_a_load_that_gave_way),
-        LIVE_TEST(the_search_doubles_then_bisects_and_says_what_gave_way),
-        LIVE_TEST(the_search_stops_at_its_bound_and_at_the_last_free_seat),
-        LIVE_TEST(the_search_fails_if_no_load_holds),
+        CLIENT_TEST(the_search_doubles_then_bisects_and_says_what_gave_way),
+        CLIENT_TEST(the_search_stops_at_its_bound_and_at_the_last_free_seat),
+        CLIENT_TEST(the_search_fails_if_no_load_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,20 +1,20 @@
 // The verbs for a backend, and `detent` on a server with a secret.
 
 #include "alloc.h"
+#include "auth_server.h"
 #include "cli.h"
-#include "guarded.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 static int start(void **state) {
-    guarded *test = *state = alloc(sizeof *test);
-    guarded_start(test, ARGS("--grace", "600"));
+    auth_server *test = *state = alloc(sizeof *test);
+    auth_server_start(test, ARGS("--grace", "600"));
     return setenv("DETENT_TOKEN", test->backend_token.text, true);
 }
 
 static void the_option_wins_over_the_environment_and_no_token_gets_a_hint(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     EXPECT(0, "yard", "worlds");
     EXPECT(1, "a player may not", "--token", test->player_token.text, "destroy", "yard");
     unsetenv("DETENT_TOKEN");
@@ -24,14 +24,14 @@ static void the_option_wins_over_the_environment_and_no_token_gets_a_hint(void *
 }
 
 static void events_tells_a_players_story_with_its_bytes_made_safe(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     EXPECT(0, "created", "create", "other", "arena", "--paused", "--empty-timeout", "1h");
     child events;
     cli_start(&events, test->server.address,
               ARGS("events", "yard", "other", "yard", "--topics", "players,messages"));
     assert_string_equal(child_read_line(&events), "following 2 worlds");
 
-    detent_client *client = guarded_seat(test, (detent_options){0});
+    detent_client *client = auth_server_seat(test, (detent_options){0});
     char id[24];
     snprintf(id, sizeof id, "%" PRIu64, detent_world_of(client)->player);
     assert_contains(child_read_line(&events), "(ann) joined");
@@ -58,7 +58,7 @@ static void events_tells_a_players_story_with_its_bytes_made_safe(void **state) 
 }
 
 static void query_sees_what_update_has_changed(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     EXPECT(0, "red     14.000  0.000  9.000", "query", "yard", "0", "-5", "--to", "0", "30", "--ignore",
            "box");
     EXPECT(0, "and more", "query", "yard", "0", "15", "--radius", "5", "--max-hits", "1");
@@ -75,7 +75,7 @@ static void query_sees_what_update_has_changed(void **state) {
 }
 
 static void watch_shows_contacts_when_asked(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     child watch;
     cli_start(&watch, test->server.address, ARGS("watch", "yard", "--contacts"));
     child_read_line(&watch);
@@ -87,7 +87,7 @@ static void watch_shows_contacts_when_asked(void **state) {
 
 // Without a leave, the grace period would keep a bot's seat from it when it came back.
 static void churning_bots_give_up_their_seats(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     EXPECT(0, "takes effect", "resume", "yard");
     json_t *report =
         JSON_OF("bots", "--world", "yard", "--players", "2", "--behaviour", "churn", "--seconds", "4");
@@ -96,15 +96,15 @@ static void churning_bots_give_up_their_seats(void **state) {
     json_decref(report);
 }
 
-#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, guarded_teardown)
+#define AUTH_TEST(name) cmocka_unit_test_setup_teardown(name, start, auth_server_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        GUARDED_TEST(the_option_wins_over_the_environment_and_no_token_gets_a_hint),
-        GUARDED_TEST(events_tells_a_players_story_with_its_bytes_made_safe),
-        GUARDED_TEST(query_sees_what_update_has_changed),
-        GUARDED_TEST(watch_shows_contacts_when_asked),
-        GUARDED_TEST(churning_bots_give_up_their_seats),
+        AUTH_TEST(the_option_wins_over_the_environment_and_no_token_gets_a_hint),
+        AUTH_TEST(events_tells_a_players_story_with_its_bytes_made_safe),
+        AUTH_TEST(query_sees_what_update_has_changed),
+        AUTH_TEST(watch_shows_contacts_when_asked),
+        AUTH_TEST(churning_bots_give_up_their_seats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,15 +2,15 @@
 
 #include "cli.h"
 #include "frame.h"
-#include "live.h"
 #include "scratch.h"
+#include "test_client.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // In the script, $0 is `detent`, $1 the test's server and $2 the word given.
-static void expect_script(const live *test, const char *script, const char *word, int status,
+static void expect_script(const test_client *test, const char *script, const char *word, int status,
                           const char *part) {
     child shell;
     child_start(&shell, ARGS("sh", "-c", script, DETENT_PATH, test->server.address, word), NULL);
@@ -24,8 +24,8 @@ static struct stat status_of(const char *path) {
 }
 
 static void a_saved_file_is_private_and_loads_under_any_free_name(void **state) {
-    live *test = *state;
-    live_step(test, 5, BOX);
+    test_client *test = *state;
+    test_client_step(test, 5, BOX);
     scratch file = scratch_create("yard.detsave", "older");
     assert_int_equal(chmod(file.path, 0644), 0);
     json_t *saved = JSON_OF("save", "yard", file.path);
@@ -45,11 +45,11 @@ static void a_saved_file_is_private_and_loads_under_any_free_name(void **state) 
 }
 
 static void a_pipe_moves_a_world_and_its_players_to_another_server(void **state) {
-    live *test = *state;
-    detent_client *player = live_connect(test);
+    test_client *test = *state;
+    detent_client *player = test_client_connect(test);
     reply_to(player, detent_join(player, "yard", &(detent_join_options){.seat.id = BLUE}));
-    server_fixture other;
-    server_fixture_start(&other, NULL);
+    server_process other;
+    server_process_start(&other, NULL);
     expect_script(test, "$0 --server $1 --json save yard - | $0 --server $2 load -", other.address, 0,
                   "loaded yard");
 
@@ -59,11 +59,11 @@ static void a_pipe_moves_a_world_and_its_players_to_another_server(void **state)
     assert_int_equal(detent_world_of(moved)->seat, BLUE);
     detent_close(moved);
     detent_close(player);
-    server_fixture_stop(&other);
+    server_process_stop(&other);
 }
 
 static void a_failed_save_leaves_the_old_file_and_nothing_else(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     scratch file = scratch_create("yard.detsave", "older");
     EXPECT(1, "no world", "save", "nowhere", file.path);
     EXPECT(0, "created", "create", "big", "arena", "--paused");
@@ -77,7 +77,7 @@ static void a_failed_save_leaves_the_old_file_and_nothing_else(void **state) {
 }
 
 static void a_link_or_a_pipe_is_written_through(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     scratch file = scratch_create("yard.detsave", "");
     char other[sizeof file.path + 8];
     snprintf(other, sizeof other, "%s.other", file.path);
@@ -97,7 +97,7 @@ static void a_link_or_a_pipe_is_written_through(void **state) {
 }
 
 static void a_terminal_gets_no_checkpoint(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child save;
     child_start_on_terminal(&save, ARGS(DETENT_PATH, "--server", test->server.address, "save", "yard", "-"),
                             24, 80);
@@ -107,14 +107,14 @@ static void a_terminal_gets_no_checkpoint(void **state) {
     cli_finish(&save, 1, "it is a terminal");
 }
 
-static void expect_bad_file(const live *test, const void *bytes, size_t size, const char *part) {
+static void expect_bad_file(const test_client *test, const void *bytes, size_t size, const char *part) {
     scratch file = scratch_create_bytes("bad.detsave", bytes, size);
     EXPECT(2, part, "load", file.path, "other");
     scratch_remove(&file);
 }
 
 static void a_bad_file_is_named_and_exits_with_2(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     detent_bytes saved = reply_to(test->client, detent_save_world(test->client, NULL))->checkpoint;
     buffer copy = {0};
     buffer_append(&copy, saved.data, saved.size);
@@ -140,13 +140,13 @@ static void create_large_world(detent_client *client) {
 }
 
 static void a_large_world_needs_the_flags_that_the_errors_name(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     create_large_world(test->client);
     scratch file = scratch_create("large.detsave", "");
     EXPECT(1, "--max-queued", "save", "large", file.path);
 
-    server_fixture roomy;
-    server_fixture_start(&roomy, ARGS("--max-frame", "8000000", "--max-queued", "8000000"));
+    server_process roomy;
+    server_process_start(&roomy, ARGS("--max-frame", "8000000", "--max-queued", "8000000"));
     detent_client *client = detent_connect(&(detent_options){.address = roomy.address});
     create_large_world(client);
     cli_expect(roomy.address, ARGS("save", "large", file.path), 0, "saved");
@@ -157,19 +157,19 @@ static void a_large_world_needs_the_flags_that_the_errors_name(void **state) {
                                          reply_to(client, detent_save_world(client, "large"))->checkpoint};
     assert_int_equal(reply_to(client, detent_create_world(client, "third", &options))->worlds->restores, 1);
     detent_close(client);
-    server_fixture_stop(&roomy);
+    server_process_stop(&roomy);
     scratch_remove(&file);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        LIVE_TEST(a_saved_file_is_private_and_loads_under_any_free_name),
-        LIVE_TEST(a_pipe_moves_a_world_and_its_players_to_another_server),
-        LIVE_TEST(a_failed_save_leaves_the_old_file_and_nothing_else),
-        LIVE_TEST(a_link_or_a_pipe_is_written_through),
-        LIVE_TEST(a_terminal_gets_no_checkpoint),
-        LIVE_TEST(a_bad_file_is_named_and_exits_with_2),
-        LIVE_TEST(a_large_world_needs_the_flags_that_the_errors_name),
+        CLIENT_TEST(a_saved_file_is_private_and_loads_under_any_free_name),
+        CLIENT_TEST(a_pipe_moves_a_world_and_its_players_to_another_server),
+        CLIENT_TEST(a_failed_save_leaves_the_old_file_and_nothing_else),
+        CLIENT_TEST(a_link_or_a_pipe_is_written_through),
+        CLIENT_TEST(a_terminal_gets_no_checkpoint),
+        CLIENT_TEST(a_bad_file_is_named_and_exits_with_2),
+        CLIENT_TEST(a_large_world_needs_the_flags_that_the_errors_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

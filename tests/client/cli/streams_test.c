@@ -1,20 +1,20 @@
 // The verbs of `detent` that read or write a stream: watch, send and play.
 
 #include "cli.h"
-#include "live.h"
 #include "scratch.h"
+#include "test_client.h"
 
 #include <signal.h>
 
 #define PUSH "{\"applyImpulse\": {\"body\": \"box\", \"impulse\": {\"x\": 0.001}}}\n"
 
-static void start_watching(child *watch, const live *test) {
+static void start_watching(child *watch, const test_client *test) {
     cli_start(watch, test->server.address, ARGS("watch", "yard", "--json"));
     assert_contains(child_read_line(watch), "{\"tick\": 0, ");
 }
 
 static void watch_prints_the_whole_state_at_joining_and_stops_at_its_count(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     json_t *line = cli_json(test->server.address, ARGS("watch", "yard", "--count", "1"));
     assert_int_equal(json_array_size(json_at(line, "bodies")), YARD_BODIES);
     assert_string_equal(string_at(line, "bodies.0.name"), "floor");
@@ -40,7 +40,7 @@ static void expect_to_see_only(json_t *line, const char *name) {
 }
 
 static void watch_can_ask_for_part_of_a_world(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "30x4", "--center", "-5", "10"),
                        "red");
     expect_to_see_only(JSON_OF("watch", "yard", "--count", "1", "--area", "4x4", "--follow", "blue"), "blue");
@@ -49,12 +49,12 @@ static void watch_can_ask_for_part_of_a_world(void **state) {
 }
 
 static void watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child watch;
     start_watching(&watch, test);
     assert_int_equal(reply_to(test->client, detent_list_worlds(test->client))->worlds->players, 0);
     detent_set_target_angle(test->client, &(detent_target_angle){.body.id = BOX, .angle = 1}, NULL);
-    live_step(test, 30, BOX);
+    test_client_step(test, 30, BOX);
 
     const char *text;
     while (!strstr(text = child_read_line(&watch), "reached")) {
@@ -80,18 +80,18 @@ static void watch_ends_cleanly_on_ctrl_c_and_when_its_reader_goes(void **state) 
 
 static void watch_fails_when_the_server_goes(void **state) {
     (void)state;
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--scene", "arena"));
+    server_process server;
+    server_process_start(&server, ARGS("--scene", "arena"));
     child watch;
     cli_start(&watch, server.address, ARGS("watch", "arena"));
     assert_contains(child_read_line(&watch), "arena: tick ");
-    server_fixture_stop(&server);
+    server_process_stop(&server);
     cli_finish(&watch, 1, "shutting down");
 }
 
 static void watch_draws_a_map_and_a_table_that_fit_the_terminal(void **state) {
     enum { ROWS = 20, COLUMNS = 40, ESCAPES = sizeof "\033[H\033[K\r" };
-    live *test = *state;
+    test_client *test = *state;
     child watch;
     child_start_on_terminal(
         &watch, ARGS(DETENT_PATH, "--server", test->server.address, "watch", "yard", "--count", "1"), ROWS,
@@ -110,21 +110,21 @@ static void watch_draws_a_map_and_a_table_that_fit_the_terminal(void **state) {
 }
 
 // A push is too slight to show in a compact snapshot.
-static double exact_speed_of_box(const live *test) {
+static double exact_speed_of_box(const test_client *test) {
     json_t *line = JSON_OF("watch", "yard", "--count", "1");
     double speed = number_at(line, "bodies.1.velocity.x");
     json_decref(line);
     return speed;
 }
 
-static void expect_send(const live *test, const char *text, int status, const char *part) {
+static void expect_send(const test_client *test, const char *text, int status, const char *part) {
     scratch file = scratch_create("commands.jsonl", text);
     cli_expect(test->server.address, ARGS("send", "yard", file.path), status, part);
     scratch_remove(&file);
 }
 
 static void send_applies_a_file_in_order_and_reports_each_refusal_at_its_place(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     expect_send(test, PUSH "\r\n{\"step\": {\"ticks\": 5}}\r\n" PUSH, 0, "3 sent, 0 refused");
     expect_send(test, PUSH "{\"teleport\": {\"body\": \"bx\", \"angle\": 1}}\n" PUSH, 1,
                 "commands.jsonl:2:15: teleport.body: ");
@@ -147,7 +147,7 @@ static void send_sends_nothing_from_a_file_with_a_mistake(void **state) {
 
 static void send_gets_through_a_file_far_longer_than_its_window(void **state) {
     enum { LINES = 10000 };
-    live *test = *state;
+    test_client *test = *state;
     reply_to(test->client, detent_leave(test->client));
     child send;
     cli_start(&send, test->server.address, ARGS("send", "yard", "-", "--json"));
@@ -155,24 +155,24 @@ static void send_gets_through_a_file_far_longer_than_its_window(void **state) {
         child_write(&send, PUSH);
     cli_finish(&send, 0, "{\"sent\": 10000, \"refused\": 0}");
     reply_to(test->client, detent_join(test->client, "yard", NULL));
-    assert_near(live_body(test, BOX)->velocity.x, LINES * 0.001, 0.01);
+    assert_near(test_client_body(test, BOX)->velocity.x, LINES * 0.001, 0.01);
 }
 
 static void play_steers_its_seat_and_survives_a_bad_line(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     reply_to(test->client, detent_resume(test->client, NULL));
     child play;
     cli_start(&play, test->server.address, ARGS("play", "yard", "--seat", "blue"));
     assert_contains(child_read_line(&play), "playing as blue");
     child_write(&play, "\nleft\n-2 1 90deg\r\n");
-    while (fabs(live_body(test, BLUE)->angle - M_PI / 2) > 0.002)
-        live_await_snapshot(test);
-    assert_near(live_body(test, BLUE)->velocity.x, -2, 0.002);
+    while (fabs(test_client_body(test, BLUE)->angle - M_PI / 2) > 0.002)
+        test_client_await_snapshot(test);
+    assert_near(test_client_body(test, BLUE)->velocity.x, -2, 0.002);
     cli_finish(&play, 2, "standard input:2: must be \"VX VY\"");
 }
 
 static void play_exits_with_1_only_if_its_seat_or_an_input_is_refused(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     cli_expect(test->server.address, ARGS("play", "yard", "--json"), 0, "\"seat\": 4");
     cli_expect(test->server.address, ARGS("play", "yard", "--seat", "box"), 1, "join.seat: ");
     child play;
@@ -183,18 +183,18 @@ static void play_exits_with_1_only_if_its_seat_or_an_input_is_refused(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        LIVE_TEST(watch_prints_the_whole_state_at_joining_and_stops_at_its_count),
-        LIVE_TEST(watch_can_ask_for_part_of_a_world),
-        LIVE_TEST(watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends),
-        LIVE_TEST(watch_ends_cleanly_on_ctrl_c_and_when_its_reader_goes),
+        CLIENT_TEST(watch_prints_the_whole_state_at_joining_and_stops_at_its_count),
+        CLIENT_TEST(watch_can_ask_for_part_of_a_world),
+        CLIENT_TEST(watch_takes_no_seat_and_shows_other_clients_events_until_the_world_ends),
+        CLIENT_TEST(watch_ends_cleanly_on_ctrl_c_and_when_its_reader_goes),
         cmocka_unit_test(watch_fails_when_the_server_goes),
-        LIVE_TEST(watch_draws_a_map_and_a_table_that_fit_the_terminal),
-        LIVE_TEST(send_applies_a_file_in_order_and_reports_each_refusal_at_its_place),
-        LIVE_TEST(send_reports_a_refused_input_and_a_scheduled_command_that_fails_meanwhile),
-        LIVE_TEST(send_sends_nothing_from_a_file_with_a_mistake),
-        LIVE_TEST(send_gets_through_a_file_far_longer_than_its_window),
-        LIVE_TEST(play_steers_its_seat_and_survives_a_bad_line),
-        LIVE_TEST(play_exits_with_1_only_if_its_seat_or_an_input_is_refused),
+        CLIENT_TEST(watch_draws_a_map_and_a_table_that_fit_the_terminal),
+        CLIENT_TEST(send_applies_a_file_in_order_and_reports_each_refusal_at_its_place),
+        CLIENT_TEST(send_reports_a_refused_input_and_a_scheduled_command_that_fails_meanwhile),
+        CLIENT_TEST(send_sends_nothing_from_a_file_with_a_mistake),
+        CLIENT_TEST(send_gets_through_a_file_far_longer_than_its_window),
+        CLIENT_TEST(play_steers_its_seat_and_survives_a_bad_line),
+        CLIENT_TEST(play_exits_with_1_only_if_its_seat_or_an_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,28 +2,28 @@
 
 #include "check.h"
 #include "cli.h"
-#include "server_fixture.h"
+#include "server_process.h"
 
 #include <signal.h>
 #include <stdio.h>
 
 static int start_server(void **state) {
-    static server_fixture server;
-    server_fixture_start(&server, ARGS("--workers", "2", "--scene", "arena"));
+    static server_process server;
+    server_process_start(&server, ARGS("--workers", "2", "--scene", "arena"));
     cli_expect(server.address, ARGS("create", "still", "empty", "--paused"), 0, "created");
     *state = &server;
     return 0;
 }
 
 static int stop_server(void **state) {
-    server_fixture_stop(*state);
+    server_process_stop(*state);
     return 0;
 }
 
 #define SERVED(name) cmocka_unit_test_setup_teardown(name, start_server, stop_server)
 
 static const char *address_of(void **state) {
-    return ((server_fixture *)*state)->address;
+    return ((server_process *)*state)->address;
 }
 
 static void each_line_of_json_has_the_rates_since_the_last(void **state) {

@@ -2,16 +2,16 @@
 
 #include "alloc.h"
 #include "cli.h"
-#include "live.h"
 #include "scratch.h"
+#include "test_client.h"
 
 #include <signal.h>
 
 static void a_vehicle_is_added_by_name_or_as_json_that_options_override(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(0, "body 7 ", "add-vehicle", "yard", "lorry", "-3", "90", "--preset", "truck", "--view", "side",
            "--angle", "0.5");
-    const detent_body *lorry = live_body(test, 7);
+    const detent_body *lorry = test_client_body(test, 7);
     assert_string_equal(lorry->name, "lorry");
     assert_int_equal(lorry->vehicle->view, DETENT_VIEW_SIDE);
     assert_near(lorry->position.x, -3, 0);
@@ -21,8 +21,8 @@ static void a_vehicle_is_added_by_name_or_as_json_that_options_override(void **s
         scratch_create("kart.json", "{\"preset\": \"kart\", \"position\": {\"y\": 70}, \"angle\": 1}");
     EXPECT(0, "body 8 ", "add-vehicle", "yard", file.path, "--angle", "0");
     scratch_remove(&file);
-    assert_near(live_body(test, 8)->position.y, 70, 0);
-    assert_near(live_body(test, 8)->angle, 0, 0);
+    assert_near(test_client_body(test, 8)->position.y, 70, 0);
+    assert_near(test_client_body(test, 8)->angle, 0, 0);
     json_t *list = JSON_OF("bodies", "yard");
     assert_string_equal(string_at(list, "bodies.6.vehicle.preset"), "truck");
     assert_string_equal(string_at(list, "bodies.7.vehicle.preset"), "kart");
@@ -33,17 +33,17 @@ static void a_vehicle_is_added_by_name_or_as_json_that_options_override(void **s
 }
 
 static void drive_sets_all_four_controls_and_reset_stops_the_car(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     detent_subscribe_telemetry(test->client, (detent_ref){.id = CAR});
     EXPECT(0, "tick 1", "drive", "yard", "car", "--brake", "0.5", "--handbrake", "0.25", "--steer", "-0.75");
-    const detent_telemetry *now = live_step(test, 60, CAR)->vehicle->telemetry;
+    const detent_telemetry *now = test_client_step(test, 60, CAR)->vehicle->telemetry;
     assert_true(now->throttle == 0 && now->brake == 0.5 && now->handbrake == 0.25 && now->steer == -0.75);
     EXPECT(0, "tick 61", "drive", "yard", "car", "--throttle", "1");
-    now = live_step(test, 60, CAR)->vehicle->telemetry;
+    now = test_client_step(test, 60, CAR)->vehicle->telemetry;
     assert_true(now->throttle == 1 && now->brake == 0 && now->handbrake == 0 && now->steer == 0);
 
     EXPECT(0, "tick 121", "reset", "yard", "car");
-    assert_near(live_body(test, CAR)->velocity.x, 0, 0);
+    assert_near(test_client_body(test, CAR)->velocity.x, 0, 0);
     EXPECT(1, "drive.throttle: ", "drive", "yard", "car", "--throttle", "1.5");
     EXPECT(1, "drive.body: ", "drive", "yard", "box");
 }
@@ -53,11 +53,11 @@ static void shift_takes_a_gear_by_number_or_name_and_vehicles_shows_it(void **st
         const char *word;
         int32_t gear;
     } cases[] = {{"r", -1}, {"N", 0}, {"reverse", -1}, {"neutral", 0}, {"-1", -1}, {"0", 0}, {"2", 2}};
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(0, "tick 1", "automatic", "yard", "car", "off");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         EXPECT(0, "tick 1", "shift", "yard", "car", cases[i].word, "--immediate");
-        assert_int_equal(live_body(test, CAR)->vehicle->gear, cases[i].gear);
+        assert_int_equal(test_client_body(test, CAR)->vehicle->gear, cases[i].gear);
     }
     EXPECT(0, "tick 1", "shift", "yard", "car", "r");
     EXPECT(0, " 6  car   top-down   0.0  2>R   manual ", "vehicles", "yard");
@@ -69,7 +69,7 @@ static void shift_takes_a_gear_by_number_or_name_and_vehicles_shows_it(void **st
 }
 
 static void explain_prints_the_text_or_the_causes(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(0, "paused", "explain", "yard", "car");
     EXPECT(0, "\"static\"", "explain", "yard", "floor", "--json");
     EXPECT(1, "explain.body: ", "explain", "yard", "cart");
@@ -77,9 +77,9 @@ static void explain_prints_the_text_or_the_causes(void **state) {
 }
 
 static void telemetry_prints_tables_json_or_csv(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     EXPECT(0, "tick 1", "drive", "yard", "car", "--throttle", "1");
-    live_step(test, 60, CAR);
+    test_client_step(test, 60, CAR);
     EXPECT(0, "\nrearRight  ", "telemetry", "yard", "car", "--count", "1");
     EXPECT(1, "subscribeTelemetry.body: ", "telemetry", "yard", "box");
     EXPECT(1, "no body is named \"cart\"", "telemetry", "yard", "cart");
@@ -95,17 +95,17 @@ static void telemetry_prints_tables_json_or_csv(void **state) {
     assert_near(strtod(strrchr(row, ',') + 1, NULL), number_at(line, "wheels.3.lateralForce"), 0);
     assert_near(strtod(row + 5, NULL), number_at(line, "speed"), 0);
     json_decref(line);
-    live_step(test, 1, CAR);
+    test_client_step(test, 1, CAR);
     cli_finish(&csv, 0, "61,6,");
 }
 
-static void start_telemetry(child *process, const live *test) {
+static void start_telemetry(child *process, const test_client *test) {
     cli_start(process, test->server.address, ARGS("telemetry", "yard", "car", "--json"));
     assert_contains(child_read_line(process), "{\"tick\": 0, ");
 }
 
 static void telemetry_ends_cleanly_on_ctrl_c_and_when_its_reader_or_its_vehicle_goes(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child process;
     start_telemetry(&process, test);
     child_signal(&process, SIGINT);
@@ -119,7 +119,7 @@ static void telemetry_ends_cleanly_on_ctrl_c_and_when_its_reader_or_its_vehicle_
 }
 
 static void telemetry_redraws_a_terminal_until_its_world_goes(void **state) {
-    live *test = *state;
+    test_client *test = *state;
     child process;
     child_start_on_terminal(
         &process, ARGS(DETENT_PATH, "--server", test->server.address, "telemetry", "yard", "car"), 24, 80);
@@ -128,7 +128,7 @@ static void telemetry_redraws_a_terminal_until_its_world_goes(void **state) {
     cli_finish(&process, 0, "rearRight");
 }
 
-static void expect_bodies_as_simulated(const live *test, const char *scene) {
+static void expect_bodies_as_simulated(const test_client *test, const char *scene) {
     scratch commands =
         scratch_create("drive.jsonl", "{\"drive\": {\"body\": \"car1\", \"throttle\": 1, \"steer\": 0.1}}");
     outcome offline = child_run(ARGS(DETENTD_PATH, "simulate", scene, "--commands", commands.path),

@@ -2,8 +2,8 @@
 
 #include "alloc.h"
 #include "frame.h"
-#include "live.h"
 #include "mock_server.h"
+#include "test_client.h"
 
 #include <signal.h>
 #include <sys/socket.h>

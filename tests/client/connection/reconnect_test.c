@@ -1,39 +1,40 @@
 // libdetent on a network that cuts and freezes its connections.
 
 #include "alloc.h"
-#include "guarded.h"
+#include "auth_server.h"
 #include "proxy.h"
 
 #include <poll.h>
 
 typedef struct {
-    guarded host;
+    auth_server host;
     proxy network;
     detent_client *client; // a player in the red seat, by way of the proxy
     const detent_world *world;
-} rig;
+} fixture;
 
-static rig *start_rig(void **state, const char *const server_options[], int reconnect_timeout_ms) {
-    rig *test = *state = alloc(sizeof *test);
-    guarded_start(&test->host, server_options);
+static fixture *start_fixture(void **state, const char *const server_options[], int reconnect_timeout_ms) {
+    fixture *test = *state = alloc(sizeof *test);
+    auth_server_start(&test->host, server_options);
     proxy_start(&test->network, test->host.server.port);
-    test->client = guarded_seat(&test->host, (detent_options){.address = test->network.front.address,
-                                                              .reconnect = true,
-                                                              .reconnect_timeout_ms = reconnect_timeout_ms});
+    test->client =
+        auth_server_seat(&test->host, (detent_options){.address = test->network.front.address,
+                                                       .reconnect = true,
+                                                       .reconnect_timeout_ms = reconnect_timeout_ms});
     test->world = detent_world_of(test->client);
     return test;
 }
 
 static int stop_rig(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     detent_close(test->client);
     proxy_stop(&test->network);
-    guarded_stop(&test->host);
+    auth_server_stop(&test->host);
     free(test);
     return 0;
 }
 
-static void cut(const rig *test, detent_client *client) {
+static void cut(const fixture *test, detent_client *client) {
     proxy_do(&test->network, PROXY_CUT);
     assert_int_equal(next_of_kind(client, DETENT_MESSAGE_CONNECTION_LOST)->error->code,
                      DETENT_ERROR_DISCONNECTED);
@@ -47,7 +48,7 @@ static const char *expect_end(detent_client *client, detent_error_code code) {
 }
 
 static void a_player_comes_back_to_its_bodies_interest_and_subscriptions(void **state) {
-    rig *test = start_rig(state, ARGS("--grace", "600"), 0);
+    fixture *test = start_fixture(state, ARGS("--grace", "600"), 0);
     detent_client *client = test->client, *backend = test->host.backend;
     uint64_t player = test->world->player;
     reply_to(backend,
@@ -81,7 +82,7 @@ static void a_player_comes_back_to_its_bodies_interest_and_subscriptions(void **
 }
 
 static void a_request_in_flight_fails_and_is_not_sent_again(void **state) {
-    rig *test = start_rig(state, ARGS("--grace", "600"), 0);
+    fixture *test = start_fixture(state, ARGS("--grace", "600"), 0);
     detent_client *client = test->client, *backend = test->host.backend;
     reply_to(backend,
              detent_subscribe(backend, "yard", &(detent_subscription){.topics = DETENT_TOPIC_MESSAGES}));
@@ -120,7 +121,7 @@ static const detent_message *sleep_until(detent_client *client, detent_message_k
 }
 
 static void silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one(void **state) {
-    rig *test = start_rig(state, ARGS("--idle-timeout", "2", "--grace", "600"), 0);
+    fixture *test = start_fixture(state, ARGS("--idle-timeout", "2", "--grace", "600"), 0);
     detent_client *client = test->client;
     assert_near(detent_session_of(client)->idle_timeout, 2, 0);
     failure_of(client, detent_wait_tick(client, 1, 3000), DETENT_ERROR_WAIT_EXPIRED);
@@ -132,7 +133,7 @@ static void silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one
 }
 
 static void silence_during_a_step_is_not_death(void **state) {
-    rig *test = start_rig(state, ARGS("--idle-timeout", "2"), 0);
+    fixture *test = start_fixture(state, ARGS("--idle-timeout", "2"), 0);
     detent_client *backend = detent_connect(
         &(detent_options){.address = test->network.front.address, .token = test->host.backend_token.text});
     reply_to(backend, DETENT_HELLO);
@@ -143,7 +144,7 @@ static void silence_during_a_step_is_not_death(void **state) {
 }
 
 // Keeps the player out until the server has given it up.
-static void outstay_the_grace(const rig *test) {
+static void outstay_the_grace(const fixture *test) {
     detent_client *backend = test->host.backend;
     reply_to(backend, detent_subscribe(backend, "yard", NULL));
     cut(test, test->client);
@@ -151,7 +152,7 @@ static void outstay_the_grace(const rig *test) {
 }
 
 static void a_player_whose_place_has_gone_joins_afresh_and_is_told(void **state) {
-    rig *test = start_rig(state, ARGS("--grace", "0.1"), 0);
+    fixture *test = start_fixture(state, ARGS("--grace", "0.1"), 0);
     uint64_t player = test->world->player;
     outstay_the_grace(test);
     const detent_message *back = next_of_kind(test->client, DETENT_MESSAGE_RECONNECTED);
@@ -160,12 +161,12 @@ static void a_player_whose_place_has_gone_joins_afresh_and_is_told(void **state)
 }
 
 static void a_player_that_finds_every_seat_taken_is_told_why(void **state) {
-    rig *test = start_rig(state, ARGS("--grace", "0.1"), 0);
+    fixture *test = start_fixture(state, ARGS("--grace", "0.1"), 0);
     outstay_the_grace(test);
     detent_client *others[2];
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        token theirs = guarded_mint(&test->host, ARGS("--role", "player", "--world", "yard"));
-        others[i] = guarded_seat(&test->host, (detent_options){.token = theirs.text});
+        token theirs = auth_server_mint(&test->host, ARGS("--role", "player", "--world", "yard"));
+        others[i] = auth_server_seat(&test->host, (detent_options){.token = theirs.text});
     }
     assert_int_equal(next_of_kind(test->client, DETENT_MESSAGE_RECONNECTED)->error->code,
                      DETENT_ERROR_NO_SEAT);
@@ -175,7 +176,7 @@ static void a_player_that_finds_every_seat_taken_is_told_why(void **state) {
 }
 
 static void a_backend_gets_its_subscriptions_back_and_hears_of_worlds_that_ended(void **state) {
-    rig *test = start_rig(state, NULL, 0);
+    fixture *test = start_fixture(state, NULL, 0);
     detent_client *other = test->host.backend;
     detent_client *backend = detent_connect(&(detent_options){
         .address = test->network.front.address, .token = test->host.backend_token.text, .reconnect = true});
@@ -198,14 +199,14 @@ static void a_backend_gets_its_subscriptions_back_and_hears_of_worlds_that_ended
 }
 
 static void a_kicked_player_stays_out(void **state) {
-    rig *test = start_rig(state, NULL, 0);
+    fixture *test = start_fixture(state, NULL, 0);
     reply_to(test->host.backend, detent_kick(test->host.backend, "yard", test->world->player, "offside"));
     assert_contains(expect_end(test->client, DETENT_ERROR_KICKED), "offside");
     assert_int_equal(test->network.connections, 1);
 }
 
 static void a_replaced_player_does_not_fight_for_its_place(void **state) {
-    rig *test = start_rig(state, NULL, 0);
+    fixture *test = start_fixture(state, NULL, 0);
     detent_client *heir = detent_connect(
         &(detent_options){.address = test->host.server.address, .token = test->host.player_token.text});
     assert_true(reply_to(heir, detent_join(heir, "yard",
@@ -217,7 +218,7 @@ static void a_replaced_player_does_not_fight_for_its_place(void **state) {
 }
 
 static void the_latest_token_is_used_and_a_bad_one_is_tried_once(void **state) {
-    rig *test = start_rig(state, NULL, 0);
+    fixture *test = start_fixture(state, NULL, 0);
     cut(test, test->client);
     detent_set_token(test->client, "not.a.token");
     expect_end(test->client, DETENT_ERROR_UNAUTHENTICATED);
@@ -225,7 +226,7 @@ static void the_latest_token_is_used_and_a_bad_one_is_tried_once(void **state) {
 }
 
 static void it_backs_off_and_in_the_end_gives_up(void **state) {
-    rig *test = start_rig(state, NULL, 1000);
+    fixture *test = start_fixture(state, NULL, 1000);
     proxy_do(&test->network, PROXY_REFUSE);
     cut(test, test->client);
     while (detent_poll(test->client, PATIENCE_MS))
@@ -236,7 +237,7 @@ static void it_backs_off_and_in_the_end_gives_up(void **state) {
 }
 
 static void without_the_option_a_loss_is_the_end(void **state) {
-    rig *test = start_rig(state, NULL, 0);
+    fixture *test = start_fixture(state, NULL, 0);
     detent_client *plain = detent_connect(
         &(detent_options){.address = test->network.front.address, .token = test->host.backend_token.text});
     reply_to(plain, DETENT_HELLO);
@@ -246,22 +247,22 @@ static void without_the_option_a_loss_is_the_end(void **state) {
     detent_close(plain);
 }
 
-#define RIG_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_player_comes_back_to_its_bodies_interest_and_subscriptions),
-        RIG_TEST(a_request_in_flight_fails_and_is_not_sent_again),
-        RIG_TEST(silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one),
-        RIG_TEST(silence_during_a_step_is_not_death),
-        RIG_TEST(a_player_whose_place_has_gone_joins_afresh_and_is_told),
-        RIG_TEST(a_player_that_finds_every_seat_taken_is_told_why),
-        RIG_TEST(a_backend_gets_its_subscriptions_back_and_hears_of_worlds_that_ended),
-        RIG_TEST(a_kicked_player_stays_out),
-        RIG_TEST(a_replaced_player_does_not_fight_for_its_place),
-        RIG_TEST(the_latest_token_is_used_and_a_bad_one_is_tried_once),
-        RIG_TEST(it_backs_off_and_in_the_end_gives_up),
-        RIG_TEST(without_the_option_a_loss_is_the_end),
+        FIXTURE_TEST(a_player_comes_back_to_its_bodies_interest_and_subscriptions),
+        FIXTURE_TEST(a_request_in_flight_fails_and_is_not_sent_again),
+        FIXTURE_TEST(silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one),
+        FIXTURE_TEST(silence_during_a_step_is_not_death),
+        FIXTURE_TEST(a_player_whose_place_has_gone_joins_afresh_and_is_told),
+        FIXTURE_TEST(a_player_that_finds_every_seat_taken_is_told_why),
+        FIXTURE_TEST(a_backend_gets_its_subscriptions_back_and_hears_of_worlds_that_ended),
+        FIXTURE_TEST(a_kicked_player_stays_out),
+        FIXTURE_TEST(a_replaced_player_does_not_fight_for_its_place),
+        FIXTURE_TEST(the_latest_token_is_used_and_a_bad_one_is_tried_once),
+        FIXTURE_TEST(it_backs_off_and_in_the_end_gives_up),
+        FIXTURE_TEST(without_the_option_a_loss_is_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

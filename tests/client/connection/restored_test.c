@@ -2,8 +2,8 @@
 
 #include "alloc.h"
 #include "cli.h"
-#include "live.h"
 #include "scratch.h"
+#include "test_client.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -13,21 +13,21 @@ static const detent_route in_yard = {.world = "yard"};
 
 // The server makes checkpoints only as it starts and stops, so a crash takes the yard back to its start.
 typedef struct {
-    server_fixture server;
+    server_process server;
     scratch folder;
     detent_client *backend;
     detent_client *client; // a player in the red seat
     const detent_world *world;
-} rig;
+} fixture;
 
-static void start_server(rig *test, const char *address) {
-    server_fixture_start(&test->server,
+static void start_server(fixture *test, const char *address) {
+    server_process_start(&test->server,
                          ARGS("--listen", address, "--data-dir", test->folder.path, "--workers", "1",
                               "--checkpoint-interval", "3600", "--grace", "600"));
     test->backend = detent_connect(&(detent_options){.address = test->server.address});
 }
 
-static void stop_server(rig *test, int signal_number) {
+static void stop_server(fixture *test, int signal_number) {
     detent_close(test->backend);
     child_signal(&test->server.process, signal_number);
     outcome result = child_finish(&test->server.process);
@@ -35,17 +35,17 @@ static void stop_server(rig *test, int signal_number) {
     outcome_free(&result);
 }
 
-static void restart(rig *test, int signal_number) {
-    server_fixture old = test->server;
+static void restart(fixture *test, int signal_number) {
+    server_process old = test->server;
     stop_server(test, signal_number);
     start_server(test, old.address);
 }
 
-static int start_rig(void **state) {
-    rig *test = *state = alloc(sizeof *test);
+static int start_fixture(void **state) {
+    fixture *test = *state = alloc(sizeof *test);
     test->folder = scratch_create_folder();
     start_server(test, "127.0.0.1:0");
-    live_create_yard(test->backend);
+    test_client_create_yard(test->backend);
     test->client = detent_connect(
         &(detent_options){.address = test->server.address, .reconnect = true, .interpolate = true});
     reply_to(test->client, detent_join(test->client, "yard", &(detent_join_options){.take_seat = true}));
@@ -54,7 +54,7 @@ static int start_rig(void **state) {
 }
 
 static int stop_rig(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     detent_close(test->client);
     stop_server(test, SIGTERM);
     scratch_remove_folder(&test->folder);
@@ -63,7 +63,7 @@ static int stop_rig(void **state) {
 }
 
 // Returns whether the player has its place back.
-static bool await_return(const rig *test, uint32_t restores, uint64_t restored_tick) {
+static bool await_return(const fixture *test, uint32_t restores, uint64_t restored_tick) {
     const detent_message *news = next_of_kind(test->client, DETENT_MESSAGE_WORLD_RESTORED);
     assert_int_equal(news->tick, restored_tick);
     assert_int_equal(news->worlds[0].restores, restores);
@@ -74,12 +74,12 @@ static bool await_return(const rig *test, uint32_t restores, uint64_t restored_t
     return back->resumed;
 }
 
-static void step(const rig *test, uint32_t ticks) {
+static void step(const fixture *test, uint32_t ticks) {
     uint64_t tick = reply_to(test->backend, detent_step(test->backend, "yard", ticks))->tick;
     assert_non_null(detent_wait_tick(test->client, tick, PATIENCE_MS));
 }
 
-static void run_at(const rig *test, double speed) {
+static void run_at(const fixture *test, double speed) {
     detent_target_velocity run = {.velocity = {speed, 0}};
     detent_request input = detent_send_input(test->client, &(detent_input){.velocity = &run}, NULL);
     while (test->world->last_input != input) {
@@ -90,7 +90,7 @@ static void run_at(const rig *test, double speed) {
 }
 
 static void a_player_resumes_where_a_stopped_server_left_off(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     uint64_t player = test->world->player;
     run_at(test, 2);
     step(test, 60);
@@ -112,7 +112,7 @@ static void a_player_resumes_where_a_stopped_server_left_off(void **state) {
 
 static void after_a_crash_the_mirror_and_the_picture_go_back_with_the_world(void **state) {
     enum { AHEAD = 36000 }; // ticks: more than the server could catch up on while the test waits
-    rig *test = *state;
+    fixture *test = *state;
     detent_client *client = test->client;
     reply_to(test->backend, detent_resume(test->backend, &in_yard));
     restart(test, SIGTERM);
@@ -146,11 +146,11 @@ static void after_a_crash_the_mirror_and_the_picture_go_back_with_the_world(void
 
     run_at(test, 2);
     while (detent_body_by_id(client, RED)->velocity.x != 2)
-        live_await_snapshot(&(live){.client = client});
+        test_client_await_snapshot(&(test_client){.client = client});
     uint64_t moving_from = test->world->tick;
     double shown;
     while ((shown = detent_render_tick(client)) < (double)moving_from + 12 || !detent_read_clock(client))
-        live_await_snapshot(&(live){.client = client});
+        test_client_await_snapshot(&(test_client){.client = client});
     const detent_body *red = detent_body_by_id(client, RED);
     double behind = ((double)test->world->tick - shown) / 60; // s
     assert_true(behind >= 0);
@@ -159,7 +159,7 @@ static void after_a_crash_the_mirror_and_the_picture_go_back_with_the_world(void
 }
 
 static void a_player_that_is_newer_than_the_checkpoint_joins_afresh(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     step(test, 60);
     restart(test, SIGKILL);
     assert_false(await_return(test, 1, 0));
@@ -169,7 +169,7 @@ static void a_player_that_is_newer_than_the_checkpoint_joins_afresh(void **state
 }
 
 static void a_lost_connection_to_a_restored_world_is_no_new_restore(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     restart(test, SIGTERM);
     await_return(test, 1, 0);
     step(test, 10);
@@ -181,7 +181,7 @@ static void a_lost_connection_to_a_restored_world_is_no_new_restore(void **state
 }
 
 static void going_back_to_the_same_checkpoint_again_is_a_restore_too(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     detent_bytes saved = reply_to(test->backend, detent_save_world(test->backend, "yard"))->checkpoint;
     scratch file = scratch_create_bytes("yard.detsave", saved.data, saved.size);
     for (int i = 0; i < 2; i++) {
@@ -195,7 +195,7 @@ static void going_back_to_the_same_checkpoint_again_is_a_restore_too(void **stat
 }
 
 static void watch_and_bots_fail_and_the_next_watch_tells_of_the_restore(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     step(test, 7);
     child watch, bots;
     cli_start(&watch, test->server.address, ARGS("watch", "yard"));
@@ -215,7 +215,7 @@ static void watch_and_bots_fail_and_the_next_watch_tells_of_the_restore(void **s
 }
 
 static void a_world_is_recorded_if_its_creator_says_so(void **state) {
-    rig *test = *state;
+    fixture *test = *state;
     detent_create_options options = {.builtin_scene = "empty", .record = &(bool){true}};
     assert_true(
         reply_to(test->backend, detent_create_world(test->backend, "a", &options))->worlds->recording);
@@ -229,17 +229,17 @@ static void a_world_is_recorded_if_its_creator_says_so(void **state) {
     EXPECT(0, "60 Hz\n", "load", path, "d", "--no-record");
 }
 
-#define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, start_rig, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, start_fixture, stop_rig)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_player_resumes_where_a_stopped_server_left_off),
-        RIG_TEST(after_a_crash_the_mirror_and_the_picture_go_back_with_the_world),
-        RIG_TEST(a_player_that_is_newer_than_the_checkpoint_joins_afresh),
-        RIG_TEST(a_lost_connection_to_a_restored_world_is_no_new_restore),
-        RIG_TEST(going_back_to_the_same_checkpoint_again_is_a_restore_too),
-        RIG_TEST(watch_and_bots_fail_and_the_next_watch_tells_of_the_restore),
-        RIG_TEST(a_world_is_recorded_if_its_creator_says_so),
+        FIXTURE_TEST(a_player_resumes_where_a_stopped_server_left_off),
+        FIXTURE_TEST(after_a_crash_the_mirror_and_the_picture_go_back_with_the_world),
+        FIXTURE_TEST(a_player_that_is_newer_than_the_checkpoint_joins_afresh),
+        FIXTURE_TEST(a_lost_connection_to_a_restored_world_is_no_new_restore),
+        FIXTURE_TEST(going_back_to_the_same_checkpoint_again_is_a_restore_too),
+        FIXTURE_TEST(watch_and_bots_fail_and_the_next_watch_tells_of_the_restore),
+        FIXTURE_TEST(a_world_is_recorded_if_its_creator_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,29 +3,29 @@
 #include "alloc.h"
 #include "certificates.h"
 #include "cli.h"
-#include "live.h"
 #include "proxy.h"
+#include "test_client.h"
 
 #include <stdio.h>
 
 typedef struct {
     certificates files;
-    server_fixture server;
+    server_process server;
     char by_name[64]; // its address
-} rig;
+} fixture;
 
-static rig *start_rig(void **state, const char *names, int days) {
-    rig *test = *state = alloc(sizeof *test);
+static fixture *start_fixture(void **state, const char *names, int days) {
+    fixture *test = *state = alloc(sizeof *test);
     test->files = certificates_create(names, days);
-    server_fixture_start(&test->server,
+    server_process_start(&test->server,
                          ARGS("--tls-cert", test->files.certificate.path, "--tls-key", test->files.key.path));
     snprintf(test->by_name, sizeof test->by_name, "tls://localhost:%u", test->server.port);
     return test;
 }
 
 static int stop_rig(void **state) {
-    rig *test = *state;
-    server_fixture_stop(&test->server);
+    fixture *test = *state;
+    server_process_stop(&test->server);
     certificates_remove(&test->files);
     free(test);
     return 0;
@@ -45,7 +45,7 @@ static void expect_failure(detent_options options, detent_error_code code, const
 }
 
 static void a_certificate_for_a_name_is_good_for_that_name_alone(void **state) {
-    const rig *test = start_rig(state, "DNS:localhost", 1);
+    const fixture *test = start_fixture(state, "DNS:localhost", 1);
     const char *ca = test->files.authority.path, *numeric = test->server.address;
     expect_welcome((detent_options){.address = test->by_name, .tls_ca_file = ca});
     expect_welcome((detent_options){.address = numeric, .tls_ca_file = ca, .tls_name = "localhost"});
@@ -62,7 +62,7 @@ static void a_certificate_for_a_name_is_good_for_that_name_alone(void **state) {
 }
 
 static void a_certificate_for_an_address_is_good_for_that_address_alone(void **state) {
-    const rig *test = start_rig(state, "IP:127.0.0.1", 1);
+    const fixture *test = start_fixture(state, "IP:127.0.0.1", 1);
     const char *ca = test->files.authority.path;
     EXPECT(0, "NAME", "--tls-ca", ca, "worlds");
     cli_expect(test->by_name, ARGS("--tls-ca", ca, "worlds"), 1, "is not for localhost");
@@ -70,7 +70,7 @@ static void a_certificate_for_an_address_is_good_for_that_address_alone(void **s
 }
 
 static void only_the_given_authority_or_else_the_systems_is_trusted(void **state) {
-    const rig *test = start_rig(state, "DNS:localhost", 1);
+    const fixture *test = start_fixture(state, "DNS:localhost", 1);
     certificates stranger = certificates_create("DNS:localhost", 1);
     detent_options by_system = {.address = test->by_name},
                    by_stranger = {.address = test->by_name, .tls_ca_file = stranger.authority.path};
@@ -83,7 +83,7 @@ static void only_the_given_authority_or_else_the_systems_is_trusted(void **state
 }
 
 static void an_expired_certificate_is_refused(void **state) {
-    const rig *test = start_rig(state, "DNS:localhost", -1);
+    const fixture *test = start_fixture(state, "DNS:localhost", -1);
     expect_failure((detent_options){.address = test->by_name, .tls_ca_file = test->files.authority.path},
                    DETENT_ERROR_TLS, "has expired");
 }
@@ -104,12 +104,12 @@ static void a_server_without_tls_is_named_as_such(void **state) {
 
 static void large_messages_and_a_reconnection_go_through_it(void **state) {
     enum { BODIES = 100, USER_DATA = 4000 };
-    const rig *test = start_rig(state, "IP:127.0.0.1", 1);
+    const fixture *test = start_fixture(state, "IP:127.0.0.1", 1);
     proxy network;
     proxy_start(&network, test->server.port);
     detent_client *client = detent_connect(&(detent_options){
         .address = network.front.address, .tls_ca_file = test->files.authority.path, .reconnect = true});
-    live_create_yard(client);
+    test_client_create_yard(client);
     char body[USER_DATA + 64];
     for (int i = 0; i < BODIES; i++) {
         snprintf(body, sizeof body, "{\"type\": \"static\", \"userData\": \"%0*d\"}", USER_DATA, i);
@@ -128,16 +128,16 @@ static void large_messages_and_a_reconnection_go_through_it(void **state) {
     proxy_stop(&network);
 }
 
-#define RIG_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_certificate_for_a_name_is_good_for_that_name_alone),
-        RIG_TEST(a_certificate_for_an_address_is_good_for_that_address_alone),
-        RIG_TEST(only_the_given_authority_or_else_the_systems_is_trusted),
-        RIG_TEST(an_expired_certificate_is_refused),
+        FIXTURE_TEST(a_certificate_for_a_name_is_good_for_that_name_alone),
+        FIXTURE_TEST(a_certificate_for_an_address_is_good_for_that_address_alone),
+        FIXTURE_TEST(only_the_given_authority_or_else_the_systems_is_trusted),
+        FIXTURE_TEST(an_expired_certificate_is_refused),
         cmocka_unit_test(a_server_without_tls_is_named_as_such),
-        RIG_TEST(large_messages_and_a_reconnection_go_through_it),
+        FIXTURE_TEST(large_messages_and_a_reconnection_go_through_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 // The football example, on a server with a secret. The test steps the world, so no match depends on timing.
 
 #include "alloc.h"
+#include "auth_server.h"
 #include "cli.h"
-#include "guarded.h"
 #include "tactics.h"
 
 #include <stdio.h>
@@ -11,13 +11,13 @@ enum { PLAYERS = 4, GOALS_TO_WIN = 3, MAX_TICKS = 60 * 600 };
 enum { RED_GOAL = 2, BLUE_GOAL, FOOTBALL }; // ids in the scene
 
 typedef struct {
-    guarded host;
+    auth_server host;
     child referee;
 } ground;
 
 static int open_ground(void **state) {
     ground *test = *state = alloc(sizeof *test);
-    guarded_start(&test->host, NULL);
+    auth_server_start(&test->host, NULL);
     setenv("DETENT_TOKEN", test->host.backend_token.text, true);
     const char *scene = SOURCE_DIR "/client/examples/football/pitch.json",
                *address = test->host.server.address;
@@ -30,13 +30,13 @@ static int open_ground(void **state) {
 
 static int close_ground(void **state) {
     ground *test = *state;
-    guarded_stop(&test->host);
+    auth_server_stop(&test->host);
     free(test);
     return 0;
 }
 
 static token mint_ticket(const ground *test) {
-    return guarded_mint(&test->host, ARGS("--role", "player", "--world", "match"));
+    return auth_server_mint(&test->host, ARGS("--role", "player", "--world", "match"));
 }
 
 static void take_the_field(const ground *test, detent_client *bots[PLAYERS]) {

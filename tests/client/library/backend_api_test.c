@@ -1,21 +1,21 @@
 // What a backend and its players do through libdetent.
 
 #include "alloc.h"
-#include "guarded.h"
+#include "auth_server.h"
 
 static const detent_route yard = {.world = "yard"};
 
 static int start(void **state) {
-    guarded_start(*state = alloc(sizeof(guarded)), ARGS("--grace", "600"));
+    auth_server_start(*state = alloc(sizeof(auth_server)), ARGS("--grace", "600"));
     return 0;
 }
 
 static void a_player_is_followed_from_joining_to_leaving(void **state) {
-    const guarded *test = *state;
+    const auth_server *test = *state;
     detent_client *backend = test->backend;
     reply_to(backend,
              detent_subscribe(backend, "yard", &(detent_subscription){.topics = DETENT_TOPIC_PLAYERS}));
-    detent_client *client = guarded_seat(test, (detent_options){0});
+    detent_client *client = auth_server_seat(test, (detent_options){0});
     const detent_world *world = detent_world_of(client);
     assert_int_equal(detent_session_of(client)->role, DETENT_ROLE_PLAYER);
     assert_string_equal(detent_session_of(client)->world, "yard");
@@ -44,8 +44,8 @@ static void a_player_is_followed_from_joining_to_leaving(void **state) {
 }
 
 static void notes_carry_any_bytes_both_ways(void **state) {
-    const guarded *test = *state;
-    detent_client *backend = test->backend, *client = guarded_seat(test, (detent_options){0});
+    const auth_server *test = *state;
+    detent_client *backend = test->backend, *client = auth_server_seat(test, (detent_options){0});
     reply_to(backend, detent_subscribe(backend, "yard", NULL));
     reply_to(client, detent_tell_backend(client, "a\0\xff", 3, 12.5));
     const detent_note *note = next_of_kind(backend, DETENT_MESSAGE_NOTE)->note;
@@ -60,7 +60,7 @@ static void notes_carry_any_bytes_both_ways(void **state) {
 
 static void a_batch_sets_up_every_kind_of_physical_event(void **state) {
     enum { GATE = YARD_BODIES + 1, ROCKET };
-    detent_client *backend = ((guarded *)*state)->backend;
+    detent_client *backend = ((auth_server *)*state)->backend;
     reply_to(backend, detent_subscribe(backend, "yard", NULL));
     const char *commands = "[{\"spawn\": {\"type\": \"static\", \"position\": {\"y\": 3},"
                            "             \"shapes\": [{\"circle\": {\"radius\": 0.5}, \"sensor\": true}]}},"
@@ -93,7 +93,7 @@ static void a_batch_sets_up_every_kind_of_physical_event(void **state) {
 }
 
 static void each_shape_of_query_finds_what_is_there(void **state) {
-    detent_client *backend = ((guarded *)*state)->backend;
+    detent_client *backend = ((auth_server *)*state)->backend;
     detent_query_options options = {.ignore = &(detent_ref){.name = "box"}, .ignore_count = 1};
     const detent_message *found = reply_to(
         backend, detent_query_ray(backend, "yard", (detent_vec2){0, -5}, (detent_vec2){0, 30}, &options));
@@ -121,8 +121,8 @@ static void each_shape_of_query_finds_what_is_there(void **state) {
 }
 
 static void an_update_reaches_the_mirror_and_keeps_the_bodys_state(void **state) {
-    const guarded *test = *state;
-    detent_client *backend = test->backend, *client = guarded_seat(test, (detent_options){0});
+    const auth_server *test = *state;
+    detent_client *backend = test->backend, *client = auth_server_seat(test, (detent_options){0});
     detent_body_update update = {
         .body.id = RED, .limits = &(detent_limits){.max_speed = 2, .max_torque = 3}, .density = &(double){2}};
     reply_to(backend, detent_update_body(backend, &update, &yard));
@@ -138,13 +138,13 @@ static void an_update_reaches_the_mirror_and_keeps_the_bodys_state(void **state)
 }
 
 static void a_client_can_be_a_player_without_a_seat(void **state) {
-    detent_client *backend = ((guarded *)*state)->backend;
+    detent_client *backend = ((auth_server *)*state)->backend;
     reply_to(backend, detent_join(backend, "yard", &(detent_join_options){.as_player = true}));
     assert_true(detent_world_of(backend)->player != 0 && detent_world_of(backend)->seat == 0);
 }
 
 static void an_empty_world_ends(void **state) {
-    detent_client *backend = ((guarded *)*state)->backend;
+    detent_client *backend = ((auth_server *)*state)->backend;
     reply_to(backend,
              detent_create_world(backend, "brief",
                                  &(detent_create_options){.scene_json = "{}", .empty_timeout = 0.5}));
@@ -154,17 +154,17 @@ static void an_empty_world_ends(void **state) {
         failure_of(backend, NULL, DETENT_ERROR_UNKNOWN_WORLD);
 }
 
-#define GUARDED_TEST(name) cmocka_unit_test_setup_teardown(name, start, guarded_teardown)
+#define AUTH_TEST(name) cmocka_unit_test_setup_teardown(name, start, auth_server_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        GUARDED_TEST(a_player_is_followed_from_joining_to_leaving),
-        GUARDED_TEST(notes_carry_any_bytes_both_ways),
-        GUARDED_TEST(a_batch_sets_up_every_kind_of_physical_event),
-        GUARDED_TEST(each_shape_of_query_finds_what_is_there),
-        GUARDED_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
-        GUARDED_TEST(a_client_can_be_a_player_without_a_seat),
-        GUARDED_TEST(an_empty_world_ends),
+        AUTH_TEST(a_player_is_followed_from_joining_to_leaving),
+        AUTH_TEST(notes_carry_any_bytes_both_ways),
+        AUTH_TEST(a_batch_sets_up_every_kind_of_physical_event),
+        AUTH_TEST(each_shape_of_query_finds_what_is_there),
+        AUTH_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
+        AUTH_TEST(a_client_can_be_a_player_without_a_seat),
+        AUTH_TEST(an_empty_world_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,31 +1,31 @@
 // Poses between snapshots, and the clock, against a real server's known motion.
 
-#include "live.h"
+#include "test_client.h"
 
 static int watch_with_history(void **state) {
-    live_setup(state);
-    live *test = *state;
+    test_client_setup(state);
+    test_client *test = *state;
     detent_close(test->client);
     test->client = detent_connect(&(detent_options){.address = test->server.address, .interpolate = true});
     reply_to(test->client, detent_join(test->client, "yard", &(detent_join_options){.plain = true}));
     return 0;
 }
 
-static void place(const live *test, detent_placement placement, uint64_t at_tick) {
+static void place(const test_client *test, detent_placement placement, uint64_t at_tick) {
     reply_to(test->client, detent_teleport(test->client, &placement, &(detent_route){.at_tick = at_tick}));
 }
 
-static void take_snapshots(const live *test, int count) {
+static void take_snapshots(const test_client *test, int count) {
     for (int i = 0; i < count; i++)
-        live_step(test, 3, BOX);
+        test_client_step(test, 3, BOX);
 }
 
-static detent_pose pose_at(const live *test, uint32_t body, double tick) {
-    return detent_pose_at(test->client, live_body(test, body), tick);
+static detent_pose pose_at(const test_client *test, uint32_t body, double tick) {
+    return detent_pose_at(test->client, test_client_body(test, body), tick);
 }
 
 static void a_body_is_found_between_snapshots_and_turns_the_short_way(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     place(test,
           (detent_placement){.body.id = BOX,
                              .velocity = &(detent_vec2){6, 0},
@@ -47,7 +47,7 @@ static void a_body_is_found_between_snapshots_and_turns_the_short_way(void **sta
 }
 
 static void a_lopsided_body_turns_about_its_centre_of_mass(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     const char *mallet =
         "{\"position\": {\"x\": 20}, \"shapes\": [{\"circle\": {\"radius\": 0.5, \"center\": {\"x\": 2}}}]}";
     uint32_t id = reply_to(test->client, detent_spawn(test->client, mallet, NULL))->body;
@@ -61,7 +61,7 @@ static void a_lopsided_body_turns_about_its_centre_of_mass(void **state) {
 }
 
 static void a_teleported_body_does_not_slide(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     place(test, (detent_placement){.body.id = BOX, .velocity = &(detent_vec2){6, 0}}, 0);
     place(test, (detent_placement){.body.id = BOX, .position = &(detent_vec2){-3, 0}}, 5);
     place(test, (detent_placement){.body.id = RED, .angle = &(double){2}}, 5);
@@ -73,9 +73,9 @@ static void a_teleported_body_does_not_slide(void **state) {
 }
 
 static void a_body_that_wakes_does_not_start_early(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     take_snapshots(test, 20);
-    assert_true(live_body(test, BOX)->asleep && live_body(test, BOX)->updated < 57);
+    assert_true(test_client_body(test, BOX)->asleep && test_client_body(test, BOX)->updated < 57);
     place(test, (detent_placement){.body.id = BOX, .velocity = &(detent_vec2){6, 0}}, 62);
     take_snapshots(test, 1);
     assert_near(pose_at(test, BOX, 59.5).position.x, 0, 0);
@@ -83,14 +83,14 @@ static void a_body_that_wakes_does_not_start_early(void **state) {
 }
 
 static void in_a_running_world_the_picture_trails_the_server_and_shows_true_poses(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     detent_client *client = test->client;
     place(test, (detent_placement){.body.id = BOX, .velocity = &(detent_vec2){6, 0}}, 0);
     reply_to(client, detent_resume(client, NULL));
     const detent_world *world = detent_world_of(client);
     double shown = 0;
     for (int fractions = 0; fractions < 10;) {
-        live_await_snapshot(test);
+        test_client_await_snapshot(test);
         double tick = detent_render_tick(client);
         assert_true(tick >= shown && tick <= (double)world->tick);
         if (tick > (double)world->tick - 60)
@@ -112,14 +112,14 @@ static void in_a_running_world_the_picture_trails_the_server_and_shows_true_pose
 }
 
 static void without_the_option_there_is_only_the_mirror(void **state) {
-    const live *test = *state;
+    const test_client *test = *state;
     place(test, (detent_placement){.body.id = BOX, .velocity = &(detent_vec2){6, 0}}, 0);
     take_snapshots(test, 2);
     assert_near(pose_at(test, BOX, 1).position.x, 0.6, 1e-5);
     assert_null(detent_read_clock(test->client));
 }
 
-#define HISTORY_TEST(name) cmocka_unit_test_setup_teardown(name, watch_with_history, live_teardown)
+#define HISTORY_TEST(name) cmocka_unit_test_setup_teardown(name, watch_with_history, test_client_teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -128,7 +128,7 @@ int main(void) {
         HISTORY_TEST(a_teleported_body_does_not_slide),
         HISTORY_TEST(a_body_that_wakes_does_not_start_early),
         HISTORY_TEST(in_a_running_world_the_picture_trails_the_server_and_shows_true_poses),
-        LIVE_TEST(without_the_option_there_is_only_the_mirror),
+        CLIENT_TEST(without_the_option_there_is_only_the_mirror),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

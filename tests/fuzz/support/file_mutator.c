@@ -3,25 +3,25 @@
 
 #include "fuzz.h"
 #include "message.h"
+#include "mutation.h"
 #include "records.h"
-#include "rig.h"
-#include "variation.h"
+#include "test_world.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 enum { SIGNATURE = 8, HEAD = 8, CHECKSUM = 8, MOST_RECORDS = 256, ROOM_TO_GROW = 64 };
 
-static bool one_in(variation *source, unsigned odds) {
-    return rig_below(&source->random, odds) == 0;
+static bool one_in(mutation *source, unsigned odds) {
+    return prng_below(&source->random, odds) == 0;
 }
 
 // A checkpoint holds some messages as bytes. Returns those of one of them, and its type.
-static ProtobufCBinaryData *any_inner(variation *source, const pb_saved_world *world,
+static ProtobufCBinaryData *any_inner(mutation *source, const pb_saved_world *world,
                                       const ProtobufCMessageDescriptor **type) {
     size_t count = world ? world->n_bodies + world->n_joints + world->n_scheduled : 0;
     if (count == 0)
         return NULL;
-    size_t index = rig_below(&source->random, (unsigned)count);
+    size_t index = prng_below(&source->random, (unsigned)count);
     *type = &pb_body_info_descriptor;
     if (index < world->n_bodies)
         return &world->bodies[index]->info;
@@ -32,12 +32,12 @@ static ProtobufCBinaryData *any_inner(variation *source, const pb_saved_world *w
     return &world->scheduled[index - world->n_joints];
 }
 
-static ProtobufCBinaryData keep(variation *source, const ProtobufCMessage *message) {
+static ProtobufCBinaryData keep(mutation *source, const ProtobufCMessage *message) {
     uint8_t *bytes = arena_alloc(source->memory, protobuf_c_message_get_packed_size(message));
     return (ProtobufCBinaryData){protobuf_c_message_pack(message, bytes), bytes};
 }
 
-static ProtobufCBinaryData vary(variation *source, const ProtobufCMessageDescriptor *type,
+static ProtobufCBinaryData vary(mutation *source, const ProtobufCMessageDescriptor *type,
                                 ProtobufCBinaryData old) {
     ProtobufCMessage *message = message_decode(type, old.data, old.len, source->memory);
     if (!message || one_in(source, 10)) {
@@ -52,9 +52,9 @@ static ProtobufCBinaryData vary(variation *source, const ProtobufCMessageDescrip
     if (inner)
         *inner = vary(source, inner_type, *inner);
     else if (world && world->n_bodies > 0 && one_in(source, 3))
-        variation_tweak(source, &world->bodies[rig_below(&source->random, (unsigned)world->n_bodies)]->base);
+        mutation_tweak(source, &world->bodies[prng_below(&source->random, (unsigned)world->n_bodies)]->base);
     else
-        variation_tweak(source, world && !one_in(source, 6) ? &world->base : message);
+        mutation_tweak(source, world && !one_in(source, 6) ? &world->base : message);
     return keep(source, message);
 }
 
@@ -81,14 +81,14 @@ static const ProtobufCMessageDescriptor *type_of(const uint8_t *file, size_t rec
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     arena memory = {0};
-    variation source = {.random = seed, .memory = &memory};
+    mutation source = {.random = seed, .memory = &memory};
     ProtobufCBinaryData records[MOST_RECORDS];
     size_t count = split(data, size, records);
     if (count < 2 || one_in(&source, 12))
         return LLVMFuzzerMutate(data, size, max_size);
 
-    for (unsigned edits = 1 + rig_below(&source.random, 3); edits > 0; edits--) {
-        size_t chosen = one_in(&source, 30) ? 0 : 1 + rig_below(&source.random, (unsigned)count - 1);
+    for (unsigned edits = 1 + prng_below(&source.random, 3); edits > 0; edits--) {
+        size_t chosen = one_in(&source, 30) ? 0 : 1 + prng_below(&source.random, (unsigned)count - 1);
         records[chosen] = vary(&source, type_of(data, chosen), records[chosen]);
     }
     buffer file = {0};

@@ -1,22 +1,22 @@
 // Mutates a script request by request. Changes to its bytes would seldom get past the decoder.
 
 #include "fuzz.h"
+#include "invariants.h"
 #include "message.h"
-#include "rig.h"
+#include "mutation.h"
 #include "script.h"
-#include "soundness.h"
-#include "variation.h"
+#include "test_world.h"
 
 enum { ATTEMPTS = 12 }; // at a valid command, before settling for one that is not
 
 typedef struct {
     script text;
-    variation source;
+    mutation source;
     sim *judge; // an empty world
 } editor;
 
 static size_t below(editor *self, size_t bound) {
-    return rig_below(&self->source.random, (unsigned)bound);
+    return prng_below(&self->source.random, (unsigned)bound);
 }
 
 static bool is_played(const pb_client_message *request) {
@@ -48,7 +48,7 @@ static pb_client_message *invent(editor *self) {
     request->seq = (uint32_t)below(self, 8);
     request->at_tick = below(self, 8) == 0 ? below(self, 40) : 0;
     do
-        variation_invent(&self->source, &request->base, kind);
+        mutation_invent(&self->source, &request->base, kind);
     while (!is_plausible(self, request));
     return request;
 }
@@ -66,7 +66,7 @@ static pb_client_message *vary(editor *self, const pb_client_message *original) 
     pb_client_message *request;
     do {
         request = copy_of(self, original);
-        variation_tweak(&self->source, &request->input->base); // Every request is a pointer in one union.
+        mutation_tweak(&self->source, &request->input->base); // Every request is a pointer in one union.
     } while (!is_plausible(self, request));
     return request;
 }
@@ -99,8 +99,8 @@ static void edit(editor *self) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     fault why;
     editor self = {.text = script_read(data, size),
-                   .judge = sim_create(&(pb_scene)PB_SCENE_INIT, &soundness_limits, &why)};
-    self.source = (variation){.random = seed, .memory = &self.text.memory};
+                   .judge = sim_create(&(pb_scene)PB_SCENE_INIT, &invariants_limits, &why)};
+    self.source = (mutation){.random = seed, .memory = &self.text.memory};
     for (size_t edits = 1 + below(&self, 4); edits > 0; edits--)
         edit(&self);
     size = script_write(&self.text, data, max_size);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <jansson.h>
 

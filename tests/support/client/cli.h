@@ -19,7 +19,7 @@ void cli_finish(child *process, int status, const char *part);
 json_t *cli_json(const char *address, const char *const words[]);
 json_t *parse_json(const char *text);
 
-// The short forms, for a test whose `test` is a `live`.
+// The short forms, for a test whose `test` is a `test_client`.
 #define EXPECT(status, part, ...) cli_expect(test->server.address, ARGS(__VA_ARGS__), status, part)
 #define JSON_OF(...) cli_json(test->server.address, ARGS(__VA_ARGS__))
 

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-const char *scrape_fetch(stage *test, const char *head) {
-    wire *client = stage_open(test, 0);
+const char *scrape_fetch(test_server *test, const char *head) {
+    wire *client = test_server_open(test, 0);
     wire_write(client, head, strlen(head));
     wire_write(client, "\r\n", 2);
     while (wire_receive(client) &&
@@ -15,7 +15,7 @@ const char *scrape_fetch(stage *test, const char *head) {
     return (const char *)client->in.data;
 }
 
-const char *scrape_metrics(stage *test) {
+const char *scrape_metrics(test_server *test) {
     const char *response = scrape_fetch(test, "GET /metrics HTTP/1.1\r\nHost: localhost\r\n");
     assert_contains(response, "HTTP/1.1 200 OK\r\nContent-Type: text/plain; version=0.0.4");
     return strstr(response, "\r\n\r\n") + 4;

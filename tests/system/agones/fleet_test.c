@@ -1,7 +1,7 @@
 // The manifests in deploy/agones agree with each other, with the image and with the real server.
 
+#include "agones_server.h"
 #include "pattern.h"
-#include "pod.h"
 
 #include <ctype.h>
 #include <signal.h>
@@ -122,25 +122,25 @@ static void export_variables(json_t *fleet) {
 
 // Only the address and the secret's path differ from the fleet's.
 static void the_fleets_server_plays_the_allocations_match(void **state) {
-    pod *test = *state;
+    agones_server *test = *state;
     json_t *fleet = load("fleet"), *allocation = load("allocation");
     json_t *annotations = at(allocation, "spec metadata annotations");
-    scratch secret = scratch_create("secret", STAGE_SECRET);
+    scratch secret = scratch_create("secret", SERVER_SECRET);
     export_variables(fleet);
     setenv("DETENT_SECRET_FILE", secret.path, true);
-    pod_start_ready(test, NULL);
+    agones_server_start_ready(test, NULL);
     wire_ask(&test->backend, "'hello': {'protocolVersion': 1, 'token': '%s'}",
              token_for("backend", "rules", "").text);
 
     char *members = json_dumps(annotations, JSON_EMBED);
     sidecar_allocate(&test->sidecar, "%s", members);
-    pod_await_log(test, "created for the allocation");
+    agones_server_await_log(test, "created for the allocation");
     const char *world = text_at(annotations, "detent/world");
     wire_ask(&test->backend, "'world': '%s', 'join': {'takeSeat': true}", world);
     child_signal(&test->server.process, SIGTERM);
-    pod_await_log(test, "draining");
+    agones_server_await_log(test, "draining");
     wire_ask(&test->backend, "'world': '%s', 'destroyWorld': {}", world);
-    pod_expect_shutdown(test, "the last world has ended");
+    agones_server_expect_shutdown(test, "the last world has ended");
 
     free(members);
     scratch_remove(&secret);
@@ -152,7 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_autoscaler_and_the_allocation_name_the_fleet),
         cmocka_unit_test(the_pod_fits_the_server_that_it_runs),
-        POD_TEST(the_fleets_server_plays_the_allocations_match),
+        AGONES_TEST(the_fleets_server_plays_the_allocations_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

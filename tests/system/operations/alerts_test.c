@@ -71,8 +71,8 @@ static void the_manual_has_every_metric_and_alert_and_no_others(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_rules_pass_their_own_tests),
-        STAGE_TEST(every_series_that_the_rules_name_is_served),
-        STAGE_TEST(the_manual_has_every_metric_and_alert_and_no_others),
+        SERVER_TEST(every_series_that_the_rules_name_is_served),
+        SERVER_TEST(the_manual_has_every_metric_and_alert_and_no_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

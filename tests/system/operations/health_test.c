@@ -7,7 +7,7 @@
 #include <time.h>
 
 // The other worker's world is the clock. It goes on for longer than the server takes to log the change.
-static void await_health(stage *test, wire *clock, const char *status) {
+static void await_health(test_server *test, wire *clock, const char *status) {
     const int snapshots = 10;
     bool reached = false;
     for (time_t began = time(NULL); !reached;) {
@@ -19,9 +19,9 @@ static void await_health(stage *test, wire *clock, const char *status) {
 }
 
 static void it_fails_while_one_worker_is_stopped_and_then_recovers(void **state) {
-    stage *test = *state;
-    assert_int_equal(stage_create(test, "clock"), 1);
-    wire *clock = stage_join(test, "clock", "");
+    test_server *test = *state;
+    assert_int_equal(test_server_create(test, "clock"), 1);
+    wire *clock = test_server_join(test, "clock", "");
     wire_ask(clock, "'resume': {}");
     wire_ask(test->backend, "'world': 'yard', 'step': {}");
     assert_contains(scrape_fetch(test, "GET /healthz HTTP/1.1\r\n"), "200 OK");
@@ -34,7 +34,7 @@ static void it_fails_while_one_worker_is_stopped_and_then_recovers(void **state)
     assert_near(scrape_value(metrics, "detent_worker_stalled{worker=\"1\"}"), 0, 0);
 
     await_health(test, clock, "200 OK");
-    outcome result = stage_stop(test, SIGTERM);
+    outcome result = test_server_stop(test, SIGTERM);
     assert_contains(result.err, "error: worker 0 has not ticked for 5 s");
     assert_contains(result.err, "info: worker 0 is ticking again");
     outcome_free(&result);
@@ -42,8 +42,8 @@ static void it_fails_while_one_worker_is_stopped_and_then_recovers(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(it_fails_while_one_worker_is_stopped_and_then_recovers, "--workers", "2",
-                        "--idle-timeout", "300"),
+        SERVER_TEST_WITH(it_fails_while_one_worker_is_stopped_and_then_recovers, "--workers", "2",
+                         "--idle-timeout", "300"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

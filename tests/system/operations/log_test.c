@@ -1,7 +1,7 @@
 // The log's levels and forms, and what a client's text can do to it.
 
 #include "log.h"
-#include "stage.h"
+#include "test_server.h"
 #include "text.h"
 
 #include <jansson.h>
@@ -21,13 +21,13 @@ static void assert_fits(const char *text, const char *pattern) {
 }
 
 // Has the server log a client's text, as the name of a world that it does not have.
-static outcome log_after_awkward_names(stage *test) {
+static outcome log_after_awkward_names(test_server *test) {
     static const char *const names[] = {"a\\nFORGED", "b\\r\\u001b[2K",
                                         "c\\u2028\\u2029\\u202e\\u2066\\u0085", "d\\u0022}\\\\",
                                         "e%s%n\\u20ac"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         wire_answer(test->backend, wire_send(test->backend, "'world': '%s', 'pause': {}", names[i]));
-    return stage_stop(test, SIGTERM);
+    return test_server_stop(test, SIGTERM);
 }
 
 static void a_clients_text_stays_within_its_line(void **state) {
@@ -70,8 +70,8 @@ static void debug_is_left_out_by_default(void **state) {
 static void a_level_leaves_out_what_is_below_it(void **state) {
     (void)state;
     scratch secret = scratch_create("secret", "short");
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--log-level", "warning", "--secret-file", secret.path));
+    server_process server;
+    server_process_start(&server, ARGS("--log-level", "warning", "--secret-file", secret.path));
     child_signal(&server.process, SIGTERM);
     outcome result = child_finish(&server.process);
     assert_fits(result.err, "^" TIME " warning: a secret of under [^\n]*\n$");
@@ -103,10 +103,10 @@ static void long_or_broken_text_still_makes_one_line_of_json(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(a_clients_text_stays_within_its_line, "--log-level", "debug"),
-        STAGE_TEST_WITH(each_line_of_the_json_form_is_one_object, "--log-level", "debug", "--log-format",
-                        "json"),
-        STAGE_TEST(debug_is_left_out_by_default),
+        SERVER_TEST_WITH(a_clients_text_stays_within_its_line, "--log-level", "debug"),
+        SERVER_TEST_WITH(each_line_of_the_json_form_is_one_object, "--log-level", "debug", "--log-format",
+                         "json"),
+        SERVER_TEST(debug_is_left_out_by_default),
         cmocka_unit_test(a_level_leaves_out_what_is_below_it),
         cmocka_unit_test(long_or_broken_text_still_makes_one_line_of_json),
     };

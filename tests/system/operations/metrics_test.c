@@ -18,8 +18,8 @@ static size_t count_lines(const char *text) {
 }
 
 // Returns once the world has run for that many snapshots and is paused again.
-static void run_yard(stage *test, int snapshots) {
-    wire *watcher = stage_join(test, "yard", "");
+static void run_yard(test_server *test, int snapshots) {
+    wire *watcher = test_server_join(test, "yard", "");
     wire_ask(watcher, "'resume': {}");
     for (int i = 0; i < snapshots; i++)
         wire_await(watcher, "'snapshot': {}");
@@ -37,12 +37,12 @@ static void promtool_finds_no_fault_in_them(void **state) {
 }
 
 static void worlds_and_clients_are_counted_and_add_no_series(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     size_t lines = count_lines(scrape_metrics(test));
-    stage_create(test, "meadow");
+    test_server_create(test, "meadow");
     wire_ask(test->backend, "'world': 'void', 'createWorld': {'builtinScene': 'empty'}");
-    stage_join(test, "meadow", "'takeSeat': true");
-    stage_join(test, "yard", "");
+    test_server_join(test, "meadow", "'takeSeat': true");
+    test_server_join(test, "yard", "");
     wire_refused(test->backend, "'world': 'nowhere', 'pause': {}", "unknownWorld", "world");
 
     const char *metrics = scrape_metrics(test);
@@ -52,7 +52,7 @@ static void worlds_and_clients_are_counted_and_add_no_series(void **state) {
     EXPECT("detent_players", 1);
     EXPECT("detent_clients", 2);
     EXPECT("detent_accepted_connections_total", 5);
-    EXPECT("detent_connections", 5); // The stage holds the first scrape's open.
+    EXPECT("detent_connections", 5); // The first scrape's is still open.
     EXPECT("detent_build_info{version=\"" DETENT_VERSION "\"}", 1);
     assert_int_equal(count_lines(metrics), lines);
     assert_true(!strstr(metrics, "meadow") && !strstr(metrics, "nowhere"));
@@ -83,8 +83,8 @@ static void expect_histogram(const char *metrics, const char *name, const histog
 }
 
 static void every_tick_is_in_the_histograms_or_skipped(void **state) {
-    stage *test = *state;
-    wire *watcher = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *watcher = test_server_join(test, "yard", "");
     wire_ask(watcher, "'resume': {}");
     child_signal(&test->server.process, SIGSTOP);
     nanosleep(&(struct timespec){.tv_nsec = 400000000}, NULL); // The stall itself, not a wait for anything.
@@ -116,7 +116,7 @@ static void bytes_are_counted_exactly(void **state) {
 }
 
 static void a_workers_bytes_are_counted_too(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     for (int i = 0; i < 100; i++)
         wire_ask(member, "'spawn': {'type': 'static', 'position': {'x': %d}, 'userData': '%0200d'}", i, 0);
     size_t read = member->bytes_read;
@@ -127,8 +127,9 @@ static void a_workers_bytes_are_counted_too(void **state) {
 }
 
 static void refusals_and_disconnects_are_counted_by_reason(void **state) {
-    stage *test = *state;
-    wire *member = stage_join(test, "yard", ""), *rude = stage_open(test, 0), *leaver = stage_connect(test);
+    test_server *test = *state;
+    wire *member = test_server_join(test, "yard", ""), *rude = test_server_open(test, 0),
+         *leaver = test_server_connect(test);
     wire_refused(test->backend, "'world': 'yard', 'applyImpulse': {'body': 'ghost'}", "unknownBody",
                  "applyImpulse.body");
     wire_refused(member, "'applyImpulse': {'body': 'ghost'}", "unknownBody", "applyImpulse.body");
@@ -149,7 +150,7 @@ static void refusals_and_disconnects_are_counted_by_reason(void **state) {
 }
 
 static void a_world_that_faults_is_counted(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     for (int i = 0; i < 4; i++)
         wire_ask(test->backend, "'world': 'yard', 'spawn': {'shapes': [{'circle': {'radius': 1}}]}");
     wire_refused(test->backend, "'world': 'yard', 'step': {'ticks': 2}", "wrongState", "step");
@@ -157,7 +158,7 @@ static void a_world_that_faults_is_counted(void **state) {
     EXPECT("detent_world_faults_total", 1);
 }
 
-static void expect_answer(stage *test, const char *scheme, const char *credential, const char *part) {
+static void expect_answer(test_server *test, const char *scheme, const char *credential, const char *part) {
     char head[4096];
     snprintf(head, sizeof head, "GET /metrics HTTP/1.1\r\nHost: a.example\r\nAuthorization: %s %s\r\n",
              scheme, credential);
@@ -167,7 +168,7 @@ static void expect_answer(stage *test, const char *scheme, const char *credentia
 }
 
 static void with_a_secret_they_need_a_backends_token(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     const char *bare = scrape_fetch(test, "GET /metrics HTTP/1.1\r\nHost: localhost\r\n");
     assert_contains(bare, "401 Unauthorized");
     assert_contains(bare, "WWW-Authenticate: Bearer\r\n");
@@ -181,7 +182,7 @@ static void with_a_secret_they_need_a_backends_token(void **state) {
     expect_answer(test, "Bearer", token_for("player", "ann", "yard").text, "403 Forbidden");
     expect_answer(test, "Bearer", token_for("spectator", "bob", "yard").text, "403 Forbidden");
     expect_answer(test, "Bearer",
-                  token_sign("HS256", STAGE_SECRET, "'role': 'backend', 'sub': 'p', 'exp': 1").text,
+                  token_sign("HS256", SERVER_SECRET, "'role': 'backend', 'sub': 'p', 'exp': 1").text,
                   "expired");
     snprintf(claims, sizeof claims, "'role': 'backend', 'sub': 'p', 'exp': %jd", (intmax_t)time(NULL) + 3600);
     expect_answer(test, "Bearer", token_sign("HS256", "another secret", claims).text, "401 Unauthorized");
@@ -197,15 +198,15 @@ static void with_no_secret_no_web_page_can_read_them(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(promtool_finds_no_fault_in_them),
-        STAGE_TEST(worlds_and_clients_are_counted_and_add_no_series),
-        STAGE_TEST(every_tick_is_in_the_histograms_or_skipped),
-        STAGE_TEST(bytes_are_counted_exactly),
-        STAGE_TEST(a_workers_bytes_are_counted_too),
-        STAGE_TEST(refusals_and_disconnects_are_counted_by_reason),
-        STAGE_TEST_WITH(a_world_that_faults_is_counted, "--max-contacts", "1"),
+        SERVER_TEST(promtool_finds_no_fault_in_them),
+        SERVER_TEST(worlds_and_clients_are_counted_and_add_no_series),
+        SERVER_TEST(every_tick_is_in_the_histograms_or_skipped),
+        SERVER_TEST(bytes_are_counted_exactly),
+        SERVER_TEST(a_workers_bytes_are_counted_too),
+        SERVER_TEST(refusals_and_disconnects_are_counted_by_reason),
+        SERVER_TEST_WITH(a_world_that_faults_is_counted, "--max-contacts", "1"),
         SECURE_TEST(with_a_secret_they_need_a_backends_token),
-        STAGE_TEST(with_no_secret_no_web_page_can_read_them),
+        SERVER_TEST(with_no_secret_no_web_page_can_read_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,21 +1,21 @@
 // Stopping the server. Under the sanitizers, status 0 also says that nothing leaked.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <signal.h>
 
-static void expect_clean_stop(stage *test, int signal, const char *logged) {
-    outcome result = stage_stop(test, signal);
+static void expect_clean_stop(test_server *test, int signal, const char *logged) {
+    outcome result = test_server_stop(test, signal);
     assert_contains(result.err, logged);
     outcome_free(&result);
     for (size_t i = 0; i < test->wires.count; i++)
         wire_await_goodbye(test->wires.items[i], "shuttingDown");
 }
 
-static void gather_clients(stage *test) {
-    stage_open(test, 0);
-    stage_join(test, "yard", "");
-    wire *player = stage_join(test, "yard", "'takeSeat': true");
+static void gather_clients(test_server *test) {
+    test_server_open(test, 0);
+    test_server_join(test, "yard", "");
+    wire *player = test_server_join(test, "yard", "'takeSeat': true");
     wire_send(player, "'input': {'targetAngle': {'angle': 1}}");
     wire_ask(player, "'resume': {}");
 }
@@ -31,10 +31,10 @@ static void sigint_says_goodbye_to_everyone(void **state) {
 }
 
 static void work_in_flight_does_not_keep_the_server_from_stopping(void **state) {
-    stage *test = *state;
-    wire *stepper = stage_connect(test), *joiner = stage_connect(test), *rovers[8];
+    test_server *test = *state;
+    wire *stepper = test_server_connect(test), *joiner = test_server_connect(test), *rovers[8];
     for (size_t i = 0; i < COUNT_OF(rovers); i++)
-        rovers[i] = stage_connect(test);
+        rovers[i] = test_server_connect(test);
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(stepper, "'world': 'slow', 'atTick': 2000000, 'destroyBody': {'body': 'crate1'}");
     wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
@@ -54,23 +54,23 @@ static void work_in_flight_does_not_keep_the_server_from_stopping(void **state) 
 }
 
 // The signal takes a moment to reach the server's loop.
-static void begin_drain(stage *test) {
+static void begin_drain(test_server *test) {
     child_signal(&test->server.process, SIGTERM);
     child_await_error(&test->server.process, "draining");
 }
 
-static void expect_end_of_drain(stage *test, const char *logged) {
+static void expect_end_of_drain(test_server *test, const char *logged) {
     expect_clean_stop(test, 0, logged); // Signal 0 is none.
 }
 
 static void a_drain_takes_no_new_worlds_and_ends_with_the_last(void **state) {
-    stage *test = *state;
-    stage_create(test, "other");
+    test_server *test = *state;
+    test_server_create(test, "other");
     begin_drain(test);
     wire_refused(test->backend, "'createWorld': {'builtinScene': 'arena'}", "shuttingDown", "");
     wire_ask(test->backend, "'world': 'other', 'destroyWorld': {}");
 
-    wire *latecomer = stage_join(test, "yard", "'takeSeat': true");
+    wire *latecomer = test_server_join(test, "yard", "'takeSeat': true");
     wire_ask(latecomer, "'resume': {}");
     wire_await(latecomer, "'snapshot': {}");
     wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
@@ -78,9 +78,9 @@ static void a_drain_takes_no_new_worlds_and_ends_with_the_last(void **state) {
 }
 
 static void a_drain_ends_when_its_last_world_has_stood_empty(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'world': 'match', 'createWorld': {'builtinScene': 'arena', 'emptyTimeout': 2}");
-    wire *player = stage_join(test, "match", "'takeSeat': true");
+    wire *player = test_server_join(test, "match", "'takeSeat': true");
     wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
     begin_drain(test);
     wire_ask(player, "'leave': {}");
@@ -88,7 +88,7 @@ static void a_drain_ends_when_its_last_world_has_stood_empty(void **state) {
 }
 
 static void a_drain_with_no_worlds_is_over_at_once(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
     expect_clean_stop(test, SIGTERM, "SIGTERM");
 }
@@ -104,18 +104,18 @@ static void a_second_signal_cuts_a_drain_short(void **state) {
     expect_clean_stop(*state, SIGTERM, "draining for up to 3600 s");
 }
 
-#define PATIENT_TEST(name) STAGE_TEST_WITH(name, "--workers", "2", "--drain-timeout", "3600")
+#define PATIENT_TEST(name) SERVER_TEST_WITH(name, "--workers", "2", "--drain-timeout", "3600")
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(sigterm_says_goodbye_to_everyone),
+        SERVER_TEST(sigterm_says_goodbye_to_everyone),
         PATIENT_TEST(sigint_says_goodbye_to_everyone),
-        STAGE_TEST(work_in_flight_does_not_keep_the_server_from_stopping),
+        SERVER_TEST(work_in_flight_does_not_keep_the_server_from_stopping),
         PATIENT_TEST(a_drain_takes_no_new_worlds_and_ends_with_the_last),
         PATIENT_TEST(a_drain_ends_when_its_last_world_has_stood_empty),
         PATIENT_TEST(a_drain_with_no_worlds_is_over_at_once),
         PATIENT_TEST(a_second_signal_cuts_a_drain_short),
-        STAGE_TEST_WITH(a_drain_lasts_no_longer_than_its_timeout, "--drain-timeout", "0.2"),
+        SERVER_TEST_WITH(a_drain_lasts_no_longer_than_its_timeout, "--drain-timeout", "0.2"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // Ordinary bots, beside clients that flood, stall, fall silent and come and go. DETENT_SOAK_ROUNDS lengthens
 // it.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <dirent.h>
 #include <jansson.h>
@@ -33,7 +33,7 @@ static double resident_megabytes(pid_t pid) {
     return pages * 4096 / 1e6;
 }
 
-static void await_connections(stage *test, wire *watcher, uint64_t count) {
+static void await_connections(test_server *test, wire *watcher, uint64_t count) {
     for (int waits = 0; wire_ask(test->backend, "'getLoad': {}")->load->connections != count; waits++) {
         require(waits < PATIENCE_MS / 50, "the server never came to %ju connections", (uintmax_t)count);
         wire_await(watcher, "'snapshot': {}");
@@ -47,13 +47,13 @@ static void flood(wire *client) {
 }
 
 // Each is left for the server to get rid of, but for those that hang up themselves.
-static void misbehave(stage *test, int kind, const char *subject) {
+static void misbehave(test_server *test, int kind, const char *subject) {
     if (kind == 0) { // half open: part of a frame, and then nothing
-        wire_write(stage_open(test, 0), "\x20\x08", 2);
+        wire_write(test_server_open(test, 0), "\x20\x08", 2);
     } else if (kind == 1) {
-        flood(stage_play(test, subject, "arena", "'asPlayer': true"));
+        flood(test_server_play(test, subject, "arena", "'asPlayer': true"));
     } else if (kind == 2) { // a reader that stalls with replies piling up
-        wire *client = stage_open(test, 2048);
+        wire *client = test_server_open(test, 2048);
         wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%s'}",
                    token_for("spectator", subject, "arena").text);
         wire_queue(client, "'join': {}");
@@ -61,13 +61,14 @@ static void misbehave(stage *test, int kind, const char *subject) {
             wire_queue(client, "'query': {'circle': {'radius': 99}}");
         wire_send(client, "'ping': {}");
     } else if (kind == 3) {
-        wire_close(stage_play(test, subject, "arena", "'asPlayer': true, 'interest': {'byteBudget': 2000}"));
+        wire_close(
+            test_server_play(test, subject, "arena", "'asPlayer': true, 'interest': {'byteBudget': 2000}"));
     } else {
-        wire_send(stage_open(test, 0), "'hello': {'protocolVersion': 1, 'token': 'a.b.c'}");
+        wire_send(test_server_open(test, 0), "'hello': {'protocolVersion': 1, 'token': 'a.b.c'}");
     }
 }
 
-static void play_round(stage *test, wire *watcher, int round) {
+static void play_round(test_server *test, wire *watcher, int round) {
     size_t first = test->wires.count;
     for (int i = 0; i < EACH * KINDS; i++) {
         char subject[32];
@@ -87,11 +88,11 @@ static double number_in(const json_t *report, const char *key) {
 }
 
 static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     pid_t server = test->server.process.pid;
     const char *asked = getenv("DETENT_SOAK_ROUNDS");
     int rounds = asked ? (int)strtol(asked, NULL, 10) : USUAL_ROUNDS;
-    wire *watcher = stage_join(test, "arena", "'compact': true");
+    wire *watcher = test_server_join(test, "arena", "'compact': true");
     size_t descriptors = count_descriptors(server);
     child bots;
     child_start(

@@ -1,7 +1,7 @@
 // detentd's command line, up to the point where it is listening.
 
 #include "scratch.h"
-#include "stage.h"
+#include "test_server.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -84,7 +84,7 @@ static void every_number_in_the_help_has_a_variable(void **state) {
 }
 
 static void expect_worlds(const char *const command[], const char *pattern) {
-    server_fixture server;
+    server_process server;
     child_start(&server.process, ARGS("env", "DETENT_LISTEN=127.0.0.1:0"), command);
     const char *colon = strrchr(child_read_line(&server.process), ':');
     require(colon, "the server gave no port");
@@ -93,7 +93,7 @@ static void expect_worlds(const char *const command[], const char *pattern) {
     wire_greet(&client);
     assert_matches(wire_ask(&client, "'listWorlds': {}")->world_list, "'worlds': [%s]", pattern);
     wire_close(&client);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
 }
 
 static void variables_stand_in_for_flags_which_win(void **state) {
@@ -112,7 +112,7 @@ static void an_address_beyond_loopback_is_refused_without_insecure(void **state)
 }
 
 static void a_port_in_use_is_explained_with_status_1(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     expect_failure(ARGS("--listen", test->server.address), 1, "Address already in use");
 }
 
@@ -126,8 +126,8 @@ static void a_bad_scene_file_is_refused_with_the_place(void **state) {
 static void each_scene_starts_a_running_world_named_after_its_stem(void **state) {
     (void)state;
     scratch file = scratch_create("level.one.json", "{\"tickRate\": 30}");
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--scene", file.path, "--scene", "arena"));
+    server_process server;
+    server_process_start(&server, ARGS("--scene", file.path, "--scene", "arena"));
     wire client;
     wire_open(&client, server.port, 0);
     wire_greet(&client);
@@ -136,7 +136,7 @@ static void each_scene_starts_a_running_world_named_after_its_stem(void **state)
     wire_ask(&client, "'world': 'level.one', 'join': {}");
     wire_expect(&client, "'snapshot': {'paused': false}");
     wire_close(&client);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
     scratch_remove(&file);
 }
 
@@ -148,7 +148,7 @@ int main(void) {
         cmocka_unit_test(every_number_in_the_help_has_a_variable),
         cmocka_unit_test(variables_stand_in_for_flags_which_win),
         cmocka_unit_test(an_address_beyond_loopback_is_refused_without_insecure),
-        STAGE_TEST(a_port_in_use_is_explained_with_status_1),
+        SERVER_TEST(a_port_in_use_is_explained_with_status_1),
         cmocka_unit_test(a_bad_scene_file_is_refused_with_the_place),
         cmocka_unit_test(each_scene_starts_a_running_world_named_after_its_stem),
     };

@@ -1,7 +1,7 @@
 // Every request, from every role.
 
 #include "spelling.h"
-#include "stage.h"
+#include "test_server.h"
 
 #include <stdio.h>
 
@@ -84,11 +84,11 @@ static const struct {
 
 static const char *const roles[] = {"backend", "player", "spectator"};
 
-static void create(stage *test, const char *world) {
+static void create(test_server *test, const char *world) {
     wire_ask(test->backend, "'world': '%s', 'createWorld': {'paused': true, 'scene': {%s}}", world, scene);
 }
 
-static uint64_t hash_after_steps(stage *test, const char *world) {
+static uint64_t hash_after_steps(test_server *test, const char *world) {
     return strtoull(
         wire_ask(test->backend, "'world': '%s', 'step': {'ticks': 5}", world)->stepped->state_hash, NULL, 16);
 }
@@ -112,7 +112,7 @@ static pb_error_code try_request(wire *sender, size_t index, uint64_t other) {
 }
 
 static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     create(test, "untouched");
     uint64_t untouched = hash_after_steps(test, "untouched");
     for (size_t i = 0; i < COUNT_OF(requests) * COUNT_OF(roles); i++) {
@@ -121,8 +121,8 @@ static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **
         char world[32];
         snprintf(world, sizeof world, "w%zu", i);
         create(test, world);
-        wire *other = stage_play(test, "bob", world, "'seat': 'blue'");
-        wire *sender = stage_connect_as(test, role, "ann", world);
+        wire *other = test_server_play(test, "bob", world, "'seat': 'blue'");
+        wire *sender = test_server_connect_as(test, role, "ann", world);
         wire_ask(sender, "'world': '%s', 'join': {%s}", world, role[0] == 's' ? "" : "'seat': 'red'");
         if (role[0] != 's')
             wire_ask(test->backend, "'world': '%s', 'giveBody': {'body': 'car', 'player': %ju}", world,
@@ -154,34 +154,34 @@ static void the_walk_has_every_request_of_the_schema(void **state) {
 }
 
 static void a_token_is_for_one_world_and_a_spectator_takes_no_part(void **state) {
-    stage *test = *state;
-    stage_create(test, "secret-yard");
+    test_server *test = *state;
+    test_server_create(test, "secret-yard");
     for (size_t i = 1; i < COUNT_OF(roles); i++) {
-        wire *client = stage_connect_as(test, roles[i], "ann", "yard");
+        wire *client = test_server_connect_as(test, roles[i], "ann", "yard");
         wire_refused(client, "'world': 'secret-yard', 'join': {}", "permissionDenied", "world");
         wire_refused(client, "'world': 'nowhere', 'ping': {}", "permissionDenied", "world");
         wire_refused(client, "'hello': {'protocolVersion': 1}", "wrongState", "hello");
         assert_matches(wire_ask(client, "'listWorlds': {}")->world_list, "'worlds': [{'name': 'yard'}]");
 
-        client = stage_connect_as(test, roles[i], "ann", "secret-yarn");
+        client = test_server_connect_as(test, roles[i], "ann", "secret-yarn");
         const pb_error *error = wire_answer(client, wire_send(client, "'join': {}"))->error;
         assert_string_equal(error->message, "there is no world named \"secret-yarn\"");
     }
-    wire *spectator = stage_connect_as(test, "spectator", "sam", "yard");
+    wire *spectator = test_server_connect_as(test, "spectator", "sam", "yard");
     wire_refused(spectator, "'join': {'takeSeat': true}", "permissionDenied", "join.takeSeat");
     wire_refused(spectator, "'join': {'seat': 'red'}", "permissionDenied", "join.seat");
     wire_refused(spectator, "'join': {'asPlayer': true}", "permissionDenied", "join.asPlayer");
     wire_refused(spectator, "'join': {'resumeToken': 'x'}", "permissionDenied", "join.resumeToken");
     wire_refused(spectator, "'world': 'yard', 'atTick': 99, 'explain': {'body': 'red'}", "permissionDenied",
                  "atTick");
-    wire_refused(stage_connect_as(test, "player", "ann", "yard"),
+    wire_refused(test_server_connect_as(test, "player", "ann", "yard"),
                  "'world': 'yard', 'clearTargets': {'body': 'red'}", "permissionDenied", "clearTargets");
 }
 
 static void a_player_can_tighten_its_limits_but_not_raise_them(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     create(test, "pit");
-    wire *player = stage_play(test, "ann", "pit", "'seat': 'red'");
+    wire *player = test_server_play(test, "ann", "pit", "'seat': 'red'");
     const double asked[] = {100, 2}, reached[] = {4, 2};
     for (size_t i = 0; i < COUNT_OF(asked); i++) {
         wire_ask(player, "'setTargetVelocity': {'body': 'red', 'velocity': {'x': 50}, 'maxSpeed': %g}",

@@ -1,12 +1,12 @@
 // A player learns nothing of what is outside the area that a scene imposes.
 
-#include "stage.h"
+#include "test_server.h"
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 
 enum { RED = 1, NEAR, HIDDEN };
 
-static wire *enter(stage *test, const char *options) {
+static wire *enter(test_server *test, const char *options) {
     wire_ask(
         test->backend,
         "'world': 'fog', 'createWorld': {'paused': true, 'scene': {'playerArea': {'width': 20, 'height': 20},"
@@ -14,7 +14,7 @@ static wire *enter(stage *test, const char *options) {
         "},"
         "{'name': 'hidden', 'position': {'x': 40}, " BALL "}, {'position': {'x': 42}, " BALL "},"
         "{'position': {'x': 7}, " BALL "}], 'vehicles': [{'name': 'car', 'position': {'y': 90}}]}}");
-    wire *player = stage_connect_as(test, "player", "ann", "fog");
+    wire *player = test_server_connect_as(test, "player", "ann", "fog");
     wire_send(player, "'join': {%s}", options);
     return player;
 }
@@ -30,7 +30,7 @@ static void not_by_snapshot(void **state) {
 
 static void not_by_joining_without_a_seat(void **state) {
     wire_expect(enter(*state, ""), "'snapshot': {'full': true, 'ids': []}");
-    wire *other = stage_connect_as(*state, "player", "bob", "fog");
+    wire *other = test_server_connect_as(*state, "player", "bob", "fog");
     wire_refused(other, "'join': {'seat': 'hidden'}", "noSeat", "join.seat");
     wire_refused(other, "'join': {'seat': 'ghost'}", "noSeat", "join.seat");
     wire_refused(other, "'join': {'interest': {'area': {'width': 9, 'height': 9, 'follow': 'hidden'}}}",
@@ -38,7 +38,7 @@ static void not_by_joining_without_a_seat(void **state) {
 }
 
 static void not_by_query(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *player = enter(test, "'takeSeat': true");
     const char *everything = "'query': {'circle': {'radius': 200}";
     assert_matches(wire_ask(player, "%s}", everything)->hits,
@@ -75,7 +75,7 @@ static void not_by_naming_a_body_whether_or_not_it_exists(void **state) {
 }
 
 static void not_by_event(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *player = enter(test, "'takeSeat': true, 'allEvents': true");
     wire_ask(player, "'subscribe': {}");
     wire_ask(test->backend, "'world': 'fog', 'subscribe': {}");
@@ -102,7 +102,7 @@ static void not_by_event(void **state) {
 }
 
 static void not_by_an_area_that_follows_a_body_that_it_has_lost(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *player = enter(test, "'takeSeat': true");
     wire_await(player, "'reply': {'joined': {}}");
     wire_ask(test->backend, "'world': 'fog', 'giveBody': {'body': 'near', 'player': %ju}",

@@ -1,6 +1,6 @@
 // Kills a busy server at random moments, and holds each restart to what had been acknowledged.
 
-#include "depot.h"
+#include "durable_server.h"
 #include "frame.h"
 
 #include <poll.h>
@@ -36,7 +36,7 @@ typedef struct {
 } match;
 
 typedef struct {
-    depot *depot;
+    durable_server *server;
     unsigned short moments[3], moves[3]; // Two seeds, as the number of moves before a kill varies.
     fixture fixtures[2];
     match matches[MATCHES];
@@ -121,12 +121,12 @@ static void load_and_kill(trial *self, unsigned round) {
         ppoll(NULL, 0, &(struct timespec){.tv_nsec = below(self, 6000000)}, NULL); // paces the load
     }
 
-    const child *server = &self->depot->stage.server.process;
+    const child *server = &self->server->base.server.process;
     child_signal(server, SIGKILL);
     assert_int_equal(poll(&(struct pollfd){server->lifeline, 0, 0}, 1, PATIENCE_MS), 1);
     read_answers(self);
-    depot_end(self->depot, SIGKILL, 128 + SIGKILL);
-    require(!strstr(self->depot->log, "error:"), "in round %u:\n%s", round, self->depot->log);
+    durable_server_end(self->server, SIGKILL, 128 + SIGKILL);
+    require(!strstr(self->server->log, "error:"), "in round %u:\n%s", round, self->server->log);
 }
 
 static const pb_world_info *find_world(const pb_world_list *list, const char *name) {
@@ -145,11 +145,11 @@ static void check_match(trial *self, match *each, const pb_world_info *found) {
     ++*(each->changing ? &self->in_doubt : found ? &self->kept : &self->stayed_gone);
     each->exists = found != NULL;
     each->changing = false;
-    each->backend = stage_connect(&self->depot->stage);
+    each->backend = test_server_connect(&self->server->base);
 }
 
 static void resume(trial *self, fixture *each, unsigned restores) {
-    each->player = stage_connect(&self->depot->stage);
+    each->player = test_server_connect(&self->server->base);
     const pb_joined *joined = wire_ask(each->player, "'world': '%s', 'join': {'resumeToken': '%s'}",
                                        each->scene, each->resume_token)
                                   ->joined;
@@ -160,30 +160,31 @@ static void resume(trial *self, fixture *each, unsigned restores) {
 }
 
 static void restart_and_check(trial *self, unsigned restores) {
-    const pb_world_list *list = wire_ask(depot_start(self->depot, FLAGS), "'listWorlds': {}")->world_list;
+    const pb_world_list *list =
+        wire_ask(durable_server_start(self->server, FLAGS), "'listWorlds': {}")->world_list;
     for (match *each = self->matches; each < self->matches + MATCHES; each++)
         check_match(self, each, find_world(list, each->name));
     for (size_t i = 0; i < COUNT_OF(self->fixtures); i++)
         resume(self, &self->fixtures[i], restores);
-    assert_int_equal(depot_find(self->depot, "worlds/*.damaged-*").count, 0);
+    assert_int_equal(durable_server_find(self->server, "worlds/*.damaged-*").count, 0);
 }
 
 static void seat_players(trial *self) {
-    wire *backend = depot_start(self->depot, FLAGS);
+    wire *backend = durable_server_start(self->server, FLAGS);
     for (fixture *each = self->fixtures; each < self->fixtures + COUNT_OF(self->fixtures); each++) {
         wire_ask(backend, "'world': '%s', 'createWorld': {'builtinScene': '%s'}", each->scene, each->scene);
-        const pb_reply *reply = wire_ask(stage_connect(&self->depot->stage),
+        const pb_reply *reply = wire_ask(test_server_connect(&self->server->base),
                                          "'world': '%s', 'join': {'takeSeat': true}", each->scene);
         snprintf(each->resume_token, sizeof each->resume_token, "%s", reply->joined->resume_token);
     }
-    depot_end(self->depot, SIGTERM, 0);
+    durable_server_end(self->server, SIGTERM, 0);
 }
 
 // Returns how many of them a kill had cut short after ten ticks or more.
-static unsigned replay_all(depot *test, path_list recordings) {
+static unsigned replay_all(durable_server *test, path_list recordings) {
     unsigned cut_short = 0;
     for (size_t i = 0; i < recordings.count; i++) {
-        outcome result = depot_replay(test, recordings.items[i], ARGS("--every", "10"), 0);
+        outcome result = durable_server_replay(test, recordings.items[i], ARGS("--every", "10"), 0);
         cut_short += result.out[0] && strstr(result.err, "is unfinished");
         outcome_free(&result);
     }
@@ -192,7 +193,7 @@ static unsigned replay_all(depot *test, path_list recordings) {
 
 static void every_restart_opens_every_world_and_every_recording_replays(void **state) {
     trial run = {
-        .depot = *state,
+        .server = *state,
         .moments = {8, 50, 9},
         .moves = {1, 2, 3},
         .fixtures = {
@@ -206,11 +207,11 @@ static void every_restart_opens_every_world_and_every_recording_replays(void **s
         load_and_kill(&run, round);
     }
     restart_and_check(&run, KILLS + 1);
-    depot_end(run.depot, SIGTERM, 0);
-    require(!strstr(run.depot->log, "error:"), "%s", run.depot->log);
+    durable_server_end(run.server, SIGTERM, 0);
+    require(!strstr(run.server->log, "error:"), "%s", run.server->log);
 
-    path_list recordings = depot_find(run.depot, "recordings/*");
-    unsigned cut_short = replay_all(run.depot, recordings);
+    path_list recordings = durable_server_find(run.server, "recordings/*");
+    unsigned cut_short = replay_all(run.server, recordings);
     print_message(
         "matches: %u kept, %u stayed gone, %u in doubt; recordings: %zu, of which %u were cut short\n",
         run.kept, run.stayed_gone, run.in_doubt, recordings.count, cut_short);
@@ -220,7 +221,7 @@ static void every_restart_opens_every_world_and_every_recording_replays(void **s
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEPOT_TEST(every_restart_opens_every_world_and_every_recording_replays),
+        DURABLE_TEST(every_restart_opens_every_world_and_every_recording_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

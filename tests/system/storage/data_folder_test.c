@@ -1,7 +1,7 @@
 // When things go wrong in the data folder: damage, a full disk, a second server and hostile names.
 
-#include "depot.h"
-#include "tamper.h"
+#include "durable_server.h"
+#include "record_edit.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -18,43 +18,44 @@
 enum { FULL_DISK = 4096, HEAVY_BODIES = 5 };
 
 // Leaves no server running, and the yard's two checkpoints at ticks 0 and 7.
-static void store_yard(depot *test) {
-    wire *backend = depot_start(test, ARGS("--checkpoint-interval", "3600"));
-    stage_create(&test->stage, "yard");
+static void store_yard(durable_server *test) {
+    wire *backend = durable_server_start(test, ARGS("--checkpoint-interval", "3600"));
+    test_server_create(&test->base, "yard");
     wire_ask(backend, "'world': 'yard', 'step': {'ticks': 7}");
-    depot_end(test, SIGTERM, 0);
+    durable_server_end(test, SIGTERM, 0);
 }
 
-static void expect_file(depot *test, const char *path, ProtobufCBinaryData expected) {
-    ProtobufCBinaryData found = depot_read(test, path);
+static void expect_file(durable_server *test, const char *path, ProtobufCBinaryData expected) {
+    ProtobufCBinaryData found = durable_server_read(test, path);
     assert_int_equal(found.len, expected.len);
     assert_memory_equal(found.data, expected.data, expected.len);
 }
 
 static void a_damaged_checkpoint_is_set_aside_and_named_and_the_previous_is_used(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     arena *memory = &test->memory;
     store_yard(test);
-    ProtobufCBinaryData file = depot_read(test, LATEST), previous = depot_read(test, PREVIOUS);
-    pb_checkpoint *senseless = tamper_decode(file, 1, &pb_checkpoint_descriptor, memory);
+    ProtobufCBinaryData file = durable_server_read(test, LATEST),
+                        previous = durable_server_read(test, PREVIOUS);
+    pb_checkpoint *senseless = record_edit_decode(file, 1, &pb_checkpoint_descriptor, memory);
     senseless->world->settings->tick_rate = 0;
     const struct {
         ProtobufCBinaryData bytes;
         const char *reason;
     } cases[] = {
-        {tamper_flip(file, file.len / 2, memory), "yard.detsave: is damaged"},
+        {record_edit_flip(file, file.len / 2, memory), "yard.detsave: is damaged"},
         {{file.len - 1, file.data}, "yard.detsave: is cut short"},
         {{0, file.data}, "yard.detsave: is empty"},
         {{file.len, arena_alloc(memory, file.len)}, "yard.detsave: is not a Detent checkpoint"},
-        {tamper_replace(file, 1, senseless, memory), "tickRate"},
+        {record_edit_replace(file, 1, senseless, memory), "tickRate"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        depot_write(test, LATEST, cases[i].bytes);
-        depot_write(test, PREVIOUS, previous);
-        depot_start(test, NULL);
-        depot_expect_worlds(test, "{'name': 'yard', 'tick': 0, 'bodies': 4}");
-        assert_near(depot_metric(test, "detent_damaged_checkpoints_total"), 1, 0);
-        depot_end(test, SIGTERM, 0);
+        durable_server_write(test, LATEST, cases[i].bytes);
+        durable_server_write(test, PREVIOUS, previous);
+        durable_server_start(test, NULL);
+        durable_server_expect_worlds(test, "{'name': 'yard', 'tick': 0, 'bodies': 4}");
+        assert_near(durable_server_metric(test, "detent_damaged_checkpoints_total"), 1, 0);
+        durable_server_end(test, SIGTERM, 0);
 
         char refuge[64];
         snprintf(refuge, sizeof refuge, "worlds/yard.damaged-%zu", i + 1);
@@ -65,40 +66,43 @@ static void a_damaged_checkpoint_is_set_aside_and_named_and_the_previous_is_used
 }
 
 static void a_world_with_both_checkpoints_damaged_is_lost_alone(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     store_yard(test);
-    depot_write(test, "worlds/other.detsave", depot_read(test, LATEST));
-    depot_write(test, LATEST, tamper_flip(depot_read(test, LATEST), 100, &test->memory));
-    depot_write(test, PREVIOUS, tamper_flip(depot_read(test, PREVIOUS), 100, &test->memory));
-    depot_start(test, NULL);
-    depot_expect_worlds(test, "{'name': 'other', 'tick': 7}");
-    depot_end(test, SIGTERM, 0);
+    durable_server_write(test, "worlds/other.detsave", durable_server_read(test, LATEST));
+    durable_server_write(test, LATEST,
+                         record_edit_flip(durable_server_read(test, LATEST), 100, &test->memory));
+    durable_server_write(test, PREVIOUS,
+                         record_edit_flip(durable_server_read(test, PREVIOUS), 100, &test->memory));
+    durable_server_start(test, NULL);
+    durable_server_expect_worlds(test, "{'name': 'other', 'tick': 7}");
+    durable_server_end(test, SIGTERM, 0);
     assert_contains(test->log, "error: world \"yard\" has no checkpoint that can be used");
-    depot_expect_files(test, "worlds", "other.detsave other.detsave.old yard.damaged-1 yard.damaged-2 ");
+    durable_server_expect_files(test, "worlds",
+                                "other.detsave other.detsave.old yard.damaged-1 yard.damaged-2 ");
 }
 
 static void a_kill_in_the_middle_of_a_write_is_no_damage(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     store_yard(test);
-    ProtobufCBinaryData half = depot_read(test, LATEST);
+    ProtobufCBinaryData half = durable_server_read(test, LATEST);
     half.len /= 2;
-    depot_write(test, "worlds/unborn.detsave.new", half);
-    depot_write(test, "recordings/next.detrec.new", half);
-    assert_int_equal(rename(depot_path(test, LATEST), depot_path(test, LATEST ".new")), 0);
-    depot_start(test, NULL);
-    depot_expect_worlds(test, "{'name': 'yard', 'tick': 0}");
-    depot_end(test, SIGTERM, 0);
+    durable_server_write(test, "worlds/unborn.detsave.new", half);
+    durable_server_write(test, "recordings/next.detrec.new", half);
+    assert_int_equal(rename(durable_server_path(test, LATEST), durable_server_path(test, LATEST ".new")), 0);
+    durable_server_start(test, NULL);
+    durable_server_expect_worlds(test, "{'name': 'yard', 'tick': 0}");
+    durable_server_end(test, SIGTERM, 0);
     require(!strstr(test->log, "error:"), "%s", test->log);
     assert_contains(test->log, LATEST " is missing, so the one before is tried");
-    depot_expect_files(test, "worlds", "yard.detsave yard.detsave.old ");
-    depot_expect_files(test, "recordings", "");
+    durable_server_expect_files(test, "worlds", "yard.detsave yard.detsave.old ");
+    durable_server_expect_files(test, "recordings", "");
 }
 
 static void a_backup_finds_the_latest_checkpoint_at_every_moment(void **state) {
-    depot *test = *state;
-    wire_ask(depot_start(test, ARGS("--checkpoint-interval", "0.05")),
+    durable_server *test = *state;
+    wire_ask(durable_server_start(test, ARGS("--checkpoint-interval", "0.05")),
              "'world': 'yard', 'createWorld': {'builtinScene': 'empty'}");
-    const char *path = depot_path(test, LATEST);
+    const char *path = durable_server_path(test, LATEST);
     struct stat last = {0}, now;
     time_t deadline = time(NULL) + 60;
     for (int versions = 0; versions < 20; last = now) {
@@ -109,30 +113,31 @@ static void a_backup_finds_the_latest_checkpoint_at_every_moment(void **state) {
 }
 
 // A supervisor may try again and again, and must find everything as it was.
-static void expect_untouched(depot *test, const char *const arguments[], const char *reason) {
-    ProtobufCBinaryData yard = depot_read(test, LATEST), earlier = depot_read(test, "worlds/empty.detsave");
-    depot_expect_no_start(test, arguments, 2);
+static void expect_untouched(durable_server *test, const char *const arguments[], const char *reason) {
+    ProtobufCBinaryData yard = durable_server_read(test, LATEST),
+                        earlier = durable_server_read(test, "worlds/empty.detsave");
+    durable_server_expect_no_start(test, arguments, 2);
     assert_contains(test->log, "world \"empty\" restored");
     assert_contains(test->log, LATEST);
     assert_contains(test->log, reason);
     expect_file(test, LATEST, yard);
     expect_file(test, "worlds/empty.detsave", earlier);
-    depot_expect_files(test, "recordings", "");
+    durable_server_expect_files(test, "recordings", "");
 }
 
 static void a_checkpoint_over_a_limit_or_from_a_later_release_stops_the_start(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     store_yard(test);
-    depot_start(test, ARGS("--scene", "empty"));
-    depot_end(test, SIGTERM, 0);
+    durable_server_start(test, ARGS("--scene", "empty"));
+    durable_server_end(test, SIGTERM, 0);
     expect_untouched(test, ARGS("--record", "--max-bodies", "3"), "--max-bodies");
     expect_untouched(test, ARGS("--record", "--max-worlds", "1"), "--max-worlds");
 
-    ProtobufCBinaryData file = depot_read(test, LATEST);
-    pb_file_header *header = tamper_decode(file, 0, &pb_file_header_descriptor, &test->memory);
+    ProtobufCBinaryData file = durable_server_read(test, LATEST);
+    pb_file_header *header = record_edit_decode(file, 0, &pb_file_header_descriptor, &test->memory);
     header->format_version = 2;
     header->server_version = "9.0";
-    depot_write(test, LATEST, tamper_replace(file, 0, header, &test->memory));
+    durable_server_write(test, LATEST, record_edit_replace(file, 0, header, &test->memory));
     expect_untouched(test, ARGS("--record"), "of format 2, from detentd 9.0");
 }
 
@@ -142,14 +147,14 @@ static void make_heavy(wire *backend, const char *world) {
 }
 
 static void a_full_disk_is_logged_and_counted_and_stops_no_tick(void **state) {
-    depot *test = *state;
-    const child *server = &test->stage.server.process;
-    wire *backend = depot_start(test, ARGS("--checkpoint-interval", "0.05", "--scene", "empty"));
-    depot_limit_files(test, FULL_DISK);
+    durable_server *test = *state;
+    const child *server = &test->base.server.process;
+    wire *backend = durable_server_start(test, ARGS("--checkpoint-interval", "0.05", "--scene", "empty"));
+    durable_server_limit_files(test, FULL_DISK);
     make_heavy(backend, "empty");
-    depot_await_metric(test, FAILURES, 3);
-    depot_await_metric(test, "detent_checkpoint_age_seconds", 0.2);
-    wire *watcher = stage_join(&test->stage, "empty", "");
+    durable_server_await_metric(test, FAILURES, 3);
+    durable_server_await_metric(test, "detent_checkpoint_age_seconds", 0.2);
+    wire *watcher = test_server_join(&test->base, "empty", "");
     uint64_t tick = wire_await(watcher, "'snapshot': {}")->snapshot->tick;
     assert_true(wire_await(watcher, "'snapshot': {}")->snapshot->tick > tick);
 
@@ -159,84 +164,84 @@ static void a_full_disk_is_logged_and_counted_and_stops_no_tick(void **state) {
         "'world': 'late', 'createWorld': {'scene': {'bodies': [{'type': 'static', 'userData': '%0*d'}]}}",
         FULL_DISK, 0);
     wire_refused(backend, creation, "storageFailed", "createWorld");
-    depot_expect_worlds(test, "{'name': 'empty'}");
+    durable_server_expect_worlds(test, "{'name': 'empty'}");
 
-    depot_limit_files(test, RLIM_INFINITY);
+    durable_server_limit_files(test, RLIM_INFINITY);
     child_await_error(server, "world \"empty\" is being saved again");
     wire_ask(backend, "%s", creation);
-    depot_restart(test, SIGKILL, NULL);
-    depot_expect_worlds(test, "{'name': 'empty', 'bodies': 5}, {'name': 'late'}");
+    durable_server_restart(test, SIGKILL, NULL);
+    durable_server_expect_worlds(test, "{'name': 'empty', 'bodies': 5}, {'name': 'late'}");
     const char *complaint = "error: world \"empty\" could not be saved: File too large";
     assert_contains(test->log, complaint);
     assert_null(strstr(strstr(test->log, complaint) + 1, complaint));
 }
 
 static void a_last_save_that_fails_gives_status_1_and_spoils_nothing(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     store_yard(test);
-    wire *backend = depot_start(test, NULL);
-    depot_limit_files(test, FULL_DISK);
+    wire *backend = durable_server_start(test, NULL);
+    durable_server_limit_files(test, FULL_DISK);
     make_heavy(backend, "yard");
-    depot_end(test, SIGTERM, 1);
+    durable_server_end(test, SIGTERM, 1);
     assert_contains(test->log, "worlds whose last changes are lost: 1");
-    depot_expect_files(test, "worlds", "yard.detsave yard.detsave.old ");
-    depot_start(test, NULL);
-    depot_expect_worlds(test, "{'name': 'yard', 'tick': 7, 'bodies': 4}");
+    durable_server_expect_files(test, "worlds", "yard.detsave yard.detsave.old ");
+    durable_server_start(test, NULL);
+    durable_server_expect_worlds(test, "{'name': 'yard', 'tick': 7, 'bodies': 4}");
 }
 
 static void a_destruction_that_cannot_remove_the_files_is_not_acknowledged(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NULL);
-    stage_create(&test->stage, "yard");
-    assert_int_equal(mkdir(depot_path(test, PREVIOUS), 0700), 0); // Not even root can unlink that.
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NULL);
+    test_server_create(&test->base, "yard");
+    assert_int_equal(mkdir(durable_server_path(test, PREVIOUS), 0700), 0); // Not even root can unlink that.
     wire_refused(backend, "'world': 'yard', 'destroyWorld': {}", "storageFailed", "destroyWorld");
-    depot_expect_worlds(test, "");
-    assert_near(depot_metric(test, FAILURES), 1, 0);
-    child_await_error(&test->stage.server.process, "world \"yard\" will come back at the next start");
+    durable_server_expect_worlds(test, "");
+    assert_near(durable_server_metric(test, FAILURES), 1, 0);
+    child_await_error(&test->base.server.process, "world \"yard\" will come back at the next start");
 }
 
 static void two_servers_cannot_share_a_folder_by_any_name(void **state) {
-    depot *test = *state;
-    depot_start(test, NULL);
-    const char *alias = depot_path(test, "../alias");
+    durable_server *test = *state;
+    durable_server_start(test, NULL);
+    const char *alias = durable_server_path(test, "../alias");
     assert_int_equal(symlink("data", alias), 0);
-    depot_expect_no_start(test, NULL, 1);
+    durable_server_expect_no_start(test, NULL, 1);
     assert_contains(test->log, "another server is using");
-    depot_expect_no_start(test, ARGS("--data-dir", alias), 1);
+    durable_server_expect_no_start(test, ARGS("--data-dir", alias), 1);
     assert_contains(test->log, "another server is using");
-    stage_create(&test->stage, "yard");
-    depot_restart(test, SIGKILL, ARGS("--data-dir", alias));
-    depot_expect_worlds(test, "{'name': 'yard'}");
+    test_server_create(&test->base, "yard");
+    durable_server_restart(test, SIGKILL, ARGS("--data-dir", alias));
+    durable_server_expect_worlds(test, "{'name': 'yard'}");
 }
 
 static void a_folder_that_cannot_be_made_is_named(void **state) {
-    depot *test = *state;
-    depot_write(test, "", (ProtobufCBinaryData){1, (uint8_t *)"x"});
-    depot_expect_no_start(test, NULL, 1);
+    durable_server *test = *state;
+    durable_server_write(test, "", (ProtobufCBinaryData){1, (uint8_t *)"x"});
+    durable_server_expect_no_start(test, NULL, 1);
     assert_contains(test->log, "Not a directory");
-    assert_contains(test->log, depot_path(test, ""));
-    depot_expect_no_start(test, ARGS("--data-dir", depot_path(test, "first/second")), 1);
+    assert_contains(test->log, durable_server_path(test, ""));
+    durable_server_expect_no_start(test, ARGS("--data-dir", durable_server_path(test, "first/second")), 1);
     assert_contains(test->log, "data/first\n");
 }
 
 static void no_name_escapes_the_folder_or_is_taken_for_another(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     static const char *const names[] = {
         // In the order that they are listed.
         " ",  "%41",       "%s%n",          "-rf", ".",
         "..", "../../x",   "../x",          "/",   "A",
         "a",  "a.detsave", "a.detsave.old", "a/b", "éééééééééééééééééééééééééééééééé",
     };
-    depot_start(test, ARGS("--record"));
+    durable_server_start(test, ARGS("--record"));
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        wire_ask(test->stage.backend,
+        wire_ask(test->base.backend,
                  "'world': '%s', 'createWorld': {'scene': {'tickRate': %zu}, 'paused': true}", names[i],
                  30 + i);
-    wire *backend = depot_restart(test, SIGTERM, NULL);
-    depot_expect_files(test, "..", "data ");
-    depot_expect_files(test, "", "recordings worlds ");
-    assert_int_equal(depot_find(test, "worlds/*.detsave").count, COUNT_OF(names));
-    assert_int_equal(depot_find(test, "recordings/*.detrec").count, COUNT_OF(names));
+    wire *backend = durable_server_restart(test, SIGTERM, NULL);
+    durable_server_expect_files(test, "..", "data ");
+    durable_server_expect_files(test, "", "recordings worlds ");
+    assert_int_equal(durable_server_find(test, "worlds/*.detsave").count, COUNT_OF(names));
+    assert_int_equal(durable_server_find(test, "recordings/*.detrec").count, COUNT_OF(names));
 
     const pb_world_list *list = wire_ask(backend, "'listWorlds': {}")->world_list;
     assert_int_equal(list->n_worlds, COUNT_OF(names));
@@ -244,37 +249,37 @@ static void no_name_escapes_the_folder_or_is_taken_for_another(void **state) {
         assert_matches(list->worlds[i], "'name': '%s', 'tickRate': %zu", names[i], 30 + i);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         wire_ask(backend, "'world': '%s', 'destroyWorld': {}", names[i]);
-    depot_expect_files(test, "worlds", "");
+    durable_server_expect_files(test, "worlds", "");
 }
 
 static void the_folder_and_its_files_are_for_their_owner_alone(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     char with_slash[1024];
-    snprintf(with_slash, sizeof with_slash, "%s/", depot_path(test, ""));
-    depot_start(test, ARGS("--data-dir", with_slash));
-    stage_create(&test->stage, "yard");
+    snprintf(with_slash, sizeof with_slash, "%s/", durable_server_path(test, ""));
+    durable_server_start(test, ARGS("--data-dir", with_slash));
+    test_server_create(&test->base, "yard");
     static const char *const paths[] = {"", "worlds", "recordings", LATEST};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         struct stat status;
-        assert_int_equal(stat(depot_path(test, paths[i]), &status), 0);
+        assert_int_equal(stat(durable_server_path(test, paths[i]), &status), 0);
         assert_int_equal(status.st_mode & (S_IRWXG | S_IRWXO), 0);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEPOT_TEST(a_damaged_checkpoint_is_set_aside_and_named_and_the_previous_is_used),
-        DEPOT_TEST(a_world_with_both_checkpoints_damaged_is_lost_alone),
-        DEPOT_TEST(a_kill_in_the_middle_of_a_write_is_no_damage),
-        DEPOT_TEST(a_backup_finds_the_latest_checkpoint_at_every_moment),
-        DEPOT_TEST(a_checkpoint_over_a_limit_or_from_a_later_release_stops_the_start),
-        DEPOT_TEST(a_full_disk_is_logged_and_counted_and_stops_no_tick),
-        DEPOT_TEST(a_last_save_that_fails_gives_status_1_and_spoils_nothing),
-        DEPOT_TEST(a_destruction_that_cannot_remove_the_files_is_not_acknowledged),
-        DEPOT_TEST(two_servers_cannot_share_a_folder_by_any_name),
-        DEPOT_TEST(a_folder_that_cannot_be_made_is_named),
-        DEPOT_TEST(no_name_escapes_the_folder_or_is_taken_for_another),
-        DEPOT_TEST(the_folder_and_its_files_are_for_their_owner_alone),
+        DURABLE_TEST(a_damaged_checkpoint_is_set_aside_and_named_and_the_previous_is_used),
+        DURABLE_TEST(a_world_with_both_checkpoints_damaged_is_lost_alone),
+        DURABLE_TEST(a_kill_in_the_middle_of_a_write_is_no_damage),
+        DURABLE_TEST(a_backup_finds_the_latest_checkpoint_at_every_moment),
+        DURABLE_TEST(a_checkpoint_over_a_limit_or_from_a_later_release_stops_the_start),
+        DURABLE_TEST(a_full_disk_is_logged_and_counted_and_stops_no_tick),
+        DURABLE_TEST(a_last_save_that_fails_gives_status_1_and_spoils_nothing),
+        DURABLE_TEST(a_destruction_that_cannot_remove_the_files_is_not_acknowledged),
+        DURABLE_TEST(two_servers_cannot_share_a_folder_by_any_name),
+        DURABLE_TEST(a_folder_that_cannot_be_made_is_named),
+        DURABLE_TEST(no_name_escapes_the_folder_or_is_taken_for_another),
+        DURABLE_TEST(the_folder_and_its_files_are_for_their_owner_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 // Both of format 1 are from one run, which was paused at tick 120. Its scene has each kind of joint,
 // pendulum, vehicle and target, a sensor and a player.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <stdio.h>
 
@@ -24,8 +24,8 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
     outcome copied = child_run(ARGS("/usr/bin/install", "-D", FIXTURE("format-1.detsave"), place), NULL);
     outcome_expect(&copied, 0);
     outcome_free(&copied);
-    server_fixture server;
-    server_fixture_start(&server, ARGS("--data-dir", data.path, "--grace", "600"));
+    server_process server;
+    server_process_start(&server, ARGS("--data-dir", data.path, "--grace", "600"));
     wire client;
     wire_open(&client, server.port, 0);
     wire_greet(&client);
@@ -55,7 +55,7 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
     assert_int_equal(body_at(&client, -20, 7), 3); // It was scheduled to jump there.
 
     wire_close(&client);
-    server_fixture_stop(&server);
+    server_process_stop(&server);
     scratch_remove_folder(&data);
 }
 

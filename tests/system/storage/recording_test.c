@@ -1,7 +1,7 @@
 // Which worlds are recorded, how soon it reaches the disk, and how much room it may take.
 
-#include "depot.h"
-#include "tamper.h"
+#include "durable_server.h"
+#include "record_edit.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -18,24 +18,24 @@ static void create(wire *backend, const char *world, const char *setting) {
 }
 
 static void a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NULL);
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NULL);
     create(backend, "always", ", 'record': true");
     create(backend, "never", ", 'record': false");
     create(backend, "usual", "");
-    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
-    depot_restart(test, SIGTERM, ARGS("--record"));
-    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': true}");
-    depot_restart(test, SIGTERM, NULL);
-    depot_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
-    depot_end(test, SIGTERM, 0);
-    assert_int_equal(depot_find(test, "recordings/always-*.detrec").count, 3);
-    assert_int_equal(depot_find(test, "recordings/usual-*.detrec").count, 1);
-    assert_int_equal(depot_find(test, "recordings/*").count, 4);
+    durable_server_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
+    durable_server_restart(test, SIGTERM, ARGS("--record"));
+    durable_server_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': true}");
+    durable_server_restart(test, SIGTERM, NULL);
+    durable_server_expect_worlds(test, "{'recording': true}, {'recording': false}, {'recording': false}");
+    durable_server_end(test, SIGTERM, 0);
+    assert_int_equal(durable_server_find(test, "recordings/always-*.detrec").count, 3);
+    assert_int_equal(durable_server_find(test, "recordings/usual-*.detrec").count, 1);
+    assert_int_equal(durable_server_find(test, "recordings/*").count, 4);
 }
 
 static void recording_needs_a_data_folder(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_refused(test->backend, "'createWorld': {'builtinScene': 'empty', 'record': true}", "wrongState",
                  "createWorld.record");
     outcome result = child_run(ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0", "--record"), NULL);
@@ -45,14 +45,14 @@ static void recording_needs_a_data_folder(void **state) {
 }
 
 // Returns how many records of the journal it takes to reach a tick, once the file has them.
-static size_t await_tick_on_disk(depot *test, const char *world, uint64_t tick) {
-    for (double bytes = 0;; depot_await_metric(test, BYTES, bytes + 1)) {
-        if ((bytes = depot_metric(test, BYTES)) == 0)
+static size_t await_tick_on_disk(durable_server *test, const char *world, uint64_t tick) {
+    for (double bytes = 0;; durable_server_await_metric(test, BYTES, bytes + 1)) {
+        if ((bytes = durable_server_metric(test, BYTES)) == 0)
             continue;
-        ProtobufCBinaryData file = depot_read(test, depot_recording(test, world));
+        ProtobufCBinaryData file = durable_server_read(test, durable_server_recording(test, world));
         record_place place;
-        for (size_t record = 2; tamper_locate(file, record, &place); record++) {
-            if (((pb_stretch *)tamper_decode(file, record, &pb_stretch_descriptor, &test->memory))
+        for (size_t record = 2; record_edit_locate(file, record, &place); record++) {
+            if (((pb_stretch *)record_edit_decode(file, record, &pb_stretch_descriptor, &test->memory))
                     ->end_tick >= tick)
                 return record - 1;
         }
@@ -61,16 +61,16 @@ static size_t await_tick_on_disk(depot *test, const char *world, uint64_t tick) 
 
 // The world is the clock, so a slow machine can only make the records more frequent.
 static void the_file_gains_a_record_for_each_second_and_has_all_of_a_paused_world(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     enum { TICK_RATE = 60, SECONDS = 3 };
-    depot_start(test, ARGS("--record", "--checkpoint-interval", "3600", "--scene", "arena"));
+    durable_server_start(test, ARGS("--record", "--checkpoint-interval", "3600", "--scene", "arena"));
     assert_true(await_tick_on_disk(test, "arena", (uint64_t)SECONDS * TICK_RATE) > SECONDS);
 
-    wire *backend = stage_join(&test->stage, "arena", "");
+    wire *backend = test_server_join(&test->base, "arena", "");
     wire_ask(backend, "'pause': {}");
     const pb_reply *last = wire_ask(backend, "'step': {}");
     await_tick_on_disk(test, "arena", last->tick);
-    outcome result = depot_replay(test, depot_recording(test, "arena"), ARGS("--hash"), 0);
+    outcome result = durable_server_replay(test, durable_server_recording(test, "arena"), ARGS("--hash"), 0);
     assert_contains(result.out, last->stepped->state_hash);
     assert_contains(result.err, "is unfinished");
     outcome_free(&result);
@@ -87,55 +87,56 @@ static void journal(wire *backend, const char *world, int bytes) {
     wire_ask(backend, "'world': '%s', 'step': {}", world);
 }
 
-static void plant(depot *test, const char *path, size_t size, time_t written) {
-    depot_write(test, path, (ProtobufCBinaryData){size, arena_alloc(&test->memory, size)});
-    assert_int_equal(
-        utimensat(AT_FDCWD, depot_path(test, path), (struct timespec[]){{written, 0}, {written, 0}}, 0), 0);
+static void plant(durable_server *test, const char *path, size_t size, time_t written) {
+    durable_server_write(test, path, (ProtobufCBinaryData){size, arena_alloc(&test->memory, size)});
+    assert_int_equal(utimensat(AT_FDCWD, durable_server_path(test, path),
+                               (struct timespec[]){{written, 0}, {written, 0}}, 0),
+                     0);
 }
 
 static void the_quota_removes_the_oldest_finished_recordings_and_nothing_else(void **state) {
-    depot *test = *state;
-    depot_start(test, NULL);
+    durable_server *test = *state;
+    durable_server_start(test, NULL);
     plant(test, "recordings/a.detrec", (size_t)300 * KIB, 3000);
     plant(test, "recordings/b.detrec", (size_t)300 * KIB, 1000);
     plant(test, "recordings/c.detrec", (size_t)300 * KIB, 2000);
     plant(test, "recordings/notes.txt", QUOTA, 1);
-    wire *backend = depot_restart(test, SIGTERM, ARGS("--record", "--record-quota", "1"));
-    assert_near(depot_metric(test, BYTES), 900 * KIB, 0);
+    wire *backend = durable_server_restart(test, SIGTERM, ARGS("--record", "--record-quota", "1"));
+    assert_near(durable_server_metric(test, BYTES), 900 * KIB, 0);
     create(backend, "yard", "");
     journal(backend, "yard", 200 * KIB);
-    depot_end(test, SIGTERM, 0);
+    durable_server_end(test, SIGTERM, 0);
 
     assert_contains(test->log, "b.detrec to stay within --record-quota");
-    path_list left = depot_find(test, "recordings/[a-n]*");
+    path_list left = durable_server_find(test, "recordings/[a-n]*");
     assert_int_equal(left.count, 3);
-    assert_int_equal(depot_find(test, "recordings/b.detrec").count, 0);
-    outcome result = depot_replay(test, depot_recording(test, "yard"), NULL, 0);
+    assert_int_equal(durable_server_find(test, "recordings/b.detrec").count, 0);
+    outcome result = durable_server_replay(test, durable_server_recording(test, "yard"), NULL, 0);
     assert_string_equal(result.err, "");
     outcome_free(&result);
 }
 
 // The world goes on, and what was written until then plays.
-static void expect_stopped(depot *test, const char *world, const char *logged) {
-    wire *backend = test->stage.backend;
-    child_await_error(&test->stage.server.process, logged);
-    assert_near(depot_metric(test, FAILURES), 1, 0);
+static void expect_stopped(durable_server *test, const char *world, const char *logged) {
+    wire *backend = test->base.backend;
+    child_await_error(&test->base.server.process, logged);
+    assert_near(durable_server_metric(test, FAILURES), 1, 0);
     wire_ask(backend, "'world': '%s', 'resume': {}", world);
-    wire *watcher = stage_join(&test->stage, world, "");
+    wire *watcher = test_server_join(&test->base, world, "");
     for (int left = 1000; wire_ask(backend, "'listWorlds': {}")->world_list->worlds[0]->recording; left--) {
         require(left > 0, "the world is still listed as recording");
         wire_await(watcher, "'snapshot': {}");
     }
     wire_await(watcher, "'snapshot': {'paused': false}");
-    outcome result = depot_replay(test, depot_recording(test, world), NULL, 0);
+    outcome result = durable_server_replay(test, durable_server_recording(test, world), NULL, 0);
     assert_contains(result.out, "\"tick\": 1,");
     assert_contains(result.err, "is unfinished");
     outcome_free(&result);
 }
 
 static void a_recording_that_fills_the_quota_stops_and_spares_those_that_run(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, ARGS("--record", "--record-quota", "1"));
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, ARGS("--record", "--record-quota", "1"));
     create(backend, "quiet", "");
     create(backend, "busy", "");
     journal(backend, "busy", 1);
@@ -143,20 +144,20 @@ static void a_recording_that_fills_the_quota_stops_and_spares_those_that_run(voi
     expect_stopped(
         test, "busy",
         "the recording of world \"busy\" has stopped: the recordings of running worlds fill all 1 MiB");
-    depot_expect_worlds(test, "{'name': 'busy'}, {'name': 'quiet', 'recording': true}");
-    size_t sizes = depot_read(test, depot_recording(test, "busy")).len +
-                   depot_read(test, depot_recording(test, "quiet")).len;
+    durable_server_expect_worlds(test, "{'name': 'busy'}, {'name': 'quiet', 'recording': true}");
+    size_t sizes = durable_server_read(test, durable_server_recording(test, "busy")).len +
+                   durable_server_read(test, durable_server_recording(test, "quiet")).len;
     assert_in_range(sizes, QUOTA / 2, QUOTA);
 }
 
 static void a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     enum { FULL_DISK = 4 * KIB };
-    wire *backend = depot_start(test, ARGS("--record"));
+    wire *backend = durable_server_start(test, ARGS("--record"));
     create(backend, "busy", "");
     journal(backend, "busy", 0);
     await_tick_on_disk(test, "busy", 1);
-    depot_limit_files(test, FULL_DISK);
+    durable_server_limit_files(test, FULL_DISK);
     journal(backend, "busy", 2 * FULL_DISK);
     expect_stopped(test, "busy", "the recording of world \"busy\" has stopped: File too large");
 
@@ -164,19 +165,19 @@ static void a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened(
         backend,
         "'world': 'late', 'createWorld': {'scene': {'bodies': [{'type': 'static', 'userData': '%0*d'}]}}",
         FULL_DISK, 0);
-    depot_await_metric(test, FAILURES, 2);
-    assert_int_equal(depot_find(test, "recordings/*").count, 1);
-    assert_near(depot_metric(test, BYTES), FULL_DISK, 0);
+    durable_server_await_metric(test, FAILURES, 2);
+    assert_int_equal(durable_server_find(test, "recordings/*").count, 1);
+    assert_near(durable_server_metric(test, BYTES), FULL_DISK, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEPOT_TEST(a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart),
-        STAGE_TEST(recording_needs_a_data_folder),
-        DEPOT_TEST(the_file_gains_a_record_for_each_second_and_has_all_of_a_paused_world),
-        DEPOT_TEST(the_quota_removes_the_oldest_finished_recordings_and_nothing_else),
-        DEPOT_TEST(a_recording_that_fills_the_quota_stops_and_spares_those_that_run),
-        DEPOT_TEST(a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened),
+        DURABLE_TEST(a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart),
+        SERVER_TEST(recording_needs_a_data_folder),
+        DURABLE_TEST(the_file_gains_a_record_for_each_second_and_has_all_of_a_paused_world),
+        DURABLE_TEST(the_quota_removes_the_oldest_finished_recordings_and_nothing_else),
+        DURABLE_TEST(a_recording_that_fills_the_quota_stops_and_spares_those_that_run),
+        DURABLE_TEST(a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

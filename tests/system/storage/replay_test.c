@@ -1,8 +1,8 @@
 // `detentd replay` takes the course that the match took, or says where it does not.
 
-#include "depot.h"
+#include "durable_server.h"
 #include "pattern.h"
-#include "tamper.h"
+#include "record_edit.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -46,8 +46,8 @@ static void create(wire *backend, const char *world) {
 }
 
 // Creates a world and gives it the commands, with `seq` counting from 1.
-static void set_up_match(depot *test, const char *world) {
-    wire *sender = stage_connect(&test->stage);
+static void set_up_match(durable_server *test, const char *world) {
+    wire *sender = test_server_connect(&test->base);
     create(sender, world);
     sender->seq = 0;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -55,13 +55,14 @@ static void set_up_match(depot *test, const char *world) {
 }
 
 // Returns the file.
-static ProtobufCBinaryData record_match(depot *test, const char *world, const char *const arguments[]) {
-    wire *backend = depot_start(test, arguments);
+static ProtobufCBinaryData record_match(durable_server *test, const char *world,
+                                        const char *const arguments[]) {
+    wire *backend = durable_server_start(test, arguments);
     set_up_match(test, world);
     wire_ask(backend, "'world': '%s', 'step': {'ticks': %d}", world, TICKS);
     wire_ask(backend, "'world': '%s', 'destroyWorld': {}", world);
-    depot_end(test, SIGTERM, 0);
-    return depot_read(test, depot_recording(test, world));
+    durable_server_end(test, SIGTERM, 0);
+    return durable_server_read(test, durable_server_recording(test, world));
 }
 
 // Frees the result, and returns its lines. Offline there are no clients, so events lose theirs.
@@ -80,8 +81,8 @@ static json_t *lines_of(outcome result) {
     return lines;
 }
 
-static json_t *replay(depot *test, const char *path) {
-    outcome result = depot_replay(test, path, ARGS("--hash", "--telemetry"), 0);
+static json_t *replay(durable_server *test, const char *path) {
+    outcome result = durable_server_replay(test, path, ARGS("--hash", "--telemetry"), 0);
     assert_string_equal(result.err, "");
     return lines_of(result);
 }
@@ -121,28 +122,28 @@ static void expect_lines(json_t *found, json_t *expected) {
 }
 
 static void it_prints_what_simulate_does_whatever_the_number_of_workers(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     static const char *const worlds[] = {"a", "b", "c"};
     record_match(test, "alone", ARGS("--record", "--workers", "1"));
-    wire *backend = depot_start(test, ARGS("--record", "--workers", "3"));
+    wire *backend = durable_server_start(test, ARGS("--record", "--workers", "3"));
     for (size_t i = 0; i < COUNT_OF(worlds); i++)
         set_up_match(test, worlds[i]);
-    depot_expect_worlds(test, "{'worker': 0}, {'worker': 1}, {'worker': 2}");
+    durable_server_expect_worlds(test, "{'worker': 0}, {'worker': 1}, {'worker': 2}");
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
         wire_ask(backend, "'world': '%s', 'atTick': %d, 'pause': {}", worlds[i], TICKS + 1);
         wire_ask(backend, "'world': '%s', 'resume': {}", worlds[i]);
     }
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        wire *watcher = stage_connect(&test->stage);
+        wire *watcher = test_server_connect(&test->base);
         wire_send(watcher, "'world': '%s', 'join': {}", worlds[i]);
         wire_await(watcher, "'snapshot': {'paused': true, 'tick': %d}", TICKS);
     }
-    depot_end(test, SIGTERM, 0);
+    durable_server_end(test, SIGTERM, 0);
 
     json_t *offline = simulate();
-    expect_lines(replay(test, depot_recording(test, "alone")), offline);
+    expect_lines(replay(test, durable_server_recording(test, "alone")), offline);
     for (size_t i = 0; i < COUNT_OF(worlds); i++)
-        expect_lines(replay(test, depot_recording(test, worlds[i])), offline);
+        expect_lines(replay(test, durable_server_recording(test, worlds[i])), offline);
     json_decref(offline);
 }
 
@@ -177,13 +178,13 @@ static void steer(wire *player, int snapshots) {
 }
 
 static void it_passes_through_every_state_that_was_seen_live(void **state) {
-    depot *test = *state;
-    test->stage.secret = scratch_create("secret", STAGE_SECRET);
-    wire *backend = depot_start(test, RECORDING);
+    durable_server *test = *state;
+    test->base.secret = scratch_create("secret", SERVER_SECRET);
+    wire *backend = durable_server_start(test, RECORDING);
     json_t *seen = json_array();
     set_up_match(test, "pen");
-    wire *ann = stage_play(&test->stage, "ann", "pen", "'seat': 'red'");
-    wire *bob = stage_play(&test->stage, "bob", "pen", "'seat': 'blue'");
+    wire *ann = test_server_play(&test->base, "ann", "pen", "'seat': 'red'");
+    wire *bob = test_server_play(&test->base, "bob", "pen", "'seat': 'blue'");
     wire_ask(backend, "'world': 'pen', 'giveBody': {'body': 'car', 'player': %ju}",
              (uintmax_t)bob->client_id);
     wire_ask(bob, "'drive': {'body': 'car', 'throttle': 0.7}");
@@ -199,21 +200,21 @@ static void it_passes_through_every_state_that_was_seen_live(void **state) {
     steer(ann, 5);
     wire_close(ann);
     steer(bob, 8);
-    steer(stage_play(&test->stage, "ann", "pen", "'takeSeat': true"), 3);
+    steer(test_server_play(&test->base, "ann", "pen", "'takeSeat': true"), 3);
     wire_ask(backend, "'world': 'pen', 'pause': {}");
     witness_steps(backend, seen);
     wire_ask(backend, "'world': 'pen', 'giveBody': {'body': 'car'}");
     witness_steps(backend, seen);
     wire_ask(bob, "'leave': {}");
     witness_steps(backend, seen);
-    depot_end(test, SIGTERM, 0);
-    expect_seen(replay(test, depot_recording(test, "pen")), seen);
+    durable_server_end(test, SIGTERM, 0);
+    expect_seen(replay(test, durable_server_recording(test, "pen")), seen);
 }
 
 static void it_faults_where_the_world_did_and_goes_on(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     enum { PILE = 12 };
-    wire *backend = depot_start(test, ARGS("--record", "--max-contacts", "30"));
+    wire *backend = durable_server_start(test, ARGS("--record", "--max-contacts", "30"));
     json_t *seen = json_array();
     set_up_match(test, "pen");
     witness_steps(backend, seen);
@@ -224,9 +225,9 @@ static void it_faults_where_the_world_did_and_goes_on(void **state) {
     for (int i = 2; i < PILE; i++)
         wire_ask(backend, "'world': 'pen', 'destroyBody': {'body': 'p%d'}", i);
     witness_steps(backend, seen);
-    depot_end(test, SIGTERM, 0);
+    durable_server_end(test, SIGTERM, 0);
 
-    json_t *lines = replay(test, depot_recording(test, "pen"));
+    json_t *lines = replay(test, durable_server_recording(test, "pen"));
     pattern_require(
         "'worldFaulted': {}",
         json_incref(json_array_get(json_object_get(json_array_get(lines, WITNESSED_STEPS), "events"), 0)));
@@ -234,31 +235,31 @@ static void it_faults_where_the_world_did_and_goes_on(void **state) {
 }
 
 static void a_restored_world_replays_from_where_it_was_restored(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NULL);
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NULL);
     set_up_match(test, "pen");
     wire_ask(backend, "'world': 'pen', 'step': {'ticks': 25}");
-    backend = depot_restart(test, SIGTERM, RECORDING);
+    backend = durable_server_restart(test, SIGTERM, RECORDING);
     json_t *seen = json_array();
     for (int i = 0; i < 4; i++)
         witness_steps(backend, seen);
-    depot_end(test, SIGTERM, 0);
+    durable_server_end(test, SIGTERM, 0);
 
-    json_t *lines = replay(test, depot_recording(test, "pen"));
+    json_t *lines = replay(test, durable_server_recording(test, "pen"));
     pattern_require("'tick': 26", json_incref(json_array_get(lines, 0)));
     expect_seen(lines, seen);
 }
 
 static void it_holds_with_fma_masked_on_either_side(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     record_match(test, "plain", RECORDING);
-    json_t *plain = replay(test, depot_recording(test, "plain"));
+    json_t *plain = replay(test, durable_server_recording(test, "plain"));
     setenv("GLIBC_TUNABLES", WITHOUT_FMA, true);
     record_match(test, "masked", RECORDING);
-    json_t *masked = replay(test, depot_recording(test, "plain"));
+    json_t *masked = replay(test, durable_server_recording(test, "plain"));
     unsetenv("GLIBC_TUNABLES");
     expect_lines(masked, plain);
-    expect_lines(replay(test, depot_recording(test, "masked")), plain);
+    expect_lines(replay(test, durable_server_recording(test, "masked")), plain);
     json_decref(plain);
 }
 
@@ -281,9 +282,10 @@ static void the_server_takes_no_function_from_libm_that_varies_by_processor(void
 }
 
 // Returns how many lines it prints first.
-static size_t expect_complaint(depot *test, ProtobufCBinaryData file, int status, const char *complaint) {
-    depot_write(test, "forged.detrec", file);
-    outcome result = depot_replay(test, "forged.detrec", NULL, status);
+static size_t expect_complaint(durable_server *test, ProtobufCBinaryData file, int status,
+                               const char *complaint) {
+    durable_server_write(test, "forged.detrec", file);
+    outcome result = durable_server_replay(test, "forged.detrec", NULL, status);
     assert_contains(result.err, "forged.detrec: ");
     assert_contains(result.err, complaint);
     size_t lines = 0;
@@ -300,10 +302,10 @@ typedef struct {
 } entry_place;
 
 // The first entry of a kind on the way to a tick.
-static entry_place find_entry(depot *test, ProtobufCBinaryData file, uint64_t tick, unsigned kind) {
+static entry_place find_entry(durable_server *test, ProtobufCBinaryData file, uint64_t tick, unsigned kind) {
     uint64_t coming = 1;
     for (size_t record = 2;; record++) {
-        pb_stretch *stretch = tamper_decode(file, record, &pb_stretch_descriptor, &test->memory);
+        pb_stretch *stretch = record_edit_decode(file, record, &pb_stretch_descriptor, &test->memory);
         for (size_t i = 0; i < stretch->n_entries; i++) {
             if (coming == tick && stretch->entries[i]->kind_case == kind)
                 return (entry_place){record, stretch, stretch->entries[i]};
@@ -312,14 +314,14 @@ static entry_place find_entry(depot *test, ProtobufCBinaryData file, uint64_t ti
     }
 }
 
-static size_t expect_difference(depot *test, ProtobufCBinaryData file, entry_place changed,
+static size_t expect_difference(durable_server *test, ProtobufCBinaryData file, entry_place changed,
                                 const char *complaint) {
-    return expect_complaint(test, tamper_replace(file, changed.record, changed.stretch, &test->memory), 1,
-                            complaint);
+    return expect_complaint(test, record_edit_replace(file, changed.record, changed.stretch, &test->memory),
+                            1, complaint);
 }
 
 static void it_names_the_first_tick_that_differs(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     ProtobufCBinaryData file = record_match(test, "pen", RECORDING);
     entry_place digest = find_entry(test, file, 57, PB_JOURNAL_ENTRY_KIND_STEPPED);
     digest.entry->stepped ^= 1;
@@ -335,10 +337,10 @@ static void it_names_the_first_tick_that_differs(void **state) {
 }
 
 // Returns a recording of the yard with a record for every few ticks, as bulky commands cause.
-static ProtobufCBinaryData record_many_records(depot *test) {
+static ProtobufCBinaryData record_many_records(durable_server *test) {
     enum { ROUNDS = 12, SPAWNS = 20 };
-    wire *backend = depot_start(test, RECORDING);
-    stage_create(&test->stage, "yard");
+    wire *backend = durable_server_start(test, RECORDING);
+    test_server_create(&test->base, "yard");
     for (int i = 0; i < ROUNDS * SPAWNS; i++) {
         wire_queue(backend,
                    "'world': 'yard', 'spawn': {'name': 'x', 'type': 'static', 'userData': '%04000d'}", i);
@@ -346,26 +348,28 @@ static ProtobufCBinaryData record_many_records(depot *test) {
         if (i % SPAWNS == 0)
             wire_ask(backend, "'world': 'yard', 'step': {}");
     }
-    depot_end(test, SIGTERM, 0);
-    return depot_read(test, depot_recording(test, "yard"));
+    durable_server_end(test, SIGTERM, 0);
+    return durable_server_read(test, durable_server_recording(test, "yard"));
 }
 
-static void expect_cut(depot *test, ProtobufCBinaryData file, size_t size) {
+static void expect_cut(durable_server *test, ProtobufCBinaryData file, size_t size) {
     file.len = size;
     uint64_t whole = 0;
     record_place place;
-    for (size_t record = 2; tamper_locate(file, record, &place); record++)
-        whole = ((pb_stretch *)tamper_decode(file, record, &pb_stretch_descriptor, &test->memory))->end_tick;
+    for (size_t record = 2; record_edit_locate(file, record, &place); record++)
+        whole =
+            ((pb_stretch *)record_edit_decode(file, record, &pb_stretch_descriptor, &test->memory))->end_tick;
     char complaint[64];
     snprintf(complaint, sizeof complaint, "its last whole record ends at tick %ju\n", (uintmax_t)whole);
     assert_int_equal(expect_complaint(test, file, 0, complaint), whole);
 }
 
 static void a_file_that_is_cut_anywhere_plays_to_its_last_whole_record(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     ProtobufCBinaryData file = record_many_records(test);
     record_place start, later;
-    require(tamper_locate(file, 1, &start) && tamper_locate(file, 4, &later), "there are too few records");
+    require(record_edit_locate(file, 1, &start) && record_edit_locate(file, 4, &later),
+            "there are too few records");
     const size_t edges[] = {start.end,     later.start,    later.start + 1, later.payload - 1,
                             later.payload, later.checksum, later.end - 1,   file.len - 1};
     for (size_t i = 0; i < COUNT_OF(edges); i++)
@@ -381,26 +385,27 @@ static void a_file_that_is_cut_anywhere_plays_to_its_last_whole_record(void **st
 }
 
 static void damage_is_not_taken_for_a_crash_or_for_a_difference(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     ProtobufCBinaryData file = record_match(test, "pen", RECORDING);
     record_place place;
-    for (size_t record = 0; tamper_locate(file, record, &place); record++) {
+    for (size_t record = 0; record_edit_locate(file, record, &place); record++) {
         char complaint[64];
         snprintf(complaint, sizeof complaint, "is damaged: the record at byte %zu ", place.start);
         const size_t spots[] = {place.start + 2, place.payload, place.end - 1};
         for (size_t i = 0; i < COUNT_OF(spots); i++)
-            expect_complaint(test, tamper_flip(file, spots[i], &test->memory), 2, complaint);
+            expect_complaint(test, record_edit_flip(file, spots[i], &test->memory), 2, complaint);
     }
-    expect_complaint(test, tamper_flip(file, 0, &test->memory), 2, "is not a Detent recording");
-    depot_start(test, ARGS("--scene", "empty"));
-    expect_complaint(test, depot_read(test, "worlds/empty.detsave"), 2, "is a checkpoint, not a recording");
-    outcome missing = depot_replay(test, "missing.detrec", NULL, 2);
+    expect_complaint(test, record_edit_flip(file, 0, &test->memory), 2, "is not a Detent recording");
+    durable_server_start(test, ARGS("--scene", "empty"));
+    expect_complaint(test, durable_server_read(test, "worlds/empty.detsave"), 2,
+                     "is a checkpoint, not a recording");
+    outcome missing = durable_server_replay(test, "missing.detrec", NULL, 2);
     assert_contains(missing.err, "missing.detrec: No such file");
     outcome_free(&missing);
 }
 
 static void a_file_that_was_mangled_in_transfer_says_how(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     ProtobufCBinaryData file = record_match(test, "pen", RECORDING);
     ProtobufCBinaryData twice = {2 * file.len, arena_alloc(&test->memory, 2 * file.len)};
     memcpy(mempcpy(twice.data, file.data, file.len), file.data, file.len);
@@ -410,24 +415,25 @@ static void a_file_that_was_mangled_in_transfer_says_how(void **state) {
     expect_complaint(test, file, 2, "its line ends were changed");
 }
 
-static wire *serve_match(depot *test) {
+static wire *serve_match(durable_server *test) {
     record_match(test, "pen", RECORDING);
     setenv("DETENT_RECORD", "true", true); // A server's variable that means nothing to a replay.
-    server_fixture_replay(&test->stage.server, depot_path(test, depot_recording(test, "pen")));
+    server_process_replay(&test->base.server,
+                          durable_server_path(test, durable_server_recording(test, "pen")));
     unsetenv("DETENT_RECORD");
-    test->stage.stopped = false;
-    return test->stage.backend = stage_connect(&test->stage);
+    test->base.stopped = false;
+    return test->base.backend = test_server_connect(&test->base);
 }
 
 static void with_listen_it_plays_for_its_first_watcher_and_cannot_be_changed(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     wire *backend = serve_match(test);
     wire_refused(backend, "'world': 'pen', 'join': {'takeSeat': true}", "wrongState", "join");
     wire_refused(backend, "'world': 'pen', 'destroyBody': {'body': 'red'}", "wrongState", "destroyBody");
     wire_refused(backend, "'world': 'pen', 'atTick': 9, 'pause': {}", "wrongState", "pause");
-    depot_expect_worlds(test, "{'name': 'pen', 'paused': true, 'tick': 0}");
+    durable_server_expect_worlds(test, "{'name': 'pen', 'paused': true, 'tick': 0}");
 
-    wire *watcher = stage_join(&test->stage, "pen", "");
+    wire *watcher = test_server_join(&test->base, "pen", "");
     wire_await(watcher, "'snapshot': {'paused': false, 'addedBodies': [{'body': {'name': 'shot'}}]}");
     wire_await(watcher, "'snapshot': {'paused': true, 'tick': %d}", TICKS);
     assert_matches(wire_answer(watcher, wire_send(watcher, "'step': {}")),
@@ -435,28 +441,28 @@ static void with_listen_it_plays_for_its_first_watcher_and_cannot_be_changed(voi
 }
 
 static void with_listen_it_can_be_stepped(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     json_t *seen = json_array();
     wire *backend = serve_match(test);
     wire_ask(backend, "'world': 'pen', 'step': {'ticks': %d}", TICKS - WITNESSED_STEPS);
     witness_steps(backend, seen);
-    expect_seen(replay(test, depot_recording(test, "pen")), seen);
+    expect_seen(replay(test, durable_server_recording(test, "pen")), seen);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEPOT_TEST(it_prints_what_simulate_does_whatever_the_number_of_workers),
-        DEPOT_TEST(it_passes_through_every_state_that_was_seen_live),
-        DEPOT_TEST(it_faults_where_the_world_did_and_goes_on),
-        DEPOT_TEST(a_restored_world_replays_from_where_it_was_restored),
-        DEPOT_TEST(it_holds_with_fma_masked_on_either_side),
+        DURABLE_TEST(it_prints_what_simulate_does_whatever_the_number_of_workers),
+        DURABLE_TEST(it_passes_through_every_state_that_was_seen_live),
+        DURABLE_TEST(it_faults_where_the_world_did_and_goes_on),
+        DURABLE_TEST(a_restored_world_replays_from_where_it_was_restored),
+        DURABLE_TEST(it_holds_with_fma_masked_on_either_side),
         cmocka_unit_test(the_server_takes_no_function_from_libm_that_varies_by_processor),
-        DEPOT_TEST(it_names_the_first_tick_that_differs),
-        DEPOT_TEST(a_file_that_is_cut_anywhere_plays_to_its_last_whole_record),
-        DEPOT_TEST(damage_is_not_taken_for_a_crash_or_for_a_difference),
-        DEPOT_TEST(a_file_that_was_mangled_in_transfer_says_how),
-        DEPOT_TEST(with_listen_it_plays_for_its_first_watcher_and_cannot_be_changed),
-        DEPOT_TEST(with_listen_it_can_be_stepped),
+        DURABLE_TEST(it_names_the_first_tick_that_differs),
+        DURABLE_TEST(a_file_that_is_cut_anywhere_plays_to_its_last_whole_record),
+        DURABLE_TEST(damage_is_not_taken_for_a_crash_or_for_a_difference),
+        DURABLE_TEST(a_file_that_was_mangled_in_transfer_says_how),
+        DURABLE_TEST(with_listen_it_plays_for_its_first_watcher_and_cannot_be_changed),
+        DURABLE_TEST(with_listen_it_can_be_stepped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

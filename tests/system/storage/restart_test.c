@@ -1,10 +1,10 @@
 // What a world keeps when its server stops, or when it moves to another.
 
-#include "depot.h"
+#include "durable_server.h"
 #include "frame.h"
 #include "freeze.h"
 #include "json_map.h"
-#include "tamper.h"
+#include "record_edit.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -32,8 +32,8 @@ static void expect_same(json_t *before, json_t *after) {
 }
 
 // All that a client can learn of a paused world.
-static json_t *look_at(stage *test, const char *world) {
-    wire *witness = stage_connect(test);
+static json_t *look_at(test_server *test, const char *world) {
+    wire *witness = test_server_connect(test);
     wire_send(witness, "'world': '%s', 'join': {}", world);
     json_t *snapshot = json_map_write(&wire_expect(witness, "'snapshot': {'full': true}")->base);
     json_t *targets = json_map_write(&wire_ask(witness, "'getTargets': {}")->base);
@@ -54,17 +54,17 @@ static json_t *look_at(stage *test, const char *world) {
     return json_pack("[oo]", snapshot, targets);
 }
 
-static const char *hash_after(depot *test, wire *backend, const char *world, int ticks) {
+static const char *hash_after(durable_server *test, wire *backend, const char *world, int ticks) {
     const char *hash =
         wire_ask(backend, "'world': '%s', 'step': {'ticks': %d}", world, ticks)->stepped->state_hash;
     return arena_copy(&test->memory, hash, strlen(hash) + 1);
 }
 
 static void sigterm_keeps_all_that_a_client_can_see_of_every_scene(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     static const char *const scenes[] = {"arena", "hills", "methods", "pendulums", "playground", "track"};
     json_t *before[COUNT_OF(scenes)];
-    wire *backend = depot_start(test, NEVER_DUE);
+    wire *backend = durable_server_start(test, NEVER_DUE);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         wire_ask(backend, "'world': '%s', 'createWorld': {'builtinScene': '%s', 'paused': true}", scenes[i],
                  scenes[i]);
@@ -74,15 +74,15 @@ static void sigterm_keeps_all_that_a_client_can_see_of_every_scene(void **state)
         wire_ask(backend, "'world': '%s', 'drive': {'body': 'guest', 'throttle': 1, 'steer': 0.3}",
                  scenes[i]);
         hash_after(test, backend, scenes[i], 70);
-        before[i] = look_at(&test->stage, scenes[i]);
+        before[i] = look_at(&test->base, scenes[i]);
     }
-    depot_restart(test, SIGTERM, NULL);
+    durable_server_restart(test, SIGTERM, NULL);
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
-        expect_same(before[i], look_at(&test->stage, scenes[i]));
+        expect_same(before[i], look_at(&test->base, scenes[i]));
 }
 
 // Nothing touches, so the solver has no memory to lose and the world goes on exactly.
-static void busy_the_yard(depot *test, const char *world) {
+static void busy_the_yard(durable_server *test, const char *world) {
     static const char *const requests[] = {
         "'spawn': {'name': 'gone', 'type': 'static'}",
         "'createJoint': {'bodyA': 'gone', 'bodyB': 'box', 'distance': {'anchorA': {'x': 5}}}",
@@ -93,19 +93,19 @@ static void busy_the_yard(depot *test, const char *world) {
         "'atTick': 40, 'applyImpulse': {'body': 'blue', 'impulse': {'x': 3}}",
         "'step': {'ticks': 20}",
     };
-    stage_create(&test->stage, world);
+    test_server_create(&test->base, world);
     for (size_t i = 0; i < COUNT_OF(requests); i++)
-        wire_ask(test->stage.backend, "'world': '%s', %s", world, requests[i]);
+        wire_ask(test->base.backend, "'world': '%s', %s", world, requests[i]);
 }
 
 static void targets_and_scheduled_commands_go_on_and_ids_are_not_given_twice(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NEVER_DUE);
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NEVER_DUE);
     busy_the_yard(test, "twin");
     busy_the_yard(test, "yard");
     const char *undisturbed = hash_after(test, backend, "twin", 40);
 
-    backend = depot_restart(test, SIGTERM, NULL);
+    backend = durable_server_restart(test, SIGTERM, NULL);
     assert_string_equal(hash_after(test, backend, "yard", 40), undisturbed);
     assert_int_equal(wire_ask(backend, "'world': 'yard', 'spawn': {'type': 'static'}")->body_id, 6);
     assert_int_equal(
@@ -115,35 +115,36 @@ static void targets_and_scheduled_commands_go_on_and_ids_are_not_given_twice(voi
 }
 
 static void a_running_world_goes_on_from_its_last_tick_and_clients_can_tell(void **state) {
-    depot *test = *state;
-    depot_start(test, ARGS("--checkpoint-interval", "3600", "--scene", "arena"));
-    depot_expect_worlds(test, "{'restores': 0, 'restoredTick': 0}");
+    durable_server *test = *state;
+    durable_server_start(test, ARGS("--checkpoint-interval", "3600", "--scene", "arena"));
+    durable_server_expect_worlds(test, "{'restores': 0, 'restoredTick': 0}");
     for (uint32_t restores = 1; restores <= 2; restores++) {
-        wire *watcher = stage_join(&test->stage, "arena", "");
+        wire *watcher = test_server_join(&test->base, "arena", "");
         uint64_t seen = wire_await(watcher, "'snapshot': {}")->snapshot->tick;
-        depot_restart(test, SIGTERM, NEVER_DUE);
+        durable_server_restart(test, SIGTERM, NEVER_DUE);
 
         const pb_world_info *world =
-            wire_ask(test->stage.backend, "'world': 'arena', 'join': {}")->joined->world;
+            wire_ask(test->base.backend, "'world': 'arena', 'join': {}")->joined->world;
         assert_matches(world, "'restores': %u, 'paused': false", restores);
         assert_in_range(world->restored_tick, seen, world->tick);
     }
 }
 
 static void players_resume_by_either_token_and_newcomers_get_new_ids(void **state) {
-    depot *test = *state;
-    stage *scene = &test->stage;
-    scene->secret = scratch_create("secret", STAGE_SECRET);
-    depot_start(test, NEVER_DUE);
-    stage_create(scene, "yard");
-    wire *ann = stage_connect_as(scene, "player", "ann", "yard");
+    durable_server *test = *state;
+    test_server *scene = &test->base;
+    scene->secret = scratch_create("secret", SERVER_SECRET);
+    durable_server_start(test, NEVER_DUE);
+    test_server_create(scene, "yard");
+    wire *ann = test_server_connect_as(scene, "player", "ann", "yard");
     char ticket[64];
     snprintf(ticket, sizeof ticket, "%s", wire_ask(ann, "'join': {'seat': 'red'}")->joined->resume_token);
-    uintmax_t ann_id = ann->client_id, bob_id = stage_play(scene, "bob", "yard", "'seat': 'blue'")->client_id;
+    uintmax_t ann_id = ann->client_id,
+              bob_id = test_server_play(scene, "bob", "yard", "'seat': 'blue'")->client_id;
     wire_ask(scene->backend, "'world': 'yard', 'giveBody': {'body': 'box', 'player': %ju}", bob_id);
 
-    depot_restart(test, SIGTERM, NULL);
-    wire *eve = stage_connect_as(scene, "player", "eve", "yard");
+    durable_server_restart(test, SIGTERM, NULL);
+    wire *eve = test_server_connect_as(scene, "player", "eve", "yard");
     assert_int_equal(eve->client_id, ann_id);
     wire_refused(eve, "'join': {'takeSeat': true}", "noSeat", "join.takeSeat");
     assert_matches(wire_answer(eve, wire_send(eve, "'join': {'resumeToken': '%s'}", ticket)),
@@ -152,10 +153,10 @@ static void players_resume_by_either_token_and_newcomers_get_new_ids(void **stat
     assert_false(newcomer->resumed);
     assert_true(newcomer->player->id > bob_id);
 
-    ann = stage_connect_as(scene, "player", "ann", "yard");
+    ann = test_server_connect_as(scene, "player", "ann", "yard");
     assert_matches(wire_ask(ann, "'join': {'resumeToken': '%s'}", ticket)->joined,
                    "'resumed': true, 'seat': %d, 'player': {'id': %ju}", RED, ann_id);
-    wire *bob = stage_connect_as(scene, "player", "bob", "yard");
+    wire *bob = test_server_connect_as(scene, "player", "bob", "yard");
     assert_matches(wire_ask(bob, "'join': {'takeSeat': true}")->joined,
                    "'resumed': true, 'seat': %d, 'player': {'id': %ju, 'bodies': [2, %d]}", BLUE, bob_id,
                    BLUE);
@@ -163,65 +164,65 @@ static void players_resume_by_either_token_and_newcomers_get_new_ids(void **stat
 }
 
 static void a_place_that_nobody_resumes_ends_and_so_does_its_empty_world(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NEVER_DUE);
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NEVER_DUE);
     wire_queue(backend, "'world': 'match', 'createWorld': {'builtinScene': 'arena', 'emptyTimeout': 1.5}");
     wire_ask(backend, "'world': 'match', 'join': {'takeSeat': true}");
-    depot_restart(test, SIGTERM, ARGS("--grace", "0.1"));
-    child_await_error(&test->stage.server.process, "world \"match\" ended, having stood empty for 1.5 s");
-    depot_restart(test, SIGTERM, NULL);
-    depot_expect_worlds(test, "");
-    depot_expect_files(test, "worlds", "");
+    durable_server_restart(test, SIGTERM, ARGS("--grace", "0.1"));
+    child_await_error(&test->base.server.process, "world \"match\" ended, having stood empty for 1.5 s");
+    durable_server_restart(test, SIGTERM, NULL);
+    durable_server_expect_worlds(test, "");
+    durable_server_expect_files(test, "worlds", "");
 }
 
 static void a_kill_keeps_what_was_acknowledged_and_the_last_checkpoint(void **state) {
-    depot *test = *state;
-    depot_start(test, NEVER_DUE);
-    stage_create(&test->stage, "yard");
-    stage_create(&test->stage, "doomed");
-    wire_ask(test->stage.backend, "'world': 'doomed', 'destroyWorld': {}");
-    wire *backend = depot_restart(test, SIGKILL, ARGS("--checkpoint-interval", "0.05"));
-    depot_expect_worlds(test, "{'name': 'yard', 'bodies': 4}");
+    durable_server *test = *state;
+    durable_server_start(test, NEVER_DUE);
+    test_server_create(&test->base, "yard");
+    test_server_create(&test->base, "doomed");
+    wire_ask(test->base.backend, "'world': 'doomed', 'destroyWorld': {}");
+    wire *backend = durable_server_restart(test, SIGKILL, ARGS("--checkpoint-interval", "0.05"));
+    durable_server_expect_worlds(test, "{'name': 'yard', 'bodies': 4}");
 
-    double written = depot_metric(test, WRITTEN);
+    double written = durable_server_metric(test, WRITTEN);
     wire_ask(backend, "'world': 'yard', 'destroyBody': {'body': 'box'}");
-    depot_await_metric(test, WRITTEN, written + 1);
-    depot_restart(test, SIGKILL, NULL);
-    depot_expect_worlds(test, "{'name': 'yard', 'bodies': 3, 'restores': 2}");
+    durable_server_await_metric(test, WRITTEN, written + 1);
+    durable_server_restart(test, SIGKILL, NULL);
+    durable_server_expect_worlds(test, "{'name': 'yard', 'bodies': 3, 'restores': 2}");
 }
 
 static uint32_t spawn_in_yard(wire *backend) {
     return wire_ask(backend, "'world': 'yard', 'spawn': {'type': 'static'}")->body_id;
 }
 
-static uint64_t play_in_yard(depot *test) {
-    return wire_ask(stage_connect(&test->stage), "'world': 'yard', 'join': {'asPlayer': true}")
+static uint64_t play_in_yard(durable_server *test) {
+    return wire_ask(test_server_connect(&test->base), "'world': 'yard', 'join': {'asPlayer': true}")
         ->joined->player->id;
 }
 
 static void ids_that_a_kill_has_undone_are_not_given_out_again(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NEVER_DUE);
-    stage_create(&test->stage, "yard");
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NEVER_DUE);
+    test_server_create(&test->base, "yard");
     assert_int_equal(spawn_in_yard(backend), 5);
-    assert_int_equal(spawn_in_yard(depot_restart(test, SIGTERM, NEVER_DUE)), 6);
+    assert_int_equal(spawn_in_yard(durable_server_restart(test, SIGTERM, NEVER_DUE)), 6);
     uint64_t lost_player = play_in_yard(test);
-    assert_int_equal(spawn_in_yard(depot_restart(test, SIGKILL, NEVER_DUE)), 100006);
+    assert_int_equal(spawn_in_yard(durable_server_restart(test, SIGKILL, NEVER_DUE)), 100006);
     assert_true(play_in_yard(test) > lost_player + 1000);
-    assert_int_equal(spawn_in_yard(depot_restart(test, SIGKILL, NEVER_DUE)), 200006);
-    assert_int_equal(spawn_in_yard(depot_restart(test, SIGTERM, NEVER_DUE)), 200007);
+    assert_int_equal(spawn_in_yard(durable_server_restart(test, SIGKILL, NEVER_DUE)), 200006);
+    assert_int_equal(spawn_in_yard(durable_server_restart(test, SIGTERM, NEVER_DUE)), 200007);
 }
 
 static void a_slow_disk_delays_acknowledgements_but_no_tick(void **state) {
-    depot *test = *state;
-    wire *maker =
-        depot_start(test, ARGS("--checkpoint-interval", "3600", "--scene", "arena", "--scene", "empty"));
-    wire *breaker = stage_connect(&test->stage), *clock = stage_join(&test->stage, "arena", "");
-    pid_t writer = freeze_thread(&test->stage.server.process, "checkpoints");
+    durable_server *test = *state;
+    wire *maker = durable_server_start(
+        test, ARGS("--checkpoint-interval", "3600", "--scene", "arena", "--scene", "empty"));
+    wire *breaker = test_server_connect(&test->base), *clock = test_server_join(&test->base, "arena", "");
+    pid_t writer = freeze_thread(&test->base.server.process, "checkpoints");
     uint32_t made = wire_send(maker, "'world': 'new', " EMPTY);
     uint32_t broken = wire_send(breaker, "'world': 'empty', 'destroyWorld': {}");
-    child_await_error(&test->stage.server.process, "world \"new\" created");
-    child_await_error(&test->stage.server.process, "world \"empty\" destroyed");
+    child_await_error(&test->base.server.process, "world \"new\" created");
+    child_await_error(&test->base.server.process, "world \"empty\" destroyed");
     uint64_t from = wire_ask(clock, "'ping': {}")->tick;
     while (wire_await(clock, "'snapshot': {}")->snapshot->tick < from + 10)
         continue;
@@ -231,30 +232,30 @@ static void a_slow_disk_delays_acknowledgements_but_no_tick(void **state) {
 
     wire_reply(maker, made);
     wire_reply(breaker, broken);
-    depot_expect_files(test, "worlds", "arena.detsave new.detsave ");
+    durable_server_expect_files(test, "worlds", "arena.detsave new.detsave ");
 }
 
 static void a_world_that_has_not_changed_is_not_written_again(void **state) {
-    depot *test = *state;
-    depot_start(test, ARGS("--checkpoint-interval", "0.05", "--scene", "arena"));
-    stage_create(&test->stage, "yard");
-    wire_ask(stage_join(&test->stage, "yard", ""), "'query': {'point': {}}");
-    depot_await_metric(test, WRITTEN, 8);
-    depot_end(test, SIGTERM, 0);
-    depot_expect_files(test, "worlds", "arena.detsave arena.detsave.old yard.detsave ");
+    durable_server *test = *state;
+    durable_server_start(test, ARGS("--checkpoint-interval", "0.05", "--scene", "arena"));
+    test_server_create(&test->base, "yard");
+    wire_ask(test_server_join(&test->base, "yard", ""), "'query': {'point': {}}");
+    durable_server_await_metric(test, WRITTEN, 8);
+    durable_server_end(test, SIGTERM, 0);
+    durable_server_expect_files(test, "worlds", "arena.detsave arena.detsave.old yard.detsave ");
 }
 
 static void a_stored_world_wins_over_a_scene_of_its_name(void **state) {
-    depot *test = *state;
-    depot_start(test, NULL);
-    stage_create(&test->stage, "arena");
-    depot_restart(test, SIGTERM, ARGS("--scene", "arena", "--scene", "empty"));
-    depot_expect_worlds(test,
-                        "{'name': 'arena', 'bodies': 4, 'restores': 1}, {'name': 'empty', 'restores': 0}");
-    depot_restart(test, SIGKILL, NULL);
+    durable_server *test = *state;
+    durable_server_start(test, NULL);
+    test_server_create(&test->base, "arena");
+    durable_server_restart(test, SIGTERM, ARGS("--scene", "arena", "--scene", "empty"));
+    durable_server_expect_worlds(
+        test, "{'name': 'arena', 'bodies': 4, 'restores': 1}, {'name': 'empty', 'restores': 0}");
+    durable_server_restart(test, SIGKILL, NULL);
     assert_contains(test->log, "world \"arena\" was restored from --data-dir, so --scene arena is not used");
     assert_null(strstr(test->log, "--scene empty"));
-    depot_expect_worlds(test, "{'name': 'arena'}, {'name': 'empty', 'restores': 1}");
+    durable_server_expect_worlds(test, "{'name': 'arena'}, {'name': 'empty', 'restores': 1}");
 }
 
 static uint32_t queue_creation(wire *client, int gravity) {
@@ -271,10 +272,10 @@ static void weigh_down_first_worker(wire *backend, bool more) {
 }
 
 static void a_name_that_is_destroyed_and_taken_at_once_keeps_its_last_world(void **state) {
-    depot *test = *state;
+    durable_server *test = *state;
     enum { ROUNDS = 20 };
-    wire *maker = depot_start(test, ARGS("--checkpoint-interval", "0.05", "--max-load", "1000")),
-         *breaker = stage_connect(&test->stage);
+    wire *maker = durable_server_start(test, ARGS("--checkpoint-interval", "0.05", "--max-load", "1000")),
+         *breaker = test_server_connect(&test->base);
     for (int round = 0; round < ROUNDS; round++) {
         queue_creation(maker, -round);
         wire_queue(maker, "'world': 'match', 'destroyWorld': {}");
@@ -296,8 +297,8 @@ static void a_name_that_is_destroyed_and_taken_at_once_keeps_its_last_world(void
         assert_matches(answer, "'reply': {'created': {'worker': %d}}", round % 2);
         wire_reply(breaker, broken);
     }
-    depot_restart(test, SIGKILL, NULL);
-    depot_expect_worlds(test, "{'name': 'match', 'gravity': {'y': 20}}");
+    durable_server_restart(test, SIGKILL, NULL);
+    durable_server_expect_worlds(test, "{'name': 'match', 'gravity': {'y': 20}}");
 }
 
 // A checkpoint is too long for a request's text.
@@ -316,75 +317,76 @@ static const pb_server_message *load(wire *backend, const char *name, ProtobufCB
 }
 
 static void a_world_moves_between_servers_with_its_players(void **state) {
-    depot *test = *state;
-    wire *backend = depot_start(test, NULL);
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NULL);
     busy_the_yard(test, "yard");
     char ticket[64];
     snprintf(ticket, sizeof ticket, "%s",
-             wire_ask(stage_connect(&test->stage), "'world': 'yard', 'join': {'seat': 'blue'}")
+             wire_ask(test_server_connect(&test->base), "'world': 'yard', 'join': {'seat': 'blue'}")
                  ->joined->resume_token);
     ProtobufCBinaryData saved = wire_ask(backend, "'world': 'yard', 'saveWorld': {}")->checkpoint;
     saved.data = arena_copy(&test->memory, saved.data, saved.len);
 
     void *fixture = NULL; // a server with no data folder, and a yard of its own
-    stage_setup(&fixture);
-    stage *other = fixture;
+    test_server_setup(&fixture);
+    test_server *other = fixture;
     assert_matches(load(other->backend, "", saved), "'error': {'code': 'nameTaken'}");
     assert_matches(
         load(other->backend, "moved", saved),
         "'reply': {'created': {'name': 'moved', 'paused': true, 'restores': 1, 'restoredTick': 20}}");
-    expect_same(look_at(&test->stage, "yard"), look_at(other, "moved"));
+    expect_same(look_at(&test->base, "yard"), look_at(other, "moved"));
     assert_matches(
-        wire_ask(stage_connect(other), "'world': 'moved', 'join': {'resumeToken': '%s'}", ticket)->joined,
+        wire_ask(test_server_connect(other), "'world': 'moved', 'join': {'resumeToken': '%s'}", ticket)
+            ->joined,
         "'resumed': true, 'seat': %d", BLUE);
     assert_string_equal(hash_after(test, other->backend, "moved", 40), hash_after(test, backend, "yard", 40));
-    stage_teardown(&fixture);
+    test_server_teardown(&fixture);
 
     assert_matches(load(backend, "copy", saved), "'reply': {'created': {}}");
-    depot_restart(test, SIGKILL, NULL);
-    depot_expect_worlds(test, "{'name': 'copy', 'tick': 20, 'restores': 2}, {'name': 'yard'}");
+    durable_server_restart(test, SIGKILL, NULL);
+    durable_server_expect_worlds(test, "{'name': 'copy', 'tick': 20, 'restores': 2}, {'name': 'yard'}");
 }
 
-static void expect_unloadable(depot *test, ProtobufCBinaryData checkpoint, const char *path,
+static void expect_unloadable(durable_server *test, ProtobufCBinaryData checkpoint, const char *path,
                               const char *said) {
-    const pb_server_message *answer = load(test->stage.backend, "copy", checkpoint);
+    const pb_server_message *answer = load(test->base.backend, "copy", checkpoint);
     assert_matches(answer, "'error': {'code': 'invalidArgument', 'path': 'createWorld.checkpoint%s'}", path);
     assert_contains(answer->error->message, said);
 }
 
 static void a_bad_checkpoint_is_refused_with_the_reason(void **state) {
-    depot *test = *state;
-    depot_start(test, NULL);
-    stage_create(&test->stage, "yard");
-    stage_join(&test->stage, "yard", "'takeSeat': true");
-    depot_restart(test, SIGTERM, NEVER_DUE);
-    ProtobufCBinaryData file = depot_read(test, "worlds/yard.detsave");
+    durable_server *test = *state;
+    durable_server_start(test, NULL);
+    test_server_create(&test->base, "yard");
+    test_server_join(&test->base, "yard", "'takeSeat': true");
+    durable_server_restart(test, SIGTERM, NEVER_DUE);
+    ProtobufCBinaryData file = durable_server_read(test, "worlds/yard.detsave");
     expect_unloadable(test, (ProtobufCBinaryData){0, file.data}, "", "is empty");
     expect_unloadable(test, (ProtobufCBinaryData){file.len - 1, file.data}, "", "is cut short");
-    expect_unloadable(test, tamper_flip(file, 0, &test->memory), "", "is not a Detent checkpoint");
-    expect_unloadable(test, tamper_flip(file, file.len / 2, &test->memory), "", "fails its checksum");
-    pb_checkpoint *forged = tamper_decode(file, 1, &pb_checkpoint_descriptor, &test->memory);
+    expect_unloadable(test, record_edit_flip(file, 0, &test->memory), "", "is not a Detent checkpoint");
+    expect_unloadable(test, record_edit_flip(file, file.len / 2, &test->memory), "", "fails its checksum");
+    pb_checkpoint *forged = record_edit_decode(file, 1, &pb_checkpoint_descriptor, &test->memory);
     forged->players[0]->resume_token = "short";
-    expect_unloadable(test, tamper_replace(file, 1, forged, &test->memory), ".players[0]",
+    expect_unloadable(test, record_edit_replace(file, 1, forged, &test->memory), ".players[0]",
                       "is not a valid player");
-    assert_matches(load(test->stage.backend, "copy", file), "'reply': {'created': {'players': 1}}");
+    assert_matches(load(test->base.backend, "copy", file), "'reply': {'created': {'players': 1}}");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEPOT_TEST(sigterm_keeps_all_that_a_client_can_see_of_every_scene),
-        DEPOT_TEST(targets_and_scheduled_commands_go_on_and_ids_are_not_given_twice),
-        DEPOT_TEST(a_running_world_goes_on_from_its_last_tick_and_clients_can_tell),
-        DEPOT_TEST(players_resume_by_either_token_and_newcomers_get_new_ids),
-        DEPOT_TEST(a_place_that_nobody_resumes_ends_and_so_does_its_empty_world),
-        DEPOT_TEST(a_kill_keeps_what_was_acknowledged_and_the_last_checkpoint),
-        DEPOT_TEST(ids_that_a_kill_has_undone_are_not_given_out_again),
-        DEPOT_TEST(a_slow_disk_delays_acknowledgements_but_no_tick),
-        DEPOT_TEST(a_world_that_has_not_changed_is_not_written_again),
-        DEPOT_TEST(a_stored_world_wins_over_a_scene_of_its_name),
-        DEPOT_TEST(a_name_that_is_destroyed_and_taken_at_once_keeps_its_last_world),
-        DEPOT_TEST(a_world_moves_between_servers_with_its_players),
-        DEPOT_TEST(a_bad_checkpoint_is_refused_with_the_reason),
+        DURABLE_TEST(sigterm_keeps_all_that_a_client_can_see_of_every_scene),
+        DURABLE_TEST(targets_and_scheduled_commands_go_on_and_ids_are_not_given_twice),
+        DURABLE_TEST(a_running_world_goes_on_from_its_last_tick_and_clients_can_tell),
+        DURABLE_TEST(players_resume_by_either_token_and_newcomers_get_new_ids),
+        DURABLE_TEST(a_place_that_nobody_resumes_ends_and_so_does_its_empty_world),
+        DURABLE_TEST(a_kill_keeps_what_was_acknowledged_and_the_last_checkpoint),
+        DURABLE_TEST(ids_that_a_kill_has_undone_are_not_given_out_again),
+        DURABLE_TEST(a_slow_disk_delays_acknowledgements_but_no_tick),
+        DURABLE_TEST(a_world_that_has_not_changed_is_not_written_again),
+        DURABLE_TEST(a_stored_world_wins_over_a_scene_of_its_name),
+        DURABLE_TEST(a_name_that_is_destroyed_and_taken_at_once_keeps_its_last_world),
+        DURABLE_TEST(a_world_moves_between_servers_with_its_players),
+        DURABLE_TEST(a_bad_checkpoint_is_refused_with_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

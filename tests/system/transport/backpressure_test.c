@@ -1,13 +1,13 @@
 // Clients that read slowly, or not at all.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <signal.h>
 
 enum { SMALL_BUFFER = 16 << 10, USER_DATA = 4096 };
 
-static wire *join_with_small_buffer(stage *test, const char *options) {
-    wire *reader = stage_open(test, SMALL_BUFFER);
+static wire *join_with_small_buffer(test_server *test, const char *options) {
+    wire *reader = test_server_open(test, SMALL_BUFFER);
     wire_greet(reader);
     wire_ask(reader, "'world': 'yard', 'join': {%s}", options);
     return reader;
@@ -27,7 +27,7 @@ static void churn(wire *member) {
 }
 
 static void a_stalled_reader_is_skipped_and_then_brought_up_to_date(void **state) {
-    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = test_server_join(*state, "yard", "");
     churn(healthy);
     wire_ask(healthy, "'teleport': {'body': 'box', 'position': {'x': 9}}");
 
@@ -39,7 +39,7 @@ static void a_stalled_reader_is_skipped_and_then_brought_up_to_date(void **state
 }
 
 static void a_stalled_reader_holds_up_nobody_in_a_running_world(void **state) {
-    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = test_server_join(*state, "yard", "");
     churn(healthy);
     wire_ask(healthy, "'resume': {}");
     for (uint64_t tick = 3; tick <= 15; tick += 3)
@@ -48,7 +48,7 @@ static void a_stalled_reader_holds_up_nobody_in_a_running_world(void **state) {
 }
 
 static void a_stalled_reader_misses_no_reply_or_event(void **state) {
-    wire *stalled = join_with_small_buffer(*state, ""), *healthy = stage_join(*state, "yard", "");
+    wire *stalled = join_with_small_buffer(*state, ""), *healthy = test_server_join(*state, "yard", "");
     uint32_t turn = wire_send(stalled, "'setTargetAngle': {'body': 'box', 'angle': 1}");
     wire_reply(stalled, turn);
     churn(healthy);
@@ -62,7 +62,7 @@ static void a_stalled_reader_misses_no_reply_or_event(void **state) {
 
 // The step's last snapshot has to be queued behind an earlier one, and each is over the limit.
 static void large_snapshots_do_not_count_as_unread_replies(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *reader = join_with_small_buffer(test, "");
     for (int i = 0; i < 1200; i++)
         spawn_ballast(test->backend, 2);
@@ -76,14 +76,14 @@ static void large_snapshots_do_not_count_as_unread_replies(void **state) {
 // The answers come to 7 MB, and the server has time to make them all before any is read.
 static void large_answers_from_another_thread_wait_for_a_slow_reader(void **state) {
     enum { BODIES = 1000, QUERIES = 100 };
-    stage *test = *state;
+    test_server *test = *state;
     for (int i = 0; i < BODIES; i++)
         wire_queue(test->backend,
                    "'world': 'yard', 'spawn': {'name': 'x%063d', 'type': 'static', 'position': {'x': %d},"
                    "'shapes': [{'circle': {'radius': 0.1}}]}",
                    i, i);
     wire_ask(test->backend, "'world': 'yard', 'ping': {}");
-    wire *slow = stage_open(test, SMALL_BUFFER);
+    wire *slow = test_server_open(test, SMALL_BUFFER);
     wire_greet(slow);
     const char *query = "'world': 'yard', 'query': {'circle': {'radius': 1000}}";
     for (int i = 1; i < QUERIES; i++)
@@ -95,7 +95,7 @@ static void large_answers_from_another_thread_wait_for_a_slow_reader(void **stat
 }
 
 static void a_client_that_never_reads_its_events_is_dropped(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     join_with_small_buffer(test, "'allEvents': true");
 
     // Each of these fails when its tick comes, in an event of over a hundred bytes.
@@ -105,20 +105,20 @@ static void a_client_that_never_reads_its_events_is_dropped(void **state) {
                        2 * batch, 0);
         wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 2}");
     }
-    stage_await_clients(test, 0);
-    outcome result = stage_stop(test, SIGTERM);
+    test_server_await_clients(test, 0);
+    outcome result = test_server_stop(test, SIGTERM);
     assert_contains(result.err, "replies and events went unread");
     outcome_free(&result);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_stalled_reader_is_skipped_and_then_brought_up_to_date),
-        STAGE_TEST(a_stalled_reader_holds_up_nobody_in_a_running_world),
-        STAGE_TEST(a_stalled_reader_misses_no_reply_or_event),
-        STAGE_TEST(large_snapshots_do_not_count_as_unread_replies),
-        STAGE_TEST(large_answers_from_another_thread_wait_for_a_slow_reader),
-        STAGE_TEST(a_client_that_never_reads_its_events_is_dropped),
+        SERVER_TEST(a_stalled_reader_is_skipped_and_then_brought_up_to_date),
+        SERVER_TEST(a_stalled_reader_holds_up_nobody_in_a_running_world),
+        SERVER_TEST(a_stalled_reader_misses_no_reply_or_event),
+        SERVER_TEST(large_snapshots_do_not_count_as_unread_replies),
+        SERVER_TEST(large_answers_from_another_thread_wait_for_a_slow_reader),
+        SERVER_TEST(a_client_that_never_reads_its_events_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

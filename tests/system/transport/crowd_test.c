@@ -1,15 +1,15 @@
 // More clients than the server has descriptors for. This is a program of its own because the limit
 // that the server inherits cannot be raised again.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <sys/resource.h>
 
 enum { DESCRIPTORS = 96 };
 
 // Returns a client that the server has welcomed, or NULL if it was told that the server is full.
-static wire *try_to_connect(stage *test) {
-    wire *client = stage_open(test, 0);
+static wire *try_to_connect(test_server *test) {
+    wire *client = test_server_open(test, 0);
     wire_send(client, "'hello': {'protocolVersion': 1}");
     const pb_server_message *answer = wire_next(client);
     if (answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY)
@@ -21,8 +21,8 @@ static wire *try_to_connect(stage *test) {
 }
 
 static void a_client_too_many_is_told_why_and_gets_in_once_there_is_room(void **state) {
-    stage *test = *state;
-    wire *early = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *early = test_server_join(test, "yard", "");
     int admitted = 0;
     while (try_to_connect(test))
         admitted++;
@@ -30,7 +30,7 @@ static void a_client_too_many_is_told_why_and_gets_in_once_there_is_room(void **
     wire_ask(early, "'step': {}");
 
     wire_close(early);
-    stage_await_clients(test, 0);
+    test_server_await_clients(test, 0);
     for (int attempts = 1; !try_to_connect(test); attempts++) // Those turned away count until they have gone.
         assert_true(attempts < 1000);
 }
@@ -39,7 +39,7 @@ int main(void) {
     if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){DESCRIPTORS, DESCRIPTORS}) != 0)
         return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_client_too_many_is_told_why_and_gets_in_once_there_is_room),
+        SERVER_TEST(a_client_too_many_is_told_why_and_gets_in_once_there_is_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // Bytes as they really arrive: in pieces, cut short or wrong.
 
 #include "frame.h"
-#include "stage.h"
+#include "test_server.h"
 
 #include <sys/socket.h>
 
@@ -25,14 +25,14 @@ static void expect_session(wire *client) {
 }
 
 // A round trip through both threads gives the server its turn to read this piece by itself.
-static void write_piece(stage *test, const wire *client, size_t from, size_t to) {
+static void write_piece(test_server *test, const wire *client, size_t from, size_t to) {
     wire_write(client, client->out.data + from, to - from);
     wire_ask(test->backend, "'world': 'yard', 'ping': {}");
 }
 
 static void a_session_can_be_split_at_any_byte(void **state) {
     for (size_t cut = 1, size = SIZE_MAX; cut < size; cut++) {
-        wire *client = stage_open(*state, 0);
+        wire *client = test_server_open(*state, 0);
         queue_session(client);
         size = client->out.size;
         write_piece(*state, client, 0, cut);
@@ -43,7 +43,7 @@ static void a_session_can_be_split_at_any_byte(void **state) {
 }
 
 static void a_session_can_come_one_byte_at_a_time(void **state) {
-    wire *client = stage_open(*state, 0);
+    wire *client = test_server_open(*state, 0);
     queue_session(client);
     for (size_t i = 0; i < client->out.size; i++)
         write_piece(*state, client, i, i + 1);
@@ -51,7 +51,7 @@ static void a_session_can_come_one_byte_at_a_time(void **state) {
 }
 
 static void a_client_that_has_stopped_sending_still_gets_its_answers(void **state) {
-    wire *client = stage_open(*state, 0);
+    wire *client = test_server_open(*state, 0);
     queue_session(client);
     uint32_t step = wire_send(client, "'step': {'ticks': 1000}");
     assert_int_equal(shutdown(client->fd, SHUT_WR), 0);
@@ -60,8 +60,8 @@ static void a_client_that_has_stopped_sending_still_gets_its_answers(void **stat
     wire_expect_end(client);
 }
 
-static void expect_only_this_closed(stage *test, const void *bytes, size_t size, const char *code) {
-    wire *bystander = stage_join(test, "yard", ""), *culprit = stage_join(test, "yard", "");
+static void expect_only_this_closed(test_server *test, const void *bytes, size_t size, const char *code) {
+    wire *bystander = test_server_join(test, "yard", ""), *culprit = test_server_join(test, "yard", "");
     wire_write(culprit, bytes, size);
     wire_await_goodbye(culprit, code);
     wire_ask(bystander, "'step': {}");
@@ -75,7 +75,7 @@ static void an_oversized_frame_is_known_by_its_length(void **state) {
 }
 
 static void a_stranger_may_not_start_with_a_large_frame(void **state) {
-    wire *stranger = stage_open(*state, 0);
+    wire *stranger = test_server_open(*state, 0);
     wire_write(stranger, BYTES("\x80\x80\x04")); // 64 KiB
     wire_await_goodbye(stranger, "frameTooLarge");
 }
@@ -113,8 +113,8 @@ static void an_unfinished_frame_times_out_but_silence_does_not(void **state) {
 }
 
 static void a_client_that_never_says_hello_times_out(void **state) {
-    stage *test = *state;
-    wire *silent = stage_open(test, 0), *halting = stage_open(test, 0);
+    test_server *test = *state;
+    wire *silent = test_server_open(test, 0), *halting = test_server_open(test, 0);
     wire_write(halting, BYTES("\x04\x22"));
     wire_await_goodbye(silent, "timeout");
     wire_await_goodbye(halting, "timeout");
@@ -133,7 +133,7 @@ static void what_protobuf_lets_through_is_refused_by_name(void **state) {
         {BYTES("\x12\x01\xff\x2a\x00"), "invalidArgument", "world", "UTF-8"},
         {BYTES("\x4a\x09\x11\0\0\0\0\0\0\xf8\x7f"), "invalidArgument", "setTargetAngle.angle", "nan"},
     };
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         wire_write_frame(member, cases[i].payload, cases[i].size);
         const pb_server_message *answer =
@@ -144,16 +144,16 @@ static void what_protobuf_lets_through_is_refused_by_name(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_session_can_be_split_at_any_byte),
-        STAGE_TEST(a_session_can_come_one_byte_at_a_time),
-        STAGE_TEST(a_client_that_has_stopped_sending_still_gets_its_answers),
-        STAGE_TEST(an_oversized_frame_is_known_by_its_length),
-        STAGE_TEST(a_stranger_may_not_start_with_a_large_frame),
-        STAGE_TEST(a_malformed_frame_closes_only_its_connection),
-        STAGE_TEST(a_frame_that_would_swell_when_decoded_closes_only_its_connection),
-        STAGE_TEST_WITH(an_unfinished_frame_times_out_but_silence_does_not, "--frame-timeout", "0.2"),
-        STAGE_TEST_WITH(a_client_that_never_says_hello_times_out, "--handshake-timeout", "1"),
-        STAGE_TEST(what_protobuf_lets_through_is_refused_by_name),
+        SERVER_TEST(a_session_can_be_split_at_any_byte),
+        SERVER_TEST(a_session_can_come_one_byte_at_a_time),
+        SERVER_TEST(a_client_that_has_stopped_sending_still_gets_its_answers),
+        SERVER_TEST(an_oversized_frame_is_known_by_its_length),
+        SERVER_TEST(a_stranger_may_not_start_with_a_large_frame),
+        SERVER_TEST(a_malformed_frame_closes_only_its_connection),
+        SERVER_TEST(a_frame_that_would_swell_when_decoded_closes_only_its_connection),
+        SERVER_TEST_WITH(an_unfinished_frame_times_out_but_silence_does_not, "--frame-timeout", "0.2"),
+        SERVER_TEST_WITH(a_client_that_never_says_hello_times_out, "--handshake-timeout", "1"),
+        SERVER_TEST(what_protobuf_lets_through_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

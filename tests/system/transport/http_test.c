@@ -13,7 +13,7 @@ typedef struct {
     const char *head;
 } exchange;
 
-static void check_all(stage *test, const exchange *cases, size_t count) {
+static void check_all(test_server *test, const exchange *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const char *response = scrape_fetch(test, cases[i].head);
         require(strncmp(response, "HTTP/1.1 ", 9) == 0 && strtol(response + 9, NULL, 10) == cases[i].status,
@@ -90,7 +90,7 @@ static void a_bad_request_is_told_so_and_closes_that_connection_alone(void **sta
 static void a_frame_that_starts_as_http_or_tls_does_is_still_a_frame(void **state) {
     const int lengths[] = {'G', 'P', 22}, around_token = 8;
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        wire *client = stage_open(*state, 0);
+        wire *client = test_server_open(*state, 0);
         uint32_t seq = wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%0*d'}",
                                   lengths[i] - around_token, 0);
         assert_int_equal(client->out.data[0], lengths[i]);
@@ -105,13 +105,13 @@ static void a_full_server_is_still_healthy(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(the_page_is_served_whole_and_may_load_nothing_else),
-        STAGE_TEST_WITH(no_web_page_can_drive_a_server_that_has_no_secret, "--allow-origin",
-                        "https://game.example/", "--allow-host", "box.lan"),
+        SERVER_TEST(the_page_is_served_whole_and_may_load_nothing_else),
+        SERVER_TEST_WITH(no_web_page_can_drive_a_server_that_has_no_secret, "--allow-origin",
+                         "https://game.example/", "--allow-host", "box.lan"),
         SECURE_TEST(with_a_secret_any_host_will_do_but_not_any_origin),
-        STAGE_TEST(a_bad_request_is_told_so_and_closes_that_connection_alone),
-        STAGE_TEST(a_frame_that_starts_as_http_or_tls_does_is_still_a_frame),
-        STAGE_TEST_WITH(a_full_server_is_still_healthy, "--max-connections", "1"),
+        SERVER_TEST(a_bad_request_is_told_so_and_closes_that_connection_alone),
+        SERVER_TEST(a_frame_that_starts_as_http_or_tls_does_is_still_a_frame),
+        SERVER_TEST_WITH(a_full_server_is_still_healthy, "--max-connections", "1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 // The server's side of TLS: what goes over it, and a new certificate.
 
 #include "certificates.h"
-#include "live.h"
-#include "stage.h"
+#include "test_client.h"
+#include "test_server.h"
 #include "ws.h"
 
 #include <fcntl.h>
@@ -13,16 +13,16 @@
 
 typedef struct {
     certificates files;
-    server_fixture server;
-} guarded_server;
+    server_process server;
+} tls_server;
 
-static void start(guarded_server *self) {
+static void start(tls_server *self) {
     self->files = certificates_create("IP:127.0.0.1", 1);
-    server_fixture_start(&self->server, ARGS("--tls-cert", self->files.certificate.path, "--tls-key",
+    server_process_start(&self->server, ARGS("--tls-cert", self->files.certificate.path, "--tls-key",
                                              self->files.key.path, "--scene", "arena"));
 }
 
-static detent_client *try_connect(const guarded_server *self, const certificates *trusted) {
+static detent_client *try_connect(const tls_server *self, const certificates *trusted) {
     detent_client *client = detent_connect(&(detent_options){
         .address = self->server.address, .tls = true, .tls_ca_file = trusted->authority.path});
     if (detent_wait(client, DETENT_HELLO, PATIENCE_MS))
@@ -37,7 +37,7 @@ static void swap(const scratch *a, const scratch *b) {
 
 static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(void **state) {
     (void)state;
-    guarded_server test;
+    tls_server test;
     start(&test);
     certificates next = certificates_create("IP:127.0.0.1", 1);
     detent_client *veteran = try_connect(&test, &test.files), *newcomer;
@@ -68,8 +68,7 @@ static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(voi
 }
 
 // Sends the bytes, and returns whether the answer comes to hold `wanted`.
-static bool answers(const guarded_server *self, bool secure, const void *bytes, size_t size,
-                    const char *wanted) {
+static bool answers(const tls_server *self, bool secure, const void *bytes, size_t size, const char *wanted) {
     wire link;
     wire_open(&link, self->server.port, 0);
     SSL_CTX *context = SSL_CTX_new(TLS_client_method());
@@ -91,7 +90,7 @@ static bool answers(const guarded_server *self, bool secure, const void *bytes, 
 static void http_and_websocket_go_over_it_and_only_the_health_check_goes_without(void **state) {
     (void)state;
     signal(SIGPIPE, SIG_IGN);
-    guarded_server test;
+    tls_server test;
     start(&test);
     buffer session = {0};
     buffer_append(&session, WS_REQUEST, strlen(WS_REQUEST));
@@ -109,7 +108,7 @@ static void http_and_websocket_go_over_it_and_only_the_health_check_goes_without
     assert_true(answers(&test, false, health, strlen(health), "200 OK"));
     assert_true(answers(&test, false, "\x04\x22\x02\x08\x01", 5, "speaks only TLS"));
     buffer_free(&session);
-    server_fixture_stop(&test.server);
+    server_process_stop(&test.server);
     certificates_remove(&test.files);
 }
 

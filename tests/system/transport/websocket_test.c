@@ -2,7 +2,7 @@
 
 #include "frame.h"
 #include "message.h"
-#include "stage.h"
+#include "test_server.h"
 #include "ws.h"
 
 #include <signal.h>
@@ -61,8 +61,8 @@ static void expect_closing(wire *client, int code) {
 }
 
 // The hello goes in the same write as the request.
-static wire *connect_with(stage *test, const char *hello, int receive_buffer) {
-    wire *client = stage_open(test, receive_buffer);
+static wire *connect_with(test_server *test, const char *hello, int receive_buffer) {
+    wire *client = test_server_open(test, receive_buffer);
     buffer bytes = {0};
     buffer_append(&bytes, WS_REQUEST, strlen(WS_REQUEST));
     if (hello) {
@@ -80,14 +80,14 @@ static wire *connect_with(stage *test, const char *hello, int receive_buffer) {
     return client;
 }
 
-static wire *greet(stage *test) {
+static wire *greet(test_server *test) {
     wire *client = connect_with(test, HELLO, 0);
     assert_matches(next_message(client), "'reply': {'welcome': {}}");
     return client;
 }
 
 static void messages_of_every_length_go_both_ways_and_follow_a_move_to_a_worker(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     for (int i = 0; i < 40; i++)
         wire_ask(test->backend, "'world': 'yard', 'spawn': {'type': 'static', 'userData': '%04000d'}", i);
     wire *client = connect_with(test, HELLO, 2048);
@@ -132,7 +132,7 @@ static void a_message_may_come_in_fragments_with_pings_between(void **state) {
 }
 
 static void a_closing_is_echoed_and_what_came_before_it_takes_effect(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *client = greet(test);
     wire_ask(test->backend, "'world': 'yard', 'subscribe': {}");
     send_request(client, "'world': 'yard', 'join': {'takeSeat': true}");
@@ -167,7 +167,7 @@ static void a_frame_that_breaks_the_rules_closes_that_connection_alone(void **st
         CASE(1002, "\x88\x82\0\0\0\0\x03\xed"), // a code that may not be sent
         CASE(1003, "\x81\x82\0\0\0\0{}"),       // text
     };
-    stage *test = *state;
+    test_server *test = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         wire *client = greet(test);
         wire_write(client, cases[i].bytes, cases[i].size);
@@ -177,7 +177,7 @@ static void a_frame_that_breaks_the_rules_closes_that_connection_alone(void **st
 }
 
 static void the_limits_are_those_of_any_connection(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire *client = greet(test);
     wire_write(client, "\x82\xff\0\0\0\0\x40\0\0\0mask!", 15); // claims a gibibyte
     assert_matches(next_message(client), "'goodbye': {'code': 'frameTooLarge'}");
@@ -217,7 +217,7 @@ static void a_token_is_needed_here_too(void **state) {
 
 static void a_server_that_stops_says_that_it_is_going_away(void **state) {
     wire *client = greet(*state);
-    outcome result = stage_stop(*state, SIGTERM);
+    outcome result = test_server_stop(*state, SIGTERM);
     assert_matches(next_message(client), "'goodbye': {'code': 'shuttingDown'}");
     expect_closing(client, 1001);
     outcome_free(&result);
@@ -225,14 +225,15 @@ static void a_server_that_stops_says_that_it_is_going_away(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(messages_of_every_length_go_both_ways_and_follow_a_move_to_a_worker),
-        STAGE_TEST(a_message_may_come_in_fragments_with_pings_between),
-        STAGE_TEST(a_closing_is_echoed_and_what_came_before_it_takes_effect),
-        STAGE_TEST(a_frame_that_breaks_the_rules_closes_that_connection_alone),
-        STAGE_TEST_WITH(the_limits_are_those_of_any_connection, "--max-rate", "50", "--frame-timeout", "0.2"),
-        STAGE_TEST_WITH(a_connection_too_many_is_told_why_here_too, "--max-connections", "1"),
+        SERVER_TEST(messages_of_every_length_go_both_ways_and_follow_a_move_to_a_worker),
+        SERVER_TEST(a_message_may_come_in_fragments_with_pings_between),
+        SERVER_TEST(a_closing_is_echoed_and_what_came_before_it_takes_effect),
+        SERVER_TEST(a_frame_that_breaks_the_rules_closes_that_connection_alone),
+        SERVER_TEST_WITH(the_limits_are_those_of_any_connection, "--max-rate", "50", "--frame-timeout",
+                         "0.2"),
+        SERVER_TEST_WITH(a_connection_too_many_is_told_why_here_too, "--max-connections", "1"),
         SECURE_TEST(a_token_is_needed_here_too),
-        STAGE_TEST(a_server_that_stops_says_that_it_is_going_away),
+        SERVER_TEST(a_server_that_stops_says_that_it_is_going_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // A world's time: rates, pausing, stepping and commands that wait for their tick.
 
-#include "stage.h"
+#include "test_server.h"
 
 static uint64_t next_snapshot_tick(wire *member) {
     return wire_expect(member, "'snapshot': {}")->snapshot->tick;
@@ -11,7 +11,7 @@ static void snapshots_are_spaced_as_the_rate_says(void **state) {
         unsigned tick_rate, snapshot_rate, snapshots, ticks; // so many snapshots take so many ticks
     } cases[] = {{240, 240, 1, 1}, {240, 40, 1, 6}, {100, 30, 3, 10}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        wire *member = stage_connect(*state);
+        wire *member = test_server_connect(*state);
         wire_ask(member, "'world': 'w%zu', 'createWorld': {'scene': {'tickRate': %u, 'snapshotRate': %u}}", i,
                  cases[i].tick_rate, cases[i].snapshot_rate);
         wire_ask(member, "'world': 'w%zu', 'join': {}", i);
@@ -24,7 +24,7 @@ static void snapshots_are_spaced_as_the_rate_says(void **state) {
 }
 
 static void a_world_never_runs_ahead_of_its_tick_rate(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     uint64_t began = wire_ask(member, "'ping': {}")->pong->server_time;
     wire_ask(member, "'resume': {}");
     while (next_snapshot_tick(member) < 30) {
@@ -34,7 +34,7 @@ static void a_world_never_runs_ahead_of_its_tick_rate(void **state) {
 }
 
 static void pausing_and_resuming_are_announced_before_their_replies(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     uint32_t resume = wire_send(member, "'resume': {}");
     wire_expect(member, "'snapshot': {'tick': 0, 'paused': false}");
     wire_expect(member, "'seq': %u, 'reply': {'tick': 1}", resume);
@@ -47,22 +47,22 @@ static void pausing_and_resuming_are_announced_before_their_replies(void **state
 }
 
 static void a_scheduled_pause_stops_the_world_just_before_its_tick(void **state) {
-    stage *test = *state;
-    wire *member = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *member = test_server_join(test, "yard", "");
     wire_ask(member, "'atTick': 12, 'pause': {}");
     wire_ask(member, "'resume': {}");
     assert_int_equal(wire_await(member, "'snapshot': {'paused': true}")->snapshot->tick, 11);
 
     // Another world's clock shows that time has gone by.
     wire_ask(test->backend, "'world': 'clock', 'createWorld': {'builtinScene': 'empty'}");
-    wire *watcher = stage_join(test, "clock", "");
+    wire *watcher = test_server_join(test, "clock", "");
     while (next_snapshot_tick(watcher) < 10) {
     }
     assert_int_equal(wire_ask(member, "'ping': {}")->tick, 11);
 }
 
 static void a_step_is_answered_after_its_snapshot_and_later_requests_wait(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     uint32_t step = wire_queue(member, "'step': {'ticks': 100}");
     uint32_t ping = wire_send(member, "'ping': {}");
     while (next_snapshot_tick(member) < 100) {
@@ -73,8 +73,8 @@ static void a_step_is_answered_after_its_snapshot_and_later_requests_wait(void *
 
 // Otherwise a client's mirror would be ahead of the state whose hash the reply gives.
 static void no_later_snapshot_comes_between_a_step_and_its_reply(void **state) {
-    stage *test = *state;
-    wire *member = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *member = test_server_join(test, "yard", "");
     for (int round = 0; round < 5; round++) {
         uint32_t mine = wire_send(member, "'step': {'ticks': 10000}");
         uint64_t seen = next_snapshot_tick(member);
@@ -88,8 +88,8 @@ static void no_later_snapshot_comes_between_a_step_and_its_reply(void **state) {
 }
 
 static void a_long_step_does_not_hold_up_another_world_on_its_worker(void **state) {
-    stage *test = *state;
-    wire *stepper = stage_connect(test), *member = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *stepper = test_server_connect(test), *member = test_server_join(test, "yard", "");
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(stepper, "'world': 'slow', 'setTargetVelocity': {'body': 'player1', 'velocity': {'x': 6}}");
     wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
@@ -101,7 +101,7 @@ static void a_long_step_does_not_hold_up_another_world_on_its_worker(void **stat
 }
 
 static void commands_apply_by_tick_and_then_by_arrival(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     assert_int_equal(wire_ask(member, "'atTick': 5, 'teleport': {'body': 2, 'position': {'x': 1}}")->tick, 5);
     wire_ask(member, "'atTick': 5, 'teleport': {'body': 2, 'position': {'x': 2}}");
     wire_ask(member, "'atTick': 3, 'teleport': {'body': 2, 'position': {'x': 3}}");
@@ -115,7 +115,7 @@ static void commands_apply_by_tick_and_then_by_arrival(void **state) {
 }
 
 static void a_past_tick_means_now(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     wire_ask(member, "'step': {'ticks': 10}");
     wire_send(member, "'atTick': 4, 'teleport': {'body': 2, 'position': {'x': 7}}");
     wire_expect(member, "'snapshot': {'tick': 10, 'ids': [2], 'x': [7]}");
@@ -123,7 +123,7 @@ static void a_past_tick_means_now(void **state) {
 }
 
 static void a_command_that_fails_when_its_tick_comes_says_so_in_an_event(void **state) {
-    wire *backend = ((stage *)*state)->backend;
+    wire *backend = ((test_server *)*state)->backend;
     uint32_t late = wire_send(backend, "'world': 'yard', 'atTick': 5, 'destroyBody': {'body': 'box'}");
     wire_reply(backend, late);
     wire_ask(backend, "'world': 'yard', 'destroyBody': {'body': 'box'}");
@@ -136,16 +136,16 @@ static void a_command_that_fails_when_its_tick_comes_says_so_in_an_event(void **
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(snapshots_are_spaced_as_the_rate_says),
-        STAGE_TEST(a_world_never_runs_ahead_of_its_tick_rate),
-        STAGE_TEST(pausing_and_resuming_are_announced_before_their_replies),
-        STAGE_TEST(a_scheduled_pause_stops_the_world_just_before_its_tick),
-        STAGE_TEST(a_step_is_answered_after_its_snapshot_and_later_requests_wait),
-        STAGE_TEST(no_later_snapshot_comes_between_a_step_and_its_reply),
-        STAGE_TEST_WITH(a_long_step_does_not_hold_up_another_world_on_its_worker, "--workers", "1"),
-        STAGE_TEST(commands_apply_by_tick_and_then_by_arrival),
-        STAGE_TEST(a_past_tick_means_now),
-        STAGE_TEST(a_command_that_fails_when_its_tick_comes_says_so_in_an_event),
+        SERVER_TEST(snapshots_are_spaced_as_the_rate_says),
+        SERVER_TEST(a_world_never_runs_ahead_of_its_tick_rate),
+        SERVER_TEST(pausing_and_resuming_are_announced_before_their_replies),
+        SERVER_TEST(a_scheduled_pause_stops_the_world_just_before_its_tick),
+        SERVER_TEST(a_step_is_answered_after_its_snapshot_and_later_requests_wait),
+        SERVER_TEST(no_later_snapshot_comes_between_a_step_and_its_reply),
+        SERVER_TEST_WITH(a_long_step_does_not_hold_up_another_world_on_its_worker, "--workers", "1"),
+        SERVER_TEST(commands_apply_by_tick_and_then_by_arrival),
+        SERVER_TEST(a_past_tick_means_now),
+        SERVER_TEST(a_command_that_fails_when_its_tick_comes_says_so_in_an_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // The same scene and commands take the same course, however and wherever they are run.
 
 #include "pattern.h"
-#include "stage.h"
+#include "test_server.h"
 
 // For the arena. They are out of order, and two share a tick.
 static const char *const commands[] = {
@@ -36,9 +36,9 @@ static json_t *simulate(void) {
     return line;
 }
 
-static wire *prepare(stage *test, const char *world) {
+static wire *prepare(test_server *test, const char *world) {
     wire_ask(test->backend, "'world': '%s', 'createWorld': {'builtinScene': 'arena', 'paused': true}", world);
-    wire *member = stage_join(test, world, "");
+    wire *member = test_server_join(test, world, "");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         wire_ask(member, "%s", commands[i]);
     return member;
@@ -73,8 +73,8 @@ static void two_workers_match_the_offline_world(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(one_worker_matches_the_offline_world, "--workers", "1"),
-        STAGE_TEST_WITH(two_workers_match_the_offline_world, "--workers", "2"),
+        SERVER_TEST_WITH(one_worker_matches_the_offline_world, "--workers", "1"),
+        SERVER_TEST_WITH(two_workers_match_the_offline_world, "--workers", "2"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // One backend's subscriptions to many worlds.
 
-#include "stage.h"
+#include "test_server.h"
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}, 'restitution': 1}]"
 
@@ -8,7 +8,7 @@ enum { WORLDS = 4 };
 
 // A ball passes through a sensor and strikes another, which breaks its tether and leaves the world. A slow
 // pair touch meanwhile.
-static void create(stage *test, int index) {
+static void create(test_server *test, int index) {
     wire_ask(
         test->backend,
         "'world': 'w%d', 'createWorld': {'paused': true, 'scene': {'bounds': {'upper': {'x': 12, 'y': 99}}, "
@@ -26,7 +26,7 @@ static void one_connection_hears_many_worlds_in_order_with_ticks(void **state) {
     static const pb_event_kind story[] = {PB_EVENT_KIND_SENSOR_ENTERED, PB_EVENT_KIND_SENSOR_EXITED,
                                           PB_EVENT_KIND_CONTACT, PB_EVENT_KIND_JOINT_BROKEN,
                                           PB_EVENT_KIND_OUT_OF_BOUNDS};
-    stage *test = *state;
+    test_server *test = *state;
     for (int i = 0; i < WORLDS; i++) {
         create(test, i);
         wire_ask(test->backend, "'world': 'w%d', 'subscribe': {'minImpulse': 3}", i);
@@ -50,9 +50,9 @@ static void one_connection_hears_many_worlds_in_order_with_ticks(void **state) {
 }
 
 static void each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscribes(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     create(test, 0);
-    wire *gentle = stage_connect(test), *quitter = stage_connect(test);
+    wire *gentle = test_server_connect(test), *quitter = test_server_connect(test);
     wire_ask(gentle, "'world': 'w0', 'subscribe': {'topics': ['contacts']}");
     wire_ask(gentle, "'world': 'w0', 'join': {'interest': {'snapshotRate': 1}}");
     wire_ask(quitter, "'world': 'w0', 'subscribe': {}");
@@ -69,8 +69,8 @@ static void each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscrib
 }
 
 static void clients_are_sent_a_body_that_has_been_updated(void **state) {
-    stage *test = *state;
-    wire *watcher = stage_join(test, "yard", "'compact': true");
+    test_server *test = *state;
+    wire *watcher = test_server_join(test, "yard", "'compact': true");
     wire_ask(test->backend, "'world': 'yard', 'updateBody': {'body': 'box', 'friction': 0.75}");
     wire_expect(watcher, "'snapshot': {'addedBodies': [], 'updatedBodies': [{'id': 2, 'body': {'shapes': "
                          "[{'friction': 0.75}]}}]}");
@@ -80,9 +80,9 @@ static void clients_are_sent_a_body_that_has_been_updated(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(one_connection_hears_many_worlds_in_order_with_ticks),
-        STAGE_TEST(each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscribes),
-        STAGE_TEST(clients_are_sent_a_body_that_has_been_updated),
+        SERVER_TEST(one_connection_hears_many_worlds_in_order_with_ticks),
+        SERVER_TEST(each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscribes),
+        SERVER_TEST(clients_are_sent_a_body_that_has_been_updated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

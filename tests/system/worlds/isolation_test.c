@@ -1,13 +1,13 @@
 // One world cannot hurt another on the same worker.
 
-#include "stage.h"
+#include "test_server.h"
 
 #include <time.h>
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 
 // Each tick takes many times its period: a tight heap that never sleeps, solved a hundred times over.
-static void create_heavy(stage *test) {
+static void create_heavy(test_server *test) {
     wire_ask(test->backend, "'world': 'heavy', 'createWorld': {'paused': true, 'scene': {'tickRate': 240,"
                             "'velocityIterations': 100, 'positionIterations': 100, 'gravity': {'y': -10}, "
                             "'bodies': [{'type': 'static',"
@@ -21,15 +21,15 @@ static void create_heavy(stage *test) {
     wire_ask(test->backend, "'world': 'heavy', 'resume': {}");
 }
 
-static const pb_world_info *describe(stage *test, size_t index) {
+static const pb_world_info *describe(test_server *test, size_t index) {
     return wire_ask(test->backend, "'listWorlds': {}")->world_list->worlds[index];
 }
 
 static void a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_are_taken(void **state) {
     enum { HEAVY, LIGHT };
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'world': 'light', 'createWorld': {'scene': {'tickRate': 240}}");
-    wire *watcher = stage_join(test, "light", "");
+    wire *watcher = test_server_join(test, "light", "");
     create_heavy(test);
     for (time_t began = time(NULL); describe(test, HEAVY)->skipped_ticks < 400;) {
         require(time(NULL) - began < PATIENCE_MS / 1000, "the heavy world is keeping up");
@@ -53,10 +53,10 @@ static void a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_a
 }
 
 static void a_long_step_gives_way_to_other_worlds_and_is_no_overload(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'world': 'light', 'createWorld': {'builtinScene': 'empty'}");
     wire_ask(test->backend, "'world': 'long', 'createWorld': {'builtinScene': 'pendulums', 'paused': true}");
-    wire *stepper = stage_connect(test), *watcher = stage_join(test, "light", "");
+    wire *stepper = test_server_connect(test), *watcher = test_server_join(test, "light", "");
     wire_send(stepper, "'world': 'long', 'step': {'ticks': 1000000}");
     for (int i = 0; i < 30; i++)
         wire_await(watcher, "'snapshot': {}");
@@ -66,9 +66,9 @@ static void a_long_step_gives_way_to_other_worlds_and_is_no_overload(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_are_taken,
-                        "--workers", "1", "--max-load", "20"),
-        STAGE_TEST_WITH(a_long_step_gives_way_to_other_worlds_and_is_no_overload, "--workers", "1"),
+        SERVER_TEST_WITH(a_world_that_cannot_keep_up_is_the_one_that_slows_and_then_no_more_are_taken,
+                         "--workers", "1", "--max-load", "20"),
+        SERVER_TEST_WITH(a_long_step_gives_way_to_other_worlds_and_is_no_overload, "--workers", "1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // Each limit has a flag, and a refusal that names it.
 
-#include "stage.h"
+#include "test_server.h"
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 
@@ -14,7 +14,7 @@ static void expect_named(const pb_server_message *answer, const char *code, cons
     expect_named(wire_answer(client, wire_send(client, __VA_ARGS__)), "limitExceeded", flag)
 
 static void the_limits_of_a_world(void **state) {
-    wire *backend = ((stage *)*state)->backend;
+    wire *backend = ((test_server *)*state)->backend;
     expect_limit(backend, "--max-bodies", "'createWorld': {'builtinScene': 'arena'}");
     expect_limit(backend, "--max-joints",
                  "'world': 'yard', 'createJoint': {'bodyA': 1, 'bodyB': 2, 'weld': {}}");
@@ -30,7 +30,7 @@ static void the_limits_of_a_world(void **state) {
 }
 
 static void too_many_contacts_pause_the_world(void **state) {
-    wire *watcher = stage_join(*state, "yard", "");
+    wire *watcher = test_server_join(*state, "yard", "");
     for (int i = 0; i < 3; i++)
         wire_ask(watcher, "'spawn': {" BALL "}");
     wire_send(watcher, "'step': {}");
@@ -38,9 +38,9 @@ static void too_many_contacts_pause_the_world(void **state) {
 }
 
 static void frames_are_small_but_for_backends(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     const char *flags[] = {"--max-player-frame", "--max-player-frame", "--max-frame"};
-    wire *clients[] = {stage_open(test, 0), stage_play(test, "ann", "yard", ""), test->backend};
+    wire *clients[] = {test_server_open(test, 0), test_server_play(test, "ann", "yard", ""), test->backend};
     wire_ask(test->backend, "'world': 'yard', 'spawn': {'type': 'static', 'userData': '%02000d'}", 0);
     for (size_t i = 0; i < COUNT_OF(clients); i++) {
         wire_write(clients[i], i < 2 ? "\xe9\x07" : "\xb9\x17", 2); // only a length, of 1,001 or 3,001
@@ -49,8 +49,8 @@ static void frames_are_small_but_for_backends(void **state) {
 }
 
 static void a_flood_closes_that_connection_alone(void **state) {
-    stage *test = *state;
-    wire *flooders[] = {stage_play(test, "ann", "yard", "'takeSeat': true"), stage_connect(test)};
+    test_server *test = *state;
+    wire *flooders[] = {test_server_play(test, "ann", "yard", "'takeSeat': true"), test_server_connect(test)};
     for (size_t i = 0; i < COUNT_OF(flooders); i++) {
         for (int k = 0; k < 200; k++)
             wire_queue(flooders[i], "'heartbeat': {}");
@@ -64,13 +64,13 @@ static void a_flood_closes_that_connection_alone(void **state) {
 }
 
 static void a_connection_too_many_is_told_why(void **state) {
-    stage_connect(*state);
-    expect_named(wire_next(stage_open(*state, 0)), "limitExceeded", "--max-connections");
+    test_server_connect(*state);
+    expect_named(wire_next(test_server_open(*state, 0)), "limitExceeded", "--max-connections");
 }
 
 static void unread_events_are_bounded(void **state) {
-    stage *test = *state;
-    wire *stalled = stage_open(test, 4096);
+    test_server *test = *state;
+    wire *stalled = test_server_open(test, 4096);
     wire_greet(stalled);
     wire_ask(stalled, "'world': 'yard', 'join': {}");
     for (int i = 0; i < 900; i++)
@@ -93,15 +93,15 @@ static void a_limit_that_makes_no_sense_is_bad_usage(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST_WITH(the_limits_of_a_world, "--max-worlds", "2", "--max-bodies", "8", "--max-joints", "0",
-                        "--max-spawns", "2", "--max-scheduled", "1", "--max-step", "9", "--max-query-work",
-                        "1"),
-        STAGE_TEST_WITH(too_many_contacts_pause_the_world, "--max-contacts", "2"),
+        SERVER_TEST_WITH(the_limits_of_a_world, "--max-worlds", "2", "--max-bodies", "8", "--max-joints", "0",
+                         "--max-spawns", "2", "--max-scheduled", "1", "--max-step", "9", "--max-query-work",
+                         "1"),
+        SERVER_TEST_WITH(too_many_contacts_pause_the_world, "--max-contacts", "2"),
         SECURE_TEST_WITH(frames_are_small_but_for_backends, "--max-frame", "3000", "--max-player-frame",
                          "1000"),
         SECURE_TEST_WITH(a_flood_closes_that_connection_alone, "--max-rate", "50", "--max-player-rate", "50"),
-        STAGE_TEST_WITH(a_connection_too_many_is_told_why, "--max-connections", "2"),
-        STAGE_TEST_WITH(unread_events_are_bounded, "--max-queued", "524288"),
+        SERVER_TEST_WITH(a_connection_too_many_is_told_why, "--max-connections", "2"),
+        SERVER_TEST_WITH(unread_events_are_bounded, "--max-queued", "524288"),
         cmocka_unit_test(a_limit_that_makes_no_sense_is_bad_usage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 // What one client does, the others see: libdetent's mirror against the server's own state.
 
-#include "live.h"
-#include "stage.h"
+#include "test_client.h"
+#include "test_server.h"
 
 #include <inttypes.h>
 #include <sys/socket.h>
@@ -9,7 +9,7 @@
 enum { SLOTS = 40, VIEWERS = 6, ROUNDS = 20, CHANGES_PER_ROUND = 150 };
 enum { PLAIN, COMPACT, ROVING }; // kinds of viewer
 
-static detent_client *connect_to(const stage *test) {
+static detent_client *connect_to(const test_server *test) {
     detent_client *client = detent_connect(&(detent_options){.address = test->server.address});
     reply_to(client, DETENT_HELLO);
     return client;
@@ -70,14 +70,14 @@ typedef struct {
     } slots[SLOTS];
     detent_client *witness; // has plain snapshots of everything
     unsigned recoveries;    // times that a viewer was skipped and then caught up
-} chaos;
+} random_run;
 
-static int below(chaos *self, int limit) {
+static int below(random_run *self, int limit) {
     return (int)(nrand48(self->seed) % limit);
 }
 
 // Bodies are bulky, so that a viewer that stalls soon has a full socket.
-static void change_something(chaos *self) {
+static void change_something(random_run *self) {
     wire *backend = self->backend;
     int slot = below(self, SLOTS), choice = below(self, 6), x = below(self, 21) - 10,
         y = below(self, 21) - 10;
@@ -106,7 +106,7 @@ static void change_something(chaos *self) {
     }
 }
 
-static void check_joints(const chaos *self, const detent_world *world) {
+static void check_joints(const random_run *self, const detent_world *world) {
     size_t expected = 0, found = 0;
     for (size_t i = 0; i < SLOTS; i++) {
         expected += self->slots[i].joint != 0;
@@ -132,7 +132,7 @@ static void check_within_half_a_step(const detent_client *witness, const detent_
     }
 }
 
-static void catch_up_and_check(chaos *self, detent_client *viewer, size_t index) {
+static void catch_up_and_check(random_run *self, detent_client *viewer, size_t index) {
     const detent_world *world = detent_world_of(viewer);
     detent_request step = detent_step(viewer, NULL, 1);
     const detent_message *message;
@@ -158,7 +158,7 @@ static void catch_up_and_check(chaos *self, detent_client *viewer, size_t index)
 }
 
 // A viewer that does nothing in a round has not read its socket either.
-static void act(chaos *self, detent_client *viewer, size_t index) {
+static void act(random_run *self, detent_client *viewer, size_t index) {
     int choice = below(self, 4);
     detent_interest wanted = {
         .area = {.width = 12, .height = 30, .center = &(detent_vec2){below(self, 21) - 10, 0}},
@@ -174,8 +174,8 @@ static void act(chaos *self, detent_client *viewer, size_t index) {
 }
 
 static void mirrors_match_the_server_through_random_changes_joins_and_stalls(void **state) {
-    chaos run = {
-        .seed = {7, 4, 20}, .backend = stage_join(*state, "yard", ""), .witness = connect_to(*state)};
+    random_run run = {
+        .seed = {7, 4, 20}, .backend = test_server_join(*state, "yard", ""), .witness = connect_to(*state)};
     detent_client *viewers[VIEWERS];
     for (size_t i = 0; i < VIEWERS; i++) {
         viewers[i] = connect_to(*state);
@@ -223,8 +223,8 @@ static void a_client_changes_its_interest_and_is_told_what_leaves(void **state) 
 }
 
 static void a_refused_interest_takes_no_seat(void **state) {
-    stage *test = *state;
-    wire *player = stage_connect(test);
+    test_server *test = *state;
+    wire *player = test_server_connect(test);
     wire_refused(player, "'world': 'yard', 'join': {'seat': 'red', 'interest': {'snapshotRate': 99}}",
                  "invalidArgument", "join.interest.snapshotRate");
     wire_refused(player, "'setInterest': {}", "wrongState", "setInterest");
@@ -233,12 +233,12 @@ static void a_refused_interest_takes_no_seat(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
+        SERVER_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
         // A stall lasts for a number of rounds, which on a slow machine must not be taken for a dead client.
-        STAGE_TEST_WITH(mirrors_match_the_server_through_random_changes_joins_and_stalls, "--idle-timeout",
-                        "3600"),
-        STAGE_TEST(a_client_changes_its_interest_and_is_told_what_leaves),
-        STAGE_TEST(a_refused_interest_takes_no_seat),
+        SERVER_TEST_WITH(mirrors_match_the_server_through_random_changes_joins_and_stalls, "--idle-timeout",
+                         "3600"),
+        SERVER_TEST(a_client_changes_its_interest_and_is_told_what_leaves),
+        SERVER_TEST(a_refused_interest_takes_no_seat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,16 @@
 // What a snapshot holds: everything at first, and then only what has changed.
 
-#include "stage.h"
+#include "test_server.h"
 
 #define ROD "'createJoint': {'name': 'rod', 'bodyA': 'floor', 'bodyB': 'box', 'distance': {}}"
 
 static void a_joiner_gets_shapes_joints_and_the_present_state_before_its_reply(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 5}");
     wire_ask(test->backend, "'world': 'yard', 'teleport': {'body': 'box', 'position': {'x': 3}}");
     wire_ask(test->backend, "'world': 'yard', " ROD);
 
-    wire *joiner = stage_connect(test);
+    wire *joiner = test_server_connect(test);
     wire_send(joiner, "'world': 'yard', 'join': {}");
     const pb_snapshot *first = wire_expect(joiner, "'snapshot': {'tick': 5, 'full': true}")->snapshot;
     assert_matches(first, "'ids': [1, 2, 3, 4], 'x': [0, 3, 0, 0], 'y': [-20, 0, 10, 20], 'asleep': [1]");
@@ -22,17 +22,17 @@ static void a_joiner_gets_shapes_joints_and_the_present_state_before_its_reply(v
 }
 
 static void later_snapshots_hold_only_what_changed(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     wire_ask(member, "'applyImpulse': {'body': 'box', 'impulse': {'x': 2}}");
-    stage_join(*state, "yard", ""); // Another's full snapshot is no reason to send this one more.
+    test_server_join(*state, "yard", ""); // Another's full snapshot is no reason to send this one more.
     wire_send(member, "'step': {}");
     wire_expect(member, "'snapshot': {'tick': 1, 'full': false, 'addedBodies': [], 'ids': [2],"
                         " 'velocityX': [2], 'asleep': []}");
 }
 
 static void spawns_joints_and_removals_are_explicit(void **state) {
-    stage *test = *state;
-    wire *member = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *member = test_server_join(test, "yard", "");
     wire_ask(test->backend, "'world': 'yard', 'spawn': {'name': 'post', 'type': 'static'}");
     wire_expect(member, "'snapshot': {'addedBodies': [{'id': 5, 'body': {'name': 'post'}}], 'ids': [5]}");
     wire_ask(test->backend, "'world': 'yard', " ROD);
@@ -46,7 +46,7 @@ static void spawns_joints_and_removals_are_explicit(void **state) {
 }
 
 static void a_sleeper_is_sent_once_more_with_its_final_pose(void **state) {
-    wire *member = stage_join(*state, "yard", "");
+    wire *member = test_server_join(*state, "yard", "");
     wire_ask(member, "'step': {'ticks': 60}"); // The others fall asleep.
     wire_ask(member, "'spawn': {'velocity': {'x': 3}, 'linearDamping': 5, 'position': {'y': -5},"
                      " 'shapes': [{'circle': {'radius': 1}}]}");
@@ -56,17 +56,17 @@ static void a_sleeper_is_sent_once_more_with_its_final_pose(void **state) {
     for (const pb_server_message *message; (message = wire_next(member))->seq != step;)
         assert_int_equal(message->snapshot->n_ids, 0);
 
-    wire *joiner = stage_connect(*state);
+    wire *joiner = test_server_connect(*state);
     wire_send(joiner, "'world': 'yard', 'join': {}");
     assert_near(wire_expect(joiner, "'snapshot': {'ids': [1, 2, 3, 4, 5]}")->snapshot->x[4], rest, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_joiner_gets_shapes_joints_and_the_present_state_before_its_reply),
-        STAGE_TEST(later_snapshots_hold_only_what_changed),
-        STAGE_TEST(spawns_joints_and_removals_are_explicit),
-        STAGE_TEST(a_sleeper_is_sent_once_more_with_its_final_pose),
+        SERVER_TEST(a_joiner_gets_shapes_joints_and_the_present_state_before_its_reply),
+        SERVER_TEST(later_snapshots_hold_only_what_changed),
+        SERVER_TEST(spawns_joints_and_removals_are_explicit),
+        SERVER_TEST(a_sleeper_is_sent_once_more_with_its_final_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

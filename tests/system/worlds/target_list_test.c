@@ -1,17 +1,17 @@
 // Reading targets back with getTargets.
 
-#include "stage.h"
+#include "test_server.h"
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 
-static void create(stage *test) {
+static void create(test_server *test) {
     wire_ask(test->backend, "'world': 'lab', 'createWorld': {'paused': true, 'scene': {'bodies': ["
                             "{'name': 'a', " BALL "}, {'name': 'b', 'position': {'x': 5}, " BALL "},"
                             "{'name': 'idle', 'position': {'x': 10}, " BALL "}],"
                             "'vehicles': [{'name': 'car', 'position': {'y': 50}}]}}");
 }
 
-static const pb_target_list *list(stage *test, const char *fields) {
+static const pb_target_list *list(test_server *test, const char *fields) {
     return wire_ask(test->backend, "'world': 'lab', 'getTargets': {%s}", fields)->target_list;
 }
 
@@ -29,7 +29,7 @@ static void targets_come_back_as_they_were_set(void **state) {
          "'velocity': {'y': 1.5}, 'axes': 'y', 'local': true, 'relativeTo': 2, 'method': 'force'"},
         {"setTargetPosition", "targetPosition", "'position': {'x': 2.5}, 'axes': 'x', 'maxForce': 7.5"},
     };
-    stage *test = *state;
+    test_server *test = *state;
     create(test);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         wire_ask(test->backend, "'world': 'lab', '%s': {'body': 'a', %s}", cases[i].request, cases[i].fields);
@@ -41,7 +41,7 @@ static void targets_come_back_as_they_were_set(void **state) {
 }
 
 static void after_a_tick_they_are_also_given_in_world_coordinates(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     create(test);
     wire_ask(test->backend, "'world': 'lab', 'setTargetAngle': {'body': 'a', 'point': {'y': 1000}}");
     wire_ask(test->backend, "'world': 'lab', 'setTargetVelocity': {'body': 'a', 'velocity': {'x': 9}, "
@@ -59,7 +59,7 @@ static void after_a_tick_they_are_also_given_in_world_coordinates(void **state) 
 }
 
 static void the_list_is_bounded_or_of_one_body(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     create(test);
     wire_ask(test->backend, "'world': 'lab', 'setTargetAngle': {'body': 'b', 'angle': 1}");
     wire_ask(test->backend, "'world': 'lab', 'setTargetAngle': {'body': 'a', 'angle': 1}");
@@ -75,9 +75,9 @@ static void the_list_is_bounded_or_of_one_body(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(targets_come_back_as_they_were_set),
-        STAGE_TEST(after_a_tick_they_are_also_given_in_world_coordinates),
-        STAGE_TEST(the_list_is_bounded_or_of_one_body),
+        SERVER_TEST(targets_come_back_as_they_were_set),
+        SERVER_TEST(after_a_tick_they_are_also_given_in_world_coordinates),
+        SERVER_TEST(the_list_is_bounded_or_of_one_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

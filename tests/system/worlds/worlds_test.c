@@ -1,13 +1,13 @@
 // The directory of worlds, and requests that cross from one worker to another.
 
-#include "stage.h"
+#include "test_server.h"
 
 static void worlds_are_listed_by_name_and_spread_over_the_workers(void **state) {
-    stage *test = *state;
+    test_server *test = *state;
     wire_ask(test->backend, "'createWorld': {'builtinScene': 'arena'}");
     wire_ask(test->backend, "'world': 'moon', 'createWorld': {'scene': {'tickRate': 30, 'snapshotRate': 5,"
                             " 'gravity': {'y': -1.5}}}");
-    stage_create(test, "annex");
+    test_server_create(test, "annex");
     assert_matches(
         wire_ask(test->backend, "'listWorlds': {}")->world_list,
         "'worlds': [{'name': 'annex', 'worker': 1, 'paused': true},"
@@ -17,9 +17,9 @@ static void worlds_are_listed_by_name_and_spread_over_the_workers(void **state) 
 }
 
 static void a_client_is_in_one_world_and_hears_nothing_after_leaving(void **state) {
-    stage *test = *state;
-    stage_create(test, "annex");
-    wire *client = stage_join(test, "yard", "");
+    test_server *test = *state;
+    test_server_create(test, "annex");
+    wire *client = test_server_join(test, "yard", "");
     wire_refused(client, "'world': 'annex', 'join': {}", "wrongState", "join");
     wire_refused(client, "'world': 'annex', 'leave': {}", "wrongState", "leave");
     wire_ask(client, "'leave': {}");
@@ -29,9 +29,9 @@ static void a_client_is_in_one_world_and_hears_nothing_after_leaving(void **stat
 }
 
 static void members_of_a_destroyed_world_are_told_and_can_join_another(void **state) {
-    stage *test = *state;
-    stage_create(test, "annex");
-    wire *member = stage_join(test, "yard", "'takeSeat': true");
+    test_server *test = *state;
+    test_server_create(test, "annex");
+    wire *member = test_server_join(test, "yard", "'takeSeat': true");
     wire_ask(test->backend, "'world': 'yard', 'destroyWorld': {}");
 
     wire_expect(member, "'event': {'world': 'yard', 'worldDestroyed': {}}");
@@ -41,8 +41,8 @@ static void members_of_a_destroyed_world_are_told_and_can_join_another(void **st
 }
 
 static void destroying_a_world_answers_a_step_that_is_under_way(void **state) {
-    stage *test = *state;
-    wire *stepper = stage_connect(test), *member = stage_connect(test);
+    test_server *test = *state;
+    wire *stepper = test_server_connect(test), *member = test_server_connect(test);
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(member, "'world': 'slow', 'join': {}");
     uint32_t step = wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
@@ -54,8 +54,8 @@ static void destroying_a_world_answers_a_step_that_is_under_way(void **state) {
 
 // Whichever wins, the joiner must end up knowing that it is in no world.
 static void a_join_that_races_a_destruction_is_refused_or_told_afterwards(void **state) {
-    stage *test = *state;
-    wire *joiner = stage_connect(test);
+    test_server *test = *state;
+    wire *joiner = test_server_connect(test);
     for (int round = 0; round < 100; round++) {
         wire_ask(test->backend, "'world': 'brief', 'createWorld': {'builtinScene': 'empty', 'paused': %s}",
                  round % 2 ? "true" : "false");
@@ -71,7 +71,7 @@ static void a_join_that_races_a_destruction_is_refused_or_told_afterwards(void *
 }
 
 static void a_name_is_free_for_the_request_after_its_world_is_destroyed(void **state) {
-    wire *backend = ((stage *)*state)->backend;
+    wire *backend = ((test_server *)*state)->backend;
     wire_queue(backend, "'world': 'yard', 'destroyWorld': {}");
     wire_queue(backend, "'world': 'yard', 'createWorld': {'builtinScene': 'empty'}");
     assert_int_equal(wire_ask(backend, "'world': 'yard', 'spawn': {'type': 'static'}")->body_id, 1);
@@ -80,10 +80,10 @@ static void a_name_is_free_for_the_request_after_its_world_is_destroyed(void **s
 static void pipelined_requests_keep_their_order_as_a_connection_moves_between_workers(void **state) {
     enum { VISITS = 40, FIRST_NEW_BODY = 5 };
     static const char *const worlds[] = {"yard", "annex"};
-    stage *test = *state;
-    assert_int_equal(stage_create(test, "annex"), 1);
+    test_server *test = *state;
+    assert_int_equal(test_server_create(test, "annex"), 1);
 
-    wire *client = stage_connect(test);
+    wire *client = test_server_connect(test);
     uint32_t seq = client->seq;
     for (int visit = 0; visit < VISITS; visit++) {
         wire_queue(client, "'world': '%s', 'spawn': {'type': 'static'}", worlds[visit % 2]);
@@ -105,9 +105,9 @@ static void pipelined_requests_keep_their_order_as_a_connection_moves_between_wo
 }
 
 static void a_command_for_a_world_on_another_worker_brings_back_its_event(void **state) {
-    stage *test = *state;
-    assert_int_equal(stage_create(test, "annex"), 1);
-    wire *sender = stage_join(test, "yard", "");
+    test_server *test = *state;
+    assert_int_equal(test_server_create(test, "annex"), 1);
+    wire *sender = test_server_join(test, "yard", "");
     uint32_t turn = wire_send(sender, "'world': 'annex', 'setTargetAngle': {'body': 'box', 'angle': 1}");
     wire_reply(sender, turn);
 
@@ -116,8 +116,9 @@ static void a_command_for_a_world_on_another_worker_brings_back_its_event(void *
 }
 
 static void the_events_of_others_go_only_to_members_that_ask(void **state) {
-    stage *test = *state;
-    wire *curious = stage_join(test, "yard", "'allEvents': true"), *plain = stage_join(test, "yard", "");
+    test_server *test = *state;
+    wire *curious = test_server_join(test, "yard", "'allEvents': true"),
+         *plain = test_server_join(test, "yard", "");
     wire_ask(test->backend, "'world': 'yard', 'setTargetAngle': {'body': 'box', 'angle': 1}");
     wire_ask(test->backend, "'world': 'yard', 'clearTargets': {'body': 'box'}");
 
@@ -130,15 +131,15 @@ static void the_events_of_others_go_only_to_members_that_ask(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(worlds_are_listed_by_name_and_spread_over_the_workers),
-        STAGE_TEST(a_client_is_in_one_world_and_hears_nothing_after_leaving),
-        STAGE_TEST(members_of_a_destroyed_world_are_told_and_can_join_another),
-        STAGE_TEST(destroying_a_world_answers_a_step_that_is_under_way),
-        STAGE_TEST(a_join_that_races_a_destruction_is_refused_or_told_afterwards),
-        STAGE_TEST(a_name_is_free_for_the_request_after_its_world_is_destroyed),
-        STAGE_TEST(pipelined_requests_keep_their_order_as_a_connection_moves_between_workers),
-        STAGE_TEST(a_command_for_a_world_on_another_worker_brings_back_its_event),
-        STAGE_TEST(the_events_of_others_go_only_to_members_that_ask),
+        SERVER_TEST(worlds_are_listed_by_name_and_spread_over_the_workers),
+        SERVER_TEST(a_client_is_in_one_world_and_hears_nothing_after_leaving),
+        SERVER_TEST(members_of_a_destroyed_world_are_told_and_can_join_another),
+        SERVER_TEST(destroying_a_world_answers_a_step_that_is_under_way),
+        SERVER_TEST(a_join_that_races_a_destruction_is_refused_or_told_afterwards),
+        SERVER_TEST(a_name_is_free_for_the_request_after_its_world_is_destroyed),
+        SERVER_TEST(pipelined_requests_keep_their_order_as_a_connection_moves_between_workers),
+        SERVER_TEST(a_command_for_a_world_on_another_worker_brings_back_its_event),
+        SERVER_TEST(the_events_of_others_go_only_to_members_that_ask),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

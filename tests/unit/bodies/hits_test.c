@@ -1,6 +1,6 @@
 // Rays, points and areas, now and in the past.
 
-#include "chaos.h"
+#include "random_commands.h"
 
 #define GALLERY                                                                                              \
     "{'bodies': [{'type': 'static', 'position': {'x': 9}, " SQUARE "},"                                      \
@@ -17,7 +17,7 @@
 static fragment found(sim *world, const char *query) {
     arena memory = {0};
     fault why;
-    const pb_hits *hits = rig_query(world, &memory, &why, "{%s}", query);
+    const pb_hits *hits = test_world_query(world, &memory, &why, "{%s}", query);
     fragment ids = hits ? (fragment){0} : written("%s", fault_describe(&why).text);
     for (size_t i = 0; hits && i < hits->n_hits; i++)
         ids.text[i] = (char)('0' + hits->hits[i]->body);
@@ -47,7 +47,7 @@ static void queries_find_exact_shapes_in_order(void **state) {
         {"'box': {'width': 99, 'height': 1}", "124"},
         {"'ray': {}", "ray.to: must be at least 0.001 m from the ray's start"},
     };
-    sim *world = rig_world(GALLERY);
+    sim *world = test_world_create(GALLERY);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         require(strcmp(found(world, rows[i][0]).text, rows[i][1]) == 0, "%s found %s", rows[i][0],
                 found(world, rows[i][0]).text);
@@ -58,8 +58,8 @@ static void queries_find_exact_shapes_in_order(void **state) {
 static double face_at(sim *world, double tick) {
     arena memory = {0};
     fault why;
-    const pb_hits *hits =
-        rig_query(world, &memory, &why, "{'ray': {'from': {'x': -9}, 'to': {'x': 999}}, 'tick': %g}", tick);
+    const pb_hits *hits = test_world_query(
+        world, &memory, &why, "{'ray': {'from': {'x': -9}, 'to': {'x': 999}}, 'tick': %g}", tick);
     require(hits && hits->n_hits == 1, "nothing at tick %g", tick);
     assert_near(hits->hits[0]->normal->x, -1, 1e-9);
     assert_near(hits->hits[0]->distance, hits->hits[0]->point->x + 9, 1e-9);
@@ -70,11 +70,12 @@ static double face_at(sim *world, double tick) {
 
 static void the_past_is_interpolated_but_not_across_a_teleport(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'position': {'x': 0.5}, 'velocity': {'x': 60}, " SQUARE "}]}");
-    rig_step(world, 90);
-    rig_do(world, "{'teleport': {'body': 1, 'position': {'x': 500.5}}}");
+    sim *world =
+        test_world_create("{'bodies': [{'position': {'x': 0.5}, 'velocity': {'x': 60}, " SQUARE "}]}");
+    test_world_step(world, 90);
+    test_world_do(world, "{'teleport': {'body': 1, 'position': {'x': 500.5}}}");
     assert_near(face_at(world, 90), 90, 1e-3);
-    rig_step(world, 10);
+    test_world_step(world, 10);
     static const double rows[][2] = {{70, 70},  {70.25, 70.25}, {89.5, 89.5}, {90.9, 90},
                                      {91, 501}, {99.5, 509.5},  {100, 510}};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
@@ -86,13 +87,14 @@ static void the_past_is_interpolated_but_not_across_a_teleport(void **state) {
 
 static void the_past_has_sleepers_and_no_body_that_has_come_or_gone_since(void **state) {
     (void)state;
-    sim *world =
-        rig_world("{'bodies': [{'velocity': {'x': 1}, " SQUARE "}, {'position': {'y': 3}, " SQUARE "}]}");
-    rig_step(world, 60);
-    rig_do(world, "{'destroyBody': {'body': 1}}");
-    rig_do(world,
-           "{'spawn': {'position': {'y': -3}, " SQUARE "}}"); // It takes the other's place in the tables.
-    rig_step(world, 5);
+    sim *world = test_world_create("{'bodies': [{'velocity': {'x': 1}, " SQUARE
+                                   "}, {'position': {'y': 3}, " SQUARE "}]}");
+    test_world_step(world, 60);
+    test_world_do(world, "{'destroyBody': {'body': 1}}");
+    test_world_do(world,
+                  "{'spawn': {'position': {'y': -3}, " SQUARE
+                  "}}"); // It takes the other's place in the tables.
+    test_world_step(world, 5);
     assert_string_equal(found(world, "'circle': {'radius': 9}, 'tick': 60").text, "2");
     assert_string_equal(found(world, "'circle': {'radius': 9}, 'tick': 61").text, "23");
     sim_destroy(world);

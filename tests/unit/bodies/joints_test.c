@@ -1,13 +1,14 @@
-#include "rig.h"
+#include "test_world.h"
 
 // A unit box at (2, 0), joined to a static body at the origin, after `ticks` ticks.
 static sim_state after(int ticks, double gravity, const char *joint) {
-    sim *world = rig_world("{'gravity': {'y': %g}, 'bodies': [{'name': 'a', 'type': 'static', 'angle': 1},"
-                           " {'name': 'b', 'position': {'x': 2}, 'linearDamping': 2, " SQUARE "}],"
-                           " 'joints': [{'bodyA': 'a', 'bodyB': 'b', %s}]}",
-                           gravity, joint);
-    rig_step(world, ticks);
-    sim_state result = rig_body(world, "b");
+    sim *world =
+        test_world_create("{'gravity': {'y': %g}, 'bodies': [{'name': 'a', 'type': 'static', 'angle': 1},"
+                          " {'name': 'b', 'position': {'x': 2}, 'linearDamping': 2, " SQUARE "}],"
+                          " 'joints': [{'bodyA': 'a', 'bodyB': 'b', %s}]}",
+                          gravity, joint);
+    test_world_step(world, ticks);
+    sim_state result = test_world_body(world, "b");
     sim_destroy(world);
     return result;
 }
@@ -86,14 +87,15 @@ static void joined_bodies_spin_smoothly_through_the_rewrapping_of_their_angles(v
                             "'revolute': {'limit': {'lower': -0.1, 'upper': 0.1}}",
                             "'motor': {'maxForce': 100, 'maxTorque': 100}"};
     for (size_t i = 0; i < COUNT_OF(joints); i++) {
-        sim *world = rig_world("{'bodies': [{'name': 'a', 'angularVelocity': 9, " SQUARE "},"
-                               " {'name': 'b', 'angle': 2, 'angularVelocity': 9, " SQUARE "}],"
-                               " 'joints': [{'bodyA': 'a', 'bodyB': 'b', 'collideConnected': false, %s}]}",
-                               joints[i]);
+        sim *world =
+            test_world_create("{'bodies': [{'name': 'a', 'angularVelocity': 9, " SQUARE "},"
+                              " {'name': 'b', 'angle': 2, 'angularVelocity': 9, " SQUARE "}],"
+                              " 'joints': [{'bodyA': 'a', 'bodyB': 'b', 'collideConnected': false, %s}]}",
+                              joints[i]);
         for (int tick = 1; tick <= 3000; tick++) {
-            rig_step(world, 1);
-            assert_near(angle_wrap(rig_body(world, "a").angle - tick * 0.15), 0, 0.01);
-            assert_near(angle_wrap(rig_body(world, "b").angle - tick * 0.15), 2, 0.01);
+            test_world_step(world, 1);
+            assert_near(angle_wrap(test_world_body(world, "a").angle - tick * 0.15), 0, 0.01);
+            assert_near(angle_wrap(test_world_body(world, "b").angle - tick * 0.15), 2, 0.01);
         }
         sim_destroy(world);
     }
@@ -101,28 +103,28 @@ static void joined_bodies_spin_smoothly_through_the_rewrapping_of_their_angles(v
 
 static void a_joint_goes_with_either_body_and_frees_the_other(void **state) {
     (void)state;
-    sim *world = rig_world(
+    sim *world = test_world_create(
         "{'gravity': {'y': -10}, 'bodies': [{'name': 'a', 'type': 'static'}, {'name': 'b', " SQUARE "}],"
         " 'joints': [{'bodyA': 'a', 'bodyB': 'b', 'weld': {}}, {'bodyA': 'b', 'bodyB': 'a', 'revolute': "
         "{}}]}");
-    rig_step(world, 60);
-    rig_do(world, "{'destroyBody': {'body': 'a'}}");
+    test_world_step(world, 60);
+    test_world_do(world, "{'destroyBody': {'body': 'a'}}");
     assert_int_equal(sim_joint_count(world), 0);
-    rig_step(world, 60);
-    assert_near(rig_body(world, "b").velocity_y, -10, 1e-3);
+    test_world_step(world, 60);
+    assert_near(test_world_body(world, "b").velocity_y, -10, 1e-3);
     sim_destroy(world);
 }
 
 static void bodies_collide_again_once_their_joint_is_destroyed(void **state) {
     (void)state;
-    sim *world =
-        rig_world("{'bodies': [{'name': 'a', " SQUARE "}, {'name': 'b', 'position': {'x': 0.5}, " SQUARE "}],"
-                  " 'joints': [{'name': 'glue', 'bodyA': 'a', 'bodyB': 'b', 'weld': {}}]}");
-    rig_step(world, 60);
-    assert_near(rig_body(world, "b").x - rig_body(world, "a").x, 0.5, 1e-6);
-    rig_do(world, "{'destroyJoint': {'joint': 'glue'}}");
-    rig_step(world, 60);
-    assert_near(rig_body(world, "b").x - rig_body(world, "a").x, 1, 0.02);
+    sim *world = test_world_create("{'bodies': [{'name': 'a', " SQUARE
+                                   "}, {'name': 'b', 'position': {'x': 0.5}, " SQUARE "}],"
+                                   " 'joints': [{'name': 'glue', 'bodyA': 'a', 'bodyB': 'b', 'weld': {}}]}");
+    test_world_step(world, 60);
+    assert_near(test_world_body(world, "b").x - test_world_body(world, "a").x, 0.5, 1e-6);
+    test_world_do(world, "{'destroyJoint': {'joint': 'glue'}}");
+    test_world_step(world, 60);
+    assert_near(test_world_body(world, "b").x - test_world_body(world, "a").x, 1, 0.02);
     sim_destroy(world);
 }
 

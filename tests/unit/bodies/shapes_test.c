@@ -1,16 +1,16 @@
 #include "polygon.h"
-#include "rig.h"
+#include "test_world.h"
 
 #include <stdio.h>
 
 // Drops a ball of radius 0.25 from (x, 5) onto a static body, and returns its height after 2 s.
 static double drop(const char *ground_shape, const char *ball_material, double x) {
-    sim *world = rig_world(
+    sim *world = test_world_create(
         "{'gravity': {'y': -10}, 'bodies': [{'type': 'static', 'shapes': [{%s}]},"
         " {'name': 'ball', 'position': {'x': %g, 'y': 5}, 'shapes': [{'circle': {'radius': 0.25}%s}]}]}",
         ground_shape, x, ball_material);
-    rig_step(world, 120);
-    double height = rig_body(world, "ball").y;
+    test_world_step(world, 120);
+    double height = test_world_body(world, "ball").y;
     sim_destroy(world);
     return height;
 }
@@ -29,8 +29,8 @@ static void a_concave_polygon_keeps_its_hollow(void **state) {
 
 static void a_split_polygon_weighs_what_its_outline_does(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'name': 'cup', 'shapes': [{'density': 2, " CUP "}]}]}");
-    rig_mass cup = rig_weigh(world, "cup");
+    sim *world = test_world_create("{'bodies': [{'name': 'cup', 'shapes': [{'density': 2, " CUP "}]}]}");
+    test_world_mass cup = test_world_weigh(world, "cup");
     assert_near(cup.mass, 16, 1e-9);
     assert_near(cup.center.y, 1.25, 1e-9);
     // A 4 × 3 slab less a 2 × 2 notch.
@@ -59,11 +59,11 @@ static void any_star_splits_into_convex_pieces_of_the_same_area(void **state) {
     uint64_t random = 1;
     for (int round = 0; round < 300; round++) {
         vec2 vertices[POLYGON_MAX_VERTICES];
-        size_t count = 3 + rig_below(&random, POLYGON_MAX_VERTICES - 2);
-        double inner = round % 3 ? rig_uniform(&random, 1, 10) : 10, turn = round % 2 ? 2 * M_PI : -2 * M_PI;
+        size_t count = 3 + prng_below(&random, POLYGON_MAX_VERTICES - 2);
+        double inner = round % 3 ? prng_uniform(&random, 1, 10) : 10, turn = round % 2 ? 2 * M_PI : -2 * M_PI;
         for (size_t i = 0; i < count; i++)
             vertices[i] =
-                vec2_rotate(vec2_of(rig_uniform(&random, inner, 10), 0), turn * (double)i / (double)count);
+                vec2_rotate(vec2_of(prng_uniform(&random, inner, 10), 0), turn * (double)i / (double)count);
         check_pieces(vertices, count);
     }
 }
@@ -74,11 +74,11 @@ static void so_does_any_skyline_on_a_grid(void **state) {
     uint64_t random = 2;
     for (int round = 0; round < 2000; round++) {
         vec2 vertices[POLYGON_MAX_VERTICES];
-        size_t count = 0, columns = 1 + rig_below(&random, 20);
-        double pitch = round % 2 ? 1 : 0.1, slant = round % 4 < 2 ? 0 : rig_uniform(&random, 0, 6),
+        size_t count = 0, columns = 1 + prng_below(&random, 20);
+        double pitch = round % 2 ? 1 : 0.1, slant = round % 4 < 2 ? 0 : prng_uniform(&random, 0, 6),
                height = 0;
         for (size_t x = 0; x < columns; x++) {
-            double next = 1 + rig_below(&random, 4);
+            double next = 1 + prng_below(&random, 4);
             vertices[count++] = vec2_of((double)x, height);
             if (next != height)
                 vertices[count++] = vec2_of((double)x, height = next);
@@ -147,12 +147,12 @@ static void filters_and_sensors_let_bodies_through(void **state) {
 static void materials_bounce_and_grip(void **state) {
     (void)state;
     assert_near(drop(SLAB, ", 'restitution': 1", 0), 5, 0.3);
-    sim *world = rig_world("{'gravity': {'y': -10}, 'bodies': [{'type': 'static', 'shapes': [{" SLAB
-                           ", 'friction': 0.5}]},"
-                           " {'name': 'b', 'position': {'y': 0.11}, 'velocity': {'x': 5},"
-                           " 'shapes': [{'box': {'width': 1, 'height': 0.2}, 'friction': 0.5}]}]}");
-    rig_step(world, 90);
-    assert_near(rig_body(world, "b").x, 5 * 5 / (2 * 0.5 * 10), 0.1);
+    sim *world = test_world_create("{'gravity': {'y': -10}, 'bodies': [{'type': 'static', 'shapes': [{" SLAB
+                                   ", 'friction': 0.5}]},"
+                                   " {'name': 'b', 'position': {'y': 0.11}, 'velocity': {'x': 5},"
+                                   " 'shapes': [{'box': {'width': 1, 'height': 0.2}, 'friction': 0.5}]}]}");
+    test_world_step(world, 90);
+    assert_near(test_world_body(world, "b").x, 5 * 5 / (2 * 0.5 * 10), 0.1);
     sim_destroy(world);
 }
 

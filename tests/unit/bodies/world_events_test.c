@@ -1,7 +1,7 @@
 // Contacts, sensors, joints that break and bodies that leave the bounds.
 
-#include "rig.h"
 #include "scenes.h"
+#include "test_world.h"
 
 #define FEET                                                                                                 \
     "'shapes': [{'box': {'width': 1, 'height': 1, 'center': {'x': -1}}}, {'box': {'width': 1, 'height': 1, " \
@@ -14,14 +14,14 @@ static void a_contact_is_reported_once_for_two_bodies_with_its_whole_impulse(voi
         double threshold, impulse; // The mover has 2 kg at 5 m/s.
     } rows[] = {{"'type': 'static'", 9, 10}, {"'name': 'loose'", 0, 8}, {"'type': 'static'", 11, 0}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        sim *world = rig_world("{'bodies': [{'position': {'y': 2}, 'velocity': {'y': -5}, " FEET
-                               "}, {%s, 'shapes': [{'box': {'width': 8, 'height': 1}}]}]}",
-                               rows[i].wall);
+        sim *world = test_world_create("{'bodies': [{'position': {'y': 2}, 'velocity': {'y': -5}, " FEET
+                                       "}, {%s, 'shapes': [{'box': {'width': 8, 'height': 1}}]}]}",
+                                       rows[i].wall);
         sim_report_contacts(world, rows[i].threshold);
-        rig_step(world, 60);
+        test_world_step(world, 60);
         assert_int_equal(sim_event_count(world), rows[i].impulse > 0);
         if (rows[i].impulse > 0) {
-            const pb_contact *contact = rig_only_event(world, PB_EVENT_KIND_CONTACT)->contact;
+            const pb_contact *contact = test_world_only_event(world, PB_EVENT_KIND_CONTACT)->contact;
             assert_int_equal(contact->body_a, 1);
             assert_int_equal(contact->body_b, 2);
             assert_near(contact->impulse, rows[i].impulse, 0.05);
@@ -38,10 +38,10 @@ static void reporting_contacts_does_not_change_the_worlds_course(void **state) {
     sim *worlds[] = {scenes_build("playground", &sim_default_limits, &why),
                      scenes_build("playground", &sim_default_limits, &why)};
     sim_report_contacts(worlds[0], 0);
-    rig_step(worlds[0], 200);
-    rig_step(worlds[1], 200);
-    assert_true(rig_count_events(worlds[0], PB_EVENT_KIND_CONTACT) > 0);
-    assert_int_equal(rig_count_events(worlds[1], PB_EVENT_KIND_CONTACT), 0);
+    test_world_step(worlds[0], 200);
+    test_world_step(worlds[1], 200);
+    assert_true(test_world_count_events(worlds[0], PB_EVENT_KIND_CONTACT) > 0);
+    assert_int_equal(test_world_count_events(worlds[1], PB_EVENT_KIND_CONTACT), 0);
     assert_string_equal(sim_state_hash(worlds[0]).text, sim_state_hash(worlds[1]).text);
     sim_destroy(worlds[0]);
     sim_destroy(worlds[1]);
@@ -56,14 +56,16 @@ static void a_sensor_reports_one_entry_and_one_exit_however_the_body_goes(void *
                                         "'destroyBody': {'body': 1}",
                                         "'updateBody': {'body': 2, 'filter': {'mask': 0}}"};
     for (size_t i = 0; i < COUNT_OF(exits); i++) {
-        sim *world = rig_world("{'bodies': [{'type': 'static', 'shapes': [{'circle': {'radius': 3}, "
-                               "'sensor': true}, {'circle': {'radius': 4}, 'sensor': true}]}, {" FEET "}]}");
-        rig_step(world, 60); // It falls asleep.
-        rig_do(world, "{%s}", exits[i]);
-        rig_step(world, 30);
+        sim *world =
+            test_world_create("{'bodies': [{'type': 'static', 'shapes': [{'circle': {'radius': 3}, "
+                              "'sensor': true}, {'circle': {'radius': 4}, 'sensor': true}]}, {" FEET "}]}");
+        test_world_step(world, 60); // It falls asleep.
+        test_world_do(world, "{%s}", exits[i]);
+        test_world_step(world, 30);
         assert_int_equal(sim_event_count(world), 2);
-        assert_int_equal(rig_only_event(world, PB_EVENT_KIND_SENSOR_ENTERED)->tick, 1);
-        const pb_sensor_touch *left = rig_only_event(world, PB_EVENT_KIND_SENSOR_EXITED)->sensor_exited;
+        assert_int_equal(test_world_only_event(world, PB_EVENT_KIND_SENSOR_ENTERED)->tick, 1);
+        const pb_sensor_touch *left =
+            test_world_only_event(world, PB_EVENT_KIND_SENSOR_EXITED)->sensor_exited;
         assert_int_equal(left->sensor, 1);
         assert_int_equal(left->body, 2);
         sim_destroy(world);
@@ -82,15 +84,16 @@ static void a_joint_breaks_past_its_strength_even_under_a_target(void **state) {
                 {"'weld': {'anchor': {'x': 1}}, 'breakTorque': 9", false, 9.8},
                 {"'weld': {'anchor': {'x': 1}}, 'breakTorque': 11", false, 0}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        sim *world = rig_world("{" EARTH ", 'bodies': [{'type': 'static'}, {" SQUARE
-                               "}], 'joints': [{'name': 'bolt', 'bodyA': 1, 'bodyB': 2, %s}]}",
-                               rows[i].joint);
+        sim *world = test_world_create("{" EARTH ", 'bodies': [{'type': 'static'}, {" SQUARE
+                                       "}], 'joints': [{'name': 'bolt', 'bodyA': 1, 'bodyB': 2, %s}]}",
+                                       rows[i].joint);
         if (rows[i].driven)
-            rig_do(world, "{'setTargetAngle': {'body': 2, 'angle': 0}}");
-        rig_step(world, 60);
+            test_world_do(world, "{'setTargetAngle': {'body': 2, 'angle': 0}}");
+        test_world_step(world, 60);
         assert_int_equal(sim_joint_count(world), rows[i].force == 0);
         if (rows[i].force > 0) {
-            const pb_joint_broken *event = rig_only_event(world, PB_EVENT_KIND_JOINT_BROKEN)->joint_broken;
+            const pb_joint_broken *event =
+                test_world_only_event(world, PB_EVENT_KIND_JOINT_BROKEN)->joint_broken;
             assert_string_equal(event->name, "bolt");
             assert_near(event->force, rows[i].force, 0.01);
         }
@@ -104,33 +107,34 @@ static void a_joint_breaks_past_its_strength_even_under_a_target(void **state) {
 
 static void a_body_out_of_bounds_is_reported_once_and_stays_stopped_until_moved_back(void **state) {
     (void)state;
-    sim *world = rig_world(FENCED, "stop");
-    rig_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 1}, 'axes': 'x'}}");
-    rig_step(world, 90);
+    sim *world = test_world_create(FENCED, "stop");
+    test_world_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 1}, 'axes': 'x'}}");
+    test_world_step(world, 90);
     sim_hash stopped = sim_state_hash(world);
-    rig_do(world, "{'applyImpulse': {'body': 'b', 'impulse': {'y': -9}}}");
-    rig_step(world, 90);
+    test_world_do(world, "{'applyImpulse': {'body': 'b', 'impulse': {'y': -9}}}");
+    test_world_step(world, 90);
     assert_string_equal(sim_state_hash(world).text, stopped.text);
-    assert_near(vec2_length(rig_velocity(world, "b")), 0, 0);
-    assert_near(rig_only_event(world, PB_EVENT_KIND_OUT_OF_BOUNDS)->out_of_bounds->position->y, -5.1, 0.1);
+    assert_near(vec2_length(test_world_velocity(world, "b")), 0, 0);
+    assert_near(test_world_only_event(world, PB_EVENT_KIND_OUT_OF_BOUNDS)->out_of_bounds->position->y, -5.1,
+                0.1);
 
     fault why;
-    assert_false(rig_try(world, &why, "{'teleport': {'body': 'b', 'position': {'x': -6}}}"));
-    assert_false(rig_try(world, &why, "{'spawn': {'position': {'x': -6}, " SQUARE "}}"));
+    assert_false(test_world_try(world, &why, "{'teleport': {'body': 'b', 'position': {'x': -6}}}"));
+    assert_false(test_world_try(world, &why, "{'spawn': {'position': {'x': -6}, " SQUARE "}}"));
     assert_string_equal(why.path, "spawn.position");
-    rig_do(world, "{'teleport': {'body': 'b', 'position': {}}}");
-    rig_step(world, 10);
-    assert_near(rig_velocity(world, "b").x, 1, 1e-4);
-    rig_step(world, 90);
-    assert_int_equal(rig_count_events(world, PB_EVENT_KIND_OUT_OF_BOUNDS), 2);
+    test_world_do(world, "{'teleport': {'body': 'b', 'position': {}}}");
+    test_world_step(world, 10);
+    assert_near(test_world_velocity(world, "b").x, 1, 1e-4);
+    test_world_step(world, 90);
+    assert_int_equal(test_world_count_events(world, PB_EVENT_KIND_OUT_OF_BOUNDS), 2);
     sim_destroy(world);
 }
 
 static void a_scene_can_have_strays_destroyed(void **state) {
     (void)state;
-    sim *world = rig_world(FENCED, "destroy");
-    rig_step(world, 90);
-    assert_true(rig_only_event(world, PB_EVENT_KIND_OUT_OF_BOUNDS)->out_of_bounds->destroyed);
+    sim *world = test_world_create(FENCED, "destroy");
+    test_world_step(world, 90);
+    assert_true(test_world_only_event(world, PB_EVENT_KIND_OUT_OF_BOUNDS)->out_of_bounds->destroyed);
     assert_int_equal(sim_body_count(world), 0);
     sim_destroy(world);
 }

@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "test_world.h"
 
 #define BOX "{'name': 'box', 'shapes': [{'box': {'width': 1, 'height': 1}}]}"
 
@@ -31,26 +31,27 @@ static double physical_bound(double angle, ability can) {
 
 static void check_random_turn(uint64_t seed, bool torque_limited) {
     uint64_t random = seed;
-    unsigned rate = 10 + rig_below(&random, 231);
-    double size = rig_log_uniform(&random, 0.05, 20), start = rig_uniform(&random, -M_PI, M_PI);
-    double target = rig_uniform(&random, -10, 10), offset = size * rig_uniform(&random, -3, 3);
-    ability can = {.speed = rig_uniform(&random, 0.5, 15),
-                   .acceleration = rig_log_uniform(&random, 0.5, 2000),
-                   .effort = torque_limited ? rig_log_uniform(&random, 5, 500) : 1e9,
-                   .damping = seed % 3 ? rig_log_uniform(&random, 0.01, 20) : 0};
+    unsigned rate = 10 + prng_below(&random, 231);
+    double size = prng_log_uniform(&random, 0.05, 20), start = prng_uniform(&random, -M_PI, M_PI);
+    double target = prng_uniform(&random, -10, 10), offset = size * prng_uniform(&random, -3, 3);
+    ability can = {.speed = prng_uniform(&random, 0.5, 15),
+                   .acceleration = prng_log_uniform(&random, 0.5, 2000),
+                   .effort = torque_limited ? prng_log_uniform(&random, 5, 500) : 1e9,
+                   .damping = seed % 3 ? prng_log_uniform(&random, 0.01, 20) : 0};
     const char *shapes[] = {"'box': {'height': 0.05, 'width'", "'circle': {'radius'"};
-    sim *world = rig_world(
+    sim *world = test_world_create(
         "{'tickRate': %u, 'bodies': [{'name': 'b', 'angle': %.17g, 'angularDamping': %.17g,"
         " 'shapes': [{'density': %g, %s: %g, 'center': {'x': %g}}}]}]}",
-        rate, start, can.damping, rig_log_uniform(&random, 0.01, 1e4), shapes[seed % 2], size, offset);
-    double torque = can.effort * rig_weigh(world, "b").inertia;
-    rig_do(world,
-           "{'setTargetAngle': {'body': 'b', 'angle': %.17g, 'maxSpeed': %.17g, 'maxAcceleration': %.17g, "
-           "'maxTorque': %.17g}}",
-           target, can.speed, can.acceleration, lesser(torque, 1e15));
+        rate, start, can.damping, prng_log_uniform(&random, 0.01, 1e4), shapes[seed % 2], size, offset);
+    double torque = can.effort * test_world_weigh(world, "b").inertia;
+    test_world_do(
+        world,
+        "{'setTargetAngle': {'body': 'b', 'angle': %.17g, 'maxSpeed': %.17g, 'maxAcceleration': %.17g, "
+        "'maxTorque': %.17g}}",
+        target, can.speed, can.acceleration, lesser(torque, 1e15));
 
     double bound = rate * physical_bound(fabs(angle_wrap(target - start)), can);
-    rig_turn turn = rig_watch_turn(world, "b", target, (int)bound + 30);
+    test_world_turn turn = test_world_watch_turn(world, "b", target, (int)bound + 30);
     require(turn.settled <= bound + 2, "seed %ju: settled at tick %d, bound %.1f", (uintmax_t)seed,
             turn.settled, bound);
     require(turn.overshoot < 0.01 * DEGREE, "seed %ju: overshoot %g°", (uintmax_t)seed,
@@ -80,10 +81,10 @@ static void a_quarter_turn_takes_the_known_number_of_ticks(void **state) {
         int ticks;
     } cases[] = {{20, 33}, {60 * DEGREE, 143}}; // Stopping takes 33.6 and 147.0.
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sim *world = rig_world("{'bodies': [" BOX "]}");
-        rig_do(world, "{'setTargetAngle': {'body': 'box', 'angle': %.17g, 'maxAcceleration': %.17g}}",
-               M_PI / 2, cases[i].acceleration);
-        assert_int_equal(rig_watch_turn(world, "box", M_PI / 2, 200).settled, cases[i].ticks);
+        sim *world = test_world_create("{'bodies': [" BOX "]}");
+        test_world_do(world, "{'setTargetAngle': {'body': 'box', 'angle': %.17g, 'maxAcceleration': %.17g}}",
+                      M_PI / 2, cases[i].acceleration);
+        assert_int_equal(test_world_watch_turn(world, "box", M_PI / 2, 200).settled, cases[i].ticks);
         sim_destroy(world);
     }
 }
@@ -91,20 +92,20 @@ static void a_quarter_turn_takes_the_known_number_of_ticks(void **state) {
 static void it_goes_the_short_way_across_the_wrap(void **state) {
     (void)state;
     sim *world =
-        rig_world("{'bodies': [{'name': 'box', 'angle': 3, 'shapes': [{'circle': {'radius': 1}}]}]}");
-    rig_do(world, "{'setTargetAngle': {'body': 'box', 'angle': -3}}");
-    rig_step(world, 1);
-    assert_true(rig_body(world, "box").angular_velocity > 0);
-    rig_step(world, 20);
-    assert_near(rig_body(world, "box").angle, -3, 1e-5);
+        test_world_create("{'bodies': [{'name': 'box', 'angle': 3, 'shapes': [{'circle': {'radius': 1}}]}]}");
+    test_world_do(world, "{'setTargetAngle': {'body': 'box', 'angle': -3}}");
+    test_world_step(world, 1);
+    assert_true(test_world_body(world, "box").angular_velocity > 0);
+    test_world_step(world, 20);
+    assert_near(test_world_body(world, "box").angle, -3, 1e-5);
     sim_destroy(world);
 }
 
 static void the_torque_limit_bounds_the_effort(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [" BOX "]}");
-    rig_do(world, "{'setTargetAngle': {'body': 'box', 'angle': 3, 'maxTorque': 0.5}}");
-    assert_near(rig_watch_turn(world, "box", 3, 200).peak_acceleration, 0.5 * 6, 1e-3);
+    sim *world = test_world_create("{'bodies': [" BOX "]}");
+    test_world_do(world, "{'setTargetAngle': {'body': 'box', 'angle': 3, 'maxTorque': 0.5}}");
+    assert_near(test_world_watch_turn(world, "box", 3, 200).peak_acceleration, 0.5 * 6, 1e-3);
     sim_destroy(world);
 }
 
@@ -118,11 +119,11 @@ static void a_limit_falls_back_to_the_bodys_own_and_then_to_the_default(void **s
                  {"'maxAngularAcceleration': 5", ", 'maxAcceleration': 9", 9},
                  {"'maxTorque': 50", "", 300}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sim *world = rig_world(
+        sim *world = test_world_create(
             "{'bodies': [{'name': 'b', 'limits': {%s}, 'shapes': [{'box': {'width': 1, 'height': 1}}]}]}",
             cases[i].own);
-        rig_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 3%s}}", cases[i].asked);
-        assert_near(rig_watch_turn(world, "b", 3, 5).peak_acceleration, cases[i].acceleration, 1e-2);
+        test_world_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 3%s}}", cases[i].asked);
+        assert_near(test_world_watch_turn(world, "b", 3, 5).peak_acceleration, cases[i].acceleration, 1e-2);
         sim_destroy(world);
     }
 }
@@ -131,46 +132,47 @@ static void it_wakes_a_sleeper_and_lets_it_sleep_on_its_target(void **state) {
     (void)state;
     const char *types[] = {"dynamic", "kinematic"};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        sim *world = rig_world(
+        sim *world = test_world_create(
             "{'bodies': [{'name': 'b', 'type': '%s', 'shapes': [{'circle': {'radius': 1}}]}]}", types[i]);
-        rig_step(world, 40);
-        assert_true(rig_body(world, "b").asleep);
+        test_world_step(world, 40);
+        assert_true(test_world_body(world, "b").asleep);
         // Slower than the speed below which Box2D puts a body to sleep.
-        rig_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 0.05, 'maxSpeed': 0.01}}");
-        assert_in_range(rig_watch_turn(world, "b", 0.05, 400).settled, 289, 291);
-        assert_true(rig_body(world, "b").asleep);
-        assert_near(rig_body(world, "b").angle, 0.05, 1e-5);
+        test_world_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 0.05, 'maxSpeed': 0.01}}");
+        assert_in_range(test_world_watch_turn(world, "b", 0.05, 400).settled, 289, 291);
+        assert_true(test_world_body(world, "b").asleep);
+        assert_near(test_world_body(world, "b").angle, 0.05, 1e-5);
         sim_destroy(world);
     }
 }
 
 static void it_holds_until_it_is_cleared(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [" BOX "]}");
-    rig_do(world, "{'setTargetAngle': {'body': 'box', 'angle': 1}}");
-    rig_step(world, 100);
-    rig_do(world, "{'applyImpulse': {'body': 'box', 'angularImpulse': 2}}");
-    rig_step(world, 3);
-    assert_true(rig_body(world, "box").angle > 1.3);
-    rig_step(world, 100);
-    assert_near(rig_body(world, "box").angle, 1, 1e-5);
+    sim *world = test_world_create("{'bodies': [" BOX "]}");
+    test_world_do(world, "{'setTargetAngle': {'body': 'box', 'angle': 1}}");
+    test_world_step(world, 100);
+    test_world_do(world, "{'applyImpulse': {'body': 'box', 'angularImpulse': 2}}");
+    test_world_step(world, 3);
+    assert_true(test_world_body(world, "box").angle > 1.3);
+    test_world_step(world, 100);
+    assert_near(test_world_body(world, "box").angle, 1, 1e-5);
 
-    rig_do(world, "{'clearTargets': {'body': 'box', 'target': 'angular'}}");
-    rig_do(world, "{'applyImpulse': {'body': 'box', 'angularImpulse': 0.5}}");
-    rig_step(world, 100);
-    assert_near(rig_body(world, "box").angular_velocity, 3, 1e-5);
+    test_world_do(world, "{'clearTargets': {'body': 'box', 'target': 'angular'}}");
+    test_world_do(world, "{'applyImpulse': {'body': 'box', 'angularImpulse': 0.5}}");
+    test_world_step(world, 100);
+    assert_near(test_world_body(world, "box").angular_velocity, 3, 1e-5);
     sim_destroy(world);
 }
 
 static void a_turning_body_knocks_another_aside(void **state) {
     (void)state;
-    sim *world = rig_world(
+    sim *world = test_world_create(
         "{'bodies': [{'name': 'bat', 'shapes': [{'box': {'width': 4, 'height': 0.2}}]},"
         " {'name': 'ball', 'position': {'x': 1.5, 'y': 1}, 'shapes': [{'circle': {'radius': 0.2}}]}]}");
-    rig_do(world, "{'setTargetAngle': {'body': 'bat', 'angle': 1.5, 'maxAcceleration': 20}}");
-    rig_step(world, 90);
-    assert_true(hypotf(rig_body(world, "ball").velocity_x, rig_body(world, "ball").velocity_y) > 3);
-    assert_near(rig_body(world, "bat").angle, 1.5, 1e-4);
+    test_world_do(world, "{'setTargetAngle': {'body': 'bat', 'angle': 1.5, 'maxAcceleration': 20}}");
+    test_world_step(world, 90);
+    assert_true(hypotf(test_world_body(world, "ball").velocity_x, test_world_body(world, "ball").velocity_y) >
+                3);
+    assert_near(test_world_body(world, "bat").angle, 1.5, 1e-4);
     sim_destroy(world);
 }
 

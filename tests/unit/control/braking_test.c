@@ -1,5 +1,5 @@
 #include "braking.h"
-#include "rig.h"
+#include "test_world.h"
 
 // Brakes as hard as allowed from `speed`, one tick at a time.
 static double stopping_distance(const brakes *limits, double speed, double dt) {
@@ -16,10 +16,10 @@ static void the_speed_is_the_highest_that_can_still_stop(void **state) {
     (void)state;
     uint64_t random = 1;
     for (int i = 0; i < 5000; i++) {
-        brakes limits = {.max_acceleration = i % 4 == 0 ? INFINITY : rig_log_uniform(&random, 0.1, 1000),
-                         .max_effort = i % 4 == 1 ? INFINITY : rig_log_uniform(&random, 0.1, 1000),
-                         .damping = i % 5 == 0 ? 0 : rig_log_uniform(&random, 0.001, 50)};
-        double distance = rig_log_uniform(&random, 1e-5, 100), dt = 1 / rig_uniform(&random, 10, 240);
+        brakes limits = {.max_acceleration = i % 4 == 0 ? INFINITY : prng_log_uniform(&random, 0.1, 1000),
+                         .max_effort = i % 4 == 1 ? INFINITY : prng_log_uniform(&random, 0.1, 1000),
+                         .damping = i % 5 == 0 ? 0 : prng_log_uniform(&random, 0.001, 50)};
+        double distance = prng_log_uniform(&random, 1e-5, 100), dt = 1 / prng_uniform(&random, 10, 240);
         double speed = braking_speed(&limits, distance, dt);
         assert_true(stopping_distance(&limits, speed, dt) <= distance * (1 + 1e-9));
         assert_true(stopping_distance(&limits, speed * 1.05, dt) > distance);

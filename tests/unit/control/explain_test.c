@@ -1,11 +1,11 @@
-#include "garage.h"
+#include "test_car.h"
 
 // Asks for the next tick but one, so that the answer comes as an event.
 static void check(sim *world, const char *name, pb_cause cause, const char *words) {
     sim_clear_events(world);
-    rig_do(world, "{'atTick': %ju, 'explain': {'body': '%s'}}", (uintmax_t)sim_tick(world) + 2, name);
-    rig_step(world, 2);
-    const pb_explanation *answer = rig_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
+    test_world_do(world, "{'atTick': %ju, 'explain': {'body': '%s'}}", (uintmax_t)sim_tick(world) + 2, name);
+    test_world_step(world, 2);
+    const pb_explanation *answer = test_world_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
     bool listed = false;
     for (size_t i = 0; i < answer->n_causes; i++)
         listed |= answer->causes[i] == cause;
@@ -15,31 +15,31 @@ static void check(sim *world, const char *name, pb_cause cause, const char *word
 
 static void a_plain_body_says_what_it_is_doing(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'b', " SQUARE
-                           "}, {'name': 'bob', 'position': {'x': 9}, " SQUARE "}],"
-                           " 'pendulums': [{'body': 'bob', 'anchor': {'x': 7}, 'g': 9}]}");
+    sim *world = test_world_create("{'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'b', " SQUARE
+                                   "}, {'name': 'bob', 'position': {'x': 9}, " SQUARE "}],"
+                                   " 'pendulums': [{'body': 'bob', 'anchor': {'x': 7}, 'g': 9}]}");
     check(world, "post", PB_CAUSE_STATIC, "static");
     check(world, "bob", PB_CAUSE_PENDULUM, "sustained pendulum with an amplitude of 90°");
     check(world, "b", PB_CAUSE_NO_TARGET, "It has no target.");
-    rig_step(world, 40);
+    test_world_step(world, 40);
     check(world, "b", PB_CAUSE_ASLEEP, "asleep");
-    rig_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 1, 'expireAfter': 30}}");
+    test_world_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 1, 'expireAfter': 30}}");
     check(world, "b", PB_CAUSE_UNDER_WAY, "on its way, 55.7° from its target angle");
-    rig_step(world, 20);
+    test_world_step(world, 20);
     check(world, "b", PB_CAUSE_ON_TARGET, "at its target angle");
-    rig_step(world, 20);
+    test_world_step(world, 20);
     check(world, "b", PB_CAUSE_TARGET_EXPIRED, "angular target expired at tick 78");
-    rig_do(world, "{'setTargetAngle': {'body': 'b', 'track': 'bob'}}");
-    rig_do(world, "{'destroyBody': {'body': 'bob'}}");
+    test_world_do(world, "{'setTargetAngle': {'body': 'b', 'track': 'bob'}}");
+    test_world_do(world, "{'destroyBody': {'body': 'bob'}}");
     check(world, "b", PB_CAUSE_REFERENCE_DESTROYED, "was destroyed");
-    rig_do(world, "{'pause': {}}");
+    test_world_do(world, "{'pause': {}}");
     check(world, "b", PB_CAUSE_WORLD_PAUSED, "The world is paused at tick");
     sim_destroy(world);
 }
 
 static void a_body_says_what_is_holding_it_back(void **state) {
     (void)state;
-    sim *world = rig_world(
+    sim *world = test_world_create(
         "{" EARTH ", 'bodies': [{'name': 'door frame', 'type': 'static', 'position': {'x': 1.8, 'y': 0.8}, "
         "'shapes': [{'circle': {'radius': 0.2}}]},"
         " {'name': 'arm', 'position': {'x': 1}, 'shapes': [{'box': {'width': 2, 'height': 0.2}}]}, {'name': "
@@ -67,8 +67,8 @@ static void a_body_says_what_is_holding_it_back(void **state) {
          "120 m/s, the most that 60 ticks a second allow"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        rig_do(world, "{%s, 'body': '%s'}}", cases[i].command, cases[i].body);
-        rig_step(world, 120);
+        test_world_do(world, "{%s, 'body': '%s'}}", cases[i].command, cases[i].body);
+        test_world_step(world, 120);
         check(world, cases[i].body, cases[i].cause, cases[i].words);
     }
     sim_destroy(world);
@@ -76,46 +76,46 @@ static void a_body_says_what_is_holding_it_back(void **state) {
 
 static void a_vehicle_says_where_its_power_stops(void **state) {
     (void)state;
-    sim *world = garage_open((garage){.rate = 30});
+    sim *world = test_car_create((test_car_def){.rate = 30});
     check(world, "car", PB_CAUSE_NO_THROTTLE, "no throttle");
-    garage_drive(world, "'throttle': 1, 'handbrake': 1");
+    test_car_drive(world, "'throttle': 1, 'handbrake': 1");
     check(world, "car", PB_CAUSE_HANDBRAKE, "The handbrake is on.");
-    garage_drive(world, "'throttle': 1, 'brake': 0.5");
+    test_car_drive(world, "'throttle': 1, 'brake': 0.5");
     check(world, "car", PB_CAUSE_BRAKE, "50%");
-    garage_drive(world, "'throttle': 1");
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
-    rig_step(world, 5);
+    test_car_drive(world, "'throttle': 1");
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
+    test_world_step(world, 5);
     check(world, "car", PB_CAUSE_SHIFTING, "shifting from gear 1 to neutral, with 0.3 s left");
-    garage_run(world, 1);
+    test_car_run(world, 1);
     check(world, "car", PB_CAUSE_NEUTRAL, "in neutral");
-    rig_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 2}}");
-    garage_run(world, 3);
+    test_world_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 2}}");
+    test_car_run(world, 3);
     check(world, "car", PB_CAUSE_UNDER_WAY, "in gear 2, on 100% throttle");
-    garage_run(world, 20);
+    test_car_run(world, 20);
     check(world, "car", PB_CAUSE_REV_LIMIT, "rev limit in gear 2");
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 5}}");
-    garage_run(world, 40);
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 5}}");
+    test_car_run(world, 40);
     check(world, "car", PB_CAUSE_SPEED_CAP, "60 m/s");
-    rig_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 30}}}");
-    garage_run(world, 20);
+    test_world_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 30}}}");
+    test_car_run(world, 20);
     check(world, "car", PB_CAUSE_ON_TARGET, "holding it at 30.0 m/s");
     sim_destroy(world);
 }
 
 static void one_cause_does_not_hide_another(void **state) {
     (void)state;
-    sim *world = garage_open(
-        (garage){.bodies = "{'name': 'tree', 'type': 'static', 'position': {'x': 4}, " SQUARE "}"});
-    garage_drive(world, "'throttle': 0.5, 'brake': 0.01");
-    garage_run(world, 3);
-    rig_do(world, "{'setTargetAngle': {'body': 'car', 'angle': 0.02}}");
+    sim *world = test_car_create(
+        (test_car_def){.bodies = "{'name': 'tree', 'type': 'static', 'position': {'x': 4}, " SQUARE "}"});
+    test_car_drive(world, "'throttle': 0.5, 'brake': 0.01");
+    test_car_run(world, 3);
+    test_world_do(world, "{'setTargetAngle': {'body': 'car', 'angle': 0.02}}");
     check(world, "car", PB_CAUSE_OBSTACLE, "The brake is at 1%. It is pushing against \"tree\".");
     check(world, "car", PB_CAUSE_BRAKE, "from its target angle, and can turn only while it moves");
     sim_destroy(world);
 
-    world = garage_open((garage){.side = true, .rate = 10, .overrides = ", 'filter': {'mask': 0}"});
-    garage_run(world, 3);
+    world = test_car_create((test_car_def){.side = true, .rate = 10, .overrides = ", 'filter': {'mask': 0}"});
+    test_car_run(world, 3);
     check(world, "car", PB_CAUSE_SPEED_CAP, "off the ground. It is at 20 m/s");
     sim_destroy(world);
 }
@@ -123,7 +123,7 @@ static void one_cause_does_not_hide_another(void **state) {
 static void a_vehicle_says_what_the_road_is_doing_to_it(void **state) {
     (void)state;
     const struct {
-        garage plan;
+        test_car_def plan;
         double throttle;
         pb_cause cause;
         const char *words;
@@ -147,9 +147,9 @@ static void a_vehicle_says_what_the_road_is_doing_to_it(void **state) {
          "wheels are off the ground"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        sim *world = garage_open(cases[i].plan);
-        garage_drive(world, "'throttle': %g", cases[i].throttle);
-        garage_run(world, 3);
+        sim *world = test_car_create(cases[i].plan);
+        test_car_drive(world, "'throttle': %g", cases[i].throttle);
+        test_car_run(world, 3);
         check(world, "car", cases[i].cause, cases[i].words);
         sim_destroy(world);
     }

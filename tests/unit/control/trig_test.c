@@ -1,6 +1,6 @@
 // The server's own trigonometry: as good as the C library's, and the same for ever.
 
-#include "rig.h"
+#include "test_world.h"
 
 #include <float.h>
 
@@ -8,8 +8,8 @@ static void it_is_within_a_few_units_of_the_last_place(void **state) {
     (void)state;
     uint64_t random = 1;
     for (int i = 0; i < 100000; i++) {
-        double angle = rig_log_uniform(&random, 1e-9, 9e4) * (i % 2 ? 1 : -1);
-        double x = rig_uniform(&random, -1, 1), y = rig_uniform(&random, -1, 1);
+        double angle = prng_log_uniform(&random, 1e-9, 9e4) * (i % 2 ? 1 : -1);
+        double x = prng_uniform(&random, -1, 1), y = prng_uniform(&random, -1, 1);
         assert_near(trig_sin(angle), sin(angle), 2 * DBL_EPSILON * lesser(fabs(angle), 1));
         assert_near(trig_cos(angle), cos(angle), 2 * DBL_EPSILON);
         assert_near(trig_sincos_coarse(angle).sin, sin(angle), FLT_EPSILON / 32);

@@ -6,7 +6,7 @@
 #include "histogram.h"
 #include "json_map.h"
 #include "message.h"
-#include "rig.h"
+#include "test_world.h"
 #include "text.h"
 
 static void a_frame_is_a_varint_length_and_a_message(void **state) {

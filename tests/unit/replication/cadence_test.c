@@ -1,5 +1,5 @@
 #include "cadence.h"
-#include "rig.h"
+#include "test_world.h"
 
 #define SECOND UINT64_C(1000000000)
 
@@ -11,7 +11,7 @@ static void a_day_of_late_ticks_does_not_drift(void **state) {
         cadence beat = cadence_start(rates[i], (unsigned)i, 12345 * SECOND + 678);
         uint64_t first = cadence_deadline(&beat), skipped = 0;
         for (uint64_t tick = 0; tick < UINT64_C(86400) * rates[i]; tick++)
-            skipped += cadence_advance(&beat, cadence_deadline(&beat) + rig_below(&random, 30000000));
+            skipped += cadence_advance(&beat, cadence_deadline(&beat) + prng_below(&random, 30000000));
         assert_int_equal(skipped, 0);
         assert_int_equal(cadence_deadline(&beat) - first, 86400 * SECOND);
     }

@@ -1,7 +1,7 @@
 // The compact format, against its specification and its vectors, and given bytes that are not sound.
 
 #include "message.h"
-#include "theatre.h"
+#include "mirrored_world.h"
 
 #include <jansson.h>
 
@@ -120,19 +120,20 @@ static void the_vectors_decode_to_their_values_or_are_refused(void **state) {
 
 // A full snapshot and the one that follows it, of a world with a moving body, a sleeper and a vehicle.
 static void record(buffer snapshots[2]) {
-    theatre stage;
-    theatre_open(&stage, rig_world("{'bodies': [{'velocity': {'x': 3}, 'angularVelocity': 2, " SQUARE
-                                   "}, {'type': 'static'}],"
-                                   "'vehicles': [{'name': 'car', 'preset': 'kart', 'position': {'y': 9}}],"
-                                   "'drives': [{'body': 'car', 'throttle': 1, 'steer': 0.3}]}"));
-    rig_step(stage.world, 60);
-    theatre_join(&stage, true, 0, "{}");
+    mirrored_world mirrored;
+    mirrored_world_open(
+        &mirrored, test_world_create("{'bodies': [{'velocity': {'x': 3}, 'angularVelocity': 2, " SQUARE
+                                     "}, {'type': 'static'}],"
+                                     "'vehicles': [{'name': 'car', 'preset': 'kart', 'position': {'y': 9}}],"
+                                     "'drives': [{'body': 'car', 'throttle': 1, 'steer': 0.3}]}"));
+    test_world_step(mirrored.world, 60);
+    mirrored_world_join(&mirrored, true, 0, "{}");
     for (int i = 0; i < 2; i++) {
-        theatre_play(&stage, 1);
-        snapshots[i] = stage.last;
-        stage.last = (buffer){0};
+        mirrored_world_play(&mirrored, 1);
+        snapshots[i] = mirrored.last;
+        mirrored.last = (buffer){0};
     }
-    theatre_close(&stage);
+    mirrored_world_close(&mirrored);
 }
 
 // Applies the recording with the compact field of one snapshot cut to `size`, and one byte of it changed.

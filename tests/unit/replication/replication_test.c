@@ -1,6 +1,6 @@
 // Every snapshot that every kind of reader gets, against the world that it came from.
 
-#include "theatre.h"
+#include "mirrored_world.h"
 
 #include <stdio.h>
 
@@ -9,91 +9,94 @@
 enum { FIELD = 40, SLOTS = 60, BEATS = 500, SEEDS = 6 };
 
 typedef struct {
-    theatre stage;
+    mirrored_world mirrored;
     uint64_t random;
     uint32_t slots[SLOTS]; // bodies' ids, or 0
     size_t entries, exits, catch_ups;
-} chaos;
+} random_run;
 
-static double anywhere(chaos *self) {
-    return rig_uniform(&self->random, -FIELD, FIELD);
+static double anywhere(random_run *self) {
+    return prng_uniform(&self->random, -FIELD, FIELD);
 }
 
-static uint32_t any_body(chaos *self) {
-    const sim *world = self->stage.world;
-    return sim_body_at(world, rig_below(&self->random, (unsigned)sim_body_count(world)))->id;
+static uint32_t any_body(random_run *self) {
+    const sim *world = self->mirrored.world;
+    return sim_body_at(world, prng_below(&self->random, (unsigned)sim_body_count(world)))->id;
 }
 
-static void spawn(chaos *self, uint32_t *slot) {
-    sim *world = self->stage.world;
+static void spawn(random_run *self, uint32_t *slot) {
+    sim *world = self->mirrored.world;
     double x = anywhere(self), y = anywhere(self);
-    unsigned kind = rig_below(&self->random, 10);
+    unsigned kind = prng_below(&self->random, 10);
     if (kind == 0)
-        rig_do(world, "{'spawnVehicle': {'preset': 'kart', 'position': {'x': %g, 'y': %g}}}", x, y);
+        test_world_do(world, "{'spawnVehicle': {'preset': 'kart', 'position': {'x': %g, 'y': %g}}}", x, y);
     else if (kind == 1)
-        rig_do(world, "{'spawn': {'type': 'static', 'position': {'x': %g, 'y': %g}}}", x, y);
+        test_world_do(world, "{'spawn': {'type': 'static', 'position': {'x': %g, 'y': %g}}}", x, y);
     else
-        rig_do(world,
-               "{'spawn': {'position': {'x': %g, 'y': %g}, 'velocity': {'x': %g}, 'angularVelocity': %g, "
-               "'linearDamping': %u, 'angularDamping': %u, " BALL "}}",
-               x, y, y / 4, x, kind % 3 * 2, kind % 3 * 2);
+        test_world_do(
+            world,
+            "{'spawn': {'position': {'x': %g, 'y': %g}, 'velocity': {'x': %g}, 'angularVelocity': %g, "
+            "'linearDamping': %u, 'angularDamping': %u, " BALL "}}",
+            x, y, y / 4, x, kind % 3 * 2, kind % 3 * 2);
     *slot = sim_body_at(world, sim_body_count(world) - 1)->id;
 }
 
 // Some of these do not suit the body, and are refused.
-static void change_world(chaos *self) {
-    sim *world = self->stage.world;
-    uint32_t *slot = &self->slots[rig_below(&self->random, SLOTS)];
+static void change_world(random_run *self) {
+    sim *world = self->mirrored.world;
+    uint32_t *slot = &self->slots[prng_below(&self->random, SLOTS)];
     double x = anywhere(self), y = anywhere(self);
-    unsigned choice = rig_below(&self->random, 12);
+    unsigned choice = prng_below(&self->random, 12);
     fault why;
     if (!*slot) {
         spawn(self, slot);
     } else if (choice < 2) {
-        rig_do(world, "{'destroyBody': {'body': %u}}", *slot);
+        test_world_do(world, "{'destroyBody': {'body': %u}}", *slot);
         *slot = 0;
     } else if (choice < 5) {
-        rig_try(world, &why, "{'teleport': {'body': %u, 'position': {'x': %g, 'y': %g}, 'angle': %g}}", *slot,
-                x, y, x);
+        test_world_try(world, &why, "{'teleport': {'body': %u, 'position': {'x': %g, 'y': %g}, 'angle': %g}}",
+                       *slot, x, y, x);
     } else if (choice == 5) {
-        rig_try(world, &why,
-                "{'createJoint': {'bodyA': %u, 'bodyB': %u, 'distance': {'limit': {'upper': 500}}}}",
-                any_body(self), *slot);
+        test_world_try(world, &why,
+                       "{'createJoint': {'bodyA': %u, 'bodyB': %u, 'distance': {'limit': {'upper': 500}}}}",
+                       any_body(self), *slot);
     } else if (choice == 6) {
-        rig_try(world, &why,
-                "{'createPendulum': {'body': %u, 'anchor': {'x': %g, 'y': %g}, 'g': 9, 'amplitude': 0.2}}",
-                *slot, x, y);
+        test_world_try(
+            world, &why,
+            "{'createPendulum': {'body': %u, 'anchor': {'x': %g, 'y': %g}, 'g': 9, 'amplitude': 0.2}}", *slot,
+            x, y);
     } else {
-        rig_try(world, &why, "{'drive': {'body': %u, 'throttle': 0.3, 'steer': %g}}", *slot, x / FIELD);
-        rig_try(world, &why, "{'applyImpulse': {'body': %u, 'impulse': {'x': %g, 'y': %g}}}", *slot, x / 9,
-                y / 9);
+        test_world_try(world, &why, "{'drive': {'body': %u, 'throttle': 0.3, 'steer': %g}}", *slot,
+                       x / FIELD);
+        test_world_try(world, &why, "{'applyImpulse': {'body': %u, 'impulse': {'x': %g, 'y': %g}}}", *slot,
+                       x / 9, y / 9);
     }
 }
 
-static void any_interest(chaos *self, char *text, size_t size) {
+static void any_interest(random_run *self, char *text, size_t size) {
     char area[128] = "null", budget[16] = "null";
-    unsigned kind = rig_below(&self->random, 4);
+    unsigned kind = prng_below(&self->random, 4);
     if (kind == 0)
         snprintf(area, sizeof area, "{'width': 30, 'height': 20, 'center': {'x': %g}}", anywhere(self));
     else if (kind == 1)
         snprintf(area, sizeof area, "{'width': 40, 'height': 50, 'follow': %u}", any_body(self));
-    if (rig_below(&self->random, 4) == 0)
-        snprintf(budget, sizeof budget, "%u", 1000 + rig_below(&self->random, 3000));
+    if (prng_below(&self->random, 4) == 0)
+        snprintf(budget, sizeof budget, "%u", 1000 + prng_below(&self->random, 3000));
     snprintf(text, size, "{'area': %s, 'byteBudget': %s, 'snapshotRate': %d}", area, budget,
-             rig_below(&self->random, 3) ? 20 : 7);
+             prng_below(&self->random, 3) ? 20 : 7);
 }
 
-static void change_viewer(chaos *self) {
-    viewer *each = &self->stage.viewers[rig_below(&self->random, THEATRE_SEATS)];
-    unsigned choice = rig_below(&self->random, 8);
+static void change_viewer(random_run *self) {
+    viewer *each = &self->mirrored.viewers[prng_below(&self->random, MAX_VIEWERS)];
+    unsigned choice = prng_below(&self->random, 8);
     char wanted[256];
     any_interest(self, wanted, sizeof wanted);
     if (!each->present) {
-        theatre_join(&self->stage, choice > 1, 0, "%s", wanted);
+        mirrored_world_join(&self->mirrored, choice > 1, 0, "%s", wanted);
     } else if (choice == 0) {
-        theatre_leave(&self->stage, each);
+        mirrored_world_leave(&self->mirrored, each);
     } else if (choice < 4) {
-        theatre_set_interest(&self->stage, each, "%s", wanted);
+        mirrored_world_set_interest(&self->mirrored, each, "%s", wanted);
     } else {
         self->catch_ups += each->stalled;
         each->stalled = !each->stalled && choice < 6;
@@ -101,11 +104,11 @@ static void change_viewer(chaos *self) {
 }
 
 // A ball is seen if it touches the area, and not if it is clear of the margin.
-static void check_area(chaos *self, const viewer *each) {
+static void check_area(random_run *self, const viewer *each) {
     if (!each->fresh || !reader_is_settled(&each->reader) || !interest_has_area(&each->reader.interest))
         return;
     const sim_area *area = &each->reader.source->interest.wanted;
-    const sim *world = self->stage.world;
+    const sim *world = self->mirrored.world;
     const sim_entity *followed = sim_body_with_id(world, area->followed);
     vec2 center = followed ? vec2_of(sim_body_state(followed).x, sim_body_state(followed).y) : area->center;
     for (size_t i = 0; i < sim_body_count(world); i++) {
@@ -131,50 +134,52 @@ mirrors_stay_within_half_a_step_through_random_joins_views_stalls_teleports_and_
         "{'positionSteps': 1, 'angleSteps': 5, 'velocitySteps': 65536, 'angularVelocitySteps': 65536}",
     };
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        chaos run = {.random = seed};
-        theatre_open(&run.stage,
-                     rig_world("{'precision': %s, 'bodies': [{'type': 'static'}]}", precisions[seed % 3]));
+        random_run run = {.random = seed};
+        mirrored_world_open(
+            &run.mirrored,
+            test_world_create("{'precision': %s, 'bodies': [{'type': 'static'}]}", precisions[seed % 3]));
         for (int beat = 0; beat < BEATS; beat++) {
             change_world(&run);
             change_viewer(&run);
-            bool moves = rig_below(&run.random, 10) > 0;
+            bool moves = prng_below(&run.random, 10) > 0;
             for (int tick = 0; tick < (moves ? 3 : 1); tick++) {
-                rig_step(run.stage.world, moves);
-                theatre_publish(&run.stage, moves);
-                for (int i = 0; i < THEATRE_SEATS; i++)
-                    check_area(&run, &run.stage.viewers[i]);
+                test_world_step(run.mirrored.world, moves);
+                mirrored_world_publish(&run.mirrored, moves);
+                for (int i = 0; i < MAX_VIEWERS; i++)
+                    check_area(&run, &run.mirrored.viewers[i]);
             }
         }
         assert_true(run.entries > 100 && run.exits > 100 && run.catch_ups > 10);
-        theatre_close(&run.stage);
+        mirrored_world_close(&run.mirrored);
     }
 }
 
 static void error_does_not_accumulate_over_an_hour(void **state) {
     (void)state;
-    theatre stage;
-    theatre_open(
-        &stage,
-        rig_world("{'bodies': [{'velocity': {'x': 1.2345, 'y': -0.007}, 'angularVelocity': 7.77, " BALL
-                  "}]}"));
-    const viewer *each = theatre_join(&stage, true, 0, "{}");
-    theatre_play(&stage, 3600 * 20);
+    mirrored_world mirrored;
+    mirrored_world_open(
+        &mirrored,
+        test_world_create(
+            "{'bodies': [{'velocity': {'x': 1.2345, 'y': -0.007}, 'angularVelocity': 7.77, " BALL "}]}"));
+    const viewer *each = mirrored_world_join(&mirrored, true, 0, "{}");
+    mirrored_world_play(&mirrored, 3600 * 20);
     assert_true(viewer_body(each, 1)->position.x > 4000);
-    theatre_close(&stage);
+    mirrored_world_close(&mirrored);
 }
 
 static size_t bytes_beside_sleepers(int sleepers) {
-    sim *world = rig_world("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}");
+    sim *world = test_world_create("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}");
     for (int i = 0; i < sleepers; i++)
-        rig_do(world, "{'spawn': {'position': {'x': %d, 'y': %d}, " BALL "}}", i % 50 * 2, 5 + i / 50 * 2);
-    theatre stage;
-    theatre_open(&stage, world);
-    viewer *each = theatre_join(&stage, true, 0, "{}");
-    theatre_play(&stage, 15);
+        test_world_do(world, "{'spawn': {'position': {'x': %d, 'y': %d}, " BALL "}}", i % 50 * 2,
+                      5 + i / 50 * 2);
+    mirrored_world mirrored;
+    mirrored_world_open(&mirrored, world);
+    viewer *each = mirrored_world_join(&mirrored, true, 0, "{}");
+    mirrored_world_play(&mirrored, 15);
     each->bytes = 0;
-    theatre_play(&stage, 1);
+    mirrored_world_play(&mirrored, 1);
     size_t bytes = each->bytes;
-    theatre_close(&stage);
+    mirrored_world_close(&mirrored);
     return bytes;
 }
 
@@ -185,25 +190,25 @@ static void sleepers_cost_only_the_count_of_them(void **state) {
 
 static void a_crowd_shares_one_keyframe_and_one_stream_of_changes(void **state) {
     (void)state;
-    theatre stage;
-    theatre_open(&stage, rig_world("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}"));
-    theatre_join(&stage, true, 0, "{}");
-    theatre_play(&stage, 2);
-    reader *crowd[] = {&theatre_join(&stage, true, 0, "{}")->reader,
-                       &theatre_join(&stage, true, 0, "{}")->reader};
+    mirrored_world mirrored;
+    mirrored_world_open(&mirrored, test_world_create("{'bodies': [{'velocity': {'x': 1}, " BALL "}]}"));
+    mirrored_world_join(&mirrored, true, 0, "{}");
+    mirrored_world_play(&mirrored, 2);
+    reader *crowd[] = {&mirrored_world_join(&mirrored, true, 0, "{}")->reader,
+                       &mirrored_world_join(&mirrored, true, 0, "{}")->reader};
     buffer headers = {0};
     for (int round = 0; round < 2; round++) {
-        rig_step(stage.world, 3);
-        publisher_begin(&stage.publisher, true);
-        shared_buffer *first = publisher_take(&stage.publisher, crowd[0], 0, &headers);
-        shared_buffer *second = publisher_take(&stage.publisher, crowd[1], 5, &headers);
+        test_world_step(mirrored.world, 3);
+        publisher_begin(&mirrored.publisher, true);
+        shared_buffer *first = publisher_take(&mirrored.publisher, crowd[0], 0, &headers);
+        shared_buffer *second = publisher_take(&mirrored.publisher, crowd[1], 5, &headers);
         assert_ptr_equal(first, round == 0 ? crowd[0]->source->keyframe : crowd[0]->source->changes);
         assert_ptr_equal(first, second);
         shared_buffer_release(first);
         shared_buffer_release(second);
     }
     buffer_free(&headers);
-    theatre_close(&stage);
+    mirrored_world_close(&mirrored);
 }
 
 int main(void) {

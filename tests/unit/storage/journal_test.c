@@ -1,9 +1,9 @@
 // A world's journal is enough to run it again exactly, whatever was done to it.
 
-#include "chaos.h"
+#include "memory_recorder.h"
 #include "message.h"
+#include "random_commands.h"
 #include "replayer.h"
-#include "tape.h"
 
 enum { ROUNDS = 120 };
 
@@ -38,24 +38,24 @@ static outcome_of_tick take_outcome(sim *world) {
 static void meddle(sim *world, uint64_t *random) {
     fault why;
     arena memory = {0};
-    uint32_t body = 1 + rig_below(random, 8);
-    uint64_t soon = sim_tick(world) + rig_below(random, 6);
-    rig_try(world, &why, "{'seq': %u, 'atTick': %ju, %s}", body, (uintmax_t)soon,
-            any_command(world, random).text);
+    uint32_t body = 1 + prng_below(random, 8);
+    uint64_t soon = sim_tick(world) + prng_below(random, 6);
+    test_world_try(world, &why, "{'seq': %u, 'atTick': %ju, %s}", body, (uintmax_t)soon,
+                   any_command(world, random).text);
     fragment first = any_command(world, random);
-    switch (rig_below(random, 8)) {
+    switch (prng_below(random, 8)) {
     case 0:
-        rig_try(world, &why, "{'batch': {'commands': [{%s}, {%s}]}}", first.text,
-                any_command(world, random).text);
+        test_world_try(world, &why, "{'batch': {'commands': [{%s}, {%s}]}}", first.text,
+                       any_command(world, random).text);
         break;
     case 1:
     case 2:
-        rig_try_as(world, body, &why,
-                   "{'atTick': %ju, 'input': {'body': %u, 'targetVelocity': {'velocity': {'x': 3}}}}",
-                   (uintmax_t)soon, body);
+        test_world_try_as(world, body, &why,
+                          "{'atTick': %ju, 'input': {'body': %u, 'targetVelocity': {'velocity': {'x': 3}}}}",
+                          (uintmax_t)soon, body);
         break;
     case 3:
-        sim_vacate(world, body, RIG_CLIENT);
+        sim_vacate(world, body, TEST_WORLD_CLIENT);
         break;
     case 4:
         sim_report_contacts(world, body % 2 ? 0 : INFINITY);
@@ -64,7 +64,7 @@ static void meddle(sim *world, uint64_t *random) {
         sim_save(world, &memory);
         break;
     default:
-        rig_query(world, &memory, &why, "{%s}", any_query(world, random).text);
+        test_world_query(world, &memory, &why, "{%s}", any_query(world, random).text);
     }
     arena_free(&memory);
 }
@@ -113,11 +113,11 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
     uint64_t seeds = seeds_to_try(100), faults = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         uint64_t random = seed;
-        sim *world = rig_world("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
+        sim *world = test_world_create("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
         if (seed % 3 == 0)
             world = start_from_a_save(world, &random);
-        memory_tape tape;
-        tape_begin(&tape, world);
+        memory_recorder recorder;
+        memory_recorder_begin(&recorder, world);
         outcome_of_tick outcomes[ROUNDS];
         size_t ticks = 0;
         for (int round = 0; round < ROUNDS; round++) {
@@ -126,7 +126,7 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
                 outcomes[ticks++] = take_outcome(world);
         }
         faults += ROUNDS - ticks;
-        buffer file = tape_end(&tape);
+        buffer file = memory_recorder_end(&recorder);
         assert_replays_as(&file, outcomes, ticks);
         buffer_free(&file);
         sim_destroy(world);
@@ -137,19 +137,21 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
 // A bullet wakes its victim after the step's joints are solved, and a restored sleeper's never have been.
 static void a_joint_that_is_yet_to_be_solved_bears_nothing(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'type': 'static', 'position': {'y': 3}}, {'name': 'sleeper', " SQUARE
-                           "}], 'joints': [{'bodyA': 1, 'bodyB': 2, 'distance': {}, 'breakForce': 1e9}]}");
-    rig_step(world, 60);
-    assert_true(rig_body(world, "sleeper").asleep);
+    sim *world =
+        test_world_create("{'bodies': [{'type': 'static', 'position': {'y': 3}}, {'name': 'sleeper', " SQUARE
+                          "}], 'joints': [{'bodyA': 1, 'bodyB': 2, 'distance': {}, 'breakForce': 1e9}]}");
+    test_world_step(world, 60);
+    assert_true(test_world_body(world, "sleeper").asleep);
     world = restart(world);
-    memory_tape tape;
-    tape_begin(&tape, world);
-    rig_do(world, "{'spawn': {'bullet': true, 'position': {'x': -2}, 'velocity': {'x': 100}, " SQUARE "}}");
-    rig_step(world, 1);
-    assert_false(rig_body(world, "sleeper").asleep);
+    memory_recorder recorder;
+    memory_recorder_begin(&recorder, world);
+    test_world_do(world,
+                  "{'spawn': {'bullet': true, 'position': {'x': -2}, 'velocity': {'x': 100}, " SQUARE "}}");
+    test_world_step(world, 1);
+    assert_false(test_world_body(world, "sleeper").asleep);
     assert_int_equal(sim_joint_count(world), 1);
     outcome_of_tick outcome = take_outcome(world);
-    buffer file = tape_end(&tape);
+    buffer file = memory_recorder_end(&recorder);
     assert_replays_as(&file, &outcome, 1);
     buffer_free(&file);
     sim_destroy(world);
@@ -157,16 +159,16 @@ static void a_joint_that_is_yet_to_be_solved_bears_nothing(void **state) {
 
 static void the_least_difference_is_found_on_its_own_tick(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'velocity': {'x': 1}, " SQUARE "}]}"), *again;
-    memory_tape tape;
-    tape_begin(&tape, world);
-    rig_step(world, 40);
-    buffer file = tape_end(&tape);
+    sim *world = test_world_create("{'bodies': [{'velocity': {'x': 1}, " SQUARE "}]}"), *again;
+    memory_recorder recorder;
+    memory_recorder_begin(&recorder, world);
+    test_world_step(world, 40);
+    buffer file = memory_recorder_end(&recorder);
     fault why;
     replayer *reel = replayer_open(fmemopen(file.data, file.size, "r"), &again, &why);
     while (sim_tick(again) < 22)
         assert_int_equal(replayer_step(reel, &why), REPLAY_STEPPED);
-    rig_do(again, "{'teleport': {'body': 1, 'velocity': {'x': 1.0000001}}}");
+    test_world_do(again, "{'teleport': {'body': 1, 'velocity': {'x': 1.0000001}}}");
     assert_int_equal(replayer_step(reel, &why), REPLAY_DIFFERS);
     assert_contains(why.message, "differs at tick 23:");
     replayer_close(reel);

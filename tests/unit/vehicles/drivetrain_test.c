@@ -1,6 +1,6 @@
 // A vehicle in a straight line: pulling away, shifting, and against PhysX.
 
-#include "garage.h"
+#include "test_car.h"
 
 #include <stdio.h>
 
@@ -10,34 +10,35 @@ typedef struct {
     double to_10, to_100, top_speed, stopping_distance, turning_radius;
 } figures;
 
-static figures measure(garage plan) {
+static figures measure(test_car_def plan) {
     figures got = {0};
-    sim *world = garage_open(plan);
-    garage_drive(world, "'throttle': 1");
-    got.to_10 = garage_time_to(world, 10);
+    sim *world = test_car_create(plan);
+    test_car_drive(world, "'throttle': 1");
+    got.to_10 = test_car_time_to(world, 10);
     got.to_100 = (double)sim_tick(world) / plan.rate;
-    got.to_100 += garage_time_to(world, KMH_100);
-    double start = rig_body(world, "car").x;
-    garage_drive(world, "'brake': 1");
-    garage_run(world, 6);
-    got.stopping_distance = rig_body(world, "car").x - start;
+    got.to_100 += test_car_time_to(world, KMH_100);
+    double start = test_world_body(world, "car").x;
+    test_car_drive(world, "'brake': 1");
+    test_car_run(world, 6);
+    got.stopping_distance = test_world_body(world, "car").x - start;
 
-    garage_drive(world, "'throttle': 1");
-    garage_run(world, 70);
-    got.top_speed = garage_speed(world);
+    test_car_drive(world, "'throttle': 1");
+    test_car_run(world, 70);
+    got.top_speed = test_car_speed(world);
 
-    rig_do(world, "{'resetVehicle': {'body': 'car'}}");
-    rig_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 2}, 'local': true}}");
-    garage_drive(world, "'steer': 1");
-    garage_run(world, 10);
-    got.turning_radius = vec2_length(rig_velocity(world, "car")) / rig_body(world, "car").angular_velocity;
+    test_world_do(world, "{'resetVehicle': {'body': 'car'}}");
+    test_world_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 2}, 'local': true}}");
+    test_car_drive(world, "'steer': 1");
+    test_car_run(world, 10);
+    got.turning_radius =
+        vec2_length(test_world_velocity(world, "car")) / test_world_body(world, "car").angular_velocity;
     sim_destroy(world);
     printf("%s, %3u Hz: %.2f s, %.2f s, %.1f m/s, %.1f m, %.2f m\n", plan.side ? "side" : "top ", plan.rate,
            got.to_10, got.to_100, got.top_speed, got.stopping_distance, plan.side ? 0 : got.turning_radius);
     return got;
 }
 
-static void check_near(figures got, figures wanted, garage plan, double share) {
+static void check_near(figures got, figures wanted, test_car_def plan, double share) {
     assert_near(got.to_10 / wanted.to_10, 1, share);
     assert_near(got.to_100 / wanted.to_100, 1, share);
     assert_near(got.top_speed / lesser(wanted.top_speed, 2 * plan.rate), 1, share);
@@ -50,7 +51,7 @@ static void the_reference_is_near_physx_and_the_same_at_any_tick_rate(void **sta
     (void)state;
     const figures physx = {2.67, 9.13, 75, 52.4, 4.43};
     for (int side = 0; side <= 1; side++) {
-        garage plan = {.side = side, .rate = 60};
+        test_car_def plan = {.side = side, .rate = 60};
         figures usual = measure(plan);
         check_near(usual, physx, plan, 0.08);
         for (plan.rate = 30; plan.rate <= 120; plan.rate *= 4) {
@@ -62,27 +63,27 @@ static void the_reference_is_near_physx_and_the_same_at_any_tick_rate(void **sta
 }
 
 static void check_prompt_start(sim *world) {
-    garage_drive(world, "'throttle': 1");
-    assert_near(garage_time_to(world, 0.1), 0.125, 0.125);
-    assert_int_equal(garage_state(world)->gear, 1);
+    test_car_drive(world, "'throttle': 1");
+    assert_near(test_car_time_to(world, 0.1), 0.125, 0.125);
+    assert_int_equal(test_car_state(world)->gear, 1);
 }
 
 static void it_starts_at_once_whether_new_reset_or_long_asleep(void **state) {
     (void)state;
-    for (size_t i = 0; i < 4 * (size_t)GARAGE_PRESETS; i++) {
-        sim *world = garage_open(
-            (garage){.preset = garage_presets[i / 4], .side = i % 2, .rate = i % 4 < 2 ? 60 : 30});
+    for (size_t i = 0; i < 4 * (size_t)TEST_CAR_PRESETS; i++) {
+        sim *world = test_car_create(
+            (test_car_def){.preset = test_car_presets[i / 4], .side = i % 2, .rate = i % 4 < 2 ? 60 : 30});
         check_prompt_start(world);
-        garage_run(world, 9);
-        rig_do(world, "{'resetVehicle': {'body': 'car'}}");
-        assert_true(garage_state(world)->gear == 0 && garage_state(world)->engine_speed == 0 &&
-                    garage_speed(world) == 0);
+        test_car_run(world, 9);
+        test_world_do(world, "{'resetVehicle': {'body': 'car'}}");
+        assert_true(test_car_state(world)->gear == 0 && test_car_state(world)->engine_speed == 0 &&
+                    test_car_speed(world) == 0);
         check_prompt_start(world);
 
-        garage_run(world, 12);
-        garage_drive(world, "'brake': 1");
-        garage_run(world, 60);
-        assert_true(rig_body(world, "car").asleep);
+        test_car_run(world, 12);
+        test_car_drive(world, "'brake': 1");
+        test_car_run(world, 60);
+        assert_true(test_world_body(world, "car").asleep);
         check_prompt_start(world);
         sim_destroy(world);
     }
@@ -90,11 +91,11 @@ static void it_starts_at_once_whether_new_reset_or_long_asleep(void **state) {
 
 static void it_pulls_away_on_a_light_throttle(void **state) {
     (void)state;
-    for (size_t i = 0; i < 2 * (size_t)GARAGE_PRESETS; i++) {
-        sim *world = garage_open((garage){.preset = garage_presets[i / 2], .side = i % 2});
-        garage_run(world, 2);
-        garage_drive(world, "'throttle': %g", i < 2 ? 0.03 : 0.05);
-        assert_true(garage_time_to(world, 0.1) < 3);
+    for (size_t i = 0; i < 2 * (size_t)TEST_CAR_PRESETS; i++) {
+        sim *world = test_car_create((test_car_def){.preset = test_car_presets[i / 2], .side = i % 2});
+        test_car_run(world, 2);
+        test_car_drive(world, "'throttle': %g", i < 2 ? 0.03 : 0.05);
+        assert_true(test_car_time_to(world, 0.1) < 3);
         sim_destroy(world);
     }
 }
@@ -103,19 +104,19 @@ static void a_steady_throttle_never_shifts_back_down(void **state) {
     (void)state;
     const double slopes[] = {0, 3, 6, 10, 15, 20};
     int upshifts = 0;
-    for (size_t i = 0; i < COUNT_OF(slopes) * GARAGE_PRESETS; i++) {
+    for (size_t i = 0; i < COUNT_OF(slopes) * TEST_CAR_PRESETS; i++) {
         for (int percent = 20; percent <= 100; percent += 10) {
-            double slope = slopes[i / GARAGE_PRESETS];
-            sim *world = garage_open((garage){.preset = garage_presets[i % GARAGE_PRESETS],
-                                              .side = slope > 0,
-                                              .slope = slope * DEGREE,
-                                              .rate = 30});
-            garage_drive(world, "'throttle': %g", percent / 100.0);
+            double slope = slopes[i / TEST_CAR_PRESETS];
+            sim *world = test_car_create((test_car_def){.preset = test_car_presets[i % TEST_CAR_PRESETS],
+                                                        .side = slope > 0,
+                                                        .slope = slope * DEGREE,
+                                                        .rate = 30});
+            test_car_drive(world, "'throttle': %g", percent / 100.0);
             for (int tick = 0, highest = 1; tick < 30 * 90; tick++) {
-                rig_step(world, 1);
-                int gear = garage_state(world)->target_gear;
+                test_world_step(world, 1);
+                int gear = test_car_state(world)->target_gear;
                 require(gear >= highest, "%s at %d%% on %g°: back to gear %d",
-                        garage_presets[i % GARAGE_PRESETS], percent, slope, gear);
+                        test_car_presets[i % TEST_CAR_PRESETS], percent, slope, gear);
                 upshifts += gear - highest;
                 highest = gear;
             }
@@ -127,77 +128,77 @@ static void a_steady_throttle_never_shifts_back_down(void **state) {
 
 static void it_shifts_up_on_a_climb_that_the_next_gear_can_take(void **state) {
     (void)state;
-    const garage plans[] = {{"truck", true, .slope = 8 * DEGREE},
-                            {"truck", true, .slope = 10 * DEGREE},
-                            {"reference", true, .slope = 20 * DEGREE}};
+    const test_car_def plans[] = {{"truck", true, .slope = 8 * DEGREE},
+                                  {"truck", true, .slope = 10 * DEGREE},
+                                  {"reference", true, .slope = 20 * DEGREE}};
     const double speeds[] = {15, 11, 27};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
-        sim *world = garage_open(plans[i]);
-        garage_drive(world, "'throttle': 1");
-        require(garage_time_to(world, speeds[i]) < 90, "case %zu: %g m/s in gear %d", i, garage_speed(world),
-                garage_state(world)->gear);
+        sim *world = test_car_create(plans[i]);
+        test_car_drive(world, "'throttle': 1");
+        require(test_car_time_to(world, speeds[i]) < 90, "case %zu: %g m/s in gear %d", i,
+                test_car_speed(world), test_car_state(world)->gear);
         sim_destroy(world);
     }
 }
 
 static void it_shifts_down_for_a_hill_and_then_stays_there(void **state) {
     (void)state;
-    sim *world =
-        garage_open((garage){.side = true, .slope = 12 * DEGREE, .overrides = ", 'velocity': {'x': 45}"});
-    garage_drive(world, "'throttle': 0.7");
-    rig_step(world, 1);
-    int gear = garage_state(world)->gear;
+    sim *world = test_car_create(
+        (test_car_def){.side = true, .slope = 12 * DEGREE, .overrides = ", 'velocity': {'x': 45}"});
+    test_car_drive(world, "'throttle': 0.7");
+    test_world_step(world, 1);
+    int gear = test_car_state(world)->gear;
     assert_in_range(gear, 4, 5);
     for (int tick = 0; tick < 60 * 120; tick++) {
-        rig_step(world, 1);
-        assert_in_range(garage_state(world)->gear, 1, gear);
-        gear = garage_state(world)->gear;
+        test_world_step(world, 1);
+        assert_in_range(test_car_state(world)->gear, 1, gear);
+        gear = test_car_state(world)->gear;
     }
-    assert_true(gear <= 3 && garage_speed(world) > 5);
+    assert_true(gear <= 3 && test_car_speed(world) > 5);
     sim_destroy(world);
 }
 
 static void a_manual_shift_takes_its_time_unless_it_is_forced(void **state) {
     (void)state;
-    sim *world = garage_open((garage){0});
-    rig_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
-    garage_drive(world, "'throttle': 1");
-    garage_run(world, 10);
-    assert_int_equal(garage_state(world)->gear, 1);
-    assert_near(garage_state(world)->engine_speed, 600, 0);
+    sim *world = test_car_create((test_car_def){0});
+    test_world_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
+    test_car_drive(world, "'throttle': 1");
+    test_car_run(world, 10);
+    assert_int_equal(test_car_state(world)->gear, 1);
+    assert_near(test_car_state(world)->engine_speed, 600, 0);
 
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 3}}");
-    rig_step(world, 29);
-    assert_true(garage_state(world)->gear == 1 && garage_state(world)->target_gear == 3 &&
-                garage_telemetry(world)->clutch_torque == 0);
-    rig_step(world, 1);
-    assert_int_equal(garage_state(world)->gear, 3);
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 5, 'immediate': true}}");
-    assert_int_equal(garage_state(world)->gear, 5);
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 3}}");
+    test_world_step(world, 29);
+    assert_true(test_car_state(world)->gear == 1 && test_car_state(world)->target_gear == 3 &&
+                test_car_telemetry(world)->clutch_torque == 0);
+    test_world_step(world, 1);
+    assert_int_equal(test_car_state(world)->gear, 3);
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 5, 'immediate': true}}");
+    assert_int_equal(test_car_state(world)->gear, 5);
     sim_destroy(world);
 }
 
 static void in_neutral_the_engine_revs_and_nothing_moves(void **state) {
     (void)state;
-    sim *world = garage_open((garage){0});
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
-    garage_drive(world, "'throttle': 1");
-    garage_run(world, 5);
-    assert_true(garage_state(world)->engine_speed == 600 && garage_speed(world) == 0);
+    sim *world = test_car_create((test_car_def){0});
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
+    test_car_drive(world, "'throttle': 1");
+    test_car_run(world, 5);
+    assert_true(test_car_state(world)->engine_speed == 600 && test_car_speed(world) == 0);
     sim_destroy(world);
 }
 
 static void reverse_at_speed_slows_it_and_then_backs_it_up(void **state) {
     (void)state;
-    sim *world = garage_open((garage){0});
-    garage_drive(world, "'throttle': 1");
-    garage_run(world, 10);
-    rig_do(world, "{'shiftGear': {'body': 'car', 'gear': -1}}");
-    assert_near(garage_time_to(world, 0), 4, 1); // no faster than the tyres' grip allows
-    garage_run(world, 20);
-    assert_near(garage_speed(world), -600 / 16.0 * 0.5, 0.3);
-    assert_int_equal(garage_state(world)->gear, -1);
-    assert_near(rig_body(world, "car").angle, 0, 1e-6);
+    sim *world = test_car_create((test_car_def){0});
+    test_car_drive(world, "'throttle': 1");
+    test_car_run(world, 10);
+    test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': -1}}");
+    assert_near(test_car_time_to(world, 0), 4, 1); // no faster than the tyres' grip allows
+    test_car_run(world, 20);
+    assert_near(test_car_speed(world), -600 / 16.0 * 0.5, 0.3);
+    assert_int_equal(test_car_state(world)->gear, -1);
+    assert_near(test_world_body(world, "car").angle, 0, 1e-6);
     sim_destroy(world);
 }
 
@@ -205,10 +206,10 @@ static void only_the_driven_wheels_pull(void **state) {
     (void)state;
     const char *layouts[] = {", 'differential': {'rear': false}", ", 'differential': {'front': false}"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        sim *world = garage_open((garage){.overrides = layouts[i]});
-        garage_drive(world, "'throttle': 0.4");
-        garage_run(world, 1);
-        const pb_telemetry *data = garage_telemetry(world);
+        sim *world = test_car_create((test_car_def){.overrides = layouts[i]});
+        test_car_drive(world, "'throttle': 0.4");
+        test_car_run(world, 1);
+        const pb_telemetry *data = test_car_telemetry(world);
         assert_true(data->wheels[2 * i]->longitudinal_force > 500 &&
                     data->wheels[2 - 2 * i]->longitudinal_force < 0);
         sim_destroy(world);
@@ -219,13 +220,13 @@ static void limited_slip_pulls_away_with_one_side_on_ice(void **state) {
     (void)state;
     double speeds[2];
     for (int limited = 0; limited <= 1; limited++) {
-        sim *world =
-            garage_open((garage){.overrides = limited ? "" : ", 'differential': {'limitedSlip': false}",
-                                 .bodies = "{'type': 'static', 'position': {'y': 50}, 'shapes': [{'box': "
-                                           "{'width': 200, 'height': 100}, 'sensor': true, 'grip': 0.02}]}"});
-        garage_drive(world, "'throttle': 1");
-        garage_run(world, 2);
-        speeds[limited] = garage_speed(world);
+        sim *world = test_car_create(
+            (test_car_def){.overrides = limited ? "" : ", 'differential': {'limitedSlip': false}",
+                           .bodies = "{'type': 'static', 'position': {'y': 50}, 'shapes': [{'box': "
+                                     "{'width': 200, 'height': 100}, 'sensor': true, 'grip': 0.02}]}"});
+        test_car_drive(world, "'throttle': 1");
+        test_car_run(world, 2);
+        speeds[limited] = test_car_speed(world);
         sim_destroy(world);
     }
     assert_true(speeds[1] > 1.5 * speeds[0]);
@@ -233,14 +234,14 @@ static void limited_slip_pulls_away_with_one_side_on_ice(void **state) {
 
 static void a_value_can_be_overridden(void **state) {
     (void)state;
-    sim *world = garage_open(
-        (garage){.overrides = ", 'chassis': {'mass': 3000}, 'gearbox': {'ratios': [3], 'finalRatio': 2},"
-                              " 'engine': {'maxSpeed': 120, 'torqueCurve': [{'torque': 1}]}"});
-    assert_near(rig_weigh(world, "car").mass, 3000, 0);
-    assert_near(rig_weigh(world, "car").inertia, 6250, 0.01);
-    garage_drive(world, "'throttle': 1");
-    garage_run(world, 40);
-    assert_near(garage_speed(world), 120 / 6.0 * 0.5, 0.05);
+    sim *world = test_car_create((test_car_def){
+        .overrides = ", 'chassis': {'mass': 3000}, 'gearbox': {'ratios': [3], 'finalRatio': 2},"
+                     " 'engine': {'maxSpeed': 120, 'torqueCurve': [{'torque': 1}]}"});
+    assert_near(test_world_weigh(world, "car").mass, 3000, 0);
+    assert_near(test_world_weigh(world, "car").inertia, 6250, 0.01);
+    test_car_drive(world, "'throttle': 1");
+    test_car_run(world, 40);
+    assert_near(test_car_speed(world), 120 / 6.0 * 0.5, 0.05);
     sim_destroy(world);
 }
 

@@ -1,8 +1,8 @@
 // The linker sends this program's own allocations here. Box2D's, in its shared library, go direct.
 
 #include "publisher.h"
-#include "rig.h"
 #include "scenes.h"
+#include "test_world.h"
 
 static size_t allocations;
 
@@ -26,14 +26,14 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
     int taken = 0;
     for (int tick = 0; tick < ticks; tick++) {
         pb_vec2 velocity = PB_VEC2_INIT;
-        velocity.x = rig_uniform(random, -6, 6);
-        velocity.y = rig_uniform(random, -6, 6);
+        velocity.x = prng_uniform(random, -6, 6);
+        velocity.y = prng_uniform(random, -6, 6);
         pb_set_target_velocity move = PB_SET_TARGET_VELOCITY_INIT;
         move.target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY;
         move.velocity = &velocity;
         pb_ref seat = PB_REF_INIT;
         seat.by_case = PB_REF_BY_ID;
-        seat.id = rig_entity(world, "player1")->id + rig_below(random, 16);
+        seat.id = test_world_entity(world, "player1")->id + prng_below(random, 16);
         pb_input input = PB_INPUT_INIT;
         input.body = &seat;
         input.target_velocity = &move;
@@ -45,7 +45,7 @@ static void play(sim *world, publisher *snapshots, reader *readers, buffer *out,
         fault why;
         assert_true(sim_submit(world, &message, 1, 0, &reply, &why));
         sim_prefetch(world);
-        rig_step(world, 1);
+        test_world_step(world, 1);
         publisher_begin(snapshots, true);
         for (int i = tick % 100 == 0; i < READERS; i++) { // The first needs a keyframe now and then.
             out->size = 0;

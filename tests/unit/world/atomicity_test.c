@@ -1,6 +1,6 @@
 // A batch applies whole or not at all.
 
-#include "chaos.h"
+#include "random_commands.h"
 
 #define SCENE                                                                                                \
     "{'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'crate', " SQUARE                              \
@@ -25,10 +25,10 @@ static void later_commands_see_what_earlier_ones_did(void **state) {
         {"", "batch.commands"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        sim *world = rig_world(SCENE);
+        sim *world = test_world_create(SCENE);
         uint64_t census = sim_census(world);
         fault why;
-        assert_int_equal(rig_try(world, &why, "{'batch': {'commands': [%s]}}", rows[i].commands),
+        assert_int_equal(test_world_try(world, &why, "{'batch': {'commands': [%s]}}", rows[i].commands),
                          !rows[i].path);
         assert_int_equal(sim_census(world) != census, !rows[i].path);
         assert_int_equal(sim_revision(world), 0);
@@ -40,15 +40,15 @@ static void later_commands_see_what_earlier_ones_did(void **state) {
 
 static void a_scheduled_batch_is_whole_or_nothing_at_its_tick(void **state) {
     (void)state;
-    sim *world = rig_world(SCENE);
-    rig_do(world, "{'atTick': 3, 'batch': {'commands': [" SPAWN ", " JOIN "]}}");
-    rig_do(world, "{'atTick': 5, 'batch': {'commands': [" SPAWN "]}}");
-    rig_step(world, 4);
+    sim *world = test_world_create(SCENE);
+    test_world_do(world, "{'atTick': 3, 'batch': {'commands': [" SPAWN ", " JOIN "]}}");
+    test_world_do(world, "{'atTick': 5, 'batch': {'commands': [" SPAWN "]}}");
+    test_world_step(world, 4);
     assert_int_equal(sim_body_count(world), 2);
-    assert_string_equal(rig_only_event(world, PB_EVENT_KIND_COMMAND_FAILED)->command_failed->path,
+    assert_string_equal(test_world_only_event(world, PB_EVENT_KIND_COMMAND_FAILED)->command_failed->path,
                         "batch.commands[1].createJoint.name");
-    rig_step(world, 1);
-    assert_int_equal(rig_entity(world, "new")->id, 3);
+    test_world_step(world, 1);
+    assert_int_equal(test_world_entity(world, "new")->id, 3);
     sim_destroy(world);
 }
 
@@ -63,10 +63,10 @@ static const sim_limits tight = {
 
 // An empty command is a step.
 static sim *replay(const journal *past) {
-    sim *world = rig_world_within(&tight, "{" EARTH "}");
+    sim *world = test_world_create_within(&tight, "{" EARTH "}");
     for (size_t i = 0; i < past->count; i++) {
         if (past->commands[i].text[0])
-            rig_do(world, "{%s}", past->commands[i].text);
+            test_world_do(world, "{%s}", past->commands[i].text);
         else
             sim_step(world);
     }
@@ -76,13 +76,13 @@ static sim *replay(const journal *past) {
 // Draws up to four commands, each in the light of those before, and stops at one that is refused.
 static bool draw_batch(journal *past, uint64_t *random, buffer *text, fault *why) {
     sim *singly = replay(past);
-    size_t before = past->count, size = 2 + rig_below(random, 3), patience = rig_below(random, 12);
+    size_t before = past->count, size = 2 + prng_below(random, 3), patience = prng_below(random, 12);
     bool accepted = true;
     while (accepted && past->count < before + size) {
         fragment next = any_command(singly, random);
         if (strstr(next.text, "'explain'"))
             continue;
-        if (rig_try(singly, why, "{%s}", next.text))
+        if (test_world_try(singly, why, "{%s}", next.text))
             past->commands[past->count++] = next;
         else if (why->path[0] && patience-- == 0) // With no path, it is not even JSON.
             accepted = fault_within(why, "batch.commands[%zu]", past->count - before);
@@ -109,7 +109,8 @@ static void random_batches_equal_their_commands_sent_singly_or_change_nothing(vo
             buffer text = {0};
             fault expected, why;
             bool accepted = draw_batch(past, &random, &text, &expected);
-            require(rig_try(world, &why, "{'batch': {'commands': [%s]}}", (char *)text.data) == accepted,
+            require(test_world_try(world, &why, "{'batch': {'commands': [%s]}}", (char *)text.data) ==
+                        accepted,
                     "seed %ju: %s", (uintmax_t)seed, (char *)text.data);
             if (!accepted) {
                 assert_string_equal(why.path, expected.path);

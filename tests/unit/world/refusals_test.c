@@ -1,6 +1,6 @@
 // Bad input gets an error that names the field, and changes nothing.
 
-#include "rig.h"
+#include "test_world.h"
 
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 #define SCENE                                                                                                \
@@ -31,16 +31,16 @@ static void check_fault(const refusal *row, const char *prefix, const fault *why
 // Each row goes between `before` and `after`.
 static void check_commands(const char *before, const char *after, const char *prefix, const refusal *rows,
                            size_t count) {
-    sim *world = rig_world(SCENE), *untouched = rig_world(SCENE);
+    sim *world = test_world_create(SCENE), *untouched = test_world_create(SCENE);
     for (const refusal *row = rows; row < rows + count; row++) {
         fault why;
-        require(!rig_try(world, &why, "{%s%s%s}", before, row->json, after), "accepted %s", row->json);
+        require(!test_world_try(world, &why, "{%s%s%s}", before, row->json, after), "accepted %s", row->json);
         check_fault(row, prefix, &why);
     }
     sim *both[] = {world, untouched};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
-        rig_do(both[i], "{'spawn': {'position': {'y': 9}, " BALL "}}"); // No id has been used up.
-        rig_step(both[i], 30);
+        test_world_do(both[i], "{'spawn': {'position': {'y': 9}, " BALL "}}"); // No id has been used up.
+        test_world_step(both[i], 30);
     }
     assert_string_equal(sim_state_hash(world).text, sim_state_hash(untouched).text);
     assert_int_equal(sim_joint_count(world), 1);
@@ -325,7 +325,7 @@ static void bad_scenes_are_refused(void **state) {
     };
     for (const refusal *row = rows; row < rows + COUNT_OF(rows); row++) {
         fault why;
-        require(!rig_try_world(&why, "{%s}", row->json), "accepted %s", row->json);
+        require(!test_world_try_create(&why, "{%s}", row->json), "accepted %s", row->json);
         check_fault(row, "", &why);
     }
 }
@@ -333,7 +333,8 @@ static void bad_scenes_are_refused(void **state) {
 static void an_error_gives_the_path_the_range_and_the_value(void **state) {
     (void)state;
     fault why;
-    assert_null(rig_try_world(&why, "{'bodies': [{" BALL "}, {'shapes': [{'circle': {'radius': -1}}]}]}"));
+    assert_null(
+        test_world_try_create(&why, "{'bodies': [{" BALL "}, {'shapes': [{'circle': {'radius': -1}}]}]}"));
     assert_string_equal(fault_describe(&why).text,
                         "bodies[1].shapes[0].circle.radius: must be 0.01 to 100, got -1");
 }

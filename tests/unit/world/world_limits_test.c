@@ -1,6 +1,6 @@
 // Each of a world's limits is enforced, and its refusal names it.
 
-#include "rig.h"
+#include "test_world.h"
 
 #define POST "{'spawn': {'type': 'static'}}"
 #define WELD "{'createJoint': {'bodyA': 1, 'bodyB': 2, 'weld': {}}}"
@@ -8,7 +8,7 @@
 
 static void expect_limit(sim *world, const char *command, const char *flag) {
     fault why;
-    require(!rig_try(world, &why, "%s", command), "accepted %s", command);
+    require(!test_world_try(world, &why, "%s", command), "accepted %s", command);
     assert_int_equal(why.code, PB_ERROR_CODE_LIMIT_EXCEEDED);
     assert_contains(why.message, flag);
 }
@@ -18,16 +18,16 @@ static void bodies_joints_and_scheduled_commands_are_counted(void **state) {
     sim_limits limits = sim_default_limits;
     limits.bodies = 3;
     limits.joints = limits.scheduled = 1;
-    sim *world = rig_world_within(&limits, PAIR);
+    sim *world = test_world_create_within(&limits, PAIR);
     expect_limit(world, "{'batch': {'commands': [" POST ", " POST "]}}", "--max-bodies");
-    rig_do(world, POST);
+    test_world_do(world, POST);
     expect_limit(world, POST, "--max-bodies");
-    rig_do(world, WELD);
+    test_world_do(world, WELD);
     expect_limit(world, WELD, "--max-joints");
-    rig_do(world, "{'atTick': 2, 'resume': {}}");
+    test_world_do(world, "{'atTick': 2, 'resume': {}}");
     expect_limit(world, "{'atTick': 9, 'resume': {}}", "--max-scheduled");
-    rig_step(world, 2);
-    rig_do(world, "{'atTick': 9, 'resume': {}}");
+    test_world_step(world, 2);
+    test_world_do(world, "{'atTick': 9, 'resume': {}}");
     sim_destroy(world);
 }
 
@@ -35,14 +35,14 @@ static void spawns_are_counted_each_tick_while_the_world_runs(void **state) {
     (void)state;
     sim_limits limits = sim_default_limits;
     limits.spawns_per_tick = 1;
-    sim *world = rig_world_within(&limits, PAIR);
-    rig_do(world, POST);
+    sim *world = test_world_create_within(&limits, PAIR);
+    test_world_do(world, POST);
     expect_limit(world, WELD, "--max-spawns");
-    rig_step(world, 1);
-    rig_do(world, WELD);
+    test_world_step(world, 1);
+    test_world_do(world, WELD);
     expect_limit(world, POST, "--max-spawns");
     sim_set_paused(world, true);
-    rig_do(world, POST);
+    test_world_do(world, POST);
     sim_destroy(world);
 }
 
@@ -50,17 +50,17 @@ static void contacts_and_query_work_are_counted(void **state) {
     (void)state;
     sim_limits limits = sim_default_limits;
     limits.contacts = limits.query_work = 2;
-    sim *world = rig_world_within(&limits, PAIR);
+    sim *world = test_world_create_within(&limits, PAIR);
     arena memory = {0};
     fault why;
-    assert_non_null(rig_query(world, &memory, &why, "{'point': {}}"));
-    rig_do(world, "{'spawn': {" SQUARE "}}");
-    assert_null(rig_query(world, &memory, &why, "{'point': {}}"));
+    assert_non_null(test_world_query(world, &memory, &why, "{'point': {}}"));
+    test_world_do(world, "{'spawn': {" SQUARE "}}");
+    assert_null(test_world_query(world, &memory, &why, "{'point': {}}"));
     assert_contains(why.message, "--max-query-work");
     for (int i = 0; i < 2; i++) { // Resuming does not get round it.
         sim_clear_events(world);
         assert_false(sim_step(world));
-        assert_contains(rig_only_event(world, PB_EVENT_KIND_WORLD_FAULTED)->world_faulted->message,
+        assert_contains(test_world_only_event(world, PB_EVENT_KIND_WORLD_FAULTED)->world_faulted->message,
                         "--max-contacts");
     }
     arena_free(&memory);
@@ -73,15 +73,15 @@ static void contacts_and_query_work_are_counted(void **state) {
 
 static void a_pile_cannot_be_made_by_spawn_batch_or_teleport(void **state) {
     (void)state;
-    sim *world = rig_world("{'bodies': [{'position': {'x': 9}, " DUMBBELL "}]}");
+    sim *world = test_world_create("{'bodies': [{'position': {'x': 9}, " DUMBBELL "}]}");
     for (int i = 0; i < 199; i++)
-        rig_do(world, "{'spawn': {" DUMBBELL "}}");
+        test_world_do(world, "{'spawn': {" DUMBBELL "}}");
     expect_limit(world,
                  "{'batch': {'commands': [{'teleport': {'body': 1, 'position': {}}}, {'spawn': {" DUMBBELL
                  "}}]}}",
                  "on top of");
-    rig_do(world, "{'batch': {'commands': [{'destroyBody': {'body': 2}}, {'spawn': {" DUMBBELL
-                  "}}, {'spawn': {" DUMBBELL "}}]}}");
+    test_world_do(world, "{'batch': {'commands': [{'destroyBody': {'body': 2}}, {'spawn': {" DUMBBELL
+                         "}}, {'spawn': {" DUMBBELL "}}]}}");
     expect_limit(world, "{'spawn': {'type': 'kinematic', " DUMBBELL "}}", "on top of");
     expect_limit(world, "{'teleport': {'body': 1, 'position': {}}}", "on top of");
     sim_destroy(world);
@@ -89,15 +89,16 @@ static void a_pile_cannot_be_made_by_spawn_batch_or_teleport(void **state) {
 
 static void a_pile_of_ghosts_cannot_be_made_solid(void **state) {
     (void)state;
-    sim *world = rig_world("{}");
+    sim *world = test_world_create("{}");
     for (int i = 0; i < 210; i++)
-        rig_do(world,
-               "{'spawn': {'position': {'x': %g}, 'velocity': {'x': %g}, 'shapes': [{'circle': {'radius': "
-               "0.1}, 'filter': {'mask': 0}}]}}",
-               i * 0.02, i * -0.12);
-    rig_step(world, 10);
+        test_world_do(
+            world,
+            "{'spawn': {'position': {'x': %g}, 'velocity': {'x': %g}, 'shapes': [{'circle': {'radius': "
+            "0.1}, 'filter': {'mask': 0}}]}}",
+            i * 0.02, i * -0.12);
+    test_world_step(world, 10);
     expect_limit(world, "{'updateBody': {'body': 1, 'filter': {}}}", "on top of");
-    rig_do(world, "{'updateBody': {'body': 1, 'filter': {'group': -1}}}");
+    test_world_do(world, "{'updateBody': {'body': 1, 'filter': {'group': -1}}}");
     sim_destroy(world);
 }
 

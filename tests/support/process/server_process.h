@@ -1,0 +1,20 @@
+// A real detentd on a free port of the loopback interface.
+
+#pragma once
+
+#include "child.h"
+
+typedef struct {
+    child process;
+    char address[64]; // HOST:PORT
+    uint16_t port;
+} server_process;
+
+// Returns once the server is listening. `arguments` may be NULL.
+void server_process_start(server_process *server, const char *const arguments[]);
+
+// The same for `detentd replay --listen`.
+void server_process_replay(server_process *server, const char *recording);
+
+// Sends SIGTERM, and fails unless the server exits with status 0.
+void server_process_stop(server_process *server);

@@ -1,0 +1,48 @@
+// A real world, its publisher and libdetent's mirrors, joined in process so that every snapshot can be
+// checked against the state that it was made from.
+
+#pragma once
+
+#include "mirror.h"
+#include "publisher.h"
+#include "test_world.h"
+
+enum { MAX_VIEWERS = 12 };
+
+typedef struct {
+    bool present;
+    bool stalled; // is passed over
+    reader reader;
+    mirror mirror;
+    size_t snapshots, bytes; // so far
+    bool fresh;              // got a snapshot in the last round
+} viewer;
+
+typedef struct {
+    sim *world;
+    publisher publisher;
+    viewer viewers[MAX_VIEWERS];
+    buffer last; // the last snapshot that anyone got, without its frame
+} mirrored_world;
+
+// Takes ownership of the world.
+void mirrored_world_open(mirrored_world *self, sim *world);
+void mirrored_world_close(mirrored_world *self);
+
+// An Interest is given as test_world.h gives JSON. `seat` is a body's id, or 0.
+bool mirrored_world_read_interest(const mirrored_world *self, uint32_t seat, const char *json, interest *out,
+                                  fault *why);
+viewer *mirrored_world_join(mirrored_world *self, bool compact, uint32_t seat, const char *json, ...)
+    FORMAT_AT(4);
+void mirrored_world_set_interest(mirrored_world *self, viewer *each, const char *json, ...) FORMAT_AT(3);
+void mirrored_world_leave(mirrored_world *self, viewer *each);
+
+// One round of snapshots. Fails if a mirror refuses one, or if a body that it gave, or without a budget
+// any body, is more than half a step from the truth.
+void mirrored_world_publish(mirrored_world *self, bool on_beat);
+
+// Each beat is three ticks, in which a reader at the usual rate gets one snapshot.
+void mirrored_world_play(mirrored_world *self, int beats);
+
+const detent_body *viewer_body(const viewer *each, uint32_t id); // or NULL
+bool ids_contain(detent_ids list, uint32_t id);
