@@ -13,7 +13,8 @@ if(DETENT_VIEWER)
         set(page "${CMAKE_CURRENT_BINARY_DIR}/viewer.html")
         set(web "${PROJECT_SOURCE_DIR}/client/web")
         file(GLOB_RECURSE viewer CONFIGURE_DEPENDS "${web}/viewer/*" "${web}/scripts/*")
-        file(GLOB imported CONFIGURE_DEPENDS "${web}/src/*.ts" "${PROJECT_SOURCE_DIR}/proto/detent/v1/*.proto")
+        file(GLOB_RECURSE imported CONFIGURE_DEPENDS "${web}/src/*.ts" "${PROJECT_SOURCE_DIR}/proto/detent/v1/*.proto")
+        list(FILTER imported EXCLUDE REGEX "/src/generated/") # Bundling writes these.
         add_custom_command(
             OUTPUT "${page}"
             COMMAND "${CMAKE_COMMAND}" "-DNODE=${NODE}" "-DPROTOC=${PROTOC_C}" "-DWEB=${web}" "-DLOCK=${lock}"

@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Backoff } from '../../client/web/dist/backoff.js';
-import { Gauges } from '../../client/web/dist/gauges.js';
-import { Playback } from '../../client/web/dist/playback.js';
-import { Pulse } from '../../client/web/dist/pulse.js';
+import { Backoff } from '../../client/web/dist/timing/backoff.js';
+import { StatsRecorder } from '../../client/web/dist/timing/stats.js';
+import { Playback } from '../../client/web/dist/timing/playback.js';
+import { Heartbeat } from '../../client/web/dist/timing/heartbeat.js';
 
 /** Plays 20 snapshots a second, each held up by `lateness(i)` s, and returns each frame's advance in ticks. */
 function play(playback, from, to, lateness) {
@@ -47,12 +47,12 @@ test('the picture stops at the newest snapshot, and catches up at once after a t
 });
 
 test('a server is dead after the idle timeout, but not because this end was away', () => {
-    const pulse = new Pulse(15_000, 0);
-    for (let now = 1000; now < 15_000; now += 1000) assert.equal(pulse.beat(now), true);
-    assert.equal(pulse.beat(15_000), false);
+    const heartbeat = new Heartbeat(15_000, 0);
+    for (let now = 1000; now < 15_000; now += 1000) assert.equal(heartbeat.beat(now), true);
+    assert.equal(heartbeat.beat(15_000), false);
 
-    pulse.hear(20_000);
-    assert.deepEqual([1, 2, 3, 4].map((minutes) => pulse.beat(minutes * 60_000)), [true, true, true, false]);
+    heartbeat.hear(20_000);
+    assert.deepEqual([1, 2, 3, 4].map((minutes) => heartbeat.beat(minutes * 60_000)), [true, true, true, false]);
 });
 
 test('delays double up to 3 s with jitter, and start afresh only after a steady connection', () => {
@@ -67,10 +67,10 @@ test('delays double up to 3 s with jitter, and start afresh only after a steady 
 });
 
 test('a rate is that of the last second, and the round trip a median', () => {
-    const gauges = new Gauges();
-    for (let now = 0; now < 3000; now += 50) gauges.received.add(10, now);
-    for (const milliseconds of [900, 20, 30, 500, 10, 25]) gauges.addRoundTrip(milliseconds);
-    assert.deepEqual(gauges.read(3000), { roundTrip: 0.025, bytesInPerSecond: 200, bytesOutPerSecond: 0 });
-    assert.equal(gauges.read(3500).bytesInPerSecond, 100);
-    assert.equal(gauges.read(9000).bytesInPerSecond, 0);
+    const stats = new StatsRecorder();
+    for (let now = 0; now < 3000; now += 50) stats.received.add(10, now);
+    for (const milliseconds of [900, 20, 30, 500, 10, 25]) stats.addRoundTrip(milliseconds);
+    assert.deepEqual(stats.read(3000), { roundTrip: 0.025, bytesInPerSecond: 200, bytesOutPerSecond: 0 });
+    assert.equal(stats.read(3500).bytesInPerSecond, 100);
+    assert.equal(stats.read(9000).bytesInPerSecond, 0);
 });

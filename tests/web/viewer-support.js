@@ -34,10 +34,10 @@ export function shows(page, selector, hasText) {
     return page.locator(selector, { hasText }).first().waitFor();
 }
 
-/** Waits for the curtain to be in a state. In `connected` it is hidden. */
+/** Waits for the overlay to be in a state. In `connected` it is hidden. */
 export function reaches(page, state) {
-    const curtain = page.locator(`#curtain[data-state=${state}]`);
-    return curtain.waitFor({ state: state === 'connected' ? 'attached' : 'visible' });
+    const overlay = page.locator(`#overlay[data-state=${state}]`);
+    return overlay.waitFor({ state: state === 'connected' ? 'attached' : 'visible' });
 }
 
 /** Waits until the keys are the seat's, which is from the frame in which it is selected. */

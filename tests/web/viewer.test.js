@@ -33,19 +33,19 @@ before(async () => (browser = await launchChromium()));
 after(() => browser.close());
 
 /** A server with the world "lab", which the test's client has joined. */
-async function stage(t, scene, { options = [], token } = {}) {
+async function setUp(t, scene, { options = [], token } = {}) {
     const server = await startServer(t, ...options);
     const client = await server.connect({ token });
     await client.request('createWorld', { scene }, { world: 'lab' });
     return { server, client, world: await client.join('lab') };
 }
 
-async function guardedStage(t, scene) {
+async function setUpWithTokens(t, scene) {
     const secret = join(scratchFolder(t), 'secret');
     writeFileSync(secret, 'a secret that is long enough for the server', { mode: 0o600 });
     const sign = (role) =>
         runDetent('token', '--secret-file', secret, '--role', role, ...(role === 'backend' ? [] : ['--world', 'lab']));
-    return { sign, ...(await stage(t, scene, { options: ['--secret-file', secret], token: sign('backend') })) };
+    return { sign, ...(await setUp(t, scene, { options: ['--secret-file', secret], token: sign('backend') })) };
 }
 
 /** The camera starts on the middle of the world. */
@@ -64,7 +64,7 @@ async function players(client) {
 }
 
 test('it lists worlds, takes and leaves a seat, and loads nothing from elsewhere', async (t) => {
-    const { server, client, world } = await stage(t, HERO, { options: ['--scene', 'arena'] });
+    const { server, client, world } = await setUp(t, HERO, { options: ['--scene', 'arena'] });
     const page = await openViewer(t, browser, server);
     await shows(page, '#title', 'arena');
     await page.locator('#worlds button', { hasText: 'lab' }).click();
@@ -72,7 +72,7 @@ test('it lists worlds, takes and leaves a seat, and loads nothing from elsewhere
     await takeSeat(page);
     assert.equal((await players(client))[0].seat, world.body('hero').id);
     await shows(page, '#worlds [aria-current=true]', /1 of 1 player.*load \d+%/);
-    await shows(page, '#meters', /Tick time[\d.]+ msRound trip[\d.]+ msIn[\d.]+ kB\/s/);
+    await shows(page, '#stats', /Tick time[\d.]+ msRound trip[\d.]+ msIn[\d.]+ kB\/s/);
 
     await page.locator('#seat').click();
     await shows(page, '#seat', /Take/);
@@ -81,7 +81,7 @@ test('it lists worlds, takes and leaves a seat, and loads nothing from elsewhere
 });
 
 test('keys set the target velocity, and the mouse the target angle', async (t) => {
-    const { server, client, world } = await stage(t, HERO);
+    const { server, client, world } = await setUp(t, HERO);
     const hero = world.body('hero');
     const page = await openViewer(t, browser, server);
     await takeSeat(page);
@@ -99,7 +99,7 @@ test('keys set the target velocity, and the mouse the target angle', async (t) =
 });
 
 test('keys drive a car forwards, round to the left, and in reverse', async (t) => {
-    const { server, client, world } = await stage(t, { vehicles: [{ name: 'car', seat: true }] });
+    const { server, client, world } = await setUp(t, { vehicles: [{ name: 'car', seat: true }] });
     const car = world.body('car');
     const speed = () => car.velocity.x * Math.cos(car.angle) + car.velocity.y * Math.sin(car.angle);
     const page = await openViewer(t, browser, server);
@@ -116,7 +116,7 @@ test('keys drive a car forwards, round to the left, and in reverse', async (t) =
 });
 
 test('it says that the server is lost, and comes back to the same seat with the key still down', async (t) => {
-    const { server, client, world } = await stage(t, HERO);
+    const { server, client, world } = await setUp(t, HERO);
     const hero = world.body('hero');
     const relay = await startRelay(t, server);
     const page = await openViewer(t, browser, relay);
@@ -141,7 +141,7 @@ test('it says that the server is lost, and comes back to the same seat with the 
 
 test("a selected body is explained, and its target's method and limits can be changed", async (t) => {
     const scene = { bodies: [ball('arm')], targetAngles: [{ body: 'arm', angle: 1, maxSpeed: 7 }] };
-    const { server, client } = await stage(t, scene);
+    const { server, client } = await setUp(t, scene);
     const page = await openViewer(t, browser, server);
     await selectMiddle(page);
     await shows(page, '#explanation', 'target angle');
@@ -167,7 +167,7 @@ test("a selected body is explained, and its target's method and limits can be ch
 test('"Turn all" gives each body a new target angle, with the method that it had', async (t) => {
     const bodies = [ball('a'), ball('b', { position: { x: 2 } })];
     const targetAngles = [{ body: 'a', angle: 0 }, { body: 'b', angle: 0, method: 'teleport' }];
-    const { server, client, world } = await stage(t, { bodies, targetAngles });
+    const { server, client, world } = await setUp(t, { bodies, targetAngles });
     const page = await openViewer(t, browser, server);
     await page.getByRole('button', { name: 'Turn all' }).click();
     await until(client, () => ['a', 'b'].every((name) => near(world.body(name).angle, (2 * Math.PI) / 3)));
@@ -176,7 +176,7 @@ test('"Turn all" gives each body a new target angle, with the method that it had
 });
 
 test('it pauses, steps and spawns, and says when its world is destroyed', async (t) => {
-    const { server, client, world } = await stage(t, {});
+    const { server, client, world } = await setUp(t, {});
     const page = await openViewer(t, browser, server);
     await page.getByRole('button', { name: 'Pause' }).click();
     await until(client, () => world.paused);
@@ -193,7 +193,7 @@ test('it pauses, steps and spawns, and says when its world is destroyed', async 
 });
 
 test('it asks for a token, says when one is refused, and lets a player play', async (t) => {
-    const { server, client, world, sign } = await guardedStage(t, HERO);
+    const { server, client, world, sign } = await setUpWithTokens(t, HERO);
     const page = await openViewer(t, browser, server);
     const give = async (token) => {
         await page.getByLabel('Token').fill(token);
@@ -212,13 +212,13 @@ test('it asks for a token, says when one is refused, and lets a player play', as
 });
 
 test("a spectator's token in the address is taken out of it, and shows targets that cannot be changed", async (t) => {
-    const { server, sign } = await guardedStage(t, { ...HERO, targetAngles: [{ body: 'hero', angle: 1 }] });
+    const { server, sign } = await setUpWithTokens(t, { ...HERO, targetAngles: [{ body: 'hero', angle: 1 }] });
     const page = await openViewer(t, browser, server, `#token=${sign('spectator')}`);
     await selectMiddle(page);
     await shows(page, '#plots', 'target 57°');
     assert.equal(page.url(), `http://${server.address}/#world=lab`);
     assert.equal(await page.locator('#seat:visible, #tuning input:enabled, #toasts li').count(), 0);
-    assert.doesNotMatch(await page.locator('#meters').textContent(), /Tick time/);
+    assert.doesNotMatch(await page.locator('#stats').textContent(), /Tick time/);
 });
 
 test('markup in names and user data is shown as text', async (t) => {
@@ -237,7 +237,7 @@ test('markup in names and user data is shown as text', async (t) => {
 });
 
 test('a dropped scene file starts a world, and a bad one says what is wrong', async (t) => {
-    const { server, client } = await stage(t, {});
+    const { server, client } = await setUp(t, {});
     const page = await openViewer(t, browser, server);
     await shows(page, '#worlds', 'lab');
     await dropFile(page, 'bad.json', '{"bodies": [{"shapes": [{"circel": {}}]}]}');
@@ -263,7 +263,7 @@ test('every built-in scene that it offers starts, and is drawn', async (t) => {
 });
 
 test('dragging pans, the wheel zooms, and following keeps a body in the middle', async (t) => {
-    const { server, client, world } = await stage(t, { bodies: [ball('mark')] });
+    const { server, client, world } = await setUp(t, { bodies: [ball('mark')] });
     const page = await openViewer(t, browser, server);
     const frames = () =>
         page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');

@@ -1,14 +1,14 @@
-import { Backoff } from './backoff.js';
-import { Connection, type Dialing } from './connection.js';
-import { Emitter } from './emitter.js';
-import { DetentError, fromRefusal, fromThrown } from './errors.js';
+import { Emitter } from './base/emitter.js';
+import { DetentError, fromRefusal, fromThrown } from './base/errors.js';
 import { kindOf, type ClientEvents, type ConnectionState, type Reconnection } from './events.js';
-import { Gauges, type Stats } from './gauges.js';
 import type { ClientMessage, Event, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
-import type { Answer, Init, Request, RequestName, RequestOptions } from './requests.js';
+import type { World } from './mirror/world.js';
+import type { Answer, Init, Request, RequestName, RequestOptions } from './requests/requests.js';
 import { Session } from './session.js';
-import { createSocket, socketUrl, type Socket } from './socket.js';
-import type { World } from './world.js';
+import { Backoff } from './timing/backoff.js';
+import { StatsRecorder, type Stats } from './timing/stats.js';
+import { Connection, type ConnectOptions } from './transport/connection.js';
+import { createSocket, socketUrl, type Socket } from './transport/socket.js';
 
 export interface ClientOptions {
     /** For a server with a secret. A function is called for each connection, so that it can get a fresh one. */
@@ -22,7 +22,7 @@ export interface ClientOptions {
 }
 
 // Any other reason would only come again, or means that the client is not wanted.
-const PASSING_TROUBLES = new Set<DetentError['code']>([
+const TRANSIENT_ERRORS = new Set<DetentError['code']>([
     'disconnected',
     'unreachable',
     'timeout',
@@ -35,15 +35,15 @@ const PASSING_TROUBLES = new Set<DetentError['code']>([
 
 /** A client of one server. It connects at once, and replaces its connection if that is lost. */
 export class Client extends Emitter<ClientEvents> {
-    readonly #dialing: Dialing;
+    readonly #options: ConnectOptions;
     readonly #backoff: Backoff;
-    readonly #gauges = new Gauges();
+    readonly #stats = new StatsRecorder();
     readonly #session = new Session({
         snapshot: (changes, world) => {
             this.emit('snapshot', changes, world);
         },
         event: (event) => {
-            this.#announce(event);
+            this.#emitEvent(event);
         },
         restored: (world) => {
             this.emit('worldRestored', world);
@@ -60,14 +60,14 @@ export class Client extends Emitter<ClientEvents> {
     constructor(address: string | URL, options: ClientOptions = {}) {
         super();
         const { token = '', connectTimeout = 10, reconnectTimeout = 60 } = options;
-        this.#dialing = {
+        this.#options = {
             url: socketUrl(address),
             timeout: connectTimeout,
             token: typeof token === 'string' ? () => token : token,
             createSocket: options.createSocket ?? createSocket,
         };
         this.#backoff = new Backoff(reconnectTimeout * 1000);
-        this.#connection = this.#dial();
+        this.#connection = this.#connect();
     }
 
     get state(): ConnectionState {
@@ -90,7 +90,7 @@ export class Client extends Emitter<ClientEvents> {
     }
 
     get stats(): Stats {
-        return this.#gauges.read(performance.now());
+        return this.#stats.read(performance.now());
     }
 
     /** Resolves once the state is `connected`, which may be now. Rejects if the client closes first. */
@@ -108,7 +108,7 @@ export class Client extends Emitter<ClientEvents> {
         { world, atTick }: RequestOptions = {},
     ): Promise<Answer<Name>> {
         if (this.#state !== 'connected') throw new DetentError('notConnected', `the client is ${this.#state}`);
-        // It may become a standing order, which the caller must not be able to change.
+        // It may become a sticky request, which the caller must not be able to change.
         const request: Request = { world, atTick, [name]: structuredClone(message ?? {}) };
         return (await this.#connection.request(request)) as Answer<Name>;
     }
@@ -160,9 +160,9 @@ export class Client extends Emitter<ClientEvents> {
         this.#enter('closed', reason);
     }
 
-    #dial(): Connection {
+    #connect(): Connection {
         const connection: Connection = new Connection({
-            gauges: this.#gauges,
+            stats: this.#stats,
             nextSeq: () => (this.#seq = (this.#seq % 0xffffffff) + 1),
             answered: (request, reply) => {
                 this.#session.takeAnswer(request, reply);
@@ -171,14 +171,14 @@ export class Client extends Emitter<ClientEvents> {
                 this.#receive(message, connection);
             },
             ended: (reason) => {
-                this.#lose(reason);
+                this.#onLost(reason);
             },
         });
-        connection.open(this.#dialing, (welcome) => {
+        connection.open(this.#options, (welcome) => {
             this.#welcome = welcome;
             this.#session.restore(connection).then(
                 (outcome) => {
-                    if (!connection.ended) this.#arrive(outcome);
+                    if (!connection.ended) this.#onConnected(outcome);
                 },
                 (error: unknown) => {
                     connection.end(fromThrown(error, 'badResponse'));
@@ -188,17 +188,17 @@ export class Client extends Emitter<ClientEvents> {
         return connection;
     }
 
-    #arrive(outcome: Reconnection): void {
+    #onConnected(outcome: Reconnection): void {
         const again = this.#state === 'reconnecting';
         this.#backoff.succeed(performance.now());
         this.#enter('connected', undefined);
         if (again) this.emit('reconnected', outcome);
     }
 
-    #lose(reason: DetentError): void {
-        const mayPass = this.#state !== 'connecting' && PASSING_TROUBLES.has(reason.code);
-        const delay = mayPass ? this.#backoff.fail(performance.now()) : undefined;
-        if (delay !== undefined) this.#retry = setTimeout(() => (this.#connection = this.#dial()), delay);
+    #onLost(reason: DetentError): void {
+        const isTransient = this.#state !== 'connecting' && TRANSIENT_ERRORS.has(reason.code);
+        const delay = isTransient ? this.#backoff.fail(performance.now()) : undefined;
+        if (delay !== undefined) this.#retry = setTimeout(() => (this.#connection = this.#connect()), delay);
         this.#enter(delay === undefined ? 'closed' : 'reconnecting', reason);
     }
 
@@ -216,7 +216,7 @@ export class Client extends Emitter<ClientEvents> {
         else if (error) this.emit('inputRefused', fromRefusal(error), seq);
     }
 
-    #announce(event: Event): void {
+    #emitEvent(event: Event): void {
         const kind = kindOf(event);
         if (!kind) return;
         this.emit(kind, ...([event[kind], event] as ClientEvents[typeof kind]));

@@ -1,8 +1,8 @@
 // What a client tells its listeners.
 
-import type { DetentError } from './errors.js';
+import type { DetentError } from './base/errors.js';
 import type { Event, Telemetry } from './generated/schema.js';
-import type { Changes, World } from './world.js';
+import type { Changes, World } from './mirror/world.js';
 
 /** `connecting` leads to `connected` or `closed`, and so does `reconnecting`. `closed` is final. */
 export type ConnectionState = 'connecting' | 'connected' | 'reconnecting' | 'closed';

@@ -1,10 +1,10 @@
+export { DetentError, type LocalErrorCode } from './base/errors.js';
 export { Client, connect, type ClientOptions } from './client.js';
-export { DetentError, type LocalErrorCode } from './errors.js';
 export type { ClientEvents, ConnectionState, EventKind, Reconnection } from './events.js';
-export type { Stats } from './gauges.js';
 export type * from './generated/schema.js';
-export type { Answer, Init, RequestName, RequestOptions } from './requests.js';
-export { parseScene } from './scene.js';
-export type { Socket } from './socket.js';
-export type { BodyState } from './states.js';
-export type { Changes, Pose, World, WorldBody } from './world.js';
+export { parseScene } from './json/scene.js';
+export type { BodyState } from './mirror/states.js';
+export type { Changes, Pose, World, WorldBody } from './mirror/world.js';
+export type { Answer, Init, RequestName, RequestOptions } from './requests/requests.js';
+export type { Stats } from './timing/stats.js';
+export type { Socket } from './transport/socket.js';

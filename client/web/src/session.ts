@@ -1,13 +1,13 @@
-// What outlives a connection: the world that the client is in and its standing orders, and how to get them back.
+// What outlives a connection: the world that the client is in and its sticky requests, and how to get them back.
 
-import type { Connection } from './connection.js';
-import { DetentError } from './errors.js';
+import { DetentError } from './base/errors.js';
 import type { Reconnection } from './events.js';
 import type { Event, Joined, Reply, Snapshot, WorldInfo } from './generated/schema.js';
-import { Mirror } from './mirror.js';
-import type { Request } from './requests.js';
-import { StandingOrders } from './standing.js';
-import type { Changes, World } from './world.js';
+import { Mirror } from './mirror/mirror.js';
+import type { Changes, World } from './mirror/world.js';
+import type { Request } from './requests/requests.js';
+import { StickyRequests } from './requests/sticky-requests.js';
+import type { Connection } from './transport/connection.js';
 
 export interface SessionListener {
     snapshot(changes: Changes, world: World): void;
@@ -22,7 +22,7 @@ function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo):
 
 export class Session {
     readonly #listener: SessionListener;
-    readonly #orders = new StandingOrders();
+    readonly #sticky = new StickyRequests();
     #mirror: Mirror | undefined;
     // A world's first snapshot comes before the reply that says which world it is of.
     #held: { snapshot: Snapshot; time: number }[] = [];
@@ -46,7 +46,7 @@ export class Session {
         const { world, playerChanged, worldDestroyed } = event;
         const mirror = this.#mirror?.name === world ? this.#mirror : undefined;
         if (playerChanged && mirror?.player?.id === playerChanged.id) mirror.player = playerChanged;
-        if (worldDestroyed) this.#orders.cancel({ world });
+        if (worldDestroyed) this.#sticky.cancel({ world });
         if (worldDestroyed && mirror) this.#leave();
         this.#listener.event(event);
     }
@@ -56,7 +56,7 @@ export class Session {
         const restored = known && found && wasRestored(known, found);
         if (reply?.joined) this.#enter(reply.joined);
         if (reply && request.leave) this.#leave();
-        if (reply && !this.#restoring) this.#orders.accept(request, this.#mirror);
+        if (reply && !this.#restoring) this.#sticky.accept(request, this.#mirror);
         if (request.join) for (const { snapshot, time } of this.#held.splice(0)) this.#apply(snapshot, time);
         if (restored) this.#listener.restored(known);
     }
@@ -66,13 +66,13 @@ export class Session {
         this.#held = [];
         this.#restoring = true;
         const outcome = await this.#rejoin(connection);
-        const resubscribe = async (order: Request) => {
-            const answer = await this.#ask(connection, order);
+        const resubscribe = async (request: Request) => {
+            const answer = await this.#ask(connection, request);
             if (!(answer instanceof DetentError)) return;
-            this.#orders.cancel(order);
-            this.#reportIfGone(order.world, answer);
+            this.#sticky.cancel(request);
+            this.#reportIfGone(request.world, answer);
         };
-        await Promise.all(this.#orders.subscriptions.map(resubscribe));
+        await Promise.all(this.#sticky.subscriptions.map(resubscribe));
         this.#restoring = false;
         return outcome;
     }
@@ -80,8 +80,8 @@ export class Session {
     async #rejoin(connection: Connection): Promise<Reconnection> {
         if (!this.#mirror) return { resumed: false, error: undefined };
         const { name: world, player, resumeToken } = this.#mirror;
-        const join = { ...this.#orders.join, asPlayer: player !== undefined, resumeToken };
-        if (this.#orders.beforeJoin) await this.#ask(connection, this.#orders.beforeJoin);
+        const join = { ...this.#sticky.join, asPlayer: player !== undefined, resumeToken };
+        if (this.#sticky.beforeJoin) await this.#ask(connection, this.#sticky.beforeJoin);
 
         let answer = await this.#ask(connection, { world, join });
         // The body that its area follows may have gone meanwhile, which is no reason to lose the place.
@@ -121,7 +121,7 @@ export class Session {
     }
 
     #leave(): void {
-        if (this.#mirror) this.#orders.leave(this.#mirror.name);
+        if (this.#mirror) this.#sticky.leave(this.#mirror.name);
         this.#mirror = undefined;
     }
 

@@ -54,13 +54,13 @@ export class Camera {
     }
 
     /** Call before following something new, to glide there. */
-    startChase(quarry: Point): void {
-        this.lag = between(quarry, this.center);
+    startChase(subject: Point): void {
+        this.lag = between(subject, this.center);
     }
 
     /** Only the first offset decays, so a fast body is not left ahead of the centre. */
-    chase(quarry: Point, seconds: number): void {
+    chase(subject: Point, seconds: number): void {
         this.lag = along(ORIGIN, this.lag, Math.exp(-seconds / CHASE_TIME));
-        this.center = along(quarry, this.lag);
+        this.center = along(subject, this.lag);
     }
 }

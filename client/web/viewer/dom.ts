@@ -32,7 +32,7 @@ export function showFacts(list: HTMLElement, facts: Fact[]): void {
 }
 
 /** Whether a key is meant for a form or for the browser, and not for the world. */
-export function isSpokenFor(event: KeyboardEvent): boolean {
+export function isForAnotherControl(event: KeyboardEvent): boolean {
     const inForm = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
     return inForm || event.ctrlKey || event.metaKey || event.altKey;
 }

@@ -6,7 +6,7 @@ import type { Session } from './session.js';
 
 const PERIOD = 1000; // ms
 
-export interface Effort {
+export interface WorkerLoad {
     /** The share of a core that it used. */
     busy: number;
     /** The mean, in ms, or undefined if it ran no ticks. */
@@ -20,7 +20,7 @@ function totals({ bounds, counts }: Histogram = { bounds: [], counts: [] }) {
     };
 }
 
-function effortBetween(before: Load, after: Load, worker: number): Effort | undefined {
+function loadBetween(before: Load, after: Load, worker: number): WorkerLoad | undefined {
     const [old, now] = [before.workers[worker], after.workers[worker]];
     if (!old || !now || after.uptime <= before.uptime) return undefined;
     const [from, to] = [totals(old.tickTime), totals(now.tickTime)];
@@ -31,7 +31,7 @@ function effortBetween(before: Load, after: Load, worker: number): Effort | unde
 }
 
 export class Workload {
-    private efforts: (Effort | undefined)[] = [];
+    private workers: (WorkerLoad | undefined)[] = [];
 
     constructor(session: Session) {
         let last: Load | undefined;
@@ -39,11 +39,11 @@ export class Workload {
             const before = last;
             const mayAsk = session.isConnected && session.role === 'backend';
             const after = (last = mayAsk ? (await session.client.request('getLoad')).load : undefined);
-            this.efforts = before && after ? after.workers.map((_, i) => effortBetween(before, after, i)) : [];
+            this.workers = before && after ? after.workers.map((_, i) => loadBetween(before, after, i)) : [];
         });
     }
 
-    of(worker: number): Effort | undefined {
-        return this.efforts[worker];
+    of(worker: number): WorkerLoad | undefined {
+        return this.workers[worker];
     }
 }

@@ -3,33 +3,33 @@
 import { find, setText } from './dom.js';
 import { sentence } from './format.js';
 import { Workload } from './load.js';
-import { offerCreation } from './panels/creation.js';
-import { hangCurtain } from './panels/curtain.js';
+import { setUpCreation } from './panels/creation.js';
 import { HintBar } from './panels/hints.js';
 import { Inspector } from './panels/inspector.js';
-import { showMeters } from './panels/meters.js';
+import { setUpOverlay } from './panels/overlay.js';
+import { showStats } from './panels/stats.js';
 import { Toolbar } from './panels/toolbar.js';
 import { WorldList } from './panels/worlds.js';
-import { Pilot } from './pilot.js';
+import { PlayerInput } from './player-input.js';
 import { Session } from './session.js';
-import { Stage } from './stage.js';
 import { Targets } from './targets.js';
+import { Viewport } from './viewport.js';
 
 const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
 
 const session = new Session();
 const workload = new Workload(session);
 const targets = new Targets(session);
-const pilot = new Pilot(session, targets);
-const stage = new Stage(session, targets);
-const inspector = new Inspector(session, targets, pilot);
-const toolbar = new Toolbar(session, stage, targets);
+const input = new PlayerInput(session, targets);
+const viewport = new Viewport(session, targets);
+const inspector = new Inspector(session, targets, input);
+const toolbar = new Toolbar(session, viewport, targets);
 const worlds = new WorldList(session, workload);
 const hints = new HintBar();
-offerCreation(session);
-hangCurtain(session);
+setUpCreation(session);
+setUpOverlay(session);
 
-function vacancy(): string {
+function noWorldText(): string {
     if (!session.isConnected || session.world) return '';
     if (session.worlds.length > 0) return 'Choose a world from the list.';
     return session.role === 'backend' ? 'There are no worlds. Drop a scene file here.' : 'Your world is not running.';
@@ -38,14 +38,14 @@ function vacancy(): string {
 function refreshText(): void {
     const { welcome } = session.client;
     setText(find('identity', HTMLElement), welcome ? `${welcome.serverVersion}, ${welcome.role}` : '');
-    setText(find('vacant', HTMLElement), vacancy());
+    setText(find('vacant', HTMLElement), noWorldText());
     setText(find('ending', HTMLElement), sentence(session.replayEnd));
-    stage.canvas.classList.toggle('aiming', pilot.aims);
+    viewport.canvas.classList.toggle('aiming', input.aims);
     worlds.refresh();
     toolbar.refresh();
     inspector.refresh();
     hints.refresh(session.world);
-    showMeters(session, workload);
+    showStats(session, workload);
 }
 
 let lastFrame = 0;
@@ -54,8 +54,8 @@ function drawFrame(time: number): void {
     requestAnimationFrame(drawFrame);
     session.world?.interpolate(time);
     inspector.follow();
-    stage.draw((time - lastFrame) / 1000);
-    pilot.update(session.world?.seat, stage.pointer);
+    viewport.draw((time - lastFrame) / 1000);
+    input.update(session.world?.seat, viewport.pointer);
     lastFrame = time;
 }
 

@@ -160,7 +160,7 @@ export class Session {
             keepToken(token);
             attempt(this.enterFirst());
         };
-        client.ready().then(welcomed, () => undefined); // The curtain says why not.
+        client.ready().then(welcomed, () => undefined); // The overlay says why not.
         queueMicrotask(() => {
             this.announce('status');
         });

@@ -3,8 +3,8 @@
 import type { Command, Init } from 'detent-client';
 import { find } from '../dom.js';
 import type { Session } from '../session.js';
-import type { Stage } from '../stage.js';
 import type { Targets } from '../targets.js';
+import type { Viewport } from '../viewport.js';
 import { attempt } from './toasts.js';
 
 const FURTHER = (2 * Math.PI) / 3; // rad
@@ -26,11 +26,11 @@ function furtherTurns({ world }: Session, targets: Targets): Init<Command>[] {
     });
 }
 
-export function actionsFor(session: Session, stage: Stage, targets: Targets): Action[] {
+export function actionsFor(session: Session, viewport: Viewport, targets: Targets): Action[] {
     const button = (id: string) => find(id, HTMLButtonElement);
     const isBackend = () => session.role === 'backend';
     const isPaused = () => session.world?.paused === true;
-    const quarry = () => session.selected || session.seat;
+    const subject = () => session.selected || session.seat;
     const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
     return [
         {
@@ -75,9 +75,9 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
             button: button('follow'),
             key: 'f',
             isOffered: () => true,
-            isPossible: () => stage.followed !== 0 || quarry() !== 0,
+            isPossible: () => viewport.followed !== 0 || subject() !== 0,
             run() {
-                stage.follow(stage.followed ? 0 : quarry());
+                viewport.follow(viewport.followed ? 0 : subject());
             },
         },
         {
@@ -86,7 +86,7 @@ export function actionsFor(session: Session, stage: Stage, targets: Targets): Ac
             isOffered: () => true,
             isPossible: () => true,
             run() {
-                stage.fit();
+                viewport.fit();
             },
         },
     ];

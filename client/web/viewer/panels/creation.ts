@@ -44,7 +44,7 @@ function acceptDrops(onFile: (file: File) => void): void {
     });
 }
 
-export function offerCreation(session: Session): void {
+export function setUpCreation(session: Session): void {
     const builtin = find('builtin', HTMLSelectElement);
     const chooser = find('file', HTMLInputElement);
     const onFile = (file: File) => {

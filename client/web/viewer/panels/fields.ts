@@ -64,17 +64,17 @@ function withMethod(turn: SetTargetAngle, method: string): SetTargetAngle {
     return next;
 }
 
-/** A vehicle has no methods and no limit of effort, and the user's own seat takes its goal from the controls. */
-export interface Circumstances {
+/** A vehicle has no methods and no limit of load, and the user's own seat takes its goal from the controls. */
+export interface Situation {
     isVehicle: boolean;
-    isPiloted: boolean;
+    isOwnSeat: boolean;
 }
 
-function offered(methods: string[], { isPiloted }: Circumstances): string[] {
-    return methods.filter((method) => !isPiloted || !NOT_FOR_INPUTS.includes(method));
+function offered(methods: string[], { isOwnSeat }: Situation): string[] {
+    return methods.filter((method) => !isOwnSeat || !NOT_FOR_INPUTS.includes(method));
 }
 
-export function angleFields(given: Circumstances): Field<SetTargetAngle>[] {
+export function angleFields(given: Situation): Field<SetTargetAngle>[] {
     const field = number<SetTargetAngle>;
     const goal: Field<SetTargetAngle>[] = [
         { ...field('angle', 'Angle', '°', DEGREES), isShown: (turn) => !spins(turn) && !turn.point && !turn.track },
@@ -83,7 +83,7 @@ export function angleFields(given: Circumstances): Field<SetTargetAngle>[] {
     const maxSpeed = field('maxSpeed', 'Max speed', 'rad/s');
     if (given.isVehicle) return [...goal, maxSpeed];
     return [
-        ...(given.isPiloted ? [] : goal),
+        ...(given.isOwnSeat ? [] : goal),
         {
             label: 'Method',
             choices: offered(ANGLE_METHODS, given),
@@ -99,7 +99,7 @@ export function angleFields(given: Circumstances): Field<SetTargetAngle>[] {
     ];
 }
 
-function linearLimits<T extends SetTargetVelocity | SetTargetPosition>({ isVehicle }: Circumstances): Field<T>[] {
+function linearLimits<T extends SetTargetVelocity | SetTargetPosition>({ isVehicle }: Situation): Field<T>[] {
     const field = (key: 'maxSpeed' | 'maxAcceleration' | 'maxForce', label: string, unit: string) =>
         number<T>(key as Keys<T, number>, label, unit);
     return [
@@ -109,7 +109,7 @@ function linearLimits<T extends SetTargetVelocity | SetTargetPosition>({ isVehic
     ];
 }
 
-export function velocityFields(given: Circumstances): Field<SetTargetVelocity>[] {
+export function velocityFields(given: Situation): Field<SetTargetVelocity>[] {
     const methodField: Field<SetTargetVelocity> = {
         label: 'Method',
         choices: offered(VELOCITY_METHODS, given),
@@ -117,12 +117,12 @@ export function velocityFields(given: Circumstances): Field<SetTargetVelocity>[]
         write: (move, method) => ({ ...move, method: method as VelocityMethod }),
     };
     return [
-        ...(given.isPiloted ? [] : vector<SetTargetVelocity>('velocity', 'm/s')),
+        ...(given.isOwnSeat ? [] : vector<SetTargetVelocity>('velocity', 'm/s')),
         ...(given.isVehicle ? [] : [methodField]),
         ...linearLimits<SetTargetVelocity>(given),
     ];
 }
 
-export function positionFields(given: Circumstances): Field<SetTargetPosition>[] {
+export function positionFields(given: Situation): Field<SetTargetPosition>[] {
     return [...vector<SetTargetPosition>('position', 'm'), ...linearLimits<SetTargetPosition>(given)];
 }

@@ -4,7 +4,7 @@ import type { WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
 import { DEGREES, fixed, gearName } from '../format.js';
 import type { Point } from '../geometry.js';
-import type { Pilot } from '../pilot.js';
+import type { PlayerInput } from '../player-input.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
@@ -43,7 +43,7 @@ export class Inspector {
     constructor(
         private readonly session: Session,
         private readonly targets: Targets,
-        private readonly pilot: Pilot,
+        private readonly input: PlayerInput,
     ) {
         find('deselect', HTMLElement).addEventListener('click', () => (session.selected = 0));
         addEventListener('keydown', ({ key }) => {
@@ -80,7 +80,7 @@ export class Inspector {
         this.body = body;
         this.panel.hidden = !body;
         this.plots = body ? chartsFor(body).map((chart) => [chart, new Plot(chart)]) : [];
-        this.forms = body ? formsFor(body, this.session, this.targets, this.pilot) : [];
+        this.forms = body ? formsFor(body, this.session, this.targets, this.input) : [];
         find('plots', HTMLElement).replaceChildren(...this.plots.map(([, plot]) => plot.figure));
         find('tuning', HTMLElement).replaceChildren(...this.forms.map((form) => form.fieldset));
         setText(this.explanation, body ? '…' : '');

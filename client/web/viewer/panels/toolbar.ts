@@ -1,12 +1,12 @@
 // The bar over the canvas.
 
 import type { Answer, Client, World } from 'detent-client';
-import { element, find, isSpokenFor, setText } from '../dom.js';
+import { element, find, isForAnotherControl, setText } from '../dom.js';
 import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
 import type { Session } from '../session.js';
-import type { Stage } from '../stage.js';
 import type { Targets } from '../targets.js';
+import type { Viewport } from '../viewport.js';
 import { actionsFor, type Action } from './actions.js';
 import { attempt } from './toasts.js';
 
@@ -29,10 +29,10 @@ export class Toolbar {
 
     constructor(
         private readonly session: Session,
-        private readonly stage: Stage,
+        private readonly viewport: Viewport,
         targets: Targets,
     ) {
-        this.actions = actionsFor(session, stage, targets);
+        this.actions = actionsFor(session, viewport, targets);
         for (const action of this.actions) {
             action.button.addEventListener('click', () => {
                 action.run();
@@ -40,7 +40,7 @@ export class Toolbar {
         }
         addEventListener('keydown', (event) => {
             const button = this.actions.find(({ key }) => key === event.key.toLowerCase())?.button;
-            if (button && !button.hidden && !isSpokenFor(event)) button.click();
+            if (button && !button.hidden && !isForAnotherControl(event)) button.click();
         });
         this.spawn.append(...Object.keys(SPAWNS).map((name) => element('option', name)));
         this.spawn.addEventListener('change', () => {
@@ -58,17 +58,17 @@ export class Toolbar {
         }
         this.spawn.hidden = session.role !== 'backend' || !session.isChangeable;
         this.spawn.disabled = !session.isLive;
-        find('follow', HTMLElement).ariaPressed = String(this.stage.followed !== 0);
+        find('follow', HTMLElement).ariaPressed = String(this.viewport.followed !== 0);
         setText(find('title', HTMLElement), world?.name ?? '');
         setText(find('badge', HTMLElement), world?.replay ? 'replay' : session.listing?.recording ? 'recording' : '');
         setText(find('tick', HTMLElement), world ? describeTime(world) : '');
     }
 
     private async spawnChosen(): Promise<void> {
-        const { session, stage, spawn } = this;
-        const spawning = SPAWNS[spawn.value]?.(session.client, stage.camera.center);
+        const { session, viewport, spawn } = this;
+        const spawning = SPAWNS[spawn.value]?.(session.client, viewport.camera.center);
         spawn.value = '';
-        stage.canvas.focus();
+        viewport.canvas.focus();
         session.selected = (await spawning)?.bodyId ?? 0;
     }
 }

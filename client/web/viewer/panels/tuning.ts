@@ -2,7 +2,7 @@
 
 import type { SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
 import { ORIGIN } from '../geometry.js';
-import type { Pilot } from '../pilot.js';
+import type { PlayerInput } from '../player-input.js';
 import type { Session } from '../session.js';
 import { PLAIN_MOVE, PLAIN_TURN, type Targets } from '../targets.js';
 import { angleFields, positionFields, velocityFields } from './fields.js';
@@ -21,7 +21,7 @@ function hasAim({ angle, angularVelocity, point, track }: SetTargetAngle): boole
 }
 
 /** A method or a limit for a body that has no target holds it as it is. */
-function commanded(body: WorldBody, session: Session, targets: Targets): Subjects {
+function byCommand(body: WorldBody, session: Session, targets: Targets): Subjects {
     const present = () => targets.of(body.id);
     const clear = (target: 'angular' | 'linear') => session.client.request('clearTargets', { body: body.id, target });
     const noMove = { ...PLAIN_MOVE, local: body.vehicleDefinition !== undefined };
@@ -55,34 +55,34 @@ function commanded(body: WorldBody, session: Session, targets: Targets): Subject
     };
 }
 
-/** Each change is tried as a command first, so that the pilot never goes on sending what the server refuses. */
-function piloted(body: WorldBody, session: Session, pilot: Pilot): Subjects {
+/** Each change is tried as a command first, so that inputs never go on carrying what the server refuses. */
+function byInput(body: WorldBody, session: Session, input: PlayerInput): Subjects {
     return {
         turn: {
-            current: () => pilot.turning,
+            current: () => input.turning,
             async submit(turn) {
                 await session.client.request('setTargetAngle', { ...turn, angle: body.angle, body: body.id });
-                pilot.turning = turn;
+                input.turning = turn;
             },
         },
         move: {
-            current: () => pilot.moving,
+            current: () => input.moving,
             async submit(move) {
                 await session.client.request('setTargetVelocity', { ...move, velocity: ORIGIN, body: body.id });
-                pilot.moving = move;
+                input.moving = move;
             },
         },
     };
 }
 
-export function formsFor(body: WorldBody, session: Session, targets: Targets, pilot: Pilot): AnyForm[] {
+export function formsFor(body: WorldBody, session: Session, targets: Targets, input: PlayerInput): AnyForm[] {
     const { definition, vehicleDefinition: vehicle } = body;
-    const given = { isVehicle: vehicle !== undefined, isPiloted: body.id === session.seat };
+    const given = { isVehicle: vehicle !== undefined, isOwnSeat: body.id === session.seat };
     const isBob = [...(session.world?.pendulums.values() ?? [])].some((pendulum) => pendulum.body === body.id);
-    if (definition.type === 'static' || isBob || (given.isPiloted ? given.isVehicle : session.role === 'player'))
+    if (definition.type === 'static' || isBob || (given.isOwnSeat ? given.isVehicle : session.role === 'player'))
         return [];
 
-    const { turn, move, go } = given.isPiloted ? piloted(body, session, pilot) : commanded(body, session, targets);
+    const { turn, move, go } = given.isOwnSeat ? byInput(body, session, input) : byCommand(body, session, targets);
     const forms: AnyForm[] = [new Form('Target velocity', velocityFields(given), move)];
     if (go) forms.push(new Form('Target position', positionFields(given), go));
     if (!definition.fixedRotation && vehicle?.view !== 'side')

@@ -1,6 +1,6 @@
 // A joined world, as its users see it. mirror.ts keeps it up to date.
 
-import type { Body, JointInfo, PendulumInfo, Player, Ref, Vec2, Vehicle, WheelPose } from './generated/schema.js';
+import type { Body, JointInfo, PendulumInfo, Player, Ref, Vec2, Vehicle, WheelPose } from '../generated/schema.js';
 import type { BodyState } from './states.js';
 
 /** Where to draw a body. */

@@ -1,9 +1,9 @@
 // Keeps a World up to date from snapshots, by the steps in state.proto.
 
-import { DetentError } from './errors.js';
-import type { BodyInfo, Joined, JointInfo, PendulumInfo, Player, Ref, Snapshot, Vec2 } from './generated/schema.js';
+import { DetentError } from '../base/errors.js';
+import type { BodyInfo, Joined, JointInfo, PendulumInfo, Player, Ref, Snapshot, Vec2 } from '../generated/schema.js';
+import { Playback } from '../timing/playback.js';
 import { MirroredBody } from './mirrored-body.js';
-import { Playback } from './playback.js';
 import { StateReader } from './states.js';
 import type { Changes, World, WorldBody } from './world.js';
 
@@ -50,7 +50,7 @@ export class Mirror implements World {
         const tick = this.#playback.advance(time / 1000);
         for (const body of this.bodies.values()) {
             if (this.paused) body.snap();
-            else body.trail.place(body.pose, tick / this.tickRate);
+            else body.history.place(body.pose, tick / this.tickRate);
         }
         return tick;
     }
@@ -80,10 +80,10 @@ export class Mirror implements World {
         for (const [id, state] of states) {
             const body = this.#known(id);
             Object.assign(body, state);
-            body.trail.extend(now, this.tick / this.tickRate);
+            body.history.extend(now, this.tick / this.tickRate);
         }
         const broken = this.#justJoined || snapshot.paused || snapshot.tick < this.tick;
-        for (const { id } of broken ? this.bodies.values() : changes.appeared) this.#known(id).trail.restart(now);
+        for (const { id } of broken ? this.bodies.values() : changes.appeared) this.#known(id).history.restart(now);
         for (const { id } of changes.appeared) this.#known(id).snap();
 
         this.tick = snapshot.tick;

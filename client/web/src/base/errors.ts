@@ -1,4 +1,4 @@
-import type { ErrorCode, Error as Refusal } from './generated/schema.js';
+import type { ErrorCode, Error as Refusal } from '../generated/schema.js';
 
 /** What can go wrong on this side of the wire. */
 export type LocalErrorCode =

@@ -1,6 +1,6 @@
 // The types of requests and their answers.
 
-import type { ClientMessage, Reply } from './generated/schema.js';
+import type { ClientMessage, Reply } from '../generated/schema.js';
 
 /** A message as it is written to be sent: any field may be left out. */
 export type Init<T> = T extends string | number | boolean | Uint8Array | undefined

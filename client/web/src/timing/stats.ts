@@ -4,7 +4,7 @@ const ROUND_TRIPS = 5;
 const SLOTS = 10; // in the second that a rate is measured over
 
 /** Counts bytes over the last second. */
-class Meter {
+class ByteRate {
     readonly #slots = new Array<number>(SLOTS + 1).fill(0); // a ring, with one more that is being filled
     #current = 0;
 
@@ -34,9 +34,9 @@ export interface Stats {
     bytesOutPerSecond: number;
 }
 
-export class Gauges {
-    readonly received = new Meter();
-    readonly sent = new Meter();
+export class StatsRecorder {
+    readonly received = new ByteRate();
+    readonly sent = new ByteRate();
     #roundTrips: number[] = [];
 
     addRoundTrip(milliseconds: number): void {

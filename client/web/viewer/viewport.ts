@@ -6,9 +6,9 @@ import { find, prepareCanvas } from './dom.js';
 import { outlineOf } from './draw/outline.js';
 import { Pen } from './draw/pen.js';
 import { drawWorld } from './draw/world.js';
+import { bodyAt, fitAll, fitAtFirst, isLegible } from './framing.js';
 import { between, length, type Point } from './geometry.js';
 import type { Session } from './session.js';
-import { bodyAt, fitAll, fitAtFirst, isLegible } from './survey.js';
 import type { Targets } from './targets.js';
 
 const DRAG = 4; // px that a press must move to be a drag and not a click
@@ -17,7 +17,7 @@ const PIXELS_PER_LINE = 30;
 const SEAT_REACH = 16; // px: how large a seat is shown when the camera starts to follow it
 const DRIVING_SCALE = 16; // px/m, to see the road ahead
 
-export class Stage {
+export class Viewport {
     readonly camera = new Camera();
     readonly canvas = find('canvas', HTMLCanvasElement);
     /** The body that the camera follows, or 0. */
@@ -69,8 +69,8 @@ export class Stage {
         if (!world) return;
         this.framing?.(world);
         this.framing = undefined;
-        const quarry = world.bodies.get(this.followed);
-        if (quarry) camera.chase(quarry.pose, seconds);
+        const subject = world.bodies.get(this.followed);
+        if (subject) camera.chase(subject.pose, seconds);
         drawWorld(pen, world, world.body(session.selected), targets);
     }
 

@@ -3,7 +3,7 @@
 import { createFileRegistry, fromBinary, type DescMessage } from '@bufbuild/protobuf';
 import { base64Decode } from '@bufbuild/protobuf/wire';
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
-import { descriptors } from './generated/descriptors.js';
+import { descriptors } from '../generated/descriptors.js';
 
 const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, base64Decode(descriptors)));
 

@@ -7,7 +7,7 @@ const MAX_INTERVAL = 1000;
 const MIN_INTERVAL = 10; // Keeps a nonsensical idle timeout from making the client spin.
 const SILENT_BEATS = 3;
 
-export class Pulse {
+export class Heartbeat {
     /** How often to call `beat` and to ask the server for a sign of life. */
     readonly interval: number;
     readonly #idleTimeout: number;

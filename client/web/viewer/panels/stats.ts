@@ -5,7 +5,7 @@ import { byteRate, milliseconds } from '../format.js';
 import type { Workload } from '../load.js';
 import type { Session } from '../session.js';
 
-export function showMeters(session: Session, workload: Workload): void {
+export function showStats(session: Session, workload: Workload): void {
     const { roundTrip, bytesInPerSecond, bytesOutPerSecond } = session.client.stats;
     const tickTime = session.listing && workload.of(session.listing.worker)?.tickTime;
     const facts: Fact[] = [
@@ -15,5 +15,5 @@ export function showMeters(session: Session, workload: Workload): void {
     ];
     if (session.role === 'backend')
         facts.unshift(['Tick time', tickTime === undefined ? '–' : milliseconds(tickTime)]);
-    showFacts(find('meters', HTMLElement), session.isConnected ? facts : []);
+    showFacts(find('stats', HTMLElement), session.isConnected ? facts : []);
 }

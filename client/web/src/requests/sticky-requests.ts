@@ -1,11 +1,11 @@
-// Standing orders: the requests whose effect lasts as long as a connection, and so must be made again on the
+// Sticky requests: the requests whose effect lasts as long as a connection, and so must be made again on the
 // next. Only those that the server has accepted are kept. None of them is a command.
 
-import type { Join, Ref } from './generated/schema.js';
+import type { Join, Ref } from '../generated/schema.js';
+import type { World } from '../mirror/world.js';
 import type { Init, Request } from './requests.js';
-import type { World } from './world.js';
 
-export class StandingOrders {
+export class StickyRequests {
     /** With the latest interest. Undefined outside a world. */
     join: Init<Join> | undefined;
     /** A subscription to the joined world that came first, and that `allEvents` therefore added to. */

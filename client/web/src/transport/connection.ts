@@ -1,10 +1,10 @@
 // One WebSocket, from its hello to its end: matches answers to requests, and keeps it alive.
 
-import { DetentError, fromRefusal, fromThrown } from './errors.js';
-import type { Gauges } from './gauges.js';
-import type { Reply, ServerMessage, Welcome } from './generated/schema.js';
-import { Pulse } from './pulse.js';
-import type { Answer, Request } from './requests.js';
+import { DetentError, fromRefusal, fromThrown } from '../base/errors.js';
+import type { Reply, ServerMessage, Welcome } from '../generated/schema.js';
+import type { Answer, Request } from '../requests/requests.js';
+import { Heartbeat } from '../timing/heartbeat.js';
+import type { StatsRecorder } from '../timing/stats.js';
 import type { Socket } from './socket.js';
 import { decode, encode } from './wire.js';
 
@@ -13,7 +13,7 @@ const NORMAL_CLOSURE = 1000;
 
 /** These are called as each message is read, before any promise is settled. */
 export interface Owner {
-    readonly gauges: Gauges;
+    readonly stats: StatsRecorder;
     nextSeq(): number;
     /** `reply` is undefined if the request was refused. */
     answered(request: Request, reply: Reply | undefined): void;
@@ -22,7 +22,7 @@ export interface Owner {
     ended(reason: DetentError): void;
 }
 
-export interface Dialing {
+export interface ConnectOptions {
     url: string;
     /** s */
     timeout: number;
@@ -40,7 +40,7 @@ export class Connection {
     readonly #owner: Owner;
     readonly #pending = new Map<number, Pending>();
     #socket: Socket | undefined;
-    #pulse: Pulse | undefined; // from the welcome on
+    #heartbeat: Heartbeat | undefined; // from the welcome on
     #timer: ReturnType<typeof setInterval> | undefined;
     #ended = false;
 
@@ -53,16 +53,16 @@ export class Connection {
     }
 
     /** Calls back once the server has said welcome. If it never does, the connection ends. */
-    open(dialing: Dialing, welcomed: (welcome: Welcome) => void): void {
-        const { url, timeout } = dialing;
+    open(options: ConnectOptions, welcomed: (welcome: Welcome) => void): void {
+        const { url, timeout } = options;
         const giveUp = () => {
             this.end(new DetentError('unreachable', `${url} did not answer within ${timeout} s`));
         };
         this.#timer = setInterval(giveUp, Math.min(timeout * 1000, 2 ** 31 - 1));
-        this.#greet(dialing).then(
+        this.#handshake(options).then(
             (welcome) => {
                 if (this.#ended) return;
-                this.#startPulse(welcome);
+                this.#startHeartbeat(welcome);
                 welcomed(welcome);
             },
             (error: unknown) => {
@@ -75,7 +75,7 @@ export class Connection {
     send(request: Request): number {
         const seq = this.#owner.nextSeq();
         const bytes = encode({ ...request, seq });
-        this.#owner.gauges.sent.add(bytes.length, performance.now());
+        this.#owner.stats.sent.add(bytes.length, performance.now());
         this.#socket?.send(bytes);
         return seq;
     }
@@ -107,10 +107,10 @@ export class Connection {
         this.#owner.ended(reason);
     }
 
-    async #greet(dialing: Dialing): Promise<Welcome> {
-        const token = await dialing.token();
-        const socket = await dialing.createSocket(dialing.url);
-        this.#attach(socket, dialing.url);
+    async #handshake(options: ConnectOptions): Promise<Welcome> {
+        const token = await options.token();
+        const socket = await options.createSocket(options.url);
+        this.#attach(socket, options.url);
         await new Promise((resolve) => {
             socket.addEventListener('open', resolve);
         });
@@ -123,7 +123,7 @@ export class Connection {
         const lose = (event: object) => {
             // A browser keeps the cause from the page.
             const cause = 'message' in event && event.message ? `: ${event.message as string}` : '';
-            if (this.#pulse) this.end(new DetentError('disconnected', `lost the connection to ${url}${cause}`));
+            if (this.#heartbeat) this.end(new DetentError('disconnected', `lost the connection to ${url}${cause}`));
             else this.end(new DetentError('unreachable', `cannot connect to ${url}${cause}`));
         };
         this.#socket = socket;
@@ -144,8 +144,8 @@ export class Connection {
         if (typeof data === 'string') throw new DetentError('badResponse', 'the server sent text');
         const bytes = new Uint8Array(data as ArrayBuffer);
         const now = performance.now();
-        this.#owner.gauges.received.add(bytes.length, now);
-        this.#pulse?.hear(now);
+        this.#owner.stats.received.add(bytes.length, now);
+        this.#heartbeat?.hear(now);
 
         const message = decode(bytes);
         const { seq, reply, error, goodbye, heartbeat } = message;
@@ -164,20 +164,21 @@ export class Connection {
         }
     }
 
-    #startPulse({ idleTimeout }: Welcome): void {
-        const pulse = new Pulse(idleTimeout * 1000, performance.now());
-        this.#pulse = pulse;
+    #startHeartbeat({ idleTimeout }: Welcome): void {
+        const heartbeat = new Heartbeat(idleTimeout * 1000, performance.now());
+        this.#heartbeat = heartbeat;
         clearInterval(this.#timer);
         this.#timer = setInterval(() => {
-            this.#beat(pulse);
-        }, pulse.interval);
+            this.#beat(heartbeat);
+        }, heartbeat.interval);
         this.#ping();
     }
 
-    #beat(pulse: Pulse): void {
+    #beat(heartbeat: Heartbeat): void {
         // A ping would wait behind a step, and so measure that. The server's heartbeats go on meanwhile.
         const wouldWait = this.awaits('step') || this.awaits('ping');
-        if (!pulse.beat(performance.now())) this.end(new DetentError('disconnected', 'the server has fallen silent'));
+        const isAlive = heartbeat.beat(performance.now());
+        if (!isAlive) this.end(new DetentError('disconnected', 'the server has fallen silent'));
         else if (wouldWait) this.send({ heartbeat: {} });
         else this.#ping();
     }
@@ -186,7 +187,7 @@ export class Connection {
         const sentAt = performance.now();
         this.request({ ping: {} }).then(
             () => {
-                this.#owner.gauges.addRoundTrip(performance.now() - sentAt);
+                this.#owner.stats.addRoundTrip(performance.now() - sentAt);
             },
             () => undefined, // A refusal is a sign of life too, and the end is reported by other means.
         );

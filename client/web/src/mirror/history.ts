@@ -1,12 +1,12 @@
 // A body's recent states, and its pose at any moment among them. Times are the world's, in seconds.
 // What can be is worked out once for a snapshot, so that a frame costs a few multiplications and allocates nothing.
 
-import type { Vec2, WheelPose } from './generated/schema.js';
+import type { Vec2, WheelPose } from '../generated/schema.js';
 import type { Pose, WorldBody } from './world.js';
 
 const SPAN = 1; // s of samples to keep
 const MIN_SAMPLES = 4; // kept however old, for a world with few snapshots
-const MAX_GUESS = 0.25; // s that a body is carried on past its last sample
+const MAX_EXTRAPOLATION = 0.25; // s that a body is carried on past its last sample
 const JUMP_DISTANCE = 0.25; // m and rad that the velocities cannot account for.
 const JUMP_ANGLE = 0.35; // The solver's corrections come to less.
 const TURN = 2 * Math.PI;
@@ -110,7 +110,7 @@ function placeWheels(pose: Pose, from: Sample, to: Sample, share: number): void 
     }
 }
 
-export class Trail {
+export class History {
     readonly #body: WorldBody;
     #samples: Sample[] = []; // by rising time
 
@@ -157,10 +157,10 @@ export class Trail {
             placeWheels(pose, from, to, share);
         } else {
             // Later snapshots have left it out: it lies still, or waits its turn under a byte budget.
-            const guess = Math.min(elapsed, MAX_GUESS);
-            const x = from.x + guess * from.velocity.x;
-            const y = from.y + guess * from.velocity.y;
-            placeBody(pose, from.center, x, y, from.angle + guess * from.angularVelocity);
+            const ahead = Math.min(elapsed, MAX_EXTRAPOLATION);
+            const x = from.x + ahead * from.velocity.x;
+            const y = from.y + ahead * from.velocity.y;
+            placeBody(pose, from.center, x, y, from.angle + ahead * from.angularVelocity);
             placeWheels(pose, from, from, 0);
         }
     }

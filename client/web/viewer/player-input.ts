@@ -1,7 +1,7 @@
 // Plays the user's seat: turns keys and the pointer into inputs.
 
 import type { Init, Input, WorldBody } from 'detent-client';
-import { isSpokenFor } from './dom.js';
+import { isForAnotherControl } from './dom.js';
 import { along, between, length, ORIGIN, rotate, type Point } from './geometry.js';
 import type { Session } from './session.js';
 import { PLAIN_MOVE, PLAIN_TURN, type Targets } from './targets.js';
@@ -22,7 +22,7 @@ const KEYS = {
 
 type Controls = Pick<Input, 'targetVelocity' | 'targetAngle'> & Init<Pick<Input, 'drive' | 'shiftGear'>>;
 
-export class Pilot {
+export class PlayerInput {
     /** The method and limits that its inputs carry. */
     turning = PLAIN_TURN;
     moving = PLAIN_MOVE;
@@ -44,7 +44,7 @@ export class Pilot {
         });
         session.on('status', () => (this.last = undefined)); // The server lets go of a player that drops.
         addEventListener('keydown', (event) => {
-            if (!this.seat || isSpokenFor(event) || !Object.values(KEYS).flat().includes(event.code)) return;
+            if (!this.seat || isForAnotherControl(event) || !Object.values(KEYS).flat().includes(event.code)) return;
             event.preventDefault();
             this.held.add(event.code);
             this.send();

@@ -1,6 +1,6 @@
-import { DetentError } from './errors.js';
-import type { Body, BodyInfo, Vec2, Vehicle, VehicleState } from './generated/schema.js';
-import { Trail } from './trail.js';
+import { DetentError } from '../base/errors.js';
+import type { Body, BodyInfo, Vec2, Vehicle, VehicleState } from '../generated/schema.js';
+import { History } from './history.js';
 import type { Pose, WorldBody } from './world.js';
 
 /** A WorldBody, with what the mirror needs to keep it. */
@@ -21,7 +21,7 @@ export class MirroredBody implements WorldBody {
     vehicle: VehicleState | undefined;
 
     readonly pose: Pose = { x: 0, y: 0, angle: 0, wheels: [] };
-    readonly #trail = new Trail(this);
+    readonly #history = new History(this);
 
     constructor(info: BodyInfo) {
         this.id = info.id;
@@ -29,8 +29,8 @@ export class MirroredBody implements WorldBody {
     }
 
     // A getter keeps it out of what is logged or serialised.
-    get trail(): Trail {
-        return this.#trail;
+    get history(): History {
+        return this.#history;
     }
 
     isDefinedAs({ body, vehicle }: BodyInfo): boolean {

@@ -1,7 +1,7 @@
+import { DetentError } from '../base/errors.js';
+import type { Scene } from '../generated/schema.js';
 import { messageType } from './descriptors.js';
-import { DetentError } from './errors.js';
 import { fromPlain } from './from-plain.js';
-import type { Scene } from './generated/schema.js';
 import { toPlain } from './to-plain.js';
 
 // JSON starts with an ASCII character, so without a byte-order mark a zero byte gives UTF-16 away.

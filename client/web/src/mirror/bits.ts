@@ -1,6 +1,6 @@
 // The codes of docs/compact.md. Values reach 2⁵⁰, beyond JavaScript's bitwise operators.
 
-import { DetentError } from './errors.js';
+import { DetentError } from '../base/errors.js';
 
 const MAX_CODE_BITS = 49;
 

@@ -1,7 +1,7 @@
 // Decodes compact snapshots into whole steps, as docs/compact.md specifies.
 
+import type { Precision, Snapshot } from '../generated/schema.js';
 import { BitReader, corrupt } from './bits.js';
-import type { Precision, Snapshot } from './generated/schema.js';
 
 /** A body's position or angle, and its velocity. */
 export interface Axis {

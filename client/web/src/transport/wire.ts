@@ -2,11 +2,11 @@
 
 import { fromBinary, toBinary } from '@bufbuild/protobuf';
 import { reflect } from '@bufbuild/protobuf/reflect';
-import { messageType } from './descriptors.js';
-import { fromPlain } from './from-plain.js';
-import type { ServerMessage } from './generated/schema.js';
-import type { Request } from './requests.js';
-import { toPlain } from './to-plain.js';
+import type { ServerMessage } from '../generated/schema.js';
+import { messageType } from '../json/descriptors.js';
+import { fromPlain } from '../json/from-plain.js';
+import { toPlain } from '../json/to-plain.js';
+import type { Request } from '../requests/requests.js';
 
 const clientMessage = messageType('ClientMessage');
 const serverMessage = messageType('ServerMessage');

@@ -3,8 +3,8 @@
 import { ScalarType, type DescEnum, type DescField, type DescMessage } from '@bufbuild/protobuf';
 import { reflect, type ReflectMessage } from '@bufbuild/protobuf/reflect';
 import { base64Decode } from '@bufbuild/protobuf/wire';
+import { DetentError } from '../base/errors.js';
 import { refType } from './descriptors.js';
-import { DetentError } from './errors.js';
 import { fold, guess, shortName } from './spelling.js';
 
 function refuse(path: string, message: string): never {

@@ -20,8 +20,8 @@ function noticeFor({ client: { state, error }, hasToken }: Session): Notice | un
     return { state: 'needed', title: 'This server needs a token', text: 'It is kept until this tab is closed.' };
 }
 
-export function hangCurtain(session: Session): void {
-    const curtain = find('curtain', HTMLElement);
+export function setUpOverlay(session: Session): void {
+    const overlay = find('overlay', HTMLElement);
     const login = find('login', HTMLFormElement);
     const token = find('token', HTMLInputElement);
     const retry = find('retry', HTMLElement);
@@ -35,10 +35,10 @@ export function hangCurtain(session: Session): void {
     });
     session.on('status', () => {
         const notice = noticeFor(session);
-        curtain.hidden = !notice;
-        curtain.dataset.state = notice?.state ?? 'connected';
-        setText(find('curtain-title', HTMLElement), notice?.title ?? '');
-        setText(find('curtain-text', HTMLElement), notice?.text ?? '');
+        overlay.hidden = !notice;
+        overlay.dataset.state = notice?.state ?? 'connected';
+        setText(find('overlay-title', HTMLElement), notice?.title ?? '');
+        setText(find('overlay-text', HTMLElement), notice?.text ?? '');
         retry.hidden = notice?.state !== 'closed';
         login.hidden = notice?.state !== 'needed' && notice?.state !== 'refused';
         if (!login.hidden) token.focus();

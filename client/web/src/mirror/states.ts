@@ -1,8 +1,8 @@
 // Reads bodies' states from snapshots, whether they are plain or compact.
 
+import { DetentError } from '../base/errors.js';
+import type { Precision, Snapshot, Vec2, VehicleState } from '../generated/schema.js';
 import { CompactDecoder, type CompactBody } from './compact.js';
-import { DetentError } from './errors.js';
-import type { Precision, Snapshot, Vec2, VehicleState } from './generated/schema.js';
 
 export interface BodyState {
     /** Of the body's origin. */
