@@ -1,7 +1,7 @@
 # For `promtool test rules`, with a sample a minute. Each rule fires for the server "ill" and not for "well", and is
 # silent at another time: too early, or long after.
 
-rule_files: [../../deploy/prometheus/alerts.yml]
+rule_files: [../../../deploy/prometheus/alerts.yml]
 
 tests:
   - interval: 1m
