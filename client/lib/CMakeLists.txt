@@ -1,12 +1,7 @@
 # The static form is for `detent`, which also speaks the schema's own types through raw.h.
-detent_layer(libdetent_static
-    SOURCES build.c client.c clock.c commands.c connection.c decoder.c definition.c endpoint.c gauges.c
-            history.c inbox.c ledger.c mirror.c monotonic.c parse.c pendulums.c playback.c players.c pulse.c
-            queries.c receive.c recovery.c roster.c server_clock.c standing.c targets.c tls.c translate.c
-            translate_event.c vehicles.c wait.c worlds.c
-    PUBLIC proto
-    PRIVATE PkgConfig::openssl)
-target_include_directories(libdetent_static PUBLIC include)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+detent_layer(libdetent_static SOURCES ${sources} PUBLIC proto PRIVATE PkgConfig::openssl)
+target_include_directories(libdetent_static PUBLIC include transport mirror timing messages session requests)
 
 add_library(libdetent SHARED $<TARGET_OBJECTS:libdetent_static>)
 target_include_directories(libdetent PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

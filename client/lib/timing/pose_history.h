@@ -3,7 +3,7 @@
 #pragma once
 
 #include "detent.h"
-#include "roster.h"
+#include "id_table.h"
 
 typedef struct {
     roster trails;

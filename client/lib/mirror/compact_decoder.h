@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compact.h"
-#include "roster.h"
+#include "id_table.h"
 
 // What both ends keep for a body.
 typedef struct {

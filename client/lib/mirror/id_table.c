@@ -1,4 +1,4 @@
-#include "roster.h"
+#include "id_table.h"
 
 #include "alloc.h"
 

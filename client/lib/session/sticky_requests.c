@@ -1,4 +1,4 @@
-#include "standing.h"
+#include "sticky_requests.h"
 
 #include "message.h"
 

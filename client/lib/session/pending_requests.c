@@ -1,6 +1,6 @@
-#include "ledger.h"
+#include "pending_requests.h"
 
-#include "standing.h"
+#include "sticky_requests.h"
 
 void ledger_add(ledger *self, ledger_entry entry) {
     *ARRAY_PUSH(&self->entries) = entry;

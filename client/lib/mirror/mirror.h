@@ -3,10 +3,10 @@
 #pragma once
 
 #include "alloc.h"
-#include "decoder.h"
+#include "compact_decoder.h"
 #include "detent.h"
 #include "fault.h"
-#include "roster.h"
+#include "id_table.h"
 
 typedef ARRAY(uint32_t) id_array;
 

@@ -1,6 +1,6 @@
 #include "translate.h"
 
-#include "definition.h"
+#include "convert.h"
 
 static void set_contact(translation *result, const pb_contact *source) {
     result->contact = (detent_contact){.body_a = source->body_a,

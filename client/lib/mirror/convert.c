@@ -1,4 +1,4 @@
-#include "definition.h"
+#include "convert.h"
 
 #include "alloc.h"
 

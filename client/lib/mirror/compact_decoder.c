@@ -1,4 +1,4 @@
-#include "decoder.h"
+#include "compact_decoder.h"
 
 #include "alloc.h"
 

@@ -1,4 +1,4 @@
-#include "history.h"
+#include "pose_history.h"
 
 #include "alloc.h"
 

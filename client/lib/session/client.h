@@ -4,12 +4,12 @@
 
 #include "arena.h"
 #include "connection.h"
-#include "history.h"
+#include "pose_history.h"
 #include "inbox.h"
 #include "mirror.h"
 #include "playback.h"
-#include "pulse.h"
-#include "recovery.h"
+#include "heartbeat.h"
+#include "reconnect.h"
 #include "server_clock.h"
 #include "translate.h"
 

@@ -1,7 +1,7 @@
 #include "translate.h"
 
-#include "definition.h"
-#include "gauges.h"
+#include "convert.h"
+#include "vehicle_state.h"
 
 // The public enums are cast to and from the schema's. A value added to one must be added to the other.
 #define SAME_VALUE(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " must match the schema")

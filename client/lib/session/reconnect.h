@@ -4,8 +4,8 @@
 
 #include "fault.h"
 #include "inbox.h"
-#include "ledger.h"
-#include "standing.h"
+#include "pending_requests.h"
+#include "sticky_requests.h"
 
 // The stages follow in this order, and a loss at any of them leads back to waiting.
 typedef enum {

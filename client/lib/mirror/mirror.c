@@ -1,8 +1,8 @@
 #include "mirror.h"
 
 #include "alloc.h"
-#include "definition.h"
-#include "gauges.h"
+#include "convert.h"
+#include "vehicle_state.h"
 #include "local_fault.h"
 
 #include <math.h>

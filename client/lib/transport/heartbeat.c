@@ -1,7 +1,7 @@
 // Silence alone proves nothing, as it may be the caller that has been away. So the server is given up only
 // when it has left a ping unanswered for the second half of the idle timeout.
 
-#include "pulse.h"
+#include "heartbeat.h"
 
 #include "build.h"
 #include "local_fault.h"

@@ -1,4 +1,4 @@
-#include "gauges.h"
+#include "vehicle_state.h"
 
 #include <math.h>
 
