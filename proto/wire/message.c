@@ -20,6 +20,18 @@ void message_encode(buffer *out, const ProtobufCMessage *message) {
     out->size += protobuf_c_message_pack(message, room);
 }
 
+void *message_clone(const ProtobufCMessage *message) {
+    buffer bytes = {0};
+    message_encode(&bytes, message);
+    void *clone = protobuf_c_message_unpack(message->descriptor, NULL, bytes.size, bytes.data);
+    buffer_free(&bytes);
+    return clone;
+}
+
+void message_free(void *clone) {
+    protobuf_c_message_free_unpacked(clone, NULL);
+}
+
 static void *allocate(void *memory, size_t size) {
     return arena_alloc(memory, size);
 }

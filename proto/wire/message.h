@@ -9,6 +9,20 @@
 // Returns an empty message that lives in `memory`, which must have no limit.
 void *message_create(const ProtobufCMessageDescriptor *type, arena *memory);
 
+// A message that lasts until the end of the block, as in PB_NEW(ping) or PB_NEW(vec2, .x = 1). A string that
+// is left out is NULL, which encodes as an empty one.
+#define PB_NEW(...) PB_NEW_WITH(__VA_ARGS__, )
+#define PB_NEW_WITH(type, ...)                                                                               \
+    (&(pb_##type){.base = PROTOBUF_C_MESSAGE_INIT(&pb_##type##_descriptor), __VA_ARGS__})
+
+// A ClientMessage that carries one request, as in RAW_REQUEST(PING, .ping = &ping).
+#define RAW_REQUEST(kind, ...)                                                                               \
+    PB_NEW(client_message, .world = "", .request_case = PB_CLIENT_MESSAGE_REQUEST_##kind, __VA_ARGS__)
+
+// Returns a deep copy on the heap.
+void *message_clone(const ProtobufCMessage *message);
+void message_free(void *clone); // which may be NULL
+
 // Gives a value to a field that the schema declares `optional`. The case of such a field is its number.
 #define PB_SET(message, field, value)                                                                        \
     ((message)->field = (value),                                                                             \

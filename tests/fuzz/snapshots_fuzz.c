@@ -24,13 +24,13 @@ static void check_mirror(const mirror *world) {
     }
     insist(awake == view->awake_count);
     for (size_t i = 0; i < view->joint_count; i++) {
-        insist(roster_find(&world->bodies, view->joints[i].body_a));
-        insist(roster_find(&world->bodies, view->joints[i].body_b));
+        insist(id_table_find(&world->bodies, view->joints[i].body_a));
+        insist(id_table_find(&world->bodies, view->joints[i].body_b));
     }
     for (size_t i = 0; i < view->pendulum_count; i++)
-        insist(roster_find(&world->bodies, view->pendulums[i].body));
+        insist(id_table_find(&world->bodies, view->pendulums[i].body));
     for (size_t i = 0; i < view->appeared.count; i++)
-        insist(roster_find(&world->bodies, view->appeared.ids[i]));
+        insist(id_table_find(&world->bodies, view->appeared.ids[i]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

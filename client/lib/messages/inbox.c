@@ -9,7 +9,7 @@ void inbox_init(inbox *box, size_t limit) {
 }
 
 void inbox_free(inbox *box) {
-    for (letter *item; (item = inbox_take_any(box));)
+    for (inbox_item *item; (item = inbox_take_any(box));)
         free(item);
 }
 
@@ -18,7 +18,7 @@ size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *byte
     for (; box->size > box->limit; dropped++)
         free(inbox_take_any(box));
 
-    letter *item = alloc(sizeof *item + size);
+    inbox_item *item = alloc(sizeof *item + size);
     item->kind = message->kind;
     item->request = message->request;
     item->size = size;
@@ -29,8 +29,8 @@ size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *byte
     return dropped;
 }
 
-static letter *take(inbox *box, letter **link) {
-    letter *item = *link;
+static inbox_item *take(inbox *box, inbox_item **link) {
+    inbox_item *item = *link;
     if (!item)
         return NULL;
     *link = item->next;
@@ -40,13 +40,13 @@ static letter *take(inbox *box, letter **link) {
     return item;
 }
 
-letter *inbox_take_any(inbox *box) {
+inbox_item *inbox_take_any(inbox *box) {
     return take(box, &box->first);
 }
 
-letter *inbox_take(inbox *box, detent_request request, kind_set kinds) {
-    letter **link = &box->first;
-    while (*link && !((*link)->request == request && kinds & 1U << (*link)->kind))
+inbox_item *inbox_take(inbox *box, detent_request request, kind_set kinds) {
+    inbox_item **link = &box->first;
+    while (*link && !((*link)->request == request && kinds >> (*link)->kind & 1))
         link = &(*link)->next;
     return take(box, link);
 }

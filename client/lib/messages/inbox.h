@@ -4,29 +4,29 @@
 
 #include "detent.h"
 
-typedef struct letter {
-    struct letter *next;
+typedef struct inbox_item {
+    struct inbox_item *next;
     detent_message_kind kind;
     detent_request request;
     size_t size;
     uint8_t bytes[]; // a ServerMessage
-} letter;
+} inbox_item;
 
 typedef struct {
-    letter *first, **end; // `end` is the link that the next letter goes in
-    size_t size, limit;   // bytes
+    inbox_item *first, **end; // `end` is the link that the next item goes in
+    size_t size, limit;       // bytes
 } inbox;
 
 // A set of message kinds.
-typedef unsigned kind_set;
-#define KIND(name) (1U << DETENT_MESSAGE_##name)
+typedef uint64_t kind_set;
+#define KIND(name) ((kind_set)1 << DETENT_MESSAGE_##name)
 
 void inbox_init(inbox *box, size_t limit);
 void inbox_free(inbox *box);
 
-// Returns how many old letters were dropped to make room.
+// Returns how many old items were dropped to make room.
 size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size);
 
-// These remove the oldest letter that fits, for the caller to free, or return NULL.
-letter *inbox_take_any(inbox *box);
-letter *inbox_take(inbox *box, detent_request request, kind_set kinds);
+// These remove the oldest item that fits, for the caller to free, or return NULL.
+inbox_item *inbox_take_any(inbox *box);
+inbox_item *inbox_take(inbox *box, detent_request request, kind_set kinds);

@@ -1,7 +1,8 @@
 #include "translate.h"
 
 #include "convert.h"
-#include "vehicle_state.h"
+
+#include <string.h>
 
 // The public enums are cast to and from the schema's. A value added to one must be added to the other.
 #define SAME_VALUE(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " must match the schema")
@@ -19,13 +20,10 @@ SAME_VALUE(DETENT_ROLE_SPECTATOR, PB_ROLE_SPECTATOR);
 SAME_VALUE(DETENT_LEAVE_TIMED_OUT, PB_LEAVE_REASON_TIMED_OUT);
 SAME_VALUE(DETENT_TOPIC_MESSAGES, 1 << PB_TOPIC_MESSAGES);
 
-void translate_free(translation *result) {
-    free(result->worlds.items);
-    free(result->causes.items);
-    free(result->players.items);
-    free(result->hits.items);
-    buffer_free(&result->data);
-}
+// These two are for what the view points to, which lasts as long as it does.
+#define STORE(result, type, ...) arena_copy(&(result)->memory, &(type){__VA_ARGS__}, sizeof(type))
+#define STORE_ARRAY(result, type, count)                                                                     \
+    ((count) > 0 ? arena_alloc(&(result)->memory, (count) * sizeof(type)) : NULL)
 
 const detent_error *translate_error(error_translation *result, const fault *source) {
     result->source = *source;
@@ -37,7 +35,7 @@ const detent_error *translate_error(error_translation *result, const fault *sour
     return &result->view;
 }
 
-void translate_failure(translation *result, detent_message_kind kind, const pb_error *error) {
+static void set_failure(translation *result, detent_message_kind kind, const pb_error *error) {
     fault why;
     fault_from_error(&why, error);
     result->view.kind = kind;
@@ -45,70 +43,67 @@ void translate_failure(translation *result, detent_message_kind kind, const pb_e
 }
 
 static void set_worlds(translation *result, pb_world_info *const *worlds, size_t count) {
-    ARRAY_RESERVE(&result->worlds, count);
+    detent_world_info *out = STORE_ARRAY(result, detent_world_info, count);
     for (size_t i = 0; i < count; i++) {
         const pb_world_info *info = worlds[i];
-        result->worlds.items[i] = (detent_world_info){.name = info->name,
-                                                      .tick = info->tick,
-                                                      .skipped_ticks = info->skipped_ticks,
-                                                      .tick_rate = info->tick_rate,
-                                                      .snapshot_rate = info->snapshot_rate,
-                                                      .gravity = definition_vec2(info->gravity),
-                                                      .paused = info->paused,
-                                                      .bodies = info->bodies,
-                                                      .seats = info->seats,
-                                                      .players = info->players,
-                                                      .clients = info->clients,
-                                                      .worker = info->worker,
-                                                      .late_inputs = info->late_inputs,
-                                                      .restores = info->restores,
-                                                      .restored_tick = info->restored_tick,
-                                                      .recording = info->recording,
-                                                      .replay = info->replay,
-                                                      .replay_end = info->replay_end};
+        out[i] = (detent_world_info){.name = info->name,
+                                     .tick = info->tick,
+                                     .skipped_ticks = info->skipped_ticks,
+                                     .tick_rate = info->tick_rate,
+                                     .snapshot_rate = info->snapshot_rate,
+                                     .gravity = convert_vec2(info->gravity),
+                                     .paused = info->paused,
+                                     .bodies = info->bodies,
+                                     .seats = info->seats,
+                                     .players = info->players,
+                                     .clients = info->clients,
+                                     .worker = info->worker,
+                                     .late_inputs = info->late_inputs,
+                                     .restores = info->restores,
+                                     .restored_tick = info->restored_tick,
+                                     .recording = info->recording,
+                                     .replay = info->replay,
+                                     .replay_end = info->replay_end};
     }
-    result->view.worlds = result->worlds.items;
+    result->view.worlds = out;
     result->view.world_count = count;
 }
 
-void translate_explanation(translation *result, const pb_explanation *source) {
-    ARRAY_RESERVE(&result->causes, source->n_causes);
+static void set_explanation(translation *result, const pb_explanation *source) {
+    detent_cause *causes = STORE_ARRAY(result, detent_cause, source->n_causes);
     for (size_t i = 0; i < source->n_causes; i++)
-        result->causes.items[i] = (detent_cause)source->causes[i];
-    result->explanation = (detent_explanation){.text = source->text,
-                                               .causes = result->causes.items,
-                                               .cause_count = source->n_causes,
-                                               .obstacle = source->obstacle};
+        causes[i] = (detent_cause)source->causes[i];
+    result->view.explanation = STORE(result, detent_explanation, .text = source->text, .causes = causes,
+                                     .cause_count = source->n_causes, .obstacle = source->obstacle);
     result->view.body = source->body;
-    result->view.explanation = &result->explanation;
 }
 
-void translate_players(translation *result, pb_player *const *players, size_t count) {
-    ARRAY_RESERVE(&result->players, count);
+static void set_players(translation *result, pb_player *const *players, size_t count) {
+    detent_player *out = STORE_ARRAY(result, detent_player, count);
     for (size_t i = 0; i < count; i++) {
         const pb_player *player = players[i];
-        result->players.items[i] = (detent_player){.id = player->id,
-                                                   .subject = player->subject,
-                                                   .seat = player->seat,
-                                                   .bodies = {player->bodies, player->n_bodies},
-                                                   .connected = player->connected,
-                                                   .late_inputs = player->late_inputs};
+        out[i] = (detent_player){.id = player->id,
+                                 .subject = player->subject,
+                                 .seat = player->seat,
+                                 .bodies = {player->bodies, player->n_bodies},
+                                 .connected = player->connected,
+                                 .late_inputs = player->late_inputs};
     }
-    result->view.players = result->players.items;
+    result->view.players = out;
     result->view.player_count = count;
 }
 
 static void set_hits(translation *result, const pb_hits *source) {
-    ARRAY_RESERVE(&result->hits, source->n_hits);
+    detent_hit *out = STORE_ARRAY(result, detent_hit, source->n_hits);
     for (size_t i = 0; i < source->n_hits; i++) {
         const pb_hit *hit = source->hits[i];
-        result->hits.items[i] = (detent_hit){.body = hit->body,
-                                             .name = hit->name,
-                                             .point = definition_vec2(hit->point),
-                                             .normal = definition_vec2(hit->normal),
-                                             .distance = hit->distance};
+        out[i] = (detent_hit){.body = hit->body,
+                              .name = hit->name,
+                              .point = convert_vec2(hit->point),
+                              .normal = convert_vec2(hit->normal),
+                              .distance = hit->distance};
     }
-    result->view.hits = result->hits.items;
+    result->view.hits = out;
     result->view.hit_count = source->n_hits;
     result->view.more_hits = source->more;
 }
@@ -141,13 +136,13 @@ static void translate_reply(translation *result, const pb_reply *reply) {
         view->joint = reply->joint_id;
         break;
     case PB_REPLY_RESULT_EXPLANATION:
-        translate_explanation(result, reply->explanation);
+        set_explanation(result, reply->explanation);
         break;
     case PB_REPLY_RESULT_HITS:
         set_hits(result, reply->hits);
         break;
     case PB_REPLY_RESULT_PLAYER_LIST:
-        translate_players(result, reply->player_list->players, reply->player_list->n_players);
+        set_players(result, reply->player_list->players, reply->player_list->n_players);
         break;
     case PB_REPLY_RESULT_CHECKPOINT:
         view->checkpoint = (detent_bytes){reply->checkpoint.data, reply->checkpoint.len};
@@ -160,25 +155,150 @@ static void translate_reply(translation *result, const pb_reply *reply) {
     }
 }
 
+static void set_contact(translation *result, const pb_contact *source) {
+    result->view.contact = STORE(result, detent_contact, .body_a = source->body_a, .body_b = source->body_b,
+                                 .point = convert_vec2(source->point), .normal = convert_vec2(source->normal),
+                                 .impulse = source->impulse);
+    result->view.kind = DETENT_MESSAGE_CONTACT;
+}
+
+static void set_touch(translation *result, detent_message_kind kind, const pb_sensor_touch *source) {
+    result->view.kind = kind;
+    result->view.sensor = source->sensor;
+    result->view.body = source->body;
+}
+
+static void set_broken_joint(translation *result, const pb_joint_broken *source) {
+    result->view.broken_joint =
+        STORE(result, detent_broken_joint, .name = source->name, .body_a = source->body_a,
+              .body_b = source->body_b, .force = source->force, .torque = source->torque);
+    result->view.kind = DETENT_MESSAGE_JOINT_BROKEN;
+    result->view.joint = source->joint;
+}
+
+static void set_out_of_bounds(translation *result, const pb_out_of_bounds *source) {
+    result->view.out_of_bounds =
+        STORE(result, detent_out_of_bounds, .position = convert_vec2(source->position),
+              .destroyed = source->destroyed);
+    result->view.kind = DETENT_MESSAGE_OUT_OF_BOUNDS;
+    result->view.body = source->body;
+}
+
+// An event that names no player is left with no kind, and so is passed over.
+static void set_player(translation *result, detent_message_kind kind, pb_player *source) {
+    if (!source)
+        return;
+    result->view.kind = kind;
+    set_players(result, &source, 1);
+}
+
+static void set_note(translation *result, const pb_message *source) {
+    char *data = arena_alloc(&result->memory, source->data.len + 1);
+    if (source->data.len > 0)
+        memcpy(data, source->data.data, source->data.len);
+    data[source->data.len] = '\0';
+    result->view.note = STORE(result, detent_note, .player = source->player, .data = data,
+                              .size = source->data.len, .seen_tick = source->seen_tick);
+    result->view.kind = DETENT_MESSAGE_NOTE;
+}
+
+static void translate_event(translation *result, const pb_event *event, uint64_t own_client_id) {
+    detent_message *view = &result->view;
+    view->request = event->client == own_client_id ? event->seq : 0;
+    view->tick = event->tick;
+    view->world = event->world;
+    view->client_id = event->client;
+    switch (event->kind_case) {
+    case PB_EVENT_KIND_COMMAND_FAILED:
+        set_failure(result, DETENT_MESSAGE_COMMAND_FAILED, event->command_failed);
+        break;
+    case PB_EVENT_KIND_REACHED:
+        view->kind = DETENT_MESSAGE_REACHED;
+        view->body = event->reached->body;
+        view->target = (detent_target_kind)event->reached->target;
+        break;
+    case PB_EVENT_KIND_BLOCKED:
+        view->kind = DETENT_MESSAGE_BLOCKED;
+        view->body = event->blocked->body;
+        view->target = (detent_target_kind)event->blocked->target;
+        break;
+    case PB_EVENT_KIND_TARGET_ENDED:
+        view->kind = DETENT_MESSAGE_TARGET_ENDED;
+        view->body = event->target_ended->body;
+        view->target = (detent_target_kind)event->target_ended->target;
+        view->end_reason = (detent_end_reason)event->target_ended->reason;
+        break;
+    case PB_EVENT_KIND_EXPLANATION:
+        view->kind = DETENT_MESSAGE_EXPLANATION;
+        set_explanation(result, event->explanation);
+        break;
+    case PB_EVENT_KIND_WORLD_FAULTED:
+        set_failure(result, DETENT_MESSAGE_WORLD_FAULTED,
+                    &(pb_error){.path = "", .message = event->world_faulted->message});
+        view->ids = (detent_ids){event->world_faulted->bodies, event->world_faulted->n_bodies};
+        break;
+    case PB_EVENT_KIND_WORLD_DESTROYED:
+        view->kind = DETENT_MESSAGE_WORLD_DESTROYED;
+        break;
+    case PB_EVENT_KIND_CONTACT:
+        set_contact(result, event->contact);
+        break;
+    case PB_EVENT_KIND_SENSOR_ENTERED:
+        set_touch(result, DETENT_MESSAGE_SENSOR_ENTERED, event->sensor_entered);
+        break;
+    case PB_EVENT_KIND_SENSOR_EXITED:
+        set_touch(result, DETENT_MESSAGE_SENSOR_EXITED, event->sensor_exited);
+        break;
+    case PB_EVENT_KIND_JOINT_BROKEN:
+        set_broken_joint(result, event->joint_broken);
+        break;
+    case PB_EVENT_KIND_OUT_OF_BOUNDS:
+        set_out_of_bounds(result, event->out_of_bounds);
+        break;
+    case PB_EVENT_KIND_PLAYER_JOINED:
+        set_player(result, DETENT_MESSAGE_PLAYER_JOINED, event->player_joined);
+        break;
+    case PB_EVENT_KIND_PLAYER_DROPPED:
+        set_player(result, DETENT_MESSAGE_PLAYER_DROPPED, event->player_dropped);
+        break;
+    case PB_EVENT_KIND_PLAYER_RESUMED:
+        set_player(result, DETENT_MESSAGE_PLAYER_RESUMED, event->player_resumed);
+        break;
+    case PB_EVENT_KIND_PLAYER_CHANGED:
+        set_player(result, DETENT_MESSAGE_PLAYER_CHANGED, event->player_changed);
+        break;
+    case PB_EVENT_KIND_PLAYER_LEFT:
+        set_player(result, DETENT_MESSAGE_PLAYER_LEFT, event->player_left->player);
+        view->leave_reason = (detent_leave_reason)event->player_left->reason;
+        break;
+    case PB_EVENT_KIND_MESSAGE:
+        set_note(result, event->message);
+        break;
+    default:
+        break;
+    }
+}
+
 const detent_message *translate(translation *result, const pb_server_message *source,
                                 uint64_t own_client_id) {
+    arena_reset(&result->memory);
     result->view = (detent_message){.request = source->seq};
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
         translate_reply(result, source->reply);
         break;
     case PB_SERVER_MESSAGE_KIND_ERROR:
-        translate_failure(result, DETENT_MESSAGE_REFUSAL, source->error);
+        set_failure(result, DETENT_MESSAGE_REFUSAL, source->error);
         break;
     case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
         result->view = (detent_message){.kind = DETENT_MESSAGE_SNAPSHOT, .tick = source->snapshot->tick};
         break;
     case PB_SERVER_MESSAGE_KIND_TELEMETRY:
-        gauges_copy_telemetry(&result->telemetry, source->telemetry);
-        result->view = (detent_message){.kind = DETENT_MESSAGE_TELEMETRY,
-                                        .tick = source->telemetry->tick,
-                                        .body = source->telemetry->body,
-                                        .telemetry = &result->telemetry};
+        result->view = (detent_message){
+            .kind = DETENT_MESSAGE_TELEMETRY,
+            .tick = source->telemetry->tick,
+            .body = source->telemetry->body,
+            .telemetry = convert_telemetry(STORE_ARRAY(result, detent_telemetry, 1), source->telemetry)};
         break;
     case PB_SERVER_MESSAGE_KIND_EVENT:
         translate_event(result, source->event, own_client_id);

@@ -11,20 +11,21 @@ typedef struct {
     bool fresh; // it was added by this snapshot
     compact_body body;
     compact_vehicle *vehicle; // null unless it is a chassis
-} track;
+} decoded_body;
 
 typedef struct {
     bool active; // the snapshots are compact
     compact_scale scale;
-    roster tracks; // The owner removes from it what it removes from its bodies.
-} decoder;
+    id_table bodies; // The owner removes from it what it removes from its bodies.
+} compact_decoder;
 
-void decoder_init(decoder *self);
+void compact_decoder_init(compact_decoder *self);
 
 // Takes a full snapshot's word on the format. Returns false if that is impossible.
-bool decoder_start(decoder *self, const pb_snapshot *full);
+bool compact_decoder_start(compact_decoder *self, const pb_snapshot *full);
 
 // Adds the snapshot's bodies, which must be new, and calls `moved` for each that has a record, with its
 // place in order of id. Returns false if the stream is cut short or corrupt.
-bool decoder_read(decoder *self, const pb_snapshot *snapshot,
-                  void (*moved)(void *context, size_t index, const track *state), void *context);
+bool compact_decoder_read(compact_decoder *self, const pb_snapshot *snapshot,
+                          void (*moved)(void *context, size_t index, const decoded_body *state),
+                          void *context);

@@ -4,20 +4,20 @@
 
 #include <math.h>
 
-detent_vec2 definition_vec2(const pb_vec2 *vector) {
+detent_vec2 convert_vec2(const pb_vec2 *vector) {
     return vector ? (detent_vec2){vector->x, vector->y} : (detent_vec2){0, 0};
 }
 
 static detent_shape copy_outline(detent_shape_kind kind, pb_vec2 *const *points, size_t count, bool closed) {
     detent_vec2 *vertices = alloc(count * sizeof *vertices);
     for (size_t i = 0; i < count; i++)
-        vertices[i] = definition_vec2(points[i]);
+        vertices[i] = convert_vec2(points[i]);
     return (detent_shape){.kind = kind, .vertices = vertices, .vertex_count = count, .closed = closed};
 }
 
 static detent_shape copy_box(const pb_box *box) {
     static const detent_vec2 corners[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
-    detent_vec2 center = definition_vec2(box->center), *vertices = alloc(sizeof corners);
+    detent_vec2 center = convert_vec2(box->center), *vertices = alloc(sizeof corners);
     double cosine = cos(box->angle), sine = sin(box->angle);
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
         double x = corners[i].x * box->width, y = corners[i].y * box->height;
@@ -39,7 +39,7 @@ static detent_shape copy_geometry(const pb_shape *shape) {
         return copy_box(shape->box);
     case PB_SHAPE_GEOMETRY_CIRCLE:
         return (detent_shape){.kind = DETENT_SHAPE_CIRCLE,
-                              .center = definition_vec2(shape->circle->center),
+                              .center = convert_vec2(shape->circle->center),
                               .radius = shape->circle->radius};
     case PB_SHAPE_GEOMETRY_POLYGON:
         return copy_outline(DETENT_SHAPE_POLYGON, shape->polygon->vertices, shape->polygon->n_vertices, true);
@@ -81,7 +81,7 @@ static void free_shapes(const detent_body *body) {
     free((void *)body->shapes);
 }
 
-void definition_update_body(detent_body *body, const pb_body_info *info) {
+void convert_update_body(detent_body *body, const pb_body_info *info) {
     const pb_body *source = info->body;
     detent_shape *shapes = alloc(source->n_shapes * sizeof *shapes);
     for (size_t i = 0; i < source->n_shapes; i++) {
@@ -93,11 +93,11 @@ void definition_update_body(detent_body *body, const pb_body_info *info) {
     body->shape_count = source->n_shapes;
     body->mass = info->mass;
     body->inertia = info->inertia;
-    body->center_of_mass = definition_vec2(info->center_of_mass);
+    body->center_of_mass = convert_vec2(info->center_of_mass);
     body->limits = copy_limits(source->limits);
 }
 
-detent_body definition_copy_body(const pb_body_info *info) {
+detent_body convert_body(const pb_body_info *info) {
     detent_body body = {.id = info->id,
                         .asleep = true,
                         .name = alloc_string(info->body->name),
@@ -106,11 +106,11 @@ detent_body definition_copy_body(const pb_body_info *info) {
                         .seat = info->body->seat,
                         .fixed_rotation = info->body->fixed_rotation,
                         .vehicle = copy_vehicle(info->vehicle)};
-    definition_update_body(&body, info);
+    convert_update_body(&body, info);
     return body;
 }
 
-detent_joint definition_copy_joint(const pb_joint_info *info) {
+detent_joint convert_joint(const pb_joint_info *info) {
     static const detent_joint_kind kinds[] = {
         [PB_JOINT_KIND_REVOLUTE] = DETENT_JOINT_REVOLUTE, [PB_JOINT_KIND_PRISMATIC] = DETENT_JOINT_PRISMATIC,
         [PB_JOINT_KIND_DISTANCE] = DETENT_JOINT_DISTANCE, [PB_JOINT_KIND_WELD] = DETENT_JOINT_WELD,
@@ -122,22 +122,22 @@ detent_joint definition_copy_joint(const pb_joint_info *info) {
                           .kind = kind < COUNT_OF(kinds) ? kinds[kind] : DETENT_JOINT_UNKNOWN,
                           .body_a = info->body_a,
                           .body_b = info->body_b,
-                          .local_anchor_a = definition_vec2(info->local_anchor_a),
-                          .local_anchor_b = definition_vec2(info->local_anchor_b)};
+                          .local_anchor_a = convert_vec2(info->local_anchor_a),
+                          .local_anchor_b = convert_vec2(info->local_anchor_b)};
 }
 
-detent_pendulum definition_copy_pendulum(const pb_pendulum_info *info) {
+detent_pendulum convert_pendulum(const pb_pendulum_info *info) {
     return (detent_pendulum){.id = info->id,
                              .body = info->body,
-                             .anchor = definition_vec2(info->anchor),
+                             .anchor = convert_vec2(info->anchor),
                              .mode = (detent_pendulum_mode)info->mode,
                              .amplitude = info->amplitude,
                              .period = info->period,
                              .g = info->g,
-                             .down = definition_vec2(info->down)};
+                             .down = convert_vec2(info->down)};
 }
 
-void definition_free_body(const void *item) {
+void convert_free_body(const void *item) {
     const detent_body *body = item;
     free_shapes(body);
     if (body->vehicle)
@@ -147,7 +147,45 @@ void definition_free_body(const void *item) {
     free((void *)body->user_data);
 }
 
-void definition_free_joint(const void *item) {
+void convert_free_joint(const void *item) {
     const detent_joint *joint = item;
     free((void *)joint->name);
+}
+
+void convert_vehicle_state(detent_vehicle *vehicle, const pb_vehicle_state *source) {
+    vehicle->gear = source->gear;
+    vehicle->target_gear = source->target_gear;
+    vehicle->automatic = source->automatic;
+    vehicle->engine_speed = source->engine_speed;
+    for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
+        const pb_wheel_pose *wheel = source->wheels[i];
+        vehicle->wheels[i] = (detent_wheel_pose){.position = {wheel->x, wheel->y},
+                                                 .jounce = wheel->jounce,
+                                                 .steer = wheel->steer,
+                                                 .roll = wheel->roll,
+                                                 .grounded = wheel->grounded};
+    }
+}
+
+detent_telemetry *convert_telemetry(detent_telemetry *telemetry, const pb_telemetry *source) {
+    *telemetry = (detent_telemetry){.tick = source->tick,
+                                    .speed = source->speed,
+                                    .throttle = source->throttle,
+                                    .brake = source->brake,
+                                    .handbrake = source->handbrake,
+                                    .steer = source->steer,
+                                    .gear = source->gear,
+                                    .engine_speed = source->engine_speed,
+                                    .engine_torque = source->engine_torque,
+                                    .clutch_torque = source->clutch_torque};
+    for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
+        const pb_wheel_telemetry *wheel = source->wheels[i];
+        telemetry->wheels[i] = (detent_wheel_telemetry){.load = wheel->load,
+                                                        .speed = wheel->speed,
+                                                        .longitudinal_slip = wheel->longitudinal_slip,
+                                                        .slip_angle = wheel->slip_angle,
+                                                        .longitudinal_force = wheel->longitudinal_force,
+                                                        .lateral_force = wheel->lateral_force};
+    }
+    return telemetry;
 }

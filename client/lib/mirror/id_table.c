@@ -1,16 +1,14 @@
 #include "id_table.h"
 
-#include "alloc.h"
+#include "sorted.h"
 
-#include <string.h>
-
-static void *item_at(const roster *list, size_t index) {
-    return (char *)list->items + index * list->item_size;
+static void *item_at(const id_table *table, size_t index) {
+    return (char *)table->items + index * table->item_size;
 }
 
-static void release(const roster *list, const void *item) {
-    if (list->release)
-        list->release(item);
+static void release(const id_table *table, const void *item) {
+    if (table->release)
+        table->release(item);
 }
 
 static uint32_t id_of(const void *item) {
@@ -18,59 +16,59 @@ static uint32_t id_of(const void *item) {
 }
 
 static int compare_ids(const void *a, const void *b) {
-    return (id_of(a) > id_of(b)) - (id_of(a) < id_of(b));
+    return ORDER_OF(id_of(a), id_of(b));
 }
 
-void *roster_find(const roster *list, uint32_t id) {
-    if (list->count == 0)
+void *id_table_find(const id_table *table, uint32_t id) {
+    if (table->count == 0)
         return NULL;
     // Until something is removed, ids count up from 1.
-    if (id - 1 < list->count && id_of(item_at(list, id - 1)) == id)
-        return item_at(list, id - 1);
-    return bsearch(&id, list->items, list->count, list->item_size, compare_ids);
+    if (id - 1 < table->count && id_of(item_at(table, id - 1)) == id)
+        return item_at(table, id - 1);
+    return bsearch(&id, table->items, table->count, table->item_size, compare_ids);
 }
 
-void *roster_add(roster *list) {
-    list->items = alloc_grow(list->items, &list->capacity, list->count + 1, list->item_size);
-    return item_at(list, list->count++);
+void *id_table_add(id_table *table) {
+    table->items = alloc_grow(table->items, &table->capacity, table->count + 1, table->item_size);
+    return item_at(table, table->count++);
 }
 
-static bool is_rising(const roster *list) {
-    for (size_t i = 1; i < list->count; i++) {
-        if (id_of(item_at(list, i - 1)) >= id_of(item_at(list, i)))
+static bool is_rising(const id_table *table) {
+    for (size_t i = 1; i < table->count; i++) {
+        if (id_of(item_at(table, i - 1)) >= id_of(item_at(table, i)))
             return false;
     }
     return true;
 }
 
-bool roster_sort(roster *list) {
-    if (is_rising(list))
+bool id_table_sort(id_table *table) {
+    if (is_rising(table))
         return true;
-    qsort(list->items, list->count, list->item_size, compare_ids);
-    return is_rising(list);
+    qsort(table->items, table->count, table->item_size, compare_ids);
+    return is_rising(table);
 }
 
-bool roster_remove(roster *list, uint32_t *ids, size_t count) {
+bool id_table_remove(id_table *table, uint32_t *ids, size_t count) {
     if (count == 0)
         return true;
     qsort(ids, count, sizeof *ids, compare_ids);
     size_t removed = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        void *item = item_at(list, i);
+    for (size_t i = 0; i < table->count; i++) {
+        void *item = item_at(table, i);
         if (removed < count && id_of(item) == ids[removed]) {
-            release(list, item);
+            release(table, item);
             removed++;
         } else if (removed > 0) {
-            memcpy(item_at(list, i - removed), item, list->item_size);
+            memcpy(item_at(table, i - removed), item, table->item_size);
         }
     }
-    list->count -= removed;
+    table->count -= removed;
     return removed == count;
 }
 
-void roster_clear(roster *list) {
-    for (size_t i = 0; i < list->count; i++)
-        release(list, item_at(list, i));
-    free(list->items);
-    *list = (roster){.item_size = list->item_size, .release = list->release};
+void id_table_clear(id_table *table) {
+    for (size_t i = 0; i < table->count; i++)
+        release(table, item_at(table, i));
+    free(table->items);
+    *table = (id_table){.item_size = table->item_size, .release = table->release};
 }

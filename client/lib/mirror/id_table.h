@@ -11,19 +11,19 @@ typedef struct {
     void (*release)(const void *item); // NULL if an item owns nothing
     void *items;
     size_t count, capacity;
-} roster;
+} id_table;
 
 // Returns NULL if no item has the id.
-void *roster_find(const roster *list, uint32_t id);
+void *id_table_find(const id_table *table, uint32_t id);
 
 // Returns room for one more item. Sort before the next search.
-void *roster_add(roster *list);
+void *id_table_add(id_table *table);
 
 // Returns false if two items share an id.
-bool roster_sort(roster *list);
+bool id_table_sort(id_table *table);
 
 // Sorts `ids`. Returns false if one is missing or repeated.
-bool roster_remove(roster *list, uint32_t *ids, size_t count);
+bool id_table_remove(id_table *table, uint32_t *ids, size_t count);
 
-// Leaves the roster empty and usable.
-void roster_clear(roster *list);
+// Leaves the table empty and usable.
+void id_table_clear(id_table *table);

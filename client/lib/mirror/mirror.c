@@ -2,26 +2,26 @@
 
 #include "alloc.h"
 #include "convert.h"
-#include "vehicle_state.h"
-#include "local_fault.h"
 
 #include <math.h>
+#include <string.h>
 
-#define inconsistent(why, ...) local_fault(why, DETENT_ERROR_BAD_RESPONSE, "a snapshot " __VA_ARGS__)
+#define bad_response(why, ...) fault_set(why, (pb_error_code)DETENT_ERROR_BAD_RESPONSE, "", __VA_ARGS__)
+#define inconsistent(why, ...) bad_response(why, "a snapshot " __VA_ARGS__)
 
 void mirror_init(mirror *world) {
     *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
-                      .bodies = {.item_size = sizeof(detent_body), .release = definition_free_body},
-                      .joints = {.item_size = sizeof(detent_joint), .release = definition_free_joint},
+                      .bodies = {.item_size = sizeof(detent_body), .release = convert_free_body},
+                      .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)}};
-    decoder_init(&world->compact);
+    compact_decoder_init(&world->compact);
 }
 
 static void forget(mirror *world) {
-    roster_clear(&world->bodies);
-    roster_clear(&world->joints);
-    roster_clear(&world->pendulums);
-    roster_clear(&world->compact.tracks);
+    id_table_clear(&world->bodies);
+    id_table_clear(&world->joints);
+    id_table_clear(&world->pendulums);
+    id_table_clear(&world->compact.bodies);
     world->view.awake_count = 0;
 }
 
@@ -34,6 +34,15 @@ void mirror_free(mirror *world) {
     free(world->owned.items);
     free((void *)world->view.name);
     free((void *)world->view.resume_token);
+}
+
+const detent_body *mirror_find_by_name(const mirror *world, const char *name) {
+    const detent_body *bodies = world->bodies.items;
+    for (size_t i = 0; name[0] && i < world->bodies.count; i++) {
+        if (strcmp(bodies[i].name, name) == 0)
+            return &bodies[i];
+    }
+    return NULL;
 }
 
 void mirror_follow_player(mirror *world, const pb_player *player) {
@@ -56,7 +65,7 @@ void mirror_join(mirror *world, const pb_joined *joined) {
     view->name = alloc_string(info->name);
     view->tick_rate = info->tick_rate;
     view->snapshot_rate = info->snapshot_rate;
-    view->gravity = definition_vec2(info->gravity);
+    view->gravity = convert_vec2(info->gravity);
     view->restores = info->restores;
     view->restored_tick = info->restored_tick;
     view->resume_token = alloc_string(joined->resume_token);
@@ -71,19 +80,19 @@ static void set_asleep(mirror *world, detent_body *body, bool asleep) {
 
 static bool remove_bodies(mirror *world, uint32_t *ids, size_t count, id_array *record) {
     for (size_t i = 0; i < count; i++) {
-        detent_body *body = roster_find(&world->bodies, ids[i]);
+        detent_body *body = id_table_find(&world->bodies, ids[i]);
         if (body)
             set_asleep(world, body, true);
     }
-    roster_remove(&world->compact.tracks, ids, count);
+    id_table_remove(&world->compact.bodies, ids, count);
     for (size_t i = 0; i < count; i++)
         *ARRAY_PUSH(record) = ids[i];
-    return roster_remove(&world->bodies, ids, count);
+    return id_table_remove(&world->bodies, ids, count);
 }
 
 static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
-    return (roster_remove(&world->pendulums, snapshot->removed_pendulums, snapshot->n_removed_pendulums) &&
-            roster_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
+    return (id_table_remove(&world->pendulums, snapshot->removed_pendulums, snapshot->n_removed_pendulums) &&
+            id_table_remove(&world->joints, snapshot->removed_joints, snapshot->n_removed_joints) &&
             remove_bodies(world, snapshot->removed_bodies, snapshot->n_removed_bodies, &world->destroyed) &&
             remove_bodies(world, snapshot->left_bodies, snapshot->n_left_bodies, &world->left)) ||
            inconsistent(why, "removes a body, a joint or a pendulum that is not there");
@@ -94,22 +103,22 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
         const pb_body_info *info = snapshot->added_bodies[i];
         if (!info->body || (info->vehicle && !info->vehicle->wheels))
             return inconsistent(why, "adds body %u without its definition", info->id);
-        detent_body *body = roster_add(&world->bodies);
-        *body = definition_copy_body(info);
+        detent_body *body = id_table_add(&world->bodies);
+        *body = convert_body(info);
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
     }
-    return snapshot->n_added_bodies == 0 || roster_sort(&world->bodies) ||
+    return snapshot->n_added_bodies == 0 || id_table_sort(&world->bodies) ||
            inconsistent(why, "adds a body twice");
 }
 
 static bool redefine_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_updated_bodies; i++) {
         const pb_body_info *info = snapshot->updated_bodies[i];
-        detent_body *body = roster_find(&world->bodies, info->id);
+        detent_body *body = id_table_find(&world->bodies, info->id);
         if (!body || !info->body)
             return inconsistent(why, "updates body %u, which is unknown or has no definition", info->id);
-        definition_update_body(body, info);
+        convert_update_body(body, info);
         *ARRAY_PUSH(&world->redefined) = body->id;
     }
     return true;
@@ -120,17 +129,16 @@ static bool add_joints(mirror *world, const pb_snapshot *snapshot, fault *why) {
         const pb_joint_info *info = snapshot->added_joints[i];
         if (!info->joint)
             return inconsistent(why, "adds joint %u without its definition", info->id);
-        *(detent_joint *)roster_add(&world->joints) = definition_copy_joint(info);
+        *(detent_joint *)id_table_add(&world->joints) = convert_joint(info);
     }
-    return snapshot->n_added_joints == 0 || roster_sort(&world->joints) ||
+    return snapshot->n_added_joints == 0 || id_table_sort(&world->joints) ||
            inconsistent(why, "adds a joint twice");
 }
 
 static bool add_pendulums(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_pendulums; i++)
-        *(detent_pendulum *)roster_add(&world->pendulums) =
-            definition_copy_pendulum(snapshot->added_pendulums[i]);
-    return snapshot->n_added_pendulums == 0 || roster_sort(&world->pendulums) ||
+        *(detent_pendulum *)id_table_add(&world->pendulums) = convert_pendulum(snapshot->added_pendulums[i]);
+    return snapshot->n_added_pendulums == 0 || id_table_sort(&world->pendulums) ||
            inconsistent(why, "adds a pendulum twice");
 }
 
@@ -142,7 +150,7 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
         return inconsistent(why, "has columns of different lengths");
 
     for (size_t i = 0; i < count; i++) {
-        detent_body *body = roster_find(&world->bodies, snapshot->ids[i]);
+        detent_body *body = id_table_find(&world->bodies, snapshot->ids[i]);
         if (!body || snapshot->ids[i] <= (i > 0 ? snapshot->ids[i - 1] : 0))
             return inconsistent(why, "moves body %u, which is unknown or out of order", snapshot->ids[i]);
         body->position = (detent_vec2){snapshot->x[i], snapshot->y[i]};
@@ -157,7 +165,7 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
             return inconsistent(why, "gives body %u a state that is not finite", body->id);
     }
     for (size_t i = 0; i < snapshot->n_asleep; i++) {
-        detent_body *body = roster_find(&world->bodies, snapshot->asleep[i]);
+        detent_body *body = id_table_find(&world->bodies, snapshot->asleep[i]);
         if (!body)
             return inconsistent(why, "puts the unknown body %u to sleep", snapshot->asleep[i]);
         set_asleep(world, body, true);
@@ -166,8 +174,17 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
 }
 
 static detent_vehicle *find_vehicle(const mirror *world, uint32_t id) {
-    const detent_body *body = roster_find(&world->bodies, id);
+    const detent_body *body = id_table_find(&world->bodies, id);
     return body ? (detent_vehicle *)body->vehicle : NULL;
+}
+
+static bool is_sound(const pb_vehicle_state *state) {
+    double sum = state->engine_speed; // Finite floats cannot overflow it.
+    for (size_t i = 0; i < state->n_wheels; i++) {
+        const pb_wheel_pose *wheel = state->wheels[i];
+        sum += (double)wheel->x + wheel->y + wheel->jounce + wheel->steer + wheel->roll;
+    }
+    return state->n_wheels == DETENT_WHEEL_COUNT && isfinite(sum);
 }
 
 static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *why) {
@@ -176,10 +193,10 @@ static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *wh
         detent_vehicle *vehicle = find_vehicle(world, state->body);
         if (!vehicle)
             return inconsistent(why, "drives body %u, which is not a vehicle", state->body);
-        if (!gauges_state_is_sound(state))
+        if (!is_sound(state))
             return inconsistent(why, "gives vehicle %u a state that is not finite, or not four wheels",
                                 state->body);
-        gauges_copy_state(vehicle, state);
+        convert_vehicle_state(vehicle, state);
     }
     return true;
 }
@@ -189,10 +206,10 @@ static void expand_vehicle(const compact_scale *scale, const compact_vehicle *so
     pb_wheel_pose wheels[COMPACT_WHEELS];
     pb_vehicle_state state = {.wheels = (pb_wheel_pose *[]){&wheels[0], &wheels[1], &wheels[2], &wheels[3]}};
     compact_vehicle_expand(scale, source, &state);
-    gauges_copy_state(vehicle, &state);
+    convert_vehicle_state(vehicle, &state);
 }
 
-static void apply_track(void *context, size_t index, const track *state) {
+static void apply_decoded(void *context, size_t index, const decoded_body *state) {
     mirror *world = context;
     detent_body *body = (detent_body *)world->bodies.items + index;
     compact_sample sample = compact_body_expand(&world->compact.scale, &state->body);
@@ -208,7 +225,7 @@ static void apply_track(void *context, size_t index, const track *state) {
 
 static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why) {
     if (world->compact.active)
-        return decoder_read(&world->compact, snapshot, apply_track, world) ||
+        return compact_decoder_read(&world->compact, snapshot, apply_decoded, world) ||
                inconsistent(why, "has compact state that is cut short or corrupt");
     return (snapshot->compact.len == 0 ||
             inconsistent(why, "is compact, though the last full one was not")) &&
@@ -217,7 +234,7 @@ static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why)
 
 static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
-        const detent_body *body = roster_find(&world->bodies, snapshot->added_bodies[i]->id);
+        const detent_body *body = id_table_find(&world->bodies, snapshot->added_bodies[i]->id);
         if (isnan(body->angle) || (body->vehicle && isnan(body->vehicle->engine_speed)))
             return inconsistent(why, "adds body %u without its state", body->id);
     }
@@ -226,12 +243,13 @@ static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault 
         return true;
     const detent_joint *joints = world->joints.items;
     for (size_t i = 0; i < world->joints.count; i++) {
-        if (!roster_find(&world->bodies, joints[i].body_a) || !roster_find(&world->bodies, joints[i].body_b))
+        if (!id_table_find(&world->bodies, joints[i].body_a) ||
+            !id_table_find(&world->bodies, joints[i].body_b))
             return inconsistent(why, "leaves joint %u without one of its bodies", joints[i].id);
     }
     const detent_pendulum *pendulums = world->pendulums.items;
     for (size_t i = 0; i < world->pendulums.count; i++) {
-        if (!roster_find(&world->bodies, pendulums[i].body))
+        if (!id_table_find(&world->bodies, pendulums[i].body))
             return inconsistent(why, "leaves pendulum %u without its bob", pendulums[i].id);
     }
     return true;
@@ -242,10 +260,11 @@ static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; world->view.joined && i < world->bodies.count; i++)
         *ARRAY_PUSH(&world->destroyed) = ((const detent_body *)world->bodies.items)[i].id;
     forget(world);
-    return decoder_start(&world->compact, snapshot) || inconsistent(why, "has an impossible precision");
+    return compact_decoder_start(&world->compact, snapshot) ||
+           inconsistent(why, "has an impossible precision");
 }
 
-static bool check_sequel(const mirror *world, const pb_snapshot *snapshot, fault *why) {
+static bool check_delta(const mirror *world, const pb_snapshot *snapshot, fault *why) {
     if (!world->has_baseline)
         return inconsistent(why, "of changes came before any full one");
     return snapshot->tick >= world->view.tick || inconsistent(why, "of changes goes back in time");
@@ -269,7 +288,7 @@ static void cancel_out(id_array *a, id_array *b) {
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
     world->appeared.count = world->left.count = world->destroyed.count = world->redefined.count = 0;
-    bool sound = snapshot->full ? start_over(world, snapshot, why) : check_sequel(world, snapshot, why);
+    bool sound = snapshot->full ? start_over(world, snapshot, why) : check_delta(world, snapshot, why);
     view->tick = snapshot->tick;
     sound = sound && apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
             redefine_bodies(world, snapshot, why) && add_joints(world, snapshot, why) &&
@@ -300,13 +319,12 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why) {
     if (telemetry->n_wheels != DETENT_WHEEL_COUNT)
-        return local_fault(why, DETENT_ERROR_BAD_RESPONSE,
-                           "the telemetry of body %u does not have four wheels", telemetry->body);
+        return bad_response(why, "the telemetry of body %u does not have four wheels", telemetry->body);
     detent_vehicle *vehicle = find_vehicle(world, telemetry->body);
     if (!vehicle)
         return true; // A slow reader may have missed the snapshot that added it.
     if (!vehicle->telemetry)
         vehicle->telemetry = alloc(sizeof *vehicle->telemetry);
-    gauges_copy_telemetry((detent_telemetry *)vehicle->telemetry, telemetry);
+    convert_telemetry((detent_telemetry *)vehicle->telemetry, telemetry);
     return true;
 }

@@ -12,15 +12,17 @@ typedef ARRAY(uint32_t) id_array;
 
 typedef struct {
     detent_world view;
-    roster bodies, joints, pendulums;
+    id_table bodies, joints, pendulums;
     bool has_baseline; // a full snapshot has come, and none has been refused since
-    decoder compact;
+    compact_decoder compact;
     id_array appeared, left, destroyed, redefined; // by the last snapshot
     id_array owned;
 } mirror;
 
 void mirror_init(mirror *world);
 void mirror_free(mirror *world);
+
+const detent_body *mirror_find_by_name(const mirror *world, const char *name); // or NULL
 
 // `joined->world` must be present.
 void mirror_join(mirror *world, const pb_joined *joined);

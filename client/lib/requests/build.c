@@ -1,7 +1,7 @@
 #include "build.h"
 
 pb_ref *build_ref(pb_ref *out, detent_ref ref) {
-    *out = *NEW(ref);
+    *out = *PB_NEW(ref);
     if (ref.name) {
         out->by_case = PB_REF_BY_NAME;
         out->name = (char *)ref.name;
@@ -15,9 +15,7 @@ pb_ref *build_ref(pb_ref *out, detent_ref ref) {
 pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector) {
     if (!vector)
         return NULL;
-    *out = *NEW(vec2);
-    out->x = vector->x;
-    out->y = vector->y;
+    *out = *PB_NEW(vec2, .x = vector->x, .y = vector->y);
     return out;
 }
 

@@ -2,11 +2,7 @@
 
 #pragma once
 
-#include "detent.h"
-#include "message.h"
-
-// An empty message, which lasts until the end of the block.
-#define NEW(type) (&(pb_##type){.base = PROTOBUF_C_MESSAGE_INIT(&pb_##type##_descriptor)})
+#include "raw.h"
 
 // These set an optional field, unless the value is zero or the pointer NULL.
 #define SET_IF_NONZERO(message, field, value) ((value) != 0 ? (void)PB_SET(message, field, value) : (void)0)
@@ -20,3 +16,7 @@ pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *contro
 pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift);
 pb_limits *build_limits(pb_limits *out, const detent_limits *limits);
 pb_filter *build_filter(pb_filter *out, const detent_filter *filter);
+
+// The two commonest, in storage that lasts until the end of the block.
+#define REF(given) build_ref(PB_NEW(ref), given)
+#define VEC2(given) build_vec2(PB_NEW(vec2), given)

@@ -2,26 +2,23 @@
 
 #include "build.h"
 #include "parse.h"
-#include "raw.h"
-
-#include <string.h>
 
 detent_request detent_apply_impulse(detent_client *client, const detent_impulse *impulse,
                                     const detent_route *route) {
-    pb_apply_impulse *out = NEW(apply_impulse);
-    out->body = build_ref(NEW(ref), impulse->body);
-    out->impulse = build_vec2(NEW(vec2), &impulse->impulse);
-    out->point = build_vec2(NEW(vec2), impulse->point);
+    pb_apply_impulse *out = PB_NEW(apply_impulse);
+    out->body = REF(impulse->body);
+    out->impulse = VEC2(&impulse->impulse);
+    out->point = VEC2(impulse->point);
     out->angular_impulse = impulse->angular_impulse;
     return raw_send(client, RAW_REQUEST(APPLY_IMPULSE, .apply_impulse = out), route);
 }
 
 detent_request detent_teleport(detent_client *client, const detent_placement *placement,
                                const detent_route *route) {
-    pb_teleport *out = NEW(teleport);
-    out->body = build_ref(NEW(ref), placement->body);
-    out->position = build_vec2(NEW(vec2), placement->position);
-    out->velocity = build_vec2(NEW(vec2), placement->velocity);
+    pb_teleport *out = PB_NEW(teleport);
+    out->body = REF(placement->body);
+    out->position = VEC2(placement->position);
+    out->velocity = VEC2(placement->velocity);
     SET_IF_GIVEN(out, angle, placement->angle);
     SET_IF_GIVEN(out, angular_velocity, placement->angular_velocity);
     return raw_send(client, RAW_REQUEST(TELEPORT, .teleport = out), route);
@@ -29,10 +26,10 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
 
 detent_request detent_update_body(detent_client *client, const detent_body_update *update,
                                   const detent_route *route) {
-    pb_update_body *out = NEW(update_body);
-    out->body = build_ref(NEW(ref), update->body);
-    out->limits = build_limits(NEW(limits), update->limits);
-    out->filter = build_filter(NEW(filter), update->filter);
+    pb_update_body *out = PB_NEW(update_body);
+    out->body = REF(update->body);
+    out->limits = build_limits(PB_NEW(limits), update->limits);
+    out->filter = build_filter(PB_NEW(filter), update->filter);
     SET_IF_GIVEN(out, shape, update->shape);
     SET_IF_GIVEN(out, friction, update->friction);
     SET_IF_GIVEN(out, restitution, update->restitution);
@@ -42,29 +39,26 @@ detent_request detent_update_body(detent_client *client, const detent_body_updat
 }
 
 detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route) {
-    pb_destroy_body *out = NEW(destroy_body);
-    out->body = build_ref(NEW(ref), body);
+    pb_destroy_body *out = PB_NEW(destroy_body, .body = REF(body));
     return raw_send(client, RAW_REQUEST(DESTROY_BODY, .destroy_body = out), route);
 }
 
 detent_request detent_destroy_joint(detent_client *client, detent_ref joint, const detent_route *route) {
-    pb_destroy_joint *out = NEW(destroy_joint);
-    out->joint = build_ref(NEW(ref), joint);
+    pb_destroy_joint *out = PB_NEW(destroy_joint, .joint = REF(joint));
     return raw_send(client, RAW_REQUEST(DESTROY_JOINT, .destroy_joint = out), route);
 }
 
 detent_request detent_explain(detent_client *client, detent_ref body, const detent_route *route) {
-    pb_explain *out = NEW(explain);
-    out->body = build_ref(NEW(ref), body);
+    pb_explain *out = PB_NEW(explain, .body = REF(body));
     return raw_send(client, RAW_REQUEST(EXPLAIN, .explain = out), route);
 }
 
 detent_request detent_pause(detent_client *client, const detent_route *route) {
-    return raw_send(client, RAW_REQUEST(PAUSE, .pause = NEW(pause)), route);
+    return raw_send(client, RAW_REQUEST(PAUSE, .pause = PB_NEW(pause)), route);
 }
 
 detent_request detent_resume(detent_client *client, const detent_route *route) {
-    return raw_send(client, RAW_REQUEST(RESUME, .resume = NEW(resume)), route);
+    return raw_send(client, RAW_REQUEST(RESUME, .resume = PB_NEW(resume)), route);
 }
 
 detent_request detent_spawn(detent_client *client, const char *body_json, const detent_route *route) {
@@ -76,11 +70,10 @@ detent_request detent_create_joint(detent_client *client, const char *joint_json
 }
 
 detent_request detent_batch(detent_client *client, const char *commands_json, const detent_route *route) {
-    static const char opening[] = "{\"commands\": ", closing[] = "}";
     buffer text = {0};
-    buffer_append(&text, opening, strlen(opening));
-    buffer_append(&text, commands_json, strlen(commands_json));
-    buffer_append(&text, closing, sizeof closing);
+    buffer_append_text(&text, "{\"commands\": ");
+    buffer_append_text(&text, commands_json);
+    buffer_append(&text, "}", sizeof "}");
     detent_request request =
         parse_and_send(client, PB_CLIENT_MESSAGE_REQUEST_BATCH, (const char *)text.data, route);
     buffer_free(&text);

@@ -1,8 +1,6 @@
 #include "parse.h"
 
-#include "client.h"
 #include "document.h"
-#include "raw.h"
 #include "spelling.h"
 
 #include <string.h>
@@ -18,7 +16,7 @@ void *parse_message(detent_client *client, const ProtobufCMessageDescriptor *typ
         return message;
     if (field)
         fault_within(&why, "%s", field);
-    return client_fail(client, &why);
+    return raw_fail(client, &why);
 }
 
 detent_request parse_and_send(detent_client *client, unsigned kind, const char *json,

@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include "arena.h"
-#include "detent.h"
-#include "schema.h"
+#include "raw.h"
 
 // Returns a message that lives in `memory`, or NULL with the client's last error set. `field` is where the
 // message goes in a request, so that its paths read like the server's, or NULL if it is the whole of one.

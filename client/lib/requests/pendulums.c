@@ -1,15 +1,14 @@
 // The requests about pendulums.
 
 #include "build.h"
-#include "raw.h"
 
 detent_request detent_create_pendulum(detent_client *client, const detent_pendulum_options *options,
                                       const detent_route *route) {
-    pb_pendulum *out = NEW(pendulum);
-    out->body = build_ref(NEW(ref), options->body);
-    out->anchor = build_vec2(NEW(vec2), &options->anchor);
+    pb_pendulum *out = PB_NEW(pendulum);
+    out->body = REF(options->body);
+    out->anchor = VEC2(&options->anchor);
     out->mode = (pb_pendulum_mode)options->mode;
-    out->down = build_direction(NEW(vec2), options->down);
+    out->down = build_direction(PB_NEW(vec2), options->down);
     SET_IF_NONZERO(out, g, options->g);
     SET_IF_GIVEN(out, amplitude, options->amplitude);
     SET_IF_GIVEN(out, phase, options->phase);
@@ -18,14 +17,12 @@ detent_request detent_create_pendulum(detent_client *client, const detent_pendul
 
 detent_request detent_set_pendulum_amplitude(detent_client *client, detent_ref body, double amplitude,
                                              const detent_route *route) {
-    pb_set_pendulum_amplitude *out = NEW(set_pendulum_amplitude);
-    out->body = build_ref(NEW(ref), body);
+    pb_set_pendulum_amplitude *out = PB_NEW(set_pendulum_amplitude, .body = REF(body));
     PB_SET(out, amplitude, amplitude);
     return raw_send(client, RAW_REQUEST(SET_PENDULUM_AMPLITUDE, .set_pendulum_amplitude = out), route);
 }
 
 detent_request detent_destroy_pendulum(detent_client *client, detent_ref body, const detent_route *route) {
-    pb_destroy_pendulum *out = NEW(destroy_pendulum);
-    out->body = build_ref(NEW(ref), body);
+    pb_destroy_pendulum *out = PB_NEW(destroy_pendulum, .body = REF(body));
     return raw_send(client, RAW_REQUEST(DESTROY_PENDULUM, .destroy_pendulum = out), route);
 }

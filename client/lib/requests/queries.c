@@ -1,9 +1,7 @@
 // The requests that ask what is where.
 
-#include "client.h"
-
+#include "alloc.h"
 #include "build.h"
-#include "raw.h"
 
 static detent_request send_query(detent_client *client, const char *world, pb_query *query,
                                  const detent_query_options *options) {
@@ -20,7 +18,7 @@ static detent_request send_query(detent_client *client, const char *world, pb_qu
         if (build_ref(&refs[i], given.ignore[i]))
             query->ignore[query->n_ignore++] = &refs[i];
     }
-    detent_request request = client_send_to(client, world, RAW_REQUEST(QUERY, .query = query));
+    detent_request request = raw_send_to(client, world, RAW_REQUEST(QUERY, .query = query));
     free((void *)query->ignore);
     free(refs);
     return request;
@@ -28,40 +26,26 @@ static detent_request send_query(detent_client *client, const char *world, pb_qu
 
 detent_request detent_query_ray(detent_client *client, const char *world, detent_vec2 from, detent_vec2 to,
                                 const detent_query_options *options) {
-    pb_query *query = NEW(query);
-    query->shape_case = PB_QUERY_SHAPE_RAY;
-    query->ray = NEW(ray);
-    query->ray->from = build_vec2(NEW(vec2), &from);
-    query->ray->to = build_vec2(NEW(vec2), &to);
-    return send_query(client, world, query, options);
+    pb_ray *ray = PB_NEW(ray, .from = VEC2(&from), .to = VEC2(&to));
+    return send_query(client, world, PB_NEW(query, .shape_case = PB_QUERY_SHAPE_RAY, .ray = ray), options);
 }
 
 detent_request detent_query_point(detent_client *client, const char *world, detent_vec2 point,
                                   const detent_query_options *options) {
-    pb_query *query = NEW(query);
-    query->shape_case = PB_QUERY_SHAPE_POINT;
-    query->point = build_vec2(NEW(vec2), &point);
+    pb_query *query = PB_NEW(query, .shape_case = PB_QUERY_SHAPE_POINT, .point = VEC2(&point));
     return send_query(client, world, query, options);
 }
 
 detent_request detent_query_circle(detent_client *client, const char *world, detent_vec2 center,
                                    double radius, const detent_query_options *options) {
-    pb_query *query = NEW(query);
-    query->shape_case = PB_QUERY_SHAPE_CIRCLE;
-    query->circle = NEW(query_circle);
-    query->circle->center = build_vec2(NEW(vec2), &center);
-    query->circle->radius = radius;
+    pb_query_circle *circle = PB_NEW(query_circle, .center = VEC2(&center), .radius = radius);
+    pb_query *query = PB_NEW(query, .shape_case = PB_QUERY_SHAPE_CIRCLE, .circle = circle);
     return send_query(client, world, query, options);
 }
 
 detent_request detent_query_box(detent_client *client, const char *world, detent_vec2 center,
                                 detent_vec2 size, double angle, const detent_query_options *options) {
-    pb_query *query = NEW(query);
-    query->shape_case = PB_QUERY_SHAPE_BOX;
-    query->box = NEW(query_box);
-    query->box->center = build_vec2(NEW(vec2), &center);
-    query->box->width = size.x;
-    query->box->height = size.y;
-    query->box->angle = angle;
-    return send_query(client, world, query, options);
+    pb_query_box *box =
+        PB_NEW(query_box, .center = VEC2(&center), .width = size.x, .height = size.y, .angle = angle);
+    return send_query(client, world, PB_NEW(query, .shape_case = PB_QUERY_SHAPE_BOX, .box = box), options);
 }

@@ -1,9 +1,6 @@
 // The requests that set and clear targets.
 
-#include "client.h"
-
 #include "build.h"
-#include "raw.h"
 
 // Room for what a target's message points to.
 typedef struct {
@@ -20,7 +17,7 @@ static bool check_one_aim(detent_client *client, const detent_target_angle *targ
         return true;
     fault why;
     fault_invalid(&why, path, "must have only one of angle, point, track and angularVelocity");
-    client_fail(client, &why);
+    raw_fail(client, &why);
     return false;
 }
 
@@ -94,13 +91,13 @@ detent_request detent_send_input(detent_client *client, const detent_input *inpu
     if (!check_one_aim(client, input->angle, "input.targetAngle"))
         return 0;
     target_parts velocity, position, angle;
-    pb_input *out = NEW(input);
-    out->body = build_ref(NEW(ref), input->body);
-    out->target_velocity = build_velocity(NEW(set_target_velocity), &velocity, input->velocity);
-    out->target_position = build_position(NEW(set_target_position), &position, input->position);
-    out->target_angle = build_angle(NEW(set_target_angle), &angle, input->angle);
-    out->drive = build_drive(NEW(drive), NEW(ref), input->drive);
-    out->shift_gear = build_shift(NEW(shift_gear), NEW(ref), input->shift);
+    pb_input *out = PB_NEW(input);
+    out->body = REF(input->body);
+    out->target_velocity = build_velocity(PB_NEW(set_target_velocity), &velocity, input->velocity);
+    out->target_position = build_position(PB_NEW(set_target_position), &position, input->position);
+    out->target_angle = build_angle(PB_NEW(set_target_angle), &angle, input->angle);
+    out->drive = build_drive(PB_NEW(drive), PB_NEW(ref), input->drive);
+    out->shift_gear = build_shift(PB_NEW(shift_gear), PB_NEW(ref), input->shift);
     return raw_send(client, RAW_REQUEST(INPUT, .input = out), route);
 }
 
@@ -109,28 +106,26 @@ detent_request detent_set_target_angle(detent_client *client, const detent_targe
     if (!check_one_aim(client, target, "setTargetAngle"))
         return 0;
     target_parts parts;
-    pb_set_target_angle *out = build_angle(NEW(set_target_angle), &parts, target);
+    pb_set_target_angle *out = build_angle(PB_NEW(set_target_angle), &parts, target);
     return raw_send(client, RAW_REQUEST(SET_TARGET_ANGLE, .set_target_angle = out), route);
 }
 
 detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,
                                           const detent_route *route) {
     target_parts parts;
-    pb_set_target_velocity *out = build_velocity(NEW(set_target_velocity), &parts, target);
+    pb_set_target_velocity *out = build_velocity(PB_NEW(set_target_velocity), &parts, target);
     return raw_send(client, RAW_REQUEST(SET_TARGET_VELOCITY, .set_target_velocity = out), route);
 }
 
 detent_request detent_set_target_position(detent_client *client, const detent_target_position *target,
                                           const detent_route *route) {
     target_parts parts;
-    pb_set_target_position *out = build_position(NEW(set_target_position), &parts, target);
+    pb_set_target_position *out = build_position(PB_NEW(set_target_position), &parts, target);
     return raw_send(client, RAW_REQUEST(SET_TARGET_POSITION, .set_target_position = out), route);
 }
 
 detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
                                     const detent_route *route) {
-    pb_clear_targets *out = NEW(clear_targets);
-    out->body = build_ref(NEW(ref), body);
-    out->target = (pb_target_kind)which;
+    pb_clear_targets *out = PB_NEW(clear_targets, .body = REF(body), .target = (pb_target_kind)which);
     return raw_send(client, RAW_REQUEST(CLEAR_TARGETS, .clear_targets = out), route);
 }

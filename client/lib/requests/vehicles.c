@@ -2,7 +2,6 @@
 
 #include "build.h"
 #include "parse.h"
-#include "raw.h"
 
 detent_request detent_spawn_vehicle(detent_client *client, const char *vehicle_json,
                                     const detent_route *route) {
@@ -11,34 +10,30 @@ detent_request detent_spawn_vehicle(detent_client *client, const char *vehicle_j
 
 detent_request detent_drive(detent_client *client, const detent_controls *controls,
                             const detent_route *route) {
-    pb_drive *out = build_drive(NEW(drive), NEW(ref), controls);
+    pb_drive *out = build_drive(PB_NEW(drive), PB_NEW(ref), controls);
     return raw_send(client, RAW_REQUEST(DRIVE, .drive = out), route);
 }
 
 detent_request detent_shift_gear(detent_client *client, const detent_shift *shift,
                                  const detent_route *route) {
-    pb_shift_gear *out = build_shift(NEW(shift_gear), NEW(ref), shift);
+    pb_shift_gear *out = build_shift(PB_NEW(shift_gear), PB_NEW(ref), shift);
     return raw_send(client, RAW_REQUEST(SHIFT_GEAR, .shift_gear = out), route);
 }
 
 detent_request detent_set_automatic(detent_client *client, detent_ref body, bool automatic,
                                     const detent_route *route) {
-    pb_set_automatic *out = NEW(set_automatic);
-    out->body = build_ref(NEW(ref), body);
+    pb_set_automatic *out = PB_NEW(set_automatic, .body = REF(body));
     PB_SET(out, automatic, automatic);
     return raw_send(client, RAW_REQUEST(SET_AUTOMATIC, .set_automatic = out), route);
 }
 
 detent_request detent_reset_vehicle(detent_client *client, detent_ref body, const detent_route *route) {
-    pb_reset_vehicle *out = NEW(reset_vehicle);
-    out->body = build_ref(NEW(ref), body);
+    pb_reset_vehicle *out = PB_NEW(reset_vehicle, .body = REF(body));
     return raw_send(client, RAW_REQUEST(RESET_VEHICLE, .reset_vehicle = out), route);
 }
 
 static detent_request send_subscription(detent_client *client, detent_ref body, bool cancel) {
-    pb_subscribe_telemetry *out = NEW(subscribe_telemetry);
-    out->body = build_ref(NEW(ref), body);
-    out->cancel = cancel;
+    pb_subscribe_telemetry *out = PB_NEW(subscribe_telemetry, .body = REF(body), .cancel = cancel);
     return raw_send(client, RAW_REQUEST(SUBSCRIBE_TELEMETRY, .subscribe_telemetry = out), NULL);
 }
 

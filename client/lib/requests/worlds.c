@@ -1,27 +1,24 @@
 // The requests about worlds, and about what the client is sent of them.
 
-#include "client.h"
-
+#include "alloc.h"
 #include "build.h"
 #include "parse.h"
-#include "raw.h"
 
 #include <limits.h>
 
 detent_request detent_ping(detent_client *client, const char *world) {
-    return client_send_to(client, world, RAW_REQUEST(PING, .ping = NEW(ping)));
+    return raw_send_to(client, world, RAW_REQUEST(PING, .ping = PB_NEW(ping)));
 }
 
 detent_request detent_list_worlds(detent_client *client) {
-    return client_send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = NEW(list_worlds)));
+    return raw_send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = PB_NEW(list_worlds)));
 }
 
 detent_request detent_create_world(detent_client *client, const char *name,
                                    const detent_create_options *options) {
     detent_create_options given = options ? *options : (detent_create_options){0};
     arena memory = {0};
-    pb_create_world *create = NEW(create_world);
-    create->paused = given.paused;
+    pb_create_world *create = PB_NEW(create_world, .paused = given.paused);
     SET_IF_NONZERO(create, empty_timeout, given.empty_timeout);
     SET_IF_GIVEN(create, record, given.record);
     if (given.scene_json) {
@@ -37,17 +34,17 @@ detent_request detent_create_world(detent_client *client, const char *name,
     }
     bool parsed = !given.scene_json || create->scene;
     detent_request request =
-        parsed ? client_send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
+        parsed ? raw_send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
     arena_free(&memory);
     return request;
 }
 
 detent_request detent_destroy_world(detent_client *client, const char *world) {
-    return client_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = NEW(destroy_world)));
+    return raw_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = PB_NEW(destroy_world)));
 }
 
 detent_request detent_save_world(detent_client *client, const char *world) {
-    return client_send_to(client, world, RAW_REQUEST(SAVE_WORLD, .save_world = NEW(save_world)));
+    return raw_send_to(client, world, RAW_REQUEST(SAVE_WORLD, .save_world = PB_NEW(save_world)));
 }
 
 typedef struct {
@@ -59,7 +56,7 @@ typedef struct {
 
 static pb_area *build_area(interest_storage *storage, const detent_area *area) {
     pb_area *out = &storage->area;
-    *out = *NEW(area);
+    *out = *PB_NEW(area);
     out->width = area->width;
     out->height = area->height;
     SET_IF_GIVEN(out, margin, area->margin);
@@ -72,7 +69,7 @@ static pb_area *build_area(interest_storage *storage, const detent_area *area) {
 
 static pb_interest *build_interest(interest_storage *storage, const detent_interest *interest) {
     pb_interest *out = &storage->interest;
-    *out = *NEW(interest);
+    *out = *PB_NEW(interest);
     if (interest) {
         out->area = build_area(storage, &interest->area);
         SET_IF_NONZERO(out, snapshot_rate, interest->snapshot_rate);
@@ -83,48 +80,46 @@ static pb_interest *build_interest(interest_storage *storage, const detent_inter
 
 detent_request detent_set_interest(detent_client *client, const detent_interest *interest) {
     interest_storage storage;
-    return client_send_to(client, NULL,
-                          RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
+    return raw_send_to(client, NULL,
+                       RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
 }
 
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
     detent_join_options given = options ? *options : (detent_join_options){0};
-    pb_join *join = NEW(join);
+    pb_join *join = PB_NEW(join);
     join->take_seat = given.take_seat;
-    join->seat = build_ref(NEW(ref), given.seat);
+    join->seat = REF(given.seat);
     join->all_events = given.all_events;
     join->compact = !given.plain;
     join->as_player = given.as_player;
     join->resume_token = (char *)given.resume_token;
     interest_storage storage;
     join->interest = build_interest(&storage, &given.interest);
-    return client_send_to(client, world, RAW_REQUEST(JOIN, .join = join));
+    return raw_send_to(client, world, RAW_REQUEST(JOIN, .join = join));
 }
 
 detent_request detent_leave(detent_client *client) {
-    return client_send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = NEW(leave)));
+    return raw_send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = PB_NEW(leave)));
 }
 
 detent_request detent_subscribe(detent_client *client, const char *world,
                                 const detent_subscription *subscription) {
     detent_subscription given = subscription ? *subscription : (detent_subscription){0};
     pb_topic topics[sizeof given.topics * CHAR_BIT];
-    pb_subscribe *out = NEW(subscribe);
-    out->min_impulse = given.min_impulse;
-    out->topics = topics;
+    pb_subscribe *out = PB_NEW(subscribe, .min_impulse = given.min_impulse, .topics = topics);
     for (unsigned topic = 0; topic < COUNT_OF(topics); topic++) {
         if (given.topics >> topic & 1)
             topics[out->n_topics++] = (pb_topic)topic;
     }
-    return client_send_to(client, world, RAW_REQUEST(SUBSCRIBE, .subscribe = out));
+    return raw_send_to(client, world, RAW_REQUEST(SUBSCRIBE, .subscribe = out));
 }
 
 detent_request detent_unsubscribe(detent_client *client, const char *world) {
-    return client_send_to(client, world, RAW_REQUEST(UNSUBSCRIBE, .unsubscribe = NEW(unsubscribe)));
+    return raw_send_to(client, world, RAW_REQUEST(UNSUBSCRIBE, .unsubscribe = PB_NEW(unsubscribe)));
 }
 
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks) {
-    pb_step *step = NEW(step);
+    pb_step *step = PB_NEW(step);
     PB_SET(step, ticks, ticks);
-    return client_send_to(client, world, RAW_REQUEST(STEP, .step = step));
+    return raw_send_to(client, world, RAW_REQUEST(STEP, .step = step));
 }

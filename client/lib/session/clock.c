@@ -15,20 +15,20 @@ const detent_clock *detent_read_clock(detent_client *client) {
                                      .round_trip = best->round_trip};
     if (client->world.view.joined) {
         // What the server sends now arrives half a round trip later.
-        client->reading.tick = playback_arriving(&client->timeline, now + best->round_trip / 2);
-        client->reading.render_delay = client->timeline.delay;
+        client->reading.tick = playback_arriving(&client->playback, now + best->round_trip / 2);
+        client->reading.render_delay = client->playback.delay;
     }
     return &client->reading;
 }
 
 double detent_render_tick(detent_client *client) {
     const detent_world *world = &client->world.view;
-    return client->interpolates && world->joined ? playback_advance(&client->timeline, monotonic_now())
+    return client->interpolates && world->joined ? playback_advance(&client->playback, monotonic_now())
                                                  : (double)world->tick;
 }
 
 detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick) {
     const detent_world *world = &client->world.view;
-    return world->joined ? history_pose(&client->past, body, tick, world->tick_rate)
+    return world->joined ? pose_history_at(&client->history, body, tick, world->tick_rate)
                          : (detent_pose){body->position, body->angle};
 }

@@ -1,18 +1,18 @@
 #include "pending_requests.h"
 
-#include "sticky_requests.h"
+#include "message.h"
 
-void ledger_add(ledger *self, ledger_entry entry) {
+void pending_requests_add(pending_requests *self, pending_request entry) {
     *ARRAY_PUSH(&self->entries) = entry;
 }
 
 // The numbers rise, and wrap round.
 static int compare_requests(const void *wanted, const void *entry) {
-    detent_request ahead = *(const detent_request *)wanted - ((const ledger_entry *)entry)->request;
+    detent_request ahead = *(const detent_request *)wanted - ((const pending_request *)entry)->request;
     return ahead == 0 ? 0 : ahead <= INT32_MAX ? 1 : -1;
 }
 
-static void sweep(ledger *self) {
+static void sweep(pending_requests *self) {
     size_t kept = 0;
     for (size_t i = 0; i < self->entries.count; i++) {
         if (!self->entries.items[i].answered)
@@ -22,23 +22,23 @@ static void sweep(ledger *self) {
     self->answered = 0;
 }
 
-bool ledger_settle(ledger *self, detent_request request, ledger_entry *entry) {
+bool pending_requests_take(pending_requests *self, detent_request request, pending_request *entry) {
     if (self->entries.count == 0)
         return false;
-    ledger_entry *found =
+    pending_request *found =
         bsearch(&request, self->entries.items, self->entries.count, sizeof *found, compare_requests);
     if (!found || found->answered)
         return false;
     *entry = *found;
-    *found = (ledger_entry){.request = request, .answered = true};
+    *found = (pending_request){.request = request, .answered = true};
     if (++self->answered > self->entries.count / 2)
         sweep(self);
     return true;
 }
 
-void ledger_clear(ledger *self) {
+void pending_requests_clear(pending_requests *self) {
     for (size_t i = 0; i < self->entries.count; i++)
-        standing_discard(self->entries.items[i].order);
+        message_free(self->entries.items[i].sticky);
     free(self->entries.items);
-    *self = (ledger){0};
+    *self = (pending_requests){0};
 }

@@ -8,21 +8,21 @@
 
 typedef struct {
     detent_request request;
-    bool is_own;              // the library made it, not the caller
-    bool answered;            // it only awaits removal
-    pb_client_message *order; // from standing_copy, or NULL
-} ledger_entry;
+    bool is_own;               // the library made it, not the caller
+    bool answered;             // it only awaits removal
+    pb_client_message *sticky; // from sticky_requests_copy, or NULL
+} pending_request;
 
 typedef struct {
-    ARRAY(ledger_entry) entries;
+    ARRAY(pending_request) entries;
     size_t answered;
-} ledger;
+} pending_requests;
 
-// Takes the order.
-void ledger_add(ledger *self, ledger_entry entry);
+// Takes its `sticky`.
+void pending_requests_add(pending_requests *self, pending_request entry);
 
-// Removes an entry and hands it over, with its order. Returns false if there is none.
-bool ledger_settle(ledger *self, detent_request request, ledger_entry *entry);
+// Removes an entry and hands it over, with its `sticky`. Returns false if there is none.
+bool pending_requests_take(pending_requests *self, detent_request request, pending_request *entry);
 
-// Leaves the ledger empty and usable.
-void ledger_clear(ledger *self);
+// Leaves it empty and usable.
+void pending_requests_clear(pending_requests *self);

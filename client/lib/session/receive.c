@@ -1,56 +1,36 @@
-// Takes in what the server sends, and meanwhile does whatever falls due.
+#include "receive.h"
 
 #include "client.h"
-
-#include "local_fault.h"
-#include "message.h"
 #include "monotonic.h"
 
 #include <math.h>
 #include <poll.h>
 #include <string.h>
 
-static void replace_text(const char **slot, const char *text) {
-    free((void *)*slot);
-    *slot = alloc_string(text);
-}
-
-static void absorb_welcome(detent_client *client, const pb_welcome *welcome) {
-    detent_session *session = &client->session;
-    replace_text(&session->server_version, welcome->server_version);
-    replace_text(&session->world, welcome->world);
-    session->client_id = welcome->client_id;
-    session->address = client->link.address;
-    session->role = (detent_role)welcome->role;
-    session->idle_timeout = welcome->idle_timeout;
-    pulse_welcome(&client->beat, welcome->idle_timeout);
-    client->last_idle_timeout = client->beat.idle_timeout;
-    client->clock = (server_clock){0};
-}
-
 static void record_snapshot(detent_client *client) {
     const detent_world *world = &client->world.view;
     if (client->syncs_clock && world->joined && world->tick_rate > 0 && world->snapshot_rate > 0) {
-        playback_record(&client->timeline, world, client->link.read_at);
+        playback_record(&client->playback, world, client->session.link.read_at);
         if (client->interpolates)
-            history_record(&client->past, world);
+            pose_history_record(&client->history, world);
     }
 }
 
 static bool absorb_reply(detent_client *client, detent_request request, const pb_reply *reply, fault *why) {
-    if (request != 0 && request == client->last_leave)
+    if (request != 0 && request == client->session.last_leave)
         client->world.view.joined = false;
     if (reply->result_case == PB_REPLY_RESULT_WELCOME) {
-        absorb_welcome(client, reply->welcome);
+        session_welcome(&client->session, reply->welcome);
+        client->clock = (server_clock){0};
     } else if (reply->result_case == PB_REPLY_RESULT_PONG && request == 0) {
-        server_clock_record(&client->clock, (double)reply->pong->client_time / 1e6, client->link.read_at,
-                            (double)reply->pong->server_time / 1e6);
+        server_clock_record(&client->clock, (double)reply->pong->client_time / 1e6,
+                            client->session.link.read_at, (double)reply->pong->server_time / 1e6);
     } else if (reply->result_case == PB_REPLY_RESULT_JOINED) {
         if (!reply->joined->world)
             return local_fault(why, DETENT_ERROR_BAD_RESPONSE, "the reply to a join names no world");
         mirror_join(&client->world, reply->joined);
-        playback_free(&client->timeline);
-        history_clear(&client->past);
+        playback_free(&client->playback);
+        pose_history_clear(&client->history);
         record_snapshot(client);
     }
     return true;
@@ -81,7 +61,7 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
         absorb_event(&client->world, message->event);
         return true;
     case PB_SERVER_MESSAGE_KIND_HEARTBEAT:
-        pulse_send_heartbeat(&client->link);
+        heartbeat_send(&client->session.link);
         return true;
     case PB_SERVER_MESSAGE_KIND_GOODBYE:
         fault_from_error(why, message->goodbye);
@@ -97,7 +77,7 @@ static bool decode(detent_client *client, fault *why) {
                                      client->encoded.payload_size, &client->memory);
     return client->decoded ||
            local_fault(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
-                       client->link.address);
+                       client->session.link.address);
 }
 
 // The library's own pings are the only requests with no number.
@@ -110,87 +90,85 @@ static bool answers_own_ping(const pb_server_message *message) {
 static const detent_message *take_frame(detent_client *client) {
     fault why;
     if (!decode(client, &why) || !absorb(client, client->decoded, &why)) {
-        connection_close(&client->link, &why);
+        connection_close(&client->session.link, &why);
         return NULL;
     }
-    if (client->decoded->seq == client->beat.step)
-        client->beat.step = 0;
-    if (answers_own_ping(client->decoded) || !recovery_note_message(client, client->decoded))
+    if (client->decoded->seq == client->session.heartbeat.step)
+        client->session.heartbeat.step = 0;
+    if (answers_own_ping(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
         return NULL;
-    return translate(&client->translated, client->decoded, client->session.client_id);
+    return translate(&client->translated, client->decoded, client->session.view.client_id);
 }
 
-const detent_message *client_reread(detent_client *client, letter *item) {
+const detent_message *receive_again(detent_client *client, inbox_item *item) {
     free(client->opened);
     client->opened = item;
     client->encoded = (frame){.payload = item->bytes, .payload_size = item->size};
     fault why;
     if (!decode(client, &why))
-        return client_fail(client, &why);
-    // The letter knows better if the library wrote it, or if it came over an earlier connection.
-    translate(&client->translated, client->decoded, client->session.client_id);
+        return raw_fail(client, &why);
+    // The item knows better if the library wrote it, or if it came over an earlier connection.
+    translate(&client->translated, client->decoded, client->session.view.client_id);
     client->translated.view.kind = item->kind;
     client->translated.view.request = item->request;
     return &client->translated.view;
 }
 
 static double next_ping(const detent_client *client) {
-    return client->syncs_clock && client->beat.welcomed ? client->clock.next_ping : INFINITY;
+    return client->syncs_clock && client->session.heartbeat.welcomed ? client->clock.next_ping : INFINITY;
 }
 
-static double next_duty(const detent_client *client) {
-    const recovery *comeback = &client->comeback;
-    if (!client->link.closed)
-        return fmin(pulse_due(&client->beat, &client->link), next_ping(client));
-    if (!comeback->armed)
-        return INFINITY;
-    return comeback->stage == RECOVERY_WAITING ? comeback->retry_at : 0;
+static double next_due(const detent_client *client) {
+    if (client->session.link.closed)
+        return reconnect_next_due(&client->reconnect);
+    return fmin(heartbeat_next_due(&client->session.heartbeat, &client->session.link), next_ping(client));
 }
 
 static void send_what_is_due(detent_client *client, double now) {
     if (now >= next_ping(client)) {
         server_clock_note_ping(&client->clock, now);
-        pulse_send_ping(&client->link, now);
+        heartbeat_send_ping(&client->session.link, now);
     }
-    pulse_beat(&client->beat, &client->link, now);
+    heartbeat_send_due(&client->session.heartbeat, &client->session.link, now);
 }
 
-const detent_message *client_receive(detent_client *client, double deadline) {
+const detent_message *receive_next(detent_client *client, double deadline) {
     for (bool expired = false;;) {
         double now = monotonic_now();
-        recovery_advance(client, now);
-        letter *notice = inbox_take_any(&client->comeback.notices);
+        reconnect_advance(&client->reconnect, now);
+        inbox_item *notice = inbox_take_any(&client->reconnect.notices);
         if (notice)
-            return client_reread(client, notice);
+            return receive_again(client, notice);
         if (expired || !detent_is_open(client))
             break;
 
-        if (client->link.closed) {
-            poll(NULL, 0, monotonic_timeout(fmin(deadline, next_duty(client))));
+        if (client->session.link.closed) {
+            poll(NULL, 0, monotonic_timeout(fmin(deadline, next_due(client))));
         } else {
             send_what_is_due(client, now);
-            if (connection_receive(&client->link, fmin(deadline, next_duty(client)), &client->encoded)) {
-                client->beat.heard_at = now;
+            if (connection_receive(&client->session.link, fmin(deadline, next_due(client)),
+                                   &client->encoded)) {
+                client->session.heartbeat.heard_at = now;
                 const detent_message *message = take_frame(client);
                 if (message)
                     return message;
                 continue;
             }
-            pulse_judge(&client->beat, &client->link, now);
+            heartbeat_check(&client->session.heartbeat, &client->session.link, now);
         }
         expired = monotonic_timeout(deadline) == 0;
     }
     client->decoded = NULL;
     if (!detent_is_open(client))
-        client_fail(client, &client->link.reason);
+        raw_fail(client, &client->session.link.reason);
     return NULL;
 }
 
 int detent_next_poll_ms(const detent_client *client) {
-    return client->kept.first || client->comeback.notices.first ? 0 : monotonic_timeout(next_duty(client));
+    return client->kept.first || client->reconnect.notices.first ? 0 : monotonic_timeout(next_due(client));
 }
 
 void detent_keep_alive(detent_client *client) {
-    if (!client->link.closed)
-        pulse_keep_alive(&client->beat, &client->link, monotonic_now());
+    if (!client->session.link.closed)
+        heartbeat_keep_alive(&client->session.heartbeat, &client->session.link, monotonic_now());
 }

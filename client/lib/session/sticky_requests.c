@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-pb_client_message *standing_copy(const pb_client_message *request) {
+pb_client_message *sticky_requests_copy(const pb_client_message *request) {
     switch (request->request_case) {
     case PB_CLIENT_MESSAGE_REQUEST_JOIN:
     case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
@@ -12,38 +12,28 @@ pb_client_message *standing_copy(const pb_client_message *request) {
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY:
-        break;
+        return message_clone(&request->base);
     default:
         return NULL;
     }
-    buffer bytes = {0};
-    message_encode(&bytes, &request->base);
-    ProtobufCMessage *copy =
-        protobuf_c_message_unpack(&pb_client_message_descriptor, NULL, bytes.size, bytes.data);
-    buffer_free(&bytes);
-    return (pb_client_message *)copy;
 }
 
-void standing_discard(pb_client_message *copy) {
-    protobuf_c_message_free_unpacked((ProtobufCMessage *)copy, NULL);
-}
-
-static void replace(pb_client_message **slot, pb_client_message *order) {
-    standing_discard(*slot);
-    *slot = order;
+static void replace(pb_client_message **slot, pb_client_message *request) {
+    message_free(*slot);
+    *slot = request;
 }
 
 // Returns NULL for a request about events.
-static pb_ref *vehicle_of(const pb_client_message *order) {
-    return order->request_case == PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY
-               ? order->subscribe_telemetry->body
+static pb_ref *vehicle_of(const pb_client_message *request) {
+    return request->request_case == PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY
+               ? request->subscribe_telemetry->body
                : NULL;
 }
 
 // A name can pass to another body, and the request that cancels may give the id.
-static void pin_to_id(pb_ref *ref, const detent_client *client) {
+static void pin_to_id(pb_ref *ref, const mirror *world) {
     const detent_body *body =
-        ref && ref->by_case == PB_REF_BY_NAME ? detent_body_by_name(client, ref->name) : NULL;
+        ref && ref->by_case == PB_REF_BY_NAME ? mirror_find_by_name(world, ref->name) : NULL;
     if (body) {
         free(ref->name);
         ref->by_case = PB_REF_BY_ID;
@@ -59,19 +49,19 @@ static bool have_same_subject(const pb_client_message *a, const pb_client_messag
            (one->by_case == PB_REF_BY_NAME ? strcmp(one->name, other->name) == 0 : one->id == other->id);
 }
 
-static void remove_subscription(standing *self, size_t index) {
-    standing_discard(self->subscriptions.items[index]);
+static void remove_subscription(sticky_requests *self, size_t index) {
+    message_free(self->subscriptions.items[index]);
     self->subscriptions.items[index] = self->subscriptions.items[--self->subscriptions.count];
 }
 
-void standing_cancel(standing *self, const pb_client_message *subscription) {
+void sticky_requests_cancel(sticky_requests *self, const pb_client_message *subscription) {
     for (size_t i = self->subscriptions.count; i-- > 0;) {
         if (have_same_subject(self->subscriptions.items[i], subscription))
             remove_subscription(self, i);
     }
 }
 
-void standing_forget_world(standing *self, const char *world) {
+void sticky_requests_forget_world(sticky_requests *self, const char *world) {
     for (size_t i = self->subscriptions.count; i-- > 0;) {
         if (strcmp(self->subscriptions.items[i]->world, world) == 0)
             remove_subscription(self, i);
@@ -82,42 +72,42 @@ void standing_forget_world(standing *self, const char *world) {
     }
 }
 
-bool standing_stop_following(standing *self) {
+bool sticky_requests_stop_following(sticky_requests *self) {
     pb_interest *interest = self->interest ? self->interest->set_interest : self->join->join->interest;
     if (!interest || !interest->area || interest->area->anchor_case != PB_AREA_ANCHOR_FOLLOW)
         return false;
-    protobuf_c_message_free_unpacked(&interest->area->base, NULL);
+    message_free(interest->area);
     interest->area = NULL;
     return true;
 }
 
-void standing_accept(standing *self, pb_client_message *copy, const detent_client *client) {
-    const char *joined = detent_world_of(client)->name;
+void sticky_requests_accept(sticky_requests *self, pb_client_message *copy, const mirror *world) {
+    const char *joined = world->view.name;
     if (!copy->world[0])
         copy->world = alloc_string(joined);
-    pin_to_id(vehicle_of(copy), client);
+    pin_to_id(vehicle_of(copy), world);
 
     if (copy->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN) {
         replace(&self->join, copy);
     } else if (copy->request_case == PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST) {
         replace(&self->interest, copy);
     } else if (copy->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE) {
-        standing_forget_world(self, joined);
-        standing_discard(copy);
+        sticky_requests_forget_world(self, joined);
+        message_free(copy);
     } else {
-        standing_cancel(self, copy);
+        sticky_requests_cancel(self, copy);
         if (vehicle_of(copy) ? copy->subscribe_telemetry->cancel
                              : copy->request_case == PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE)
-            standing_discard(copy);
+            message_free(copy);
         else
             *ARRAY_PUSH(&self->subscriptions) = copy;
     }
 }
 
-void standing_free(standing *self) {
-    standing_discard(self->join);
-    standing_discard(self->interest);
+void sticky_requests_free(sticky_requests *self) {
+    message_free(self->join);
+    message_free(self->interest);
     for (size_t i = 0; i < self->subscriptions.count; i++)
-        standing_discard(self->subscriptions.items[i]);
+        message_free(self->subscriptions.items[i]);
     free((void *)self->subscriptions.items);
 }

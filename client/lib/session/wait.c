@@ -2,34 +2,31 @@
 
 #include "client.h"
 
-#include "local_fault.h"
 #include "monotonic.h"
+#include "receive.h"
 
 #include <inttypes.h>
 
 const detent_message *detent_poll(detent_client *client, int timeout_ms) {
-    letter *kept = inbox_take_any(&client->kept);
-    return kept ? client_reread(client, kept) : client_receive(client, monotonic_deadline(timeout_ms));
+    inbox_item *kept = inbox_take_any(&client->kept);
+    return kept ? receive_again(client, kept) : receive_next(client, monotonic_deadline(timeout_ms));
 }
 
 // `request` is the one that the wait is about, or 0.
 static const detent_message *receive(detent_client *client, detent_request request, double deadline,
                                      const char *awaited) {
-    fault why;
-    if (request && recovery_has_abandoned(client, request)) {
-        local_fault(&why, DETENT_ERROR_INTERRUPTED, "lost the connection while waiting for %s", awaited);
-        return client_fail(client, &why);
-    }
-    const detent_message *message = client_receive(client, deadline);
+    if (request && reconnect_has_abandoned(&client->reconnect, request))
+        return client_fail(client, DETENT_ERROR_INTERRUPTED, "lost the connection while waiting for %s",
+                           awaited);
+    const detent_message *message = receive_next(client, deadline);
     if (message || !detent_is_open(client))
         return message;
-    local_fault(&why, DETENT_ERROR_WAIT_EXPIRED, "timed out waiting for %s", awaited);
-    return client_fail(client, &why);
+    return client_fail(client, DETENT_ERROR_WAIT_EXPIRED, "timed out waiting for %s", awaited);
 }
 
 static void keep(detent_client *client, const detent_message *message) {
     if (message->kind != DETENT_MESSAGE_SNAPSHOT && message->kind != DETENT_MESSAGE_TELEMETRY)
-        client->session.messages_dropped +=
+        client->session.view.messages_dropped +=
             inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
 }
 
@@ -39,15 +36,15 @@ static const detent_message *await(detent_client *client, detent_request request
     if (request == 0)
         return NULL;
     const detent_message *message;
-    letter *kept = inbox_take(&client->kept, request, kinds);
+    inbox_item *kept = inbox_take(&client->kept, request, kinds);
     if (kept) {
-        message = client_reread(client, kept);
+        message = receive_again(client, kept);
     } else {
         while ((message = receive(client, request, deadline, awaited)) &&
-               !(message->request == request && kinds & 1U << message->kind))
+               !(message->request == request && kinds >> message->kind & 1))
             keep(client, message);
     }
-    return message && message->error ? client_fail(client, &client->translated.error.source) : message;
+    return message && message->error ? raw_fail(client, &client->translated.error.source) : message;
 }
 
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms) {
@@ -75,15 +72,11 @@ const detent_message *detent_wait_reached(detent_client *client, detent_request 
     free(inbox_take(&client->kept, request, KIND(REPLY)));
     if (!message || message->kind == DETENT_MESSAGE_REACHED)
         return message;
-
-    fault why;
     if (message->kind == DETENT_MESSAGE_BLOCKED)
-        local_fault(&why, DETENT_ERROR_TARGET_BLOCKED,
-                    "the body was blocked at tick %" PRIu64 "; its target still holds", message->tick);
-    else
-        local_fault(&why, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
-                    describe_ending(message->end_reason), message->tick);
-    return client_fail(client, &why);
+        return client_fail(client, DETENT_ERROR_TARGET_BLOCKED,
+                           "the body was blocked at tick %" PRIu64 "; its target still holds", message->tick);
+    return client_fail(client, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
+                       describe_ending(message->end_reason), message->tick);
 }
 
 const detent_message *detent_wait_explanation(detent_client *client, detent_request request, int timeout_ms) {
@@ -105,8 +98,6 @@ const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int t
             return NULL;
         keep(client, message);
     }
-    if (world->joined)
-        return world;
-    return client_fail(
-        client, &(fault){.code = PB_ERROR_CODE_WRONG_STATE, .message = "the client is not in a world"});
+    return world->joined ? world
+                         : client_fail(client, DETENT_ERROR_WRONG_STATE, "the client is not in a world");
 }

@@ -1,12 +1,13 @@
 #include "playback.h"
 
+#include "sorted.h"
+
 #include <math.h>
-#include <string.h>
 
 enum {
     WINDOW = 64,  // snapshots
     SETTLING = 8, // snapshots, before their timing is believed
-    FORGIVEN = 2, // of the window's worst, so that one hitch does not add delay for seconds
+    OUTLIERS = 2, // of the window's worst are ignored, so that one hitch does not add delay for seconds
 };
 static const double margin = 0.01;     // s
 static const double max_jitter = 0.5;  // s of it that the delay will cover
@@ -19,8 +20,7 @@ void playback_free(playback *self) {
 }
 
 static int compare_falling(const void *a, const void *b) {
-    double one = *(const double *)a, other = *(const double *)b;
-    return (one < other) - (one > other);
+    return ORDER_OF(*(const double *)b, *(const double *)a);
 }
 
 // Each snapshot had to have come by the time that the one before it was shown.
@@ -30,7 +30,7 @@ static double choose_delay(const playback *self, double interval) {
     for (size_t i = 0; i < count; i++)
         needs[i] = self->recent.items[i].need - self->least_lag;
     qsort(needs, count, sizeof *needs, compare_falling);
-    double need = count < SETTLING ? fmax(needs[0], 2 * interval) : needs[FORGIVEN];
+    double need = count < SETTLING ? fmax(needs[0], 2 * interval) : needs[OUTLIERS];
     return fmin(need, interval + max_jitter) + margin;
 }
 
@@ -50,7 +50,7 @@ void playback_record(playback *self, const detent_world *world, double now) {
         return;
 
     if (self->recent.count == WINDOW)
-        memmove(self->recent.items, self->recent.items + 1, --self->recent.count * sizeof(arrival));
+        ARRAY_REMOVE(&self->recent, 0);
     *ARRAY_PUSH(&self->recent) =
         (arrival){.lag = now - tick / self->tick_rate, .need = now - previous / self->tick_rate};
     self->least_lag = INFINITY;

@@ -27,12 +27,12 @@ static void free_trail(const void *item) {
     free(((const trail *)item)->samples.items);
 }
 
-void history_init(history *self) {
-    *self = (history){.trails = {.item_size = sizeof(trail), .release = free_trail}};
+void pose_history_init(pose_history *self) {
+    *self = (pose_history){.trails = {.item_size = sizeof(trail), .release = free_trail}};
 }
 
-void history_clear(history *self) {
-    roster_clear(&self->trails);
+void pose_history_clear(pose_history *self) {
+    id_table_clear(&self->trails);
     self->newest = 0;
 }
 
@@ -67,12 +67,12 @@ static void extend(trail *path, sample state, double previous_snapshot, double h
     memmove(path->samples.items, path->samples.items + stale, path->samples.count * sizeof(sample));
 }
 
-void history_record(history *self, const detent_world *world) {
+void pose_history_record(pose_history *self, const detent_world *world) {
     if (world->tick < self->newest)
-        history_clear(self);
+        pose_history_clear(self);
     // The mirror's lists are its own to sort.
-    roster_remove(&self->trails, (uint32_t *)world->left.ids, world->left.count);
-    roster_remove(&self->trails, (uint32_t *)world->destroyed.ids, world->destroyed.count);
+    id_table_remove(&self->trails, (uint32_t *)world->left.ids, world->left.count);
+    id_table_remove(&self->trails, (uint32_t *)world->destroyed.ids, world->destroyed.count);
 
     // Both are by rising id. New trails go on the end, to be sorted in afterwards.
     size_t known = self->trails.count;
@@ -82,7 +82,7 @@ void history_record(history *self, const detent_world *world) {
         while (next < known && trails[next].id < body->id)
             next++;
         if (next == known || trails[next].id != body->id) {
-            trail *path = roster_add(&self->trails);
+            trail *path = id_table_add(&self->trails);
             *path = (trail){.id = body->id};
             *ARRAY_PUSH(&path->samples) = sample_of(body, world->tick);
         } else if (body->updated == world->tick) {
@@ -91,7 +91,7 @@ void history_record(history *self, const detent_world *world) {
         }
     }
     if (self->trails.count > known)
-        roster_sort(&self->trails);
+        id_table_sort(&self->trails);
     self->newest = world->tick;
 }
 
@@ -137,8 +137,9 @@ static detent_pose blend(const detent_body *body, const sample *from, const samp
     return displace(body, from->pose, travel, turn, (tick - from->tick) / ticks);
 }
 
-detent_pose history_pose(const history *self, const detent_body *body, double tick, double tick_rate) {
-    const trail *path = roster_find(&self->trails, body->id);
+detent_pose pose_history_at(const pose_history *self, const detent_body *body, double tick,
+                            double tick_rate) {
+    const trail *path = id_table_find(&self->trails, body->id);
     if (!path)
         return (detent_pose){body->position, body->angle};
     tick = fmin(tick, (double)self->newest);

@@ -6,16 +6,16 @@
 #include "id_table.h"
 
 typedef struct {
-    roster trails;
+    id_table trails;
     uint64_t newest; // tick
-} history;
+} pose_history;
 
-void history_init(history *self);
+void pose_history_init(pose_history *self);
 
 // Leaves it empty and usable.
-void history_clear(history *self);
+void pose_history_clear(pose_history *self);
 
 // Call after every snapshot. The world's tick rate must be above zero.
-void history_record(history *self, const detent_world *world);
+void pose_history_record(pose_history *self, const detent_world *world);
 
-detent_pose history_pose(const history *self, const detent_body *body, double tick, double tick_rate);
+detent_pose pose_history_at(const pose_history *self, const detent_body *body, double tick, double tick_rate);

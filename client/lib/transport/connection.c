@@ -1,6 +1,5 @@
 #include "connection.h"
 
-#include "local_fault.h"
 #include "monotonic.h"
 
 #include <errno.h>
@@ -18,8 +17,6 @@ enum {
     MAX_UNSENT = 16 << 20,    // bytes
 };
 
-#define close_because(link, ...) ((link)->closed = true, local_fault(&(link)->reason, __VA_ARGS__))
-
 // A name such as "localhost" can have several addresses, with the server on only one.
 static void try_candidates(connection *link, const struct addrinfo *first, int error) {
     for (link->trying = first; link->trying; link->trying = link->trying->ai_next) {
@@ -32,7 +29,8 @@ static void try_candidates(connection *link, const struct addrinfo *first, int e
             return;
         error = errno;
     }
-    close_because(link, DETENT_ERROR_UNREACHABLE, "cannot connect to %s: %s", link->address, strerror(error));
+    connection_fail(link, DETENT_ERROR_UNREACHABLE, "cannot connect to %s: %s", link->address,
+                    strerror(error));
 }
 
 static void finish_connecting(connection *link) {
@@ -47,7 +45,7 @@ void connection_open(connection *link, const endpoint *server, detent_session *c
     *link = (connection){.fd = -1, .counter = counter};
     snprintf(link->address, sizeof link->address, "%s", server->address);
     link->closed =
-        server->trust && !(link->cipher = tls_start(server->trust, server->name, &link->out, &link->reason));
+        server->trust && !(link->tls = tls_start(server->trust, server->name, &link->out, &link->reason));
     if (!link->closed)
         try_candidates(link, server->candidates, 0);
 }
@@ -79,16 +77,16 @@ static void flush(connection *link) {
 }
 
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why) {
-    size_t unsent = link->out.size + link->unsealed.size;
+    size_t unsent = link->out.size + link->unencrypted.size;
     if (link->closed) {
         *why = link->reason;
         return false;
     }
     if (unsent >= MAX_UNSENT)
         return local_fault(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
-    frame_append(link->cipher ? &link->unsealed : &link->out, message);
-    if (link->cipher)
-        tls_send(link->cipher, &link->unsealed, &link->out);
+    frame_append(link->tls ? &link->unencrypted : &link->out, message);
+    if (link->tls)
+        tls_send(link->tls, &link->unencrypted, &link->out);
     link->sent_at = monotonic_now();
     if (unsent == 0 || link->trying)
         flush(link);
@@ -97,19 +95,19 @@ bool connection_send(connection *link, const ProtobufCMessage *message, fault *w
 
 // Returns the size read, 0 at the end, or -1 with errno set. `*room` is the size that was asked for.
 static ssize_t read_once(connection *link, size_t *room) {
-    uint8_t sealed[TLS_READ];
-    uint8_t *into = link->cipher ? sealed : buffer_reserve(&link->in, MIN_READ);
-    *room = link->cipher ? sizeof sealed : link->in.capacity - link->in.size;
+    uint8_t encrypted[TLS_READ];
+    uint8_t *into = link->tls ? encrypted : buffer_reserve(&link->in, MIN_READ);
+    *room = link->tls ? sizeof encrypted : link->in.capacity - link->in.size;
     ssize_t size = recv(link->fd, into, *room, 0);
     if (size <= 0)
         return size;
     link->counter->bytes_read += (size_t)size;
     link->read_at = monotonic_now();
     fault why;
-    if (!link->cipher)
+    if (!link->tls)
         link->in.size += (size_t)size;
-    else if (tls_receive(link->cipher, sealed, (size_t)size, &link->in, &link->out, &why))
-        tls_send(link->cipher, &link->unsealed, &link->out);
+    else if (tls_receive(link->tls, encrypted, (size_t)size, &link->in, &link->out, &why))
+        tls_send(link->tls, &link->unencrypted, &link->out);
     else
         connection_close(link, &why);
     return size;
@@ -122,14 +120,14 @@ static void fill(connection *link) {
         ssize_t size = read_once(link, &room);
         // What has just been read comes first. The next read will find the end again.
         if (total == 0 && (size == 0 || (size < 0 && errno != EAGAIN)))
-            close_because(link, DETENT_ERROR_DISCONNECTED, "lost the connection to %s%s: %s", link->address,
-                          link->cipher && !tls_is_ready(link->cipher) ? " during the TLS handshake" : "",
-                          size == 0 ? "the server closed it" : strerror(errno));
+            connection_fail(link, DETENT_ERROR_DISCONNECTED, "lost the connection to %s%s: %s", link->address,
+                            link->tls && !tls_is_ready(link->tls) ? " during the TLS handshake" : "",
+                            size == 0 ? "the server closed it" : strerror(errno));
         if (size < (ssize_t)room)
             break;
         total += (size_t)size;
     }
-    if (link->cipher)
+    if (link->tls)
         flush(link);
 }
 
@@ -138,13 +136,11 @@ static bool take_frame(connection *link, frame *found) {
         return false;
     frame_status status =
         frame_parse(link->in.data + link->parsed, link->in.size - link->parsed, FRAME_MAX_RESPONSE, found);
-    if (status == FRAME_COMPLETE) {
+    if (status == FRAME_COMPLETE)
         link->parsed += found->size;
-    } else if (status != FRAME_INCOMPLETE) {
-        fault why;
-        local_fault(&why, DETENT_ERROR_BAD_RESPONSE, "%s sent a frame of impossible length", link->address);
-        connection_close(link, &why);
-    }
+    else if (status != FRAME_INCOMPLETE)
+        connection_fail(link, DETENT_ERROR_BAD_RESPONSE, "%s sent a frame of impossible length",
+                        link->address);
     return status == FRAME_COMPLETE;
 }
 
@@ -167,9 +163,9 @@ bool connection_receive(connection *link, double deadline, frame *found) {
 }
 
 // Closing over unread bytes resets the connection, which can cost the server the last that it was sent.
-static void part(connection *link) {
-    if (link->cipher)
-        tls_finish(link->cipher, &link->out);
+static void close_gracefully(connection *link) {
+    if (link->tls)
+        tls_finish(link->tls, &link->out);
     flush(link);
     uint8_t unread[MIN_READ];
     for (size_t total = 0; total < MAX_READ_BURST; total += sizeof unread) {
@@ -180,11 +176,11 @@ static void part(connection *link) {
 
 void connection_free(connection *link) {
     if (!link->closed && !link->trying)
-        part(link);
+        close_gracefully(link);
     if (link->fd >= 0)
         close(link->fd);
-    tls_free(link->cipher);
+    tls_free(link->tls);
     buffer_free(&link->in);
     buffer_free(&link->out);
-    buffer_free(&link->unsealed);
+    buffer_free(&link->unencrypted);
 }

@@ -5,15 +5,16 @@
 #include "detent.h"
 #include "endpoint.h"
 #include "frame.h"
+#include "local_fault.h"
 
 typedef struct {
     int fd;
     char address[320];             // as given; in numbers once connected
     const struct addrinfo *trying; // NULL once connected
-    tls *cipher;                   // NULL for plain TCP
+    tls *tls;                      // NULL for plain TCP
     buffer in;                     // frames
     buffer out;                    // as the socket is to have them
-    buffer unsealed;               // frames that wait for the TLS handshake
+    buffer unencrypted;            // frames that wait for the TLS handshake
     double read_at, sent_at;       // when bytes last came, and when a frame was last queued
     size_t parsed;                 // bytes at the start of `in` that have been handed out
     bool has_read;                 // since connection_receive last came back with nothing
@@ -28,6 +29,8 @@ void connection_free(connection *link);
 
 // The descriptor stays valid until connection_free, as an event loop may still be watching it.
 void connection_close(connection *link, const fault *reason);
+#define connection_fail(link, ...)                                                                           \
+    (local_fault(&(link)->reason, __VA_ARGS__), connection_close(link, &(link)->reason))
 
 // Sends what the socket will take now and queues the rest.
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why);

@@ -1,1 +1,1 @@
-detent_layer(test_replication PUBLIC libdetent_static replicate test_world)
+detent_layer(test_replication PUBLIC libdetent_mirror proto replicate test_world)

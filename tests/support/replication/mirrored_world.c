@@ -201,7 +201,7 @@ void mirrored_world_play(mirrored_world *self, int beats) {
 }
 
 const detent_body *viewer_body(const viewer *each, uint32_t id) {
-    return roster_find(&each->mirror.bodies, id);
+    return id_table_find(&each->mirror.bodies, id);
 }
 
 bool ids_contain(detent_ids list, uint32_t id) {

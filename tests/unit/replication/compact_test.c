@@ -81,11 +81,11 @@ static void check_integers(const json_t *expected, const int64_t *actual, size_t
         assert_true(json_integer_value(json_array_get(expected, i)) == actual[i]);
 }
 
-static void check_tracks(const json_t *expected, const roster *tracks) {
-    assert_int_equal(json_array_size(expected), tracks->count);
-    for (size_t i = 0; i < tracks->count; i++) {
+static void check_bodies(const json_t *expected, const id_table *bodies) {
+    assert_int_equal(json_array_size(expected), bodies->count);
+    for (size_t i = 0; i < bodies->count; i++) {
         const json_t *body = json_array_get(expected, i);
-        const track *actual = (const track *)tracks->items + i;
+        const decoded_body *actual = (const decoded_body *)bodies->items + i;
         assert_int_equal(json_integer_value(json_object_get(body, "id")), actual->id);
         assert_int_equal(json_is_true(json_object_get(body, "asleep")), actual->body.asleep);
         check_integers(json_object_get(body, "pose"), actual->body.pose, COMPACT_AXES);
@@ -108,7 +108,7 @@ static void the_vectors_decode_to_their_values_or_are_refused(void **state) {
             require(apply(&world, &bytes) == (bodies != NULL), "snapshot %zu of \"%s\"", k,
                     json_string_value(json_object_get(stream, "name")));
             if (bodies)
-                check_tracks(bodies, &world.compact.tracks);
+                check_bodies(bodies, &world.compact.bodies);
             ++*(bodies ? &accepted : &refused);
             buffer_free(&bytes);
         }

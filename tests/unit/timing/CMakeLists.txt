@@ -1,1 +1,1 @@
-detent_tests(LINK libdetent_static test_base)
+detent_tests(LINK libdetent_timing test_base)

@@ -1,0 +1,1 @@
+detent_layer(libdetent_messages PUBLIC libdetent_headers proto_wire PRIVATE libdetent_mirror)

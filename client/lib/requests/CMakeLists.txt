@@ -1,0 +1,1 @@
+detent_layer(libdetent_requests PUBLIC libdetent_session PRIVATE proto_json)

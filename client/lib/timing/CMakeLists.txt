@@ -1,0 +1,1 @@
+detent_layer(libdetent_timing PUBLIC libdetent_mirror)
