@@ -1,1 +1,1 @@
-detent_layer(agones SOURCES agones.c allocation.c PUBLIC host)
+detent_layer(agones PUBLIC host PkgConfig::jansson PRIVATE net_http scenes)

@@ -1,4 +1,4 @@
-// Nothing is queued. Each beat, and each piece of news, makes whichever calls the present state asks for,
+// Nothing is queued. Each poll, and each change of state, makes whichever calls the present state asks for,
 // so a call that fails is made again only if it is still right.
 
 #include "agones.h"
@@ -12,10 +12,10 @@
 #define PORT_VARIABLE "AGONES_SDK_HTTP_PORT"
 
 enum {
-    BEAT_MS = 250,
+    POLL_MS = 250,
     HEALTH_MS = 1000, // Agones wants it within `periodSeconds`, which is 5 unless the fleet says otherwise.
     CALL_TIMEOUT_MS = 5000,
-    FAREWELL_MS = 5000, // for Agones to take in a shutdown
+    SHUTDOWN_WAIT_MS = 5000, // for Agones to take in a shutdown
 };
 
 typedef enum { WATCH, READY, HEALTH, SHUTDOWN, ROUTE_COUNT } route_name;
@@ -34,7 +34,7 @@ struct agones {
     server *host;
     endpoint sidecar;
     route routes[ROUTE_COUNT];
-    uv_timer_t beat;
+    uv_timer_t timer;
     drain_watcher watcher;
     phase phase;        // the last that was heard of
     bool watching;      // so the phase is up to date
@@ -45,7 +45,7 @@ struct agones {
 };
 
 static loop *home(const agones *self) {
-    return &self->host->lobby.loop;
+    return &self->host->context.lobby.loop;
 }
 
 static uint64_t now(const agones *self) {
@@ -68,7 +68,7 @@ static void report_health(agones *self) {
     if (now(self) < self->health_due)
         return;
     self->health_due = now(self) + HEALTH_MS;
-    bool stalled = server_stalled_workers(self->host) > 0;
+    bool stalled = server_stalled_workers(&self->host->context) > 0;
     if (stalled && !self->stalled)
         log_error("withholding health from Agones: a worker has stopped ticking");
     else if (!stalled && self->stalled)
@@ -80,7 +80,7 @@ static void report_health(agones *self) {
 
 // The sidecar accepts a shutdown before it has recorded it, and an exit in between would count as a crash.
 // But a pod that got SIGTERM is being deleted, and its state will not change.
-static void take_leave(agones *self) {
+static void continue_shutdown(agones *self) {
     bool accepted = self->routes[SHUTDOWN].accepted, signalled = self->host->drain.stage == DRAIN_OVER;
     if (accepted && (signalled || self->phase == ENDED)) {
         uv_stop(&home(self)->uv);
@@ -96,9 +96,9 @@ static void shut_down(agones *self, const char *reason) {
     if (!self->exit_due) {
         log_info("asking Agones to shut the server down: %s", reason);
         directory_seal(&self->host->worlds);
-        self->exit_due = now(self) + FAREWELL_MS;
+        self->exit_due = now(self) + SHUTDOWN_WAIT_MS;
     }
-    take_leave(self);
+    continue_shutdown(self);
 }
 
 static void shut_down_if_empty(agones *self, const char *reason) {
@@ -120,13 +120,13 @@ static void on_drained(drain_watcher *watcher) {
         shut_down(self, "it was told to stop");
 }
 
-static void on_beat(uv_timer_t *beat) {
-    agones *self = CONTAINER_OF(beat, agones, beat);
+static void on_poll(uv_timer_t *timer) {
+    agones *self = CONTAINER_OF(timer, agones, timer);
     call(self, WATCH);
     report_ready(self);
     report_health(self);
     if (self->exit_due) {
-        take_leave(self);
+        continue_shutdown(self);
     } else if (self->first_world_due && now(self) >= self->first_world_due) {
         self->first_world_due = 0;
         shut_down_if_empty(self, "no world was created in time");
@@ -139,7 +139,7 @@ static const char *text_at(const json_t *object, const char *key) {
 }
 
 // Every change to the resource repeats the allocation, and only its stamp tells a new one from the last.
-static void take_allocation(agones *self, json_t *annotations, bool is_first) {
+static void handle_allocation(agones *self, json_t *annotations, bool is_first) {
     const char *stamp = text_at(annotations, "agones.dev/last-allocated");
     if (self->allocated_at && strcmp(stamp, self->allocated_at) == 0)
         return;
@@ -183,7 +183,7 @@ static void note_outcome(route *self, const fault *failure) {
     self->failing = failure != NULL;
 }
 
-static void take_news(agones *self, const char *state, json_t *annotations) {
+static void handle_state(agones *self, const char *state, json_t *annotations) {
     phase before = self->phase;
     self->phase = phase_of(state);
     if (!self->watching) // The sidecar may have restarted, and lost what it had accepted but not recorded.
@@ -194,9 +194,9 @@ static void take_news(agones *self, const char *state, json_t *annotations) {
         log_info("Agones has the server as %s", state);
     report_ready(self);
     if (self->exit_due)
-        take_leave(self);
+        continue_shutdown(self);
     else if (self->phase == ALLOCATED) // After a restart, other allocations may have come before this one.
-        take_allocation(self, annotations, before == STARTING || before == STANDING_BY);
+        handle_allocation(self, annotations, before == STARTING || before == STANDING_BY);
 }
 
 // The stream starts with the resource as it is, and repeats the whole of it at each change.
@@ -207,8 +207,8 @@ static bool on_watch_line(http_call *watch, const char *line, size_t size, fault
     bool understood = state[0] || fault_invalid(why, "", "expected the game server, got: %.*s",
                                                 size < 200 ? (int)size : 200, line);
     if (understood)
-        take_news(CONTAINER_OF(watch, route, call)->owner, state,
-                  json_object_get(json_object_get(resource, "object_meta"), "annotations"));
+        handle_state(CONTAINER_OF(watch, route, call)->owner, state,
+                     json_object_get(json_object_get(resource, "object_meta"), "annotations"));
     json_decref(message);
     return understood;
 }
@@ -224,7 +224,7 @@ static void on_post_end(http_call *post, const fault *failure) {
     note_outcome(ended, failure);
     ended->accepted = !failure;
     if (ended->accepted && ended->owner->exit_due)
-        take_leave(ended->owner);
+        continue_shutdown(ended->owner);
 }
 
 bool agones_find_port(uint16_t *port, fault *why) {
@@ -253,14 +253,14 @@ agones *agones_open(server *host, uint16_t port) {
         self->routes[i] = (route){.call = calls[i], .owner = self};
     self->watcher = (drain_watcher){on_empty, on_drained};
     host->drain.watcher = &self->watcher;
-    uv_timer_init(&home(self)->uv, &self->beat);
-    uv_timer_start(&self->beat, on_beat, 0, BEAT_MS);
+    uv_timer_init(&home(self)->uv, &self->timer);
+    uv_timer_start(&self->timer, on_poll, 0, POLL_MS);
     log_info("running under Agones, whose sidecar is at %s", endpoint_describe(&self->sidecar).text);
     return self;
 }
 
-static void on_closed(uv_handle_t *beat) {
-    free(CONTAINER_OF(beat, agones, beat));
+static void on_closed(uv_handle_t *timer) {
+    free(CONTAINER_OF(timer, agones, timer));
 }
 
 void agones_close(agones *self) {
@@ -270,5 +270,5 @@ void agones_close(agones *self) {
     for (size_t i = 0; i < ROUTE_COUNT; i++)
         http_call_cancel(&self->routes[i].call);
     free(self->allocated_at);
-    uv_close((uv_handle_t *)&self->beat, on_closed);
+    uv_close((uv_handle_t *)&self->timer, on_closed);
 }

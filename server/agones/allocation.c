@@ -81,7 +81,7 @@ static bool start_as(const char *name, const allocation *match, server *host, fa
         return true;
     }
     room_plan plan = {.name = name,
-                      .world = build(match->scene, &host->options.world_limits, why),
+                      .world = build(match->scene, &host->context.options.world_limits, why),
                       .empty_timeout_ms = match->empty_timeout_ms};
     arena memory = {0};
     // Its players are on their way, so no load is too high.

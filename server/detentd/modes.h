@@ -9,4 +9,4 @@ int simulate_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 
 // Serves one recording, and takes ownership of it and of its world.
-int serve_replay(const char *address, replayer *reel, sim *world);
+int serve_replay(const char *address, replayer *recording, sim *world);

@@ -43,14 +43,14 @@ static void say(const char *path, const char *message) {
     fprintf(stderr, "detentd: %s\n", text);
 }
 
-static int run(replayer *reel, sim *world, const plan *setup) {
+static int run(replayer *recording, sim *world, const plan *setup) {
     static const int statuses[] = {[REPLAY_ENDED] = EXIT_SUCCESS,
                                    [REPLAY_CUT_SHORT] = EXIT_SUCCESS,
                                    [REPLAY_DIFFERS] = EXIT_FAILURE,
                                    [REPLAY_DAMAGED] = EXIT_USAGE};
     replay_status status;
     fault why;
-    while ((status = replayer_step(reel, &why)) == REPLAY_STEPPED) {
+    while ((status = replayer_step(recording, &why)) == REPLAY_STEPPED) {
         if (!printer_print(&setup->lines, world))
             return EXIT_FAILURE;
     }
@@ -68,15 +68,15 @@ int replay_main(int argc, char **argv) {
     FILE *stream = strcmp(setup.path, "-") == 0 ? stdin : fopen(setup.path, "rbe");
     fault why;
     sim *world;
-    replayer *reel = stream ? replayer_open(stream, &world, &why) : NULL;
-    if (!reel) {
+    replayer *recording = stream ? replayer_open(stream, &world, &why) : NULL;
+    if (!recording) {
         say(setup.path, stream ? fault_describe(&why).text : strerror(errno));
         return EXIT_USAGE;
     }
     if (setup.address)
-        return serve_replay(setup.address, reel, world);
-    int status = run(reel, world, &setup);
-    replayer_close(reel);
+        return serve_replay(setup.address, recording, world);
+    int status = run(recording, world, &setup);
+    replayer_close(recording);
     sim_destroy(world);
     return status;
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *source;
     // These are null once the server has them.
     sim *world;
-    replayer *reel; // for a replay alone
+    replayer *recording; // for a replay alone
 } first_world;
 
 typedef struct {
@@ -77,7 +77,8 @@ static bool is_restored(server *running, const char *name) {
 }
 
 static bool start_world(server *running, first_world *next) {
-    char *name = next->reel ? alloc_string(replayer_world_name(next->reel)) : scenes_stem(next->source);
+    char *name =
+        next->recording ? alloc_string(replayer_world_name(next->recording)) : scenes_stem(next->source);
     arena memory = {0};
     fault why;
     bool started = is_restored(running, name);
@@ -86,9 +87,9 @@ static bool start_world(server *running, first_world *next) {
                     "to start it afresh",
                     name, next->source);
     } else {
-        room_plan first = {.name = name, .world = next->world, .reel = next->reel};
+        room_plan first = {.name = name, .world = next->world, .recording = next->recording};
         next->world = NULL;
-        next->reel = NULL;
+        next->recording = NULL;
         if (!(started = directory_add(&running->worlds, first, INFINITY, &memory, &why)))
             options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);
     }
@@ -99,7 +100,7 @@ static bool start_world(server *running, first_world *next) {
 
 static int start_worlds(server *running, plan *setup) {
     fault why;
-    if (!creation_restore_all(running, &why)) {
+    if (!creation_restore_all(&running->worlds, &why)) {
         log_error("cannot restore the worlds: %s", why.message);
         return why.code == PB_ERROR_CODE_STORAGE_FAILED ? EXIT_FAILURE : EXIT_USAGE;
     }
@@ -113,8 +114,8 @@ static int start_worlds(server *running, plan *setup) {
 static void forget_worlds(plan *setup) {
     for (; setup->worlds.count > 0; setup->worlds.count--) {
         const first_world *unused = &setup->worlds.items[setup->worlds.count - 1];
-        if (unused->reel)
-            replayer_close(unused->reel);
+        if (unused->recording)
+            replayer_close(unused->recording);
         if (unused->world)
             sim_destroy(unused->world);
     }
@@ -168,10 +169,10 @@ int serve_main(int argc, char **argv) {
 }
 
 // Other settings, such as the secret, come from the environment. A replay stores nothing.
-int serve_replay(const char *address, replayer *reel, sim *world) {
+int serve_replay(const char *address, replayer *recording, sim *world) {
     plan setup = {0};
     sim_set_paused(world, true);
-    *ARRAY_PUSH(&setup.worlds) = (first_world){"", world, reel};
+    *ARRAY_PUSH(&setup.worlds) = (first_world){"", world, recording};
     char *arguments[] = {"detentd", "--listen", (char *)address, "--record=false", NULL};
     optind = 0;
     bool ready = settings_read(&setup.given, COUNT_OF(arguments) - 1, arguments) && secure(&setup);

@@ -1,8 +1,8 @@
 #include "server.h"
 
+#include "checkpointer.h"
 #include "log.h"
-#include "message.h"
-#include "session.h"
+#include "session_loop.h"
 
 #include <signal.h>
 #include <string.h>
@@ -26,45 +26,46 @@ static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
 
 static void on_accept(listener *source, int fd) {
     server *self = CONTAINER_OF(source, server, listener);
-    session_open(&self->lobby, fd, ++self->clients_seen);
+    session_open(&self->worlds, &self->context.lobby, fd);
 }
 
 static void reload(server *self) {
-    if (!self->tls)
+    if (!self->context.tls)
         return;
     fault why;
-    tls_identity *fresh = tls_identity_load(self->options.certificate_path, self->options.key_path, &why);
+    tls_identity *fresh =
+        tls_identity_load(self->context.options.certificate_path, self->context.options.key_path, &why);
     if (!fresh) {
         log_error("keeping the certificate that is in use: %s", why.message);
         return;
     }
-    tls_identity_release(self->tls);
-    self->tls = fresh;
+    tls_identity_release(self->context.tls);
+    self->context.tls = fresh;
     log_info("reloaded the certificate");
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
-    server *self = CONTAINER_OF(handle->loop, server, lobby.loop.uv);
+    server *self = CONTAINER_OF(handle->loop, server, context.lobby.loop.uv);
     if (number == SIGHUP) {
         reload(self);
         return;
     }
     log_info("stopping on SIG%s", sigabbrev_np(number));
     if (number == SIGTERM && self->drain.stage == DRAIN_NOT_BEGUN)
-        drain_begin(&self->drain, self->options.drain_timeout_ms);
+        drain_begin(&self->drain, self->context.options.drain_timeout_ms);
     else
         uv_stop(handle->loop);
 }
 
 static int prepare_loops(server *self) {
     static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    int error = drain_init(&self->drain, &self->lobby.loop, &self->worlds);
+    int error = drain_init(&self->drain, &self->context.lobby.loop, &self->worlds);
     for (size_t i = 0; !error && i < COUNT_OF(numbers); i++) {
-        error = uv_signal_init(&self->lobby.loop.uv, &self->signals[i]);
+        error = uv_signal_init(&self->context.lobby.loop.uv, &self->signals[i]);
         error = error ? error : uv_signal_start(&self->signals[i], on_signal, numbers[i]);
     }
-    for (unsigned i = 0; !error && i < self->options.workers; i++)
-        error = worker_init(&self->workers[i], self, i);
+    for (unsigned i = 0; !error && i < self->context.options.workers; i++)
+        error = worker_init(&self->context.workers[i], i);
     return error;
 }
 
@@ -74,60 +75,65 @@ static bool check_workers(int error, fault *why) {
 }
 
 bool server_open(server *self, const server_options *options, tls_identity *certificate, fault *why) {
-    *self = (server){.options = *options, .tls = certificate, .listener.on_accept = on_accept};
+    *self = (server){.context = {.options = *options, .tls = certificate}, .listener.on_accept = on_accept};
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // A limit on files' size is then a full disk like any other.
-    if (options->data_dir && !(self->store = store_open(options->data_dir, options->record_quota, why)))
+    if (options->data_dir &&
+        !(self->context.store = store_open(options->data_dir, options->record_quota, why)))
         return false;
-    self->max_connections = raise_descriptor_limit(options->workers, options->max_connections);
+    self->context.max_connections = raise_descriptor_limit(options->workers, options->max_connections);
     uv_timeval64_t wall;
     uv_gettimeofday(&wall);
-    self->started = uv_hrtime() / 1000;
-    self->clock_offset = (uint64_t)(wall.tv_sec * 1000000 + wall.tv_usec) - self->started;
+    self->context.started = uv_hrtime() / 1000;
+    self->context.clock_offset = (uint64_t)(wall.tv_sec * 1000000 + wall.tv_usec) - self->context.started;
 
-    int error = worker_init(&self->lobby, self, 0);
+    int error = worker_init(&self->context.lobby, 0);
     if (error)
         return fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start: %s", uv_strerror(error));
-    error = listener_open(&self->listener, &self->lobby.loop, &options->address);
+    error = listener_open(&self->listener, &self->context.lobby.loop, &options->address);
     if (error)
         return fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot listen on %s: %s",
                          endpoint_describe(&options->address).text, strerror(error));
-    self->workers = alloc(options->workers * sizeof *self->workers);
-    directory_init(&self->worlds, self->workers, options->workers, options->max_worlds);
+    self->context.workers = alloc(options->workers * sizeof *self->context.workers);
+    directory_init(&self->worlds, &self->context);
     return check_workers(prepare_loops(self), why);
 }
 
 static void flush_worlds(server *self) {
+    if (!self->context.store)
+        return;
     for (size_t i = 0; i < self->worlds.rooms.count; i++)
-        room_flush(self->worlds.rooms.items[i]);
-    if (self->store)
-        scribe_wait(&self->store->checkpoints.writer);
+        checkpointer_flush(self->worlds.rooms.items[i]->checkpointer);
+    io_thread_wait(&self->context.store->checkpoints.writer);
+}
+
+static worker *worker_at(server *self, unsigned index) {
+    return index < self->context.options.workers ? &self->context.workers[index] : &self->context.lobby;
 }
 
 bool server_start(server *self, fault *why) {
-    if (self->store && !store_begin(self->store, why))
+    if (self->context.store && !store_begin(self->context.store, why))
         return false;
     flush_worlds(self);
+    self->housekeeping = alloc((self->context.options.workers + 1) * sizeof *self->housekeeping);
+    for (unsigned i = 0; i <= self->context.options.workers; i++)
+        housekeeping_start(&self->housekeeping[i], &self->context, worker_at(self, i));
     int error = 0;
-    for (unsigned i = 0; !error && i < self->options.workers; i++)
-        error = worker_start_thread(&self->workers[i]);
+    for (unsigned i = 0; !error && i < self->context.options.workers; i++)
+        error = worker_start_thread(&self->context.workers[i]);
     return check_workers(error, why);
 }
 
 void server_run(server *self) {
-    uv_run(&self->lobby.loop.uv, UV_RUN_DEFAULT);
-}
-
-static worker *worker_at(server *self, unsigned index) {
-    return index < self->options.workers ? &self->workers[index] : &self->lobby;
+    uv_run(&self->context.lobby.loop.uv, UV_RUN_DEFAULT);
 }
 
 static void finish_posted_work(server *self) {
     for (bool any = true; any;) {
         any = false;
-        if (self->store)
-            scribe_wait(&self->store->checkpoints.writer);
-        for (unsigned i = 0; i <= self->options.workers; i++)
+        if (self->context.store)
+            io_thread_wait(&self->context.store->checkpoints.writer);
+        for (unsigned i = 0; i <= self->context.options.workers; i++)
             any |= loop_run_posted(&worker_at(self, i)->loop);
     }
 }
@@ -138,8 +144,8 @@ static bool save_worlds(server *self) {
     flush_worlds(self);
     finish_posted_work(self);
     size_t unsaved = 0;
-    for (size_t i = 0; i < worlds->rooms.count; i++)
-        unsaved += room_is_unsaved(worlds->rooms.items[i]);
+    for (size_t i = 0; self->context.store && i < worlds->rooms.count; i++)
+        unsaved += checkpointer_is_behind(worlds->rooms.items[i]->checkpointer);
     if (unsaved > 0)
         log_error("worlds whose last changes are lost: %zu", unsaved);
     return unsaved == 0;
@@ -148,13 +154,13 @@ static bool save_worlds(server *self) {
 // The threads end first. One thread can then take everything apart, with nothing in flight.
 bool server_close(server *self) {
     listener_close(&self->listener);
-    for (unsigned i = 0; i < self->options.workers; i++)
-        worker_join_thread(&self->workers[i]);
+    for (unsigned i = 0; i < self->context.options.workers; i++)
+        worker_join_thread(&self->context.workers[i]);
     finish_posted_work(self);
 
     fault why;
     fault_set(&why, PB_ERROR_CODE_SHUTTING_DOWN, "", "the server is shutting down");
-    for (unsigned i = 0; i <= self->options.workers; i++) {
+    for (unsigned i = 0; i <= self->context.options.workers; i++) {
         for (session *client; (client = LIST_FIRST(&worker_at(self, i)->sessions));) {
             session_close(client, &why);
             session_destroy(client);
@@ -163,30 +169,19 @@ bool server_close(server *self) {
     bool saved = save_worlds(self);
     directory_close(&self->worlds);
     finish_posted_work(self);
-    if (self->store)
-        store_close(self->store, saved);
+    if (self->context.store)
+        store_close(self->context.store, saved);
 
     drain_close(&self->drain);
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
-    for (unsigned i = 0; i <= self->options.workers; i++)
+    for (unsigned i = 0; i <= self->context.options.workers; i++) {
+        housekeeping_stop(&self->housekeeping[i]);
         worker_close(worker_at(self, i));
-    free(self->workers);
-    shared_buffer_release(self->page);
-    tls_identity_release(self->tls);
+    }
+    free(self->housekeeping);
+    free(self->context.workers);
+    shared_buffer_release(self->context.page);
+    tls_identity_release(self->context.tls);
     return saved;
-}
-
-unsigned server_stalled_workers(const server *self) {
-    unsigned count = 0;
-    for (unsigned i = 0; i < self->options.workers; i++)
-        count += worker_is_stalled(&self->workers[i]);
-    return count;
-}
-
-void server_answer_ping(const server *self, const pb_ping *ping, pb_reply *reply, arena *memory) {
-    reply->result_case = PB_REPLY_RESULT_PONG;
-    reply->pong = message_create(&pb_pong_descriptor, memory);
-    reply->pong->client_time = ping->client_time;
-    reply->pong->server_time = self->clock_offset + uv_hrtime() / 1000;
 }

@@ -14,18 +14,18 @@ enum {
 enum { SEQ_TAG = 1 << 3, ENTRIES_FIELD = 1 }; // of ClientMessage, and of Stretch
 
 struct recorder {
-    archive *into;
+    recording_dir *into;
     char *name;
     sim *world;
     buffer stretch; // an encoded Stretch, as far as it goes
     uint64_t flushed_at;
     atomic_bool stopped;
-    tape recording; // the writer's
+    open_recording recording; // the writer's
 };
 
 // One record on its way to the writer.
 typedef struct {
-    chore work;
+    io_job work;
     recorder *source;
     buffer payload;
     bool first, last;
@@ -38,7 +38,7 @@ static void stop(recorder *self, const char *reason) {
     log_error("the recording of world \"%s\" has stopped: %s", self->name, reason);
 }
 
-static void write_delivery(chore *work) {
+static void write_delivery(io_job *work) {
     delivery *job = CONTAINER_OF(work, delivery, work);
     recorder *self = job->source;
     if (!self->stopped) {
@@ -47,13 +47,13 @@ static void write_delivery(chore *work) {
         if (job->first)
             records_begin(&bytes, &recording_file, self->name);
         records_append(&bytes, job->payload.data, job->payload.size);
-        if (!archive_append(self->into, &self->recording, self->name, &bytes, job->last, &why))
+        if (!recording_dir_append(self->into, &self->recording, self->name, &bytes, job->last, &why))
             stop(self, why.message);
         buffer_free(&bytes);
     }
     self->into->waiting -= job->payload.size;
     if (self->stopped || job->last)
-        archive_release(&self->recording);
+        recording_dir_release(&self->recording);
     if (job->last) {
         free(self->name);
         free(self);
@@ -67,7 +67,7 @@ static void deliver(recorder *self, buffer payload, bool first, bool last) {
     *job = (delivery){{.run = write_delivery}, self, payload, first, last};
     if (atomic_fetch_add(&self->into->waiting, payload.size) > MOST_WAITING)
         stop(self, "the disk is not keeping up");
-    scribe_post(&self->into->writer, &job->work);
+    io_thread_post(&self->into->writer, &job->work);
 }
 
 static void flush(recorder *self, bool last) {
@@ -115,7 +115,7 @@ static void note(void *context, const pb_journal_entry *entry) {
         flush(self, false);
 }
 
-recorder *recorder_start(archive *into, const char *name, sim *world) {
+recorder *recorder_start(recording_dir *into, const char *name, sim *world) {
     recorder *self = alloc(sizeof *self);
     self->into = into;
     self->name = alloc_string(name);

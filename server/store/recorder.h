@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "archive.h"
+#include "recording_dir.h"
 #include "sim.h"
 
 typedef struct recorder recorder;
 
 // The world must be as it was created or restored, with nothing applied to it yet.
-recorder *recorder_start(archive *into, const char *name, sim *world);
+recorder *recorder_start(recording_dir *into, const char *name, sim *world);
 
 // Call at least four times a second, with the time in ms, and nothing waits for more than one.
 void recorder_poll(recorder *self, uint64_t now);

@@ -34,13 +34,13 @@ store *store_open(const char *path, uint64_t record_quota, fault *why) {
     if (!folder_open(&self->top, path, why) || !claim(&self->top, why) ||
         !open_part(&self->checkpoints.files, &self->top, "worlds", why) ||
         !open_part(&self->recordings.files, &self->top, "recordings", why) ||
-        !archive_survey(&self->recordings, why)) {
+        !recording_dir_survey(&self->recordings, why)) {
         release(self);
         return NULL;
     }
     self->checkpoints.complete = folder_has(&self->top, CLEAN_STOP);
-    scribe_start(&self->checkpoints.writer, "checkpoints");
-    scribe_start(&self->recordings.writer, "recordings");
+    io_thread_start(&self->checkpoints.writer, "checkpoints");
+    io_thread_start(&self->recordings.writer, "recordings");
     return self;
 }
 
@@ -49,8 +49,8 @@ bool store_begin(store *self, fault *why) {
 }
 
 void store_close(store *self, bool saved) {
-    scribe_stop(&self->recordings.writer);
-    scribe_stop(&self->checkpoints.writer);
+    io_thread_stop(&self->recordings.writer);
+    io_thread_stop(&self->checkpoints.writer);
     if (saved) // If this fails, the next start merely takes more care than it needs to.
         folder_write(&self->top, CLEAN_STOP, O_CREAT, &(buffer){0}, false, &(fault){0});
     release(self);

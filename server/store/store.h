@@ -2,14 +2,14 @@
 
 #pragma once
 
-#include "archive.h"
-#include "vault.h"
+#include "checkpoint_dir.h"
+#include "recording_dir.h"
 
 // Each half has a thread of its own, so that a recording never waits behind a checkpoint's sync.
 typedef struct {
     folder top;
-    vault checkpoints;
-    archive recordings;
+    checkpoint_dir checkpoints;
+    recording_dir recordings;
 } store;
 
 // Makes the folder if need be, and locks it until the store is closed or the process ends. Returns NULL and

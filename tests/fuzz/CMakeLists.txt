@@ -6,7 +6,7 @@ list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
-    target_link_libraries(fuzz_sources PRIVATE host fuzz_support)
+    target_link_libraries(fuzz_sources PRIVATE host_member fuzz_support)
     return()
 endif()
 
@@ -20,10 +20,7 @@ endforeach()
 target_link_libraries(commands_fuzz PRIVATE script_mutator)
 target_link_libraries(recordings_fuzz PRIVATE file_mutator)
 target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
-# Only this much of the host, which would bring the viewer with it.
-set(host "${PROJECT_SOURCE_DIR}/server/host")
-target_sources(checkpoints_fuzz PRIVATE "${host}/players.c" "${host}/players_saving.c")
-target_include_directories(checkpoints_fuzz PRIVATE "${host}")
+target_link_libraries(checkpoints_fuzz PRIVATE host_member)
 
 # seeds/NAME and seeds/NAME.dict, for each target.
 add_executable(make_seeds make_seeds.c)

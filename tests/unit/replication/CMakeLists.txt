@@ -1,3 +1,3 @@
 detent_tests(LINK test_replication)
 
-target_link_libraries(cadence_test PRIVATE host)
+target_link_libraries(tick_schedule_test PRIVATE host_worker)

@@ -1,0 +1,58 @@
+#include "housekeeping.h"
+
+#include "checkpointer.h"
+#include "log.h"
+#include "room_lifecycle.h"
+#include "session_limits.h"
+
+static void log_stall(worker *watched) {
+    bool stalled = worker_is_stalled(watched);
+    if (stalled && !watched->logged_as_stalled)
+        log_error("worker %u has not ticked for %d s", watched->index, WORKER_STALL_MS / 1000);
+    else if (!stalled && watched->logged_as_stalled)
+        log_info("worker %u is ticking again", watched->index);
+    watched->logged_as_stalled = stalled;
+}
+
+static void on_deadlines(uv_timer_t *timer) {
+    const housekeeping *self = CONTAINER_OF(timer, housekeeping, deadlines);
+    worker *home = self->home;
+    session *client;
+    LIST_FOREACH (client, &home->sessions, link) {
+        session_limits_enforce(client);
+    }
+    room *each;
+    LIST_FOREACH (each, &home->rooms, link) {
+        room_expire(each, uv_now(timer->loop));
+    }
+    home->alive_at = uv_hrtime() / 1000000;
+    load_meter_update(&home->load, home->ticker.busy);
+    for (unsigned i = 0; home == &self->context->lobby && i < self->context->options.workers; i++)
+        log_stall(&self->context->workers[i]);
+}
+
+static void on_storage(uv_timer_t *timer) {
+    worker *home = CONTAINER_OF(timer, housekeeping, storage)->home;
+    uint64_t longest = 0;
+    room *each;
+    LIST_FOREACH (each, &home->rooms, link) {
+        uint64_t waited = room_store(each, uv_now(timer->loop));
+        longest = waited > longest ? waited : longest;
+    }
+    home->unsaved_ms = longest;
+}
+
+void housekeeping_start(housekeeping *self, server_context *context, worker *home) {
+    *self = (housekeeping){.context = context, .home = home};
+    uint32_t period = checkpointer_poll_period(context->options.checkpoint_interval_ms);
+    uv_timer_init(&home->loop.uv, &self->deadlines);
+    uv_timer_init(&home->loop.uv, &self->storage);
+    uv_timer_start(&self->deadlines, on_deadlines, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
+    if (context->store && home != &context->lobby)
+        uv_timer_start(&self->storage, on_storage, period, period);
+}
+
+void housekeeping_stop(housekeeping *self) {
+    uv_close((uv_handle_t *)&self->deadlines, NULL);
+    uv_close((uv_handle_t *)&self->storage, NULL);
+}

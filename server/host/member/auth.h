@@ -1,0 +1,24 @@
+// Who a connection is.
+
+#pragma once
+
+#include "buffer.h"
+#include "fault.h"
+
+enum { AUTH_MAX_SUBJECT = 128, AUTH_MAX_WORLD = 64 }; // bytes
+
+typedef struct {
+    pb_role role;
+    char subject[AUTH_MAX_SUBJECT + 1];
+    char world[AUTH_MAX_WORLD + 1]; // the only one that it may use; empty for a backend
+} identity;
+
+// With an empty secret, everyone is a backend. `now` is in seconds since 1970. The fault never quotes the
+// token.
+bool auth_identify(const buffer *secret, const char *token, double now, identity *who, fault *why);
+
+// As in "a player".
+const char *auth_role_name(pb_role role);
+
+// The field by which a join asks to play, or NULL if it asks only to watch.
+const char *auth_playing_field(const pb_join *join);

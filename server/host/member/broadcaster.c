@@ -1,0 +1,117 @@
+#include "broadcaster.h"
+
+#include "players.h"
+
+enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
+enum { MAX_FOLLOWED = 64 };
+
+void broadcaster_init(broadcaster *self, const sim *world, unsigned serial) {
+    *self = (broadcaster){.world = world};
+    publisher_init(&self->snapshots, world, serial);
+    TAILQ_INIT(&self->members);
+}
+
+void broadcaster_free(broadcaster *self) {
+    publisher_free(&self->snapshots);
+}
+
+void broadcaster_add(broadcaster *self, member *newcomer, bool compact, const interest *wanted) {
+    publisher_add(&self->snapshots, &newcomer->reader, compact, wanted);
+    member_set_seat(newcomer, wanted->seat);
+    TAILQ_INSERT_TAIL(&self->members, newcomer, link);
+    self->member_count++;
+}
+
+void broadcaster_remove(broadcaster *self, member *leaver) {
+    TAILQ_REMOVE(&self->members, leaver, link);
+    self->member_count--;
+    publisher_remove(&self->snapshots, &leaver->reader);
+    free(leaver->followed.items);
+    leaver->followed.items = NULL;
+    leaver->followed.count = leaver->followed.capacity = 0;
+}
+
+void broadcaster_set_interest(broadcaster *self, member *client, const interest *wanted) {
+    publisher_set_interest(&self->snapshots, &client->reader, wanted);
+    client->owed = true;
+}
+
+// Drops the vehicle `id`, and any that no longer exist.
+static void unfollow(const broadcaster *self, member *client, uint32_t id) {
+    size_t kept = 0;
+    for (size_t i = 0; i < client->followed.count; i++) {
+        uint32_t followed = client->followed.items[i];
+        if (followed != id && sim_body_with_id(self->world, followed))
+            client->followed.items[kept++] = followed;
+    }
+    client->followed.count = kept;
+}
+
+static void send_telemetry(const broadcaster *self, member *client, uint32_t id) {
+    const sim_entity *chassis = sim_body_with_id(self->world, id);
+    if (!chassis || !reader_sees(&client->reader, id))
+        return;
+    sim_telemetry_storage storage;
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
+    message.telemetry = sim_vehicle_telemetry(self->world, chassis, &storage);
+    frame_append(conn_output(client->conn), &message.base);
+}
+
+bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscribe_telemetry *request,
+                        fault *why) {
+    const sim_entity *chassis = sim_body_find(self->world, request->body, why);
+    if (!chassis)
+        return fault_within(why, "body");
+    if (!sim_body_is_vehicle(chassis))
+        return fault_set(why, PB_ERROR_CODE_UNSUITABLE_BODY, "body", "that body is not a vehicle");
+    unfollow(self, client, chassis->id);
+    if (request->cancel)
+        return true;
+    if (client->followed.count == MAX_FOLLOWED)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "a client can follow at most %d vehicles",
+                         MAX_FOLLOWED);
+    *ARRAY_PUSH(&client->followed) = chassis->id;
+    if (sim_is_paused(self->world) && !client->owed)
+        send_telemetry(self, client, chassis->id);
+    return true;
+}
+
+static bool is_backed_up(const member *self) {
+    return self->conn->blocked || conn_unsent(self->conn) > MAX_BACKLOG;
+}
+
+static void send_snapshot(broadcaster *self, member *client) {
+    uint32_t last_input =
+        client->player ? player_last_input(client->player, self->world, client->reader.last_input) : 0;
+    shared_buffer *body =
+        publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->out.own);
+    client->owed = !reader_is_settled(&client->reader);
+    client->behind &= self->snapshots.on_beat;
+    if (!body)
+        return;
+    client->behind = false;
+    conn_output_shared(client->conn, body);
+    shared_buffer_release(body);
+    for (size_t i = 0; i < client->followed.count; i++)
+        send_telemetry(self, client, client->followed.items[i]);
+    client->snapshot_backlog = conn_unsent(client->conn);
+}
+
+void broadcaster_send_snapshot(broadcaster *self, bool on_beat, uint64_t forced) {
+    publisher_begin(&self->snapshots, on_beat);
+    member *each;
+    TAILQ_FOREACH (each, &self->members, link) {
+        if (each->client == forced || !is_backed_up(each))
+            send_snapshot(self, each);
+        else
+            each->owed = each->behind = true;
+    }
+}
+
+void broadcaster_refresh(broadcaster *self, member *client, bool forced) {
+    while (client->owed && (forced || !is_backed_up(client))) {
+        publisher_begin(&self->snapshots, false);
+        send_snapshot(self, client);
+    }
+}

@@ -1,0 +1,194 @@
+#include "event_router.h"
+
+#include <math.h>
+
+#define BIT(topic) (1U << PB_TOPIC_##topic)
+
+enum {
+    PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS),
+    ALL_TOPICS = PHYSICAL_TOPICS | BIT(PLAYERS) | BIT(MESSAGES),
+    OTHERS_ANSWERS = 1U << 30, // comes only with all_events, and only for backends
+    WORLD_ITSELF = 1U << 29,   // comes with every subscription
+};
+
+// What an event is about.
+typedef struct {
+    unsigned topic;
+    uint32_t bodies[2]; // or 0
+} event_subject;
+
+static event_subject event_subject_of(const pb_event *event) {
+    switch (event->kind_case) {
+    case PB_EVENT_KIND_REACHED:
+        return (event_subject){BIT(TARGETS), {event->reached->body}};
+    case PB_EVENT_KIND_BLOCKED:
+        return (event_subject){BIT(TARGETS), {event->blocked->body}};
+    case PB_EVENT_KIND_TARGET_ENDED:
+        return (event_subject){BIT(TARGETS), {event->target_ended->body}};
+    case PB_EVENT_KIND_CONTACT:
+        return (event_subject){BIT(CONTACTS), {event->contact->body_a, event->contact->body_b}};
+    case PB_EVENT_KIND_SENSOR_ENTERED:
+    case PB_EVENT_KIND_SENSOR_EXITED:
+        return (event_subject){BIT(SENSORS), {event->sensor_entered->sensor, event->sensor_entered->body}};
+    case PB_EVENT_KIND_JOINT_BROKEN:
+        return (event_subject){BIT(JOINTS), {event->joint_broken->body_a, event->joint_broken->body_b}};
+    case PB_EVENT_KIND_OUT_OF_BOUNDS:
+        return (event_subject){BIT(BOUNDS), {event->out_of_bounds->body}};
+    case PB_EVENT_KIND_PLAYER_JOINED:
+    case PB_EVENT_KIND_PLAYER_DROPPED:
+    case PB_EVENT_KIND_PLAYER_RESUMED:
+    case PB_EVENT_KIND_PLAYER_CHANGED:
+    case PB_EVENT_KIND_PLAYER_LEFT:
+        return (event_subject){.topic = BIT(PLAYERS)};
+    case PB_EVENT_KIND_MESSAGE:
+        return (event_subject){.topic = BIT(MESSAGES)};
+    case PB_EVENT_KIND_WORLD_FAULTED:
+    case PB_EVENT_KIND_WORLD_DESTROYED:
+        return (event_subject){.topic = WORLD_ITSELF};
+    default:
+        return (event_subject){.topic = OTHERS_ANSWERS};
+    }
+}
+
+void event_router_free(event_router *self) {
+    for (size_t i = 0; i < self->non_members.count; i++)
+        inbox_release(self->non_members.items[i].inbox);
+    free(self->non_members.items);
+}
+
+static non_member *find_non_member(const event_router *self, uint64_t client) {
+    for (size_t i = 0; i < self->non_members.count; i++) {
+        if (inbox_client(self->non_members.items[i].inbox) == client)
+            return &self->non_members.items[i];
+    }
+    return NULL;
+}
+
+static double least_impulse(const subscription *wanted, double so_far) {
+    return wanted->topics & BIT(CONTACTS) ? lesser(wanted->min_impulse, so_far) : so_far;
+}
+
+void event_router_review(event_router *self) {
+    double threshold = INFINITY;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->non_members.count; i++) {
+        non_member each = self->non_members.items[i];
+        if (inbox_is_closed(each.inbox)) {
+            inbox_release(each.inbox);
+        } else {
+            self->non_members.items[kept++] = each;
+            threshold = least_impulse(&each.subscribed, threshold);
+        }
+    }
+    self->non_members.count = kept;
+    const member *each;
+    TAILQ_FOREACH (each, self->members, link) {
+        threshold = least_impulse(&each->subscribed, threshold);
+    }
+    sim_report_contacts(self->world, threshold);
+}
+
+static non_member *find_or_add(event_router *self, inbox *sender) {
+    non_member *known = find_non_member(self, inbox_client(sender));
+    if (known)
+        return known;
+    event_router_review(self);
+    known = ARRAY_PUSH(&self->non_members);
+    *known = (non_member){.inbox = inbox_retain(sender)};
+    return known;
+}
+
+void event_router_expect(event_router *self, inbox *sender) {
+    find_or_add(self, sender);
+}
+
+static unsigned topics_for(pb_role role) {
+    return role == PB_ROLE_BACKEND ? ALL_TOPICS : PHYSICAL_TOPICS;
+}
+
+bool event_router_subscribe(event_router *self, member *joined, requester from, const pb_subscribe *request,
+                            fault *why) {
+    subscription wanted = {0};
+    if (request) {
+        wanted = (subscription){WORLD_ITSELF | (request->n_topics ? 0 : topics_for(from.role)),
+                                request->min_impulse};
+        if (request->min_impulse < 0)
+            return fault_invalid(why, "minImpulse", "must not be negative, got %g", request->min_impulse);
+    }
+    for (size_t i = 0; request && i < request->n_topics; i++) {
+        if (request->topics[i] == PB_TOPIC_UNSPECIFIED)
+            return fault_invalid(why, "topics", "must each name a topic");
+        wanted.topics |= 1U << request->topics[i];
+    }
+    *(joined ? &joined->subscribed : &find_or_add(self, from.inbox)->subscribed) = wanted;
+    event_router_review(self);
+    return true;
+}
+
+void event_router_admit(event_router *self, member *newcomer, bool all_events) {
+    non_member *before = find_non_member(self, newcomer->client);
+    newcomer->subscribed = before ? before->subscribed : (subscription){0};
+    if (before)
+        before->subscribed = (subscription){0};
+    if (all_events)
+        newcomer->subscribed.topics |= (topics_for(newcomer->who->role) & ~BIT(CONTACTS)) |
+                                       (newcomer->who->role == PB_ROLE_BACKEND ? OTHERS_ANSWERS : 0);
+}
+
+static bool covers(const subscription *wanted, const pb_event *event, event_subject about) {
+    return wanted->topics & about.topic &&
+           (about.topic != BIT(CONTACTS) || event->contact->impulse >= wanted->min_impulse);
+}
+
+static bool may_know(const member *client, event_subject about) {
+    return client->who->role == PB_ROLE_BACKEND ||
+           ((!about.bodies[0] || member_sees(client, about.bodies[0])) &&
+            (!about.bodies[1] || member_sees(client, about.bodies[1])));
+}
+
+static pb_server_message wrap(const event_router *self, pb_event *event) {
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_EVENT;
+    message.event = event;
+    event->world = (char *)self->world_name;
+    return message;
+}
+
+// A player hears that the world has faulted, but not of the bodies, which may be out of its sight.
+static void deliver(const event_router *self, const member *client, pb_event event) {
+    pb_world_faulted redacted;
+    if (event.kind_case == PB_EVENT_KIND_WORLD_FAULTED && client->who->role == PB_ROLE_PLAYER) {
+        redacted = *event.world_faulted;
+        redacted.n_bodies = 0;
+        event.world_faulted = &redacted;
+    }
+    pb_server_message message = wrap(self, &event);
+    frame_append(conn_output(client->conn), &message.base);
+}
+
+void event_router_send(event_router *self, pb_event *event, const member *addressee) {
+    event_subject about = event_subject_of(event);
+    bool sender_told = false;
+    const member *each;
+    TAILQ_FOREACH (each, self->members, link) {
+        sender_told |= each->client == event->client;
+        if (each == addressee || each->client == event->client || about.topic == WORLD_ITSELF ||
+            (covers(&each->subscribed, event, about) && may_know(each, about)))
+            deliver(self, each, *event);
+    }
+    pb_server_message message = wrap(self, event);
+    for (size_t i = 0; i < self->non_members.count; i++) {
+        const non_member *other = &self->non_members.items[i];
+        if (covers(&other->subscribed, event, about) ||
+            (!sender_told && inbox_client(other->inbox) == event->client))
+            inbox_send(other->inbox, &message.base, 0);
+    }
+}
+
+void event_router_tell(event_router *self, pb_event *event, const member *addressee) {
+    const member *each;
+    TAILQ_FOREACH (each, self->members, link) {
+        if (!addressee || each == addressee)
+            deliver(self, each, *event);
+    }
+}

@@ -1,0 +1,37 @@
+// Takes each of a world's events to those who should have it, and to nobody else.
+
+#pragma once
+
+#include "member.h"
+
+// A client that has commanded the world or subscribed to it, and may not be a member.
+typedef struct {
+    inbox *inbox;
+    subscription subscribed;
+} non_member;
+
+typedef struct {
+    sim *world;
+    const char *world_name;
+    const member_list *members;
+    ARRAY(non_member) non_members;
+} event_router;
+
+void event_router_free(event_router *self);
+
+// Makes sure that the sender of a command will get the events that it causes.
+void event_router_expect(event_router *self, inbox *sender);
+
+// `joined` is the sender's place in the world, if it has one. A null request ends the subscription.
+bool event_router_subscribe(event_router *self, member *joined, requester from, const pb_subscribe *request,
+                            fault *why);
+
+// A newcomer keeps any subscription that it had. Call the second once a member has left.
+void event_router_admit(event_router *self, member *newcomer, bool all_events);
+void event_router_review(event_router *self);
+
+// `addressee`, which may be null, gets the event whether or not it has subscribed.
+void event_router_send(event_router *self, pb_event *event, const member *addressee);
+
+// Sends the event to one member, or with NULL to every member, and to no subscriber.
+void event_router_tell(event_router *self, pb_event *event, const member *addressee);

@@ -1,0 +1,29 @@
+// The sender of a request, and the way back to it. Answer each requester exactly once.
+
+#pragma once
+
+#include "error_counts.h"
+#include "fault.h"
+#include "inbox.h"
+
+enum {
+    // A connection is not read while this much of its requests awaits an answer. A request weighs
+    // one, plus one for each kilobyte of it or of its likely answer. One that later requests must wait for
+    // weighs all of it.
+    REQUESTER_MAX_WEIGHT = 1024,
+};
+
+typedef struct {
+    inbox *inbox;
+    error_counts *errors; // the server's
+    uint32_t seq;
+    pb_role role;
+    conn *direct;    // set if the answer comes at once, on the connection's own thread
+    unsigned weight; // otherwise
+} requester;
+
+// Returns a requester that can be answered later and from any thread.
+requester requester_put_on_hold(requester now, unsigned weight);
+
+void requester_reply(requester to, pb_reply *reply);
+void requester_refuse(requester to, fault *why);

@@ -1,0 +1,1 @@
+detent_layer(host_room PUBLIC host_member)

@@ -1,0 +1,34 @@
+// Keeps one room on the disk: decides when it needs a checkpoint, and sees each one to the checkpoint_dir's
+// writer.
+//
+// At most one is on its way at a time, so a slow disk makes checkpoints rarer and holds nothing else up.
+
+#pragma once
+
+#include "room.h"
+
+typedef struct checkpointer checkpointer;
+
+// `creator`, if it has an inbox, is answered when the first checkpoint is on the disk, or is refused and the
+// room destroyed. `serial` spreads different rooms' checkpoints over the interval.
+checkpointer *checkpointer_create(room *subject, unsigned serial, requester creator);
+
+// Takes the first checkpoint, unless checkpointer_flush has.
+void checkpointer_start(checkpointer *self);
+
+// How often to call checkpointer_poll, in ms, for no change to wait longer than the interval.
+uint32_t checkpointer_poll_period(uint32_t interval_ms);
+
+// Returns how long the oldest change that is not on the disk has waited, in ms.
+uint64_t checkpointer_poll(checkpointer *self, uint64_t now);
+
+// Takes a checkpoint now if anything has changed. None may be on its way.
+void checkpointer_flush(checkpointer *self);
+bool checkpointer_is_behind(const checkpointer *self);
+
+// From any thread, as the room leaves the directory for good: removes its files, ahead of any that a new room
+// of the same name may write.
+void checkpointer_erase(checkpointer *self);
+
+// Call as the room is destroyed. `destroyer`, if it has an inbox, is answered once the files are gone.
+void checkpointer_release(checkpointer *self, requester destroyer);

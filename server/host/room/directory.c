@@ -1,0 +1,188 @@
+#include "directory.h"
+
+#include "checkpointer.h"
+#include "message.h"
+#include "sorted.h"
+#include "spelling.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SECONDS_PER_BODY 5e-7 // in a tick, as a first guess
+
+static int compare_to_room(const void *name, const void *item) {
+    return strcmp(name, (*(room *const *)item)->name);
+}
+
+// Returns whether there is such a room. Either way, `*index` is where it belongs.
+static bool search(const directory *self, const char *name, size_t *index) {
+    return ARRAY_SEARCH(&self->rooms, name, compare_to_room, index);
+}
+
+static bool require(const directory *self, const char *name, size_t *index, fault *why) {
+    if (search(self, name, index))
+        return true;
+    spelling_guess guess = {.typed = name};
+    for (size_t i = 0; i < self->rooms.count; i++)
+        spelling_consider(&guess, self->rooms.items[i]->name);
+    return spelling_refuse(&guess, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "world", why);
+}
+
+// Returns NULL if all are too busy.
+static worker *least_busy(const directory *self, double max_load, size_t *its_rooms) {
+    size_t *counts = alloc(self->context->options.workers * sizeof *counts);
+    for (size_t i = 0; i < self->rooms.count; i++)
+        counts[self->rooms.items[i]->home->index]++;
+    worker *best = NULL;
+    for (size_t i = 0; i < self->context->options.workers; i++) {
+        if (load_meter_share(&self->context->workers[i].load) < max_load &&
+            (!best || counts[i] < *its_rooms)) {
+            best = &self->context->workers[i];
+            *its_rooms = counts[i];
+        }
+    }
+    free(counts);
+    return best;
+}
+
+static room *add_locked(directory *self, room_plan plan, double max_load, fault *why) {
+    const char *name = plan.name;
+    size_t index;
+    char picked[32];
+    if (self->sealed) {
+        fault_set(why, PB_ERROR_CODE_SHUTTING_DOWN, "",
+                  "the server is shutting down, and takes no new worlds");
+        return NULL;
+    }
+    if (self->rooms.count >= self->context->options.max_worlds) {
+        fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %u worlds (--max-worlds)",
+                  self->context->options.max_worlds);
+        return NULL;
+    }
+    if (!name[0]) {
+        do
+            snprintf(picked, sizeof picked, "world-%u", ++self->created);
+        while (search(self, picked, &index));
+        name = picked;
+    }
+    if (search(self, name, &index)) {
+        fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "world", "there is already a world named \"%s\"", name);
+        return NULL;
+    }
+
+    size_t serial = 0;
+    worker *home = least_busy(self, max_load, &serial);
+    if (!home) {
+        fault_set(why, PB_ERROR_CODE_OVERLOADED, "", "every worker is over %.0f%% busy (--max-load)",
+                  100 * max_load);
+        return NULL;
+    }
+    if (!sim_is_paused(plan.world))
+        load_meter_promise(&home->load, SECONDS_PER_BODY * (double)sim_body_count(plan.world) *
+                                            sim_settings_of(plan.world)->tick_rate);
+    plan.name = name;
+    room *added = room_create(&plan, self->context, &self->owner, home, (unsigned)serial);
+    return *ARRAY_INSERT(&self->rooms, index) = added;
+}
+
+pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why) {
+    uv_mutex_lock(&self->lock);
+    room *added = sim_check_name(plan.name, "world", why) ? add_locked(self, plan, max_load, why) : NULL;
+    pb_world_info *info = added ? room_describe(added, memory) : NULL;
+    uv_mutex_unlock(&self->lock);
+    if (!added && plan.recording)
+        replayer_close(plan.recording);
+    if (!added)
+        sim_destroy(plan.world);
+    return info;
+}
+
+size_t directory_count(directory *self) {
+    uv_mutex_lock(&self->lock);
+    size_t count = self->rooms.count;
+    uv_mutex_unlock(&self->lock);
+    return count;
+}
+
+void directory_seal(directory *self) {
+    uv_mutex_lock(&self->lock);
+    self->sealed = true;
+    uv_mutex_unlock(&self->lock);
+}
+
+bool directory_seal_if_empty(directory *self) {
+    uv_mutex_lock(&self->lock);
+    bool empty = self->rooms.count == 0;
+    self->sealed |= empty;
+    uv_mutex_unlock(&self->lock);
+    return empty;
+}
+
+pb_world_list *directory_list(directory *self, const char *only, arena *memory) {
+    pb_world_list *list = message_create(&pb_world_list_descriptor, memory);
+    uv_mutex_lock(&self->lock);
+    size_t first = 0;
+    list->n_worlds = only[0] ? search(self, only, &first) : self->rooms.count;
+    list->worlds = arena_alloc(memory, list->n_worlds * sizeof *list->worlds);
+    for (size_t i = 0; i < list->n_worlds; i++)
+        list->worlds[i] = room_describe(self->rooms.items[first + i], memory);
+    uv_mutex_unlock(&self->lock);
+    return list;
+}
+
+worker *directory_find(directory *self, const char *name, room **found, fault *why) {
+    size_t index;
+    uv_mutex_lock(&self->lock);
+    *found = require(self, name, &index, why) ? self->rooms.items[index] : NULL;
+    worker *home = *found ? (*found)->home : NULL;
+    uv_mutex_unlock(&self->lock);
+    return home;
+}
+
+static void take_out(directory *self, size_t index) {
+    if (self->context->store)
+        checkpointer_erase(self->rooms.items[index]->checkpointer);
+    ARRAY_REMOVE(&self->rooms, index);
+    if (self->rooms.count == 0 && self->emptied)
+        uv_async_send(self->emptied);
+}
+
+static bool retire(room_owner *owner, room *ending) {
+    directory *self = CONTAINER_OF(owner, directory, owner);
+    size_t index;
+    uv_mutex_lock(&self->lock);
+    bool listed = search(self, ending->name, &index) && self->rooms.items[index] == ending;
+    if (listed) {
+        take_out(self, index);
+        loop_post(&ending->home->loop, &ending->ending);
+    }
+    uv_mutex_unlock(&self->lock);
+    return listed;
+}
+
+bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why) {
+    size_t index;
+    uv_mutex_lock(&self->lock);
+    bool found = require(self, name, &index, why);
+    if (found) {
+        work->room = self->rooms.items[index];
+        if (last)
+            take_out(self, index);
+        loop_post(&work->room->home->loop, &work->task);
+    }
+    uv_mutex_unlock(&self->lock);
+    return found;
+}
+
+void directory_init(directory *self, server_context *context) {
+    *self = (directory){.owner.retire = retire, .context = context};
+    if (uv_mutex_init(&self->lock) != 0)
+        abort();
+}
+
+void directory_close(directory *self) {
+    for (size_t i = 0; i < self->rooms.count; i++)
+        room_destroy(self->rooms.items[i], (requester){0});
+    free(self->rooms.items);
+    uv_mutex_destroy(&self->lock);
+}

@@ -1,0 +1,51 @@
+// The worlds, by name. Safe from any thread; ticks and members' commands never come here.
+//
+// A room is destroyed by a task that is posted as it leaves the directory. Other tasks for it are
+// posted under the same lock, so they all run before that one and need no reference counts.
+
+#pragma once
+
+#include "room_lifecycle.h"
+
+typedef struct {
+    room_owner owner;
+    server_context *context;
+    uv_mutex_t lock;     // guards the rest
+    ARRAY(room *) rooms; // by name
+    unsigned created;
+    bool sealed;         // against new worlds
+    uv_async_t *emptied; // if not null, is sent when the last world leaves
+} directory;
+
+// A task for a room's worker.
+typedef struct {
+    task task;
+    room *room;
+} room_task;
+
+void directory_init(directory *self, server_context *context);
+
+// Destroys the rooms that are left, but not their checkpoints. No worker may be running.
+void directory_close(directory *self);
+
+// Takes ownership of the world, and starts it on the worker that has the fewest, of those whose load is
+// under `max_load`. An empty name means any that is free. Returns a description that lives in `memory`,
+// or NULL and the fault.
+pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why);
+
+size_t directory_count(directory *self);
+
+// From now on no world can be added. The second returns whether it did so.
+void directory_seal(directory *self);
+bool directory_seal_if_empty(directory *self);
+
+// Lists the worlds, or only one if `only` is not empty. The result lives in `memory`.
+pb_world_list *directory_list(directory *self, const char *only, arena *memory);
+
+// Returns the world's worker, or NULL and the fault. Also gives the room, which only that worker
+// may use.
+worker *directory_find(directory *self, const char *name, room **found, fault *why);
+
+// Fills in the task's room and posts it. With `last`, the room leaves the directory and the task
+// must destroy it.
+bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why);

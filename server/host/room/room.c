@@ -1,0 +1,280 @@
+#include "room.h"
+
+#include "log.h"
+#include "message.h"
+#include "sorted.h"
+
+#include <string.h>
+
+enum { STEP_SLICE_NS = 1000000 }; // A long step request gives way to other worlds this often.
+
+pb_world_info *room_describe(const room *self, arena *memory) {
+    pb_world_info *info = message_create(&pb_world_info_descriptor, memory);
+    info->name = arena_copy(memory, self->name, strlen(self->name) + 1);
+    info->tick_rate = self->settings.tick_rate;
+    info->snapshot_rate = self->settings.snapshot_rate;
+    info->gravity = message_create(&pb_vec2_descriptor, memory);
+    info->gravity->x = self->settings.gravity_x;
+    info->gravity->y = self->settings.gravity_y;
+    info->worker = self->home->index;
+    info->tick = self->status.tick;
+    info->skipped_ticks = self->status.skipped_ticks;
+    info->late_inputs = self->status.late_inputs;
+    info->paused = self->status.paused;
+    info->bodies = self->status.bodies;
+    info->seats = self->status.seats;
+    info->players = self->status.players;
+    info->clients = self->status.clients;
+    info->recording = self->status.recording;
+    info->restores = self->restores;
+    info->restored_tick = self->restored_tick;
+    info->replay = self->playback.replayer != NULL;
+    if (self->playback.ended)
+        info->replay_end =
+            arena_copy(memory, self->playback.end.message, strlen(self->playback.end.message) + 1);
+    return info;
+}
+
+void room_answer_creator(requester creator, pb_world_info *made) {
+    pb_reply reply = PB_REPLY_INIT;
+    reply.result_case = PB_REPLY_RESULT_CREATED;
+    reply.created = made;
+    requester_reply(creator, &reply);
+}
+
+void room_refuse_as_destroyed(requester waiting) {
+    fault why;
+    fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
+    requester_refuse(waiting, &why);
+}
+
+#define SET_STATUS(self, field, value)                                                                       \
+    atomic_store_explicit(&(self)->status.field, value, memory_order_relaxed)
+
+void room_update_status(room *self) {
+    SET_STATUS(self, tick, sim_tick(self->world));
+    SET_STATUS(self, paused, sim_is_paused(self->world));
+    SET_STATUS(self, bodies, (uint32_t)sim_body_count(self->world));
+    SET_STATUS(self, seats, (uint32_t)sim_seat_count(self->world));
+    SET_STATUS(self, players, self->players.count);
+    SET_STATUS(self, clients, self->broadcaster.member_count);
+}
+
+pb_event room_event(const room *self, pb_event_kind kind) {
+    pb_event event = PB_EVENT_INIT;
+    event.tick = sim_tick(self->world) + 1;
+    event.kind_case = kind;
+    return event;
+}
+
+void room_announce(room *self, player *subject, pb_event_kind kind, pb_leave_reason reason) {
+    self->players.changes++;
+    players_prune(&self->players, subject);
+    pb_player described = player_describe(subject);
+    pb_player_left left = PB_PLAYER_LEFT_INIT;
+    left.player = &described;
+    left.reason = reason;
+    pb_event event = room_event(self, kind);
+    if (kind == PB_EVENT_KIND_PLAYER_LEFT)
+        event.player_left = &left;
+    else
+        event.player_joined = &described; // The others are the same pointer in the union.
+    event_router_send(&self->events, &event, kind == PB_EVENT_KIND_PLAYER_CHANGED ? subject->member : NULL);
+}
+
+void room_announce_change(room *self, player *owner) {
+    room_announce(self, owner, PB_EVENT_KIND_PLAYER_CHANGED, 0);
+    if (owner->member)
+        member_set_seat(owner->member, owner->seat);
+}
+
+// Reseats the players that have lost a seat but own another body.
+static void reseat(room *self) {
+    player *each;
+    TAILQ_FOREACH (each, &self->players.all, link) {
+        if (each->bodies.count > 1 && !sim_body_with_id(self->world, each->seat))
+            room_announce_change(self, each);
+    }
+}
+
+// Answers a join once its first snapshot is on its way.
+static void answer_join(room *self, member *newcomer) {
+    if (!newcomer->joining.inbox || newcomer->owed)
+        return;
+    arena memory = {0};
+    pb_joined joined = PB_JOINED_INIT;
+    joined.world = room_describe(self, &memory);
+    player *playing = newcomer->player;
+    pb_player described;
+    if (playing) {
+        described = player_describe(playing);
+        joined.player = &described;
+        joined.seat = playing->seat;
+        joined.resume_token = playing->resume_token;
+        joined.resumed = !players_is_new(&self->players, playing, newcomer);
+    }
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = sim_tick(self->world);
+    reply.result_case = PB_REPLY_RESULT_JOINED;
+    reply.joined = &joined;
+    requester_reply(newcomer->joining, &reply);
+    newcomer->joining = (requester){0};
+    arena_free(&memory);
+}
+
+void room_publish(room *self, bool on_beat, uint64_t forced) {
+    self->unpublished = false;
+    broadcaster_send_snapshot(&self->broadcaster, on_beat, forced);
+    member *each;
+    TAILQ_FOREACH (each, &self->broadcaster.members, link) {
+        answer_join(self, each);
+    }
+}
+
+bool room_sync(room *self) {
+    for (size_t i = 0; i < sim_event_count(self->world); i++) {
+        pb_event *event = sim_event_at(self->world, i);
+        if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED) {
+            self->context->errors.world_faults++;
+            log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)sim_tick(self->world),
+                      event->world_faulted->message);
+        }
+        event_router_send(&self->events, event, NULL);
+    }
+    sim_clear_events(self->world);
+    if (self->census != sim_census(self->world))
+        reseat(self);
+    self->census = sim_census(self->world);
+
+    bool paused = sim_is_paused(self->world), switched = paused != self->status.paused;
+    if (paused)
+        ticker_stop(&self->timer);
+    else
+        ticker_start(&self->home->ticker, &self->timer, self->settings.tick_rate);
+    room_update_status(self);
+    return switched;
+}
+
+// A running world's changes wait for its next snapshot, but a paused one has none.
+void room_settle(room *self, uint64_t forced) {
+    if (room_sync(self) || sim_is_paused(self->world))
+        room_publish(self, false, forced);
+}
+
+void room_settle_soon(room *self) {
+    if (room_sync(self))
+        room_publish(self, false, 0);
+    else
+        self->unpublished = sim_is_paused(self->world);
+}
+
+bool room_is_at_rest(const room *self) {
+    return sim_is_paused(self->world) && self->steps.count == 0;
+}
+
+// Answers the oldest step request: with its result, or with `failure` if there is one.
+static void finish_step(room *self, fault *failure) {
+    requester from = self->steps.items[0].from;
+    ARRAY_REMOVE(&self->steps, 0);
+    if (failure) {
+        requester_refuse(from, failure);
+        return;
+    }
+    room_publish(self, false, inbox_client(from.inbox));
+    sim_hash hash = sim_state_hash(self->world);
+    pb_stepped stepped = PB_STEPPED_INIT;
+    stepped.state_hash = hash.text;
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = sim_tick(self->world);
+    reply.result_case = PB_REPLY_RESULT_STEPPED;
+    reply.stepped = &stepped;
+    requester_reply(from, &reply);
+}
+
+static bool step_world(room *self, fault *why) {
+    if (self->playback.replayer)
+        return playback_step(&self->playback, self->world, why);
+    return sim_step(self->world) ||
+           fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju",
+                     (uintmax_t)sim_tick(self->world));
+}
+
+static void advance(room *self) {
+    fault why;
+    bool stepped = step_world(self, &why);
+    bool interrupted = room_sync(self) || !stepped;
+    if (interrupted || publisher_has_beat(&self->broadcaster.snapshots))
+        room_publish(self, !interrupted, 0);
+
+    while (self->steps.count > 0 && (!stepped || self->steps.items[0].until <= sim_tick(self->world)))
+        finish_step(self, stepped ? NULL : &why);
+}
+
+static void on_tick(tick_timer *timer, uint64_t skipped) {
+    room *self = CONTAINER_OF(timer, room, timer);
+    self->status.skipped_ticks += skipped;
+    sim_prefetch(self->world);
+    sim_apply_due(self->world);
+    if (sim_is_paused(self->world))
+        room_settle(self, 0);
+    else
+        advance(self);
+}
+
+static void on_stepping(task *stepping) {
+    room *self = CONTAINER_OF(stepping, room, stepping);
+    for (uint64_t end = uv_hrtime() + STEP_SLICE_NS; self->steps.count > 0 && uv_hrtime() < end;)
+        advance(self);
+    if (self->steps.count > 0)
+        loop_defer(&self->home->loop, stepping);
+}
+
+void room_init(room *self, unsigned serial) {
+    self->settings = *sim_settings_of(self->world);
+    self->timer.on_tick = on_tick;
+    self->stepping.run = on_stepping;
+    broadcaster_init(&self->broadcaster, self->world, serial);
+    players_init(&self->players, self->world);
+    self->events =
+        (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members};
+}
+
+bool room_begin_step(room *self, const pb_step *step, requester from, fault *why) {
+    uint32_t ticks = PB_GET(step, ticks, 1);
+    uint32_t most = self->context->options.max_step;
+    if (ticks < 1)
+        return fault_invalid(why, "step.ticks", "must be at least 1");
+    if (ticks > most)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "step.ticks",
+                         "must be at most %u (--max-step), got %u", most, ticks);
+    if (!sim_is_paused(self->world))
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world is running; pause it first");
+    uint64_t start =
+        self->steps.count > 0 ? self->steps.items[self->steps.count - 1].until : sim_tick(self->world);
+    *ARRAY_PUSH(&self->steps) = (step_request){from, start + ticks};
+    loop_defer(&self->home->loop, &self->stepping);
+    return true;
+}
+
+void room_refresh(member *client) {
+    room *self = client->room;
+    if (!self || !client->owed || !room_is_at_rest(self))
+        return;
+    broadcaster_refresh(&self->broadcaster, client, false);
+    answer_join(self, client);
+}
+
+pb_checkpoint *room_save(const room *self, arena *memory) {
+    pb_checkpoint *saved = message_create(&pb_checkpoint_descriptor, memory);
+    saved->world = sim_save(self->world, memory);
+    players_save(&self->players, saved, memory);
+    saved->restores = self->restores;
+    saved->empty_timeout_ms = self->empty_timeout_ms;
+    if (self->record != RECORD_AS_SERVER)
+        PB_SET(saved, record, self->record == RECORD_ALWAYS);
+    return saved;
+}
+
+uint64_t room_changes(const room *self) {
+    return sim_changes(self->world) + self->players.changes;
+}

@@ -1,0 +1,113 @@
+// A live world: a simulation with a clock, members and players. It belongs to one worker.
+//
+// This module runs it from tick to tick. Above it, membership.h lets clients in and out, room_requests.h
+// answers them, and room_lifecycle.h makes, stores and destroys it.
+
+#pragma once
+
+#include "broadcaster.h"
+#include "event_router.h"
+#include "playback.h"
+#include "players.h"
+#include "recorder.h"
+#include "server_context.h"
+
+typedef struct room room;
+
+// Embed one in whatever lists rooms.
+typedef struct room_owner {
+    // Unless the room is on its way out already, takes it off the list and posts its `ending`. Returns
+    // whether it did.
+    bool (*retire)(struct room_owner *self, room *ending);
+} room_owner;
+
+typedef enum { RECORD_AS_SERVER, RECORD_ALWAYS, RECORD_NEVER } record_setting;
+
+typedef struct {
+    requester from;
+    uint64_t until; // the tick that it is waiting for
+} step_request;
+
+struct room {
+    sim *world;
+    worker *home;
+    server_context *context;
+    room_owner *owner;
+    char *name;
+    sim_settings settings;
+    broadcaster broadcaster;
+    players players;
+    event_router events;
+    tick_timer timer;
+    task start, stepping, ending;
+    ARRAY(step_request) steps;              // oldest first
+    bool unpublished;                       // It is paused, and may have changed.
+    uint64_t empty_timeout_ms, empty_since; // on the loop's clock
+    uint64_t census;                        // the world's, when the seats were last looked at
+    LIST_ENTRY(room) link;
+
+    struct checkpointer *checkpointer; // null without a store
+    recorder *recorder;                // null unless it is recorded
+    record_setting record;
+    uint32_t restores;
+    uint64_t restored_tick;
+    playback playback;
+
+    // Copies for other threads to list.
+    struct {
+        atomic_uint_least64_t tick, skipped_ticks, late_inputs;
+        atomic_uint bodies, seats, players, clients;
+        atomic_bool paused, recording;
+    } status;
+};
+
+// Sets up the parts of a room that has its world and its name. `serial` staggers rooms' snapshots.
+void room_init(room *self, unsigned serial);
+
+// From any thread, for as long as the directory keeps the room from being destroyed. The result lives in
+// `memory`.
+pb_world_info *room_describe(const room *self, arena *memory);
+
+void room_answer_creator(requester creator, pb_world_info *made);
+void room_refuse_as_destroyed(requester waiting);
+
+// The rest are for the room's own worker.
+
+void room_update_status(room *self);
+
+// Brings everything outside the simulation into line with it, but sends no snapshot. Returns whether it has
+// just paused or resumed.
+bool room_sync(room *self);
+
+// Sends out what a change between ticks has caused. `forced` is a client that is about to get a reply.
+void room_settle(room *self, uint64_t forced);
+
+// The same, for what any player can cause at any rate. A paused world's snapshots then wait for the next
+// housekeeping.
+void room_settle_soon(room *self);
+
+bool room_is_at_rest(const room *self);
+
+// Answers the requester in time, or returns false and the fault.
+bool room_begin_step(room *self, const pb_step *step, requester from, fault *why);
+
+// An event for the coming tick.
+pb_event room_event(const room *self, pb_event_kind kind);
+
+// Tells the subscribers what has become of a player.
+void room_announce(room *self, player *subject, pb_event_kind kind, pb_leave_reason reason);
+
+// The same, for a change in what it owns.
+void room_announce_change(room *self, player *owner);
+
+// Sends a snapshot to each member that can take one, or is the client `forced`.
+void room_publish(room *self, bool on_beat, uint64_t forced);
+
+// Call when a member's connection may have drained. A paused world has no next snapshot to wait for.
+void room_refresh(member *client);
+
+// The result lives in `memory`, and shares nothing with the room.
+pb_checkpoint *room_save(const room *self, arena *memory);
+
+// Rises whenever what room_save gives may have changed.
+uint64_t room_changes(const room *self);

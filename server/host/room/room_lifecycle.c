@@ -1,0 +1,129 @@
+#include "room_lifecycle.h"
+
+#include "checkpointer.h"
+#include "log.h"
+#include "membership.h"
+#include "message.h"
+
+bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
+    const double shortest = 0.1, longest = 1e6;
+    if (!(seconds >= shortest && seconds <= longest))
+        return fault_invalid(why, path, "must be %g to %.0f seconds, got %g", shortest, longest, seconds);
+    *milliseconds = (uint64_t)llround(seconds * 1000);
+    return true;
+}
+
+bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_limits *limits, bool trusted,
+                       fault *why) {
+    if (!players_check_saved(saved, why) ||
+        (saved->empty_timeout_ms && !room_read_empty_timeout((double)saved->empty_timeout_ms / 1e3,
+                                                             "emptyTimeout", &plan->empty_timeout_ms, why)))
+        return false;
+    plan->restored = saved;
+    plan->record = !PB_HAS(saved, record) ? RECORD_AS_SERVER : saved->record ? RECORD_ALWAYS : RECORD_NEVER;
+    return (plan->world = sim_restore(saved->world, limits, trusted, why)) || fault_within(why, "world");
+}
+
+static void on_start(task *start) {
+    room *self = CONTAINER_OF(start, room, start);
+    LIST_INSERT_HEAD(&self->home->rooms, self, link);
+    self->empty_since = uv_now(&self->home->loop.uv);
+    players_await_all(&self->players, self->empty_since + self->context->options.grace_ms);
+    if (self->checkpointer)
+        checkpointer_start(self->checkpointer);
+    if (self->status.recording)
+        self->recorder = recorder_start(&self->context->store->recordings, self->name, self->world);
+    buffer unwanted = sim_take_start(self->world);
+    buffer_free(&unwanted);
+    room_sync(self);
+}
+
+static void on_ending(task *ending) {
+    room_destroy(CONTAINER_OF(ending, room, ending), (requester){0});
+}
+
+room *room_create(const room_plan *plan, server_context *context, room_owner *owner, worker *home,
+                  unsigned serial) {
+    room *self = alloc(sizeof *self);
+    *self = (room){.world = plan->world,
+                   .home = home,
+                   .context = context,
+                   .owner = owner,
+                   .name = alloc_string(plan->name),
+                   .start.run = on_start,
+                   .ending.run = on_ending,
+                   .empty_timeout_ms = plan->empty_timeout_ms,
+                   .record = plan->record,
+                   .playback.replayer = plan->recording};
+    room_init(self, serial);
+    if (plan->restored) {
+        self->restores = plan->restored->restores + (plan->restored->restores < UINT32_MAX);
+        self->restored_tick = sim_tick(self->world);
+        players_restore(&self->players, plan->restored, self->name);
+    }
+    if (context->store) {
+        self->checkpointer = checkpointer_create(self, serial, plan->creator);
+        self->status.recording =
+            self->record == RECORD_ALWAYS || (self->record == RECORD_AS_SERVER && context->options.record);
+    }
+    room_update_status(self);
+    loop_post(&home->loop, &self->start);
+    return self;
+}
+
+void room_expire(room *self, uint64_t now) {
+    membership_expire(self, now);
+    if (self->unpublished && room_is_at_rest(self))
+        room_publish(self, false, 0);
+    if (self->empty_timeout_ms && self->players.count == 0 &&
+        now >= self->empty_since + self->empty_timeout_ms && self->owner->retire(self->owner, self))
+        log_info("world \"%s\" ended, having stood empty for %g s", self->name,
+                 (double)self->empty_timeout_ms / 1e3);
+}
+
+uint64_t room_store(room *self, uint64_t now) {
+    uint64_t waited = checkpointer_poll(self->checkpointer, now);
+    if (self->recorder) {
+        recorder_poll(self->recorder, now);
+        self->status.recording = recorder_is_running(self->recorder);
+    }
+    return waited;
+}
+
+static void close_storage(room *self, requester destroyer) {
+    pb_reply reply = PB_REPLY_INIT;
+    reply.tick = sim_tick(self->world);
+    if (self->recorder)
+        recorder_finish(self->recorder);
+    if (self->checkpointer)
+        checkpointer_release(self->checkpointer, destroyer);
+    else if (destroyer.inbox)
+        requester_reply(destroyer, &reply);
+}
+
+void room_destroy(room *self, requester destroyer) {
+    sim_abandon_targets(self->world);
+    room_sync(self);
+    pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
+    pb_event event = room_event(self, PB_EVENT_KIND_WORLD_DESTROYED);
+    event.world_destroyed = &destroyed;
+    event_router_send(&self->events, &event, NULL);
+    while (!TAILQ_EMPTY(&self->broadcaster.members))
+        membership_dismiss(self, TAILQ_FIRST(&self->broadcaster.members));
+    for (size_t i = 0; i < self->steps.count; i++)
+        room_refuse_as_destroyed(self->steps.items[i].from);
+    close_storage(self, destroyer);
+
+    ticker_stop(&self->timer);
+    loop_cancel(&self->home->loop, &self->stepping);
+    LIST_REMOVE(self, link);
+    event_router_free(&self->events);
+    players_free(&self->players);
+    broadcaster_free(&self->broadcaster);
+    if (self->playback.replayer)
+        replayer_close(self->playback.replayer);
+    sim_destroy(self->world);
+    free(self->steps.items);
+    free(self->name);
+    free(self);
+}

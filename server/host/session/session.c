@@ -1,0 +1,95 @@
+#include "session.h"
+
+#include "log.h"
+#include "membership.h"
+
+enum {
+    LINGER_MS = 2000,
+    OVER_LIMIT_MS = 1000, // for a connection too many to show what it speaks
+};
+
+static void attach(session *self) {
+    LIST_INSERT_HEAD(&self->home->sessions, self, link);
+    conn_attach(&self->conn, &self->home->loop);
+    inbox_direct(self->inbox, &self->conn);
+}
+
+static void on_arrival(task *arrival) {
+    attach(CONTAINER_OF(arrival, session, arrival));
+}
+
+void session_move(session *self, worker *destination) {
+    inbox_direct(self->inbox, NULL);
+    conn_detach(&self->conn);
+    LIST_REMOVE(self, link);
+    self->home = destination;
+    loop_post(&destination->loop, &self->arrival);
+}
+
+// The inbox closes first, or a join that is still waiting would hear that its world was destroyed.
+static void withdraw(session *self) {
+    if (self->inbox)
+        inbox_close(self->inbox);
+    self->inbox = NULL;
+    if (self->member.room)
+        membership_drop(&self->member);
+}
+
+void session_linger(session *self, uint32_t linger_ms) {
+    withdraw(self);
+    self->state = SESSION_CLOSING;
+    self->deadline = session_now(self) + linger_ms;
+}
+
+void session_close(session *self, fault *why) {
+    if (self->state == SESSION_CLOSING)
+        return;
+    self->context->errors.goodbyes[error_counts_index(why->code)]++;
+    if (why->code != PB_ERROR_CODE_SHUTTING_DOWN)
+        log_info("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
+    session_linger(self, LINGER_MS);
+    pb_error error = fault_to_error(why);
+    pb_server_message message = PB_SERVER_MESSAGE_INIT;
+    message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
+    message.goodbye = &error;
+    frame_append(conn_output(&self->conn), &message.base);
+    self->close_code = why->code == PB_ERROR_CODE_SHUTTING_DOWN     ? WEBSOCKET_GOING_AWAY
+                       : why->code == PB_ERROR_CODE_FRAME_TOO_LARGE ? WEBSOCKET_TOO_BIG
+                                                                    : WEBSOCKET_POLICY;
+}
+
+void session_destroy(session *self) {
+    if (self->state == SESSION_OPEN) {
+        self->context->errors.departures++;
+        log_debug("client %ju has gone", (uintmax_t)self->member.client);
+    }
+    withdraw(self);
+    conn_flush(&self->conn);
+    if (conn_unsent(&self->conn) == 0)
+        conn_end_output(&self->conn, self->close_code ? self->close_code : WEBSOCKET_NORMAL);
+    conn_close(&self->conn);
+    LIST_REMOVE(self, link);
+    self->context->connections--;
+    free(self);
+}
+
+static void expel(member *joined, fault *why) {
+    session_close(CONTAINER_OF(joined, session, member), why);
+}
+
+void session_create(directory *worlds, worker *home, int fd, void (*serve)(task *service)) {
+    server_context *context = worlds->context;
+    uint64_t client = ++context->clients_seen;
+    session *self = alloc(sizeof *self);
+    conn_init(&self->conn, fd, serve);
+    self->home = home;
+    self->context = context;
+    self->worlds = worlds;
+    self->inbox = inbox_create(client);
+    self->member = (member){.conn = &self->conn, .client = client, .who = &self->who, .expel = expel};
+    self->over_limit = ++context->connections > context->max_connections;
+    self->deadline =
+        session_now(self) + (self->over_limit ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
+    self->arrival.run = on_arrival;
+    attach(self);
+}

@@ -1,0 +1,57 @@
+// One client's connection, from its handshake to its end. session_loop.h drives it.
+
+#pragma once
+
+#include "directory.h"
+
+typedef enum {
+    SESSION_DETECTING, // waiting for the first bytes, which say whether it is TLS, HTTP or frames
+    SESSION_GREETING,  // waiting for hello
+    SESSION_OPEN,
+    SESSION_CLOSING, // has said goodbye, and is giving the peer time to read it
+} session_state;
+
+typedef struct session {
+    conn conn;
+    worker *home;
+    server_context *context;
+    directory *worlds;
+    session_state state;
+    inbox *inbox; // null once it is closing
+    member member;
+    uint64_t deadline;       // ms on the loop's clock, or 0
+    unsigned rounds_unheard; // rounds of housekeeping since the peer last showed life
+    unsigned rounds_unsent;  // rounds of housekeeping since it was last sent anything
+    uint16_t close_code;     // for a WebSocket
+    double allowance;        // messages that it may still send
+    uint64_t allowance_at;   // ms on the loop's clock
+    bool paid;               // for the next request
+    bool over_limit;         // It is over the limit on connections, and will be told so in its own transport.
+    identity who;
+    task arrival;
+    LIST_ENTRY(session) link;
+} session;
+
+// `serve` is the task of its connection.
+void session_create(directory *worlds, worker *home, int fd, void (*serve)(task *service));
+
+// The session belongs to the other thread as soon as this has been called.
+void session_move(session *self, worker *destination);
+
+// Closes with no goodbye, once what is in the output has been read or that long has passed.
+void session_linger(session *self, uint32_t linger_ms);
+
+// Leaves the world and says goodbye. The session ends by itself afterwards.
+void session_close(session *self, fault *why);
+
+// Sends what the socket will take, and ends the session now.
+void session_destroy(session *self);
+
+// ms on the loop's clock.
+static inline uint64_t session_now(const session *self) {
+    return uv_now(&self->home->loop.uv);
+}
+
+static inline bool session_is_backend(const session *self) {
+    return self->state == SESSION_OPEN && self->who.role == PB_ROLE_BACKEND;
+}

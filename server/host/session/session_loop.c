@@ -1,0 +1,170 @@
+#include "session_loop.h"
+
+#include "message.h"
+#include "permissions.h"
+#include "protocol_detect.h"
+#include "requests.h"
+#include "session_limits.h"
+
+enum {
+    TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
+    PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
+
+    // An honest message decodes to well under this. A crafted one could take far more, and as
+    // much time, to decode.
+    DECODE_GROWTH = 64,
+    DECODE_BASE = 64 << 10,
+    DECODE_MOST = 64 << 20,
+};
+
+static pb_client_message *decode(session *self, const frame *next, fault *why) {
+    arena *memory = &self->home->request_memory;
+    size_t limit = DECODE_BASE + DECODE_GROWTH * next->payload_size;
+    memory->limit = limit < DECODE_MOST ? limit : DECODE_MOST;
+    pb_client_message *message =
+        message_decode(&pb_client_message_descriptor, next->payload, next->payload_size, memory);
+    memory->limit = 0; // The answer is built there too.
+    if (memory->exhausted)
+        fault_set(why, PB_ERROR_CODE_FRAME_TOO_LARGE, "", "the frame would take too much memory to decode");
+    else if (!message)
+        fault_set(why, PB_ERROR_CODE_MALFORMED_FRAME, "", "the frame is not a ClientMessage");
+    return message;
+}
+
+typedef enum { HANDLED, NEEDS_INPUT, NEEDS_TIME, MOVED } progress;
+
+static progress close_for(session *self, fault *why) {
+    session_close(self, why);
+    return NEEDS_TIME;
+}
+
+static bool is_backed_up(const session *self) {
+    return conn_unsent(&self->conn) > PAUSE_READING;
+}
+
+static progress handle_next(session *self) {
+    if (self->state == SESSION_CLOSING || inbox_owed(self->inbox) >= REQUESTER_MAX_WEIGHT ||
+        is_backed_up(self))
+        return NEEDS_TIME;
+
+    if (self->state == SESSION_DETECTING)
+        return protocol_detect(self) ? HANDLED : NEEDS_INPUT;
+
+    frame next;
+    fault why;
+    if (!session_limits_check_connections(self, &why))
+        return close_for(self, &why);
+    unsigned extras = conn_take_extras(&self->conn);
+    if (extras > 0 && !session_limits_charge(self, extras, &why))
+        return close_for(self, &why);
+    size_t max_payload =
+        session_is_backend(self) ? self->context->options.max_frame : self->context->options.max_player_frame;
+    switch (conn_peek(&self->conn, max_payload, &next)) {
+    case FRAME_INCOMPLETE:
+        return NEEDS_INPUT;
+    case FRAME_TOO_LARGE:
+        fault_set(&why, PB_ERROR_CODE_FRAME_TOO_LARGE, "",
+                  "a frame of %zu bytes is over the limit of %zu (%s)", next.payload_size, max_payload,
+                  session_is_backend(self) ? "--max-frame" : "--max-player-frame");
+        return close_for(self, &why);
+    case FRAME_MALFORMED:
+        fault_set(&why, PB_ERROR_CODE_MALFORMED_FRAME, "",
+                  "a frame's length is not a varint of up to 5 bytes");
+        return close_for(self, &why);
+    case FRAME_COMPLETE:
+        break;
+    }
+
+    self->deadline = 0;
+    pb_client_message *message = decode(self, &next, &why);
+    self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
+    // A request that has to move or to wait is offered again, and pays only once.
+    bool admitted = message && (self->state != SESSION_OPEN || self->paid ||
+                                session_limits_charge(self, permissions_cost(&self->who, message), &why));
+    worker *handler = admitted ? requests_handle(self, message) : NULL;
+    arena_reset(&self->home->request_memory);
+    if (!admitted)
+        return close_for(self, &why);
+    self->paid = handler != self->home;
+    if (!handler)
+        return NEEDS_TIME;
+    if (handler != self->home) {
+        session_move(self, handler);
+        return MOVED;
+    }
+    conn_pop(&self->conn, next.size);
+    return HANDLED;
+}
+
+// Closing a socket that has unread input resets it, which could cost the peer the goodbye.
+static void linger(session *self) {
+    conn_ignore_input(&self->conn);
+    if (conn_unsent(&self->conn) == 0)
+        conn_end_output(&self->conn, self->close_code);
+}
+
+// A peer may stop sending and still be waiting for its answers.
+static bool is_finished(const session *self, progress state) {
+    bool all_answered =
+        self->state == SESSION_CLOSING || (state == NEEDS_INPUT && inbox_owed(self->inbox) == 0);
+    return self->conn.broken || (self->conn.ended && all_answered && conn_unsent(&self->conn) == 0);
+}
+
+static progress handle_some(session *self) {
+    uint64_t end = uv_hrtime() + TURN_NS;
+    progress state;
+    do
+        state = handle_next(self);
+    while (state == HANDLED && (conn_unread(&self->conn) == 0 || uv_hrtime() < end));
+    return state;
+}
+
+// The time for a frame runs only while it is the peer that is holding things up.
+static void watch_unfinished_frame(session *self, progress state) {
+    if (state != NEEDS_INPUT || !conn_is_mid_frame(&self->conn))
+        self->deadline = 0;
+    else if (self->deadline == 0)
+        self->deadline = session_now(self) + self->context->options.frame_timeout_ms;
+}
+
+static void serve(task *service) {
+    session *self = CONTAINER_OF(service, session, conn.service);
+    conn *link = &self->conn;
+    progress state = handle_some(self);
+    if (state == MOVED)
+        return;
+
+    bool was_backed_up = is_backed_up(self);
+    conn_flush(link);
+    // Closing with snapshots unread resets the connection, perhaps just after a `leave`.
+    if (link->broken && self->member.player) {
+        conn_salvage(link);
+        if (handle_some(self) == MOVED)
+            return;
+    }
+    loop_cancel(link->home, service); // The answers asked for a turn to be written, and have had it.
+    if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
+        loop_defer(link->home, service);
+
+    if (conn_unsent(link) > self->context->options.max_queued + self->member.snapshot_backlog) {
+        fault why;
+        fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "",
+                  "more than %u bytes of replies and events went unread (--max-queued)",
+                  self->context->options.max_queued);
+        session_close(self, &why);
+    }
+    if (is_finished(self, state)) {
+        session_destroy(self);
+        return;
+    }
+    if (self->state == SESSION_CLOSING)
+        linger(self);
+    else if (self->state == SESSION_OPEN)
+        watch_unfinished_frame(self, state);
+    conn_listen(link, state == NEEDS_INPUT || self->state == SESSION_CLOSING);
+    room_refresh(&self->member);
+}
+
+void session_open(directory *worlds, worker *home, int fd) {
+    session_create(worlds, home, fd, serve);
+}

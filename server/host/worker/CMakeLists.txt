@@ -1,0 +1,1 @@
+detent_layer(host_worker PUBLIC log net_transport store Threads::Threads)

@@ -1,0 +1,110 @@
+#include "ticker.h"
+
+#include "alloc.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+enum { MAX_DOZE_NS = 2500000 };
+
+// Setting the timer also clears its last expiry, which saves reading it.
+static void arm(ticker *self) {
+    self->next = 0; // disarms
+    const tick_timer *timer;
+    LIST_FOREACH (timer, &self->running, link) {
+        uint64_t deadline = tick_schedule_deadline(&timer->schedule);
+        self->next = self->next == 0 || deadline < self->next ? deadline : self->next;
+    }
+    struct itimerspec when = {
+        .it_value = {(time_t)(self->next / 1000000000), (long)(self->next % 1000000000)}};
+    timerfd_settime(self->fd, TFD_TIMER_ABSTIME, &when, NULL);
+}
+
+// Gives one tick to each world of that weight that has been due since `cutoff`. Returns whether any is still
+// behind.
+static bool tick_worlds(ticker *self, bool heavy, uint64_t cutoff) {
+    bool behind = false;
+    uint64_t now = uv_hrtime();
+    for (tick_timer *timer = LIST_FIRST(&self->running), *next; timer; timer = next) {
+        next = LIST_NEXT(timer, link);
+        uint64_t deadline = tick_schedule_deadline(&timer->schedule), began = now;
+        if (timer->heavy != heavy || deadline > cutoff)
+            continue;
+        uint64_t skipped = tick_schedule_advance(&timer->schedule, began);
+        timer->on_tick(timer, skipped);
+        now = uv_hrtime();
+        load_record_tick(&self->load, began - deadline, now - began, skipped);
+        timer->heavy = (now - began) * timer->schedule.rate > 1000000000 / 2;
+        behind |= tick_schedule_deadline(&timer->schedule) <= cutoff;
+    }
+    return behind;
+}
+
+// A world that is behind gets one tick each time, so that sockets are served while it catches up. A heavy
+// one waits for the others to do so, and so is the one that slows down.
+static void tick_due_worlds(ticker *self, uint64_t now) {
+    bool behind = tick_worlds(self, false, now);
+    tick_worlds(self, true, behind ? now - TICK_SCHEDULE_MAX_LAG : now);
+}
+
+// Inputs that were read along with the timer go into this tick, and its snapshots go out at once.
+static void after_reading(uv_check_t *check) {
+    ticker *self = CONTAINER_OF(check, ticker, after_reading);
+    uv_check_stop(check);
+    uint64_t began = uv_hrtime();
+    self->home->awaited = false;
+    loop_run_deferred(self->home);
+    tick_due_worlds(self, uv_hrtime());
+    loop_run_deferred(self->home);
+    self->busy += uv_hrtime() - began;
+    arm(self);
+}
+
+static void on_timer(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    uv_check_start(&CONTAINER_OF(poll, ticker, poll)->after_reading, after_reading);
+}
+
+static void before_waiting(uv_prepare_t *prepare) {
+    const ticker *self = CONTAINER_OF(prepare, ticker, before_waiting);
+    if (self->next == 0 || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
+        return;
+    uint64_t now = uv_hrtime();
+    if (now < self->next && self->next - now <= MAX_DOZE_NS)
+        poll(&(struct pollfd){.fd = self->fd, .events = POLLIN}, 1, -1);
+}
+
+int ticker_init(ticker *self, loop *home) {
+    LIST_INIT(&self->running);
+    self->home = home;
+    self->fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+    uv_check_init(&home->uv, &self->after_reading);
+    uv_prepare_init(&home->uv, &self->before_waiting);
+    uv_prepare_start(&self->before_waiting, before_waiting);
+    int error = self->fd < 0 ? -errno : uv_poll_init(&home->uv, &self->poll, self->fd);
+    return error ? error : uv_poll_start(&self->poll, UV_READABLE, on_timer);
+}
+
+void ticker_close(ticker *self) {
+    uv_close((uv_handle_t *)&self->before_waiting, NULL);
+    uv_close((uv_handle_t *)&self->after_reading, NULL);
+    uv_close((uv_handle_t *)&self->poll, NULL);
+    close(self->fd);
+}
+
+void ticker_start(ticker *self, tick_timer *timer, uint32_t rate) {
+    if (timer->running)
+        return;
+    timer->running = true;
+    timer->schedule = tick_schedule_start(rate, self->started++, uv_hrtime());
+    LIST_INSERT_HEAD(&self->running, timer, link);
+    arm(self);
+}
+
+void ticker_stop(tick_timer *timer) {
+    if (timer->running)
+        LIST_REMOVE(timer, link);
+    timer->running = false;
+}

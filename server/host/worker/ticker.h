@@ -1,0 +1,43 @@
+// Calls each running world of a worker when its tick is due.
+//
+// It uses a timerfd, because libuv's timers count whole milliseconds and run most of one late.
+//
+// Waking a thread costs more than the input that wakes it, and an input can do nothing until the next
+// tick. So with a tick at hand and nobody waiting for an answer, the worker dozes: it sleeps on the
+// timer alone, and then reads all that has come.
+
+#pragma once
+
+#include "load.h"
+#include "loop.h"
+#include "tick_schedule.h"
+
+// Embed one in the world.
+typedef struct tick_timer {
+    void (*on_tick)(struct tick_timer *self, uint64_t skipped); // may stop this tick_timer, but no other
+    bool running;
+    bool heavy; // its last tick took over half its period
+    tick_schedule schedule;
+    LIST_ENTRY(tick_timer) link;
+} tick_timer;
+
+typedef struct {
+    loop *home;
+    int fd;
+    uint64_t next; // the deadline that the timer is set to, or 0
+    uv_poll_t poll;
+    uv_prepare_t before_waiting;
+    uv_check_t after_reading;
+    LIST_HEAD(, tick_timer) running;
+    unsigned started; // hands out the phases
+    tick_load load;
+    uint64_t busy; // ns that it has spent on ticks, and on the reads and writes around them
+} ticker;
+
+// Returns 0 or a libuv error.
+int ticker_init(ticker *self, loop *home);
+void ticker_close(ticker *self);
+
+// These do nothing if the tick_timer is that way already.
+void ticker_start(ticker *self, tick_timer *timer, uint32_t rate);
+void ticker_stop(tick_timer *timer);

@@ -1,0 +1,1 @@
+detent_layer(net_transport PUBLIC net PRIVATE PkgConfig::openssl ${WSLAY})

@@ -1,0 +1,1 @@
+detent_layer(store_format PUBLIC sim PRIVATE PkgConfig::openssl)
