@@ -27,7 +27,7 @@ static bool takes(const verb *action, parameter_id id) {
 // Looks among the verb's options, or with no verb among them all.
 static parameter_id find_option(const char *word, const verb *action) {
     if (strcmp(word, "-h") == 0)
-        return OPT_HELP;
+        return PARAMETER_help;
     size_t length = strcspn(word, "=");
     for (parameter_id id = FIRST_OPTION; id < PARAMETER_COUNT; id++) {
         const char *name = parameters[id].option;
@@ -70,7 +70,7 @@ static bool take_option(const char *word, const char *const **words, sorted_word
     }
     *ARRAY_PUSH(&sorted->options) = typed;
     if (id >= FIRST_COMMON_OPTION)
-        args->given[id] = true;
+        args->given.by_id[id] = true;
     return true;
 }
 
@@ -90,9 +90,9 @@ static bool sort_words(const char *const *words, sorted_words *sorted, arguments
 static bool find_verb(const char *word, const verb **chosen, fault *why) {
     spelling_guess guess = {.typed = word};
     for (size_t i = 0; i < verb_count; i++) {
-        if (strcmp(word, verbs[i].name) == 0)
-            *chosen = &verbs[i];
-        spelling_consider(&guess, verbs[i].name);
+        if (strcmp(word, verbs[i]->name) == 0)
+            *chosen = verbs[i];
+        spelling_consider(&guess, verbs[i]->name);
     }
     return *chosen || refuse_unknown("verb", &guess, why);
 }
@@ -105,7 +105,7 @@ static bool read_options(const sorted_words *sorted, const verb *action, argumen
             return fault_invalid(why, typed->word, "is not an option of \"%s\"", action->name);
         if (!parameter_read(&parameters[id], typed->values, args, why))
             return false;
-        args->given[id] = true;
+        args->given.by_id[id] = true;
     }
     return true;
 }
@@ -124,7 +124,7 @@ static bool read_operands(const char *const *words, size_t left, const verb *act
             words += needed;
             left -= needed;
         } while (parameters[id].repeats && left > 0);
-        args->given[id] = true;
+        args->given.by_id[id] = true;
     }
     return left == 0 || fault_invalid(why, "", "\"%s\" is one argument too many", *words);
 }
@@ -152,12 +152,12 @@ static bool interpret(const sorted_words *sorted, const verb **chosen, arguments
     const char *const *words = sorted->operands.items;
     size_t count = sorted->operands.count;
     if (count > 0 && strcmp(*words, "help") == 0) {
-        args->given[OPT_HELP] = true;
+        args->given.help = true;
         words++, count--;
     }
     if (count > 0 && !find_verb(*words, chosen, why))
         return false;
-    if (args->given[OPT_HELP] || args->given[OPT_VERSION])
+    if (args->given.help || args->given.version)
         return true;
 
     const verb *action = *chosen;
@@ -172,6 +172,7 @@ bool command_line_read(const char *const words[], const verb **chosen, arguments
     *chosen = NULL;
     sorted_words sorted = {0};
     bool valid = sort_words(words, &sorted, args, why) && interpret(&sorted, chosen, args, why);
+    args->route = (detent_route){.world = args->world, .at_tick = args->at_tick};
     free(sorted.options.items);
     free(sorted.operands.items);
     return valid;

@@ -61,7 +61,7 @@ void help_print(const verb *action) {
     } else {
         puts("\nControls a Detent physics server. To start one: detentd --scene arena\n\nVerbs:");
         for (size_t i = 0; i < verb_count; i++)
-            printf("  %-16s %s\n", verbs[i].name, verbs[i].summary);
+            printf("  %-16s %s\n", verbs[i]->name, verbs[i]->summary);
     }
     puts("\nOptions of every verb:");
     for (parameter_id id = FIRST_COMMON_OPTION; id < PARAMETER_COUNT; id++)

@@ -5,41 +5,44 @@
 #include <signal.h>
 #include <string.h>
 
-static exit_status run(const char *const words[], job *work) {
+static exit_status run(const char *const words[], context *ctx) {
     const verb *action;
     fault why;
-    if (!command_line_read(words, &action, &work->args, &why)) {
+    if (!command_line_read(words, &action, &ctx->args, &why)) {
         complain("%s", fault_describe(&why).text);
         help_print_usage(stderr, action);
         fprintf(stderr, "Try \"detent %s%s--help\".\n", action ? action->name : "", action ? " " : "");
         return EXIT_USAGE;
     }
-    if (work->args.given[OPT_HELP]) {
+    if (ctx->args.given.help) {
         help_print(action);
         return EXIT_OK;
     }
-    if (work->args.given[OPT_VERSION]) {
+    if (ctx->args.given.version) {
         puts("detent " DETENT_VERSION);
         return EXIT_OK;
     }
-    if (action->load && !action->load(&work->source, work->args.source, &why)) {
-        complain("%s", document_describe(&work->source.file, work->source.file.start, &why).text);
+    if (action->load && !action->load(&ctx->source, ctx->args.source, &why)) {
+        complain("%s", document_describe(&ctx->source.file, ctx->source.file.start, &why).text);
         return EXIT_USAGE;
     }
-    exit_status status = action->offline ? EXIT_OK : job_connect(work);
-    return status == EXIT_OK ? action->run(work) : status;
+    exit_status status = action->offline ? EXIT_OK : context_connect(ctx);
+    if (status != EXIT_OK)
+        return status;
+    return action->run ? action->run(ctx)
+                       : context_finish_command(ctx, action->send(ctx->client, &ctx->args));
 }
 
 int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
-    job work = {0};
-    exit_status status = run((const char *const *)argv + (argc > 0), &work);
+    context ctx = {0};
+    exit_status status = run((const char *const *)argv + (argc > 0), &ctx);
 
     // A reader that has seen enough, such as `head`, is no failure.
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         status = complain("cannot write the output: %s", strerror(errno));
-    detent_close(work.client);
-    free((void *)work.args.names.items);
-    script_free(&work.source);
+    detent_close(ctx.client);
+    free((void *)ctx.args.world_names.items);
+    request_file_free(&ctx.source);
     return (int)status;
 }

@@ -1,17 +1,18 @@
 // The load tester. docs/bots.md says what it measures, and how.
 
+#include "bot_pool.h"
 #include "capacity.h"
+#include "create_world.h"
 #include "report.h"
-#include "swarm.h"
-#include "verbs.h"
+#include "verb.h"
 
 #include <sys/resource.h>
 
-bool check_bots(const arguments *args, fault *why) {
+static bool check_bots(const arguments *args, fault *why) {
     uint64_t per_world = (uint64_t)args->players + args->spectators;
-    if (args->given[OPT_WORLD] && (args->given[OPT_SCENE] || args->given[OPT_WORLDS]))
+    if (args->given.bots_world && (args->given.bots_scene || args->given.worlds))
         return fault_invalid(why, "--world", "joins a world that exists, so it takes no --scene or --worlds");
-    if (args->given[OPT_WORLD] && (args->given[OPT_RECORD] || args->given[OPT_NO_RECORD]))
+    if (args->given.bots_world && (args->given.record || args->given.no_record))
         return fault_invalid(why, "--world",
                              "joins a world that exists, so it takes no --record or --no-record");
     if (per_world == 0)
@@ -19,13 +20,13 @@ bool check_bots(const arguments *args, fault *why) {
     if (per_world > MAX_BOTS / args->worlds)
         return fault_invalid(why, "", "--worlds times --players and --spectators must be at most %d",
                              MAX_BOTS);
-    if (args->given[OPT_UP_TO] && !args->given[OPT_FIND_CAPACITY])
+    if (args->given.up_to && !args->given.find_capacity)
         return fault_invalid(why, "--up-to", "needs --find-capacity");
-    if (args->given[OPT_FIND_CAPACITY] && args->given[OPT_WORLD] && args->players == 0)
+    if (args->given.find_capacity && args->given.bots_world && args->players == 0)
         return fault_invalid(why, "--players", "must be above zero for --find-capacity to raise it");
-    if (!mix_read(&(mix){0}, args->behaviour, why))
+    if (!behaviour_mix_read(&(behaviour_mix){0}, args->behaviour, why))
         return fault_within(why, "--behaviour");
-    return check_create(args, why) && arguments_check_interest(args, why);
+    return create_world_check(args, why) && arguments_check_interest(args, why);
 }
 
 static void raise_descriptor_limit(void) {
@@ -44,13 +45,13 @@ static double choose_empty_timeout(const arguments *args) {
     return seconds <= longest ? seconds : 0;
 }
 
-static exit_status run_once(job *work) {
-    trial run = {.worlds = work->args.worlds, .players = work->args.players};
-    exit_status status = trial_run(&run, work);
+static exit_status run_once(context *ctx) {
+    load_test run = {.worlds = ctx->args.worlds, .players = ctx->args.players};
+    exit_status status = load_test_run(&run, ctx);
     if (!run.has_figures)
         return status;
-    verdict outcome = verdict_reach(&run, &work->args);
-    if (work->args.given[OPT_JSON])
+    threshold_results outcome = thresholds_check(&run, &ctx->args);
+    if (ctx->args.given.json)
         json_map_print(stdout, report_json(&run, &outcome));
     else
         report_print(&run);
@@ -60,9 +61,29 @@ static exit_status run_once(job *work) {
     return status;
 }
 
-exit_status run_bots(job *work) {
+static exit_status run_bots(context *ctx) {
     raise_descriptor_limit();
-    swarm_defer_signals();
-    work->args.empty_timeout = choose_empty_timeout(&work->args);
-    return work->args.given[OPT_FIND_CAPACITY] ? capacity_find(work) : run_once(work);
+    bot_pool_defer_signals();
+    ctx->args.empty_timeout = choose_empty_timeout(&ctx->args);
+    return ctx->args.given.find_capacity ? capacity_find(ctx) : run_once(ctx);
 }
+
+VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bots,
+     .uses = {TAKES(bots_scene),    TAKES(bots_world),  TAKES(worlds),
+              TAKES(players),       TAKES(spectators),  TAKES(behaviour),
+              TAKES(seed),          TAKES(ramp),        TAKES(warmup),
+              TAKES(seconds),       INTEREST,           TAKES(plain),
+              TAKES(max_errors),    TAKES(max_skipped), TAKES(min_tick_hz),
+              TAKES(max_lateness),  TAKES(max_latency), TAKES(max_gap),
+              TAKES(find_capacity), TAKES(up_to),       TAKES(record),
+              TAKES(no_record)},
+     .details =
+         "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
+         "are destroyed at the end. MIX is wander, chase, drive, idle, slow or churn, or several with\n"
+         "weights. An area follows each bot's seat, unless --center or --follow is given.",
+     .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"
+                 "bots --world arena --players 8 --seconds 60\n"
+                 "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"
+                 "bots --scene track --behaviour drive --area 80x60 --max-latency 100\n"
+                 "bots --find-capacity --warmup 1 --seconds 5",
+     .check = check_bots, .load = request_file_load_scene);

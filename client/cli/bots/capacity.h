@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job.h"
+#include "context.h"
 
-// Runs trials at rising loads until one gives way, and reports the highest that held.
-exit_status capacity_find(job *work);
+// Runs tests at rising loads until one fails, and reports the highest that held.
+exit_status capacity_find(context *ctx);

@@ -8,13 +8,13 @@
 typedef struct {
     json_t *json;
     table grid;
-} sheet;
+} figures;
 
 static double ratio(uint64_t amount, double per) {
     return per > 0 ? (double)amount / per : 0;
 }
 
-static void add_number(sheet *out, const char *key, const char *label, int decimals, double value) {
+static void add_number(figures *out, const char *key, const char *label, int decimals, double value) {
     if (!out->json) {
         table_text(&out->grid, label);
         table_number(&out->grid, decimals, value);
@@ -25,11 +25,11 @@ static void add_number(sheet *out, const char *key, const char *label, int decim
                         decimals ? json_real(round(value * scale) / scale) : json_integer((json_int_t)value));
 }
 
-static void add_count(sheet *out, const char *key, const char *label, uint64_t count) {
+static void add_count(figures *out, const char *key, const char *label, uint64_t count) {
     add_number(out, key, label, 0, (double)count);
 }
 
-static void add_times(sheet *out, const char *key, const char *label, const histogram *times) {
+static void add_times(figures *out, const char *key, const char *label, const histogram *times) {
     static const struct {
         const char *key;
         double share;
@@ -41,7 +41,7 @@ static void add_times(sheet *out, const char *key, const char *label, const hist
     else
         table_text(&out->grid, label);
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
-        double ms = tally_percentile_ms(times, ranks[i].share);
+        double ms = format_percentile_ms(times, ranks[i].share);
         if (json)
             json_object_set_new(json, ranks[i].key, json_real(ms));
         else
@@ -49,7 +49,7 @@ static void add_times(sheet *out, const char *key, const char *label, const hist
     }
 }
 
-static void add_errors(sheet *out, const char *key, const char *when, const errors *failures) {
+static void add_errors(figures *out, const char *key, const char *when, const error_counts *failures) {
     json_t *json = out->json ? json_object() : NULL;
     if (json)
         json_object_set_new(out->json, key, json);
@@ -58,25 +58,23 @@ static void add_errors(sheet *out, const char *key, const char *when, const erro
         if (json) {
             json_object_set_new(json, kind, json_integer((json_int_t)failures->kinds[i].count));
         } else {
-            table_text(&out->grid, kind);
-            table_text(&out->grid, when);
-            table_number(&out->grid, 0, (double)failures->kinds[i].count);
+            table_add(&out->grid, "%s %s %.0f", kind, when, (double)failures->kinds[i].count);
         }
     }
 }
 
-static void list_totals(sheet *out, const trial *run) {
-    const tally *counts = &run->counts;
+static void list_totals(figures *out, const load_test *run) {
+    const bot_stats *counts = &run->counts;
     double snapshots = (double)counts->snapshots;
     add_count(out, "worlds", "worlds", run->worlds);
     add_count(out, "clients", "bots that joined", run->clients);
-    add_count(out, "errors", "errors", trial_errors(run));
+    add_count(out, "errors", "errors", load_test_errors(run));
     add_number(out, "seconds", "seconds measured", 3, run->seconds);
     add_count(out, "inputs", "inputs sent", counts->inputs);
     add_count(out, "droppedInputs", "inputs too late to send", counts->dropped_inputs);
     add_count(out, "snapshots", "snapshots received", counts->snapshots);
     add_count(out, "reconnects", "reconnections", counts->reconnects);
-    add_number(out, "tickHz", "ticks a second", 3, meter_tick_rate(&counts->ticks));
+    add_number(out, "tickHz", "ticks a second", 3, tick_meter_rate(&counts->ticks));
     add_count(out, "skippedTicks", "ticks skipped in the whole run", run->skipped_ticks);
     add_count(out, "serverSkippedTicks", "ticks skipped while measuring", run->server.skipped_ticks);
     add_number(out, "bodiesSeen", "bodies in view", 2, ratio(counts->bodies, snapshots));
@@ -90,10 +88,10 @@ static void list_totals(sheet *out, const trial *run) {
                ratio(counts->bytes_written, (double)counts->inputs));
     add_number(out, "serverCpuShare", "cores used by the server", 4,
                ratio(run->server.cpu_time, (double)run->server.elapsed));
-    add_number(out, "botCpuShare", "cores used by the bots", 4, trial_cpu_share(run));
+    add_number(out, "botCpuShare", "cores used by the bots", 4, load_test_cpu_share(run));
 }
 
-static void list_times(sheet *out, const trial *run) {
+static void list_times(figures *out, const load_test *run) {
     add_times(out, "latencyMs", "input to snapshot", &run->counts.latency);
     add_times(out, "snapshotGapMs", "gap between snapshots", &run->counts.gaps);
     add_times(out, "tickLatenessMs", "tick lateness", &run->server.lateness);
@@ -101,17 +99,17 @@ static void list_times(sheet *out, const trial *run) {
     add_times(out, "botLatenessMs", "the bots' own lateness", &run->counts.own_lateness);
 }
 
-static void list_errors(sheet *out, const trial *run) {
+static void list_errors(figures *out, const load_test *run) {
     add_errors(out, "setupErrorsByKind", "setting up", &run->setup_failures);
     add_errors(out, "errorsByKind", "measuring", &run->counts.failures);
 }
 
-json_t *report_json(const trial *run, const verdict *outcome) {
-    sheet out = {.json = json_object()};
+json_t *report_json(const load_test *run, const threshold_results *outcome) {
+    figures out = {.json = json_object()};
     list_totals(&out, run);
     list_times(&out, run);
     list_errors(&out, run);
-    json_object_set_new(out.json, "botsAreBottleneck", json_boolean(trial_is_held_back_by_bots(run)));
+    json_object_set_new(out.json, "botsAreBottleneck", json_boolean(load_test_is_limited_by_bots(run)));
     json_t *failed = json_array();
     for (size_t i = 0; i < outcome->count; i++)
         json_array_append_new(failed, json_string(outcome->breaches[i].option));
@@ -119,23 +117,24 @@ json_t *report_json(const trial *run, const verdict *outcome) {
     return out.json;
 }
 
-static void print_table(const char *titles, void (*list)(sheet *, const trial *), const trial *run) {
-    sheet out = {.grid = table_start(titles)};
+static void print_table(const char *titles, void (*list)(figures *, const load_test *),
+                        const load_test *run) {
+    figures out = {.grid = table_start(titles)};
     list(&out, run);
     table_print(&out.grid);
 }
 
-void report_print(const trial *run) {
+void report_print(const load_test *run) {
     print_table("MEASURE,VALUE", list_totals, run);
     putchar('\n');
     print_table("MILLISECONDS,P50,P90,P99,MAX", list_times, run);
-    if (trial_errors(run) > 0) {
+    if (load_test_errors(run) > 0) {
         putchar('\n');
         print_table("ERROR,WHILE,COUNT", list_errors, run);
     }
-    if (trial_is_held_back_by_bots(run))
+    if (load_test_is_limited_by_bots(run))
         printf(
             "\nThe bots were the bottleneck: they used %.0f%% of a core and ran %.0f ms late at p99, which\n"
             "inflates latency and gaps. Give them a core of their own, or split them among processes.\n",
-            100 * trial_cpu_share(run), tally_percentile_ms(&run->counts.own_lateness, 0.99));
+            100 * load_test_cpu_share(run), format_percentile_ms(&run->counts.own_lateness, 0.99));
 }

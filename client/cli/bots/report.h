@@ -1,10 +1,10 @@
-// A trial's figures, for programs and for people.
+// A test's figures, for programs and for people.
 
 #pragma once
 
-#include "verdict.h"
+#include "thresholds.h"
 
 // Returns a new reference.
-json_t *report_json(const trial *run, const verdict *outcome);
+json_t *report_json(const load_test *run, const threshold_results *outcome);
 
-void report_print(const trial *run);
+void report_print(const load_test *run);

@@ -1,0 +1,1 @@
+detent_layer(cli_args PUBLIC libdetent_static)

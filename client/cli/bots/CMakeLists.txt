@@ -1,0 +1,2 @@
+detent_layer(cli_bots PUBLIC cli_verbs PRIVATE cli_bot_pool)
+add_subdirectory(pool)

@@ -1,0 +1,265 @@
+#include "bot.h"
+
+#include "monotonic.h"
+#include "raw.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SLOW_READERS_BUFFER = 4096 }; // bytes: small, so that the server soon feels it
+
+// A bot with a disruption alternates between that and playing. Each lasts from half to one and a half
+// times as long as this, in seconds.
+static const struct {
+    double playing, disrupted;
+} durations[] = {
+    [DISRUPTION_STOP_READING] = {.playing = 0.5, .disrupted = 3},
+    [DISRUPTION_DISCONNECT] = {.playing = 2, .disrupted = 0.5},
+};
+
+static void wake_in_about(bot *self, double seconds) {
+    self->wake_at = monotonic_now() + seconds * steering_random(&self->steering, 0.5, 1.5);
+}
+
+static bool is_in_world(const bot *self) {
+    return self->state == BOT_PLAYING || self->state == BOT_NOT_READING;
+}
+
+// The delays of a bot with a disruption are of its own making.
+static bool is_timed(const bot *self) {
+    return self->behaviour->disruption == DISRUPTION_NONE;
+}
+
+static void count_bytes(bot *self) {
+    const detent_session *session = detent_session_of(self->client);
+    if (is_in_world(self)) {
+        self->shared->counts.bytes_read += session->bytes_read - self->bytes_read;
+        self->shared->counts.bytes_written += session->bytes_written - self->bytes_written;
+    }
+    self->bytes_read = session->bytes_read;
+    self->bytes_written = session->bytes_written;
+}
+
+static void count_ticks(bot *self) {
+    tick_meter_add(&self->shared->counts.ticks, &self->ticks);
+    self->ticks = (tick_meter){0};
+}
+
+static void disconnect(bot *self) {
+    count_ticks(self);
+    if (self->watcher.loop && !uv_is_closing((uv_handle_t *)&self->watcher))
+        uv_close((uv_handle_t *)&self->watcher, NULL);
+    detent_close(self->client);
+    self->client = NULL;
+    self->bytes_read = self->bytes_written = 0;
+    self->shared->playing -= is_in_world(self);
+    self->state = BOT_OFFLINE;
+}
+
+static void fail(bot *self, const char *kind, const char *text) {
+    error_counts_add(&self->shared->counts.failures, kind, text);
+    disconnect(self);
+    self->state = BOT_FAILED;
+    self->wake_at = INFINITY;
+    self->shared->arriving -= !self->has_joined;
+    self->shared->alive--;
+}
+
+static void fail_with(bot *self, const detent_error *error) {
+    fail(self, error_counts_kind_of(error).text, error->text);
+}
+
+static void start_playing(bot *self) {
+    self->state = BOT_PLAYING;
+    if (self->behaviour->disruption == DISRUPTION_NONE)
+        self->wake_at = INFINITY;
+    else
+        wake_in_about(self, durations[self->behaviour->disruption].playing);
+}
+
+static void start_disruption(bot *self) {
+    if (self->behaviour->disruption == DISRUPTION_DISCONNECT)
+        disconnect(self);
+    else
+        self->state = BOT_NOT_READING;
+    wake_in_about(self, durations[self->behaviour->disruption].disrupted);
+}
+
+static void enter_world(bot *self, const detent_world *world) {
+    const detent_body *seat = detent_body_by_id(self->client, world->seat);
+    if (self->behaviour->needs_vehicle && !(seat && seat->vehicle)) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "--behaviour %s needs a vehicle, and the seat \"%s\" (body %u) is not one",
+                 self->behaviour->name, seat ? seat->name : "", world->seat);
+        fail(self, "notAVehicle", text);
+        return;
+    }
+    bot_shared *shared = self->shared;
+    if (self->has_joined) {
+        shared->counts.reconnects++;
+    } else {
+        shared->arriving--;
+        shared->joined++;
+    }
+    shared->playing++;
+    shared->tick_rate = world->tick_rate;
+    self->has_joined = true;
+    self->last_snapshot = 0;
+    start_playing(self);
+}
+
+// Forgets the inputs up to `last`. Records the latency of those that were due in the time counted, up to
+// `to`.
+static void acknowledge_inputs(bot *self, detent_request last, double to, double now) {
+    pending_input *inputs = self->pending.items;
+    size_t done = 0;
+    for (; done < self->pending.count && inputs[done].request <= last; done++) {
+        for (uint32_t earlier = 0; earlier <= inputs[done].dropped; earlier++) {
+            double due = inputs[done].due - (double)earlier / TURN_RATE;
+            if (due >= self->shared->counted_from && due <= to)
+                bot_stats_record_time(&self->shared->counts.latency, now - due);
+        }
+    }
+    self->pending.count -= done;
+    if (done > 0)
+        memmove(inputs, inputs + done, self->pending.count * sizeof *inputs);
+}
+
+static void count_snapshot(bot *self, const detent_world *world) {
+    bot_stats *counts = &self->shared->counts;
+    double now = monotonic_now();
+    counts->snapshots++;
+    counts->bodies += world->body_count;
+    counts->moving_bodies += world->awake_count;
+    if (self->behaviour->disruption != DISRUPTION_STOP_READING)
+        tick_meter_record(&self->ticks, now, world->tick);
+    if (is_timed(self) && self->last_snapshot > 0)
+        bot_stats_record_time(&counts->gaps, now - self->last_snapshot);
+    self->last_snapshot = now;
+    acknowledge_inputs(self, world->last_input, now, now);
+}
+
+static void take_message(bot *self, const detent_message *message) {
+    const detent_world *world = detent_world_of(self->client);
+    if (message->kind == DETENT_MESSAGE_WORLD_DESTROYED)
+        fail(self, "worldDestroyed", "its world was destroyed");
+    else if (self->state == BOT_JOINING && message->error)
+        fail_with(self, message->error);
+    else if (self->state == BOT_JOINING && world->joined)
+        enter_world(self, world);
+    else if (message->error)
+        error_counts_add(&self->shared->counts.failures, error_counts_kind_of(message->error).text,
+                         message->error->text);
+    else if (self->state == BOT_PLAYING && message->kind == DETENT_MESSAGE_SNAPSHOT)
+        count_snapshot(self, world);
+}
+
+static void on_socket(uv_poll_t *watcher, int status, int events);
+
+static void watch_socket(bot *self) {
+    if (!self->client)
+        return;
+    int events = detent_wants_write(self->client) ? UV_READABLE | UV_WRITABLE : UV_READABLE;
+    if (!detent_is_open(self->client)) {
+        fail_with(self, detent_last_error(self->client));
+    } else if (self->state == BOT_NOT_READING) {
+        if (uv_is_active((uv_handle_t *)&self->watcher))
+            uv_poll_stop(&self->watcher);
+    } else if (events != self->events || !uv_is_active((uv_handle_t *)&self->watcher)) {
+        self->events = events;
+        uv_poll_start(&self->watcher, events, on_socket);
+    }
+}
+
+// On an error libuv has stopped the watcher, and the client's own read finds out why.
+static void on_socket(uv_poll_t *watcher, int status, int events) {
+    (void)status, (void)events;
+    bot *self = CONTAINER_OF(watcher, bot, watcher);
+    while (self->client) {
+        const detent_message *message = detent_poll(self->client, 0);
+        count_bytes(self);
+        if (!message)
+            break;
+        take_message(self, message);
+    }
+    watch_socket(self);
+}
+
+void bot_connect(bot *self) {
+    self->state = BOT_JOINING;
+    self->wake_at = monotonic_now() + self->shared->join_timeout;
+    self->client = raw_connect_like(self->shared->control);
+    if (!detent_join(self->client, self->world, self->options)) {
+        fail_with(self, detent_last_error(self->client));
+        return;
+    }
+    int fd = detent_fd(self->client);
+    if (self->behaviour->disruption == DISRUPTION_STOP_READING)
+        setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &(int){SLOW_READERS_BUFFER}, sizeof(int));
+    int error = uv_poll_init(&self->shared->loop, &self->watcher, fd);
+    if (error)
+        fail(self, "unreachable", uv_strerror(error));
+    watch_socket(self);
+}
+
+static void wake(bot *self) {
+    if (self->state == BOT_OFFLINE)
+        bot_connect(self);
+    else if (self->state == BOT_JOINING)
+        fail(self, "joinTimeout", "timed out joining");
+    else if (self->state == BOT_PLAYING)
+        start_disruption(self);
+    else
+        start_playing(self);
+}
+
+static void send_input(bot *self, double due, uint32_t dropped) {
+    detent_request request = self->behaviour->step(&self->steering, self->client);
+    if (!request) {
+        fail_with(self, detent_last_error(self->client));
+        return;
+    }
+    count_bytes(self);
+    self->shared->counts.inputs++;
+    self->shared->counts.dropped_inputs += dropped;
+    if (is_timed(self))
+        *ARRAY_PUSH(&self->pending) = (pending_input){.request = request, .dropped = dropped, .due = due};
+}
+
+// Returns how many turns were missed before this one, in the time that is being counted.
+static uint32_t count_lateness(bot *self, double due, double now) {
+    double since = fmax(self->last_turn + 0.5 / TURN_RATE, self->shared->counted_from);
+    uint32_t missed = (uint32_t)fmax(0, (due - since) * TURN_RATE);
+    for (uint32_t earlier = 0; earlier <= missed; earlier++)
+        bot_stats_record_time(&self->shared->counts.own_lateness, now - due + (double)earlier / TURN_RATE);
+    self->last_turn = due;
+    return missed;
+}
+
+void bot_take_turn(bot *self, double due) {
+    double now = monotonic_now();
+    uint32_t missed = count_lateness(self, due, now);
+    if (now >= self->wake_at)
+        wake(self);
+    if (is_in_world(self) && self->behaviour->step)
+        send_input(self, due, missed);
+    if (self->state == BOT_PLAYING && detent_next_poll_ms(self->client) == 0)
+        on_socket(&self->watcher, 0, 0);
+    watch_socket(self);
+}
+
+void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap) {
+    count_ticks(self);
+    if (!is_in_world(self) || !is_timed(self))
+        return;
+    acknowledge_inputs(self, UINT32_MAX, now - usual_latency, now);
+    double gap = now - fmax(self->last_snapshot, self->shared->counted_from);
+    if (gap > usual_gap)
+        bot_stats_record_time(&self->shared->counts.gaps, gap);
+}
+
+void bot_free(bot *self) {
+    disconnect(self);
+    free(self->pending.items);
+}

@@ -1,0 +1,61 @@
+// One bot: its connection, from joining to leaving, and what it measures there.
+
+#pragma once
+
+#include "behaviour.h"
+#include "bot_stats.h"
+
+#include <uv.h>
+
+// What the bots of a pool share. Times are in seconds.
+typedef struct {
+    uv_loop_t loop;
+    detent_client *control; // the connection that created the worlds, which every bot's is like
+    double join_timeout;
+    size_t arriving;    // bots that have neither joined for the first time nor failed to
+    size_t alive;       // bots that have not failed
+    size_t joined;      // bots that have ever joined
+    size_t playing;     // bots that are in their worlds now
+    uint32_t tick_rate; // Hz, that the worlds are meant to keep
+    double counted_from;
+    bot_stats counts;
+} bot_shared;
+
+// An input that no snapshot has yet acknowledged. Latency runs from when it was due, not from when it was
+// sent. One that a stall kept from being sent at all is answered along with the next one that was, so a
+// stall cannot hide itself.
+typedef struct {
+    detent_request request;
+    uint32_t dropped; // inputs that were due just before this one, a turn apart
+    double due;       // s
+} pending_input;
+
+typedef struct {
+    // The pool sets these, and leaves the rest at zero.
+    bot_shared *shared;
+    const char *world;
+    const detent_join_options *options;
+    const behaviour *behaviour;
+    steering steering;
+    double wake_at; // when it next connects, gives up joining, or starts or ends a disruption
+
+    enum { BOT_OFFLINE, BOT_JOINING, BOT_PLAYING, BOT_NOT_READING, BOT_FAILED } state;
+    bool has_joined;
+    detent_client *client; // NULL while it is offline, and once it has failed
+    uv_poll_t watcher;
+    int events;                         // that the watcher is waiting for
+    uint64_t bytes_read, bytes_written; // of this connection, when they were last counted
+    double last_turn, last_snapshot;    // when the one was due and the other came
+    ARRAY(pending_input) pending;       // the oldest first
+    tick_meter ticks;
+} bot;
+
+void bot_connect(bot *self);
+void bot_take_turn(bot *self, double due);
+
+// Adds to the stats what the bot has measured but not yet counted. An input or a snapshot that is still
+// awaited counts as if it came now, if it is already later than `usual_latency` or `usual_gap`.
+void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap);
+
+// The bot's memory must last until the loop has run again.
+void bot_free(bot *self);

@@ -1,0 +1,1 @@
+detent_layer(cli_output PUBLIC libdetent_static)

@@ -1,0 +1,113 @@
+#include "format.h"
+
+#include "json_map.h"
+#include "text.h"
+
+#include <inttypes.h>
+
+// A vehicle's state as the server sent it. The mirror's doubles hold its floats exactly.
+typedef struct {
+    pb_vehicle_state state;
+    pb_wheel_pose poses[DETENT_WHEEL_COUNT], *wheels[DETENT_WHEEL_COUNT];
+} vehicle_message;
+
+static const pb_vehicle_state *restate_vehicle(vehicle_message *out, const detent_body *body) {
+    const detent_vehicle *vehicle = body->vehicle;
+    if (!vehicle)
+        return NULL;
+    for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
+        const detent_wheel_pose *wheel = &vehicle->wheels[i];
+        out->poses[i] = (pb_wheel_pose){.base = PROTOBUF_C_MESSAGE_INIT(&pb_wheel_pose_descriptor),
+                                        .x = (float)wheel->position.x,
+                                        .y = (float)wheel->position.y,
+                                        .jounce = (float)wheel->jounce,
+                                        .steer = (float)wheel->steer,
+                                        .roll = (float)wheel->roll,
+                                        .grounded = wheel->grounded};
+        out->wheels[i] = &out->poses[i];
+    }
+    out->state = (pb_vehicle_state){.base = PROTOBUF_C_MESSAGE_INIT(&pb_vehicle_state_descriptor),
+                                    .body = body->id,
+                                    .gear = vehicle->gear,
+                                    .target_gear = vehicle->target_gear,
+                                    .automatic = vehicle->automatic,
+                                    .engine_speed = (float)vehicle->engine_speed,
+                                    .n_wheels = DETENT_WHEEL_COUNT,
+                                    .wheels = out->wheels};
+    return &out->state;
+}
+
+json_t *format_state_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const detent_body *body = &bodies[i];
+        vehicle_message vehicle;
+        json_map_body state = {.id = body->id,
+                               .name = body->name,
+                               .x = (float)body->position.x,
+                               .y = (float)body->position.y,
+                               .angle = (float)body->angle,
+                               .velocity_x = (float)body->velocity.x,
+                               .velocity_y = (float)body->velocity.y,
+                               .angular_velocity = (float)body->angular_velocity,
+                               .asleep = body->asleep,
+                               .vehicle = restate_vehicle(&vehicle, body)};
+        json_array_append_new(list, json_map_write_body(&state));
+    }
+    return json_map_write_state(tick, list, events);
+}
+
+table format_state_table(void) {
+    return table_start("ID,NAME,X,Y,DEG,VX,VY,DEG/S,STATE");
+}
+
+void format_state_row(table *grid, const detent_body *body) {
+    table_add(grid, "%u %s %.3f %.3f %.1f %.3f %.3f %.1f %s", body->id, body->name, body->position.x,
+              body->position.y, body->angle * TO_DEGREES, body->velocity.x, body->velocity.y,
+              body->angular_velocity * TO_DEGREES,
+              body->type == DETENT_BODY_STATIC ? "static"
+              : body->asleep                   ? "asleep"
+                                               : "awake");
+}
+
+double format_percentile_ms(const histogram *microseconds, double share) {
+    return (double)histogram_percentile(microseconds, share) / 1e3;
+}
+
+const char *format_recording(const pb_world_info *world) {
+    return world->replay ? "replay" : world->recording ? "yes" : "no";
+}
+
+text_line format_line(const char *format, ...) {
+    text_line line;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line.text, sizeof line.text, format, values);
+    va_end(values);
+    text_make_printable(line.text);
+    return line;
+}
+
+text_line format_body(const detent_client *client, uint32_t body) {
+    const detent_body *found = detent_body_by_id(client, body);
+    return found && found->name[0] ? format_line("%s", found->name) : format_line("body %u", body);
+}
+
+static text_line name_gear(int32_t gear) {
+    return gear > 0 ? format_line("%d", gear) : format_line(gear == DETENT_GEAR_NEUTRAL ? "N" : "R");
+}
+
+text_line format_gear(const detent_vehicle *vehicle) {
+    if (vehicle->gear == vehicle->target_gear)
+        return name_gear(vehicle->gear);
+    return format_line("%s>%s", name_gear(vehicle->gear).text, name_gear(vehicle->target_gear).text);
+}
+
+text_line format_heading(const detent_client *client) {
+    const detent_world *world = detent_world_of(client);
+    text_line restore = world->restores > 0 ? format_line(", restored at tick %" PRIu64, world->restored_tick)
+                                            : (text_line){0};
+    return format_line("%s: tick %" PRIu64 "%s, %zu of %zu bodies awake, on %s%s", world->name, world->tick,
+                       world->paused ? " (paused)" : "", world->awake_count, world->body_count,
+                       detent_session_of(client)->address, restore.text);
+}

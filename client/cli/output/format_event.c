@@ -1,0 +1,98 @@
+// Events, in words.
+
+#include "format.h"
+
+#include "text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_QUOTED = 320 }; // bytes of a line
+
+static text_line name_joint(const detent_message *event) {
+    const char *name = event->broken_joint->name;
+    return name[0] ? format_line("%s", name) : format_line("joint %u", event->joint);
+}
+
+static text_line name_player(const detent_player *player) {
+    return player->subject[0] ? format_line("player %" PRIu64 " (%s)", player->id, player->subject)
+                              : format_line("player %" PRIu64, player->id);
+}
+
+static const char *describe_leaving(detent_leave_reason reason) {
+    return reason == DETENT_LEAVE_KICKED      ? "was kicked"
+           : reason == DETENT_LEAVE_TIMED_OUT ? "timed out"
+                                              : "left";
+}
+
+// Text is shown as it is. In anything else, each byte outside printable ASCII is escaped.
+static text_line describe_note(const detent_note *note) {
+    bool is_text = strlen(note->data) == note->size && text_is_printable(note->data);
+    char quoted[MAX_QUOTED + sizeof "\\xff"] = "";
+    size_t taken = 0;
+    for (char *end = quoted; taken < note->size && end < quoted + MAX_QUOTED; taken++) {
+        unsigned char byte = (unsigned char)note->data[taken];
+        if (byte == '"' || byte == '\\')
+            end += sprintf(end, "\\%c", byte);
+        else
+            end += sprintf(end, is_text || (byte >= ' ' && byte <= '~') ? "%c" : "\\x%02x", byte);
+    }
+    text_line sender = note->player ? format_line("player %" PRIu64, note->player) : format_line("a backend");
+    return format_line("%s said \"%s\"%s", sender.text, quoted, taken < note->size ? "..." : "");
+}
+
+static text_line what_happened(const detent_client *client, const detent_message *event) {
+    const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
+    switch (event->kind) {
+    case DETENT_MESSAGE_REACHED:
+        return format_line("%s reached its %s target", format_body(client, event->body).text, target);
+    case DETENT_MESSAGE_BLOCKED:
+        return format_line("%s is blocked from its %s target", format_body(client, event->body).text, target);
+    case DETENT_MESSAGE_TARGET_ENDED:
+        return format_line("the %s target of %s %s", target, format_body(client, event->body).text,
+                           event->end_reason == DETENT_END_EXPIRED ? "expired" : "ended");
+    case DETENT_MESSAGE_EXPLANATION:
+        return format_line("%s", event->explanation->text);
+    case DETENT_MESSAGE_COMMAND_FAILED:
+        return format_line("a command failed: %s", event->error->text);
+    case DETENT_MESSAGE_WORLD_FAULTED:
+        return format_line("the world paused after a fault: %s", event->error->text);
+    case DETENT_MESSAGE_WORLD_DESTROYED:
+        return format_line("the world was destroyed");
+    case DETENT_MESSAGE_CONTACT:
+        return format_line("%s hit %s with %.3g N·s", format_body(client, event->contact->body_a).text,
+                           format_body(client, event->contact->body_b).text, event->contact->impulse);
+    case DETENT_MESSAGE_SENSOR_ENTERED:
+        return format_line("%s entered %s", format_body(client, event->body).text,
+                           format_body(client, event->sensor).text);
+    case DETENT_MESSAGE_SENSOR_EXITED:
+        return format_line("%s exited %s", format_body(client, event->body).text,
+                           format_body(client, event->sensor).text);
+    case DETENT_MESSAGE_JOINT_BROKEN:
+        return format_line("%s broke under %.3g N and %.3g N·m", name_joint(event).text,
+                           event->broken_joint->force, event->broken_joint->torque);
+    case DETENT_MESSAGE_OUT_OF_BOUNDS:
+        return format_line("%s went out of bounds and was %s", format_body(client, event->body).text,
+                           event->out_of_bounds->destroyed ? "destroyed" : "stopped");
+    case DETENT_MESSAGE_PLAYER_JOINED:
+        return format_line("%s joined", name_player(event->players).text);
+    case DETENT_MESSAGE_PLAYER_DROPPED:
+        return format_line("%s dropped", name_player(event->players).text);
+    case DETENT_MESSAGE_PLAYER_RESUMED:
+        return format_line("%s resumed", name_player(event->players).text);
+    case DETENT_MESSAGE_PLAYER_CHANGED:
+        return format_line("%s now owns %zu %s", name_player(event->players).text,
+                           event->players->bodies.count,
+                           event->players->bodies.count == 1 ? "body" : "bodies");
+    case DETENT_MESSAGE_PLAYER_LEFT:
+        return format_line("%s %s", name_player(event->players).text, describe_leaving(event->leave_reason));
+    case DETENT_MESSAGE_NOTE:
+        return describe_note(event->note);
+    default:
+        return format_line("an event");
+    }
+}
+
+text_line format_event(const detent_client *client, const detent_message *event) {
+    return format_line("tick %" PRIu64 ": %s", event->tick, what_happened(client, event).text);
+}

@@ -1,0 +1,3 @@
+detent_layer(cli_verbs PUBLIC cli_args cli_output)
+add_subdirectory(control)
+add_subdirectory(inspect)

@@ -1,0 +1,53 @@
+// One run of a verb: its arguments, its connection, and how it reports.
+
+#pragma once
+
+#include "console.h"
+#include "json_map.h"
+#include "parameters.h"
+#include "request_file.h"
+
+#include <poll.h>
+
+typedef struct {
+    arguments args;
+    request_file source; // what the verb's loader read
+    detent_client *client;
+    int timeout_ms;
+} context;
+
+// Complains of the client's last error.
+exit_status context_fail(const context *ctx);
+
+exit_status context_connect(context *ctx);
+
+// For work that can take any time: lifts the timeout, unless the user gave one.
+void context_lift_timeout(context *ctx);
+
+// Returns the reply, or complains and returns NULL.
+const detent_message *context_await(context *ctx, detent_request request);
+
+// Returns the next message, or complains and returns NULL.
+const detent_message *context_receive(context *ctx);
+
+// Returns the joined world's body that BODY names, or complains and returns NULL.
+const detent_body *context_find_body(const context *ctx);
+
+// Sleeps until the client needs a poll or the other descriptor has something. Returns whether the other has.
+bool context_sleep(const context *ctx, struct pollfd other);
+
+// Takes the reference, and returns EXIT_OK.
+exit_status context_print_json(json_t *json);
+
+// With --json, prints `json`, and otherwise the line, with no control characters. Takes the reference.
+exit_status context_print(const context *ctx, json_t *json, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The reply, event or telemetry that the client returned last.
+json_t *context_received_json(const context *ctx);
+
+// Waits for a command's reply, or with --wait until its target is reached, and prints that.
+exit_status context_finish_command(context *ctx, detent_request request);
+
+// Sends the one command that the verb's loader read, and prints its reply.
+exit_status context_send_definition(context *ctx);

@@ -1,0 +1,50 @@
+// Changes a body's limits, filter or material.
+
+#include "verb.h"
+
+static bool gives_limits(const arguments *args) {
+    return args->given.max_speed || args->given.max_acceleration || args->given.max_force ||
+           args->given.own_angular_speed || args->given.own_angular_acceleration || args->given.own_torque;
+}
+
+static bool gives_filter(const arguments *args) {
+    return args->given.category || args->given.mask || args->given.group;
+}
+
+static bool check_update(const arguments *args, fault *why) {
+    if (args->given.no_limits && gives_limits(args))
+        return fault_invalid(why, "--no-limits", "cannot go with a limit");
+    return gives_limits(args) || gives_filter(args) || args->given.no_limits || args->given.friction ||
+           args->given.restitution || args->given.density || args->given.grip ||
+           fault_invalid(why, "", "\"update\" needs something to change, such as --friction or --max-speed");
+}
+
+static detent_request send_update(detent_client *client, const arguments *args) {
+    detent_limits limits = {.max_speed = args->max_speed,
+                            .max_acceleration = args->max_acceleration,
+                            .max_force = args->max_force,
+                            .max_angular_speed = args->own_angular_speed,
+                            .max_angular_acceleration = args->own_angular_acceleration,
+                            .max_torque = args->own_torque};
+    detent_filter filter = {
+        .category = IF_GIVEN(args, category), .mask = IF_GIVEN(args, mask), .group = args->group};
+    detent_body_update update = {.body = args->body,
+                                 .limits = gives_limits(args) || args->given.no_limits ? &limits : NULL,
+                                 .shape = IF_GIVEN(args, shape),
+                                 .filter = gives_filter(args) ? &filter : NULL,
+                                 .friction = IF_GIVEN(args, friction),
+                                 .restitution = IF_GIVEN(args, restitution),
+                                 .density = IF_GIVEN(args, density),
+                                 .grip = IF_GIVEN(args, grip)};
+    return detent_update_body(client, &update, &args->route);
+}
+
+VERB(update, "update", "Change a body's limits, filter or material", .send = send_update,
+     .uses = {WORLD, BODY, TAKES(max_speed), TAKES(max_acceleration), TAKES(max_force),
+              TAKES(own_angular_speed), TAKES(own_angular_acceleration), TAKES(own_torque), TAKES(no_limits),
+              TAKES(shape), TAKES(category), TAKES(mask), TAKES(group), TAKES(friction), TAKES(restitution),
+              TAKES(density), TAKES(grip), AT_TICK},
+     .details = "Any limit replaces all six, and any of --category, --mask and --group all three.",
+     .examples = "update arena player1 --max-speed 3 --max-acceleration 10\n"
+                 "update arena crate1 --restitution 0.9 --density 4",
+     .check = check_update);

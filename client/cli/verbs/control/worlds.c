@@ -1,0 +1,131 @@
+// The verbs about whole worlds.
+
+#include "create_world.h"
+#include "format.h"
+#include "monotonic.h"
+#include "raw.h"
+#include "verb.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CREATE_OPTIONS TAKES(paused), TAKES(empty_timeout), TAKES(record), TAKES(no_record)
+
+static exit_status run_worlds(context *ctx) {
+    if (!context_await(ctx, detent_list_worlds(ctx->client)))
+        return EXIT_FAILED;
+    const pb_reply *raw = raw_received(ctx->client)->reply;
+    if (raw->result_case != PB_REPLY_RESULT_WORLD_LIST)
+        return complain("the server's reply has no list of worlds");
+    if (ctx->args.given.json)
+        return context_print_json(json_map_write(&raw->world_list->base));
+
+    table grid =
+        table_start("NAME,STATE,TICK,HZ,BODIES,SEATS,PLAYERS,CLIENTS,SKIPPED,WORKER,RESTORES,RECORDING");
+    for (size_t i = 0; i < raw->world_list->n_worlds; i++) {
+        const pb_world_info *world = raw->world_list->worlds[i];
+        table_add(&grid, "%s %s %.0f %u %u %u %u %u %.0f %u %u %s", world->name,
+                  world->paused ? "paused" : "running", (double)world->tick, world->tick_rate, world->bodies,
+                  world->seats, world->players, world->clients, (double)world->skipped_ticks, world->worker,
+                  world->restores, format_recording(world));
+    }
+    table_print(&grid);
+    return EXIT_OK;
+}
+
+VERB(worlds, "worlds", "List the server's worlds", .run = run_worlds, .examples = "worlds --json");
+
+static bool check_load(const arguments *args, fault *why) {
+    if (strcmp(args->source, "-") == 0 && isatty(STDIN_FILENO))
+        return fault_invalid(why, "", "standard input is a terminal; name a file, or pipe a checkpoint in");
+    return create_world_check(args, why);
+}
+
+static exit_status run_create(context *ctx) {
+    exit_status status = EXIT_OK;
+    const detent_message *reply =
+        create_world_send(ctx, ctx->args.given.new_name ? ctx->args.new_name : ctx->args.world, &status);
+    if (!reply)
+        return status;
+    const detent_world_info *world = reply->worlds;
+    text_line action = world->restores > 0
+                           ? format_line("loaded %s at tick %" PRIu64, world->name, world->restored_tick)
+                           : format_line("created %s", world->name);
+    return context_print(ctx, context_received_json(ctx), "%s: %u %s, %u %s, %u Hz%s%s", action.text,
+                         world->bodies, world->bodies == 1 ? "body" : "bodies", world->seats,
+                         world->seats == 1 ? "seat" : "seats", world->tick_rate,
+                         world->paused ? ", paused" : "", world->recording ? ", recording" : "");
+}
+
+VERB(create, "create", "Create a world from a scene", .run = run_create,
+     .uses = {WORLD, NEEDS(scene), CREATE_OPTIONS},
+     .examples = "create pit arena --empty-timeout 5m\ncreate test level1.json --paused",
+     .check = create_world_check, .load = request_file_load_scene);
+
+VERB(load, "load", "Create a world from a checkpoint", .run = run_create,
+     .uses = {NEEDS(checkpoint), TAKES(new_name), CREATE_OPTIONS},
+     .details = "What the options leave out is as it was saved. To copy a world to another server:\n"
+                "detent save arena - | detent --server HOST:PORT load -",
+     .examples = "load arena.detsave\nload arena.detsave copy --paused", .check = check_load,
+     .load = request_file_load_checkpoint);
+
+static exit_status run_destroy(context *ctx) {
+    const char *world = ctx->args.world;
+    if (!context_await(ctx, detent_destroy_world(ctx->client, world)))
+        return EXIT_FAILED;
+    return context_print(ctx, context_received_json(ctx), "destroyed %s", world);
+}
+
+VERB(destroy, "destroy", "Destroy a world", .run = run_destroy, .uses = {WORLD}, .examples = "destroy pit");
+
+static exit_status run_ping(context *ctx) {
+    double start = monotonic_now();
+    const detent_message *reply = context_await(ctx, detent_ping(ctx->client, ctx->args.world));
+    if (!reply)
+        return EXIT_FAILED;
+    double round_trip_ms = round((monotonic_now() - start) * 1e6) / 1e3;
+
+    const detent_session *session = detent_session_of(ctx->client);
+    char tick[32] = "";
+    if (ctx->args.world)
+        snprintf(tick, sizeof tick, ", tick %" PRIu64, reply->tick);
+    json_t *json =
+        json_pack("{sf ss sI sI}", "roundTripMs", round_trip_ms, "serverVersion", session->server_version,
+                  "serverTime", (json_int_t)reply->server_time, "tick", (json_int_t)reply->tick);
+    return context_print(ctx, json, "detentd %s at %s: %.3f ms%s", session->server_version, session->address,
+                         round_trip_ms, tick);
+}
+
+VERB(ping, "ping", "Measure the round trip to the server or to a world", .run = run_ping,
+     .uses = {TAKES(world)}, .examples = "ping\nping arena");
+
+static detent_request send_pause(detent_client *client, const arguments *args) {
+    return detent_pause(client, &args->route);
+}
+
+VERB(pause, "pause", "Stop a world's clock", .send = send_pause, .uses = {WORLD, AT_TICK},
+     .examples = "pause arena\npause arena --at-tick 601");
+
+static detent_request send_resume(detent_client *client, const arguments *args) {
+    return detent_resume(client, &args->route);
+}
+
+VERB(resume, "resume", "Start a paused world's clock again", .send = send_resume, .uses = {WORLD, AT_TICK},
+     .examples = "resume arena");
+
+static exit_status run_step(context *ctx) {
+    context_lift_timeout(ctx);
+    const detent_message *reply =
+        context_await(ctx, detent_step(ctx->client, ctx->args.world, ctx->args.ticks));
+    if (!reply)
+        return EXIT_FAILED;
+    return context_print(ctx, context_received_json(ctx), "tick %" PRIu64 ", state hash %s", reply->tick,
+                         reply->state_hash ? reply->state_hash : "unknown");
+}
+
+VERB(step, "step", "Advance a paused world and print its state hash", .run = run_step,
+     .uses = {WORLD, TAKES(ticks)},
+     .details = "Waits for as long as the steps take, unless --timeout is given.",
+     .examples = "step arena\nstep arena 600");

@@ -1,0 +1,1 @@
+detent_layer(cli_inspect PUBLIC cli_verbs)

@@ -1,0 +1,108 @@
+// Follows a world: as lines of JSON, as a live screen, or as a log of tables.
+
+#include "format.h"
+#include "map.h"
+#include "stream.h"
+#include "verb.h"
+
+#include <unistd.h>
+
+typedef struct {
+    stream feed;
+    const detent_world *world;
+    enum { SHOW_JSON, SHOW_SCREEN, SHOW_LOG } style;
+    json_t *events;       // since the last line of JSON
+    text_line last_event; // for the screen
+} watcher;
+
+static table tabulate(const detent_world *world, bool with_sleepers, size_t most) {
+    table grid = format_state_table();
+    for (size_t i = 0; i < world->body_count && most > 0; i++) {
+        if (with_sleepers || !world->bodies[i].asleep) {
+            format_state_row(&grid, &world->bodies[i]);
+            most--;
+        }
+    }
+    return grid;
+}
+
+static void draw_screen(watcher *self) {
+    console_size screen = stream_start_text(&self->feed);
+    printf("%.*s" END_LINE, screen.columns, format_heading(self->feed.ctx->client).text);
+    printf("%.*s" END_LINE, screen.columns, self->last_event.text);
+    int rows = screen.rows - 2;
+    rows -= map_print(self->world, rows * 3 / 4, screen.columns, END_LINE);
+    if (rows > 1) {
+        table grid = tabulate(self->world, false, (size_t)rows - 1);
+        table_print_within(&grid, screen);
+    }
+}
+
+static void show_state(watcher *self) {
+    const detent_world *world = self->world;
+    if (self->style == SHOW_JSON) {
+        json_map_print(stdout,
+                       format_state_json(world->tick, world->bodies, world->body_count, self->events));
+        self->events = json_array();
+    } else if (self->style == SHOW_SCREEN) {
+        draw_screen(self);
+    } else {
+        puts(format_heading(self->feed.ctx->client).text);
+        if (self->feed.shown == 0 || world->awake_count > 0) {
+            table grid = tabulate(world, self->feed.shown == 0, SIZE_MAX);
+            table_print(&grid);
+        }
+    }
+    stream_end_frame(&self->feed);
+}
+
+static void show_event(watcher *self, const detent_message *event) {
+    if (self->style == SHOW_JSON)
+        json_array_append_new(self->events, context_received_json(self->feed.ctx));
+    else
+        self->last_event = format_event(self->feed.ctx->client, event);
+    if (self->style == SHOW_LOG)
+        puts(self->last_event.text);
+    if (!self->world->joined) // No snapshot will come to carry the news.
+        show_state(self);
+}
+
+static bool check_watch(const arguments *args, fault *why) {
+    if (args->given.area && !args->given.center && !args->given.follow)
+        return fault_invalid(why, "--area", "needs --center or --follow");
+    if (args->given.min_impulse && !args->given.contacts)
+        return fault_invalid(why, "--min-impulse", "needs --contacts");
+    return arguments_check_interest(args, why);
+}
+
+static exit_status run_watch(context *ctx) {
+    watcher self = {.world = detent_world_of(ctx->client)};
+    detent_join_options options = {
+        .all_events = true, .plain = true, .interest = arguments_interest(&ctx->args)};
+    if (!stream_open(&self.feed, ctx, &options))
+        return EXIT_FAILED;
+    // Not waited for, as a wait would pass over snapshots.
+    if (ctx->args.given.contacts)
+        detent_subscribe(ctx->client, NULL, &(detent_subscription){.min_impulse = ctx->args.min_impulse});
+    self.style = ctx->args.given.json ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
+    self.events = json_array();
+    show_state(&self);
+    for (const detent_message *message; (message = stream_next(&self.feed));) {
+        if (message->kind == DETENT_MESSAGE_SNAPSHOT)
+            show_state(&self);
+        else if (message->kind == DETENT_MESSAGE_REFUSAL)
+            self.feed.status = complain("%s", message->error->text);
+        else if (message->world)
+            show_event(&self, message);
+    }
+    json_decref(self.events);
+    return self.feed.status;
+}
+
+VERB(watch, "watch", "Follow a world until Ctrl-C", .run = run_watch,
+     .uses = {WORLD, TAKES(snapshot_count), TAKES(contacts), TAKES(min_impulse), INTEREST},
+     .details = "A terminal shows a live map. With --json, each snapshot is a line that holds the whole\n"
+                "state and the events since the line before.",
+     .examples = "watch arena\nwatch arena --json --count 20\n"
+                 "watch arena --area 20x10 --follow player1 --snapshot-rate 5",
+     .check = check_watch);
