@@ -1,23 +1,44 @@
-// The linker sends this program's own allocations here. Box2D's, in its shared library, go direct.
+// The tick of a busy arena, with its snapshots, leaves the heap alone.
 
+#include "allocation_count.h"
 #include "publisher.h"
 #include "scenes.h"
 #include "test_world.h"
 
-static size_t allocations;
+#include <malloc.h>
+#include <stdio.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-#define COUNTED(name, parameters, arguments)                                                                 \
-    void *__real_##name parameters;                                                                          \
-    void *__wrap_##name parameters;                                                                          \
-    void *__wrap_##name parameters {                                                                         \
-        allocations++;                                                                                       \
-        return __real_##name arguments;                                                                      \
-    }
-COUNTED(calloc, (size_t count, size_t size), (count, size))
-COUNTED(reallocarray, (void *old, size_t count, size_t size), (old, count, size))
-COUNTED(_Znwm, (size_t size), (size)) // operator new
-// NOLINTEND(bugprone-reserved-identifier)
+// C++'s operator new and delete.
+void *operator_new(size_t size) __asm__("_Znwm");
+void operator_delete(void *memory) __asm__("_ZdlPv");
+
+#define expect_counted(allocation, release)                                                                  \
+    do {                                                                                                     \
+        allocation_count_take();                                                                             \
+        void *memory = (allocation);                                                                         \
+        require(allocation_count_take() > 0, "%s was not counted", #allocation);                             \
+        release(memory);                                                                                     \
+    } while (0)
+
+static void every_way_to_allocate_is_counted(void **state) {
+    (void)state;
+    void *old = malloc(1), *aligned;
+    char *text;
+    expect_counted(malloc(64), free);
+    expect_counted(calloc(1, 64), free);
+    expect_counted(realloc(old, 4096), free);
+    expect_counted(reallocarray(NULL, 1, 64), free);
+    expect_counted(aligned_alloc(64, 64), free);
+    expect_counted(memalign(64, 64), free);
+    expect_counted(posix_memalign(&aligned, 64, 64) == 0 ? aligned : NULL, free);
+    expect_counted(strdup("text"), free);
+    expect_counted(asprintf(&text, "%d", 1) > 0 ? text : NULL, free);
+    expect_counted(fopen("/dev/null", "r"), fclose);
+    expect_counted(operator_new(64), operator_delete);
+    expect_counted(alloc(64), free);
+    expect_counted(alloc_string("text"), free);
+    expect_counted(alloc_grow(NULL, &(size_t){0}, 1, 64), free);
+}
 
 enum { READERS = 4 };
 
@@ -71,10 +92,9 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
     buffer out = {0};
     uint64_t random = 1;
     play(world, &snapshots, readers, &out, &random, 3000);
-    assert_true(allocations > 0);
-    allocations = 0;
+    allocation_count_take();
     play(world, &snapshots, readers, &out, &random, 1000);
-    assert_int_equal(allocations, 0);
+    assert_int_equal(allocation_count_take(), 0);
     buffer_free(&out);
     for (int i = 0; i < READERS; i++)
         publisher_remove(&snapshots, &readers[i]);
@@ -84,6 +104,7 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_to_allocate_is_counted),
         cmocka_unit_test(a_warmed_up_tick_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
