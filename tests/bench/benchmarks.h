@@ -9,6 +9,7 @@ void bench_lateness(void);
 void bench_scaling(void);
 void bench_big(void);
 void bench_websocket(void);
+void bench_hostile(void);
 void bench_storage(void);
 void bench_control(void);
 void bench_vehicles(void);

@@ -32,7 +32,7 @@ static venue open_venue(int side) {
 
 static void play_round(venue *self, health *served) {
     server_process server;
-    server_process_start(&server, ARGS("--workers", "1", "--scene", self->scene.path));
+    server_process_start_with_defaults(&server, ARGS("--workers", "1", "--scene", self->scene.path));
     usage_wait(SETTLING);
     double empty_cores = usage_cores(server.process.pid, EMPTY_SECONDS);
 

@@ -39,7 +39,7 @@ void bench_lateness(void) {
     workload load = trial_arenas(WORLDS, SECONDS);
     server_process server;
     child bots;
-    server_process_start(&server, ARGS("--workers", "1"));
+    server_process_start_with_defaults(&server, ARGS("--workers", "1"));
     trial_start_bots(&bots, &server, load, ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
     usage_wait(load.warmup);
 

@@ -47,8 +47,9 @@ static void play_round(figures *all, int worlds, int round) {
     workload load = trial_arenas(worlds, SECONDS);
     scratch data = scratch_create_folder();
     contender pair[2], *bare = &pair[round % 2], *stored = &pair[1 - round % 2];
-    server_process_start(&bare->server, ARGS("--workers", "1"));
-    server_process_start(&stored->server, ARGS("--workers", "1", "--data-dir", data.path, "--record"));
+    server_process_start_with_defaults(&bare->server, ARGS("--workers", "1"));
+    server_process_start_with_defaults(&stored->server,
+                                       ARGS("--workers", "1", "--data-dir", data.path, "--record"));
     for (int i = 0; i < 2; i++)
         trial_start_bots(&pair[i].bots, &pair[i].server, load,
                          ARGS("--scene", "arena", "--worlds", NUMBER(worlds)));

@@ -11,7 +11,7 @@ enum { WORLDS = 16, SECONDS = 4 };
 static double world_cost(bool websocket, health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
     server_process server;
-    server_process_start(&server, ARGS("--workers", "1"));
+    server_process_start_with_defaults(&server, ARGS("--workers", "1"));
     server_process relay = relay_start(&server, websocket);
     trial run = trial_play_arenas(&server, &relay, load, NULL);
     relay_stop(&relay);

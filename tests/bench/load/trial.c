@@ -77,7 +77,7 @@ trial trial_play_arenas(const server_process *server, const server_process *fron
 
 trial trial_run(workload load, const char *option) {
     server_process server;
-    server_process_start(&server, ARGS("--workers", "1"));
+    server_process_start_with_defaults(&server, ARGS("--workers", "1"));
     trial result = trial_play_arenas(&server, &server, load, option);
     server_process_stop(&server);
     return result;

@@ -5,6 +5,7 @@
 #include "test_client.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 static size_t count_worlds(const test_client *test) {
     return reply_to(test->client, detent_list_worlds(test->client))->world_count;
@@ -26,10 +27,27 @@ static json_t *finish_with_report(child *bots, int status) {
     return report;
 }
 
-// At 20 a second.
-static void await_snapshots(const test_client *test, int count) {
-    while (count-- > 0)
-        test_client_await_snapshot(test);
+// Of the running yard, from now on.
+static void await_ticks(const test_client *test, uint64_t ticks) {
+    uint64_t now = reply_to(test->client, detent_ping(test->client, NULL))->tick;
+    assert_non_null(detent_wait_tick(test->client, now + ticks, PATIENCE_MS));
+}
+
+// Runs bots for twice as long each time, until their report rests on ten snapshots for each.
+static json_t *measure(const test_client *test, const char *const options[], int status) {
+    for (int seconds = 1;; seconds *= 2) {
+        require(seconds < PATIENCE_MS / 1000, "the bots get too few snapshots");
+        char text[16];
+        snprintf(text, sizeof text, "%d", seconds);
+        child bots;
+        child_start(&bots,
+                    ARGS(DETENT_PATH, "--server", test->server.address, "bots", "--json", "--seconds", text),
+                    options);
+        json_t *report = finish_with_report(&bots, status);
+        if (number_at(report, "snapshots") >= 10 * number_at(report, "clients"))
+            return report;
+        json_decref(report);
+    }
 }
 
 // Returns once the one bot is being measured.
@@ -39,17 +57,15 @@ static void start_playing(child *bots, const test_client *test) {
               ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "60", "--json"));
     while (test_client_body(test, RED)->velocity.x == 0)
         test_client_await_snapshot(test);
-    await_snapshots(test, 4);
+    await_ticks(test, 12);
 }
 
 static void bots_report_consistent_figures_and_destroy_their_worlds(void **state) {
     test_client *test = *state;
-    json_t *report = cli_json(test->server.address, ARGS("bots", "--scene", "arena", "--worlds", "2",
-                                                         "--players", "3", "--seconds", "1"));
+    json_t *report = measure(test, ARGS("--scene", "arena", "--worlds", "2", "--players", "3"), 0);
     assert_near(number_at(report, "clients"), 6, 0);
     assert_near(number_at(report, "errors"), 0, 0);
     assert_true(number_at(report, "tickHz") > 0);
-    assert_true(number_at(report, "skippedTicks") >= 0);
     double seconds = number_at(report, "seconds");
     assert_true(seconds >= 1);
     assert_in_range(number_at(report, "inputs"), 1, 6 * (20 * seconds + 2));
@@ -67,6 +83,31 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
     expect_rising_percentiles(report, "tickTimeMs");
     json_decref(report);
     assert_int_equal(count_worlds(test), 1);
+}
+
+// Runs the paused yard through a stall of its server. Returns how many ticks it has ever skipped.
+static uint64_t skip_ticks(const test_client *test) {
+    reply_to(test->client, detent_resume(test->client, NULL));
+    child_stall(&test->server.process, 400); // longer than a world catches up on
+    await_ticks(test, 1);
+    reply_to(test->client, detent_pause(test->client, NULL));
+    return reply_to(test->client, detent_list_worlds(test->client))->worlds->skipped_ticks;
+}
+
+static void skipped_ticks_are_those_of_the_bots_own_run(void **state) {
+    test_client *test = *state;
+    uint64_t before = skip_ticks(test);
+    child bots;
+    cli_start(&bots, test->server.address,
+              ARGS("bots", "--world", "yard", "--players", "1", "--seconds", "3600", "--json"));
+    while (reply_to(test->client, detent_list_worlds(test->client))->worlds->players == 0)
+        continue;
+    uint64_t after = skip_ticks(test);
+    assert_true(before > 0 && after > before);
+    child_signal(&bots, SIGINT);
+    json_t *report = finish_with_report(&bots, 0);
+    assert_near(number_at(report, "skippedTicks"), (double)(after - before), 0);
+    json_decref(report);
 }
 
 static void bytes_leave_out_joining(void **state) {
@@ -93,10 +134,9 @@ static void figures_leave_out_the_ramp_and_the_warmup(void **state) {
 
 static void each_option_for_interest_reaches_the_server(void **state) {
     test_client *test = *state;
-    json_t *compact = JSON_OF("bots", "--seconds", "0.5"),
-           *plain = JSON_OF("bots", "--seconds", "0.5", "--plain");
+    json_t *compact = measure(test, NULL, 0), *plain = measure(test, ARGS("--plain"), 0);
     assert_true(number_at(plain, "bytesPerMovingBody") > 2 * number_at(compact, "bytesPerMovingBody"));
-    json_t *narrow = JSON_OF("bots", "--seconds", "0.5", "--area", "8x8", "--spectators", "1");
+    json_t *narrow = measure(test, ARGS("--area", "8x8", "--spectators", "1"), 0);
     assert_in_range(number_at(narrow, "bodiesSeen"), 1, 30);
     json_decref(compact);
     json_decref(plain);
@@ -111,7 +151,7 @@ static void inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_bl
     child bots;
     start_playing(&bots, test);
     child_signal(&bots, SIGSTOP);
-    await_snapshots(test, 40);
+    await_ticks(test, 135); // 2 s, even if the world has a quarter of one to catch up on
     child_signal(&bots, SIGINT);
     child_signal(&bots, SIGCONT);
     json_t *report = finish_with_report(&bots, 0);
@@ -130,12 +170,10 @@ static void a_snapshot_that_never_comes_is_a_gap(void **state) {
 
 static void each_threshold_that_fails_is_named(void **state) {
     test_client *test = *state;
-    child bots;
-    cli_start(&bots, test->server.address,
-              ARGS("bots", "--players", "1", "--seconds", "0.5", "--json", "--min-tick-hz", "1e9",
-                   "--max-latency", "0.001", "--max-gap", "60000", "--max-lateness", "60000", "--max-skipped",
-                   "60000"));
-    json_t *report = finish_with_report(&bots, 1);
+    json_t *report = measure(test,
+                             ARGS("--players", "1", "--min-tick-hz", "1e9", "--max-latency", "0.001",
+                                  "--max-gap", "60000", "--max-lateness", "60000", "--max-skipped", "60000"),
+                             1);
     assert_int_equal(json_array_size(json_at(report, "failed")), 2);
     assert_string_equal(string_at(report, "failed.0"), "--min-tick-hz");
     assert_string_equal(string_at(report, "failed.1"), "--max-latency");
@@ -198,7 +236,7 @@ static void bots_without_a_seat_are_errors(void **state) {
 
 static void a_bot_steers_a_seat_that_cannot_turn(void **state) {
     test_client *test = *state;
-    json_t *report = JSON_OF("bots", "--scene", "playground", "--players", "1", "--seconds", "0.5");
+    json_t *report = measure(test, ARGS("--scene", "playground", "--players", "1"), 0);
     assert_true(number_at(report, "inputs") > 0);
     assert_near(number_at(report, "errors"), 0, 0);
     json_decref(report);
@@ -213,6 +251,7 @@ static void bots_stop_at_once_when_none_can_join(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(bots_report_consistent_figures_and_destroy_their_worlds),
+        CLIENT_TEST(skipped_ticks_are_those_of_the_bots_own_run),
         CLIENT_TEST(bytes_leave_out_joining),
         CLIENT_TEST(figures_leave_out_the_ramp_and_the_warmup),
         CLIENT_TEST(each_option_for_interest_reaches_the_server),

@@ -5,6 +5,7 @@
 #include "cli.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 
 static int start(void **state) {
@@ -89,8 +90,20 @@ static void watch_shows_contacts_when_asked(void **state) {
 static void churning_bots_give_up_their_seats(void **state) {
     const auth_server *test = *state;
     EXPECT(0, "takes effect", "resume", "yard");
-    json_t *report =
-        JSON_OF("bots", "--world", "yard", "--players", "2", "--behaviour", "churn", "--seconds", "4");
+    reply_to(test->backend,
+             detent_subscribe(test->backend, "yard", &(detent_subscription){.topics = DETENT_TOPIC_PLAYERS}));
+    child bots;
+    cli_start(&bots, test->server.address,
+              ARGS("bots", "--world", "yard", "--players", "2", "--behaviour", "churn", "--seconds", "3600",
+                   "--json"));
+    for (int i = 0; i < 3; i++) // so one of the two has come back
+        assert_int_equal(next_of_kind(test->backend, DETENT_MESSAGE_PLAYER_LEFT)->leave_reason,
+                         DETENT_LEAVE_LEFT);
+    child_signal(&bots, SIGINT);
+    outcome result = child_finish(&bots);
+    outcome_expect(&result, 0);
+    json_t *report = parse_json(result.out);
+    outcome_free(&result);
     assert_near(number_at(report, "errors"), 0, 0);
     assert_true(number_at(report, "reconnects") > 0);
     json_decref(report);

@@ -57,6 +57,8 @@ static void each_line_of_json_has_the_rates_since_the_last(void **state) {
 }
 
 static void a_pipe_gets_plain_tables_with_the_fullest_world_first(void **state) {
+    cli_expect(address_of(state), ARGS("pause", "arena"), 0,
+               "takes effect"); // One that is behind comes first.
     child watch, top;
     cli_start(&watch, address_of(state), ARGS("watch", "still", "--json"));
     child_read_line(&watch);

@@ -25,7 +25,7 @@ static fixture *start_fixture(void **state, const char *const server_options[], 
     return test;
 }
 
-static int stop_rig(void **state) {
+static int stop_fixture(void **state) {
     fixture *test = *state;
     detent_close(test->client);
     proxy_stop(&test->network);
@@ -247,7 +247,7 @@ static void without_the_option_a_loss_is_the_end(void **state) {
     detent_close(plain);
 }
 
-#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_fixture)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -53,7 +53,7 @@ static int start_fixture(void **state) {
     return 0;
 }
 
-static int stop_rig(void **state) {
+static int stop_fixture(void **state) {
     fixture *test = *state;
     detent_close(test->client);
     stop_server(test, SIGTERM);
@@ -229,7 +229,7 @@ static void a_world_is_recorded_if_its_creator_says_so(void **state) {
     EXPECT(0, "60 Hz\n", "load", path, "d", "--no-record");
 }
 
-#define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, start_fixture, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, start_fixture, stop_fixture)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

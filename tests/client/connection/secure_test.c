@@ -23,7 +23,7 @@ static fixture *start_fixture(void **state, const char *names, int days) {
     return test;
 }
 
-static int stop_rig(void **state) {
+static int stop_fixture(void **state) {
     fixture *test = *state;
     server_process_stop(&test->server);
     certificates_remove(&test->files);
@@ -128,7 +128,7 @@ static void large_messages_and_a_reconnection_go_through_it(void **state) {
     proxy_stop(&network);
 }
 
-#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_rig)
+#define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_fixture)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -153,6 +153,13 @@ void child_signal(const child *process, int signal) {
     assert_int_equal(kill(process->pid, signal), 0);
 }
 
+void child_stall(const child *process, int milliseconds) {
+    child_signal(process, SIGSTOP);
+    assert_int_equal(waitpid(process->pid, NULL, WUNTRACED), process->pid);
+    poll(NULL, 0, milliseconds);
+    child_signal(process, SIGCONT);
+}
+
 outcome child_finish(child *process) {
     close_once(&process->input);
     buffer_consume(&process->unread, process->line_size);

@@ -42,6 +42,9 @@ void child_write(child *process, const char *text);
 void child_close_output(child *process);
 void child_signal(const child *process, int signal);
 
+// Stops the child for at least that long.
+void child_stall(const child *process, int milliseconds);
+
 // Closes standard input, waits for the child to end and releases it.
 outcome child_finish(child *process);
 

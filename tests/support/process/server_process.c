@@ -14,6 +14,13 @@ static void await_listening(server_process *server) {
 }
 
 void server_process_start(server_process *server, const char *const arguments[]) {
+    child_start(&server->process,
+                ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0", "--max-load", "1000", "--idle-timeout", "3600"),
+                arguments);
+    await_listening(server);
+}
+
+void server_process_start_with_defaults(server_process *server, const char *const arguments[]) {
     child_start(&server->process, ARGS(DETENTD_PATH, "--listen", "127.0.0.1:0"), arguments);
     await_listening(server);
 }

@@ -10,8 +10,12 @@ typedef struct {
     uint16_t port;
 } server_process;
 
-// Returns once the server is listening. `arguments` may be NULL.
+// Returns once the server is listening. `arguments` may be NULL. Unless they say otherwise, it neither
+// refuses a world nor drops a silent client, as on a slow machine it would.
 void server_process_start(server_process *server, const char *const arguments[]);
+
+// The same, with every limit as a user would find it.
+void server_process_start_with_defaults(server_process *server, const char *const arguments[]);
 
 // The same for `detentd replay --listen`.
 void server_process_replay(server_process *server, const char *recording);

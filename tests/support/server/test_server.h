@@ -28,6 +28,9 @@ int test_server_teardown(void **state);
     cmocka_unit_test_prestate_setup_teardown(name, test_server_setup, test_server_teardown,                  \
                                              (void *)ARGS(__VA_ARGS__))
 
+// More ticks than any machine steps during a test. A server takes them after "--max-step", ENDLESS_TICKS.
+#define ENDLESS_TICKS "4000000000"
+
 // The same again, on a server that has a secret. The arguments come after that.
 #define SERVER_SECRET "the secret of a test, which is long enough"
 int test_server_setup_secure(void **state);

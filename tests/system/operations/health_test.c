@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <time.h>
 
-// The other worker's world is the clock. It goes on for longer than the server takes to log the change.
+// The other worker's world paces the requests.
 static void await_health(test_server *test, wire *clock, const char *status) {
     const int snapshots = 10;
     bool reached = false;
@@ -29,15 +29,13 @@ static void it_fails_while_one_worker_is_stopped_and_then_recovers(void **state)
     pid_t thread = freeze_thread(&test->server.process, "worker-0");
     await_health(test, clock, "503 Service Unavailable");
     const char *metrics = scrape_metrics(test);
+    child_await_error(&test->server.process, "error: worker 0 has not ticked for 5 s");
     freeze_end(thread);
     assert_near(scrape_value(metrics, "detent_worker_stalled{worker=\"0\"}"), 1, 0);
     assert_near(scrape_value(metrics, "detent_worker_stalled{worker=\"1\"}"), 0, 0);
 
     await_health(test, clock, "200 OK");
-    outcome result = test_server_stop(test, SIGTERM);
-    assert_contains(result.err, "error: worker 0 has not ticked for 5 s");
-    assert_contains(result.err, "info: worker 0 is ticking again");
-    outcome_free(&result);
+    child_await_error(&test->server.process, "info: worker 0 is ticking again");
 }
 
 int main(void) {

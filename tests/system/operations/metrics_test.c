@@ -86,9 +86,7 @@ static void every_tick_is_in_the_histograms_or_skipped(void **state) {
     test_server *test = *state;
     wire *watcher = test_server_join(test, "yard", "");
     wire_ask(watcher, "'resume': {}");
-    child_signal(&test->server.process, SIGSTOP);
-    nanosleep(&(struct timespec){.tv_nsec = 400000000}, NULL); // The stall itself, not a wait for anything.
-    child_signal(&test->server.process, SIGCONT);
+    child_stall(&test->server.process, 400); // longer than a world catches up on
     run_yard(test, 8);
 
     const pb_world_info *yard = wire_ask(test->backend, "'listWorlds': {}")->world_list->worlds[0];

@@ -37,7 +37,7 @@ static void work_in_flight_does_not_keep_the_server_from_stopping(void **state) 
         rovers[i] = test_server_connect(test);
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(stepper, "'world': 'slow', 'atTick': 2000000, 'destroyBody': {'body': 'crate1'}");
-    wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
+    wire_send(stepper, "'world': 'slow', 'step': {'ticks': " ENDLESS_TICKS "}");
     wire_ask(joiner, "'world': 'rare', 'createWorld': {'scene': {'snapshotRate': 1}}");
     wire_send(joiner, "'world': 'rare', 'join': {}");
 
@@ -110,7 +110,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(sigterm_says_goodbye_to_everyone),
         PATIENT_TEST(sigint_says_goodbye_to_everyone),
-        SERVER_TEST(work_in_flight_does_not_keep_the_server_from_stopping),
+        SERVER_TEST_WITH(work_in_flight_does_not_keep_the_server_from_stopping, "--workers", "2",
+                         "--max-step", ENDLESS_TICKS),
         PATIENT_TEST(a_drain_takes_no_new_worlds_and_ends_with_the_last),
         PATIENT_TEST(a_drain_ends_when_its_last_world_has_stood_empty),
         PATIENT_TEST(a_drain_with_no_worlds_is_over_at_once),

@@ -1,15 +1,14 @@
 // Ordinary bots, beside clients that flood, stall, fall silent and come and go. DETENT_SOAK_ROUNDS lengthens
 // it.
 
-#include "test_server.h"
+#include "bad_clients.h"
 
 #include <dirent.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/socket.h>
 
-enum { EACH = 6, WARM_UP_ROUNDS = 2, USUAL_ROUNDS = 6, KINDS = 5, BOTS = 16 };
+enum { EACH = 6, WARM_UP_ROUNDS = 2, USUAL_ROUNDS = 6, BOTS = 16, TICKS_PER_SNAPSHOT = 3 };
 
 static size_t count_descriptors(pid_t pid) {
     char path[64];
@@ -40,40 +39,12 @@ static void await_connections(test_server *test, wire *watcher, uint64_t count) 
     }
 }
 
-static void flood(wire *client) {
-    for (int i = 0; i < 12000; i++)
-        wire_queue(client, "'input': {}");
-    send(client->fd, client->out.data, client->out.size, MSG_NOSIGNAL | MSG_DONTWAIT);
-}
-
-// Each is left for the server to get rid of, but for those that hang up themselves.
-static void misbehave(test_server *test, int kind, const char *subject) {
-    if (kind == 0) { // half open: part of a frame, and then nothing
-        wire_write(test_server_open(test, 0), "\x20\x08", 2);
-    } else if (kind == 1) {
-        flood(test_server_play(test, subject, "arena", "'asPlayer': true"));
-    } else if (kind == 2) { // a reader that stalls with replies piling up
-        wire *client = test_server_open(test, 2048);
-        wire_queue(client, "'hello': {'protocolVersion': 1, 'token': '%s'}",
-                   token_for("spectator", subject, "arena").text);
-        wire_queue(client, "'join': {}");
-        for (int i = 0; i < 400; i++)
-            wire_queue(client, "'query': {'circle': {'radius': 99}}");
-        wire_send(client, "'ping': {}");
-    } else if (kind == 3) {
-        wire_close(
-            test_server_play(test, subject, "arena", "'asPlayer': true, 'interest': {'byteBudget': 2000}"));
-    } else {
-        wire_send(test_server_open(test, 0), "'hello': {'protocolVersion': 1, 'token': 'a.b.c'}");
-    }
-}
-
 static void play_round(test_server *test, wire *watcher, int round) {
     size_t first = test->wires.count;
-    for (int i = 0; i < EACH * KINDS; i++) {
+    for (int i = 0; i < EACH * BAD_CLIENT_KINDS; i++) {
         char subject[32];
         snprintf(subject, sizeof subject, "pest-%d-%d", round, i);
-        misbehave(test, i % KINDS, subject);
+        bad_clients_add(test, i % BAD_CLIENT_KINDS, subject);
         wire_ask(watcher, "'ping': {}");
         wire_ask(test->backend, "'ping': {}");
     }
@@ -87,7 +58,7 @@ static double number_in(const json_t *report, const char *key) {
     return json_number_value(json_object_get(report, key));
 }
 
-static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(void **state) {
+static void memory_stays_flat_no_descriptor_leaks_and_the_bots_get_their_snapshots(void **state) {
     test_server *test = *state;
     pid_t server = test->server.process.pid;
     const char *asked = getenv("DETENT_SOAK_ROUNDS");
@@ -110,7 +81,9 @@ static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(v
     child_signal(&bots, SIGINT);
     outcome result = child_finish(&bots);
     json_t *report = json_loads(result.out, 0, NULL);
-    double share = number_in(report, "snapshots") / number_in(report, "seconds") / BOTS / 20;
+    // How many ticks there were in the time is for the benchmark to judge.
+    double due = number_in(report, "tickHz") * number_in(report, "seconds") / TICKS_PER_SNAPSHOT;
+    double share = number_in(report, "snapshots") / BOTS / due;
     print_message("%d rounds: %.1f MB, then %.1f MB; the bots got %.4f of their snapshots at %.2f Hz\n",
                   rounds, warm, last, share, number_in(report, "tickHz"));
     assert_true(last < warm + 4); // Each round's clients hold more than this between them.
@@ -127,9 +100,9 @@ static void memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate(v
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SECURE_TEST_WITH(memory_stays_flat_no_descriptor_leaks_and_the_bots_keep_their_rate, "--workers", "1",
-                         "--scene", "arena", "--handshake-timeout", "1", "--idle-timeout", "2", "--grace",
-                         "0.5"),
+        SECURE_TEST_WITH(memory_stays_flat_no_descriptor_leaks_and_the_bots_get_their_snapshots, "--workers",
+                         "1", "--scene", "arena", "--handshake-timeout", "1", "--idle-timeout", "2",
+                         "--grace", "0.5"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

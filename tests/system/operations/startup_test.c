@@ -140,6 +140,17 @@ static void each_scene_starts_a_running_world_named_after_its_stem(void **state)
     scratch_remove(&file);
 }
 
+static void by_default_a_client_may_be_silent_for_15_seconds(void **state) {
+    (void)state;
+    server_process server;
+    server_process_start_with_defaults(&server, NULL);
+    wire client;
+    wire_open(&client, server.port, 0);
+    assert_matches(wire_ask(&client, "'hello': {'protocolVersion': 1}")->welcome, "'idleTimeout': 15.0");
+    wire_close(&client);
+    server_process_stop(&server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_standard_output),
@@ -151,6 +162,7 @@ int main(void) {
         SERVER_TEST(a_port_in_use_is_explained_with_status_1),
         cmocka_unit_test(a_bad_scene_file_is_refused_with_the_place),
         cmocka_unit_test(each_scene_starts_a_running_world_named_after_its_stem),
+        cmocka_unit_test(by_default_a_client_may_be_silent_for_15_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void a_token_must_be_signed_by_hs256_with_the_secret_and_have_every_claim
     assert_matches(
         wire_ask(test_server_open(test, 0), "'hello': {'protocolVersion': 1, 'token': '%s'}", good.text)
             ->welcome,
-        "'role': 'player', 'world': 'yard', 'idleTimeout': 15.0");
+        "'role': 'player', 'world': 'yard', 'idleTimeout': 3600.0");
     wire_ask(test->backend, "'world': 'yard', 'ping': {}");
 }
 

@@ -8,13 +8,13 @@
 #include <stdio.h>
 #include <time.h>
 
-#define FLAGS ARGS("--record", "--checkpoint-interval", "0.05", "--grace", "3600", "--max-load", "1000")
+#define FLAGS ARGS("--record", "--checkpoint-interval", "0.05", "--grace", "3600")
 
 enum {
     KILLS = 50,
     MATCHES = 6,
-    USUAL_LIFE_US = 200000, // at most
-    LONG_LIFE_US = 1200000, // for one in ten, so that its recordings are flushed again
+    MAX_LIFE_US = 200000,
+    LONG_LIFE_TICKS = 75, // for one in ten to run first, so that its recordings are flushed again
 };
 
 // A world that lasts through every kill, and the player who steers in it.
@@ -23,7 +23,7 @@ typedef struct {
     const char *input; // up to its last number, which is two objects deep
     char resume_token[64];
     wire *player;
-    uint64_t restored_tick;
+    uint64_t restored_tick, seen_tick;
 } fixture;
 
 // A name whose world is created and destroyed over and over, by a connection of its own.
@@ -77,9 +77,11 @@ static void read_answers(trial *self) {
             }
         }
     }
-    for (size_t i = 0; i < COUNT_OF(self->fixtures); i++) {
-        while (next_so_far(self->fixtures[i].player))
-            continue;
+    for (fixture *each = self->fixtures; each < self->fixtures + COUNT_OF(self->fixtures); each++) {
+        for (const pb_server_message *message; (message = next_so_far(each->player));) {
+            if (message->kind_case == PB_SERVER_MESSAGE_KIND_SNAPSHOT)
+                each->seen_tick = message->snapshot->tick;
+        }
     }
 }
 
@@ -111,15 +113,19 @@ static void play(trial *self, const fixture *world, unsigned round, unsigned mov
 }
 
 static void load_and_kill(trial *self, unsigned round) {
-    uint64_t end =
-        microseconds() + (uint64_t)nrand48(self->moments) % (round % 10 ? USUAL_LIFE_US : LONG_LIFE_US);
-    for (unsigned move = 0; microseconds() < end; move++) {
+    const fixture *clock = &self->fixtures[0];
+    uint64_t least_tick = clock->restored_tick + (round % 10 ? 0 : LONG_LIFE_TICKS);
+    uint64_t life = (uint64_t)nrand48(self->moments) % MAX_LIFE_US, end = microseconds() + life;
+    for (unsigned move = 0; clock->seen_tick < least_tick || microseconds() < end; move++) {
+        end = clock->seen_tick < least_tick ? microseconds() + life : end;
         read_answers(self);
         play(self, &self->fixtures[move % COUNT_OF(self->fixtures)], round, move);
         if (below(self, 2) == 0)
             change(self, &self->matches[below(self, MATCHES)]);
         ppoll(NULL, 0, &(struct timespec){.tv_nsec = below(self, 6000000)}, NULL); // paces the load
     }
+    if (round % 2) // However fast the disk is, some kills come with a change under way.
+        change(self, &self->matches[below(self, MATCHES)]);
 
     const child *server = &self->server->base.server.process;
     child_signal(server, SIGKILL);
@@ -156,7 +162,7 @@ static void resume(trial *self, fixture *each, unsigned restores) {
     assert_matches(joined, "'resumed': true, 'world': {'restores': %u, 'recording': true, 'paused': false}",
                    restores);
     assert_true(joined->world->restored_tick >= each->restored_tick);
-    each->restored_tick = joined->world->restored_tick;
+    each->seen_tick = each->restored_tick = joined->world->restored_tick;
 }
 
 static void restart_and_check(trial *self, unsigned restores) {
@@ -202,11 +208,12 @@ static void every_restart_opens_every_world_and_every_recording_replays(void **s
     for (size_t i = 0; i < MATCHES; i++)
         snprintf(run.matches[i].name, sizeof run.matches[i].name, "match%zu", i);
     seat_players(&run);
-    for (unsigned round = 1; round <= KILLS; round++) {
+    unsigned round = 1;
+    for (; round <= KILLS || !run.kept || !run.stayed_gone || !run.in_doubt; round++) {
         restart_and_check(&run, round);
         load_and_kill(&run, round);
     }
-    restart_and_check(&run, KILLS + 1);
+    restart_and_check(&run, round);
     durable_server_end(run.server, SIGTERM, 0);
     require(!strstr(run.server->log, "error:"), "%s", run.server->log);
 
@@ -215,7 +222,7 @@ static void every_restart_opens_every_world_and_every_recording_replays(void **s
     print_message(
         "matches: %u kept, %u stayed gone, %u in doubt; recordings: %zu, of which %u were cut short\n",
         run.kept, run.stayed_gone, run.in_doubt, recordings.count, cut_short);
-    assert_true(run.kept > 0 && run.stayed_gone > 0 && run.in_doubt > 0 && cut_short > 0);
+    assert_true(cut_short > 0);
     assert_true(run.fixtures[0].restored_tick > KILLS);
 }
 

@@ -274,7 +274,7 @@ static void weigh_down_first_worker(wire *backend, bool more) {
 static void a_name_that_is_destroyed_and_taken_at_once_keeps_its_last_world(void **state) {
     durable_server *test = *state;
     enum { ROUNDS = 20 };
-    wire *maker = durable_server_start(test, ARGS("--checkpoint-interval", "0.05", "--max-load", "1000")),
+    wire *maker = durable_server_start(test, ARGS("--checkpoint-interval", "0.05")),
          *breaker = test_server_connect(&test->base);
     for (int round = 0; round < ROUNDS; round++) {
         queue_creation(maker, -round);

@@ -4,6 +4,7 @@
 #include "test_server.h"
 
 #include <sys/resource.h>
+#include <time.h>
 
 enum { DESCRIPTORS = 96 };
 
@@ -31,8 +32,8 @@ static void a_client_too_many_is_told_why_and_gets_in_once_there_is_room(void **
 
     wire_close(early);
     test_server_await_clients(test, 0);
-    for (int attempts = 1; !try_to_connect(test); attempts++) // Those turned away count until they have gone.
-        assert_true(attempts < 1000);
+    for (time_t began = time(NULL); !try_to_connect(test);) // Those turned away count until they have gone.
+        require(time(NULL) - began < PATIENCE_MS / 1000, "there is still no room");
 }
 
 int main(void) {

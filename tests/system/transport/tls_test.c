@@ -46,10 +46,10 @@ static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(voi
 
     swap(&next.certificate, &test.files.certificate); // but not yet its key
     child_signal(&test.server.process, SIGHUP);
-    for (int i = 0; i < 3; i++) { // The signal is taken on the loop that accepts.
-        assert_non_null(newcomer = try_connect(&test, &test.files));
-        detent_close(newcomer);
-    }
+    child_await_error(&test.server.process, "keeping the certificate that is in use");
+    assert_non_null(newcomer = try_connect(&test, &test.files));
+    detent_close(newcomer);
+
     swap(&next.key, &test.files.key);
     child_signal(&test.server.process, SIGHUP);
     for (time_t began = time(NULL); !(newcomer = try_connect(&test, &next));)
@@ -58,11 +58,7 @@ static void sighup_takes_a_new_certificate_keeps_a_good_one_and_drops_nobody(voi
     detent_close(veteran);
     detent_close(newcomer);
 
-    child_signal(&test.server.process, SIGTERM);
-    outcome result = child_finish(&test.server.process);
-    outcome_expect(&result, 0);
-    assert_contains(result.err, "keeping the certificate that is in use");
-    outcome_free(&result);
+    server_process_stop(&test.server);
     certificates_remove(&test.files);
     certificates_remove(&next);
 }

@@ -1,4 +1,4 @@
 detent_tests(THREADED LINK test_client test_server)
 
-# It compares two worlds' shares of one core, which other tests would take.
+# It keeps a core busy, and ends sooner if it has one.
 set_tests_properties(isolation_test PROPERTIES RUN_SERIAL TRUE)

@@ -92,12 +92,12 @@ static void a_long_step_does_not_hold_up_another_world_on_its_worker(void **stat
     wire *stepper = test_server_connect(test), *member = test_server_join(test, "yard", "");
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(stepper, "'world': 'slow', 'setTargetVelocity': {'body': 'player1', 'velocity': {'x': 6}}");
-    wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
+    wire_send(stepper, "'world': 'slow', 'step': {'ticks': " ENDLESS_TICKS "}");
 
     wire_ask(member, "'resume': {}");
     while (next_snapshot_tick(member) < 10) {
     }
-    assert_in_range(wire_ask(test->backend, "'world': 'slow', 'ping': {}")->tick, 1, 999999);
+    assert_true(wire_ask(test->backend, "'world': 'slow', 'ping': {}")->tick > 0);
 }
 
 static void commands_apply_by_tick_and_then_by_arrival(void **state) {
@@ -142,7 +142,8 @@ int main(void) {
         SERVER_TEST(a_scheduled_pause_stops_the_world_just_before_its_tick),
         SERVER_TEST(a_step_is_answered_after_its_snapshot_and_later_requests_wait),
         SERVER_TEST(no_later_snapshot_comes_between_a_step_and_its_reply),
-        SERVER_TEST_WITH(a_long_step_does_not_hold_up_another_world_on_its_worker, "--workers", "1"),
+        SERVER_TEST_WITH(a_long_step_does_not_hold_up_another_world_on_its_worker, "--workers", "1",
+                         "--max-step", ENDLESS_TICKS),
         SERVER_TEST(commands_apply_by_tick_and_then_by_arrival),
         SERVER_TEST(a_past_tick_means_now),
         SERVER_TEST(a_command_that_fails_when_its_tick_comes_says_so_in_an_event),

@@ -234,9 +234,7 @@ static void a_refused_interest_takes_no_seat(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(one_client_turns_and_moves_a_body_and_another_sees_it),
-        // A stall lasts for a number of rounds, which on a slow machine must not be taken for a dead client.
-        SERVER_TEST_WITH(mirrors_match_the_server_through_random_changes_joins_and_stalls, "--idle-timeout",
-                         "3600"),
+        SERVER_TEST(mirrors_match_the_server_through_random_changes_joins_and_stalls),
         SERVER_TEST(a_client_changes_its_interest_and_is_told_what_leaves),
         SERVER_TEST(a_refused_interest_takes_no_seat),
     };

@@ -45,7 +45,7 @@ static void destroying_a_world_answers_a_step_that_is_under_way(void **state) {
     wire *stepper = test_server_connect(test), *member = test_server_connect(test);
     wire_ask(stepper, "'world': 'slow', 'createWorld': {'builtinScene': 'arena', 'paused': true}");
     wire_ask(member, "'world': 'slow', 'join': {}");
-    uint32_t step = wire_send(stepper, "'world': 'slow', 'step': {'ticks': 1000000}");
+    uint32_t step = wire_send(stepper, "'world': 'slow', 'step': {'ticks': " ENDLESS_TICKS "}");
     wire_expect(member, "'snapshot': {}");
 
     wire_ask(test->backend, "'world': 'slow', 'destroyWorld': {}");
@@ -134,7 +134,8 @@ int main(void) {
         SERVER_TEST(worlds_are_listed_by_name_and_spread_over_the_workers),
         SERVER_TEST(a_client_is_in_one_world_and_hears_nothing_after_leaving),
         SERVER_TEST(members_of_a_destroyed_world_are_told_and_can_join_another),
-        SERVER_TEST(destroying_a_world_answers_a_step_that_is_under_way),
+        SERVER_TEST_WITH(destroying_a_world_answers_a_step_that_is_under_way, "--workers", "2", "--max-step",
+                         ENDLESS_TICKS),
         SERVER_TEST(a_join_that_races_a_destruction_is_refused_or_told_afterwards),
         SERVER_TEST(a_name_is_free_for_the_request_after_its_world_is_destroyed),
         SERVER_TEST(pipelined_requests_keep_their_order_as_a_connection_moves_between_workers),
