@@ -3,9 +3,14 @@
 //
 // Both of format 1 are from one run, which was paused at tick 120. Its scene has each kind of joint,
 // pendulum, vehicle and target, a sensor and a player.
+//
+// The folder 0.1.0 has long runs of random commands from a backend and five players, seen from the top or the
+// side. Some have faulted steps, and some start from a checkpoint. Beside each is what that release printed
+// for `detentd replay FILE --telemetry --every LAST_TICK`: the last state, and every event.
 
 #include "test_server.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 #define FIXTURE(name) (SOURCE_DIR "/tests/fixtures/" name)
@@ -71,10 +76,61 @@ static void a_recording_of_format_1_replays_bit_for_bit(void **state) {
     outcome_free(&run);
 }
 
+// Later releases may print more keys.
+static void assert_keeps(json_t *printed, json_t *released, const char *path) {
+    char inner[256];
+    if (json_is_object(released)) {
+        const char *key;
+        json_t *value;
+        require(json_is_object(printed), "%s is missing", path);
+        json_object_foreach (released, key, value) {
+            snprintf(inner, sizeof inner, "%s.%s", path, key);
+            assert_keeps(json_object_get(printed, key), value, inner);
+        }
+    } else if (json_is_array(released)) {
+        for (size_t i = 0; i < json_array_size(released); i++) {
+            snprintf(inner, sizeof inner, "%s[%zu]", path, i);
+            assert_keeps(json_array_get(printed, i), json_array_get(released, i), inner);
+        }
+        require(json_is_array(printed) && json_array_size(printed) == json_array_size(released),
+                "%s is not a list of %zu", path, json_array_size(released));
+    } else {
+        require(json_equal(printed, released), "%s was %s, and is %s", path,
+                json_dumps(released, JSON_ENCODE_ANY),
+                printed ? json_dumps(printed, JSON_ENCODE_ANY) : "missing");
+    }
+}
+
+static void assert_replays_as_released(const char *name) {
+    char path[sizeof SOURCE_DIR + 64], last_tick[24];
+    snprintf(path, sizeof path, "%s%s.json", FIXTURE(""), name);
+    json_t *released = json_load_file(path, 0, NULL);
+    assert_non_null(released);
+    snprintf(last_tick, sizeof last_tick, "%lld", json_integer_value(json_object_get(released, "tick")));
+    snprintf(path, sizeof path, "%s%s.detrec", FIXTURE(""), name);
+
+    outcome run = child_run(ARGS(DETENTD_PATH, "replay", path, "--telemetry", "--every", last_tick), NULL);
+    outcome_expect(&run, 0);
+    json_t *printed = json_loads(run.out, 0, NULL);
+    assert_keeps(printed, released, name);
+    json_decref(printed);
+    json_decref(released);
+    outcome_free(&run);
+}
+
+static void long_runs_replay_to_the_states_and_events_of_their_release(void **state) {
+    (void)state;
+    assert_replays_as_released("0.1.0/top");
+    assert_replays_as_released("0.1.0/top-restored");
+    assert_replays_as_released("0.1.0/side-faults");
+    assert_replays_as_released("0.1.0/side-restored");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkpoint_of_format_1_is_restored_whole),
         cmocka_unit_test(a_recording_of_format_1_replays_bit_for_bit),
+        cmocka_unit_test(long_runs_replay_to_the_states_and_events_of_their_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
