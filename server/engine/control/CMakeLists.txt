@@ -1,0 +1,2 @@
+detent_layer(control PUBLIC geometry)
+add_subdirectory(vehicle)

@@ -1,0 +1,1 @@
+detent_layer(control_vehicle PUBLIC control)

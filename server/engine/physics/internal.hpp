@@ -1,0 +1,340 @@
+// What the parts of the physics layer share.
+//
+// Bodies and joints are records of our own that point at Box2D's objects, so that those can be
+// thrown away and made again after a step that went wrong.
+
+#pragma once
+
+#include "physics.h"
+
+#include <algorithm>
+#include <box2d/box2d.h>
+#include <memory>
+#include <vector>
+
+namespace physics {
+
+inline b2Vec2 narrow(vec2 v) {
+    return {float(v.x), float(v.y)};
+}
+
+inline vec2 widen(b2Vec2 v) {
+    return {v.x, v.y};
+}
+
+struct Body;
+
+// One body's part in a unit push on an assembly.
+struct Share {
+    Body *body;
+    vec2 linear;
+    double angular;
+    int32 island_index;
+};
+
+// How a point of a rigid body gives way to an impulse there: a symmetric 2 × 2 matrix.
+struct Compliance {
+    double xx = 0, xy = 0, yy = 0;
+
+    void add(double inverse_mass, double inverse_inertia, vec2 arm) {
+        xx += inverse_mass + inverse_inertia * arm.y * arm.y;
+        xy -= inverse_inertia * arm.x * arm.y;
+        yy += inverse_mass + inverse_inertia * arm.x * arm.x;
+    }
+    vec2 impulse_for(vec2 velocity) const {
+        vec2 adjugate = {yy * velocity.x - xy * velocity.y, xx * velocity.y - xy * velocity.x};
+        return vec2_scale(adjugate, 1 / (xx * yy - xy * xy));
+    }
+};
+
+// A body and all that is rigidly welded to it, with the heaviest thing that they are hinged to.
+struct Assembly {
+    size_t welded = 0; // how many bodies; the hinge's other body, if any, is the share after them
+    bool turns = true; // none of them has fixed rotation
+    double mass = 0;
+    vec2 center{};
+    double central_inertia = 0;
+    double inertia = 0; // about the hinge, allowing for the other body's recoil
+    vec2 pivot{};       // the hinge, or the centre of mass
+    b2JointEdge *hinge = nullptr;
+    Compliance compliance; // of the hinge's two sides together
+};
+
+// One of a servo's two constraints. The angular one uses x alone.
+struct Effort {
+    vec2 total{}; // the impulse in this step so far; at its start, the last step's
+    double limit = 0;
+    double own = 0, loaded = 0;        // the mass or inertia of the assembly, and with all that it carries
+    vec2 last_error{}, last_impulse{}; // of the iteration before
+
+    vec2 begin(vec2 kept, double max_impulse, double own_mass, double extra_mass);
+    vec2 correct(vec2 error, bool bold);
+};
+
+// A drive that acts inside the solver. See servo.cpp.
+struct Servo {
+    b2Joint *joint = nullptr; // null while the body is free
+    physics_drive drive{};
+    Assembly assembly;
+    std::vector<Share> shares;
+    Share carrier{}; // its body is null if there is none
+    Effort linear, angular;
+    int iterations_left = 0;
+    double extra_mass = 0, extra_inertia = 0; // see physics_load
+};
+
+struct Body {
+    b2Body *native = nullptr;
+    physics_state state{};       // as of the last good step, and any changes since
+    physics_mass mass{};         // zero unless it is dynamic at present
+    physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
+    uint32_t tag = 0;
+    bool bullet = false; // as it was made
+    bool driven = false; // since it was last released
+    uint64_t visit = 0;  // the last search that reached this body
+    std::unique_ptr<Servo> servo;
+    vec2 impulse{}; // of its last drive as a free body
+    double angular_impulse = 0;
+    uint64_t first_step = 0; // the first after which it was in the world
+    uint64_t remembered = 0; // see history_note
+    uint64_t met = 0;        // the last step in which it began to touch something
+    double reach = 0;        // m from its origin to the furthest point of its shapes
+    uint32_t slot = 0;
+
+    static Body &of(b2Body *native) {
+        return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
+    }
+    vec2 center() const {
+        return widen(native->GetWorldCenter());
+    }
+    bool dynamic() const {
+        return native->GetType() == b2_dynamicBody;
+    }
+    double inverse_mass() const {
+        return mass.mass > 0 ? 1 / mass.mass : 0;
+    }
+    double inverse_inertia() const {
+        return mass.inertia > 0 ? 1 / mass.inertia : 0;
+    }
+};
+
+struct Joint {
+    b2Joint *native = nullptr;
+    physics_joint_def def{};
+    double reference_angle = 0; // B's angle less A's when the joint is at rest
+
+    static Joint &of(b2Joint *native) {
+        return *reinterpret_cast<Joint *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
+    }
+};
+
+// Searches through joints and contacts stop here, which bounds the cost of driving a body in a heap.
+constexpr size_t max_reach = 64;
+
+// Calls `visit` with a body's joint or contact edges, up to max_reach of them.
+template <typename Edge, typename Visit>
+void each_edge(Edge *edge, Visit visit) {
+    for (size_t count = 0; edge && count < max_reach; edge = edge->next, count++)
+        visit(*edge);
+}
+
+// Servos are the only friction joints, and have no Joint record.
+inline bool is_servo(const b2Joint *joint) {
+    return joint->GetType() == e_frictionJoint;
+}
+
+inline bool senses(const b2Contact *contact) {
+    return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
+}
+
+inline bool is_solid(const b2Contact *contact) {
+    return contact->IsTouching() && !senses(contact);
+}
+
+// Records by slot, from 1. A freed slot is null until it is reused.
+template <typename Record>
+class Slots {
+public:
+    uint32_t add() {
+        if (vacant.empty()) {
+            records.emplace_back();
+            vacant.push_back(uint32_t(records.size()));
+        }
+        uint32_t slot = vacant.back();
+        vacant.pop_back();
+        records[slot - 1] = std::make_unique<Record>();
+        return slot;
+    }
+    void remove(uint32_t slot) {
+        records[slot - 1].reset();
+        vacant.push_back(slot);
+    }
+    Record &operator[](uint32_t slot) const {
+        return *records[slot - 1];
+    }
+    // By index from 0, or null.
+    Record *peek(size_t index) const {
+        return index < records.size() ? records[index].get() : nullptr;
+    }
+    size_t size() const {
+        return records.size();
+    }
+    template <typename Visit>
+    void each(Visit visit) const {
+        for (const auto &record : records) {
+            if (record)
+                visit(*record);
+        }
+    }
+
+private:
+    std::vector<std::unique_ptr<Record>> records;
+    std::vector<uint32_t> vacant;
+};
+
+// See grid.cpp.
+struct Grid {
+    struct Piece {
+        b2AABB loose;
+        int32 proxy;
+        uint32_t tag;
+    };
+    std::vector<uint32_t> tags; // by id in the broad phase; 0 for what is not a body's leaf
+    std::vector<uint32_t> starts;
+    std::vector<Piece> pieces;
+    bool fresh = false; // Clear this whenever a body moves.
+};
+
+// See history.cpp.
+struct History {
+    struct Entry {
+        uint32_t slot : 31, jump : 1;
+        float x, y, angle;
+    };
+    struct Pose {
+        vec2 position;
+        double angle;
+    };
+    struct Rewound {
+        uint64_t visit; // it counts only if this is the world's
+        Pose pose;
+        bool final;
+    };
+    std::vector<std::vector<Entry>> frames; // a ring, by step
+    std::vector<Rewound> rewound;           // by slot
+    std::vector<uint32_t> slots;            // that have been rewound
+
+    std::vector<Entry> &frame(uint64_t step) {
+        return frames[step % frames.size()];
+    }
+    static Entry entry(uint32_t slot, const physics_state &state, bool jump) {
+        return {slot & 0x7fffffff, jump, float(state.position.x), float(state.position.y),
+                float(state.angle)};
+    }
+};
+
+// See touch.cpp.
+struct Touches : b2ContactListener {
+    struct Note {
+        physics_contact contact;
+        b2Body *a, *b;
+        int change; // in the number of their shapes that touch
+        size_t order;
+    };
+    using Overlap = std::pair<uint32_t, uint32_t>; // the tags of a sensor's body and a visitor
+
+    bool wanted = false; // contacts, as well as sensors
+    bool stale = false;  // `overlaps` may be
+    uint64_t step = 0;   // that is being taken, or 0
+    std::vector<Note> notes;
+    std::vector<Body *> sensing; // bodies that have sensors
+    std::vector<Overlap> overlaps, earlier;
+    std::vector<physics_contact> contacts;
+    std::vector<physics_crossing> crossings;
+
+    void BeginContact(b2Contact *contact) override;
+    void EndContact(b2Contact *contact) override;
+    void PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) override;
+    physics_contact &note(b2Contact *contact, int change);
+};
+
+// Refuses contacts beyond the world's limit, and remembers who asked for the first such one.
+struct ContactLimit : b2ContactFilter {
+    int limit = 0;
+    b2Body *refused[2] = {};
+
+    bool ShouldCollide(b2Fixture *a, b2Fixture *b) override;
+};
+
+} // namespace physics
+
+struct physics_world {
+    physics_world_def def{};
+    physics::ContactLimit contact_limit;
+    physics::Touches touches;
+    physics::Slots<physics::Body> bodies;
+    physics::Slots<physics::Joint> joints;
+    std::unique_ptr<b2World> native;
+    b2Body *ground = nullptr;               // what servos push against
+    std::vector<physics::Body *> shapeless; // which the broad phase does not know
+    physics::Grid grid;
+    std::vector<physics::Body *> moved; // by the last step: those that were awake before it or are now
+    std::vector<uintptr_t> cache_lines; // see prefetch.cpp
+    unsigned prefetches = 0;
+    uint64_t steps = 0;
+    bool step_begun = false;
+    std::vector<std::pair<physics::Body *, physics_state>> rotated; // since then, each with its state before
+    physics::History history;
+    std::vector<physics_hit> hits;
+    std::vector<uint32_t> strays;
+
+    uint64_t visit = 0;
+    std::vector<physics::Share> scratch_shares;
+    std::vector<physics::Body *> scratch_bodies;
+};
+
+namespace physics {
+
+// Returns the body if it is dynamic and the present search has not met it yet.
+inline Body *first_visit(physics_world &world, b2Body *native) {
+    if (native->GetType() != b2_dynamicBody || Body::of(native).visit == world.visit)
+        return nullptr;
+    Body::of(native).visit = world.visit;
+    return &Body::of(native);
+}
+
+// body.cpp
+void body_read_state(Body &body);
+void body_rewrap(Body &body);
+void body_rebuild(physics_world &world, Body &body); // from `state`, and its shapes in the old b2World
+void body_seek_contacts(Body &body);                 // afresh, at the start of the next step
+void servo_detach(physics_world &world, Body &body);
+
+// Whether it touches `other`, or if that is null, anything.
+bool is_touching(b2Body *body, const b2Body *other = nullptr);
+
+// history.cpp
+
+// Call before a body is moved between steps. The past is not interpolated across a jump.
+void history_note(physics_world &world, Body &body, bool jump);
+
+// Works out where the bodies that have moved since were, into `history.rewound` and `history.slots`.
+void history_rewind(physics_world &world, double step);
+
+// touch.cpp
+void touches_before_step(physics_world &world);
+void touches_after_step(physics_world &world);
+void touches_resume(physics_world &world, const physics_overlap *overlaps, size_t count);
+void touches_add_body(physics_world &world, Body &body);
+void touches_forget_body(physics_world &world, const Body &body);
+
+// joint.cpp
+void joint_build(physics_world &world, Joint &joint);
+void joints_follow_mass(physics_world &world, Body &body);
+bool is_joined_apart(b2Body *a, const b2Body *b); // b is dynamic, and a joint keeps it from colliding with a
+void joints_follow_rewrap(Body &body, double shift); // the body's angle has changed by whole turns
+
+// grid.cpp
+void grid_label(physics_world &world, b2Body *native, uint32_t tag); // with 0 before its shapes go
+
+} // namespace physics

@@ -1,0 +1,59 @@
+// Fetches a small world into the cache ahead of its tick.
+//
+// A worker sleeps between ticks and has many worlds, so each tick starts with a cold cache. Box2D keeps
+// everything in linked lists, and would wait for one line of memory after another. Asked for from a list,
+// the same lines come many at a time. The list may be out of date, as a prefetch cannot fault.
+
+#include "internal.hpp"
+
+namespace physics {
+namespace {
+
+constexpr uintptr_t line_size = 64;
+constexpr int most_objects = 1800; // More would not fit in the cache.
+constexpr unsigned ticks_per_refresh = 30;
+
+void note(std::vector<uintptr_t> &lines, const void *start, size_t size) {
+    auto address = reinterpret_cast<uintptr_t>(start);
+    for (uintptr_t line = address & ~(line_size - 1); line < address + size; line += line_size)
+        lines.push_back(line);
+}
+
+void note_body(std::vector<uintptr_t> &lines, const Body &body) {
+    note(lines, &body, body.driven ? sizeof body : sizeof(b2Body *) + sizeof body.state);
+    if (body.servo)
+        note(lines, body.servo.get(), sizeof *body.servo);
+    note(lines, body.native, sizeof *body.native);
+    if (!body.state.awake)
+        return;
+    for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        bool round = fixture->GetType() == b2Shape::e_circle;
+        note(lines, fixture, sizeof *fixture);
+        note(lines, fixture->GetShape(), round ? sizeof(b2CircleShape) : sizeof(b2PolygonShape));
+        note(lines, &fixture->GetAABB(0), sizeof(b2FixtureProxy));
+    }
+}
+
+void refresh(physics_world &world) {
+    std::vector<uintptr_t> &lines = world.cache_lines;
+    const b2World &native = *world.native;
+    lines.clear();
+    if (native.GetBodyCount() + native.GetProxyCount() + native.GetContactCount() > most_objects)
+        return;
+    lines.reserve(size_t(native.GetBodyCount()) * 64);
+    world.bodies.each([&](const Body &body) { note_body(lines, body); });
+    for (const b2Contact *contact = native.GetContactList(); contact; contact = contact->GetNext())
+        note(lines, contact, sizeof *contact);
+}
+
+} // namespace
+} // namespace physics
+
+using namespace physics;
+
+void physics_world_prefetch(physics_world *world) {
+    for (uintptr_t line : world->cache_lines)
+        __builtin_prefetch(reinterpret_cast<const void *>(line), 0, 2); // NOLINT(performance-no-int-to-ptr)
+    if (world->prefetches++ % ticks_per_refresh == 0)
+        refresh(*world);
+}

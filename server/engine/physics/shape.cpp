@@ -1,0 +1,146 @@
+#include "shape.hpp"
+
+#include <cstring>
+
+namespace physics {
+namespace {
+
+// b2PolygonShape::Set would find the hull again in single precision, and assert on a thin piece.
+void set_polygon(b2PolygonShape &polygon, const vec2 *points, size_t count) {
+    polygon.m_count = int32(count);
+    vec2 sum{};
+    for (size_t i = 0; i < count; i++) {
+        vec2 edge = vec2_sub(points[(i + 1) % count], points[i]);
+        polygon.m_vertices[i] = narrow(points[i]);
+        polygon.m_normals[i] = narrow(vec2_scale(vec2_left(edge), -1 / vec2_length(edge)));
+        sum = vec2_add(sum, points[i]);
+    }
+    polygon.m_centroid = narrow(vec2_scale(sum, 1 / double(count))); // Any inner point serves.
+}
+
+void set_chain(b2ChainShape &chain, const vec2 *points, size_t count, bool loop) {
+    std::vector<b2Vec2> vertices(count);
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = narrow(points[i]);
+    if (loop)
+        chain.CreateLoop(vertices.data(), int32(count));
+    else // Ghost vertices that double back make each end a tip that bodies roll round.
+        chain.CreateChain(vertices.data(), int32(count), vertices[1], vertices[count - 2]);
+}
+
+void set_label(b2FixtureUserData &data, const physics_shape_def &def) {
+    ShapeLabel label = {float(def.grip), def.source};
+    static_assert(sizeof label <= sizeof data.pointer);
+    std::memcpy(&data.pointer, &label, sizeof label);
+}
+
+b2Filter filter_of(const physics_shape_def &def) {
+    b2Filter filter;
+    filter.categoryBits = def.category;
+    filter.maskBits = def.mask;
+    filter.groupIndex = def.group;
+    return filter;
+}
+
+// Parts are summed about the first point of the body, as its origin may be far away.
+struct Moments {
+    double mass = 0;
+    vec2 first{};
+    double second = 0;
+
+    void add(double part_mass, vec2 center, double gyration_squared) {
+        mass += part_mass;
+        first = vec2_add_scaled(first, center, part_mass);
+        second += part_mass * (gyration_squared + vec2_dot(center, center));
+    }
+    void add_triangle(double density, vec2 corner, vec2 u, vec2 v) {
+        add(density * vec2_cross(u, v) / 2, vec2_add_scaled(corner, vec2_add(u, v), 1.0 / 3),
+            (vec2_dot(u, u) + vec2_dot(v, v) - vec2_dot(u, v)) / 18);
+    }
+};
+
+} // namespace
+
+void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points) {
+    b2CircleShape circle;
+    b2PolygonShape polygon;
+    b2EdgeShape edge;
+    b2ChainShape chain;
+    b2FixtureDef fixture;
+    points += def.first_point;
+
+    switch (def.type) {
+    case PHYSICS_CIRCLE:
+        circle.m_p = narrow(points[0]);
+        circle.m_radius = float(def.radius);
+        fixture.shape = &circle;
+        break;
+    case PHYSICS_POLYGON:
+        set_polygon(polygon, points, def.point_count);
+        fixture.shape = &polygon;
+        break;
+    case PHYSICS_SEGMENT:
+        edge.SetTwoSided(narrow(points[0]), narrow(points[1]));
+        fixture.shape = &edge;
+        break;
+    case PHYSICS_CHAIN:
+    case PHYSICS_LOOP:
+        set_chain(chain, points, def.point_count, def.type == PHYSICS_LOOP);
+        fixture.shape = &chain;
+        break;
+    }
+    fixture.friction = float(def.friction);
+    fixture.restitution = float(def.restitution);
+    fixture.isSensor = def.sensor;
+    set_label(fixture.userData, def);
+    fixture.filter = filter_of(def);
+    body->CreateFixture(&fixture);
+}
+
+void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
+    fixture->SetFriction(float(def.friction));
+    fixture->SetRestitution(float(def.restitution));
+    fixture->SetFilterData(filter_of(def));
+    set_label(fixture->GetUserData(), def);
+}
+
+ShapeLabel shape_label(b2Fixture *fixture) {
+    ShapeLabel label;
+    std::memcpy(&label, &fixture->GetUserData().pointer, sizeof label);
+    return label;
+}
+
+void shape_copy(b2Body *body, b2Fixture *original) {
+    b2FixtureDef fixture;
+    fixture.userData = original->GetUserData();
+    fixture.shape = original->GetShape();
+    fixture.friction = original->GetFriction();
+    fixture.restitution = original->GetRestitution();
+    fixture.isSensor = original->IsSensor();
+    fixture.filter = original->GetFilterData();
+    body->CreateFixture(&fixture);
+}
+
+} // namespace physics
+
+physics_mass physics_weigh(const physics_body_def *def) {
+    physics::Moments sum;
+    for (size_t index = 0; index < def->shape_count; index++) {
+        const physics_shape_def &shape = def->shapes[index];
+        const vec2 *points = def->points + shape.first_point;
+        vec2 offset = vec2_sub(points[0], def->points[0]);
+        double square = shape.radius * shape.radius;
+        if (shape.type == PHYSICS_CIRCLE)
+            sum.add(shape.density * M_PI * square, offset, square / 2);
+        for (size_t i = 2; shape.type == PHYSICS_POLYGON && i < shape.point_count; i++)
+            sum.add_triangle(shape.density, offset, vec2_sub(points[i - 1], points[0]),
+                             vec2_sub(points[i], points[0]));
+    }
+    if (sum.mass <= 0)
+        return {};
+    vec2 center = vec2_scale(sum.first, 1 / sum.mass);
+    // Rounding must not move a symmetrical body's centre off its origin.
+    vec2 local = vec2_add(center, def->points[0]);
+    local = {fabs(local.x) < 1e-9 ? 0 : local.x, fabs(local.y) < 1e-9 ? 0 : local.y};
+    return {sum.mass, sum.second - sum.mass * vec2_dot(center, center), local};
+}

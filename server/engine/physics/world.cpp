@@ -1,0 +1,201 @@
+// Stepping a world, and keeping its state sound.
+
+#include "internal.hpp"
+
+#include <mutex>
+#include <utility>
+
+namespace physics {
+
+bool ContactLimit::ShouldCollide(b2Fixture *a, b2Fixture *b) {
+    if (!b2ContactFilter::ShouldCollide(a, b))
+        return false;
+    if (a->GetBody()->GetWorld()->GetContactCount() < limit)
+        return true;
+    if (!refused[0]) {
+        refused[0] = a->GetBody();
+        refused[1] = b->GetBody();
+    }
+    return false;
+}
+
+namespace {
+
+// Box2D fills a global table when the first contact is made, which two threads must not race to do.
+void make_first_contact() {
+    b2World world(b2Vec2_zero);
+    b2BodyDef def;
+    def.type = b2_dynamicBody;
+    b2CircleShape circle;
+    circle.m_radius = 1;
+    world.CreateBody(&def)->CreateFixture(&circle, 1);
+    world.CreateBody(&def)->CreateFixture(&circle, 1);
+    world.Step(0, 1, 1);
+}
+
+void start_native(physics_world &world) {
+    world.native = std::make_unique<b2World>(narrow(world.def.gravity));
+    world.contact_limit = {};
+    world.grid = {};
+    world.contact_limit.limit = world.def.max_contacts;
+    world.native->SetContactFilter(&world.contact_limit);
+    b2BodyDef ground;
+    world.ground = world.native->CreateBody(&ground);
+}
+
+// Finds what touches what without telling anyone, so that the next step does not take it all for news.
+void restore_contacts(physics_world &world) {
+    world.bodies.each([](Body &body) { body.native->SetAwake(true); });
+    world.native->Step(0, 1, 1);
+    bool incomplete = world.contact_limit.refused[0] != nullptr;
+    world.contact_limit.refused[0] = nullptr;
+    world.bodies.each([&](Body &body) {
+        if (incomplete)
+            body_seek_contacts(body);
+        body.native->SetAwake(body.state.awake);
+    });
+    world.touches.step = 0;
+    world.touches.stale = true;
+}
+
+// NaN gets into contacts, joints and the broad phase, so none of the old world can be kept.
+void roll_back(physics_world &world) {
+    for (; !world.rotated.empty(); world.rotated.pop_back())
+        world.rotated.back().first->state = world.rotated.back().second;
+    std::unique_ptr<b2World> ruined = std::move(world.native);
+    start_native(world);
+    world.bodies.each([&](Body &body) { body_rebuild(world, body); });
+    world.joints.each([&](Joint &joint) { joint_build(world, joint); });
+    restore_contacts(world);
+}
+
+bool is_sound(const b2Body *body) {
+    const float far = 1e9F; // Only a solver that has blown up gets here. False for NaN, too.
+    b2Vec2 position = b2Abs(body->GetPosition()), velocity = b2Abs(body->GetLinearVelocity());
+    return position.x + position.y + velocity.x + velocity.y + b2Abs(body->GetAngle()) +
+               b2Abs(body->GetAngularVelocity()) <
+           far;
+}
+
+// In a big world most bodies are asleep, and nearly all the cost is in waiting to find that out.
+void find_moved(physics_world &world) {
+    const size_t lead = 8;
+    world.moved.clear();
+    world.moved.reserve(world.bodies.size());
+    std::vector<History::Entry> &frame = world.history.frame(world.steps + 1);
+    if (frame.capacity() < world.bodies.size())
+        frame.reserve(world.bodies.size() * 5 / 4);
+    for (size_t i = 0; i < world.bodies.size(); i++) {
+        __builtin_prefetch(world.bodies.peek(i + 2 * lead));
+        if (const Body *ahead = world.bodies.peek(i + lead))
+            __builtin_prefetch(ahead->native);
+        Body *body = world.bodies.peek(i);
+        if (body && (body->state.awake || body->native->IsAwake())) {
+            world.moved.push_back(body);
+            frame.push_back(History::entry(uint32_t(i + 1), body->state, false));
+        }
+    }
+}
+
+physics_outcome inspect(const physics_world &world, physics_culprits &culprits) {
+    culprits.count = 0;
+    if (world.contact_limit.refused[0]) {
+        for (b2Body *body : world.contact_limit.refused)
+            culprits.tags[culprits.count++] = Body::of(body).tag;
+        return PHYSICS_OVERCROWDED;
+    }
+    bool sound = true;
+    for (const Body *body : world.moved) {
+        if (is_sound(body->native))
+            continue;
+        sound = false;
+        if (body->tag != 0 && culprits.count < PHYSICS_MAX_CULPRITS)
+            culprits.tags[culprits.count++] = body->tag;
+    }
+    return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
+}
+
+// A stopped body is asleep. If something wakes it, it is put back where it was.
+void keep_in_bounds(physics_world &world, Body &body) {
+    bool outside = !box2_contains(world.def.bounds, widen(body.native->GetPosition()));
+    if (outside) {
+        if (body.state.stopped)
+            body.native->SetTransform(narrow(body.state.position), float(body.state.angle));
+        else
+            world.strays.push_back(body.tag);
+        servo_detach(world, body);
+        body.native->SetAwake(false);
+    }
+    body.state.stopped = outside;
+}
+
+} // namespace
+} // namespace physics
+
+using namespace physics;
+
+physics_world *physics_world_create(const physics_world_def *def) {
+    static std::once_flag once;
+    std::call_once(once, make_first_contact);
+
+    auto *world = new physics_world;
+    world->def = *def;
+    // Rounded as positions are, so that a body that is put on the edge is inside.
+    world->def.bounds = {widen(narrow(def->bounds.lower)), widen(narrow(def->bounds.upper))};
+    world->history.frames.resize(def->history + 1);
+    start_native(*world);
+    return world;
+}
+
+void physics_world_destroy(physics_world *world) {
+    delete world;
+}
+
+void physics_world_resume(physics_world *world, uint64_t steps, const physics_overlap *overlaps,
+                          size_t count) {
+    restore_contacts(*world);
+    world->bodies.each(body_read_state);
+    touches_resume(*world, overlaps, count);
+    world->steps = steps;
+}
+
+void physics_world_begin_step(physics_world *world) {
+    world->step_begun = true;
+    world->rotated.clear();
+}
+
+physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
+    bool whole = std::exchange(world->step_begun, false);
+    size_t moved_by_hand = world->history.frame(world->steps + 1).size();
+    touches_before_step(*world);
+    world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
+
+    world->grid.fresh = false;
+    find_moved(*world);
+    physics_outcome outcome = inspect(*world, *culprits);
+    if (outcome != PHYSICS_STEPPED) {
+        world->history.frame(world->steps + 1).resize(moved_by_hand);
+        roll_back(*world);
+        // A command may have woken a body since the last step, as by destroying what it rested on.
+        for (size_t i = 0; whole && i < world->moved.size(); i++)
+            world->moved[i]->native->SetAwake(true);
+        return outcome;
+    }
+    world->strays.clear();
+    for (Body *body : world->moved) {
+        keep_in_bounds(*world, *body);
+        body_rewrap(*body);
+        body_read_state(*body);
+    }
+    std::sort(world->strays.begin(), world->strays.end());
+    touches_after_step(*world);
+    world->steps++;
+    world->history.frame(world->steps + 1).clear();
+    return outcome;
+}
+
+physics_events physics_world_events(const physics_world *world) {
+    const Touches &touches = world->touches;
+    return {touches.contacts.data(), touches.crossings.data(), world->strays.data(),
+            touches.contacts.size(), touches.crossings.size(), world->strays.size()};
+}

@@ -1,9 +1,0 @@
-detent_layer(physics
-    SOURCES assembly.cpp body.cpp burden.cpp digest.cpp drive.cpp footprint.cpp ground.cpp hindrance.cpp history.cpp joint.cpp
-            query.cpp servo.cpp shape.cpp sines.c survey.cpp timer.cpp touch.cpp world.cpp
-    PUBLIC geometry
-    PRIVATE box2d::box2d Threads::Threads)
-# The linker has to be told to take what is there for Box2D to call. A sanitizer has a sincosf of its own,
-# so asking for that one would not do.
-target_link_options(physics INTERFACE LINKER:--undefined=_ZN7b2Timer5ResetEv,--undefined=cosf)
-set_source_files_properties(sines.c PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto;-fno-sanitize=address,thread")
