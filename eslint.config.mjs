@@ -25,5 +25,5 @@ export default typescript.config(
     },
     { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
     // These hand functions to the browser to run.
-    { files: ['tests/web/viewer*', 'tests/web/viewer*/**'], languageOptions: { globals: globals.browser } },
+    { files: ['tests/web/viewer/**', 'tests/web/support/browser.js'], languageOptions: { globals: globals.browser } },
 );

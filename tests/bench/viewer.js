@@ -5,7 +5,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'detent-client';
-import { launchChromium } from '../web/viewer-support.js';
+import { launchChromium } from '../web/support/browser.js';
 
 const COLUMNS = 50;
 const ROWS = 40;

@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Backoff } from '../../client/web/dist/timing/backoff.js';
-import { StatsRecorder } from '../../client/web/dist/timing/stats.js';
-import { Playback } from '../../client/web/dist/timing/playback.js';
-import { Heartbeat } from '../../client/web/dist/timing/heartbeat.js';
+import { Backoff } from '../../../client/web/dist/timing/backoff.js';
+import { StatsRecorder } from '../../../client/web/dist/timing/stats.js';
+import { Playback } from '../../../client/web/dist/timing/playback.js';
+import { Heartbeat } from '../../../client/web/dist/timing/heartbeat.js';
 
 /** Plays 20 snapshots a second, each held up by `lateness(i)` s, and returns each frame's advance in ticks. */
 function play(playback, from, to, lateness) {

@@ -14,7 +14,7 @@ import {
     startServer,
     test,
     until,
-} from './client-support.js';
+} from '../support/servers.js';
 import {
     askUntil,
     dropFile,
@@ -24,7 +24,7 @@ import {
     reaches,
     shows,
     takeSeat,
-} from './viewer-support.js';
+} from '../support/browser.js';
 
 const HERO = { bodies: [ball('hero', { seat: true, limits: { maxSpeed: 3 } })] };
 
@@ -252,7 +252,7 @@ test('every built-in scene that it offers starts, and is drawn', async (t) => {
     const page = await openViewer(t, browser, await startServer(t));
     const picture = () => page.locator('#canvas').evaluate((canvas) => canvas.toDataURL());
     const names = await page.locator('#builtin option:not([value])').allTextContents();
-    const files = readdirSync(new URL('../../server/scenes', import.meta.url)).filter((name) => name.endsWith('.json'));
+    const files = readdirSync(new URL('../../../server/scenes', import.meta.url)).filter((name) => name.endsWith('.json'));
     assert.deepEqual(names, files.map((name) => basename(name, '.json')).sort());
     for (const name of names) {
         const last = await picture();

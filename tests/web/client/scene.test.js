@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { parseScene } from 'detent-client';
-import { startServer, test } from './client-support.js';
+import { startServer, test } from '../support/servers.js';
 
 test('every built-in scene, parsed here, runs as it does when the server reads it', async (t) => {
     const client = await (await startServer(t)).connect();
@@ -9,7 +9,7 @@ test('every built-in scene, parsed here, runs as it does when the server reads i
         const { created } = await client.request('createWorld', { ...source, paused: true });
         return (await client.request('step', { ticks: 30 }, { world: created.name })).stepped.stateHash;
     };
-    const folder = new URL('../../server/scenes/', import.meta.url);
+    const folder = new URL('../../../server/scenes/', import.meta.url);
     const files = readdirSync(folder).filter((name) => name.endsWith('.json'));
     assert.ok(files.includes('track.json'));
     for (const file of files) {

@@ -1,7 +1,7 @@
 // Checkpoints, and servers that are restarted on the same port and data folder.
 
 import assert from 'node:assert/strict';
-import { ball, startDurableServer, startServer, test, until } from './client-support.js';
+import { ball, startDurableServer, startServer, test, until } from '../support/servers.js';
 
 const lab = { world: 'lab' };
 const scene = { bodies: [ball('hero', { seat: true }), ball('crate', { position: { y: 5 } })] };

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runDetent, scratchFolder, startRelay, startServer, test } from './client-support.js';
+import { runDetent, scratchFolder, startRelay, startServer, test } from '../support/servers.js';
 
-async function guardedServer(t) {
+async function authServer(t) {
     const secret = join(scratchFolder(t), 'secret');
     writeFileSync(secret, randomBytes(32).toString('hex'), { mode: 0o600 });
     const server = await startServer(t, '--secret-file', secret, '--scene', 'arena');
@@ -13,13 +13,13 @@ async function guardedServer(t) {
 }
 
 test('a missing or a bad token is refused', async (t) => {
-    const { server, token } = await guardedServer(t);
+    const { server, token } = await authServer(t);
     await assert.rejects(server.connect(), { code: 'unauthenticated' });
     await assert.rejects(server.connect({ token: token.slice(0, -4) }), { code: 'unauthenticated' });
 });
 
 test("a player's token lets it play and no more", async (t) => {
-    const { server, token } = await guardedServer(t);
+    const { server, token } = await authServer(t);
     const client = await server.connect({ token });
     assert.deepEqual([client.welcome.role, client.welcome.world], ['player', 'arena']);
     const world = await client.join('arena', { takeSeat: true });
@@ -28,7 +28,7 @@ test("a player's token lets it play and no more", async (t) => {
 });
 
 test('each attempt asks for a token, and one that is refused ends them', async (t) => {
-    const { server, token } = await guardedServer(t);
+    const { server, token } = await authServer(t);
     const relay = await startRelay(t, server);
     const supply = [token, new Error('the token service is down'), token, 'stale'];
     const client = await relay.connect({

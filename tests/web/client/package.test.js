@@ -5,9 +5,9 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { scratchFolder, startServer, test } from './client-support.js';
+import { scratchFolder, startServer, test } from '../support/servers.js';
 
-const packageFolder = fileURLToPath(new URL('../../client/web', import.meta.url));
+const packageFolder = fileURLToPath(new URL('../../../client/web', import.meta.url));
 const require = createRequire(import.meta.url);
 
 const program = `

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, startServer, test, until } from './client-support.js';
+import { ball, startServer, test, until } from '../support/servers.js';
 
 /** Balls that never meet, each moving along x at 1 m/s. */
 function drifters(length) {

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fromBinary } from '@bufbuild/protobuf';
 import { reflect } from '@bufbuild/protobuf/reflect';
-import { CompactDecoder } from '../../client/web/dist/mirror/compact.js';
-import { messageType } from '../../client/web/dist/json/descriptors.js';
-import { toPlain } from '../../client/web/dist/json/to-plain.js';
+import { CompactDecoder } from '../../../client/web/dist/mirror/compact.js';
+import { messageType } from '../../../client/web/dist/json/descriptors.js';
+import { toPlain } from '../../../client/web/dist/json/to-plain.js';
 
-const streams = JSON.parse(readFileSync(new URL('../../proto/vectors/compact.json', import.meta.url), 'utf8'));
+const streams = JSON.parse(readFileSync(new URL('../../../proto/vectors/compact.json', import.meta.url), 'utf8'));
 assert.ok(streams.length > 0);
 
 function decodeSnapshot(hex) {

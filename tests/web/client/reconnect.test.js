@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, startRelay, startServer, test, until } from './client-support.js';
+import { ball, startRelay, startServer, test, until } from '../support/servers.js';
 
 const lab = { world: 'lab' };
 const scene = {

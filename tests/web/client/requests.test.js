@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Client, connect, DetentError } from 'detent-client';
-import { ball, pausedWorld, startRelay, startServer, test, until } from './client-support.js';
+import { ball, pausedWorld, startRelay, startServer, test, until } from '../support/servers.js';
 
 const worldOf = (t, bodies, joining) => pausedWorld(t, { scene: { bodies } }, joining);
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, pausedWorld, test } from './client-support.js';
+import { ball, pausedWorld, test } from '../support/servers.js';
 
 const names = (bodies) => bodies.map(({ name }) => name);
 
