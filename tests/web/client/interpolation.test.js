@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { ball, startServer, test, until } from '../support/servers.js';
+import { ball, startServer, stopClock, test, until } from '../support/servers.js';
+
+const FRAMES_PER_SNAPSHOT = 10;
 
 /** Balls that never meet, each moving along x at 1 m/s. */
 function drifters(length) {
@@ -12,18 +14,24 @@ async function watch(t, scene, joining) {
     await client.request('createWorld', { scene, paused: true }, { world: 'lab' });
     const world = await client.join('lab', joining);
 
-    /** Draws frames until one shows this tick, and returns what `look` saw in each. */
-    const film = (lastTick, look) =>
-        new Promise((resolve) => {
-            const frames = [];
-            const timer = setInterval(() => {
-                const tick = world.interpolate();
-                frames.push({ tick, ...look() });
-                if (tick < lastTick && client.state === 'connected') return;
-                clearInterval(timer);
-                resolve(frames);
-            }, 4);
-        });
+    const advanceClock = stopClock(t);
+
+    /**
+     * Resumes the world, draws frames until one shows this tick, and returns what `look` saw in each. The frames
+     * move the clock, so every snapshot seems to come on time, however fast the machine is.
+     */
+    const film = async (lastTick, look) => {
+        const frames = [];
+        const draw = () => {
+            for (let i = 0; i < FRAMES_PER_SNAPSHOT; i++) {
+                frames.push({ tick: world.interpolate(), ...look() });
+                advanceClock(1000 / world.snapshotRate / FRAMES_PER_SNAPSHOT);
+            }
+            return frames.at(-1).tick >= lastTick;
+        };
+        await Promise.all([client.next('snapshot', draw), client.request('resume')]);
+        return frames;
+    };
     return { client, world, film };
 }
 
@@ -39,8 +47,7 @@ function assertFallsBetweenSnapshots(frames) {
 
 test('a body is drawn where it was at the tick shown, however fast it spins about its centre of mass', async (t) => {
     const shapes = [{ circle: { radius: 0.5, center: { x: 2 } } }];
-    const { client, world, film } = await watch(t, { bodies: [{ shapes, velocity: { x: 6 }, angularVelocity: 80 }] });
-    await client.request('resume');
+    const { world, film } = await watch(t, { bodies: [{ shapes, velocity: { x: 6 }, angularVelocity: 80 }] });
     const frames = await film(45, () => ({ ...world.body(1).pose }));
     assertFallsBetweenSnapshots(frames);
     for (const { tick, x, y, angle } of frames) {
@@ -56,7 +63,6 @@ test('a teleported body jumps, and one that wakes does not set off early', async
     const { client, world, film } = await watch(t, { bodies });
     await client.request('teleport', { body: 'jumper', position: { x: 20 } }, { atTick: 20 });
     await client.request('teleport', { body: 'sleeper', velocity: { y: 6 } }, { atTick: 61 });
-    await client.request('resume');
     const frames = await film(75, () => ({ x: world.body('jumper').pose.x, y: world.body('sleeper').pose.y }));
     assertFallsBetweenSnapshots(frames);
     assert.deepEqual([...new Set(frames.map(({ x }) => x))], [0, 20]);
@@ -66,7 +72,6 @@ test('a teleported body jumps, and one that wakes does not set off early', async
 test('a paused world is drawn exactly as it stands, and carries on from there', async (t) => {
     const { client, world, film } = await watch(t, { bodies: [ball('a', { velocity: { x: 6 } })] });
     const body = world.body('a');
-    await client.request('resume');
     await film(10, () => ({}));
     await client.request('pause');
     await until(client, () => world.paused);
@@ -80,7 +85,6 @@ test('a paused world is drawn exactly as it stands, and carries on from there', 
     }
 
     const start = world.tick;
-    await client.request('resume');
     for (const { tick, x } of await film(start + 20, () => ({ x: body.pose.x })))
         assertNear(x, -5 + (tick - start) / 10, 0.01);
 });
@@ -89,7 +93,6 @@ test('wheels roll forwards even at more than half a turn a snapshot', async (t) 
     const { client, world, film } = await watch(t, { vehicles: [{ name: 'car', velocity: { x: 30 } }] });
     const car = world.body('car');
     await client.request('step', { ticks: 30 });
-    await client.request('resume');
     const frames = await film(70, () => ({ x: car.pose.x, roll: car.pose.wheels[0].roll }));
     assertFallsBetweenSnapshots(frames);
     const [first] = frames;
@@ -100,24 +103,20 @@ test('wheels roll forwards even at more than half a turn a snapshot', async (t) 
 
 test('a body that waits its turn under a byte budget keeps moving', async (t) => {
     const joining = { compact: false, interest: { byteBudget: 5000 } };
-    const { client, world, film } = await watch(t, { bodies: drifters(20) }, joining);
+    const { world, film } = await watch(t, { bodies: drifters(20) }, joining);
     const body = world.body(1);
-    await client.request('resume');
     const frames = await film(150, () => ({ x: body.pose.x, behind: world.tick / 60 - body.position.x }));
     assert.ok(frames.some(({ behind }) => behind > 0.04));
     for (const { tick, x } of frames.filter((frame) => frame.tick > 100)) assertNear(x, tick / 60, 0.005);
 });
 
-test('a frame of 2,000 moving bodies takes under 4 ms', async (t) => {
-    const { client, world, film } = await watch(t, { bodies: drifters(2000) });
-    await client.request('resume');
-    const frames = await film(60, () => {
-        const start = performance.now();
-        world.interpolate();
-        return { took: performance.now() - start };
-    });
-    const median = frames.map(({ took }) => took).sort((a, b) => a - b)[frames.length >> 1];
-    t.diagnostic(`${median.toFixed(3)} ms`);
-    assert.ok(median < 4, `${median} ms`);
-    assert.ok(world.body(1).pose.x > 0.9);
+// What such a frame costs is for the viewer's benchmark to say.
+test('a frame moves every one of 2,000 bodies', async (t) => {
+    const { world, film } = await watch(t, { bodies: drifters(2000) });
+    const frames = await film(60, () => ({ xs: [...world.bodies.values()].map(({ pose }) => pose.x) }));
+    assertFallsBetweenSnapshots(frames);
+    for (const { tick, xs } of frames) {
+        assert.equal(xs.length, 2000);
+        xs.forEach((x, i) => assertNear(x, 2 * (i % 50) + tick / 60, 0.005));
+    }
 });

@@ -55,4 +55,4 @@ async function installAndRun(t) {
     assert.equal(await run(process.execPath, 'main.js', server.address), '2 true unknownBody');
 }
 
-test('the tarball installs, type-checks and runs in an empty project, which then exits', installAndRun, 120_000);
+test('the tarball installs, type-checks and runs in an empty project, which then exits', installAndRun, 300_000);

@@ -84,8 +84,7 @@ test('what was cancelled or refused is not restored', async (t) => {
     const heard = [];
     client.on('telemetry', (telemetry) => heard.push(telemetry));
     client.on('event', (event) => heard.push(event));
-    await backend.request('setTargetAngle', { body: 'near', angle: 0.5 }, lab);
-    await backend.next('reached');
+    await Promise.all([backend.next('reached'), backend.request('setTargetAngle', { body: 'near', angle: 0.5 }, lab)]);
     const { tick } = await backend.request('explain', { body: 'near' }, lab);
     await until(client, () => world.tick > tick);
     assert.deepEqual(heard, []);
@@ -158,7 +157,7 @@ test("a client whose timers do not run, as in a hidden tab, lives on the server'
 });
 
 test('a step that outlasts the idle timeout does not lose the connection', async (t) => {
-    const server = await startServer(t, '--idle-timeout', '1');
+    const server = await startServer(t, '--idle-timeout', '1', '--max-step', '4000000000');
     const client = await server.connect({ reconnectTimeout: 0 });
     const spinner = (_, x) => ball('', { position: { x: 2 * x }, angularVelocity: 1 });
     await client.request('createWorld', { scene: { bodies: Array.from({ length: 500 }, spinner) }, paused: true }, lab);

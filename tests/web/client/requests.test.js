@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Client, connect, DetentError } from 'detent-client';
-import { ball, pausedWorld, startRelay, startServer, test, until } from '../support/servers.js';
+import { ball, pausedWorld, startRelay, startServer, stopClock, test } from '../support/servers.js';
 
 const worldOf = (t, bodies, joining) => pausedWorld(t, { scene: { bodies } }, joining);
 
@@ -113,16 +113,22 @@ test('a destroyed world is left', async (t) => {
 
 test('stats give the round trip, and show that compact state is the default', async (t) => {
     const server = await startServer(t);
+    const began = performance.now();
     const [compact, plain] = [await server.connect(), await server.connect()];
     const bodies = Array.from({ length: 100 }, (_, y) => ball('', { position: { y: 2 * y }, velocity: { x: 1 } }));
-    await compact.request('createWorld', { scene: { bodies } }, { world: 'lab' });
+    await compact.request('createWorld', { scene: { bodies }, paused: true }, { world: 'lab' });
     await Promise.all([compact.join('lab'), plain.join('lab', { compact: false })]);
-    const later = plain.world.tick + 90; // by when the definitions have left the count
-    await until(plain, () => plain.world.tick >= later);
+    const { roundTrip } = plain.stats;
+    assert.ok(roundTrip > 0 && roundTrip < (performance.now() - began) / 1000, `${roundTrip} s`);
 
-    const { roundTrip, bytesInPerSecond } = plain.stats;
-    assert.ok(roundTrip > 0 && roundTrip < 1, `${roundTrip} s`);
+    // 1.5 s of snapshots, by when the definitions have left the count.
+    const advanceClock = stopClock(t);
+    for (let i = 0; i < 30; i++) {
+        await Promise.all([compact.next('snapshot'), plain.request('step', { ticks: 3 })]);
+        advanceClock(50);
+    }
+    const { bytesInPerSecond } = plain.stats;
     const expected = 100 * 25 * 20; // bodies, bytes for each, snapshots
-    assert.ok(bytesInPerSecond > expected / 4 && bytesInPerSecond < expected * 2, `${bytesInPerSecond} B/s`);
+    assert.ok(bytesInPerSecond > expected && bytesInPerSecond < 1.1 * expected, `${bytesInPerSecond} B/s`);
     assert.ok(compact.stats.bytesInPerSecond < bytesInPerSecond / 5);
 });

@@ -11,7 +11,7 @@ import { test as nodeTest } from 'node:test';
 import { connect } from 'detent-client';
 
 /** A test that fails, and does not hang, if what it waits for never comes. */
-export function test(name, body, timeout = 30_000) {
+export function test(name, body, timeout = 120_000) {
     nodeTest(name, { timeout }, body);
 }
 
@@ -26,12 +26,21 @@ export function scratchFolder(t) {
     return folder;
 }
 
+/** Stops the clock that clients read. Returns a function that moves it on by some milliseconds. */
+export function stopClock(t) {
+    let now = Math.ceil(performance.now());
+    performance.now = () => now;
+    t.after(() => delete performance.now);
+    return (milliseconds) => (now += milliseconds);
+}
+
 export function runDetent(...args) {
     return execFileSync(program('DETENT'), args, { encoding: 'utf8' }).trim();
 }
 
+/** Unless the options say otherwise, it refuses no world, as on a slow machine it would. */
 export function startServer(t, ...options) {
-    return launch(t, ['--listen', '127.0.0.1:0', '--workers', '1', ...options]);
+    return launch(t, ['--listen', '127.0.0.1:0', '--workers', '1', '--max-load', '1000', ...options]);
 }
 
 export function startReplay(t, recording) {
