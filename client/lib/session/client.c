@@ -1,5 +1,6 @@
 #include "client.h"
 
+#include "capabilities.h"
 #include "json_map.h"
 
 #include <float.h>
@@ -95,6 +96,10 @@ detent_request raw_send_to(detent_client *client, const char *world, pb_client_m
     return raw_send(client, message, &(detent_route){.world = world});
 }
 
+const pb_welcome *raw_welcome(const detent_client *client) {
+    return client->session.welcome;
+}
+
 const pb_server_message *raw_received(const detent_client *client) {
     return client->decoded;
 }
@@ -131,6 +136,10 @@ bool detent_wants_write(const detent_client *client) {
 
 const detent_session *detent_session_of(const detent_client *client) {
     return &client->session.view;
+}
+
+bool detent_has_capability(const detent_client *client, const char *name) {
+    return client->session.welcome && capabilities_include(client->session.welcome, name);
 }
 
 const detent_world *detent_world_of(const detent_client *client) {

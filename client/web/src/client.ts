@@ -9,6 +9,7 @@ import { Backoff } from './timing/backoff.js';
 import { StatsRecorder, type Stats } from './timing/stats.js';
 import { Connection, type ConnectOptions } from './transport/connection.js';
 import { createSocket, socketUrl, type Socket } from './transport/socket.js';
+import { firstReleaseRequests } from './transport/wire.js';
 
 export interface ClientOptions {
     /** For a server with a secret. A function is called for each connection, so that it can get a fresh one. */
@@ -91,6 +92,15 @@ export class Client extends Emitter<ClientEvents> {
 
     get stats(): Stats {
         return this.#stats.read(performance.now());
+    }
+
+    /**
+     * Whether the server knows a request, as in `'setTargetAngle'`, or has a feature. It tells a server that is too
+     * old from a mistake. False before the first welcome. It can change on reconnecting.
+     */
+    hasCapability(name: string): boolean {
+        const listed = this.#welcome?.capabilities;
+        return listed !== undefined && (listed.length > 0 ? listed : firstReleaseRequests).includes(name);
     }
 
     /** Resolves once the state is `connected`, which may be now. Rejects if the client closes first. */

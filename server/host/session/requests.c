@@ -1,5 +1,6 @@
 #include "requests.h"
 
+#include "capabilities.h"
 #include "creation.h"
 #include "log.h"
 #include "membership.h"
@@ -243,6 +244,8 @@ static bool greet(request *in, fault *why) {
     if (!auth_identify(&options->secret, message->hello->token, (double)time(NULL), who, why))
         return false;
     pb_welcome welcome = PB_WELCOME_INIT;
+    arena memory = {0};
+    capabilities_list(&welcome, &memory);
     welcome.role = who->role;
     welcome.world = who->world;
     welcome.idle_timeout = options->idle_timeout_ms / 1e3;
@@ -253,6 +256,7 @@ static bool greet(request *in, fault *why) {
     reply.result_case = PB_REPLY_RESULT_WELCOME;
     reply.welcome = &welcome;
     requester_reply(in->from, &reply);
+    arena_free(&memory);
     log_debug("client %ju is a %s", (uintmax_t)welcome.client_id, auth_role_name(who->role));
     in->session->state = SESSION_OPEN;
     return true;

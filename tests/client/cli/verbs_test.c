@@ -40,6 +40,7 @@ static void ping_reports_the_version_and_a_worlds_tick(void **state) {
     test_client *test = *state;
     test_client_step(test, 5, BOX);
     EXPECT(0, "detentd " DETENT_VERSION, "ping");
+    EXPECT(0, "\"capabilities\": [\"hello\", \"ping\", ", "ping", "--json");
     json_t *pong = JSON_OF("ping", "yard");
     assert_near(number_at(pong, "tick"), 5, 0);
     assert_true(number_at(pong, "roundTripMs") > 0);

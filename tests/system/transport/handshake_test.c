@@ -13,6 +13,16 @@ static void hello_is_welcomed_with_an_id_of_its_own(void **state) {
     assert_int_not_equal(welcome->client_id, test->backend->client_id);
 }
 
+static void the_welcome_lists_each_capability_once(void **state) {
+    const pb_welcome *welcome =
+        wire_ask(test_server_open(*state, 0), "'hello': {'protocolVersion': 1}")->welcome;
+    assert_true(welcome->n_capabilities > 0);
+    for (size_t i = 0; i < welcome->n_capabilities; i++) {
+        for (size_t k = 0; k < i; k++)
+            assert_string_not_equal(welcome->capabilities[i], welcome->capabilities[k]);
+    }
+}
+
 static void a_request_before_hello_ends_the_connection(void **state) {
     wire *client = test_server_open(*state, 0);
     wire_send(client, "'listWorlds': {}");
@@ -80,6 +90,7 @@ static void a_refusal_has_a_code_and_a_path_and_the_connection_goes_on(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(hello_is_welcomed_with_an_id_of_its_own),
+        SERVER_TEST(the_welcome_lists_each_capability_once),
         SERVER_TEST(a_request_before_hello_ends_the_connection),
         SERVER_TEST(a_newer_client_is_told_the_version_whatever_its_hello_holds),
         SERVER_TEST(ping_gives_the_tick_of_the_world_that_is_named_or_joined),

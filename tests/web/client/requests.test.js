@@ -22,6 +22,23 @@ test('a client goes from connecting to connected to closed', async (t) => {
     assert.deepEqual(states, ['connecting', 'connected', 'closed']);
 });
 
+test('a server has its requests and its features, and no misspelt one', async (t) => {
+    const client = new Client((await startServer(t)).address);
+    t.after(() => client.close());
+    assert.equal(client.hasCapability('ping'), false);
+    await client.ready();
+    const names = ['setTargetAngle', 'capabilities', 'set_target_angle', 'atTick'];
+    assert.deepEqual(names.map((name) => client.hasCapability(name)), [true, true, false, false]);
+});
+
+test('a server that lists no capabilities has just the requests of the first release', async (t) => {
+    const client = await (await startServer(t)).connect();
+    const listed = client.welcome.capabilities.splice(0); // What is left is a welcome as 0.1.0 sends it.
+    const kept = [...listed, 'seq', 'world', 'atTick'].filter((name) => client.hasCapability(name));
+    assert.equal(kept.length, 46);
+    assert.ok(kept.includes('hello') && kept.includes('saveWorld') && !kept.includes('capabilities'));
+});
+
 test('the first connection is tried once', async (t) => {
     const relay = await startRelay(t, undefined);
     await assert.rejects(connect(relay.address), { code: 'unreachable' });

@@ -2,6 +2,7 @@
 
 #include "create_world.h"
 #include "format.h"
+#include "json_map.h"
 #include "monotonic.h"
 #include "raw.h"
 #include "verb.h"
@@ -94,6 +95,9 @@ static exit_status run_ping(context *ctx) {
     json_t *json =
         json_pack("{sf ss sI sI}", "roundTripMs", round_trip_ms, "serverVersion", session->server_version,
                   "serverTime", (json_int_t)reply->server_time, "tick", (json_int_t)reply->tick);
+    json_t *welcome = json_map_write(&raw_welcome(ctx->client)->base);
+    json_object_set(json, "capabilities", json_object_get(welcome, "capabilities"));
+    json_decref(welcome);
     return context_print(ctx, json, "detentd %s at %s: %.3f ms%s", session->server_version, session->address,
                          round_trip_ms, tick);
 }

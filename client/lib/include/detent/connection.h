@@ -85,4 +85,9 @@ typedef struct {
 // The pointer lasts until detent_close, and what it points to stays up to date.
 const detent_session *detent_session_of(const detent_client *client);
 
+// Whether the server knows a request, by its name in JSON, as in "setTargetAngle", or has a feature. It tells
+// a server that is too old from a mistake. False until DETENT_HELLO is answered. It can change on
+// reconnecting.
+bool detent_has_capability(const detent_client *client, const char *name);
+
 DETENT_END

@@ -11,6 +11,11 @@ import type { Request } from '../requests/requests.js';
 const clientMessage = messageType('ClientMessage');
 const serverMessage = messageType('ServerMessage');
 
+/** The capabilities of version 0.1.0, which lists none. It left one number free for a request. */
+export const firstReleaseRequests: string[] = clientMessage.fields
+    .filter(({ oneof, number }) => oneof?.name === 'request' && number <= 51 && number !== 15)
+    .map(({ jsonName }) => jsonName);
+
 export function encode(request: Request): Uint8Array {
     return toBinary(clientMessage, fromPlain(clientMessage, request).message);
 }
