@@ -24,9 +24,9 @@ static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
     return available < wanted ? available : wanted;
 }
 
-static void on_accept(listener *source, int fd) {
+static void on_accept(listener *source, transport *peer) {
     server *self = CONTAINER_OF(source, server, listener);
-    session_open(&self->worlds, &self->context.lobby, fd);
+    session_open(&self->worlds, &self->context.lobby, peer);
 }
 
 static void reload(server *self) {

@@ -1,6 +1,6 @@
 // The bytes of a WebSocket, cut into reads. Every message is sent back, cut again.
 
-#include "frame.h"
+#include "conn.h"
 #include "fuzz.h"
 #include "websocket.h"
 #include "ws.h"
@@ -31,25 +31,37 @@ static void check_output(const buffer *out, const buffer *frames, bool open) {
     insist(!open || echoed == frames->size);
 }
 
+static void pass(transport *self) {
+    (void)self;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0)
         return 0;
     size_t cut = 1 + data[0], echoed = 0;
-    websocket *link = websocket_accept();
-    buffer frames = {0}, out = {0};
-    buffer_reserve(&frames, 0);
-    bool open = true;
-    for (size_t at = 1; (open && at < size) || echoed < frames.size; at += cut) {
-        if (open && at < size)
-            open = websocket_receive(link, data + at, least(cut, size - at), &frames);
-        size_t some = least(1 + cut / 2, frames.size - echoed);
-        websocket_send(link, frames.data + echoed, some, &out);
+    // The test itself fills this one's input and reads its output.
+    transport wire = {.type = &(transport_type){.receive = pass, .destroy = pass, .unwatch = pass}};
+    conn link;
+    conn_init(&link, &wire, NULL);
+    conn_push(&link, websocket_accept());
+    transport *socket = link.top;
+    buffer *frames = &socket->in, out = {0};
+    buffer_reserve(frames, 0);
+    for (size_t at = 1; (!link.ended && at < size) || echoed < frames->size; at += cut) {
+        if (!link.ended && at < size) {
+            buffer_append(&wire.in, data + at, least(cut, size - at));
+            conn_receive(&link);
+        }
+        size_t some = least(1 + cut / 2, frames->size - echoed);
+        buffer_append(&socket->out.own, frames->data + echoed, some);
         echoed += some;
+        socket->type->send(socket);
+        buffer_append(&out, wire.out.own.data, wire.out.own.size);
+        send_queue_free(&wire.out);
     }
-    insist(frames.size <= size && websocket_answers_size(link) == 0);
-    check_output(&out, &frames, open);
-    buffer_free(&frames);
+    insist(frames->size <= size && conn_unsent(&link) == 0);
+    check_output(&out, frames, !link.ended);
     buffer_free(&out);
-    websocket_free(link);
+    conn_close(&link);
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "metrics.h"
 #include "page.h"
 #include "prometheus.h"
+#include "websocket.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
@@ -42,9 +43,7 @@ static bool is_listed(const name_list *list, const char *name, size_t size) {
 }
 
 static bool is_address_of(const conn *link, const endpoint *named) {
-    endpoint local = {0};
-    if (getsockname(link->fd, &local.any, &(socklen_t){sizeof local}) != 0)
-        return false;
+    endpoint local = link->bottom->type->local_address(link->bottom);
     if (named->any.sa_family == AF_INET6)
         return local.any.sa_family == AF_INET6 &&
                IN6_ARE_ADDR_EQUAL(&local.v6.sin6_addr, &named->v6.sin6_addr);
@@ -132,7 +131,7 @@ static routes_outcome upgrade(const exchange *self) {
                    "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n");
     }
     conn_pop(self->link, self->request.size);
-    conn_start_websocket(self->link);
+    conn_push(self->link, websocket_accept());
     return ROUTES_UPGRADED;
 }
 
@@ -152,7 +151,7 @@ static routes_outcome route(const exchange *self) {
     for (size_t i = 0; i < COUNT_OF(routes); i++)
         found = strcmp(routes[i].path, self->request.path) == 0 ? &routes[i] : found;
     if (!found || !found->for_probes) {
-        if (self->context->tls && !self->link->tls)
+        if (self->context->tls && !self->link->encrypted)
             return say(self, "400 Bad Request", "This server speaks only TLS: use https:// or wss://.\n", "");
         if (self->context->options.secret.size == 0 && !is_own_host(self))
             return say(self, "403 Forbidden",

@@ -85,7 +85,7 @@ static void send_snapshot(broadcaster *self, member *client) {
     uint32_t last_input =
         client->player ? player_last_input(client->player, self->world, client->reader.last_input) : 0;
     shared_buffer *body =
-        publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->out.own);
+        publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->top->out.own);
     client->owed = !reader_is_settled(&client->reader);
     client->behind &= self->snapshots.on_beat;
     if (!body)

@@ -24,7 +24,7 @@ bool protocol_detect(session *self) {
     if (is_capital(first[0]) && is_capital(first[1]))
         return serve_http(self);
 
-    tls_identity *certificate = self->conn.tls ? NULL : self->context->tls;
+    tls_identity *certificate = self->conn.encrypted ? NULL : self->context->tls;
     bool speaks_tls = first[0] == TLS_HANDSHAKE && first[1] == TLS_MAJOR_VERSION;
     if (speaks_tls != (certificate != NULL)) {
         fault why;
@@ -32,7 +32,7 @@ bool protocol_detect(session *self) {
                   certificate ? "this server speaks only TLS" : "this server does not speak TLS");
         session_close(self, &why);
     } else if (certificate) {
-        conn_start_tls(&self->conn, certificate);
+        conn_push(&self->conn, tls_accept(certificate));
     } else {
         self->state = SESSION_GREETING;
     }

@@ -53,9 +53,7 @@ void session_close(session *self, fault *why) {
     message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
     message.goodbye = &error;
     frame_append(conn_output(&self->conn), &message.base);
-    self->close_code = why->code == PB_ERROR_CODE_SHUTTING_DOWN     ? WEBSOCKET_GOING_AWAY
-                       : why->code == PB_ERROR_CODE_FRAME_TOO_LARGE ? WEBSOCKET_TOO_BIG
-                                                                    : WEBSOCKET_POLICY;
+    self->goodbye = why->code;
 }
 
 void session_destroy(session *self) {
@@ -65,8 +63,7 @@ void session_destroy(session *self) {
     }
     withdraw(self);
     conn_flush(&self->conn);
-    if (conn_unsent(&self->conn) == 0)
-        conn_end_output(&self->conn, self->close_code ? self->close_code : WEBSOCKET_NORMAL);
+    conn_end_output(&self->conn, self->goodbye);
     conn_close(&self->conn);
     LIST_REMOVE(self, link);
     self->context->connections--;
@@ -77,11 +74,11 @@ static void expel(member *joined, fault *why) {
     session_close(CONTAINER_OF(joined, session, member), why);
 }
 
-void session_create(directory *worlds, worker *home, int fd, void (*serve)(task *service)) {
+void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service)) {
     server_context *context = worlds->context;
     uint64_t client = ++context->clients_seen;
     session *self = alloc(sizeof *self);
-    conn_init(&self->conn, fd, serve);
+    conn_init(&self->conn, peer, serve);
     self->home = home;
     self->context = context;
     self->worlds = worlds;

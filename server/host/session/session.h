@@ -22,7 +22,7 @@ typedef struct session {
     uint64_t deadline;       // ms on the loop's clock, or 0
     unsigned rounds_unheard; // rounds of housekeeping since the peer last showed life
     unsigned rounds_unsent;  // rounds of housekeeping since it was last sent anything
-    uint16_t close_code;     // for a WebSocket
+    pb_error_code goodbye;   // the reason that it was given, if any
     double allowance;        // messages that it may still send
     uint64_t allowance_at;   // ms on the loop's clock
     bool paid;               // for the next request
@@ -33,7 +33,7 @@ typedef struct session {
 } session;
 
 // `serve` is the task of its connection.
-void session_create(directory *worlds, worker *home, int fd, void (*serve)(task *service));
+void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service));
 
 // The session belongs to the other thread as soon as this has been called.
 void session_move(session *self, worker *destination);

@@ -37,10 +37,10 @@ static bool is_kept_waiting(const session *self) {
 // clients.
 static void listen_for_life(session *self) {
     uint32_t timeout_ms = self->context->options.idle_timeout_ms;
-    bool excused = self->conn.lively || is_kept_waiting(self);
+    bool excused = self->conn.peer_active || is_kept_waiting(self);
     self->rounds_unheard = excused ? 0 : self->rounds_unheard + 1;
-    self->rounds_unsent = self->conn.spoke ? 0 : self->rounds_unsent + 1;
-    self->conn.lively = self->conn.spoke = false;
+    self->rounds_unsent = self->conn.has_output ? 0 : self->rounds_unsent + 1;
+    self->conn.peer_active = self->conn.has_output = false;
     unsigned third = 1 + timeout_ms / 3 / HOUSEKEEPING_MS;
     if (self->rounds_unheard > 1 && self->rounds_unheard * HOUSEKEEPING_MS >= timeout_ms) {
         fault why;

@@ -54,8 +54,9 @@ static progress handle_next(session *self) {
     fault why;
     if (!session_limits_check_connections(self, &why))
         return close_for(self, &why);
-    unsigned extras = conn_take_extras(&self->conn);
-    if (extras > 0 && !session_limits_charge(self, extras, &why))
+    unsigned overhead = self->conn.overhead;
+    self->conn.overhead = 0;
+    if (overhead > 0 && !session_limits_charge(self, overhead, &why))
         return close_for(self, &why);
     size_t max_payload =
         session_is_backend(self) ? self->context->options.max_frame : self->context->options.max_player_frame;
@@ -99,8 +100,7 @@ static progress handle_next(session *self) {
 // Closing a socket that has unread input resets it, which could cost the peer the goodbye.
 static void linger(session *self) {
     conn_ignore_input(&self->conn);
-    if (conn_unsent(&self->conn) == 0)
-        conn_end_output(&self->conn, self->close_code);
+    conn_end_output(&self->conn, self->goodbye);
 }
 
 // A peer may stop sending and still be waiting for its answers.
@@ -121,7 +121,7 @@ static progress handle_some(session *self) {
 
 // The time for a frame runs only while it is the peer that is holding things up.
 static void watch_unfinished_frame(session *self, progress state) {
-    if (state != NEEDS_INPUT || !conn_is_mid_frame(&self->conn))
+    if (state != NEEDS_INPUT || (conn_unread(&self->conn) == 0 && !self->conn.mid_message))
         self->deadline = 0;
     else if (self->deadline == 0)
         self->deadline = session_now(self) + self->context->options.frame_timeout_ms;
@@ -138,7 +138,7 @@ static void serve(task *service) {
     conn_flush(link);
     // Closing with snapshots unread resets the connection, perhaps just after a `leave`.
     if (link->broken && self->member.player) {
-        conn_salvage(link);
+        conn_receive(link);
         if (handle_some(self) == MOVED)
             return;
     }
@@ -165,6 +165,6 @@ static void serve(task *service) {
     room_refresh(&self->member);
 }
 
-void session_open(directory *worlds, worker *home, int fd) {
-    session_create(worlds, home, fd, serve);
+void session_open(directory *worlds, worker *home, transport *peer) {
+    session_create(worlds, home, peer, serve);
 }

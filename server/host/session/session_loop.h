@@ -4,5 +4,5 @@
 
 #include "session.h"
 
-// On the main thread. Takes ownership of the socket.
-void session_open(directory *worlds, worker *home, int fd);
+// On the main thread. Takes ownership of the transport.
+void session_open(directory *worlds, worker *home, transport *peer);

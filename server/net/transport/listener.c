@@ -1,6 +1,7 @@
 #include "listener.h"
 
 #include "alloc.h"
+#include "tcp.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         int fd = accept4(self->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd >= 0) {
-            self->on_accept(self, fd);
+            self->on_accept(self, tcp_accept(fd));
             continue;
         }
         if (errno != EAGAIN) { // Out of descriptors, say. Trying again at once would spin.

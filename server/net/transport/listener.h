@@ -4,13 +4,14 @@
 
 #include "endpoint.h"
 #include "loop.h"
+#include "transport.h"
 
 typedef struct listener {
     int fd;
     endpoint bound;
     uv_poll_t poll;
     uv_timer_t pause;
-    void (*on_accept)(struct listener *self, int fd); // owns the non-blocking socket
+    void (*on_accept)(struct listener *self, transport *peer); // takes ownership
 } listener;
 
 // Set `on_accept` first. Returns 0 or an errno value; close it only after success.

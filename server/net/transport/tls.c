@@ -1,5 +1,8 @@
 #include "tls.h"
 
+#include "alloc.h"
+#include "conn.h"
+
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <string.h>
@@ -47,47 +50,78 @@ void tls_identity_release(tls_identity *identity) {
     SSL_CTX_free(identity);
 }
 
-tls *tls_accept(tls_identity *identity) {
-    SSL *self = SSL_new(identity);
-    BIO *in = BIO_new(BIO_s_mem()), *out = BIO_new(BIO_s_mem());
-    if (!self || !in || !out)
-        abort(); // out of memory
-    SSL_set_bio(self, in, out);
-    SSL_set_accept_state(self);
-    return self;
+typedef struct {
+    transport base;
+    SSL *ssl;
+} tls;
+
+static SSL *ssl_of(transport *base) {
+    return ((tls *)base)->ssl;
 }
 
-void tls_free(tls *self) {
-    SSL_free(self);
-}
-
-static void collect(tls *self, buffer *sealed) {
-    size_t pending = BIO_ctrl_pending(SSL_get_wbio(self)), size = 0;
+static void collect(transport *base) {
+    BIO *records = SSL_get_wbio(ssl_of(base));
+    buffer *out = &base->lower->out.own;
+    size_t pending = BIO_ctrl_pending(records), size = 0;
     if (pending > 0)
-        BIO_read_ex(SSL_get_wbio(self), buffer_reserve(sealed, pending), pending, &size);
-    sealed->size += size;
+        BIO_read_ex(records, buffer_reserve(out, pending), pending, &size);
+    out->size += size;
 }
 
-tls_status tls_receive(tls *self, const uint8_t *bytes, size_t size, buffer *plain, buffer *sealed) {
+static void tls_receive(transport *base) {
+    SSL *ssl = ssl_of(base);
+    transport *lower = base->lower;
+    conn *link = base->conn;
     ERR_clear_error();
-    BIO_write(SSL_get_rbio(self), bytes, (int)size);
+    BIO_write(SSL_get_rbio(ssl), transport_input(lower), (int)transport_unread(lower));
+    transport_consume(lower, transport_unread(lower));
     uint8_t record[RECORD_SIZE];
     int result;
-    while ((result = SSL_read(self, record, sizeof record)) > 0)
-        buffer_append(plain, record, (size_t)result);
-    int error = SSL_get_error(self, result);
-    collect(self, sealed);
-    return error == SSL_ERROR_WANT_READ ? TLS_OPEN : error == SSL_ERROR_ZERO_RETURN ? TLS_ENDED : TLS_FAILED;
+    while ((result = SSL_read(ssl, record, sizeof record)) > 0)
+        buffer_append(&base->in, record, (size_t)result);
+    int error = SSL_get_error(ssl, result);
+    collect(base);
+    link->encrypted = true;
+    link->ended |= error != SSL_ERROR_WANT_READ;
+    if (error != SSL_ERROR_WANT_READ && error != SSL_ERROR_ZERO_RETURN) { // Only its alert can still be sent.
+        if (!link->blocked)
+            lower->type->send(lower);
+        link->broken = true;
+    }
 }
 
-void tls_send(tls *self, const uint8_t *bytes, size_t size, buffer *sealed) {
-    if (size > 0 && SSL_is_init_finished(self))
-        SSL_write(self, bytes, (int)size);
-    collect(self, sealed);
+// Until the handshake is done there is no way to say anything, and the bytes are dropped.
+static void encrypt_bytes(transport *base, const uint8_t *bytes, size_t size) {
+    if (size > 0 && SSL_is_init_finished(ssl_of(base)))
+        SSL_write(ssl_of(base), bytes, (int)size);
+    collect(base);
 }
 
-void tls_finish(tls *self, buffer *sealed) {
-    if (SSL_is_init_finished(self))
-        SSL_shutdown(self);
-    collect(self, sealed);
+static void tls_send(transport *base) {
+    transport_send_down(base, encrypt_bytes);
+}
+
+static void tls_finish(transport *base, pb_error_code reason) {
+    (void)reason;
+    if (SSL_is_init_finished(ssl_of(base)))
+        SSL_shutdown(ssl_of(base));
+    collect(base);
+}
+
+static void tls_destroy(transport *base) {
+    SSL_free(ssl_of(base));
+    free(base);
+}
+
+transport *tls_accept(tls_identity *identity) {
+    static const transport_type type = {
+        .receive = tls_receive, .send = tls_send, .finish = tls_finish, .destroy = tls_destroy};
+    tls *self = alloc(sizeof *self);
+    *self = (tls){.base.type = &type, .ssl = SSL_new(identity)};
+    BIO *in = BIO_new(BIO_s_mem()), *out = BIO_new(BIO_s_mem());
+    if (!self->ssl || !in || !out)
+        abort(); // out of memory
+    SSL_set_bio(self->ssl, in, out);
+    SSL_set_accept_state(self->ssl);
+    return &self->base;
 }

@@ -4,6 +4,9 @@
 #include "certificates.h"
 #include "check.h"
 #include "inbox.h"
+#include "tcp.h"
+#include "tls.h"
+#include "websocket.h"
 #include "ws.h"
 
 #include <openssl/ssl.h>
@@ -46,7 +49,7 @@ static int open_pair(loop *home, conn *link) {
     int ends[2];
     assert_int_equal(loop_init(home), 0);
     assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends), 0);
-    conn_init(link, ends[0], NULL);
+    conn_init(link, tcp_accept(ends[0]), NULL);
     conn_attach(link, home);
     return ends[1];
 }
@@ -76,16 +79,16 @@ static void a_ping_and_a_bad_record_in_the_middle_of_a_message_end_the_connectio
     loop home = {0};
     conn link;
     int peer = open_pair(&home, &link);
-    conn_start_tls(&link, identity);
+    conn_push(&link, tls_accept(identity));
     SSL_CTX *context = SSL_CTX_new(TLS_client_method());
     SSL *client = SSL_new(context);
     SSL_set_fd(client, peer);
     while (SSL_connect(client) != 1) {
-        conn_salvage(&link);
+        conn_receive(&link);
         conn_flush(&link);
     }
-    conn_salvage(&link);
-    conn_start_websocket(&link);
+    conn_receive(&link);
+    conn_push(&link, websocket_accept());
 
     const size_t size = 4 << 20;
     buffer *out = conn_output(&link), ping = {0};
@@ -101,7 +104,7 @@ static void a_ping_and_a_bad_record_in_the_middle_of_a_message_end_the_connectio
     ws_append(&ping, WS_FINAL | WS_PING, NULL, 0);
     SSL_write(client, ping.data, (int)ping.size);
     assert_int_equal(write(peer, "not a record", 12), 12);
-    conn_salvage(&link);
+    conn_receive(&link);
     assert_true(link.broken);
 
     buffer_free(&ping);
