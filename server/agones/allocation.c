@@ -75,8 +75,7 @@ static sim *build(const char *scene, const sim_limits *limits, fault *why) {
 }
 
 static bool start_as(const char *name, const allocation *match, server *host, fault *why) {
-    room *existing;
-    if (directory_find(&host->worlds, name, &existing, why)) {
+    if (directory_find(&host->worlds, name, NULL, NULL, why)) {
         log_info("the allocation's world \"%s\" is running already", name);
         return true;
     }

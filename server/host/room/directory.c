@@ -130,11 +130,13 @@ pb_world_list *directory_list(directory *self, const char *only, arena *memory) 
     return list;
 }
 
-worker *directory_find(directory *self, const char *name, room **found, fault *why) {
+worker *directory_find(directory *self, const char *name, const worker *asker, room **ready, fault *why) {
     size_t index;
     uv_mutex_lock(&self->lock);
-    *found = require(self, name, &index, why) ? self->rooms.items[index] : NULL;
-    worker *home = *found ? (*found)->home : NULL;
+    room *found = require(self, name, &index, why) ? self->rooms.items[index] : NULL;
+    worker *home = found ? found->home : NULL;
+    if (ready)
+        *ready = found && home == asker && found->started ? found : NULL;
     uv_mutex_unlock(&self->lock);
     return home;
 }

@@ -1,7 +1,9 @@
 // The worlds, by name. Safe from any thread; ticks and members' commands never come here.
 //
-// A room is destroyed by a task that is posted as it leaves the directory. Other tasks for it are
-// posted under the same lock, so they all run before that one and need no reference counts.
+// A room is started by a task that is posted as it enters the directory, and destroyed by one that is posted
+// as it leaves. Other tasks for it are posted under the same lock, so they all run between those two and need
+// no reference counts. Nobody is given a room by any other way until it has started, so nothing can happen to
+// a world before its recorder and its checkpointer are there to see it.
 
 #pragma once
 
@@ -42,9 +44,9 @@ bool directory_seal_if_empty(directory *self);
 // Lists the worlds, or only one if `only` is not empty. The result lives in `memory`.
 pb_world_list *directory_list(directory *self, const char *only, arena *memory);
 
-// Returns the world's worker, or NULL and the fault. Also gives the room, which only that worker
-// may use.
-worker *directory_find(directory *self, const char *name, room **found, fault *why);
+// Returns the world's worker, or NULL and the fault. `ready`, which may be null, gets the room if the asker
+// is that worker and has started it, and otherwise NULL. A task that is posted now runs after that start.
+worker *directory_find(directory *self, const char *name, const worker *asker, room **ready, fault *why);
 
 // Fills in the task's room and posts it. With `last`, the room leaves the directory and the task
 // must destroy it.

@@ -40,6 +40,7 @@ struct room {
     event_router events;
     tick_timer timer;
     task start, stepping, ending;
+    bool started;
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.
     uint64_t empty_timeout_ms, empty_since; // on the loop's clock

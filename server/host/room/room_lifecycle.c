@@ -26,6 +26,7 @@ bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_li
 
 static void on_start(task *start) {
     room *self = CONTAINER_OF(start, room, start);
+    self->started = true;
     LIST_INSERT_HEAD(&self->home->rooms, self, link);
     self->empty_since = uv_now(&self->home->loop.uv);
     players_await_all(&self->players, self->empty_since + self->context->options.grace_ms);

@@ -15,7 +15,7 @@ typedef struct {
     session *session;
     pb_client_message *message;
     requester from;
-    worker *handled_by; // see requests_handle
+    request_outcome outcome;
 } request;
 
 // Either answers the requester, or sees to it that something will, or returns false and the fault.
@@ -175,18 +175,17 @@ static bool on_join(request *in, fault *why) {
     if (!check_world_is_named(in, why))
         return false;
     if (inbox_owed(joiner->inbox) > 0) { // A member's commands would overtake those still on their way.
-        in->handled_by = NULL;
+        in->outcome.offer_again = true;
         return true;
     }
-    room *target;
-    worker *home = directory_find(in->session->worlds, in->message->world, &target, why);
-    if (!home)
-        return false;
-    in->handled_by = home;
-    if (home == joiner->home)
-        membership_join(target, &joiner->member, in->message->join,
+    room *ready;
+    worker *home = directory_find(joiner->worlds, in->message->world, joiner->home, &ready, why);
+    if (ready)
+        membership_join(ready, &joiner->member, in->message->join,
                         requester_put_on_hold(in->from, REQUESTER_MAX_WEIGHT));
-    return true;
+    else if (home)
+        in->outcome = (request_outcome){.offer_again = true, .move_to = home};
+    return home != NULL;
 }
 
 // Any other request is for a room, which the sender need not have joined.
@@ -262,15 +261,14 @@ static bool greet(request *in, fault *why) {
     return true;
 }
 
-worker *requests_handle(session *client, pb_client_message *message) {
+request_outcome requests_handle(session *client, pb_client_message *message) {
     request in = {.session = client,
                   .message = message,
                   .from = {.inbox = client->inbox,
                            .errors = &client->context->errors,
                            .seq = message->seq,
                            .role = client->who.role,
-                           .direct = &client->conn},
-                  .handled_by = client->home};
+                           .direct = &client->conn}};
     fault why;
     if (client->state == SESSION_GREETING) {
         if (!greet(&in, &why))
@@ -278,5 +276,5 @@ worker *requests_handle(session *client, pb_client_message *message) {
     } else if (!message_sanitize(&message->base, &why) || !dispatch(&in, &why)) {
         requester_refuse(in.from, &why);
     }
-    return in.handled_by;
+    return in.outcome;
 }

@@ -4,6 +4,11 @@
 
 #include "session.h"
 
-// Returns the session's own worker once it has dealt with the request. Otherwise the request is to
-// be offered again: on the worker returned, or for NULL when the answers that are owed have come.
-worker *requests_handle(session *from, pb_client_message *message);
+typedef struct {
+    bool offer_again; // The request has not been dealt with yet.
+    // The worker to do so on, by way of its queue even if it is the session's own. If null, wait for the
+    // answers that are owed.
+    worker *move_to;
+} request_outcome;
+
+request_outcome requests_handle(session *client, pb_client_message *message);

@@ -82,17 +82,17 @@ static progress handle_next(session *self) {
     // A request that has to move or to wait is offered again, and pays only once.
     bool admitted = message && (self->state != SESSION_OPEN || self->paid ||
                                 session_limits_charge(self, permissions_cost(&self->who, message), &why));
-    worker *handler = admitted ? requests_handle(self, message) : NULL;
+    request_outcome outcome = admitted ? requests_handle(self, message) : (request_outcome){0};
     arena_reset(&self->home->request_memory);
     if (!admitted)
         return close_for(self, &why);
-    self->paid = handler != self->home;
-    if (!handler)
-        return NEEDS_TIME;
-    if (handler != self->home) {
-        session_move(self, handler);
+    self->paid = outcome.offer_again;
+    if (outcome.move_to) {
+        session_move(self, outcome.move_to);
         return MOVED;
     }
+    if (outcome.offer_again)
+        return NEEDS_TIME;
     conn_pop(&self->conn, next.size);
     return HANDLED;
 }
