@@ -1,3 +1,5 @@
 add_subdirectory(lib)
-add_subdirectory(cli)
+if(DETENT_SERVER)
+    add_subdirectory(cli)
+endif()
 add_subdirectory(examples)

@@ -3,24 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS detentd detent)
-install(FILES ../systemd/detent.service DESTINATION lib/systemd/system)
-install(FILES ../systemd/detent.env DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
-
-# Licences. The viewer bundles protobuf-es, whose package has its notices only at the head of its sources.
-
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC RENAME copyright)
-set(bundled "${PROJECT_SOURCE_DIR}/node_modules/@bufbuild/protobuf/dist/esm")
-if(DETENT_VIEWER AND EXISTS "${bundled}")
-    set(notices "The viewer in detentd includes @bufbuild/protobuf, under these terms.\n")
-    foreach(source index.js wire/varint.js)
-        file(READ "${bundled}/${source}" text)
-        string(REGEX MATCH "^(//[^\n]*\n)+" text "${text}")
-        string(APPEND notices "\n${text}")
-    endforeach()
-    file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" "${notices}")
-    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" TYPE DOC)
-endif()
 
 # The library and the schema.
 
@@ -44,6 +27,28 @@ foreach(folder LIBDIR INCLUDEDIR DATADIR)
 endforeach()
 configure_file(detent.pc.in detent.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/detent.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(NOT DETENT_SERVER)
+    return()
+endif()
+
+install(TARGETS detentd detent)
+install(FILES ../systemd/detent.service DESTINATION lib/systemd/system)
+install(FILES ../systemd/detent.env DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
+
+# The viewer bundles protobuf-es, whose package has its notices only at the head of its sources.
+
+set(bundled "${PROJECT_SOURCE_DIR}/node_modules/@bufbuild/protobuf/dist/esm")
+if(DETENT_VIEWER AND EXISTS "${bundled}")
+    set(notices "The viewer in detentd includes @bufbuild/protobuf, under these terms.\n")
+    foreach(source index.js wire/varint.js)
+        file(READ "${bundled}/${source}" text)
+        string(REGEX MATCH "^(//[^\n]*\n)+" text "${text}")
+        string(APPEND notices "\n${text}")
+    endforeach()
+    file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" "${notices}")
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" TYPE DOC)
+endif()
 
 # Man pages, from each program's --help.
 

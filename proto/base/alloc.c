@@ -1,5 +1,6 @@
 #include "alloc.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,5 +24,5 @@ void *alloc_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
     if (needed <= *capacity)
         return items;
     *capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
-    return or_die(reallocarray(items, *capacity, item_size));
+    return or_die(*capacity <= SIZE_MAX / item_size ? realloc(items, *capacity * item_size) : NULL);
 }

@@ -1,1 +1,1 @@
-detent_layer(proto_json PUBLIC proto_wire PkgConfig::jansson)
+detent_layer(proto_json PUBLIC proto_wire PkgConfig::jansson PRIVATE Iconv::Iconv)

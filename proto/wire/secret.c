@@ -8,7 +8,7 @@
 enum { MAX_SECRET = 4096 }; // bytes
 
 bool secret_read(const char *path, buffer *secret, fault *why) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(path, "rb");
     secret->size = file ? fread(buffer_reserve(secret, MAX_SECRET + 1), 1, MAX_SECRET + 1, file) : 0;
     int error = !file || ferror(file) ? errno : 0;
     if (file)

@@ -4,7 +4,7 @@
 #include "monotonic.h"
 
 #include <math.h>
-#include <sys/random.h>
+#include <openssl/rand.h>
 
 static const double first_delay = 0.1, max_delay = 3; // s. Several attempts fit in a grace period.
 static const double steady_after = 10;                // s that a connection must last to reset the delay
@@ -213,7 +213,7 @@ static bool is_temporary(const fault *reason) {
 // The jitter keeps the clients of a server that has restarted from all coming back at once.
 static double next_delay(reconnect *self) {
     uint16_t chance;
-    if (getrandom(&chance, sizeof chance, GRND_NONBLOCK) != sizeof chance)
+    if (RAND_bytes((unsigned char *)&chance, sizeof chance) != 1)
         chance = UINT16_MAX;
     return fmin(first_delay * exp2(self->attempts++), max_delay) * (1 + (double)chance / UINT16_MAX) / 2;
 }

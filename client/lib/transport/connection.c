@@ -3,11 +3,14 @@
 #include "monotonic.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum {
@@ -17,14 +20,19 @@ enum {
     MAX_UNSENT = 16 << 20,    // bytes
 };
 
+static bool configure(int fd) {
+    return fcntl(fd, F_SETFD, FD_CLOEXEC) != -1 && fcntl(fd, F_SETFL, O_NONBLOCK) != -1 &&
+           setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0;
+}
+
 // A name such as "localhost" can have several addresses, with the server on only one.
 static void try_candidates(connection *link, const struct addrinfo *first, int error) {
     for (link->trying = first; link->trying; link->trying = link->trying->ai_next) {
         if (link->fd >= 0)
             close(link->fd);
-        link->fd = socket(link->trying->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+        link->fd = socket(link->trying->ai_family, SOCK_STREAM, 0);
         link->counter->sockets_opened++;
-        if (link->fd >= 0 && setsockopt(link->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
+        if (link->fd >= 0 && configure(link->fd) &&
             (connect(link->fd, link->trying->ai_addr, link->trying->ai_addrlen) == 0 || errno == EINPROGRESS))
             return;
         error = errno;
@@ -33,7 +41,15 @@ static void try_candidates(connection *link, const struct addrinfo *first, int e
                     strerror(error));
 }
 
+// For a socket that has become writable, as one does when it has either connected or failed to.
 static void finish_connecting(connection *link) {
+    int error;
+    if (getsockopt(link->fd, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error}) != 0)
+        error = errno;
+    if (error) {
+        try_candidates(link, link->trying->ai_next, error);
+        return;
+    }
     char host[128], port[8];
     if (getnameinfo(link->trying->ai_addr, link->trying->ai_addrlen, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV) == 0)
@@ -56,20 +72,16 @@ void connection_close(connection *link, const fault *reason) {
     shutdown(link->fd, SHUT_RDWR);
 }
 
-// A socket that is still connecting takes nothing, and one that could not connect says why. So the
-// first bytes sent are all the state that connecting needs.
 static void flush(connection *link) {
-    while (link->out.size > 0 && !link->closed) {
+    while (link->trying && !link->closed && poll(&(struct pollfd){link->fd, POLLOUT, 0}, 1, 0) > 0)
+        finish_connecting(link);
+    while (link->out.size > 0 && !link->trying && !link->closed) {
         ssize_t size = send(link->fd, link->out.data, link->out.size, MSG_NOSIGNAL);
         if (size >= 0) {
-            if (link->trying)
-                finish_connecting(link);
             link->counter->bytes_written += (size_t)size;
             buffer_consume(&link->out, (size_t)size);
         } else if (errno == EAGAIN) {
             return;
-        } else if (link->trying) {
-            try_candidates(link, link->trying->ai_next, errno);
         } else {
             link->out.size = 0; // Reading will find the end, after any goodbye that explains it.
         }
