@@ -15,7 +15,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/proto/detent" DESTINATION "${proto_dir}
 
 configure_package_config_file(detent-config.cmake.in detent-config.cmake
                               INSTALL_DESTINATION "${cmake_dir}" PATH_VARS proto_dir)
-write_basic_package_version_file(detent-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(detent-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT detent-targets NAMESPACE detent:: DESTINATION "${cmake_dir}")
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/detent-config.cmake"
               "${CMAKE_CURRENT_BINARY_DIR}/detent-config-version.cmake"

@@ -1,15 +1,20 @@
-// What programs that were built for libdetent.so.0 rely on. A change that fails here needs a new SOVERSION,
-// and so does a field that is put in a struct's padding, which this cannot see.
+// The structs that compiled programs and bindings rely on. If a line here fails, undo the change: the soname
+// does not rise. docs/library.md says how to add an option or a field instead.
 
 #include <detent.h>
 
 #ifdef __LP64__
 
-#define MAY_GROW(type, last_field, offset)                                                                   \
-    _Static_assert(offsetof(type, last_field) == (offset), #type " has moved its fields")
 #define FIXED(type, last_field, offset, size)                                                                \
-    MAY_GROW(type, last_field, offset);                                                                      \
-    _Static_assert(sizeof(type) == (size), #type " has changed its size")
+    _Static_assert(offsetof(type, last_field) == (offset) && sizeof(type) == (size), #type " has changed")
+
+// Padding at the end would hide the next field from `size`. Add a line for each release's last field.
+#define SIZED(type, last_field, offset)                                                                      \
+    _Static_assert(offsetof(type, size) == 0 && offsetof(type, last_field) == (offset) &&                    \
+                       ((offset) + sizeof((type){0}.last_field)) % _Alignof(type) == 0,                      \
+                   #type " has moved its fields, or ends in padding")
+
+SIZED(detent_extra_options, max_kept_size, 8);
 
 // The caller makes these, or they are passed by value.
 FIXED(detent_vec2, y, 8, 16);
@@ -50,17 +55,17 @@ FIXED(detent_player, late_inputs, 48, 56);
 FIXED(detent_hit, distance, 48, 56);
 
 // The library hands these out one at a time, by pointer.
-MAY_GROW(detent_session, sockets_opened, 72);
-MAY_GROW(detent_clock, render_delay, 24);
-MAY_GROW(detent_error, text, 24);
-MAY_GROW(detent_world, resume_token, 216);
-MAY_GROW(detent_message, ids, 208);
-MAY_GROW(detent_vehicle, telemetry, 232);
-MAY_GROW(detent_telemetry, wheels, 80);
-MAY_GROW(detent_explanation, obstacle, 24);
-MAY_GROW(detent_contact, impulse, 40);
-MAY_GROW(detent_broken_joint, torque, 24);
-MAY_GROW(detent_out_of_bounds, destroyed, 16);
-MAY_GROW(detent_note, seen_tick, 24);
+FIXED(detent_session, sockets_opened, 72, 80);
+FIXED(detent_clock, render_delay, 24, 32);
+FIXED(detent_error, text, 24, 32);
+FIXED(detent_world, resume_token, 216, 224);
+FIXED(detent_message, ids, 208, 224);
+FIXED(detent_vehicle, telemetry, 232, 240);
+FIXED(detent_telemetry, wheels, 80, 272);
+FIXED(detent_explanation, obstacle, 24, 32);
+FIXED(detent_contact, impulse, 40, 48);
+FIXED(detent_broken_joint, torque, 24, 32);
+FIXED(detent_out_of_bounds, destroyed, 16, 24);
+FIXED(detent_note, seen_tick, 24, 32);
 
 #endif

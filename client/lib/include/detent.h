@@ -12,10 +12,11 @@
 // until the next detent_poll, detent_wait* or detent_close on that client, unless stated otherwise.
 // Use a client from one thread at a time; clients share nothing.
 //
-// Later releases add fields to the end of structs, and values to enums. So start every struct from
-// zero, which always means the default, and pass over a kind that you do not know. NULL stands for
-// options or a route of all zeros. A release in which a struct that you make, or one that comes in an
-// array, has grown has a new soname, and programs are compiled again for it.
+// Start every struct from zero, which always means the default. NULL stands for options or a route of all
+// zeros.
+//
+// Later releases keep the soname. They add calls and enum values, so pass over a kind that you do not know.
+// A struct whose first field is `size` can gain fields at its end. No other struct ever changes.
 //
 // Units are metres, seconds, kilograms and radians. y is up and angles run counter-clockwise. The
 // schema, in proto/detent/v1, says what each request does.

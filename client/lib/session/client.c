@@ -2,11 +2,12 @@
 
 #include "capabilities.h"
 #include "json_map.h"
+#include "sized_struct.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { MAX_DECODED_SIZE = 1 << 30, MAX_KEPT_SIZE = 1 << 20 };                // bytes
+enum { MAX_DECODED_SIZE = 1 << 30, DEFAULT_KEPT_SIZE = 1 << 20 };            // bytes
 enum { DEFAULT_CONNECT_TIMEOUT = 10000, DEFAULT_RECONNECT_TIMEOUT = 60000 }; // ms
 
 void *raw_fail(detent_client *client, const fault *why) {
@@ -18,7 +19,8 @@ static double seconds_of(int timeout_ms, int default_ms) {
     return timeout_ms < 0 ? INFINITY : (timeout_ms ? timeout_ms : default_ms) / 1e3;
 }
 
-static detent_client *create(const detent_options *options, tls_trust *trust) {
+static detent_client *create(const detent_options *options, const detent_extra_options *given,
+                             tls_trust *trust) {
     detent_client *client = alloc(sizeof *client);
     session_init(&client->session, seconds_of(options->connect_timeout_ms, DEFAULT_CONNECT_TIMEOUT));
     client->memory.limit = MAX_DECODED_SIZE;
@@ -29,17 +31,23 @@ static detent_client *create(const detent_options *options, tls_trust *trust) {
                    seconds_of(options->reconnect_timeout_ms, DEFAULT_RECONNECT_TIMEOUT));
     mirror_init(&client->world);
     pose_history_init(&client->history);
-    inbox_init(&client->kept, MAX_KEPT_SIZE);
 
     session *self = &client->session;
-    if (endpoint_find(&self->server, options, trust, &self->link.reason))
+    detent_extra_options extra = {0};
+    if (sized_struct_read(&extra, sizeof extra, given, &self->link.reason) &&
+        endpoint_find(&self->server, options, trust, &self->link.reason))
         session_connect(self, self->connect_timeout);
+    inbox_init(&client->kept, extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE);
     raw_fail(client, self->link.closed ? &self->link.reason : &(fault){.message = "no error"});
     return client;
 }
 
 detent_client *detent_connect(const detent_options *options) {
-    return create(options ? options : &(detent_options){0}, NULL);
+    return detent_connect_with(options, NULL);
+}
+
+detent_client *detent_connect_with(const detent_options *options, const detent_extra_options *extra) {
+    return create(options ? options : &(detent_options){0}, extra, NULL);
 }
 
 detent_client *raw_connect_like(const detent_client *model) {
@@ -47,7 +55,7 @@ detent_client *raw_connect_like(const detent_client *model) {
                               .token = model->session.token,
                               .connect_timeout_ms = -1,
                               .tls_name = model->session.server.trust ? model->session.server.name : NULL};
-    return create(&options, model->session.server.trust);
+    return create(&options, NULL, model->session.server.trust);
 }
 
 void detent_set_token(detent_client *client, const char *token) {

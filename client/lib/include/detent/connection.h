@@ -36,6 +36,14 @@ enum { DETENT_HELLO = 1 };
 // returns NULL: a client that cannot connect is one that is not open.
 detent_client *detent_connect(const detent_options *options);
 
+// The options that came after 0.1.0. An older library refuses one that it does not know, unless it is zero.
+typedef struct {
+    size_t size;          // Set it to sizeof(detent_extra_options).
+    size_t max_kept_size; // Bytes of answers and events that waits keep. See detent_wait. Default: 1 MiB.
+} detent_extra_options;
+
+detent_client *detent_connect_with(const detent_options *options, const detent_extra_options *extra);
+
 // Leaves the world, if the socket will take that now, and frees the client, which may be NULL. A request
 // that has had no answer may or may not take effect.
 void detent_close(detent_client *client);

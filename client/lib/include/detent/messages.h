@@ -112,7 +112,7 @@ const detent_message *detent_poll(detent_client *client, int timeout_ms);
 // is zero or is refused, the time runs out or the connection is lost.
 //
 // Every wait applies the snapshots and telemetry that it passes to the mirror, and keeps other answers
-// and events for a later wait or poll. Beyond a megabyte of them, it drops the oldest.
+// and events for a later wait or poll. Beyond `max_kept_size` of them, it drops the oldest.
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms);
 
 // Returns the event that says that a request's target was reached, whether or not its reply has been
