@@ -15,6 +15,7 @@ typedef enum {
 } parameter_id;
 
 // Strings point into argv, and `world_names` is to be freed.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, in the order of the help.
 typedef struct {
 #define FIELD(type, name) type name;
 #define PARAMETER(name, ...)

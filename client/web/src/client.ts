@@ -1,7 +1,7 @@
 import { Emitter } from './base/emitter.js';
 import { DetentError, fromRefusal, fromThrown } from './base/errors.js';
-import { kindOf, type ClientEvents, type ConnectionState, type Reconnection } from './events.js';
-import type { ClientMessage, Event, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
+import type { ClientEvents, ConnectionState, Reconnection } from './events.js';
+import type { ClientMessage, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
 import type { World } from './mirror/world.js';
 import type { Answer, Init, Request, RequestName, RequestOptions } from './requests/requests.js';
 import { Session } from './session.js';
@@ -39,17 +39,7 @@ export class Client extends Emitter<ClientEvents> {
     readonly #options: ConnectOptions;
     readonly #backoff: Backoff;
     readonly #stats = new StatsRecorder();
-    readonly #session = new Session({
-        snapshot: (changes, world) => {
-            this.emit('snapshot', changes, world);
-        },
-        event: (event) => {
-            this.#emitEvent(event);
-        },
-        restored: (world) => {
-            this.emit('worldRestored', world);
-        },
-    });
+    readonly #session = new Session(this.emit.bind(this));
     #connection: Connection;
     #retry: ReturnType<typeof setTimeout> | undefined;
     #state: ConnectionState = 'connecting';
@@ -224,13 +214,6 @@ export class Client extends Emitter<ClientEvents> {
         else if (event) this.#session.takeEvent(event);
         else if (telemetry) this.emit('telemetry', telemetry);
         else if (error) this.emit('inputRefused', fromRefusal(error), seq);
-    }
-
-    #emitEvent(event: Event): void {
-        const kind = kindOf(event);
-        if (!kind) return;
-        this.emit(kind, ...([event[kind], event] as ClientEvents[typeof kind]));
-        this.emit('event', event);
     }
 }
 

@@ -1,19 +1,15 @@
 // What outlives a connection: the world that the client is in and its sticky requests, and how to get them back.
 
 import { DetentError } from './base/errors.js';
-import type { Reconnection } from './events.js';
+import { kindOf, type ClientEvents, type Reconnection } from './events.js';
 import type { Event, Joined, Reply, Snapshot, WorldInfo } from './generated/schema.js';
 import { Mirror } from './mirror/mirror.js';
-import type { Changes, World } from './mirror/world.js';
+import type { World } from './mirror/world.js';
 import type { Request } from './requests/requests.js';
 import { StickyRequests } from './requests/sticky-requests.js';
 import type { Connection } from './transport/connection.js';
 
-export interface SessionListener {
-    snapshot(changes: Changes, world: World): void;
-    event(event: Event): void;
-    restored(world: World): void;
-}
+type Emit = <Name extends keyof ClientEvents>(name: Name, ...values: ClientEvents[Name]) => void;
 
 // A world that goes on from the same checkpoint a second time has the same count, and only its tick tells.
 function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo): boolean {
@@ -21,15 +17,15 @@ function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo):
 }
 
 export class Session {
-    readonly #listener: SessionListener;
+    readonly #emit: Emit;
     readonly #sticky = new StickyRequests();
     #mirror: Mirror | undefined;
     // A world's first snapshot comes before the reply that says which world it is of.
     #held: { snapshot: Snapshot; time: number }[] = [];
     #restoring = false;
 
-    constructor(listener: SessionListener) {
-        this.#listener = listener;
+    constructor(emit: Emit) {
+        this.#emit = emit;
     }
 
     get world(): World | undefined {
@@ -48,7 +44,7 @@ export class Session {
         if (playerChanged && mirror?.player?.id === playerChanged.id) mirror.player = playerChanged;
         if (worldDestroyed) this.#sticky.cancel({ world });
         if (worldDestroyed && mirror) this.#leave();
-        this.#listener.event(event);
+        this.#emitEvent(event);
     }
 
     takeAnswer(request: Request, reply: Reply | undefined): void {
@@ -58,7 +54,7 @@ export class Session {
         if (reply && request.leave) this.#leave();
         if (reply && !this.#restoring) this.#sticky.accept(request, this.#mirror);
         if (request.join) for (const { snapshot, time } of this.#held.splice(0)) this.#apply(snapshot, time);
-        if (restored) this.#listener.restored(known);
+        if (restored) this.#emit('worldRestored', known);
     }
 
     /** Brings a new connection to where the last one was. Throws if it ends first. */
@@ -111,7 +107,14 @@ export class Session {
     // A world that ended meanwhile is reported as it would have been then.
     #reportIfGone(world: string | undefined, refusal: DetentError): void {
         if (world && refusal.code === 'unknownWorld')
-            this.#listener.event({ tick: 0, world, client: 0, seq: 0, worldDestroyed: {} });
+            this.#emitEvent({ tick: 0, world, client: 0, seq: 0, worldDestroyed: {} });
+    }
+
+    #emitEvent(event: Event): void {
+        const kind = kindOf(event);
+        if (!kind) return;
+        this.#emit(kind, ...([event[kind], event] as ClientEvents[typeof kind]));
+        this.#emit('event', event);
     }
 
     #enter(joined: Joined): void {
@@ -126,6 +129,6 @@ export class Session {
     }
 
     #apply(snapshot: Snapshot, time: number): void {
-        if (this.#mirror) this.#listener.snapshot(this.#mirror.apply(snapshot, time), this.#mirror);
+        if (this.#mirror) this.#emit('snapshot', this.#mirror.apply(snapshot, time), this.#mirror);
     }
 }

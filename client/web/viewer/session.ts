@@ -9,7 +9,7 @@ import { poll } from './poll.js';
 const LIST_PERIOD = 1000; // ms
 
 /** `status`: the connection's state has changed. `entered`: it has another world or seat, or none. */
-type Happening = 'status' | 'entered' | 'snapshot';
+type SessionEvent = 'status' | 'entered' | 'snapshot';
 
 export class Session {
     worlds: WorldInfo[] = [];
@@ -17,10 +17,10 @@ export class Session {
     selected = 0;
 
     private token = takeToken();
-    private readonly happenings = new EventTarget();
+    private readonly events = new EventTarget();
     private entering: Promise<unknown> = Promise.resolve();
     /** Replaced when the user gives a token, or asks to connect again. */
-    client = this.dial();
+    client = this.createClient();
 
     constructor() {
         poll(LIST_PERIOD, async () => {
@@ -77,16 +77,16 @@ export class Session {
         return this.isConnected && this.world !== undefined;
     }
 
-    on(happening: Happening, listener: () => void): void {
-        this.happenings.addEventListener(happening, listener);
+    on(name: SessionEvent, listener: () => void): void {
+        this.events.addEventListener(name, listener);
     }
 
     connect(token = this.token): void {
         this.client.close();
         this.token = token;
         this.worlds = [];
-        this.client = this.dial();
-        this.announce('entered');
+        this.client = this.createClient();
+        this.emit('entered');
     }
 
     /** Leaves for another world, or for another place in this one. Calls take turns. */
@@ -108,7 +108,7 @@ export class Session {
         } finally {
             this.selected = this.seat || (this.world?.name === from ? this.selected : 0);
             if (this.world) addressWorld(this.world.name);
-            this.announce('entered');
+            this.emit('entered');
         }
         await this.list();
     }
@@ -123,27 +123,27 @@ export class Session {
         if (name !== undefined) await this.enter(name);
     }
 
-    private announce(happening: Happening): void {
-        this.happenings.dispatchEvent(new Event(happening));
+    private emit(name: SessionEvent): void {
+        this.events.dispatchEvent(new Event(name));
     }
 
-    private dial(): Client {
+    private createClient(): Client {
         const { token } = this;
         const client = new Client(location.origin, { token, reconnectTimeout: Infinity });
         client.on('state', () => {
-            this.announce('status');
+            this.emit('status');
         });
         client.on('snapshot', (_, { replay, paused }) => {
             // Only the list says whether a replay has paused for good. If this fails, the next poll will tell.
             if (replay && paused && this.isConnected) this.list().catch(() => undefined);
-            this.announce('snapshot');
+            this.emit('snapshot');
         });
         client.on('inputRefused', ({ message }) => {
             toast(message);
         });
         client.on('reconnected', ({ resumed, error }) => {
             if (error && error.code !== 'unknownWorld') toast(error.message);
-            if (!resumed) this.announce('entered');
+            if (!resumed) this.emit('entered');
         });
         client.on('worldRestored', ({ restoredTick }) => {
             toast(`The world has been restored from its checkpoint at ${tickName(restoredTick)}.`, 'news');
@@ -154,7 +154,7 @@ export class Session {
         client.on('worldDestroyed', (_, { world }) => {
             toast(`The world "${world}" has been destroyed.`);
             addressWorld(this.world?.name);
-            this.announce('entered');
+            this.emit('entered');
         });
         const welcomed = () => {
             keepToken(token);
@@ -162,7 +162,7 @@ export class Session {
         };
         client.ready().then(welcomed, () => undefined); // The overlay says why not.
         queueMicrotask(() => {
-            this.announce('status');
+            this.emit('status');
         });
         return client;
     }

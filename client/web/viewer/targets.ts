@@ -19,10 +19,10 @@ export function wantedAngle(targets: BodyTargets | undefined): number | undefine
 
 /** In world coordinates. One that turns with the body does so between polls, too. */
 export function wantedVelocity(targets: BodyTargets | undefined, angle: number): Point | undefined {
-    const order = targets?.targetVelocity;
-    const asked = order?.velocity;
-    if (!targets || !asked || order.relativeTo) return targets?.velocity;
-    if (!order.local) return targets.velocity ?? asked;
+    const target = targets?.targetVelocity;
+    const asked = target?.velocity;
+    if (!targets || !asked || target.relativeTo) return targets?.velocity;
+    if (!target.local) return targets.velocity ?? asked;
     return along(ORIGIN, rotate(asked, angle), length(targets.velocity ?? asked) / (length(asked) || 1));
 }
 

@@ -12,8 +12,9 @@ const FURTHER = (2 * Math.PI) / 3; // rad
 export interface Action {
     button: HTMLButtonElement;
     key?: string;
-    isOffered(): boolean;
-    isPossible(): boolean;
+    /** These two are true if left out. */
+    isOffered?(): boolean;
+    isPossible?(): boolean;
     label?(): string;
     run(): void;
 }
@@ -66,7 +67,6 @@ export function actionsFor(session: Session, viewport: Viewport, targets: Target
             button: button('turn'),
             key: 't',
             isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets).length > 1,
-            isPossible: () => true,
             run() {
                 attempt(session.client.request('batch', { commands: furtherTurns(session, targets) }));
             },
@@ -74,7 +74,6 @@ export function actionsFor(session: Session, viewport: Viewport, targets: Target
         {
             button: button('follow'),
             key: 'f',
-            isOffered: () => true,
             isPossible: () => viewport.followed !== 0 || subject() !== 0,
             run() {
                 viewport.follow(viewport.followed ? 0 : subject());
@@ -83,8 +82,6 @@ export function actionsFor(session: Session, viewport: Viewport, targets: Target
         {
             button: button('fit'),
             key: '0',
-            isOffered: () => true,
-            isPossible: () => true,
             run() {
                 viewport.fit();
             },

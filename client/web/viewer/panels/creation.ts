@@ -26,18 +26,18 @@ async function startFromFile(session: Session, file: File): Promise<void> {
 }
 
 function acceptDrops(onFile: (file: File) => void): void {
-    const invitation = find('drop', HTMLElement);
+    const dropZone = find('drop', HTMLElement);
     addEventListener('dragover', (event) => {
         if (!event.dataTransfer?.types.includes('Files')) return;
         event.preventDefault();
-        invitation.hidden = false;
+        dropZone.hidden = false;
     });
     addEventListener('dragleave', (event) => {
-        if (!event.relatedTarget) invitation.hidden = true;
+        if (!event.relatedTarget) dropZone.hidden = true;
     });
     addEventListener('drop', (event) => {
         const file = event.dataTransfer?.files[0];
-        invitation.hidden = true;
+        dropZone.hidden = true;
         if (!file) return;
         event.preventDefault();
         onFile(file);

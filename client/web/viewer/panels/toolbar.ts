@@ -52,8 +52,8 @@ export class Toolbar {
         const { session } = this;
         const { world } = session;
         for (const action of this.actions) {
-            action.button.hidden = !action.isOffered();
-            action.button.disabled = !session.isLive || !action.isPossible();
+            action.button.hidden = action.isOffered?.() === false;
+            action.button.disabled = !session.isLive || action.isPossible?.() === false;
             if (action.label) setText(action.button, action.label());
         }
         this.spawn.hidden = session.role !== 'backend' || !session.isChangeable;
