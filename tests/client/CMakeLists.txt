@@ -3,6 +3,3 @@ add_subdirectories()
 # The public header must compile as C++ with nothing else on the include path.
 add_library(header_in_cxx OBJECT header_in_cxx.cpp)
 target_link_libraries(header_in_cxx PRIVATE libdetent)
-
-add_library(layout OBJECT layout.c)
-target_link_libraries(layout PRIVATE libdetent)

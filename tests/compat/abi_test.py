@@ -15,11 +15,6 @@ from baseline import SOURCE, edited, released_source, run, scratch
 
 HEADERS = "client/lib/include"
 
-# The library hands these out one at a time, by pointer, so they may gain fields at the end.
-MAY_GROW = {f"detent_{name}" for name in (
-    "session", "clock", "error", "world", "message", "vehicle", "telemetry", "explanation", "contact",
-    "broken_joint", "out_of_bounds", "note")}
-
 
 def preprocess(headers: Path, *options: str) -> str:
     return run("cc", "-E", "-P", *options, headers / "detent.h")
@@ -45,11 +40,6 @@ def constants(headers: Path) -> set[str]:
     return {*run(folder / "a.out").splitlines(), *macros}
 
 
-@functools.cache
-def released_abi() -> tuple[set[str], ElementTree.Element]:
-    return constants(released_source() / HEADERS), describe(released_source() / HEADERS)
-
-
 def describe(headers: Path) -> ElementTree.Element:
     folder = scratch()
     names = released(r"\bdetent_\w+(?=;|\()")
@@ -60,29 +50,34 @@ def describe(headers: Path) -> ElementTree.Element:
 
 
 def remove_additions(new: ElementTree.Element, old: ElementTree.Element) -> None:
-    """abidiff's own rule for a struct that grows would also excuse other changes to it."""
-    for before in old.iter("class-decl"):
-        for after in new.iter("class-decl"):
-            if before.get("name") == after.get("name") in MAY_GROW:
-                del after[len(before):]
-                after.set("size-in-bits", before.attrib["size-in-bits"])
+    """A struct whose first field is `size` may grow. abidiff's own rule for that would excuse too much."""
+    for before in old.iterfind(".//class-decl/data-member[1]/var-decl[@name='size']/../.."):
+        for after in new.iterfind(f".//class-decl[@name='{before.get('name')}']"):
+            del after[len(before):]
+            after.set("size-in-bits", before.attrib["size-in-bits"])
     known = {each.get("name") for each in old.iter("enumerator")}
     for enum in new.iter("enum-decl"):
         enum[:] = [each for each in enum if each.tag != "enumerator" or each.get("name") in known]
+    for element in *old.iter(), *new.iter():
+        element.attrib.pop("hash", None)  # Later versions of abidw sum up each type as it was.
 
 
-def breaks(headers: Path) -> str:
-    folder, (old_constants, old), new = scratch(), released_abi(), describe(headers)
-    found = [f"gone or changed: {each}\n" for each in sorted(old_constants - constants(headers))]
+def breaks(old_headers: Path, new_headers: Path) -> str:
+    folder, old, new = scratch(), describe(old_headers), describe(new_headers)
     remove_additions(new, old)
     (folder / "old.xml").write_bytes(ElementTree.tostring(old))
     (folder / "new.xml").write_bytes(ElementTree.tostring(new))
     # To abidiff a renamed field is harmless, but a program that uses it no longer compiles.
-    return "".join(found) + run("abidiff", "--harmless", "old.xml", "new.xml", breaks=(4, 12), cwd=folder)
+    report = run("abidiff", "--harmless", "old.xml", "new.xml", breaks=(4, 12), cwd=folder)
+    lost = constants(old_headers) - constants(new_headers)
+    return report + "".join(f"gone or changed: {each}\n" for each in sorted(lost))
 
 
 def breaks_after(*edits: tuple[str, str, str]) -> str:
-    return breaks(edited(released_source() / HEADERS, *((f"detent/{e[0]}", e[1], e[2]) for e in edits)))
+    """Starts from the release's headers, but with detent_contact as a struct that may grow."""
+    sized = ("detent/events.h", "uint32_t body_a, body_b; // A", "size_t size; uint32_t body_a, body_b; // A")
+    old = edited(released_source() / HEADERS, sized)
+    return breaks(old, edited(old, *((f"detent/{file}", *texts) for file, *texts in edits)))
 
 
 def not_exported(library: str | Path) -> set[str]:
@@ -92,7 +87,7 @@ def not_exported(library: str | Path) -> set[str]:
 
 class Abi(unittest.TestCase):
     def test_the_headers_keep_the_release(self) -> None:
-        found = breaks(SOURCE / HEADERS)
+        found = breaks(released_source() / HEADERS, SOURCE / HEADERS)
         self.assertFalse(found, found)
 
     def test_the_library_has_the_released_name_and_functions(self) -> None:
