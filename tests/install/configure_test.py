@@ -49,6 +49,20 @@ class Libjwt(unittest.TestCase):
             configure(libjwt="Name: libjwt\nDescription: A stand-in\nVersion: 3.2.1\nLibs: -ljwt\n")
 
 
+class TheEngine(unittest.TestCase):
+    def test_builds_and_links_without_libuv_or_the_rest_of_the_server(self) -> None:
+        headers = scratch()
+        (headers / "uv.h").write_text("#error The engine must not use libuv.\n")
+        build = configure(f"-DCMAKE_C_FLAGS=-I{headers}", f"-DCMAKE_CXX_FLAGS=-I{headers}",
+                          libuv="Name: libuv\nDescription: An empty stand-in\nVersion: 1.44\n")
+        run("ninja", "-C", build, "server/engine/all", timeout=BUILD_TIMEOUT)
+        engine, shared = list(build.glob("server/engine/**/*.a")), list(build.glob("proto/**/*.a"))
+        self.assertEqual({*build.glob("**/*.a")}, {*engine, *shared})
+        self.assertTrue(engine)
+        run("c++", "-shared", "-Wl,--no-undefined", "-Wl,--whole-archive", *engine, "-Wl,--no-whole-archive",
+            "-Wl,--start-group", *shared, "-Wl,--end-group", "-lbox2d", "-lprotobuf-c", "-lcrypto", cwd=build)
+
+
 class TheLibraryAlone(unittest.TestCase):
     build: Path
     prefix: Path
