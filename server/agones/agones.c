@@ -60,7 +60,7 @@ static void call(agones *self, route_name name) {
 // Being ready would undo an allocation, so it is said only on fresh word that the server is still starting.
 static void report_ready(agones *self) {
     if (self->watching && self->phase == STARTING && !self->routes[READY].accepted && !self->exit_due &&
-        self->host->drain.stage == DRAIN_NOT_BEGUN)
+        self->host->drain.state == DRAIN_NOT_BEGUN)
         call(self, READY);
 }
 
@@ -68,7 +68,7 @@ static void report_health(agones *self) {
     if (now(self) < self->health_due)
         return;
     self->health_due = now(self) + HEALTH_MS;
-    bool stalled = server_stalled_workers(&self->host->context) > 0;
+    bool stalled = server_context_stalled_workers(&self->host->context) > 0;
     if (stalled && !self->stalled)
         log_error("withholding health from Agones: a worker has stopped ticking");
     else if (!stalled && self->stalled)
@@ -81,7 +81,7 @@ static void report_health(agones *self) {
 // The sidecar accepts a shutdown before it has recorded it, and an exit in between would count as a crash.
 // But a pod that got SIGTERM is being deleted, and its state will not change.
 static void continue_shutdown(agones *self) {
-    bool accepted = self->routes[SHUTDOWN].accepted, signalled = self->host->drain.stage == DRAIN_OVER;
+    bool accepted = self->routes[SHUTDOWN].accepted, signalled = self->host->drain.state == DRAIN_OVER;
     if (accepted && (signalled || self->phase == ENDED)) {
         uv_stop(&home(self)->uv);
     } else if (now(self) >= self->exit_due) {

@@ -3,7 +3,7 @@
 #include "log.h"
 
 static void finish(drain *self) {
-    self->stage = DRAIN_OVER;
+    self->state = DRAIN_OVER;
     uv_timer_stop(&self->deadline);
     if (self->watcher)
         self->watcher->on_drained(self->watcher);
@@ -15,10 +15,10 @@ static void on_emptied(uv_async_t *emptied) {
     drain *self = CONTAINER_OF(emptied, drain, emptied);
     if (directory_count(self->worlds) > 0) // Another has been made since.
         return;
-    if (self->stage == DRAIN_WAITING) {
+    if (self->state == DRAIN_WAITING) {
         log_info("drained: the last world has ended");
         finish(self);
-    } else if (self->stage == DRAIN_NOT_BEGUN && self->watcher) {
+    } else if (self->state == DRAIN_NOT_BEGUN && self->watcher) {
         self->watcher->on_empty(self->watcher);
     }
 }
@@ -50,6 +50,6 @@ void drain_begin(drain *self, uint32_t timeout_ms) {
         return;
     }
     log_info("draining for up to %g s, or until another signal; worlds left: %zu", timeout_ms / 1e3, left);
-    self->stage = DRAIN_WAITING;
+    self->state = DRAIN_WAITING;
     uv_timer_start(&self->deadline, on_deadline, timeout_ms, 0);
 }

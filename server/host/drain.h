@@ -13,7 +13,7 @@ typedef struct drain_watcher {
 typedef struct {
     directory *worlds;
     drain_watcher *watcher; // or null
-    enum { DRAIN_NOT_BEGUN, DRAIN_WAITING, DRAIN_OVER } stage;
+    enum { DRAIN_NOT_BEGUN, DRAIN_WAITING, DRAIN_OVER } state;
     uv_async_t emptied;
     uv_timer_t deadline;
 } drain;

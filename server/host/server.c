@@ -29,29 +29,28 @@ static void on_accept(listener *source, transport *peer) {
     session_open(&self->worlds, &self->context.lobby, peer);
 }
 
-static void reload(server *self) {
-    if (!self->context.tls)
+static void reload(server_context *self) {
+    if (!self->tls)
         return;
     fault why;
-    tls_identity *fresh =
-        tls_identity_load(self->context.options.certificate_path, self->context.options.key_path, &why);
+    tls_identity *fresh = tls_identity_load(self->options.certificate_path, self->options.key_path, &why);
     if (!fresh) {
         log_error("keeping the certificate that is in use: %s", why.message);
         return;
     }
-    tls_identity_release(self->context.tls);
-    self->context.tls = fresh;
+    tls_identity_release(self->tls);
+    self->tls = fresh;
     log_info("reloaded the certificate");
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
     server *self = CONTAINER_OF(handle->loop, server, context.lobby.loop.uv);
     if (number == SIGHUP) {
-        reload(self);
+        reload(&self->context);
         return;
     }
     log_info("stopping on SIG%s", sigabbrev_np(number));
-    if (number == SIGTERM && self->drain.stage == DRAIN_NOT_BEGUN)
+    if (number == SIGTERM && self->drain.state == DRAIN_NOT_BEGUN)
         drain_begin(&self->drain, self->context.options.drain_timeout_ms);
     else
         uv_stop(handle->loop);

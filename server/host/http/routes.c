@@ -79,7 +79,7 @@ static bool is_welcome_origin(const exchange *self) {
 }
 
 static routes_outcome report_health(const exchange *self) {
-    if (server_stalled_workers(self->context) > 0)
+    if (server_context_stalled_workers(self->context) > 0)
         return say(self, "503 Service Unavailable", "A worker has stopped ticking.\n", "");
     return say(self, "200 OK", "ok\n", "");
 }

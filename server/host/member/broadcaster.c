@@ -27,8 +27,7 @@ void broadcaster_remove(broadcaster *self, member *leaver) {
     self->member_count--;
     publisher_remove(&self->snapshots, &leaver->reader);
     free(leaver->followed.items);
-    leaver->followed.items = NULL;
-    leaver->followed.count = leaver->followed.capacity = 0;
+    leaver->followed = (id_list){0};
 }
 
 void broadcaster_set_interest(broadcaster *self, member *client, const interest *wanted) {
@@ -52,10 +51,9 @@ static void send_telemetry(const broadcaster *self, member *client, uint32_t id)
     if (!chassis || !reader_sees(&client->reader, id))
         return;
     sim_telemetry_storage storage;
-    pb_server_message message = PB_SERVER_MESSAGE_INIT;
-    message.kind_case = PB_SERVER_MESSAGE_KIND_TELEMETRY;
-    message.telemetry = sim_vehicle_telemetry(self->world, chassis, &storage);
-    frame_append(conn_output(client->conn), &message.base);
+    conn_send(
+        client->conn,
+        &SERVER_MESSAGE(TELEMETRY, .telemetry = sim_vehicle_telemetry(self->world, chassis, &storage))->base);
 }
 
 bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscribe_telemetry *request,

@@ -146,14 +146,6 @@ static bool may_know(const member *client, event_subject about) {
             (!about.bodies[1] || member_sees(client, about.bodies[1])));
 }
 
-static pb_server_message wrap(const event_router *self, pb_event *event) {
-    pb_server_message message = PB_SERVER_MESSAGE_INIT;
-    message.kind_case = PB_SERVER_MESSAGE_KIND_EVENT;
-    message.event = event;
-    event->world = (char *)self->world_name;
-    return message;
-}
-
 // A player hears that the world has faulted, but not of the bodies, which may be out of its sight.
 static void deliver(const event_router *self, const member *client, pb_event event) {
     pb_world_faulted redacted;
@@ -162,8 +154,8 @@ static void deliver(const event_router *self, const member *client, pb_event eve
         redacted.n_bodies = 0;
         event.world_faulted = &redacted;
     }
-    pb_server_message message = wrap(self, &event);
-    frame_append(conn_output(client->conn), &message.base);
+    event.world = (char *)self->world_name;
+    conn_send(client->conn, &SERVER_MESSAGE(EVENT, .event = &event)->base);
 }
 
 void event_router_send(event_router *self, pb_event *event, const member *addressee) {
@@ -176,12 +168,12 @@ void event_router_send(event_router *self, pb_event *event, const member *addres
             (covers(&each->subscribed, event, about) && may_know(each, about)))
             deliver(self, each, *event);
     }
-    pb_server_message message = wrap(self, event);
+    event->world = (char *)self->world_name;
     for (size_t i = 0; i < self->non_members.count; i++) {
         const non_member *other = &self->non_members.items[i];
         if (covers(&other->subscribed, event, about) ||
             (!sender_told && inbox_client(other->inbox) == event->client))
-            inbox_send(other->inbox, &message.base, 0);
+            inbox_send(other->inbox, &SERVER_MESSAGE(EVENT, .event = event)->base, 0);
     }
 }
 

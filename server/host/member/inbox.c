@@ -17,7 +17,7 @@ struct inbox {
     loop *posted_to;  // where `delivery` is queued, if it is
     task delivery;
     buffer frames;
-    unsigned repaid;
+    unsigned answered;
     bool closed;
 };
 
@@ -33,8 +33,8 @@ static void arrange_delivery(inbox *self) {
 static void hand_over(inbox *self) {
     buffer_append(conn_output(self->destination), self->frames.data, self->frames.size);
     buffer_free(&self->frames);
-    self->owed -= self->repaid;
-    self->repaid = 0;
+    self->owed -= self->answered;
+    self->answered = 0;
 }
 
 static void deliver(task *delivery) {
@@ -82,11 +82,11 @@ bool inbox_is_closed(inbox *self) {
     return closed;
 }
 
-void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid) {
+void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered) {
     uv_mutex_lock(&self->lock);
     if (!self->closed) {
         frame_append(&self->frames, message);
-        self->repaid += repaid;
+        self->answered += answered;
         if (self->home && pthread_equal(self->thread, pthread_self()))
             hand_over(self);
         else
@@ -95,7 +95,7 @@ void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid) {
     uv_mutex_unlock(&self->lock);
 }
 
-void inbox_direct(inbox *self, conn *destination) {
+void inbox_set_destination(inbox *self, conn *destination) {
     uv_mutex_lock(&self->lock);
     self->destination = destination;
     self->home = destination ? destination->home : NULL;

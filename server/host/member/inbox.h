@@ -15,15 +15,15 @@ void inbox_release(inbox *self);
 uint64_t inbox_client(const inbox *self);
 bool inbox_is_closed(inbox *self);
 
-// Queues a message for the connection. `repaid` is the weight of the request that it answers.
+// Queues a message for the connection. `answered` is the weight of the request that it answers.
 // On the connection's own thread it takes its place in the output at once, so that no snapshot or
 // event that comes after it can overtake it.
-void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned repaid);
+void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered);
 
 // The rest are for the thread that has the connection.
 
 // Says where messages go, or with NULL that they must wait while the connection moves.
-void inbox_direct(inbox *self, conn *destination);
+void inbox_set_destination(inbox *self, conn *destination);
 
 // Messages are dropped from now on. This releases the connection's own count.
 void inbox_close(inbox *self);

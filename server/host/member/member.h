@@ -19,10 +19,10 @@ typedef struct member {
     const identity *who;
     struct player *player; // null unless it is one
     reader reader;
-    bool owed;                // was passed over, or has asked for something that no snapshot has had yet
-    bool behind;              // was passed over
-    size_t snapshot_backlog;  // bytes that were unsent once its last snapshot was queued
-    ARRAY(uint32_t) followed; // the vehicles whose telemetry it gets
+    bool owed;               // was passed over, or has asked for something that no snapshot has had yet
+    bool behind;             // was passed over
+    size_t snapshot_backlog; // bytes that were unsent once its last snapshot was queued
+    id_list followed;        // the vehicles whose telemetry it gets
     subscription subscribed;
     requester joining; // has an inbox until the join is answered
     TAILQ_ENTRY(member) link;

@@ -5,6 +5,7 @@
 #include "error_counts.h"
 #include "fault.h"
 #include "inbox.h"
+#include "message.h"
 
 enum {
     // A connection is not read while this much of its requests awaits an answer. A request weighs
@@ -24,6 +25,11 @@ typedef struct {
 
 // Returns a requester that can be answered later and from any thread.
 requester requester_put_on_hold(requester now, unsigned weight);
+
+// Messages that last until the end of the block, as in REPLY(PONG, .pong = pong).
+#define SERVER_MESSAGE(kind, ...)                                                                            \
+    PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_##kind, __VA_ARGS__)
+#define REPLY(result, ...) PB_NEW(reply, .result_case = PB_REPLY_RESULT_##result, __VA_ARGS__)
 
 void requester_reply(requester to, pb_reply *reply);
 void requester_refuse(requester to, fault *why);

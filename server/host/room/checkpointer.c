@@ -29,11 +29,9 @@ struct checkpointer {
 };
 
 static void answer_destroyer(const checkpointer *self) {
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = self->last_tick;
     fault why;
     if (self->erasure.succeeded) {
-        requester_reply(self->destroyer, &reply);
+        requester_reply(self->destroyer, PB_NEW(reply, .tick = self->last_tick));
         return;
     }
     fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "destroyWorld",
@@ -64,7 +62,8 @@ static void answer_creator(checkpointer *self) {
     if (!self->subject || self->erased) {
         room_refuse_as_destroyed(self->creator);
     } else if (self->writing.succeeded) {
-        room_answer_creator(self->creator, room_describe(self->subject, &self->memory));
+        requester_reply(self->creator,
+                        REPLY(CREATED, .created = room_describe(self->subject, &self->memory)));
         arena_free(&self->memory);
     } else {
         self->subject->owner->retire(self->subject->owner, self->subject);

@@ -35,13 +35,6 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     return info;
 }
 
-void room_answer_creator(requester creator, pb_world_info *made) {
-    pb_reply reply = PB_REPLY_INIT;
-    reply.result_case = PB_REPLY_RESULT_CREATED;
-    reply.created = made;
-    requester_reply(creator, &reply);
-}
-
 void room_refuse_as_destroyed(requester waiting) {
     fault why;
     fault_set(&why, PB_ERROR_CODE_UNKNOWN_WORLD, "world", "the world was destroyed");
@@ -182,13 +175,8 @@ static void finish_step(room *self, fault *failure) {
     }
     room_publish(self, false, inbox_client(from.inbox));
     sim_hash hash = sim_state_hash(self->world);
-    pb_stepped stepped = PB_STEPPED_INIT;
-    stepped.state_hash = hash.text;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = sim_tick(self->world);
-    reply.result_case = PB_REPLY_RESULT_STEPPED;
-    reply.stepped = &stepped;
-    requester_reply(from, &reply);
+    pb_stepped *stepped = PB_NEW(stepped, .state_hash = hash.text);
+    requester_reply(from, REPLY(STEPPED, .tick = sim_tick(self->world), .stepped = stepped));
 }
 
 static bool step_world(room *self, fault *why) {

@@ -69,7 +69,6 @@ void room_init(room *self, unsigned serial);
 // `memory`.
 pb_world_info *room_describe(const room *self, arena *memory);
 
-void room_answer_creator(requester creator, pb_world_info *made);
 void room_refuse_as_destroyed(requester waiting);
 
 // The rest are for the room's own worker.

@@ -91,29 +91,22 @@ uint64_t room_store(room *self, uint64_t now) {
     return waited;
 }
 
-static void close_storage(room *self, requester destroyer) {
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = sim_tick(self->world);
-    if (self->recorder)
-        recorder_finish(self->recorder);
-    if (self->checkpointer)
-        checkpointer_release(self->checkpointer, destroyer);
-    else if (destroyer.inbox)
-        requester_reply(destroyer, &reply);
-}
-
 void room_destroy(room *self, requester destroyer) {
     sim_abandon_targets(self->world);
     room_sync(self);
-    pb_world_destroyed destroyed = PB_WORLD_DESTROYED_INIT;
     pb_event event = room_event(self, PB_EVENT_KIND_WORLD_DESTROYED);
-    event.world_destroyed = &destroyed;
+    event.world_destroyed = PB_NEW(world_destroyed);
     event_router_send(&self->events, &event, NULL);
     while (!TAILQ_EMPTY(&self->broadcaster.members))
         membership_dismiss(self, TAILQ_FIRST(&self->broadcaster.members));
     for (size_t i = 0; i < self->steps.count; i++)
         room_refuse_as_destroyed(self->steps.items[i].from);
-    close_storage(self, destroyer);
+    if (self->recorder)
+        recorder_finish(self->recorder);
+    if (self->checkpointer)
+        checkpointer_release(self->checkpointer, destroyer);
+    else if (destroyer.inbox)
+        requester_reply(destroyer, PB_NEW(reply, .tick = sim_tick(self->world)));
 
     ticker_stop(&self->timer);
     loop_cancel(&self->home->loop, &self->stepping);

@@ -124,7 +124,8 @@ static bool apply_command(request *in, fault *why) {
 
 static bool on_ping(request *in, fault *why) {
     (void)why;
-    server_answer_ping(in->room->context, in->message->ping, &in->reply, in->memory);
+    in->reply.result_case = PB_REPLY_RESULT_PONG;
+    in->reply.pong = server_context_answer_ping(in->room->context, in->message->ping, in->memory);
     return true;
 }
 

@@ -60,7 +60,7 @@ bool creation_handle(directory *worlds, const char *name, const pb_create_world 
         return false;
     log_info("world \"%s\" %s", info->name, plan.restored ? "loaded from a checkpoint" : "created");
     if (!context->store)
-        room_answer_creator(*from, info);
+        requester_reply(*from, REPLY(CREATED, .created = info));
     return true;
 }
 

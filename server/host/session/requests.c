@@ -44,21 +44,18 @@ typedef struct {
     buffer message;
 } remote_request;
 
-static void destroy_world(room *target, requester from) {
-    log_info("world \"%s\" destroyed", target->name);
-    room_destroy(target, from);
-}
-
 static void run_remote_request(task *work) {
     remote_request *self = CONTAINER_OF(work, remote_request, work.task);
     room *target = self->work.room;
     arena *scratch = &target->home->request_memory;
     pb_client_message *message =
         message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD)
-        destroy_world(target, self->from);
-    else
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD) {
+        log_info("world \"%s\" destroyed", target->name);
+        room_destroy(target, self->from);
+    } else {
         room_requests_handle(target, NULL, message, self->from);
+    }
     arena_reset(scratch);
     buffer_free(&self->message);
     free(self);
@@ -132,9 +129,8 @@ static bool on_heartbeat(request *in, fault *why) {
 static bool on_ping(request *in, fault *why) {
     if (in->message->world[0] || own_room(in))
         return on_room_request(in, why);
-    pb_reply reply = PB_REPLY_INIT;
-    server_answer_ping(in->session->context, in->message->ping, &reply, memory(in));
-    requester_reply(in->from, &reply);
+    pb_pong *pong = server_context_answer_ping(in->session->context, in->message->ping, memory(in));
+    requester_reply(in->from, REPLY(PONG, .pong = pong));
     return true;
 }
 
@@ -145,19 +141,16 @@ static bool on_second_hello(request *in, fault *why) {
 
 static bool on_list_worlds(request *in, fault *why) {
     (void)why;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.result_case = PB_REPLY_RESULT_WORLD_LIST;
-    reply.world_list = directory_list(in->session->worlds, in->session->who.world, memory(in));
-    requester_reply(in->from, &reply);
+    requester_reply(in->from,
+                    REPLY(WORLD_LIST, .world_list = directory_list(in->session->worlds,
+                                                                   in->session->who.world, memory(in))));
     return true;
 }
 
 static bool on_get_load(request *in, fault *why) {
     (void)why;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.result_case = PB_REPLY_RESULT_LOAD;
-    reply.load = server_describe_load(in->session->context, memory(in));
-    requester_reply(in->from, &reply);
+    requester_reply(in->from,
+                    REPLY(LOAD, .load = server_context_describe_load(in->session->context, memory(in))));
     return true;
 }
 
@@ -251,10 +244,7 @@ static bool greet(request *in, fault *why) {
     welcome.protocol_version = PROTOCOL_VERSION;
     welcome.server_version = DETENT_VERSION;
     welcome.client_id = in->session->member.client;
-    pb_reply reply = PB_REPLY_INIT;
-    reply.result_case = PB_REPLY_RESULT_WELCOME;
-    reply.welcome = &welcome;
-    requester_reply(in->from, &reply);
+    requester_reply(in->from, REPLY(WELCOME, .welcome = &welcome));
     arena_free(&memory);
     log_debug("client %ju is a %s", (uintmax_t)welcome.client_id, auth_role_name(who->role));
     in->session->state = SESSION_OPEN;

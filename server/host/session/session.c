@@ -11,7 +11,7 @@ enum {
 static void attach(session *self) {
     LIST_INSERT_HEAD(&self->home->sessions, self, link);
     conn_attach(&self->conn, &self->home->loop);
-    inbox_direct(self->inbox, &self->conn);
+    inbox_set_destination(self->inbox, &self->conn);
 }
 
 static void on_arrival(task *arrival) {
@@ -19,7 +19,7 @@ static void on_arrival(task *arrival) {
 }
 
 void session_move(session *self, worker *destination) {
-    inbox_direct(self->inbox, NULL);
+    inbox_set_destination(self->inbox, NULL);
     conn_detach(&self->conn);
     LIST_REMOVE(self, link);
     self->home = destination;
@@ -49,10 +49,7 @@ void session_close(session *self, fault *why) {
         log_info("client %ju closed: %s", (uintmax_t)self->member.client, fault_describe(why).text);
     session_linger(self, LINGER_MS);
     pb_error error = fault_to_error(why);
-    pb_server_message message = PB_SERVER_MESSAGE_INIT;
-    message.kind_case = PB_SERVER_MESSAGE_KIND_GOODBYE;
-    message.goodbye = &error;
-    frame_append(conn_output(&self->conn), &message.base);
+    conn_send(&self->conn, &SERVER_MESSAGE(GOODBYE, .goodbye = &error)->base);
     self->goodbye = why->code;
 }
 

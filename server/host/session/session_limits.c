@@ -48,11 +48,7 @@ static void listen_for_life(session *self) {
                   timeout_ms / 1e3);
         session_close(self, &why);
     } else if (self->rounds_unheard == third || self->rounds_unsent >= third) {
-        pb_heartbeat heartbeat = PB_HEARTBEAT_INIT;
-        pb_server_message message = PB_SERVER_MESSAGE_INIT;
-        message.kind_case = PB_SERVER_MESSAGE_KIND_HEARTBEAT;
-        message.heartbeat = &heartbeat;
-        frame_append(conn_output(&self->conn), &message.base);
+        conn_send(&self->conn, &SERVER_MESSAGE(HEARTBEAT, .heartbeat = PB_NEW(heartbeat))->base);
     }
 }
 

@@ -2,18 +2,18 @@
 
 #include "message.h"
 
-unsigned server_stalled_workers(const server_context *self) {
+unsigned server_context_stalled_workers(const server_context *self) {
     unsigned count = 0;
     for (unsigned i = 0; i < self->options.workers; i++)
         count += worker_is_stalled(&self->workers[i]);
     return count;
 }
 
-void server_answer_ping(const server_context *self, const pb_ping *ping, pb_reply *reply, arena *memory) {
-    reply->result_case = PB_REPLY_RESULT_PONG;
-    reply->pong = message_create(&pb_pong_descriptor, memory);
-    reply->pong->client_time = ping->client_time;
-    reply->pong->server_time = self->clock_offset + uv_hrtime() / 1000;
+pb_pong *server_context_answer_ping(const server_context *self, const pb_ping *ping, arena *memory) {
+    pb_pong *pong = message_create(&pb_pong_descriptor, memory);
+    pong->client_time = ping->client_time;
+    pong->server_time = self->clock_offset + uv_hrtime() / 1000;
+    return pong;
 }
 
 static pb_histogram *describe_counts(const counter *counts, arena *memory) {
@@ -39,7 +39,7 @@ static pb_worker_load *describe_worker(const worker *each, arena *memory) {
     return out;
 }
 
-pb_load *server_describe_load(const server_context *self, arena *memory) {
+pb_load *server_context_describe_load(const server_context *self, arena *memory) {
     pb_load *out = message_create(&pb_load_descriptor, memory);
     out->uptime = uv_hrtime() / 1000 - self->started;
     out->cpu_time = load_read_clock(CLOCK_PROCESS_CPUTIME_ID);

@@ -27,7 +27,7 @@ typedef struct {
 // These are for any thread. What they give lives in `memory`.
 
 // The server is healthy while this is zero.
-unsigned server_stalled_workers(const server_context *self);
+unsigned server_context_stalled_workers(const server_context *self);
 
-void server_answer_ping(const server_context *self, const pb_ping *ping, pb_reply *reply, arena *memory);
-pb_load *server_describe_load(const server_context *self, arena *memory);
+pb_pong *server_context_answer_ping(const server_context *self, const pb_ping *ping, arena *memory);
+pb_load *server_context_describe_load(const server_context *self, arena *memory);

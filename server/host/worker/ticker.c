@@ -7,7 +7,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { MAX_DOZE_NS = 2500000 };
+enum { MAX_TIMER_SLEEP_NS = 2500000 };
 
 // Setting the timer also clears its last expiry, which saves reading it.
 static void arm(ticker *self) {
@@ -72,7 +72,7 @@ static void before_waiting(uv_prepare_t *prepare) {
     if (self->next == 0 || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
         return;
     uint64_t now = uv_hrtime();
-    if (now < self->next && self->next - now <= MAX_DOZE_NS)
+    if (now < self->next && self->next - now <= MAX_TIMER_SLEEP_NS)
         poll(&(struct pollfd){.fd = self->fd, .events = POLLIN}, 1, -1);
 }
 

@@ -3,7 +3,7 @@
 // It uses a timerfd, because libuv's timers count whole milliseconds and run most of one late.
 //
 // Waking a thread costs more than the input that wakes it, and an input can do nothing until the next
-// tick. So with a tick at hand and nobody waiting for an answer, the worker dozes: it sleeps on the
+// tick. So with a tick at hand and nobody waiting for an answer, the worker sleeps on the
 // timer alone, and then reads all that has come.
 
 #pragma once

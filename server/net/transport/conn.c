@@ -59,6 +59,10 @@ buffer *conn_output(conn *self) {
     return &self->top->out.own;
 }
 
+void conn_send(conn *self, const ProtobufCMessage *message) {
+    frame_append(conn_output(self), message);
+}
+
 void conn_output_shared(conn *self, shared_buffer *bytes) {
     conn_output(self);
     send_queue_share(&self->top->out, bytes);

@@ -57,6 +57,9 @@ void conn_pop(conn *self, size_t size);
 // Returns the buffer to append to. All that is appended in one turn of the loop goes in one write.
 buffer *conn_output(conn *self);
 
+// Appends a message as a frame.
+void conn_send(conn *self, const ProtobufCMessage *message);
+
 // Appends bytes that other connections may be sending too. Large ones are not copied.
 void conn_output_shared(conn *self, shared_buffer *bytes);
 

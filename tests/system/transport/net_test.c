@@ -62,7 +62,7 @@ static void what_was_sent_during_a_move_is_in_the_output_on_arrival(void **state
     inbox *mail = inbox_create(1);
     pb_server_message message = PB_SERVER_MESSAGE_INIT;
     inbox_send(mail, &message.base, 0);
-    inbox_direct(mail, &link);
+    inbox_set_destination(mail, &link);
     assert_true(conn_unsent(&link) > 0);
     inbox_close(mail);
     conn_close(&link);
