@@ -105,7 +105,8 @@ detent_request raw_send_to(detent_client *client, const char *world, pb_client_m
 }
 
 const pb_welcome *raw_welcome(const detent_client *client) {
-    return client->session.welcome;
+    static const pb_welcome empty = PB_WELCOME_INIT;
+    return client->session.welcome ? client->session.welcome : &empty;
 }
 
 const pb_server_message *raw_received(const detent_client *client) {

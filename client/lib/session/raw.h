@@ -16,7 +16,7 @@ detent_request raw_send_to(detent_client *client, const char *world, pb_client_m
 // Makes this the client's last error. Returns NULL.
 void *raw_fail(detent_client *client, const fault *why);
 
-const pb_welcome *raw_welcome(const detent_client *client); // NULL until DETENT_HELLO is answered
+const pb_welcome *raw_welcome(const detent_client *client); // empty until DETENT_HELLO is answered
 
 // The message that a poll or a wait returned last.
 const pb_server_message *raw_received(const detent_client *client);
