@@ -1,4 +1,5 @@
 // Structs of the caller's whose first field is their size, so that they can grow from release to release.
+// One must not end in padding, which would hide the next field from its size.
 
 #pragma once
 
