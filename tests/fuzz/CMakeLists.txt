@@ -19,8 +19,9 @@ foreach(name IN LISTS targets)
 endforeach()
 target_link_libraries(commands_fuzz PRIVATE script_mutator)
 target_link_libraries(recordings_fuzz PRIVATE file_mutator)
-target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
-target_link_libraries(checkpoints_fuzz PRIVATE host_member)
+target_link_libraries(checkpoints_fuzz PRIVATE file_mutator host_member)
+# The engine has a players.h too.
+target_include_directories(checkpoints_fuzz PRIVATE $<TARGET_PROPERTY:host_member,SOURCE_DIR>)
 
 # seeds/NAME and seeds/NAME.dict, for each target.
 add_executable(make_seeds make_seeds.c)
