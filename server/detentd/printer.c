@@ -2,6 +2,7 @@
 
 #include "json_map.h"
 #include "options.h"
+#include "vehicles.h"
 
 #include <errno.h>
 #include <string.h>

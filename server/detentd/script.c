@@ -82,7 +82,7 @@ void script_play(script *self, sim *world) {
         fault why;
         if (is_subscription(line->message))
             sim_report_contacts(world, least_impulse(line->message));
-        else if (!sim_apply_unheard(world, line->message, 0, &why))
+        else if (!sim_apply_with_no_reply(world, line->message, 0, &why))
             complain(self, line->start, &why);
     }
 }

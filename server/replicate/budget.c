@@ -28,11 +28,11 @@ static double cost_of(const feed *self, const replica *body) {
 }
 
 void budget_trim(feed *self) {
-    workshop *shop = self->shop;
+    feed_scratch *scratch = self->scratch;
     vec2 focus;
-    bool has_focus = interest_focus(&self->interest, shop->world, &focus);
+    bool has_focus = interest_focus(&self->interest, scratch->world, &focus);
     double room = self->credit;
-    shop->candidates.count = 0;
+    scratch->candidates.count = 0;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->due && body->id == self->interest.seat) { // A player's own body never waits.
@@ -40,14 +40,14 @@ void budget_trim(feed *self) {
         } else if (body->due) {
             body->urgency += (float)importance(body, has_focus ? &focus : NULL);
             body->due = false;
-            *ARRAY_PUSH(&shop->candidates) = (candidate){body->urgency, body};
+            *ARRAY_PUSH(&scratch->candidates) = (candidate){body->urgency, body};
         }
     }
 
     // The first always goes, and the last may overshoot, which later snapshots pay for.
-    ARRAY_SORT(&shop->candidates, most_urgent_first);
-    for (size_t i = 0; i < shop->candidates.count && (i == 0 || room > 0); i++) {
-        replica *body = shop->candidates.items[i].body;
+    ARRAY_SORT(&scratch->candidates, most_urgent_first);
+    for (size_t i = 0; i < scratch->candidates.count && (i == 0 || room > 0); i++) {
+        replica *body = scratch->candidates.items[i].body;
         room -= cost_of(self, body);
         body->due = true;
         body->urgency = 0;

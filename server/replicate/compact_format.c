@@ -9,12 +9,12 @@ static compact_body round_body(const feed *self, const replica *body) {
     compact_sample sample = {.pose = {state.x, state.y, state.angle},
                              .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
                              .asleep = state.asleep};
-    return compact_body_round(&self->shop->scale, &sample, self->tick);
+    return compact_body_round(&self->scratch->scale, &sample, self->tick);
 }
 
 static void round_vehicle(const feed *self, const replica *body, compact_vehicle *out) {
     sim_vehicle_storage storage;
-    compact_vehicle_round(&self->shop->scale, sim_vehicle_state(body->entity, &storage), out);
+    compact_vehicle_round(&self->scratch->scale, sim_vehicle_state(body->entity, &storage), out);
 }
 
 static bool differs(const feed *self, const replica *body) {
@@ -43,11 +43,11 @@ static void write_record(const feed *self, replica *body, bit_writer *out) {
         write_whole(self, body, out);
         return;
     }
-    compact_body_write_change(out, &self->shop->scale, &body->sent.compact, &now);
+    compact_body_write_change(out, &self->scratch->scale, &body->sent.compact, &now);
     if (body->vehicle) {
         compact_vehicle vehicle;
         round_vehicle(self, body, &vehicle);
-        compact_vehicle_write_change(out, &self->shop->scale, &body->vehicle->compact, &vehicle);
+        compact_vehicle_write_change(out, &self->scratch->scale, &body->vehicle->compact, &vehicle);
     }
 }
 
@@ -102,10 +102,10 @@ static void write_setup(const sim_settings *settings, buffer *out) {
 }
 
 static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
-    bit_writer bits = {.out = &self->shop->bits};
+    bit_writer bits = {.out = &self->scratch->bits};
     bits.out->size = 0;
     if (message->full)
-        write_setup(sim_settings_of(self->shop->world), out);
+        write_setup(sim_settings_of(self->scratch->world), out);
     if (!keyframe)
         write_changes(self, &bits);
     for (size_t i = 0; keyframe && i < self->bodies.count; i++) {

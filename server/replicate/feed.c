@@ -2,18 +2,17 @@
 
 #include "frame.h"
 #include "message.h"
-#include "prefetch.h"
 #include "sorted.h"
 
 #include <string.h>
 
-void workshop_init(workshop *self, const sim *world) {
+void feed_scratch_init(feed_scratch *self, const sim *world) {
     const sim_settings *settings = sim_settings_of(world);
-    *self = (workshop){.world = world};
+    *self = (feed_scratch){.world = world};
     compact_scale_init(&self->scale, settings->precision, settings->tick_rate);
 }
 
-void workshop_free(workshop *self) {
+void feed_scratch_free(feed_scratch *self) {
     void *arrays[] = {self->sightings.items,
                       self->destroyed.items,
                       self->left.items,
@@ -29,20 +28,20 @@ void workshop_free(workshop *self) {
         free(arrays[i]);
 }
 
-feed *feed_create(workshop *shop, bool compact, const interest *wanted) {
+feed *feed_create(feed_scratch *scratch, bool compact, const interest *wanted) {
     feed *self = alloc(sizeof *self);
-    self->shop = shop;
+    self->scratch = scratch;
     self->format = compact ? &compact_format : &plain_format;
     self->interest = *wanted;
     return self;
 }
 
 feed *feed_fork(const feed *original, const interest *wanted) {
-    feed *self = feed_create(original->shop, original->format == &compact_format, wanted);
+    feed *self = feed_create(original->scratch, original->format == &compact_format, wanted);
     self->tick = original->tick;
     self->paused = original->paused;
     self->version = original->version;
-    self->revision = original->revision;
+    self->described = original->described;
     for (size_t i = 0; i < original->bodies.count; i++) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
@@ -78,9 +77,9 @@ const replica *feed_find(const feed *self, uint32_t id) {
     return known ? &self->bodies.items[index] : NULL;
 }
 
-static void drop(workshop *shop, replica *body) {
+static void drop(feed_scratch *scratch, replica *body) {
     if (body->known) {
-        id_list *fate = sim_body_with_id(shop->world, body->id) ? &shop->left : &shop->destroyed;
+        id_list *fate = sim_body_with_id(scratch->world, body->id) ? &scratch->left : &scratch->destroyed;
         *ARRAY_PUSH(fate) = body->id;
     }
     free(body->vehicle);
@@ -96,40 +95,38 @@ static replica admit(const sim *world, uint32_t id) {
 
 // Merges what is in the area now into the feed's bodies. One in the margin stays, but does not enter.
 static void gather(feed *self) {
-    workshop *shop = self->shop;
+    feed_scratch *scratch = self->scratch;
     bool everything = !interest_has_area(&self->interest);
-    uint64_t census = everything ? sim_census(shop->world) : 0;
-    shop->destroyed.count = shop->left.count = 0;
-    if (everything && census == self->census)
+    uint64_t version = everything ? sim_bodies_version(scratch->world) : 0;
+    scratch->destroyed.count = scratch->left.count = 0;
+    if (everything && version == self->gathered)
         return;
-    self->census = census;
+    self->gathered = version;
     if (!everything)
-        interest_survey(&self->interest, shop->world, &shop->sightings);
-    size_t count = everything ? sim_body_count(shop->world) : shop->sightings.count, next = 0;
+        interest_search(&self->interest, scratch->world, &scratch->sightings);
+    size_t count = everything ? sim_body_count(scratch->world) : scratch->sightings.count, next = 0;
 
     replica_list old = self->bodies, now = self->spare;
     now.count = 0;
     ARRAY_RESERVE(&now, count);
     for (size_t i = 0; i < count; i++) {
         sighting seen =
-            everything ? (sighting){sim_body_at(shop->world, i)->id, true} : shop->sightings.items[i];
+            everything ? (sighting){sim_body_at(scratch->world, i)->id, true} : scratch->sightings.items[i];
         while (next < old.count && old.items[next].id < seen.id)
-            drop(shop, &old.items[next++]);
+            drop(scratch, &old.items[next++]);
         if (next < old.count && old.items[next].id == seen.id)
             now.items[now.count++] = old.items[next++];
         else if (seen.inside)
-            now.items[now.count++] = admit(shop->world, seen.id);
+            now.items[now.count++] = admit(scratch->world, seen.id);
     }
     while (next < old.count)
-        drop(shop, &old.items[next++]);
+        drop(scratch, &old.items[next++]);
     self->bodies = now;
     self->spare = old;
 }
 
 static bool mark_due(feed *self) {
     bool any = false;
-    for (size_t i = 0; i < self->bodies.count; i++)
-        prefetch(self->bodies.items[i].watch.state, 1);
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         body->due = !body->known || self->format->differs(self, body);
@@ -140,12 +137,12 @@ static bool mark_due(feed *self) {
 
 // Returns whether there were any.
 static bool write_updates(feed *self, buffer *out) {
-    uint64_t since = self->revision;
-    self->revision = sim_revision(self->shop->world);
-    for (size_t i = 0; self->revision != since && i < self->bodies.count; i++) {
+    uint64_t since = self->described;
+    self->described = sim_description_version(self->scratch->world);
+    for (size_t i = 0; self->described != since && i < self->bodies.count; i++) {
         const replica *body = &self->bodies.items[i];
         const buffer *description = &body->entity->description;
-        if (body->known && body->entity->revision > since)
+        if (body->known && body->entity->version > since)
             frame_append_field(out, FIELD_UPDATED_BODIES, description->data, description->size);
     }
     return out->size > 0;
@@ -154,16 +151,16 @@ static bool write_updates(feed *self, buffer *out) {
 // Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
 // are only copied. Returns whether a joint or a pendulum came or went.
 static bool encode(feed *self, bool keyframe, buffer *out) {
-    workshop *shop = self->shop;
+    feed_scratch *scratch = self->scratch;
     pb_snapshot message = PB_SNAPSHOT_INIT;
     message.tick = self->tick;
     message.paused = self->paused;
     message.full = keyframe || self->version == 0;
     if (!message.full) {
-        message.removed_bodies = shop->destroyed.items;
-        message.n_removed_bodies = shop->destroyed.count;
-        message.left_bodies = shop->left.items;
-        message.n_left_bodies = shop->left.count;
+        message.removed_bodies = scratch->destroyed.items;
+        message.n_removed_bodies = scratch->destroyed.count;
+        message.left_bodies = scratch->left.items;
+        message.n_left_bodies = scratch->left.count;
     }
     self->format->write(self, keyframe, &message, out);
     for (size_t i = 0; i < self->bodies.count; i++) {
@@ -181,25 +178,25 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
 
 // Credit that goes unused is kept for one more snapshot, and no longer.
 static double credit_now(const feed *self) {
-    const sim *world = self->shop->world;
+    const sim *world = self->scratch->world;
     double seconds = (double)(sim_tick(world) - self->tick) / sim_settings_of(world)->tick_rate;
     return lesser(self->credit + self->interest.budget * seconds,
                   2.0 * self->interest.budget / self->interest.rate);
 }
 
 bool feed_advance(feed *self, bool complete) {
-    workshop *shop = self->shop;
+    feed_scratch *scratch = self->scratch;
     bool budgeted = self->interest.budget > 0 && !complete && self->version > 0;
     if (budgeted && credit_now(self) <= 0)
         return false;
     self->credit = budgeted ? credit_now(self) : 0;
-    bool differs = self->version == 0 || self->tick != sim_tick(shop->world) ||
-                   self->paused != sim_is_paused(shop->world);
-    self->tick = sim_tick(shop->world);
-    self->paused = sim_is_paused(shop->world);
+    bool differs = self->version == 0 || self->tick != sim_tick(scratch->world) ||
+                   self->paused != sim_is_paused(scratch->world);
+    self->tick = sim_tick(scratch->world);
+    self->paused = sim_is_paused(scratch->world);
 
     gather(self);
-    differs |= mark_due(self) || shop->destroyed.count + shop->left.count > 0;
+    differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
     if (budgeted)
         budget_trim(self);
     buffer *out = shared_buffer_renew(&self->changes);

@@ -7,10 +7,9 @@
 
 #include "interest.h"
 #include "shared_buffer.h"
+#include "vehicles.h"
 
 #include <sys/queue.h>
-
-typedef ARRAY(uint32_t) id_list;
 
 // A vehicle as it was last sent, in the feed's format.
 typedef union {
@@ -53,24 +52,24 @@ typedef struct {
     ARRAY(candidate) candidates;
     ARRAY(float) columns;
     buffer bits;
-} workshop;
+} feed_scratch;
 
-void workshop_init(workshop *self, const sim *world);
-void workshop_free(workshop *self);
+void feed_scratch_init(feed_scratch *self, const sim *world);
+void feed_scratch_free(feed_scratch *self);
 
 enum { LINK_JOINTS, LINK_PENDULUMS, LINK_KINDS };
 
 typedef struct feed {
-    workshop *shop;
+    feed_scratch *scratch;
     const struct format *format;
     interest interest;
     replica_list bodies, spare; // by rising id
     id_list links[LINK_KINDS];  // that the readers have, by rising id
     uint64_t tick;
     bool paused;
-    uint64_t revision; // the world's, as of the last snapshot
-    uint64_t census;   // the world's, when `bodies` last held all of it; otherwise 0
-    double credit;     // bytes that a budget has left; negative after an overshoot
+    uint64_t described; // sim_description_version, as of the last snapshot
+    uint64_t gathered;  // sim_bodies_version, when `bodies` last held all of it; otherwise 0
+    double credit;      // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
@@ -84,7 +83,7 @@ typedef struct feed {
     LIST_ENTRY(feed) link;
 } feed;
 
-feed *feed_create(workshop *shop, bool compact, const interest *wanted);
+feed *feed_create(feed_scratch *scratch, bool compact, const interest *wanted);
 feed *feed_fork(const feed *original, const interest *wanted);
 void feed_destroy(feed *self);
 

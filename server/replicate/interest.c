@@ -49,9 +49,9 @@ static bool locate(const sim *world, uint32_t id, vec2 *position) {
 
 typedef struct {
     box2 inner, outer;
-} survey;
+} search_boxes;
 
-static void narrow_to(survey *self, sim_area *area, const sim *world, uint32_t seat) {
+static void narrow_to(search_boxes *self, sim_area *area, const sim *world, uint32_t seat) {
     if (area->kind == SIM_AREA_NONE)
         return;
     locate(world, area->kind == SIM_AREA_FOLLOWS_SEAT ? seat : area->followed, &area->center);
@@ -68,15 +68,15 @@ static int compare_ids(const void *a, const void *b) {
     return ORDER_OF(((const sighting *)a)->id, ((const sighting *)b)->id);
 }
 
-void interest_survey(interest *self, const sim *world, sighting_list *found) {
+void interest_search(interest *self, const sim *world, sighting_list *found) {
     const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    survey looking = {everywhere, everywhere};
+    search_boxes looking = {everywhere, everywhere};
     narrow_to(&looking, &self->wanted, world, self->seat);
     narrow_to(&looking, &self->imposed, world, self->seat);
     found->count = 0;
     if (sim_body_with_id(world, self->seat))
         *ARRAY_PUSH(found) = (sighting){self->seat, true};
-    sim_survey(world, looking.inner, looking.outer, note, found);
+    sim_search_area(world, looking.inner, looking.outer, note, found);
     if (found->count == 0)
         return;
 

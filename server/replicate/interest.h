@@ -31,7 +31,7 @@ typedef ARRAY(sighting) sighting_list;
 
 // Moves the areas to the bodies that they follow, and lists what is in them or their margins: each
 // body once, by rising id.
-void interest_survey(interest *self, const sim *world, sighting_list *found);
+void interest_search(interest *self, const sim *world, sighting_list *found);
 
 // The place that bodies are near to or far from. Returns false if there is none.
 bool interest_focus(const interest *self, const sim *world, vec2 *focus);

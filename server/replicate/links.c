@@ -3,6 +3,7 @@
 #include "feed.h"
 
 #include "frame.h"
+#include "pendulums.h"
 #include "sorted.h"
 
 static void collect_joints(const feed *self, const replica *body) {
@@ -10,14 +11,14 @@ static void collect_joints(const feed *self, const replica *body) {
     size_t cursor = 0;
     for (const sim_entity *joint; (joint = sim_body_next_joint(body->entity, &cursor, &other));) {
         if (feed_find(self, other))
-            *ARRAY_PUSH(&self->shop->links) = joint;
+            *ARRAY_PUSH(&self->scratch->links) = joint;
     }
 }
 
 static void collect_pendulum(const feed *self, const replica *body) {
     const sim_entity *pendulum = sim_body_pendulum(body->entity);
     if (pendulum)
-        *ARRAY_PUSH(&self->shop->links) = pendulum;
+        *ARRAY_PUSH(&self->scratch->links) = pendulum;
 }
 
 static const struct {
@@ -30,31 +31,31 @@ static const struct {
     [LINK_PENDULUMS] = {sim_pendulum_count, sim_pendulum_at, collect_pendulum, FIELD_ADDED_PENDULUMS},
 };
 
-// Leaves those that the readers should have in the workshop, by rising id.
+// Leaves those that the readers should have in the scratch lists, by rising id.
 static void collect(const feed *self, int kind) {
-    workshop *shop = self->shop;
-    size_t in_world = kinds[kind].count(shop->world);
-    shop->links.count = 0;
+    feed_scratch *scratch = self->scratch;
+    size_t in_world = kinds[kind].count(scratch->world);
+    scratch->links.count = 0;
     if (in_world == 0 || interest_is_shareable(&self->interest)) {
         for (size_t i = 0; i < in_world; i++)
-            *ARRAY_PUSH(&shop->links) = kinds[kind].at(shop->world, i);
+            *ARRAY_PUSH(&scratch->links) = kinds[kind].at(scratch->world, i);
         return;
     }
     for (size_t i = 0; i < self->bodies.count; i++) {
         if (self->bodies.items[i].known)
             kinds[kind].collect(self, &self->bodies.items[i]);
     }
-    ARRAY_SORT(&shop->links, sim_entity_order);
+    ARRAY_SORT(&scratch->links, sim_entity_order);
 }
 
 static void write_kind(feed *self, int kind, bool keyframe, buffer *out) {
-    workshop *shop = self->shop;
-    id_list *known = &self->links[kind], *removed = &shop->removed_links[kind];
+    feed_scratch *scratch = self->scratch;
+    id_list *known = &self->links[kind], *removed = &scratch->removed_links[kind];
     size_t next = keyframe ? known->count : 0;
     collect(self, kind);
     removed->count = 0;
-    for (size_t i = 0; i < shop->links.count; i++) {
-        const sim_entity *link = shop->links.items[i];
+    for (size_t i = 0; i < scratch->links.count; i++) {
+        const sim_entity *link = scratch->links.items[i];
         while (next < known->count && known->items[next] < link->id)
             *ARRAY_PUSH(removed) = known->items[next++];
         if (next < known->count && known->items[next] == link->id)
@@ -66,12 +67,12 @@ static void write_kind(feed *self, int kind, bool keyframe, buffer *out) {
         *ARRAY_PUSH(removed) = known->items[next++];
 
     known->count = 0;
-    for (size_t i = 0; i < shop->links.count; i++)
-        *ARRAY_PUSH(known) = shop->links.items[i]->id;
+    for (size_t i = 0; i < scratch->links.count; i++)
+        *ARRAY_PUSH(known) = scratch->links.items[i]->id;
 }
 
 bool links_write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
-    const id_list *removed = self->shop->removed_links;
+    const id_list *removed = self->scratch->removed_links;
     size_t size_before = out->size;
     for (int kind = 0; kind < LINK_KINDS; kind++)
         write_kind(self, kind, keyframe, out);

@@ -49,14 +49,14 @@ static void write_vehicle(replica *body, bool keyframe, buffer *out) {
 }
 
 static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
-    workshop *shop = self->shop;
+    feed_scratch *scratch = self->scratch;
     size_t room = self->bodies.count + 1, count = 0;
-    ARRAY_RESERVE(&shop->ids, room);
-    ARRAY_RESERVE(&shop->asleep, room);
-    ARRAY_RESERVE(&shop->columns, COLUMNS * room);
-    message->ids = shop->ids.items;
-    message->asleep = shop->asleep.items;
-    message->x = shop->columns.items;
+    ARRAY_RESERVE(&scratch->ids, room);
+    ARRAY_RESERVE(&scratch->asleep, room);
+    ARRAY_RESERVE(&scratch->columns, COLUMNS * room);
+    message->ids = scratch->ids.items;
+    message->asleep = scratch->asleep.items;
+    message->x = scratch->columns.items;
     message->y = message->x + room;
     message->angle = message->y + room;
     message->velocity_x = message->angle + room;

@@ -4,15 +4,15 @@
 
 void publisher_init(publisher *self, const sim *world, unsigned phase) {
     *self = (publisher){.phase = phase};
-    workshop_init(&self->shop, world);
+    feed_scratch_init(&self->scratch, world);
 }
 
 void publisher_free(publisher *self) {
-    workshop_free(&self->shop);
+    feed_scratch_free(&self->scratch);
 }
 
 static uint32_t world_rate(const publisher *self) {
-    return sim_settings_of(self->shop.world)->snapshot_rate;
+    return sim_settings_of(self->scratch.world)->snapshot_rate;
 }
 
 static bool is_usual(const publisher *self, const feed *source) {
@@ -26,7 +26,7 @@ static feed *shared_feed(publisher *self, const reader *client) {
             each->interest.rate == client->interest.rate)
             return each;
     }
-    each = feed_create(&self->shop, client->compact, &(interest){.rate = client->interest.rate});
+    each = feed_create(&self->scratch, client->compact, &(interest){.rate = client->interest.rate});
     LIST_INSERT_HEAD(&self->shared, each, link);
     return each;
 }
@@ -68,7 +68,7 @@ void publisher_add(publisher *self, reader *newcomer, bool compact, const intere
     *newcomer = (reader){.compact = compact, .interest = *wanted};
     switch_to(self, newcomer,
               interest_is_shareable(wanted) ? shared_feed(self, newcomer)
-                                            : feed_create(&self->shop, compact, wanted));
+                                            : feed_create(&self->scratch, compact, wanted));
 }
 
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted) {
@@ -89,8 +89,8 @@ void publisher_set_interest(publisher *self, reader *client, const interest *wan
 
 // Picks `rate` of each second's ticks, as evenly as they go.
 static bool is_beat(const publisher *self, unsigned phase, uint32_t rate) {
-    uint32_t tick_rate = sim_settings_of(self->shop.world)->tick_rate;
-    return (sim_tick(self->shop.world) + phase) % tick_rate * rate % tick_rate < rate;
+    uint32_t tick_rate = sim_settings_of(self->scratch.world)->tick_rate;
+    return (sim_tick(self->scratch.world) + phase) % tick_rate * rate % tick_rate < rate;
 }
 
 bool publisher_has_beat(const publisher *self) {

@@ -9,7 +9,7 @@
 #include "feed.h"
 
 typedef struct {
-    workshop shop;
+    feed_scratch scratch;
     LIST_HEAD(, feed) shared;
     unsigned phase, next_phase; // ticks by which the shared feeds, and the next of the others, run ahead
     size_t unusual_feeds;       // The usual kind is shared, and at the world's rate.

@@ -10,5 +10,5 @@ foreach(file IN LISTS files)
 endforeach()
 file(CONFIGURE OUTPUT builtin_scenes.inc CONTENT "${table}")
 
-detent_layer(scenes SOURCES scenes.c PUBLIC sim)
+detent_layer(scenes PUBLIC proto_json sim)
 target_include_directories(scenes PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -87,17 +87,16 @@ static void time_big_world(void) {
     for (int round = 0; round < ROUNDS; round++) {
         sim_step(world);
         arena memory = {0};
-        pb_checkpoint saved = PB_CHECKPOINT_INIT;
         double began = usage_now();
-        saved.world = sim_save(world, &memory);
+        const pb_checkpoint *saved = sim_save(world, &memory);
         series_add(&copying, 1000 * (usage_now() - began));
         bytes.size = 0;
-        checkpoint_encode(&bytes, "big", &saved);
+        checkpoint_encode(&bytes, "big", saved);
 
         began = usage_now();
         fault why;
         const pb_checkpoint *read = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
-        sim *restored = read ? sim_restore(read->world, &sim_default_limits, true, &why) : NULL;
+        sim *restored = read ? sim_restore(read, &sim_default_limits, true, &why) : NULL;
         series_add(&restoring, restored ? 1000 * (usage_now() - began) : NAN);
         if (restored)
             sim_destroy(restored);

@@ -6,7 +6,7 @@ list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
-    target_link_libraries(fuzz_sources PRIVATE host_member fuzz_support)
+    target_link_libraries(fuzz_sources PRIVATE fuzz_support)
     return()
 endif()
 
@@ -19,9 +19,7 @@ foreach(name IN LISTS targets)
 endforeach()
 target_link_libraries(commands_fuzz PRIVATE script_mutator)
 target_link_libraries(recordings_fuzz PRIVATE file_mutator)
-target_link_libraries(checkpoints_fuzz PRIVATE file_mutator host_member)
-# The engine has a players.h too.
-target_include_directories(checkpoints_fuzz PRIVATE $<TARGET_PROPERTY:host_member,SOURCE_DIR>)
+target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
 
 # seeds/NAME and seeds/NAME.dict, for each target.
 add_executable(make_seeds make_seeds.c)

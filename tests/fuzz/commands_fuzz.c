@@ -8,6 +8,7 @@
 #include "invariants.h"
 #include "json_map.h"
 #include "mirrored_world.h"
+#include "pendulums.h"
 #include "script.h"
 
 enum { CLIENTS = 3, MAX_TICKS = 120, MAX_STEP = 40 };

@@ -8,7 +8,9 @@
 #include "frame.h"
 #include "json_map.h"
 #include "memory_recorder.h"
+#include "message.h"
 #include "mirrored_world.h"
+#include "sim_players.h"
 #include "spelling.h"
 
 #include <libgen.h>
@@ -53,10 +55,14 @@ static void play(memory_recorder *recorder, const pb_client_message *request) {
 }
 
 static void write_file_seeds(const char *name, memory_recorder *recorder, arena *memory) {
-    pb_checkpoint saved = PB_CHECKPOINT_INIT;
-    saved.world = sim_save(recorder->world, memory);
+    // So that both kinds of file have players in them.
+    pb_ref *first = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = 1);
+    const sim_player *player = sim_join(recorder->world, 1, PB_ROLE_PLAYER, "ada", 2);
+    sim_give_body(recorder->world, PB_NEW(give_body, .body = first, .player = player->id), &(fault){0});
+    sim_drop(recorder->world, player);
+    pb_checkpoint *saved = sim_save(recorder->world, memory);
     buffer checkpoint = {0}, recording = memory_recorder_end(recorder);
-    checkpoint_encode(&checkpoint, "seed", &saved);
+    checkpoint_encode(&checkpoint, "seed", saved);
     plant("checkpoints", name, &checkpoint);
     plant("recordings", name, &recording);
     buffer_free(&checkpoint);

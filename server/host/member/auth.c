@@ -67,7 +67,7 @@ bool auth_identify(const buffer *secret, const char *token, double now, identity
         return refuse(why, "it is not a JWT that is signed by HS256 with this server's secret");
     bool valid =
         check_time(claims, now, why) && read_role(claims, &who->role, why) &&
-        read_text(claims, "sub", who->subject, AUTH_MAX_SUBJECT, why) &&
+        read_text(claims, "sub", who->subject, SIM_MAX_SUBJECT, why) &&
         (who->role == PB_ROLE_BACKEND || read_text(claims, "world", who->world, AUTH_MAX_WORLD, why));
     json_decref(claims);
     return valid;

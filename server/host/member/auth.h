@@ -2,14 +2,13 @@
 
 #pragma once
 
-#include "buffer.h"
-#include "fault.h"
+#include "sim_players.h"
 
-enum { AUTH_MAX_SUBJECT = 128, AUTH_MAX_WORLD = 64 }; // bytes
+enum { AUTH_MAX_WORLD = 64 }; // bytes
 
 typedef struct {
     pb_role role;
-    char subject[AUTH_MAX_SUBJECT + 1];
+    char subject[SIM_MAX_SUBJECT + 1];
     char world[AUTH_MAX_WORLD + 1]; // the only one that it may use; empty for a backend
 } identity;
 

@@ -1,6 +1,6 @@
 #include "broadcaster.h"
 
-#include "players.h"
+#include "vehicles.h"
 
 enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
 enum { MAX_FOLLOWED = 64 };
@@ -81,7 +81,7 @@ static bool is_backed_up(const member *self) {
 
 static void send_snapshot(broadcaster *self, member *client) {
     uint32_t last_input =
-        client->player ? player_last_input(client->player, self->world, client->reader.last_input) : 0;
+        client->player ? sim_player_last_input(self->world, client->player, client->reader.last_input) : 0;
     shared_buffer *body =
         publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->top->out.own);
     client->owed = !reader_is_settled(&client->reader);

@@ -17,7 +17,7 @@ typedef struct member {
     conn *conn;
     uint64_t client;
     const identity *who;
-    struct player *player; // null unless it is one
+    const sim_player *player; // null unless it is one
     reader reader;
     bool owed;               // was passed over, or has asked for something that no snapshot has had yet
     bool behind;             // was passed over

@@ -120,7 +120,7 @@ static uint64_t spacing(const checkpointer *self) {
 
 static void take(checkpointer *self) {
     self->writing.under_way = true;
-    self->taken = room_changes(self->subject);
+    self->taken = sim_changes(self->subject->world);
     self->taken_at = uv_now(&self->home->loop.uv);
     self->due = self->taken_at + spacing(self);
     self->checkpoint = room_save(self->subject, &self->memory);
@@ -150,7 +150,7 @@ void checkpointer_start(checkpointer *self) {
 }
 
 bool checkpointer_is_behind(const checkpointer *self) {
-    return self->saved != room_changes(self->subject);
+    return self->saved != sim_changes(self->subject->world);
 }
 
 uint64_t checkpointer_poll(checkpointer *self, uint64_t now) {

@@ -17,8 +17,9 @@ void membership_dismiss(room *self, member *leaver);
 // Whether the client must learn nothing of bodies outside its area.
 bool membership_has_limited_view(const room *self, const identity *who);
 
-bool membership_read_interest(const room *self, const identity *who, const player *playing, uint32_t seat,
-                              const pb_interest *source, interest *out, fault *why);
+// `player` is null for a client that is not one yet.
+bool membership_read_interest(const room *self, const identity *who, const sim_player *player, bool plays,
+                              uint32_t seat, const pb_interest *source, interest *out, fault *why);
 
 bool membership_give(room *self, const pb_give_body *request, fault *why);
 bool membership_kick(room *self, const pb_kick *request, fault *why);

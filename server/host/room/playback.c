@@ -34,5 +34,7 @@ bool playback_check_request(playback *self, const pb_client_message *command, fa
                  kind == PB_CLIENT_MESSAGE_REQUEST_STEP;
     bool harmless = (paces || kind == PB_CLIENT_MESSAGE_REQUEST_EXPLAIN) && command->at_tick == 0;
     self->started |= paces && harmless;
-    return harmless || !sim_is_command(command) || refuse(why) || message_blame_request(command, why);
+    bool changes = sim_is_command(command) || kind == PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY ||
+                   kind == PB_CLIENT_MESSAGE_REQUEST_KICK;
+    return harmless || !changes || refuse(why) || message_blame_request(command, why);
 }

@@ -49,7 +49,7 @@ void room_update_status(room *self) {
     SET_STATUS(self, paused, sim_is_paused(self->world));
     SET_STATUS(self, bodies, (uint32_t)sim_body_count(self->world));
     SET_STATUS(self, seats, (uint32_t)sim_seat_count(self->world));
-    SET_STATUS(self, players, self->players.count);
+    SET_STATUS(self, players, (uint32_t)sim_player_count(self->world));
     SET_STATUS(self, clients, self->broadcaster.member_count);
 }
 
@@ -60,36 +60,6 @@ pb_event room_event(const room *self, pb_event_kind kind) {
     return event;
 }
 
-void room_announce(room *self, player *subject, pb_event_kind kind, pb_leave_reason reason) {
-    self->players.changes++;
-    players_prune(&self->players, subject);
-    pb_player described = player_describe(subject);
-    pb_player_left left = PB_PLAYER_LEFT_INIT;
-    left.player = &described;
-    left.reason = reason;
-    pb_event event = room_event(self, kind);
-    if (kind == PB_EVENT_KIND_PLAYER_LEFT)
-        event.player_left = &left;
-    else
-        event.player_joined = &described; // The others are the same pointer in the union.
-    event_router_send(&self->events, &event, kind == PB_EVENT_KIND_PLAYER_CHANGED ? subject->member : NULL);
-}
-
-void room_announce_change(room *self, player *owner) {
-    room_announce(self, owner, PB_EVENT_KIND_PLAYER_CHANGED, 0);
-    if (owner->member)
-        member_set_seat(owner->member, owner->seat);
-}
-
-// Reseats the players that have lost a seat but own another body.
-static void reseat(room *self) {
-    player *each;
-    TAILQ_FOREACH (each, &self->players.all, link) {
-        if (each->bodies.count > 1 && !sim_body_with_id(self->world, each->seat))
-            room_announce_change(self, each);
-    }
-}
-
 // Answers a join once its first snapshot is on its way.
 static void answer_join(room *self, member *newcomer) {
     if (!newcomer->joining.inbox || newcomer->owed)
@@ -97,14 +67,14 @@ static void answer_join(room *self, member *newcomer) {
     arena memory = {0};
     pb_joined joined = PB_JOINED_INIT;
     joined.world = room_describe(self, &memory);
-    player *playing = newcomer->player;
+    player_place *playing = newcomer->player ? places_find(&self->places, newcomer->player->id) : NULL;
     pb_player described;
     if (playing) {
-        described = player_describe(playing);
+        described = sim_player_describe(playing->player);
         joined.player = &described;
-        joined.seat = playing->seat;
+        joined.seat = described.seat;
         joined.resume_token = playing->resume_token;
-        joined.resumed = !players_is_new(&self->players, playing, newcomer);
+        joined.resumed = playing->resumed;
     }
     pb_reply reply = PB_REPLY_INIT;
     reply.tick = sim_tick(self->world);
@@ -124,7 +94,7 @@ void room_publish(room *self, bool on_beat, uint64_t forced) {
     }
 }
 
-bool room_sync(room *self) {
+void room_send_events(room *self) {
     for (size_t i = 0; i < sim_event_count(self->world); i++) {
         pb_event *event = sim_event_at(self->world, i);
         if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED) {
@@ -132,13 +102,18 @@ bool room_sync(room *self) {
             log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)sim_tick(self->world),
                       event->world_faulted->message);
         }
-        event_router_send(&self->events, event, NULL);
+        member *owner = event->kind_case == PB_EVENT_KIND_PLAYER_CHANGED
+                            ? places_member(&self->places, event->player_changed->id)
+                            : NULL;
+        if (owner)
+            member_set_seat(owner, event->player_changed->seat);
+        event_router_send(&self->events, event, owner);
     }
     sim_clear_events(self->world);
-    if (self->census != sim_census(self->world))
-        reseat(self);
-    self->census = sim_census(self->world);
+}
 
+bool room_sync(room *self) {
+    room_send_events(self);
     bool paused = sim_is_paused(self->world), switched = paused != self->status.paused;
     if (paused)
         ticker_stop(&self->timer);
@@ -222,7 +197,6 @@ void room_init(room *self, unsigned serial) {
     self->timer.on_tick = on_tick;
     self->stepping.run = on_stepping;
     broadcaster_init(&self->broadcaster, self->world, serial);
-    players_init(&self->players, self->world);
     self->events =
         (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members};
 }
@@ -253,16 +227,11 @@ void room_refresh(member *client) {
 }
 
 pb_checkpoint *room_save(const room *self, arena *memory) {
-    pb_checkpoint *saved = message_create(&pb_checkpoint_descriptor, memory);
-    saved->world = sim_save(self->world, memory);
-    players_save(&self->players, saved, memory);
+    pb_checkpoint *saved = sim_save(self->world, memory);
+    places_save(&self->places, saved, memory);
     saved->restores = self->restores;
     saved->empty_timeout_ms = self->empty_timeout_ms;
     if (self->record != RECORD_AS_SERVER)
         PB_SET(saved, record, self->record == RECORD_ALWAYS);
     return saved;
-}
-
-uint64_t room_changes(const room *self) {
-    return sim_changes(self->world) + self->players.changes;
 }

@@ -7,8 +7,8 @@
 
 #include "broadcaster.h"
 #include "event_router.h"
+#include "places.h"
 #include "playback.h"
-#include "players.h"
 #include "recorder.h"
 #include "server_context.h"
 
@@ -36,7 +36,7 @@ struct room {
     char *name;
     sim_settings settings;
     broadcaster broadcaster;
-    players players;
+    place_list places;
     event_router events;
     tick_timer timer;
     task start, stepping, ending;
@@ -44,7 +44,6 @@ struct room {
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.
     uint64_t empty_timeout_ms, empty_since; // on the loop's clock
-    uint64_t census;                        // the world's, when the seats were last looked at
     LIST_ENTRY(room) link;
 
     struct checkpointer *checkpointer; // null without a store
@@ -75,6 +74,8 @@ void room_refuse_as_destroyed(requester waiting);
 
 void room_update_status(room *self);
 
+void room_send_events(room *self);
+
 // Brings everything outside the simulation into line with it, but sends no snapshot. Returns whether it has
 // just paused or resumed.
 bool room_sync(room *self);
@@ -94,12 +95,6 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
 // An event for the coming tick.
 pb_event room_event(const room *self, pb_event_kind kind);
 
-// Tells the subscribers what has become of a player.
-void room_announce(room *self, player *subject, pb_event_kind kind, pb_leave_reason reason);
-
-// The same, for a change in what it owns.
-void room_announce_change(room *self, player *owner);
-
 // Sends a snapshot to each member that can take one, or is the client `forced`.
 void room_publish(room *self, bool on_beat, uint64_t forced);
 
@@ -108,6 +103,3 @@ void room_refresh(member *client);
 
 // The result lives in `memory`, and shares nothing with the room.
 pb_checkpoint *room_save(const room *self, arena *memory);
-
-// Rises whenever what room_save gives may have changed.
-uint64_t room_changes(const room *self);

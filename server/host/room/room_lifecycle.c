@@ -15,13 +15,13 @@ bool room_read_empty_timeout(double seconds, const char *path, uint64_t *millise
 
 bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_limits *limits, bool trusted,
                        fault *why) {
-    if (!players_check_saved(saved, why) ||
+    if (!places_check_saved(saved, why) ||
         (saved->empty_timeout_ms && !room_read_empty_timeout((double)saved->empty_timeout_ms / 1e3,
                                                              "emptyTimeout", &plan->empty_timeout_ms, why)))
         return false;
     plan->restored = saved;
     plan->record = !PB_HAS(saved, record) ? RECORD_AS_SERVER : saved->record ? RECORD_ALWAYS : RECORD_NEVER;
-    return (plan->world = sim_restore(saved->world, limits, trusted, why)) || fault_within(why, "world");
+    return (plan->world = sim_restore(saved, limits, trusted, why)) != NULL;
 }
 
 static void on_start(task *start) {
@@ -29,7 +29,8 @@ static void on_start(task *start) {
     self->started = true;
     LIST_INSERT_HEAD(&self->home->rooms, self, link);
     self->empty_since = uv_now(&self->home->loop.uv);
-    players_await_all(&self->players, self->empty_since + self->context->options.grace_ms);
+    for (size_t i = 0; i < self->places.count; i++)
+        self->places.items[i].expires = self->empty_since + self->context->options.grace_ms;
     if (self->checkpointer)
         checkpointer_start(self->checkpointer);
     if (self->status.recording)
@@ -60,7 +61,7 @@ room *room_create(const room_plan *plan, server_context *context, room_owner *ow
     if (plan->restored) {
         self->restores = plan->restored->restores + (plan->restored->restores < UINT32_MAX);
         self->restored_tick = sim_tick(self->world);
-        players_restore(&self->players, plan->restored, self->name);
+        places_restore(&self->places, self->world, plan->restored);
     }
     if (context->store) {
         self->checkpointer = checkpointer_create(self, serial, plan->creator);
@@ -76,7 +77,7 @@ void room_expire(room *self, uint64_t now) {
     membership_expire(self, now);
     if (self->unpublished && room_is_at_rest(self))
         room_publish(self, false, 0);
-    if (self->empty_timeout_ms && self->players.count == 0 &&
+    if (self->empty_timeout_ms && self->places.count == 0 &&
         now >= self->empty_since + self->empty_timeout_ms && self->owner->retire(self->owner, self))
         log_info("world \"%s\" ended, having stood empty for %g s", self->name,
                  (double)self->empty_timeout_ms / 1e3);
@@ -112,7 +113,7 @@ void room_destroy(room *self, requester destroyer) {
     loop_cancel(&self->home->loop, &self->stepping);
     LIST_REMOVE(self, link);
     event_router_free(&self->events);
-    players_free(&self->players);
+    free(self->places.items);
     broadcaster_free(&self->broadcaster);
     if (self->playback.replayer)
         replayer_close(self->playback.replayer);

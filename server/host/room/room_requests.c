@@ -23,13 +23,13 @@ typedef struct {
 // Fills in the reply, or returns false and a fault whose path starts inside the request.
 typedef bool request_handler(request *in, fault *why);
 
-static player *playing(const request *in) {
+static const sim_player *playing(const request *in) {
     return in->sender ? in->sender->player : NULL;
 }
 
 static bool is_in_sight(const void *context, uint32_t id) {
     const member *client = context;
-    return member_sees(client, id) || (client->player && player_owns(client->player, id));
+    return member_sees(client, id) || (client->player && sim_player_owns(client->player, id));
 }
 
 // Even an error about a body would say that it exists.
@@ -50,46 +50,19 @@ static bool check_in_sight(const request *in, const ProtobufCMessage *part, faul
     return true;
 }
 
-// Also turns a name into an id, as the name could be another body's by the time of a scheduled command.
-static bool check_owned(const request *in, pb_ref *ref, fault *why) {
-    const sim_entity *body = sim_body_find(in->room->world, ref, why);
-    if (!body)
-        return fault_within(why, "body");
-    if (!playing(in) || !player_owns(playing(in), body->id))
-        return fault_deny(why, "body", "is not one of your own bodies");
-    ref->by_case = PB_REF_BY_ID;
-    ref->id = body->id;
-    return true;
-}
-
-static bool submit(request *in, uint32_t owned, fault *why) {
-    room *self = in->room;
-    uint64_t due = in->message->at_tick;
-    bool applied = sim_submit(self->world, in->message, inbox_client(in->from.inbox), owned, &in->reply, why);
-    if (applied && owned && due != 0 && due <= sim_tick(self->world)) {
-        playing(in)->late_inputs++;
-        self->status.late_inputs++;
-    }
+static bool submit_as_player(request *in, fault *why) {
+    const sim_player *player = playing(in);
+    uint64_t late_before = player ? player->late_inputs : 0;
+    bool applied = sim_submit_as_player(in->room->world, player, in->message, &in->reply, why);
+    if (player && player->late_inputs != late_before)
+        in->room->status.late_inputs++;
     return applied;
 }
 
 // Only a refusal is answered, so a running world has nothing to send unless it raised an event.
 static bool apply_input(request *in, fault *why) {
     room *self = in->room;
-    pb_input *input = in->message->input;
-    pb_ref seat = PB_REF_INIT;
-    seat.by_case = PB_REF_BY_ID;
-    seat.id = playing(in) ? playing(in)->seat : 0;
-    if (!input->body && !sim_body_with_id(self->world, seat.id))
-        return fault_set(why, PB_ERROR_CODE_NO_SEAT, "input",
-                         playing(in) ? "you have no seat, or its body was destroyed"
-                                     : "needs a seat; join the world with takeSeat");
-    if (input->body && !check_owned(in, input->body, why))
-        return fault_within(why, "input");
-    pb_ref *named = input->body;
-    input->body = named ? named : &seat;
-    bool applied = submit(in, input->body->id, why);
-    input->body = named;
+    bool applied = submit_as_player(in, why);
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->status.paused)
         room_settle_soon(self);
     if (room_is_at_rest(self) &&
@@ -100,19 +73,11 @@ static bool apply_input(request *in, fault *why) {
     return applied;
 }
 
-// Every command that a player may send is about a `body`.
-static pb_ref *body_of(const pb_client_message *message) {
-    const ProtobufCMessage *command = &message->input->base; // Every request is a pointer in the same union.
-    const ProtobufCFieldDescriptor *field =
-        protobuf_c_message_descriptor_get_field_by_name(command->descriptor, "body");
-    return *(pb_ref **)field_values_of(command, field).first;
-}
-
 static bool apply_command(request *in, fault *why) {
-    pb_ref *owned = NULL;
-    if (in->from.role == PB_ROLE_PLAYER && !check_owned(in, owned = body_of(in->message), why))
-        return message_blame_request(in->message, why);
-    bool applied = submit(in, owned ? owned->id : 0, why);
+    bool applied =
+        in->from.role == PB_ROLE_PLAYER
+            ? submit_as_player(in, why)
+            : sim_submit(in->room->world, in->message, inbox_client(in->from.inbox), 0, &in->reply, why);
     if (in->from.role == PB_ROLE_BACKEND) {
         event_router_expect(&in->room->events, in->from.inbox);
         room_settle(in->room, inbox_client(in->from.inbox));
@@ -137,8 +102,9 @@ static bool on_leave(request *in, fault *why) {
 
 static bool on_set_interest(request *in, fault *why) {
     interest wanted;
-    if (!membership_read_interest(in->room, in->sender->who, playing(in), playing(in) ? playing(in)->seat : 0,
-                                  in->message->set_interest, &wanted, why))
+    if (!membership_read_interest(in->room, in->sender->who, playing(in), playing(in),
+                                  playing(in) ? playing(in)->seat : 0, in->message->set_interest, &wanted,
+                                  why))
         return false;
     broadcaster_set_interest(&in->room->broadcaster, in->sender, &wanted);
     if (room_is_at_rest(in->room))
@@ -162,10 +128,9 @@ static bool on_query(request *in, fault *why) {
     const pb_query *query = in->message->query;
     const member *viewer = in->from.role == PB_ROLE_PLAYER ? in->sender : NULL;
     if (query->player) {
-        const player *found = players_find(&in->room->players, query->player, why);
-        if (!found)
+        if (!sim_player_find(in->room->world, query->player, why))
             return false;
-        if (!(viewer = found->member))
+        if (!(viewer = places_member(&in->room->places, query->player)))
             return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "player",
                              "is not connected, so it sees nothing");
     }
@@ -183,14 +148,12 @@ static bool on_get_targets(request *in, fault *why) {
 
 static bool on_list_players(request *in, fault *why) {
     (void)why;
-    players *all = &in->room->players;
     pb_player_list *list = message_create(&pb_player_list_descriptor, in->memory);
-    list->players = arena_alloc(in->memory, all->count * sizeof *list->players);
-    player *each;
-    TAILQ_FOREACH (each, &all->all, link) {
-        players_prune(all, each);
-        pb_player *described = list->players[list->n_players++] = arena_alloc(in->memory, sizeof *described);
-        *described = player_describe(each);
+    list->n_players = sim_player_count(in->room->world);
+    list->players = arena_alloc(in->memory, list->n_players * sizeof *list->players);
+    for (size_t i = 0; i < list->n_players; i++) {
+        pb_player described = sim_player_describe(sim_player_at(in->room->world, i));
+        list->players[i] = arena_copy(in->memory, &described, sizeof described);
     }
     in->reply.result_case = PB_REPLY_RESULT_PLAYER_LIST;
     in->reply.player_list = list;
@@ -235,13 +198,13 @@ static bool compose(const request *in, ProtobufCBinaryData data, pb_event *event
 
 static bool on_tell_player(request *in, fault *why) {
     const pb_tell_player *tell = in->message->tell_player;
-    const player *addressee = NULL;
+    const member *addressee = places_member(&in->room->places, tell->player);
     pb_event event;
     if (!compose(in, tell->data, &event, why) ||
-        (tell->player && !(addressee = players_find(&in->room->players, tell->player, why))))
+        (tell->player && !sim_player_find(in->room->world, tell->player, why)))
         return false;
-    if (!addressee || addressee->member)
-        event_router_tell(&in->room->events, &event, addressee ? addressee->member : NULL);
+    if (!tell->player || addressee)
+        event_router_tell(&in->room->events, &event, addressee);
     return true;
 }
 

@@ -6,16 +6,13 @@
 #include <string.h>
 
 enum {
-    PLAYER = 1 << PB_ROLE_PLAYER,
-    SPECTATOR = 1 << PB_ROLE_SPECTATOR,
-    ANYONE = PLAYER | SPECTATOR,
+    ANYONE = SIM_PLAYERS | SIM_SPECTATORS,
     FROM_OUTSIDE = 1 << 8, // A player may send it before it has joined.
 };
 
-// A backend may do everything, and what is not listed is for backends alone. The cost is for the others.
-static const struct rule {
-    unsigned who, cost;
-} rules[] = {
+// A backend may do everything, and what is not listed is for backends alone. A command has its permission
+// in its own row, in the engine.
+static const sim_permission rules[] = {
     [PB_CLIENT_MESSAGE_REQUEST_HELLO] = {ANYONE | FROM_OUTSIDE, 1},
     [PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT] = {ANYONE | FROM_OUTSIDE, 1},
     [PB_CLIENT_MESSAGE_REQUEST_PING] = {ANYONE | FROM_OUTSIDE, 1},
@@ -27,20 +24,15 @@ static const struct rule {
     [PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE] = {ANYONE, 10},
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = {ANYONE, 10},
     [PB_CLIENT_MESSAGE_REQUEST_QUERY] = {ANYONE, 5},
-    [PB_CLIENT_MESSAGE_REQUEST_EXPLAIN] = {ANYONE, 5},
-    [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = {SPECTATOR, 20},
-    [PB_CLIENT_MESSAGE_REQUEST_INPUT] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_CLEAR_TARGETS] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_DRIVE] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_SHIFT_GEAR] = {PLAYER, 1},
-    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = {PLAYER, 5},
+    [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = {SIM_SPECTATORS, 20},
+    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = {SIM_PLAYERS, 5},
 };
 
-static struct rule rule_for(const pb_client_message *message) {
-    return message->request_case < COUNT_OF(rules) ? rules[message->request_case] : (struct rule){0};
+static sim_permission rule_for(const pb_client_message *message) {
+    const sim_permission *command = sim_command_permission(message);
+    if (command)
+        return *command;
+    return message->request_case < COUNT_OF(rules) ? rules[message->request_case] : (sim_permission){0};
 }
 
 static bool check_join(pb_role role, const pb_join *join, fault *why) {
@@ -68,10 +60,10 @@ static bool check_fields(pb_role role, const pb_client_message *message, fault *
 }
 
 static bool check_request(pb_role role, bool joined, const pb_client_message *message, fault *why) {
-    struct rule rule = rule_for(message);
-    if (!(rule.who & 1U << role))
+    sim_permission rule = rule_for(message);
+    if (!(rule.roles & 1U << role))
         return fault_deny(why, "", "a %s may not do this", auth_role_name(role));
-    if (role == PB_ROLE_PLAYER && !joined && !(rule.who & FROM_OUTSIDE))
+    if (role == PB_ROLE_PLAYER && !joined && !(rule.roles & FROM_OUTSIDE))
         return fault_deny(why, "", "a player may do this only once it has joined its world");
     return check_fields(role, message, why);
 }
@@ -89,5 +81,6 @@ bool permissions_check(const identity *who, bool joined, const pb_client_message
 }
 
 unsigned permissions_cost(const identity *who, const pb_client_message *message) {
-    return who->role == PB_ROLE_BACKEND || rule_for(message).cost == 0 ? 1 : rule_for(message).cost;
+    unsigned cost = who->role == PB_ROLE_BACKEND ? 0 : rule_for(message).cost;
+    return cost ? cost : 1;
 }

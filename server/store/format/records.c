@@ -12,7 +12,7 @@
 enum { CHECKSUM_SIZE = 8, READ_CHUNK = 1 << 20 };
 
 const file_kind checkpoint_file = {"DETSAVE\n", "checkpoint", 1};
-const file_kind recording_file = {"DETREC\r\n", "recording", 1};
+const file_kind recording_file = {"DETREC\r\n", "recording", 2};
 
 // The length is given twice, so that a damaged one is not taken for a file that was cut short.
 typedef struct {

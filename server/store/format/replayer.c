@@ -14,21 +14,6 @@ struct replayer {
     fault ending;
 };
 
-// What was recorded was within the limits of its server, whatever they were.
-static sim *build(pb_recording_start *start, fault *why) {
-    sim_limits limits = sim_default_limits;
-    limits.bodies = limits.joints = limits.spawns_per_tick = UINT32_MAX;
-    limits.contacts = start->max_contacts;
-    if (start->source_case == PB_RECORDING_START_SOURCE_SCENE)
-        return sim_create(start->scene, &limits, why);
-    if (start->source_case == PB_RECORDING_START_SOURCE_SAVED) {
-        start->saved->n_scheduled = 0; // They are in the journal, as they were applied.
-        return sim_restore(start->saved, &limits, true, why);
-    }
-    fault_invalid(why, "", "has no starting state");
-    return NULL;
-}
-
 replayer *replayer_open(FILE *stream, sim **world, fault *why) {
     replayer *self = alloc(sizeof *self);
     self->reader.stream = stream;
@@ -37,7 +22,7 @@ replayer *replayer_open(FILE *stream, sim **world, fault *why) {
     if (header && sim_check_name(header->world, "world", why) &&
         records_next(&self->reader, &pb_recording_start_descriptor, &self->memory, &start, why) ==
             RECORD_READ &&
-        (*world = self->world = build(start, why))) {
+        (*world = self->world = sim_create_replay(start, why))) {
         self->name = alloc_string(header->world);
         self->was_paused = ((pb_recording_start *)start)->paused;
         return self;

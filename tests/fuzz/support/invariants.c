@@ -2,6 +2,7 @@
 
 #include "fuzz.h"
 #include "message.h"
+#include "vehicles.h"
 
 #include <math.h>
 
@@ -57,7 +58,7 @@ static void answer(void *context, uint32_t id, bool inside) {
 void invariants_check_survey(const sim *world) {
     const box2 everywhere = {{-1e9, -1e9}, {1e9, 1e9}};
     roll_call roll = {.world = world};
-    sim_survey(world, everywhere, everywhere, answer, &roll);
+    sim_search_area(world, everywhere, everywhere, answer, &roll);
     for (size_t i = 0; i < sim_body_count(world); i++)
         insist(roll.found[i]);
 }

@@ -3,6 +3,7 @@
 #include "frame.h"
 #include "json_map.h"
 #include "message.h"
+#include "pendulums.h"
 
 void mirrored_world_open(mirrored_world *self, sim *world) {
     *self = (mirrored_world){.world = world};

@@ -93,6 +93,19 @@ bool test_world_try_as(sim *world, uint32_t owned, fault *why, const char *comma
     return submit(world, message, owned, &memory, why);
 }
 
+bool test_world_try_player(sim *world, const sim_player *player, fault *why, const char *command, ...) {
+    arena memory = {0};
+    pb_client_message *message;
+    PARSE(message, &pb_client_message_descriptor, &memory, why, command);
+    bool accepted = message && sim_submit_as_player(world, player, message, &(pb_reply)PB_REPLY_INIT, why);
+    arena_free(&memory);
+    return accepted;
+}
+
+void test_world_come_and_go(sim *world, uint64_t client, uint32_t body) {
+    sim_leave(world, sim_join(world, client, PB_ROLE_PLAYER, "", body), PB_LEAVE_REASON_LEFT);
+}
+
 pb_hits *test_world_query(sim *world, arena *memory, fault *why, const char *query, ...) {
     pb_query *message;
     PARSE(message, &pb_query_descriptor, memory, why, query);

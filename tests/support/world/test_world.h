@@ -4,9 +4,11 @@
 
 #include "alloc.h"
 #include "check.h"
+#include "pendulums.h"
 #include "prng.h"
-#include "sim.h"
+#include "sim_players.h"
 #include "vec2.h"
+#include "vehicles.h"
 
 #define FORMAT_AT(index) __attribute__((format(printf, index, (index) + 1)))
 
@@ -25,6 +27,13 @@ void test_world_do(sim *world, const char *command, ...) FORMAT_AT(2);
 
 // As a player who owns that body.
 bool test_world_try_as(sim *world, uint32_t owned, fault *why, const char *command, ...) FORMAT_AT(4);
+
+// As that player, which may be null.
+bool test_world_try_player(sim *world, const sim_player *player, fault *why, const char *command, ...)
+    FORMAT_AT(4);
+
+// Has a client join as the owner of a body, and leave.
+void test_world_come_and_go(sim *world, uint64_t client, uint32_t body);
 
 // The result lives in `memory`.
 pb_hits *test_world_query(sim *world, arena *memory, fault *why, const char *query, ...) FORMAT_AT(4);

@@ -15,7 +15,7 @@ static void new_limits_bind_a_players_present_target(void **state) {
         test_world_do(world, "{'updateBody': {'body': 'b', 'limits': {'maxSpeed': %g}}}", limits[i]);
         test_world_step(world, 20);
         assert_near(test_world_velocity(world, "b").x, speeds[i], 1e-4);
-        assert_int_equal(test_world_entity(world, "b")->revision, i + 1);
+        assert_int_equal(test_world_entity(world, "b")->version, i + 1);
     }
     sim_destroy(world);
 }

@@ -34,6 +34,27 @@ static outcome_of_tick take_outcome(sim *world) {
     return result;
 }
 
+static void change_players(sim *world, uint64_t *random, uint32_t body) {
+    size_t count = sim_player_count(world);
+    const sim_player *player = count ? sim_player_at(world, prng_below(random, (unsigned)count)) : NULL;
+    pb_ref *ref = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = body);
+    uint64_t client = 100 + sim_tick(world) + sim_changes(world);
+    unsigned choice = player ? prng_below(random, 5) : 0;
+    if (choice == 0)
+        sim_join(world, client, PB_ROLE_PLAYER, "someone", body);
+    else if (choice == 1)
+        sim_give_body(world, PB_NEW(give_body, .body = ref, .player = player->id), &(fault){0});
+    else if (choice == 2)
+        sim_drop(world, player);
+    else if (choice == 3)
+        sim_rejoin(world, player, client, 0);
+    else
+        sim_leave(world, player, PB_LEAVE_REASON_KICKED);
+    for (size_t i = 0; i < sim_player_count(world); i++)
+        test_world_try_player(world, sim_player_at(world, i), &(fault){0},
+                              "{'setTargetAngle': {'body': %u, 'angle': 2}}", body);
+}
+
 // Also does what is not journalled, and so must have no effect: queries, saves and reports of contacts.
 static void meddle(sim *world, uint64_t *random) {
     fault why;
@@ -55,7 +76,8 @@ static void meddle(sim *world, uint64_t *random) {
                           (uintmax_t)soon, body);
         break;
     case 3:
-        sim_vacate(world, body, TEST_WORLD_CLIENT);
+        test_world_come_and_go(world, TEST_WORLD_CLIENT, body);
+        change_players(world, random, body);
         break;
     case 4:
         sim_report_contacts(world, body % 2 ? 0 : INFINITY);
@@ -177,11 +199,82 @@ static void the_least_difference_is_found_on_its_own_tick(void **state) {
     sim_destroy(world);
 }
 
+// None of these moves a body in the ticks that follow.
+static void a_difference_in_a_target_or_a_drivetrain_is_found_on_its_own_tick(void **state) {
+    (void)state;
+    static const char *const changes[] = {"'setTargetAngle': {'body': 1, 'angle': 0, 'maxSpeed': 3}",
+                                          "'setTargetAngle': {'body': 1, 'angle': 0, 'expireAfter': 999}",
+                                          "'setTargetVelocity': {'body': 1, 'velocity': {}}",
+                                          "'clearTargets': {'body': 1}",
+                                          "'shiftGear': {'body': 'car', 'gear': 2}",
+                                          "'setAutomatic': {'body': 'car', 'automatic': false}",
+                                          "'drive': {'body': 'car', 'handbrake': 1}"};
+    sim *world =
+        test_world_create("{'bodies': [{" SQUARE "}], 'vehicles': [{'name': 'car', 'position': {'y': 9}}],"
+                          " 'targetAngles': [{'body': 1, 'angle': 0}]}");
+    memory_recorder recorder;
+    memory_recorder_begin(&recorder, world);
+    test_world_step(world, 10);
+    buffer file = memory_recorder_end(&recorder);
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        sim *again;
+        fault why;
+        replayer *recording = replayer_open(fmemopen(file.data, file.size, "r"), &again, &why);
+        while (sim_tick(again) < 4)
+            assert_int_equal(replayer_step(recording, &why), REPLAY_STEPPED);
+        sim_hash before = sim_state_hash(again);
+        test_world_do(again, "{%s}", changes[i]);
+        assert_string_not_equal(sim_state_hash(again).text, before.text);
+        assert_int_equal(replayer_step(recording, &why), REPLAY_DIFFERS);
+        assert_contains(why.message, "differs at tick 5:");
+        replayer_close(recording);
+        sim_destroy(again);
+    }
+    buffer_free(&file);
+    sim_destroy(world);
+}
+
+static void a_recording_of_a_restored_world_has_its_players_but_not_their_tokens(void **state) {
+    (void)state;
+    sim *world = test_world_create("{'bodies': [{" SQUARE "}]}"), *again;
+    sim_join(world, 5, PB_ROLE_PLAYER, "ada", 1);
+    arena memory = {0};
+    fault why;
+    pb_checkpoint *saved = sim_save(world, &memory);
+    saved->players[0]->resume_token = "the secret";
+    sim_destroy(world);
+    world = sim_restore(saved, &sim_default_limits, true, &why);
+    memory_recorder recorder;
+    memory_recorder_begin(&recorder, world);
+    buffer file = memory_recorder_end(&recorder);
+    assert_null(memmem(file.data, file.size, "secret", 6));
+    replayer *recording = replayer_open(fmemopen(file.data, file.size, "r"), &again, &why);
+    assert_string_equal(sim_body_owner(sim_body_at(again, 0))->subject, "ada");
+    replayer_close(recording);
+    buffer_free(&file);
+    arena_free(&memory);
+    sim_destroy(again);
+    sim_destroy(world);
+}
+
+static void a_recording_from_a_later_revision_of_the_engine_is_refused(void **state) {
+    (void)state;
+    pb_recording_start *start = PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_SCENE,
+                                       .scene = PB_NEW(scene), .engine_revision = 1000);
+    fault why;
+    assert_null(sim_create_replay(start, &why));
+    assert_int_equal(why.code, PB_ERROR_CODE_UNSUPPORTED);
+    assert_contains(why.message, "revision 1000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_runs_replay_with_the_same_states_and_events),
         cmocka_unit_test(a_joint_that_is_yet_to_be_solved_bears_nothing),
         cmocka_unit_test(the_least_difference_is_found_on_its_own_tick),
+        cmocka_unit_test(a_difference_in_a_target_or_a_drivetrain_is_found_on_its_own_tick),
+        cmocka_unit_test(a_recording_of_a_restored_world_has_its_players_but_not_their_tokens),
+        cmocka_unit_test(a_recording_from_a_later_revision_of_the_engine_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,10 +7,8 @@
 
 static buffer saved_bytes(const sim *world) {
     arena memory = {0};
-    pb_checkpoint saved = PB_CHECKPOINT_INIT;
-    saved.world = sim_save(world, &memory);
     buffer bytes = {0};
-    checkpoint_encode(&bytes, "test", &saved);
+    checkpoint_encode(&bytes, "test", sim_save(world, &memory));
     arena_free(&memory);
     return bytes;
 }
@@ -20,7 +18,7 @@ static sim *restored(const sim *world) {
     arena memory = {0};
     fault why;
     const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
-    sim *copy = saved ? sim_restore(saved->world, &sim_default_limits, true, &why) : NULL;
+    sim *copy = saved ? sim_restore(saved, &sim_default_limits, true, &why) : NULL;
     require(copy, "at tick %ju: %s", (uintmax_t)sim_tick(world), fault_describe(&why).text);
     arena_free(&memory);
     buffer_free(&bytes);
@@ -290,8 +288,8 @@ static void a_pendulum_is_not_changed_once_its_ids_have_run_out(void **state) {
                                    "}], 'pendulums': [{'body': 1}, {'body': 2}]}");
     arena memory = {0};
     fault why;
-    pb_saved_world *saved = sim_save(world, &memory);
-    saved->last_pendulum = UINT32_MAX - 1;
+    pb_checkpoint *saved = sim_save(world, &memory);
+    saved->world->last_pendulum = UINT32_MAX - 1;
     sim_destroy(world);
     world = sim_restore(saved, &sim_default_limits, false, &why);
     const char *change = "'setPendulumAmplitude': {'body': 1, 'amplitude': 0.2}";
@@ -313,7 +311,7 @@ static void a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can(void **s
     test_world_step(world, 1);
     arena memory = {0};
     fault why;
-    const pb_saved_world *saved = sim_save(world, &memory);
+    const pb_checkpoint *saved = sim_save(world, &memory);
     sim_destroy(world);
     sim_limits limits = sim_default_limits;
     limits.contacts = 2;
@@ -321,7 +319,7 @@ static void a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can(void **s
     assert_non_null(world);
     limits.contacts = 1;
     assert_null(sim_restore(saved, &limits, false, &why));
-    assert_string_equal(why.path, "overlaps");
+    assert_string_equal(why.path, "world.overlaps");
     arena_free(&memory);
     sim_destroy(world);
 }

@@ -364,7 +364,7 @@ static void a_departing_driver_lets_go_of_the_pedals(void **state) {
     test_world_do(world, "{'input': {'body': 'car', 'drive': {'throttle': 1, 'steer': 1}}}");
     test_car_run(world, 1);
     assert_true(test_car_telemetry(world)->throttle == 1);
-    sim_vacate(world, test_world_entity(world, "car")->id, TEST_WORLD_CLIENT);
+    test_world_come_and_go(world, TEST_WORLD_CLIENT, test_world_entity(world, "car")->id);
     test_car_run(world, 1);
     assert_true(test_car_telemetry(world)->throttle == 0 && test_car_telemetry(world)->steer == 0);
     sim_destroy(world);

@@ -26,12 +26,12 @@ static void later_commands_see_what_earlier_ones_did(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         sim *world = test_world_create(SCENE);
-        uint64_t census = sim_census(world);
+        uint64_t census = sim_bodies_version(world);
         fault why;
         assert_int_equal(test_world_try(world, &why, "{'batch': {'commands': [%s]}}", rows[i].commands),
                          !rows[i].path);
-        assert_int_equal(sim_census(world) != census, !rows[i].path);
-        assert_int_equal(sim_revision(world), 0);
+        assert_int_equal(sim_bodies_version(world) != census, !rows[i].path);
+        assert_int_equal(sim_description_version(world), 0);
         if (rows[i].path)
             assert_string_equal(why.path, rows[i].path);
         sim_destroy(world);
@@ -49,6 +49,55 @@ static void a_scheduled_batch_is_whole_or_nothing_at_its_tick(void **state) {
                         "batch.commands[1].createJoint.name");
     test_world_step(world, 1);
     assert_int_equal(test_world_entity(world, "new")->id, 3);
+    sim_destroy(world);
+}
+
+// The physics looks at only a body's 64 newest joints, and a servo is one of them. Where that leaves out the
+// weld, the bob's centre of mass is on the anchor, which is refused.
+static void a_batch_is_whole_or_nothing_even_where_a_measurement_could_go_either_way(void **state) {
+    (void)state;
+    unsigned outcomes[2] = {0};
+    for (int ropes = 62; ropes <= 65; ropes++) {
+        sim *world = test_world_create(
+            "{" EARTH ", 'bodies': [{'name': 'bob', " SQUARE "}, {'position': {'y': -4}, " SQUARE
+            "}, {'type': 'static', 'position': {'y': 9}}], 'joints': [{'bodyA': 1, 'bodyB': 2, 'weld': {}}],"
+            " 'targetAngles': [{'body': 1, 'angle': 0}]}");
+        for (int i = 0; i < ropes; i++)
+            test_world_do(world, "{'createJoint': {'bodyA': 3, 'bodyB': 1, 'distance': {}}}");
+        test_world_step(world, 1);
+        vec2 bob = test_world_position(world, "bob");
+        bool accepted =
+            test_world_try(world, &(fault){0},
+                           "{'batch': {'commands': [" SPAWN
+                           ", {'createPendulum': {'body': 1, 'anchor': {'x': %.9g, 'y': %.9g}}}]}}",
+                           bob.x, bob.y);
+        assert_int_equal(sim_body_count(world), 3 + accepted);
+        assert_int_equal(sim_pendulum_count(world), accepted);
+        outcomes[accepted]++;
+        test_world_step(world, 10);
+        sim_destroy(world);
+    }
+    assert_true(outcomes[0] > 0 && outcomes[1] > 0);
+}
+
+static void a_refusal_in_a_batch_guesses_at_names_from_the_whole_world(void **state) {
+    (void)state;
+    sim *world = test_world_create(SCENE);
+    fault why;
+    assert_false(test_world_try(world, &why, "{'batch': {'commands': [{'teleport': {'body': 'crat'}}]}}"));
+    assert_contains(why.message, "did you mean \"crate\"?");
+    sim_destroy(world);
+}
+
+static void every_command_that_the_schema_allows_in_a_batch_has_a_handler(void **state) {
+    (void)state;
+    sim *world = test_world_create(SCENE);
+    for (unsigned i = 0; i < pb_command_descriptor.n_fields; i++) {
+        const char *name = pb_command_descriptor.fields[i].name;
+        fault why = {0};
+        test_world_try(world, &why, "{'batch': {'commands': [{'%s': {}}]}}", name);
+        require(!strstr(why.message, "holds no command"), "%s has no row", name);
+    }
     sim_destroy(world);
 }
 
@@ -124,8 +173,8 @@ static void random_batches_equal_their_commands_sent_singly_or_change_nothing(vo
 
             sim *twin = replay(past);
             assert_string_equal(sim_state_hash(world).text, sim_state_hash(twin).text);
-            assert_int_equal(sim_census(world), sim_census(twin));
-            assert_int_equal(sim_revision(world), sim_revision(twin));
+            assert_int_equal(sim_bodies_version(world), sim_bodies_version(twin));
+            assert_int_equal(sim_description_version(world), sim_description_version(twin));
             assert_int_equal(sim_joint_count(world), sim_joint_count(twin));
             assert_int_equal(sim_event_count(world), sim_event_count(twin));
             sim_destroy(twin);
@@ -140,6 +189,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(later_commands_see_what_earlier_ones_did),
         cmocka_unit_test(a_scheduled_batch_is_whole_or_nothing_at_its_tick),
+        cmocka_unit_test(a_batch_is_whole_or_nothing_even_where_a_measurement_could_go_either_way),
+        cmocka_unit_test(a_refusal_in_a_batch_guesses_at_names_from_the_whole_world),
+        cmocka_unit_test(every_command_that_the_schema_allows_in_a_batch_has_a_handler),
         cmocka_unit_test(random_batches_equal_their_commands_sent_singly_or_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

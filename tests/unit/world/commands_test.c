@@ -126,9 +126,9 @@ static void a_departing_player_takes_its_targets_and_scheduled_inputs_along(void
     test_world_do(world, "{'input': {'body': 'b', 'targetVelocity': {'velocity': {'x': 4}}}}");
     test_world_do(world, "{'atTick': 20, 'input': {'body': 'b', 'targetAngle': {'angle': 1}}}");
     test_world_do(world, "{'atTick': 30, 'applyImpulse': {'body': 'b', 'impulse': {'y': 3}}}");
-    sim_vacate(world, 1, TEST_WORLD_CLIENT + 1);
+    test_world_come_and_go(world, TEST_WORLD_CLIENT + 1, 1);
     test_world_step(world, 5);
-    sim_vacate(world, 1, TEST_WORLD_CLIENT);
+    test_world_come_and_go(world, TEST_WORLD_CLIENT, 1);
     test_world_step(world, 60);
     sim_state now = test_world_body(world, "b");
     assert_near(now.velocity_x, 1, 1e-5);

@@ -112,7 +112,7 @@ static void a_player_has_a_share_of_the_schedule_and_takes_only_its_own_commands
         assert_false(test_world_try_as(world, 1, &why, "{%s}", later));
         assert_int_equal(why.code, PB_ERROR_CODE_LIMIT_EXCEEDED);
         test_world_do(world, "{'setTargetAngle': {'body': 1, 'angle': 1}}");
-        sim_vacate(world, 1, TEST_WORLD_CLIENT);
+        test_world_come_and_go(world, TEST_WORLD_CLIENT, 1);
     }
     test_world_step(world, 60);
     assert_near(test_world_velocity(world, "b").x, 0, 0);

@@ -1,0 +1,1 @@
+detent_layer(sim_bodies PUBLIC sim_world)

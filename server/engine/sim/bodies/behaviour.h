@@ -1,0 +1,129 @@
+// Behaviours: what makes a body more than a passive shape.
+//
+// Each kind has a folder, and a `behaviour_type` in the table of sim/behaviours.c. A body that has the
+// behaviour has a struct of that kind, which starts with a `behaviour`. The rest of the struct is its state,
+// and `size` and `fields` are the one description of that. A faulted step and a batch's trial copy it as
+// bytes, so it must own no memory, and must refer to other bodies by id. Checkpoints and hashes go by
+// `fields`.
+
+#pragma once
+
+#include "body.h"
+#include "state.h"
+
+typedef struct behaviour {
+    sim_entity entity; // Its id orders its type's list, and is its body's unless the type gives it another.
+    const struct behaviour_type *type;
+    struct behaviour *next; // of its body's
+    bool listed;
+    body *body;
+} behaviour;
+
+// What a command can do to a body.
+typedef enum { BODY_MOVED, BODY_GIVEN_VELOCITY, BODY_GIVEN_MASS, BODY_GIVEN_LIMITS } body_change;
+
+// A body as a checkpoint has it.
+typedef struct {
+    const pb_saved_body *saved;
+    const pb_body_info *info;
+    physics_state pose;
+    bool trusted; // see sim_restore
+} saved_body;
+
+struct command;
+struct explanation;
+
+// Any function may be null, but for `before_step`.
+typedef struct behaviour_type {
+    size_t size;
+    const state_field *fields;
+    const struct command_type *commands; // which make it and change it
+
+    // For one that has charge of how its body moves, as only one of a body's can: what that makes the body,
+    // as in "a vehicle", and how it follows targets, if it takes any.
+    const char *driver_noun;
+    const struct target_follower *follower;
+
+    // Each step goes through the types in the table's order. `before_step` returns whether `after_step` is
+    // to follow. One that is idle is left out of steps, saves and hashes, until it is listed again.
+    bool (*is_idle)(const behaviour *self);
+    bool (*before_step)(sim *world, behaviour *self);
+    void (*after_step)(sim *world, behaviour *self);
+
+    // Its part of an `input`. With no body, the check is of what does not depend on one.
+    bool (*check_input)(const body *self, const pb_input *input, fault *why);
+    void (*apply_input)(sim *world, const struct command *order);
+
+    // Ends what a client had going as the body's owner.
+    void (*release)(sim *world, behaviour *self, uint64_t client);
+
+    // Returns why a change is not possible, as in "is a vehicle, so...", or NULL if it is.
+    const char *(*forbids)(const behaviour *self, body_change change);
+    void (*notice)(sim *world, behaviour *self, body_change change);
+
+    // Is asked about the bodies that it drives, or if it is no driver, about all that have none.
+    void (*explain)(sim *world, body *self, struct explanation *out);
+
+    // Finishes a copy in a trial world, if it needs more than its bytes.
+    void (*copy)(sim *trial, behaviour *self);
+
+    // `save` and `restore` are for all of its type, once the bodies and joints are done. `restore_body` is
+    // offered each body first, and makes it if it is one that the type's own command had spawned.
+    void (*save)(const sim *world, pb_saved_world *out, arena *memory);
+    bool (*restore_body)(sim *world, const saved_body *from, fault *why);
+    bool (*restore)(sim *world, const pb_saved_world *saved, fault *why);
+
+    // Is told of every body that is about to be destroyed, with this behaviour or without.
+    void (*destroy)(sim *world, body *doomed);
+} behaviour_type;
+
+// A world's behaviours of one type.
+typedef struct {
+    const behaviour_type *type;
+    ARRAY(behaviour *) listed; // by rising id
+    uint32_t last_id;          // for a type that gives them ids of their own
+} behaviour_list;
+
+typedef struct behaviours {
+    ARRAY(behaviour *) to_follow_up; // after this step
+    buffer before;                   // the state of all that are listed, from before this step
+    size_t type_count;
+    behaviour_list lists[]; // in the table's order
+} behaviours;
+
+// `types` ends with NULL.
+behaviours *behaviours_create(const behaviour_type *const *types);
+void behaviours_free(const sim *world);
+
+static inline behaviours *behaviours_of(const sim *world) {
+    return world_parts_of(world)->behaviours;
+}
+
+// Declares `list`, and runs the next statement with it at each of the world's lists.
+#define EACH_BEHAVIOUR_LIST(list, world)                                                                     \
+    for (behaviour_list *list = behaviours_of(world)->lists;                                                 \
+         list < behaviours_of(world)->lists + behaviours_of(world)->type_count; list++)
+
+behaviour_list *behaviour_list_of(const sim *world, const behaviour_type *type);
+
+// Returns the body's struct of that type, or NULL.
+void *behaviour_find(const body *owner, const behaviour_type *type);
+
+// Returns a struct whose state is zero, and which is not listed yet.
+void *behaviour_attach(body *owner, const behaviour_type *type);
+void behaviour_detach(sim *world, behaviour *self); // and frees it
+
+// Each does nothing if it is so already.
+void behaviour_enlist(sim *world, behaviour *self);
+void behaviour_unlist(sim *world, behaviour *self);
+
+// For all of one body's behaviours.
+bool behaviours_allow(const body *owner, body_change change, const char *path, fault *why);
+void behaviours_notice(sim *world, const body *owner, body_change change);
+void behaviours_copy(sim *trial, body *owner, const body *model);
+
+// For all of a world's. After `before_step` comes either `after_step` or, if the step failed, `roll_back`.
+void behaviours_before_step(sim *world);
+void behaviours_after_step(sim *world);
+void behaviours_roll_back(sim *world);
+uint64_t behaviours_hash(const sim *world); // 0 if there are none

@@ -1,0 +1,111 @@
+// The bodies of a world, and the joints between them.
+
+#pragma once
+
+#include "events.h"
+#include "registry.h"
+#include "shapes.h"
+#include "sorted.h"
+#include "world.h"
+
+// In m, m/s and N, or in rad, rad/s and N·m. Zero is "not given", and infinity is "none".
+typedef struct {
+    double speed, acceleration, effort;
+} motion_limits;
+
+typedef struct {
+    motion_limits linear, angular;
+} body_limits;
+
+typedef struct {
+    sim_entity entity; // first, so that the registry's pointer is the joint's
+    physics_joint_id handle;
+    struct body *a, *b;
+    bool is_weld;
+    double break_force, break_torque; // infinite if it has none
+} joint;
+
+typedef ARRAY(joint *) joint_list; // by rising id
+
+typedef struct body {
+    sim_entity entity; // likewise
+    const physics_state *state;
+    physics_body_id handle;
+    physics_body_type type;
+    struct behaviour *behaviours; // a list
+    struct behaviour *driver;     // the one of them, if any, that has charge of how it moves
+    bool fixed_rotation, seat;
+    uint32_t last_input;
+    struct sim_player *owner;
+    body_limits limits; // its own
+    const physics_mass *mass;
+    size_t parts;     // circles, convex pieces and edges
+    vec2 core;        // a point in its first shape, in its own coordinates
+    size_t followers; // behaviours of other bodies that refer to it
+    joint_list joints;
+    const struct body *model; // in a trial world: its original, until that one's joints have been copied
+} body;
+
+// What is summed over a world's bodies.
+typedef struct {
+    size_t seats, parts, description_bytes;
+    uint32_t spawns; // of bodies and joints, since the last step
+} body_totals;
+
+typedef struct bodies {
+    registry all, joints;
+    body_totals totals;
+    joint_list breakable;
+    uint64_t description_version;
+    bool owned_one_destroyed; // and its player still lists it
+    physics_body_id ground;   // null until it is needed
+    shape_list shapes;        // of the body that was read last
+    const sim *original;      // in a trial world: the one that it stands in for
+} bodies;
+
+bodies *bodies_create(const sim_limits *limits);
+void bodies_free(bodies *self);
+
+static inline bodies *bodies_of(const sim *world) {
+    return world_parts_of(world)->bodies;
+}
+
+static inline body *body_at(const sim *world, size_t index) {
+    return (body *)bodies_of(world)->all.by_id.items[index];
+}
+
+// These return NULL if there is none. The last two also give a fault at `path`.
+body *body_with_id(const sim *world, uint32_t id);
+body *body_get(const sim *world, const pb_ref *ref);
+body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why);
+body *body_find_id(const sim *world, uint32_t id, const char *path, fault *why);
+
+// Takes a member out of an array of pointers by rising id, if it is there, or puts one in.
+#define UNLIST(list, member)                                                                                 \
+    do {                                                                                                     \
+        size_t place;                                                                                        \
+        if (ARRAY_SEARCH(list, &(member), sim_entity_order, &place))                                         \
+            ARRAY_REMOVE(list, place);                                                                       \
+    } while (0)
+
+#define ENLIST(list, member)                                                                                 \
+    do {                                                                                                     \
+        size_t place;                                                                                        \
+        ARRAY_SEARCH(list, &(member), sim_entity_order, &place);                                             \
+        *ARRAY_INSERT(list, place) = (member);                                                               \
+    } while (0)
+
+// Refuses a command because of what the body is: `body "wall" is static, so it cannot move`.
+bool body_refuse(const body *self, const char *path, fault *why, const char *because, ...)
+    __attribute__((format(printf, 4, 5)));
+
+vec2 body_to_local(const body *self, vec2 point);
+vec2 body_to_world(const body *self, vec2 point);
+vec2 body_velocity_at(const body *self, vec2 point);
+
+// A command reaches a body's joints, and what is welded to it, through these, so that a trial world has them.
+const joint_list *body_joints(sim *world, body *self);
+physics_load body_load(sim *world, body *self);
+
+// A static body at the origin, which no client sees, for a behaviour to hinge things to.
+physics_body_id bodies_ground(sim *world);

@@ -1,0 +1,1 @@
+detent_layer(sim_commands PUBLIC sim_bodies)

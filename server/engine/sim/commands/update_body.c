@@ -1,0 +1,96 @@
+// The command that changes a body's limits, filter or material.
+//
+// It edits the body's description and reads that as a spawn would, so the two cannot come to differ.
+
+#include "tables.h"
+
+#include "capacity.h"
+#include "message.h"
+#include "spawn.h"
+
+static bool changes_shapes(const pb_update_body *request) {
+    return request->filter || PB_HAS(request, friction) || PB_HAS(request, restitution) ||
+           PB_HAS(request, density) || PB_HAS(request, grip);
+}
+
+static void edit_shape(pb_shape *shape, const pb_update_body *request) {
+    if (request->filter)
+        shape->filter = request->filter;
+    shape->restitution = PB_GET(request, restitution, shape->restitution);
+    if (PB_HAS(request, friction))
+        PB_SET(shape, friction, request->friction);
+    if (PB_HAS(request, density))
+        PB_SET(shape, density, request->density);
+    if (PB_HAS(request, grip))
+        PB_SET(shape, grip, request->grip);
+}
+
+static pb_body_info *edit(const body *self, const pb_update_body *request, arena *memory) {
+    const buffer *bytes = &self->entity.description;
+    pb_body_info *info = message_decode(&pb_body_info_descriptor, bytes->data, bytes->size, memory);
+    for (size_t i = 0; i < info->body->n_shapes; i++) {
+        if (!PB_HAS(request, shape) || request->shape == i)
+            edit_shape(info->body->shapes[i], request);
+    }
+    if (request->limits)
+        info->body->limits = request->limits;
+    if (request->filter && info->vehicle)
+        info->vehicle->filter = request->filter;
+    return info;
+}
+
+static bool validate(sim *world, const command *order, fault *why) {
+    const pb_update_body *request = order->request;
+    pb_shape sample = PB_SHAPE_INIT;
+    edit_shape(&sample, request);
+    return spawn_read_limits(world, request->limits, order->draft, why) &&
+           shapes_check_material(&sample, why);
+}
+
+// Bodies that pass through each other can gather on one point. A filter that keeps them doing so is harmless.
+static bool check_filter_fits(const sim *world, const body *self, const pb_filter *filter, fault *why) {
+    return !filter || filter->group < 0 ||
+           (filter->group == 0 && !(PB_GET(filter, category, 1) && PB_GET(filter, mask, 1))) ||
+           capacity_check_pile(world, self, self->state, self->mass->center, "filter", why);
+}
+
+static bool check(sim *world, const command *order, fault *why) {
+    const pb_update_body *request = order->request;
+    const body *self = order->body;
+    if ((PB_HAS(request, density) && !behaviours_allow(self, BODY_GIVEN_MASS, "density", why)) ||
+        !check_filter_fits(world, self, request->filter, why))
+        return false;
+    const pb_body_info *info = edit(self, request, world_scratch(world));
+    if (PB_HAS(request, shape) && request->shape >= info->body->n_shapes)
+        return fault_invalid(why, "shape", "must be below %zu, the body's number of shapes, got %u",
+                             info->body->n_shapes, request->shape);
+    size_t before = self->entity.description.size, after = protobuf_c_message_get_packed_size(&info->base);
+    if (after > before && !capacity_check_description(world, after - before, why))
+        return false;
+    physics_body_def def;
+    return !changes_shapes(request) || self->type == PHYSICS_STATIC ||
+           spawn_read_def(world, info->body, NULL, &def, why) ||
+           fault_set(why, why->code, "density", "%s", why->message); // The rest has passed before.
+}
+
+static void update(sim *world, const command *order) {
+    const pb_update_body *request = order->request;
+    body *self = order->body;
+    arena memory = {0};
+    pb_body_info *info = edit(self, request, &memory);
+    physics_body_def def;
+    if (changes_shapes(request) && spawn_read_def(world, info->body, NULL, &def, &(fault){0}))
+        physics_body_update_shapes(world_physics(world), self->handle, &def, PB_HAS(request, density));
+    if (request->limits) {
+        self->limits = *(const body_limits *)order->draft;
+        behaviours_notice(world, self, BODY_GIVEN_LIMITS);
+    }
+    spawn_describe(world, self, info->body, info->vehicle);
+    self->entity.version = ++bodies_of(world)->description_version;
+    arena_free(&memory);
+}
+
+const command_type update_commands[] = {
+    {BODY_COMMAND(UPDATE_BODY, pb_update_body), .validate = validate, check, update},
+    {0},
+};

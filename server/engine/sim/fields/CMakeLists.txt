@@ -1,0 +1,1 @@
+detent_layer(sim_fields PUBLIC sim_include PRIVATE physics)

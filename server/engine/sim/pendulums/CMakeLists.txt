@@ -1,0 +1,1 @@
+detent_layer(sim_pendulums PUBLIC sim_include PRIVATE sim_targets)

@@ -1,0 +1,1 @@
+detent_layer(sim_players PUBLIC sim_bodies)

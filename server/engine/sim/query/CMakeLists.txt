@@ -1,0 +1,1 @@
+detent_layer(sim_query PUBLIC sim_commands)

@@ -1,0 +1,98 @@
+// Describes a whole world, for restore.c to build it again.
+
+#include "message.h"
+#include "players.h"
+
+#define LIST_IN(memory, count) arena_alloc(memory, (count) * sizeof(void *))
+
+static ProtobufCBinaryData copy_of(const buffer *bytes, arena *memory) {
+    return (ProtobufCBinaryData){bytes->size, arena_copy(memory, bytes->data, bytes->size)};
+}
+
+static pb_saved_area *save_area(const sim_area *area, arena *memory) {
+    if (area->kind == SIM_AREA_NONE)
+        return NULL;
+    pb_saved_area *out = message_create(&pb_saved_area_descriptor, memory);
+    out->width = 2 * area->reach.x;
+    out->height = 2 * area->reach.y;
+    out->margin = area->margin;
+    out->center = area->kind == SIM_AREA_FOLLOWS_SEAT ? NULL : vec2_in(memory, area->center);
+    out->followed = area->followed;
+    return out;
+}
+
+static pb_saved_body *save_body(const sim *world, const body *self, arena *memory) {
+    const physics_state *state = self->state;
+    pb_saved_body *out = message_create(&pb_saved_body_descriptor, memory);
+    out->info = copy_of(&self->entity.description, memory);
+    out->x = wire_float(state->position.x);
+    out->y = wire_float(state->position.y);
+    out->angle = wire_float(state->angle);
+    out->velocity_x = wire_float(state->velocity.x);
+    out->velocity_y = wire_float(state->velocity.y);
+    out->angular_velocity = wire_float(state->angular_velocity);
+    out->asleep = !physics_body_is_awake(world_physics(world), self->handle);
+    out->stopped = state->stopped;
+    return out;
+}
+
+static pb_saved_joint *save_joint(const sim *world, const joint *self, arena *memory) {
+    physics_joint_def def = physics_joint_describe(world_physics(world), self->handle);
+    pb_saved_joint *out = message_create(&pb_saved_joint_descriptor, memory);
+    out->info = copy_of(&self->entity.description, memory);
+    out->axis = def.type == PHYSICS_PRISMATIC || def.type == PHYSICS_WHEEL ? vec2_in(memory, def.axis) : NULL;
+    out->length = def.length;
+    out->angle = -def.twist;
+    return out;
+}
+
+static void save_schedule(const schedule *queue, pb_saved_world *out, arena *memory) {
+    scheduled *list = schedule_list(queue);
+    out->scheduled = arena_alloc(memory, queue->heap.count * sizeof *out->scheduled);
+    for (size_t i = 0; i < queue->heap.count; i++) {
+        if (!list[i].origin.owned)
+            out->scheduled[out->n_scheduled++] = copy_of(&list[i].message, memory);
+    }
+    free(list);
+}
+
+static void save_overlaps(const physics_world *physics, pb_saved_world *out, arena *memory) {
+    out->n_overlaps = 2 * physics_world_overlap_count(physics);
+    out->overlaps = arena_alloc(memory, out->n_overlaps * sizeof *out->overlaps);
+    for (size_t i = 0; i < out->n_overlaps; i += 2) {
+        physics_overlap pair = physics_world_overlap_at(physics, i / 2);
+        out->overlaps[i] = pair.sensor;
+        out->overlaps[i + 1] = pair.visitor;
+    }
+}
+
+static pb_saved_world *save_world(const sim *world, arena *memory) {
+    pb_saved_world *out = message_create(&pb_saved_world_descriptor, memory);
+    out->settings = config_describe(world_config_of(world), memory);
+    out->player_area = save_area(&sim_settings_of(world)->player_area, memory);
+    out->tick = sim_tick(world);
+    out->paused = sim_is_paused(world);
+    out->last_body = bodies_of(world)->all.last_id;
+    out->last_joint = bodies_of(world)->joints.last_id;
+
+    out->bodies = LIST_IN(memory, sim_body_count(world));
+    for (size_t i = 0; i < sim_body_count(world); i++)
+        out->bodies[out->n_bodies++] = save_body(world, body_at(world, i), memory);
+    out->joints = LIST_IN(memory, sim_joint_count(world));
+    for (size_t i = 0; i < sim_joint_count(world); i++)
+        out->joints[out->n_joints++] = save_joint(world, (const joint *)sim_joint_at(world, i), memory);
+    EACH_BEHAVIOUR_LIST (list, world) {
+        if (list->type->save)
+            list->type->save(world, out, memory);
+    }
+    save_schedule(world_schedule(world), out, memory);
+    save_overlaps(world_physics(world), out, memory);
+    return out;
+}
+
+pb_checkpoint *sim_save(const sim *world, arena *memory) {
+    pb_checkpoint *out = message_create(&pb_checkpoint_descriptor, memory);
+    out->world = save_world(world, memory);
+    players_save(world, out, memory);
+    return out;
+}

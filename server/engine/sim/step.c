@@ -1,0 +1,96 @@
+// One tick of a world.
+
+#include "hash.h"
+#include "joints.h"
+#include "journal.h"
+#include "players.h"
+#include "spawn.h"
+
+#include <stdio.h>
+
+static void report_contact(sim *world, const physics_contact *contact) {
+    if (contact->impulse < world_min_impulse(world))
+        return;
+    pb_contact *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_CONTACT);
+    event->body_a = contact->a;
+    event->body_b = contact->b;
+    event->point = vec2_in(events_memory(world), contact->point);
+    event->normal = vec2_in(events_memory(world), contact->normal);
+    event->impulse = contact->impulse;
+}
+
+static void report_crossing(sim *world, const physics_crossing *crossing) {
+    pb_sensor_touch *event =
+        events_add(world, (command_origin){0},
+                   crossing->entered ? PB_EVENT_KIND_SENSOR_ENTERED : PB_EVENT_KIND_SENSOR_EXITED);
+    event->sensor = crossing->sensor;
+    event->body = crossing->visitor;
+}
+
+static void deal_with_stray(sim *world, uint32_t id) {
+    body *self = body_with_id(world, id);
+    if (!self)
+        return;
+    pb_out_of_bounds *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_OUT_OF_BOUNDS);
+    event->body = self->entity.id;
+    event->position = vec2_in(events_memory(world), self->state->position);
+    event->destroyed = world_config_of(world)->destroys_strays;
+    if (event->destroyed)
+        spawn_remove(world, self);
+    else
+        behaviours_notice(world, self, BODY_GIVEN_VELOCITY);
+}
+
+static void post_step(sim *world) {
+    behaviours_after_step(world);
+    physics_events events = physics_world_events(world_physics(world));
+    for (size_t i = 0; i < events.contact_count; i++)
+        report_contact(world, &events.contacts[i]);
+    for (size_t i = 0; i < events.crossing_count; i++)
+        report_crossing(world, &events.crossings[i]);
+    joints_break_overloaded(world);
+    for (size_t i = 0; i < events.stray_count; i++)
+        deal_with_stray(world, events.strays[i]);
+}
+
+static void report_breakdown(sim *world, physics_outcome outcome, const physics_culprits *culprits) {
+    pb_world_faulted *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_WORLD_FAULTED);
+    char crowded[96];
+    snprintf(crowded, sizeof crowded,
+             "too many shapes overlap: a world holds at most %u contacts (--max-contacts)",
+             world_config_of(world)->limits.contacts);
+    event->message = outcome == PHYSICS_DIVERGED
+                         ? "the solver diverged, as it can when joints form a loop or contradict each other"
+                         : arena_copy(events_memory(world), crowded, sizeof crowded);
+    event->n_bodies = culprits->count;
+    event->bodies = arena_copy(events_memory(world), culprits->tags, sizeof culprits->tags);
+}
+
+void sim_prefetch(const sim *world) {
+    physics_world_prefetch(world_physics(world));
+}
+
+bool sim_step(sim *world) {
+    sim_apply_due(world);
+    bodies_of(world)->totals.spawns = 0;
+    behaviours_before_step(world);
+
+    physics_culprits culprits;
+    physics_outcome outcome = physics_world_step(world_physics(world), &culprits);
+    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
+    if (outcome == PHYSICS_STEPPED) {
+        post_step(world);
+        world_set_tick(world, sim_tick(world) + 1);
+        players_forget_destroyed(world);
+        entry.kind_case = PB_JOURNAL_ENTRY_KIND_STEPPED;
+        entry.stepped = journal_is_observed(world) ? hash_step_digest(world) : 0;
+    } else {
+        behaviours_roll_back(world);
+        report_breakdown(world, outcome, &culprits);
+        sim_set_paused(world, true);
+        entry.kind_case = PB_JOURNAL_ENTRY_KIND_FAULTED;
+        entry.faulted = true;
+    }
+    journal_note(world, &entry, (command_origin){0});
+    return outcome == PHYSICS_STEPPED;
+}

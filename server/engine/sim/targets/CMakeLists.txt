@@ -1,0 +1,1 @@
+detent_layer(sim_targets PUBLIC sim_query PRIVATE control)

@@ -1,0 +1,120 @@
+// The state of targets. Each is saved as the command that would set it again, and its progress.
+
+#include "steering.h"
+
+#include "message.h"
+
+static const state_field limit_fields[] = {STATE_DEFINED(motion_limits, speed),
+                                           STATE_DEFINED(motion_limits, acceleration),
+                                           STATE_DEFINED(motion_limits, effort),
+                                           {0}};
+
+static const state_field target_fields[] = {
+    {STATE_SAVED(target, reached, pb_target_progress, reached), STATE_FLAG},
+    {STATE_SAVED(target, blocked, pb_target_progress, blocked), STATE_FLAG},
+    STATE_DEFINED(target, ticks_left),
+    STATE_DEFINED(target, reference),
+    STATE_PART(target, asked, limit_fields),
+    STATE_PART(target, limits, limit_fields),
+    {0},
+};
+
+static const state_field angular_fields[] = {
+    STATE_ONLY_IF(angular_target, base.active),
+    STATE_PART(angular_target, base, target_fields),
+    STATE_DEFINED(angular_target, aim),
+    STATE_DEFINED(angular_target, method),
+    STATE_DEFINED(angular_target, angle),
+    STATE_DEFINED(angular_target, spin),
+    STATE_DEFINED(angular_target, point),
+    STATE_DEFINED(angular_target, forward),
+    STATE_DEFINED(angular_target, look_ahead),
+    STATE_DEFINED(angular_target, max_change),
+    {0},
+};
+
+static const state_field linear_fields[] = {
+    STATE_ONLY_IF(linear_target, base.active), STATE_PART(linear_target, base, target_fields),
+    STATE_DEFINED(linear_target, is_position), STATE_DEFINED(linear_target, local),
+    STATE_DEFINED(linear_target, method),      STATE_DEFINED(linear_target, along.direction),
+    STATE_DEFINED(linear_target, value),       {0},
+};
+
+const state_field steering_fields[] = {
+    STATE_PART(steering, angular, angular_fields), STATE_PART(steering, linear, linear_fields), {0}};
+
+// Returns NULL for a target that is not to be saved.
+static pb_target_progress *save_progress(const target *goal, arena *memory) {
+    if (!goal->active || goal->restricted)
+        return NULL;
+    pb_target_progress *out = message_create(&pb_target_progress_descriptor, memory);
+    out->seq = goal->origin.seq;
+    state_save(target_fields, goal, out, memory);
+    return out;
+}
+
+static pb_saved_targets *save(const steering *self, arena *memory) {
+    pb_target_progress *angular = save_progress(&self->angular.base, memory);
+    pb_target_progress *linear = save_progress(&self->linear.base, memory);
+    if (!angular && !linear)
+        return NULL;
+    pb_saved_targets *out = message_create(&pb_saved_targets_descriptor, memory);
+    out->angular = angular;
+    out->linear = linear;
+    pb_body_targets *all = target_list_describe(self, memory);
+    out->targets = message_create(&pb_body_targets_descriptor, memory);
+    out->targets->body = all->body;
+    out->targets->target_angle = angular ? all->target_angle : NULL;
+    out->targets->target_velocity = linear ? all->target_velocity : NULL;
+    out->targets->target_position = linear ? all->target_position : NULL;
+    return out;
+}
+
+void targets_save(const sim *world, pb_saved_world *out, arena *memory) {
+    const behaviour_list *all = behaviour_list_of(world, &target_behaviour);
+    out->targets = arena_alloc(memory, all->listed.count * sizeof *out->targets);
+    for (size_t i = 0; i < all->listed.count; i++) {
+        if ((out->targets[out->n_targets] = save((const steering *)all->listed.items[i], memory)))
+            out->n_targets++;
+    }
+}
+
+// `request` may be null. It is lent a `body` for the while.
+static bool restore_one(sim *world, body *owner, pb_request_kind kind, const void *request,
+                        const pb_target_progress *progress, fault *why) {
+    if (!request)
+        return true;
+    if (!progress)
+        return fault_invalid(why, "", "is incomplete");
+    const command_type *type = command_in(target_commands, kind);
+    pb_ref ref = ref_to_id(owner->entity.id);
+    *command_body_ref(type, request) = &ref;
+    bool set = command_run(world, type, (command){.request = request, .origin.seq = progress->seq}, why);
+    *command_body_ref(type, request) = NULL;
+    if (set) {
+        steering *self = behaviour_find(owner, &target_behaviour);
+        bool turning = kind == PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE;
+        state_restore(target_fields, turning ? &self->angular.base : &self->linear.base, progress);
+    }
+    return set;
+}
+
+static bool restore(sim *world, const pb_saved_targets *saved, fault *why) {
+    const pb_body_targets *all = saved->targets;
+    body *owner = body_find_id(world, all ? all->body : 0, "body", why);
+    return all && owner &&
+           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE, all->target_angle,
+                       saved->angular, why) &&
+           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY, all->target_velocity,
+                       saved->linear, why) &&
+           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION, all->target_position,
+                       saved->linear, why);
+}
+
+bool targets_restore(sim *world, const pb_saved_world *saved, fault *why) {
+    for (size_t i = 0; i < saved->n_targets; i++) {
+        if (!restore(world, saved->targets[i], why))
+            return fault_within(why, "targets[%zu]", i);
+    }
+    return true;
+}

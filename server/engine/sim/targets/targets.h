@@ -1,0 +1,115 @@
+// Targets: what a body is being steered towards. This is what other behaviours see of them.
+
+#pragma once
+
+#include "explain.h"
+
+extern const behaviour_type target_behaviour;
+
+// What both kinds of target have.
+typedef struct {
+    bool active;
+    bool planned;          // it has had a tick
+    bool reached, blocked; // have been reported
+    bool silent;           // reports neither
+    bool restricted;       // it is a player's, or an input's
+    bool unaccelerated;    // its method has no default limit of acceleration
+    uint32_t ticks_left;   // zero if it never expires
+    motion_limits limits;
+    motion_limits asked; // once it is active: the limits that it came with
+    uint32_t reference;  // the body that it tracks, or moves relative to; or 0
+    command_origin origin;
+
+    // The reference's velocity a tick ago, from which to foresee its next one.
+    vec2 reference_velocity;
+    bool reference_seen;
+
+    // What the last plan meant to do to the velocity. An angular one uses x alone.
+    vec2 before, intent;
+    bool far_off; // nothing but a collision could bring it to the target in this step
+    bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
+
+    double nearest;         // that the body has come of late
+    uint32_t stalled_ticks; // ticks since then in which it could not do as planned
+    pb_end_reason ended_by; // once it is no longer active
+    uint64_t ended_at;
+} target;
+
+typedef enum { AIM_ANGLE, AIM_POINT, AIM_BODY, AIM_SPIN } aim;
+
+typedef struct {
+    target base;
+    aim aim;
+    pb_angle_method method;
+    double angle, spin; // rad, wrapped, or rad/s: what was asked for
+    double value;       // what that comes to now
+    double drift;       // rad/s at which the angle to face is turning
+    vec2 point;
+    vec2 forward; // of unit length
+    double look_ahead, max_change;
+} angular_target;
+
+typedef struct {
+    target base;
+    bool is_position, local;
+    pb_velocity_method method;
+    axes along; // in the body's coordinates if `local`
+    vec2 value; // m or m/s, with nothing outside `along`
+
+    // As of the last plan, in the world's coordinates.
+    axes driven;
+    vec2 wanted;           // m/s
+    vec2 carried;          // the part of that which is the reference's
+    vec2 carrier_velocity; // along both axes
+    bool riding;           // the reference counted
+
+    // This outlasts the target.
+    struct {
+        uint32_t carrier; // the last that the body touched under a player's target
+        uint64_t tick;
+    } last_ride;
+} linear_target;
+
+// The behaviour. A body has it from its first target on.
+typedef struct {
+    behaviour base;
+    bool held; // the body had joints or contacts when it was last driven
+    linear_target linear;
+    angular_target angular;
+} steering;
+
+// For a body that has never had a target, the result has none that is active.
+const steering *steering_of(const body *self);
+
+// How far a body is from a target.
+typedef struct {
+    double remaining; // in the target's units
+    double tolerance;
+    bool settled;  // it is not merely passing through
+    vec2 velocity; // to compare with `before`
+} target_error;
+
+// How a behaviour that has charge of a body follows its targets, in place of the impulse controllers.
+typedef struct target_follower {
+    bool (*can_turn)(const body *self); // If not, an input's angle is passed over.
+    bool (*check_angular)(const body *self, const angular_target *next, fault *why);
+    bool (*check_linear)(const body *self, const linear_target *next, fault *why);
+    void (*begin)(const steering *self, pb_target_kind kind);
+    void (*follow)(sim *world, steering *self); // before each step
+    target_error (*error)(const steering *self, pb_target_kind kind);
+    vec2 (*wanted_velocity)(const steering *self);
+} target_follower;
+
+#define BOTH_TARGETS PB_TARGET_KIND_UNSPECIFIED
+
+// Ends the targets of that kind that the body has.
+void targets_end(sim *world, const body *owner, pb_target_kind kind, pb_end_reason reason);
+
+// Brings `value` and `drift` up to date, for a target that faces something.
+void angular_take_aim(const sim *world, const body *self, angular_target *goal, vec2 pivot);
+
+// Says its piece, and returns true, only if a target has ended by itself.
+bool targets_explain_ended(const body *self, explanation *out);
+
+// Refuses a player's request that would get round its body's limits.
+bool targets_refuse_shortcut(const char *path, fault *why);

@@ -1,0 +1,1 @@
+detent_layer(sim_vehicles PUBLIC sim_include PRIVATE control_vehicle sim_targets)

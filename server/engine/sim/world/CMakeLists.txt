@@ -1,0 +1,2 @@
+detent_layer(sim_world PUBLIC physics_drive sim_fields)
+target_compile_definitions(sim_world PRIVATE INSIDE_WORLD_FOLDER)

@@ -1,0 +1,45 @@
+#include "journal.h"
+
+#include "message.h"
+#include "private.h"
+
+uint64_t sim_changes(const sim *world) {
+    return world->changes;
+}
+
+void sim_observe(sim *world, sim_observer observer) {
+    world->observer = observer;
+}
+
+void journal_count_change(sim *world) {
+    world->changes++;
+}
+
+bool journal_is_observed(const sim *world) {
+    return world->observer.note != NULL;
+}
+
+void journal_begin(sim *world, pb_recording_start *start) {
+    start->max_contacts = world->config.limits.contacts;
+    start->engine_revision = world->config.revision;
+    message_encode(&world->start, &start->base);
+}
+
+buffer sim_take_start(sim *world) {
+    pb_recording_start rest = PB_RECORDING_START_INIT;
+    rest.paused = world->paused;
+    message_encode(&world->start, &rest.base);
+    buffer start = world->start;
+    world->start = (buffer){0};
+    return start;
+}
+
+void journal_note(sim *world, pb_journal_entry *entry, command_origin origin) {
+    world->changes++;
+    if (!world->observer.note)
+        return;
+    entry->client = origin.client;
+    entry->seq = origin.seq;
+    entry->owned = origin.owned;
+    world->observer.note(world->observer.context, entry);
+}

@@ -1,0 +1,15 @@
+// The engine's revisions.
+//
+// A recording names the revision that ran it, and replays as that one did. So a correction that changes a
+// world's course, or its hash, gets a row here and asks world_has. A feature that a scene has to ask for
+// needs none.
+
+#pragma once
+
+enum { ENGINE_REVISION = 2 }; // Raise it with the first correction after a release.
+
+// Each one's value is the revision that brought it.
+typedef enum {
+    FIX_WHOLE_ROLLBACK = 2, // A faulted step also undoes what targets did, and sends no body back to sleep.
+    FIX_HASHED_BEHAVIOURS = 2, // The state hash and a step's digest cover behaviours as well as bodies.
+} engine_fix;

@@ -1,0 +1,86 @@
+#include "world.h"
+
+#include "private.h"
+
+sim *world_create(const world_config *config, world_parts parts) {
+    sim *world = alloc(sizeof *world);
+    world->config = *config;
+    world->parts = parts;
+    world->physics = physics_world_create(&config->physics);
+    return world;
+}
+
+void world_destroy(sim *world) {
+    physics_world_destroy(world->physics);
+    schedule_free(&world->scheduled);
+    arena_free(&world->scratch);
+    free(world->events.items);
+    arena_free(&world->event_memory);
+    buffer_free(&world->start);
+    free(world);
+}
+
+const world_config *world_config_of(const sim *world) {
+    return &world->config;
+}
+
+const sim_settings *sim_settings_of(const sim *world) {
+    return &world->config.settings;
+}
+
+const world_parts *world_parts_of(const sim *world) {
+    return &world->parts;
+}
+
+physics_world *world_physics(const sim *world) {
+    return world->physics;
+}
+
+double world_dt(const sim *world) {
+    return world->config.physics.dt;
+}
+
+bool world_has(const sim *world, engine_fix fix) {
+    return world->config.revision >= fix;
+}
+
+schedule *world_schedule(const sim *world) {
+    return (schedule *)&world->scheduled;
+}
+
+arena *world_scratch(sim *world) {
+    return &world->scratch;
+}
+
+double world_min_impulse(const sim *world) {
+    return world->min_impulse;
+}
+
+void sim_report_contacts(sim *world, double min_impulse) {
+    world->min_impulse = min_impulse;
+    physics_world_report_contacts(world->physics, isfinite(min_impulse));
+}
+
+uint64_t sim_tick(const sim *world) {
+    return world->tick;
+}
+
+void world_set_tick(sim *world, uint64_t tick) {
+    world->tick = tick;
+}
+
+bool sim_is_paused(const sim *world) {
+    return world->paused;
+}
+
+void sim_set_paused(sim *world, bool paused) {
+    world->paused = paused;
+}
+
+void world_set_player_area(sim *world, sim_area area) {
+    world->config.settings.player_area = area;
+}
+
+bool sim_limits_player_view(const sim *world) {
+    return world->config.settings.player_area.kind != SIM_AREA_NONE;
+}
