@@ -2,8 +2,7 @@
 
 #include "behaviours.h"
 #include "create.h"
-#include "message.h"
-#include "trial.h"
+#include "saving.h"
 
 // A Command has the fields of a ClientMessage, under the same numbers, and all are pointers in one union.
 static const command_type *take(const pb_command *source, command *order) {

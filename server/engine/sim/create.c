@@ -2,9 +2,8 @@
 
 #include "behaviours.h"
 #include "journal.h"
-#include "message.h"
 #include "players.h"
-#include "restore.h"
+#include "saving.h"
 #include "spelling.h"
 
 sim *sim_create_empty(const world_config *config) {
@@ -99,11 +98,9 @@ static sim *from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits
 
 sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {
     sim *world = from_scene(scene, limits, ENGINE_REVISION, why);
-    pb_recording_start start = PB_RECORDING_START_INIT;
-    start.source_case = PB_RECORDING_START_SOURCE_SCENE;
-    start.scene = (pb_scene *)scene;
     if (world)
-        journal_begin(world, &start);
+        journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_SCENE,
+                                    .scene = (pb_scene *)scene));
     return world;
 }
 
@@ -111,13 +108,10 @@ sim *sim_restore(const pb_checkpoint *saved, const sim_limits *limits, bool trus
     sim *world = from_checkpoint(saved, limits, ENGINE_REVISION, trusted, why);
     if (!world)
         return NULL;
-    pb_checkpoint without_secrets = PB_CHECKPOINT_INIT;
-    without_secrets.world = saved->world;
-    players_save(world, &without_secrets, world_scratch(world));
-    pb_recording_start start = PB_RECORDING_START_INIT;
-    start.source_case = PB_RECORDING_START_SOURCE_CHECKPOINT;
-    start.checkpoint = &without_secrets;
-    journal_begin(world, &start);
+    pb_checkpoint *without_secrets = PB_NEW(checkpoint, .world = saved->world);
+    players_save(world, without_secrets, world_scratch(world));
+    journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_CHECKPOINT,
+                                .checkpoint = without_secrets));
     return world;
 }
 
@@ -136,15 +130,15 @@ sim *sim_create_replay(pb_recording_start *start, fault *why) {
     if (start->source_case == PB_RECORDING_START_SOURCE_SCENE)
         return from_scene(start->scene, &limits, revision, why);
 
-    pb_checkpoint saved = PB_CHECKPOINT_INIT;
-    if (start->source_case == PB_RECORDING_START_SOURCE_CHECKPOINT)
-        saved = *start->checkpoint;
-    else if (start->source_case == PB_RECORDING_START_SOURCE_SAVED)
-        saved.world = start->saved;
-    if (!saved.world) {
+    pb_saved_world *first_format =
+        start->source_case == PB_RECORDING_START_SOURCE_SAVED ? start->saved : NULL;
+    pb_checkpoint *saved = start->source_case == PB_RECORDING_START_SOURCE_CHECKPOINT
+                               ? start->checkpoint
+                               : PB_NEW(checkpoint, .world = first_format);
+    if (!saved->world) {
         fault_invalid(why, "", "has no starting state");
         return NULL;
     }
-    saved.world->n_scheduled = 0; // They are in the journal, as they were applied.
-    return from_checkpoint(&saved, &limits, revision, true, why);
+    saved->world->n_scheduled = 0; // They are in the journal, as they were applied.
+    return from_checkpoint(saved, &limits, revision, true, why);
 }

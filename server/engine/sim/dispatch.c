@@ -4,7 +4,6 @@
 #include "behaviours.h"
 #include "explain.h"
 #include "journal.h"
-#include "message.h"
 #include "players.h"
 
 static void pause_world(sim *world, const command *order) {
@@ -21,7 +20,7 @@ static void resume_world(sim *world, const command *order) {
 static const command_type world_commands[] = {
     {COMMAND(PAUSE), .apply = pause_world},
     {COMMAND(RESUME), .apply = resume_world},
-    {COMMAND(BATCH), .validate = batch_validate, batch_check, batch_apply},
+    {COMMAND(BATCH), batch_validate, batch_check, batch_apply},
     {0},
 };
 
@@ -58,11 +57,8 @@ bool dispatch_apply(sim *world, const pb_client_message *message, command order,
     if (type->read_only && !order.no_reply)
         return true; // It has changed nothing, and raised no event.
     players_forget_destroyed(world);
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    entry.kind_case = PB_JOURNAL_ENTRY_KIND_APPLIED;
-    entry.applied = (pb_client_message *)message;
-    entry.unheard = order.no_reply;
-    journal_note(world, &entry, (command_origin){.client = order.origin.client, .owned = order.origin.owned});
+    JOURNAL_NOTE(world, APPLIED, .applied = (pb_client_message *)message, .client = order.origin.client,
+                 .owned = order.origin.owned, .unheard = order.no_reply);
     return true;
 }
 
@@ -95,7 +91,7 @@ static bool check_owned(const sim *world, const sim_player *player, pb_ref *ref,
 
 bool sim_submit_as_player(sim *world, const sim_player *player, pb_client_message *message, pb_reply *reply,
                           fault *why) {
-    pb_ref **field = command_body_ref(type_of(message), message->input);
+    pb_ref **field = command_body_ref(message->input);
     pb_ref *given = field ? *field : NULL, seat = ref_to_id(player ? player->seat : 0);
     bool for_seat = !field || (!given && message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT);
     if (for_seat && !seat.id) {
@@ -125,10 +121,8 @@ static bool apply_with_no_reply(sim *world, const pb_client_message *message, co
     origin.seq = message->seq;
     events_add_failure(world, origin, why);
     pb_error error = fault_to_error(why);
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    entry.kind_case = PB_JOURNAL_ENTRY_KIND_FAILED;
-    entry.failed = &error;
-    journal_note(world, &entry, origin);
+    JOURNAL_NOTE(world, FAILED, .failed = &error, .client = origin.client, .seq = origin.seq,
+                 .owned = origin.owned);
     return false;
 }
 

@@ -1,8 +1,8 @@
 // Does to a world what another's journal says.
 
 #include "dispatch.h"
-#include "hash.h"
 #include "players.h"
+#include "saving.h"
 
 static bool replay_step(sim *world, uint32_t recorded, fault *why) {
     if (!sim_step(world))

@@ -1,9 +1,9 @@
 // One tick of a world.
 
-#include "hash.h"
 #include "joints.h"
 #include "journal.h"
 #include "players.h"
+#include "saving.h"
 #include "spawn.h"
 
 #include <stdio.h>
@@ -77,20 +77,16 @@ bool sim_step(sim *world) {
 
     physics_culprits culprits;
     physics_outcome outcome = physics_world_step(world_physics(world), &culprits);
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    if (outcome == PHYSICS_STEPPED) {
-        post_step(world);
-        world_set_tick(world, sim_tick(world) + 1);
-        players_forget_destroyed(world);
-        entry.kind_case = PB_JOURNAL_ENTRY_KIND_STEPPED;
-        entry.stepped = journal_is_observed(world) ? hash_step_digest(world) : 0;
-    } else {
+    if (outcome != PHYSICS_STEPPED) {
         behaviours_roll_back(world);
         report_breakdown(world, outcome, &culprits);
         sim_set_paused(world, true);
-        entry.kind_case = PB_JOURNAL_ENTRY_KIND_FAULTED;
-        entry.faulted = true;
+        JOURNAL_NOTE(world, FAULTED, .faulted = true);
+        return false;
     }
-    journal_note(world, &entry, (command_origin){0});
-    return outcome == PHYSICS_STEPPED;
+    post_step(world);
+    world_set_tick(world, sim_tick(world) + 1);
+    players_forget_destroyed(world);
+    JOURNAL_NOTE(world, STEPPED, .stepped = journal_is_observed(world) ? hash_step_digest(world) : 0);
+    return true;
 }

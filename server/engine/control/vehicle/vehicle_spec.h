@@ -58,5 +58,3 @@ typedef struct {
         double pedal_rise, pedal_fall, steer_rise, steer_fall;
     } smoothing;
 } vehicle_spec;
-
-extern const vehicle_spec vehicle_reference, vehicle_sedan, vehicle_kart, vehicle_truck;

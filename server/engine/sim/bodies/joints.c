@@ -2,19 +2,17 @@
 
 #include "capacity.h"
 #include "checks.h"
-#include "message.h"
 
 #include <string.h>
 
 static void describe(joint *self, const pb_joint *source, const physics_joint_def *def) {
-    pb_vec2 anchor_a = vec2_to_message(def->anchor_a), anchor_b = vec2_to_message(def->anchor_b);
     pb_joint_info info = PB_JOINT_INFO_INIT;
     info.id = self->entity.id;
     info.joint = (pb_joint *)source;
     info.body_a = self->a->entity.id;
     info.body_b = self->b->entity.id;
-    info.local_anchor_a = &anchor_a;
-    info.local_anchor_b = &anchor_b;
+    info.local_anchor_a = VEC2_MESSAGE(def->anchor_a);
+    info.local_anchor_b = VEC2_MESSAGE(def->anchor_b);
     message_encode(&self->entity.description, &info.base);
 }
 

@@ -2,7 +2,6 @@
 
 #include "capacity.h"
 #include "joints.h"
-#include "message.h"
 
 bool spawn_check_state(const sim *world, const pb_vec2 *position, double angle, const pb_vec2 *velocity,
                        double angular_velocity, fault *why) {
@@ -95,13 +94,12 @@ static vec2 core_of(const physics_body_def *def) {
 }
 
 void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle) {
-    pb_vec2 center = vec2_to_message(self->mass->center);
     pb_body_info info = PB_BODY_INFO_INIT;
     info.id = self->entity.id;
     info.body = (pb_body *)source;
     info.mass = self->mass->mass;
     info.inertia = self->mass->inertia;
-    info.center_of_mass = &center;
+    info.center_of_mass = VEC2_MESSAGE(self->mass->center);
     info.vehicle = vehicle;
     buffer *bytes = &self->entity.description;
     bodies_of(world)->totals.description_bytes -= bytes->size;

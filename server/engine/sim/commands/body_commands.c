@@ -101,10 +101,9 @@ static void apply_impulse(sim *world, const command *order) {
 }
 
 const command_type body_commands[] = {
-    {COMMAND(SPAWN), .validate = validate_spawn, check_spawn, spawn, .scene = SCENE_BODIES},
-    {BODY_COMMAND(DESTROY_BODY, pb_destroy_body), .apply = destroy},
-    {BODY_COMMAND(TELEPORT, pb_teleport), .validate = validate_teleport, check_teleport, teleport},
-    {BODY_COMMAND(APPLY_IMPULSE, pb_apply_impulse), .validate = validate_impulse, check_impulse,
-     apply_impulse},
+    {COMMAND(SPAWN), validate_spawn, check_spawn, spawn, .scene = SCENE_BODIES},
+    {COMMAND(DESTROY_BODY), .apply = destroy},
+    {COMMAND(TELEPORT), validate_teleport, check_teleport, teleport},
+    {COMMAND(APPLY_IMPULSE), validate_impulse, check_impulse, apply_impulse},
     {0},
 };

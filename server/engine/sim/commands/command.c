@@ -1,15 +1,19 @@
 #include "command.h"
 
-#include "message.h"
-
 const command_type *command_in(const command_type *table, pb_request_kind kind) {
     while (table->apply && table->kind != kind)
         table++;
     return table->apply ? table : NULL;
 }
 
-pb_ref **command_body_ref(const command_type *type, const void *request) {
-    return type->body_field ? (void *)((char *)request + type->body_field) : NULL;
+pb_ref **command_body_ref(const void *request) {
+    const ProtobufCMessageDescriptor *type = ((const ProtobufCMessage *)request)->descriptor;
+    for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields;
+         field++) {
+        if (field->descriptor == &pb_ref_descriptor && strcmp(field->name, "body") == 0)
+            return (void *)((char *)request + field->offset);
+    }
+    return NULL;
 }
 
 // A player's scheduled command may name a body that has since been replaced by another's.
@@ -25,7 +29,7 @@ static body *find_body(const sim *world, const pb_ref *ref, uint32_t owned, faul
 }
 
 static bool prepare(sim *world, const command_type *type, command *order, fault *why) {
-    pb_ref **ref = command_body_ref(type, order->request);
+    pb_ref **ref = command_body_ref(order->request);
     if (type->validate && !type->validate(world, order, why))
         return false;
     if (!ref)

@@ -25,7 +25,6 @@ typedef enum { SCENE_NEVER, SCENE_BODIES, SCENE_JOINTS, SCENE_BEHAVIOURS, SCENE_
 // A table of these ends with a row of zeros.
 typedef struct command_type {
     pb_request_kind kind;
-    size_t body_field; // the offset of the Ref to the body that it is about, or 0
 
     // The handler has three steps, of which the first two may be null. Only the last changes the world, and
     // it cannot refuse, so a command applies whole or not at all.
@@ -38,15 +37,14 @@ typedef struct command_type {
     bool read_only;
 } command_type;
 
-// Starts a row, given the name of the request in capitals.
+// Starts a row, given the name of the request in capitals. What the row then leaves out is zero.
 #define COMMAND(name) .kind = PB_CLIENT_MESSAGE_REQUEST_##name
-#define BODY_COMMAND(name, message) COMMAND(name), .body_field = offsetof(message, body)
 
 // Returns NULL if the table has no such row.
 const command_type *command_in(const command_type *table, pb_request_kind kind);
 
-// Returns the address of the request's reference to its body, or NULL if its type has none.
-pb_ref **command_body_ref(const command_type *type, const void *request);
+// A request that has a field named `body` is about that body. Returns the field's address, or NULL.
+pb_ref **command_body_ref(const void *request);
 
 bool command_run(sim *world, const command_type *type, command order, fault *why);
 

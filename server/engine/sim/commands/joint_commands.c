@@ -50,7 +50,7 @@ static void destroy(sim *world, const command *order) {
 }
 
 const command_type joint_commands[] = {
-    {COMMAND(CREATE_JOINT), .validate = validate_create, check_create, create, .scene = SCENE_JOINTS},
-    {COMMAND(DESTROY_JOINT), .validate = validate_destroy, check_destroy, destroy},
+    {COMMAND(CREATE_JOINT), validate_create, check_create, create, .scene = SCENE_JOINTS},
+    {COMMAND(DESTROY_JOINT), validate_destroy, check_destroy, destroy},
     {0},
 };

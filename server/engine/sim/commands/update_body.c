@@ -5,7 +5,6 @@
 #include "tables.h"
 
 #include "capacity.h"
-#include "message.h"
 #include "spawn.h"
 
 static bool changes_shapes(const pb_update_body *request) {
@@ -91,6 +90,6 @@ static void update(sim *world, const command *order) {
 }
 
 const command_type update_commands[] = {
-    {BODY_COMMAND(UPDATE_BODY, pb_update_body), .validate = validate, check, update},
+    {COMMAND(UPDATE_BODY), validate, check, update},
     {0},
 };

@@ -3,33 +3,23 @@
 
 #pragma once
 
-#include "arena.h"
 #include "bounds.h"
-#include "fault.h"
+#include "message.h"
 #include "vec2.h"
 
 static inline vec2 vec2_from(const pb_vec2 *v) {
     return v ? vec2_of(v->x, v->y) : vec2_of(0, 0);
 }
 
-static inline pb_vec2 vec2_to_message(vec2 v) {
-    pb_vec2 message = PB_VEC2_INIT;
-    message.x = v.x;
-    message.y = v.y;
-    return message;
-}
+// It lasts to the end of the block. -0 + 0 is 0.
+#define VEC2_MESSAGE(v) PB_NEW(vec2, .x = (v).x + 0.0, .y = (v).y + 0.0)
 
 static inline pb_vec2 *vec2_in(arena *memory, vec2 v) {
-    pb_vec2 *message = arena_alloc(memory, sizeof *message);
-    *message = vec2_to_message(vec2_add(v, vec2_of(0, 0))); // -0 + 0 is 0.
-    return message;
+    return arena_copy(memory, VEC2_MESSAGE(v), sizeof(pb_vec2));
 }
 
 static inline pb_ref ref_to_id(uint32_t id) {
-    pb_ref ref = PB_REF_INIT;
-    ref.by_case = PB_REF_BY_ID;
-    ref.id = id;
-    return ref;
+    return *PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = id);
 }
 
 // Numbers as clients are given them.

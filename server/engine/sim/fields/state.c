@@ -1,7 +1,5 @@
 #include "state.h"
 
-#include "message.h"
-
 #include <string.h>
 
 double state_clamp(double value, double bound) {

@@ -2,7 +2,6 @@
 
 #include "pendulum.h"
 
-#include "message.h"
 #include "pendulums.h"
 
 #define MIN_TICKS_PER_PERIOD 8
@@ -96,16 +95,15 @@ static void announce(sim *world, pendulum *self) {
     behaviour_unlist(world, &self->base);
     self->base.entity.id = ++behaviour_list_of(world, &pendulum_behaviour)->last_id;
     behaviour_enlist(world, &self->base);
-    pb_vec2 anchor = vec2_to_message(self->anchor), down = vec2_to_message(self->down);
     pb_pendulum_info info = PB_PENDULUM_INFO_INIT;
     info.id = self->base.entity.id;
     info.body = self->base.body->entity.id;
-    info.anchor = &anchor;
+    info.anchor = VEC2_MESSAGE(self->anchor);
     info.mode = self->mode;
     info.amplitude = self->clock.amplitude;
     info.period = pendulum_period(&self->clock);
     info.g = self->g;
-    info.down = &down;
+    info.down = VEC2_MESSAGE(self->down);
     self->base.entity.description.size = 0;
     message_encode(&self->base.entity.description, &info.base);
 }
@@ -214,10 +212,8 @@ static void destroy(sim *world, const command *order) {
 }
 
 const command_type pendulum_commands[] = {
-    {BODY_COMMAND(CREATE_PENDULUM, pb_pendulum), .validate = validate_create, check_create, create,
-     .scene = SCENE_BEHAVIOURS},
-    {BODY_COMMAND(SET_PENDULUM_AMPLITUDE, pb_set_pendulum_amplitude), .validate = validate_amplitude,
-     check_new_amplitude, set_amplitude},
-    {BODY_COMMAND(DESTROY_PENDULUM, pb_destroy_pendulum), .check = check_is_bob, destroy},
+    {COMMAND(CREATE_PENDULUM), validate_create, check_create, create, .scene = SCENE_BEHAVIOURS},
+    {COMMAND(SET_PENDULUM_AMPLITUDE), validate_amplitude, check_new_amplitude, set_amplitude},
+    {COMMAND(DESTROY_PENDULUM), .check = check_is_bob, destroy},
     {0},
 };

@@ -2,7 +2,6 @@
 
 #include "pendulums.h"
 
-#include "message.h"
 #include "pendulum.h"
 
 #define FIELD(saved, name, ...)                                                                              \

@@ -1,7 +1,6 @@
 #include "players.h"
 
 #include "journal.h"
-#include "message.h"
 
 #define LAST_PLAYER (UINT64_C(1) << 52) // Ids stay exact in JavaScript.
 
@@ -37,7 +36,7 @@ static void release_all(sim *world, const sim_player *player, uint64_t client) {
 }
 
 // `player` is null for a new one.
-static sim_player *join(sim *world, sim_player *player, const pb_player_joined *change, uint64_t client) {
+static sim_player *join(sim *world, sim_player *player, pb_player_joined *change, uint64_t client) {
     bool returning = player != NULL;
     player = returning ? player : ownership_add_player(world, change->player, change->role, change->subject);
     uint64_t earlier = player->client;
@@ -45,40 +44,24 @@ static sim_player *join(sim *world, sim_player *player, const pb_player_joined *
     ownership_give(world, player, change->seat);
     announce(world, player, returning ? PB_EVENT_KIND_PLAYER_RESUMED : PB_EVENT_KIND_PLAYER_JOINED);
     release_all(world, player, earlier);
-
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    entry.kind_case = PB_JOURNAL_ENTRY_KIND_JOINED;
-    entry.joined = (pb_player_joined *)change;
-    journal_note(world, &entry, (command_origin){.client = client});
+    JOURNAL_NOTE(world, JOINED, .joined = change, .client = client);
     return player;
 }
 
 const sim_player *sim_join(sim *world, uint64_t client, pb_role role, const char *subject, uint32_t seat) {
-    pb_player_joined change = PB_PLAYER_JOINED_INIT;
-    change.player = players_of(world)->id_base + client;
-    change.role = role;
-    change.subject = (char *)subject;
-    change.seat = seat;
-    return join(world, NULL, &change, client);
+    uint64_t id = players_of(world)->id_base + client;
+    return join(world, NULL,
+                PB_NEW(player_joined, .player = id, .seat = seat, .role = role, .subject = (char *)subject),
+                client);
 }
 
 void sim_rejoin(sim *world, const sim_player *player, uint64_t client, uint32_t seat) {
-    pb_player_joined change = PB_PLAYER_JOINED_INIT;
-    change.player = player->id;
-    change.seat = seat;
-    join(world, (sim_player *)player, &change, client);
+    join(world, (sim_player *)player, PB_NEW(player_joined, .player = player->id, .seat = seat), client);
 }
 
 // With no reason, it has only dropped.
 static void part(sim *world, sim_player *player, pb_leave_reason reason) {
-    pb_player_parted change = PB_PLAYER_PARTED_INIT;
-    change.player = player->id;
-    change.reason = reason;
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    entry.kind_case = PB_JOURNAL_ENTRY_KIND_PARTED;
-    entry.parted = &change;
-    journal_note(world, &entry, (command_origin){0});
-
+    JOURNAL_NOTE(world, PARTED, .parted = PB_NEW(player_parted, .player = player->id, .reason = reason));
     uint64_t client = player->client;
     player->client = 0;
     if (reason) {
@@ -124,10 +107,7 @@ bool sim_give_body(sim *world, const pb_give_body *request, fault *why) {
         schedule_drop(world_schedule(world), from->client, given->entity.id);
         release_body(world, given->entity.id, from->client);
     }
-    pb_journal_entry entry = PB_JOURNAL_ENTRY_INIT;
-    entry.kind_case = PB_JOURNAL_ENTRY_KIND_GAVE;
-    entry.gave = (pb_give_body *)request;
-    journal_note(world, &entry, (command_origin){0});
+    JOURNAL_NOTE(world, GAVE, .gave = (pb_give_body *)request);
     return true;
 }
 

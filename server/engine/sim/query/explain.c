@@ -90,9 +90,6 @@ static void explain(sim *world, const command *order) {
 }
 
 const command_type explain_commands[] = {
-    {BODY_COMMAND(EXPLAIN, pb_explain),
-     .apply = explain,
-     {SIM_PLAYERS | SIM_SPECTATORS, 5},
-     .read_only = true},
+    {COMMAND(EXPLAIN), .apply = explain, {SIM_PLAYERS | SIM_SPECTATORS, 5}, .read_only = true},
     {0},
 };

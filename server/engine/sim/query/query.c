@@ -2,7 +2,6 @@
 
 #include "body.h"
 #include "checks.h"
-#include "message.h"
 
 #include <string.h>
 

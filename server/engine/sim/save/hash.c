@@ -1,4 +1,6 @@
-#include "hash.h"
+// Checksums of a world's state.
+
+#include "saving.h"
 
 #include "behaviour.h"
 

@@ -1,9 +1,10 @@
-#include "restore.h"
+// Builds a world from what save.c wrote.
+
+#include "saving.h"
 
 #include "capacity.h"
 #include "joint_reading.h"
 #include "joints.h"
-#include "message.h"
 #include "spawn.h"
 
 #define LAST_TICK 1e15 // Ticks stay exact as doubles.

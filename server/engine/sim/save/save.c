@@ -1,6 +1,5 @@
 // Describes a whole world, for restore.c to build it again.
 
-#include "message.h"
 #include "players.h"
 
 #define LIST_IN(memory, count) arena_alloc(memory, (count) * sizeof(void *))

@@ -1,4 +1,8 @@
-#include "trial.h"
+// A trial world starts with no bodies or joints, and copies each from the original when it is first looked
+// up, with its behaviours. So it finds and counts just what the original would, at a cost that follows the
+// commands and not the world.
+
+#include "saving.h"
 
 #include "behaviour.h"
 #include "joints.h"

@@ -2,8 +2,6 @@
 
 #include "steering.h"
 
-#include "message.h"
-
 enum { DEFAULT_LISTED = 100, MAX_LISTED = 1000 };
 
 // Sets an optional field, unless the value is zero.

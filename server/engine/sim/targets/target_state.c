@@ -2,8 +2,6 @@
 
 #include "steering.h"
 
-#include "message.h"
-
 static const state_field limit_fields[] = {STATE_DEFINED(motion_limits, speed),
                                            STATE_DEFINED(motion_limits, acceleration),
                                            STATE_DEFINED(motion_limits, effort),
@@ -88,9 +86,9 @@ static bool restore_one(sim *world, body *owner, pb_request_kind kind, const voi
         return fault_invalid(why, "", "is incomplete");
     const command_type *type = command_in(target_commands, kind);
     pb_ref ref = ref_to_id(owner->entity.id);
-    *command_body_ref(type, request) = &ref;
+    *command_body_ref(request) = &ref;
     bool set = command_run(world, type, (command){.request = request, .origin.seq = progress->seq}, why);
-    *command_body_ref(type, request) = NULL;
+    *command_body_ref(request) = NULL;
     if (set) {
         steering *self = behaviour_find(owner, &target_behaviour);
         bool turning = kind == PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE;

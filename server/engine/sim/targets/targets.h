@@ -93,7 +93,7 @@ typedef struct {
 typedef struct target_follower {
     bool (*can_turn)(const body *self); // If not, an input's angle is passed over.
     bool (*check_angular)(const body *self, const angular_target *next, fault *why);
-    bool (*check_linear)(const body *self, const linear_target *next, fault *why);
+    bool (*check_linear)(const body *self, const linear_target *next, bool relative, fault *why);
     void (*begin)(const steering *self, pb_target_kind kind);
     void (*follow)(sim *world, steering *self); // before each step
     target_error (*error)(const steering *self, pb_target_kind kind);

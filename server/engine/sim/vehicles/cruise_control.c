@@ -25,10 +25,10 @@ static bool check_angular(const body *self, const angular_target *next, fault *w
     return next->base.limits.effort == 0 || refuse(self, "maxTorque", why);
 }
 
-static bool check_linear(const body *self, const linear_target *next, fault *why) {
+static bool check_linear(const body *self, const linear_target *next, bool relative, fault *why) {
     if (next->is_position)
         return refuse(self, "position", why);
-    if (next->base.reference)
+    if (relative)
         return refuse(self, "relativeTo", why);
     if (next->method != PB_VELOCITY_METHOD_IMPULSE)
         return refuse(self, "method", why);

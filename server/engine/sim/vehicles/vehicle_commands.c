@@ -2,7 +2,6 @@
 
 #include "car.h"
 
-#include "message.h"
 #include "vehicles.h"
 
 // From above, the corners are cut so that it slides off walls. From the side, the overhangs slope
@@ -202,21 +201,11 @@ static void reset(sim *world, const command *order) {
 }
 
 const command_type vehicle_commands[] = {
-    {COMMAND(SPAWN_VEHICLE), .validate = validate_spawn, check_spawn, spawn, .scene = SCENE_BODIES},
-    {BODY_COMMAND(DRIVE, pb_drive),
-     .validate = validate_drive,
-     check_vehicle,
-     drive,
-     {SIM_PLAYERS, 1},
-     SCENE_BEHAVIOURS},
-    {BODY_COMMAND(SHIFT_GEAR, pb_shift_gear),
-     .validate = validate_shift,
-     check_shift,
-     shift,
-     {SIM_PLAYERS, 1}},
-    {BODY_COMMAND(SET_AUTOMATIC, pb_set_automatic), .validate = validate_automatic, check_vehicle,
-     set_automatic},
-    {BODY_COMMAND(RESET_VEHICLE, pb_reset_vehicle), .check = check_vehicle, reset},
+    {COMMAND(SPAWN_VEHICLE), validate_spawn, check_spawn, spawn, .scene = SCENE_BODIES},
+    {COMMAND(DRIVE), validate_drive, check_vehicle, drive, {SIM_PLAYERS, 1}, SCENE_BEHAVIOURS},
+    {COMMAND(SHIFT_GEAR), validate_shift, check_shift, shift, {SIM_PLAYERS, 1}},
+    {COMMAND(SET_AUTOMATIC), validate_automatic, check_vehicle, set_automatic},
+    {COMMAND(RESET_VEHICLE), .check = check_vehicle, reset},
     {0},
 };
 

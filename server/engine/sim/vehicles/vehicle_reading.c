@@ -2,7 +2,6 @@
 
 #include "car.h"
 
-#include "message.h"
 #include "spelling.h"
 
 #define MIN_INERTIA 1e-3 // kg·m², of a chassis
@@ -12,65 +11,77 @@ typedef struct {
     const char *part, *name; // in the schema and in the spec alike
     size_t offset;
     double lowest, highest;
+    double preset[4]; // by pb_vehicle_preset
 } setting;
 
-#define SETTING(part, name, lowest, highest)                                                                 \
-    { #part, #name, offsetof(vehicle_spec, part.name), lowest, highest }
+#define SETTING(part, name, ...)                                                                             \
+    { #part, #name, offsetof(vehicle_spec, part.name), __VA_ARGS__ }
 
+// Each row has the range, and then the values of {sedan, reference, kart, truck}. The reference has those of
+// the PhysX vehicle that docs/vehicles.md compares it with, but its downshift point, the height of its centre
+// of mass and the fading of its steering are our own.
 static const setting settings[] = {
-    SETTING(chassis, mass, 1, 1e6),
-    SETTING(chassis, inertia, MIN_INERTIA, MAX_INERTIA),
-    SETTING(chassis, length, 0.2, 100),
-    SETTING(chassis, width, 0.1, 100),
-    SETTING(chassis, height, 0.1, 100),
-    SETTING(chassis, wheelbase, 0.1, 100),
-    SETTING(chassis, track, 0.05, 100),
-    SETTING(chassis, center_height, 0, 10),
-    SETTING(chassis, drag, 0, 1e4),
-    SETTING(chassis, g, 0.1, 1000),
-    SETTING(engine, peak_torque, 0.01, 1e6),
-    SETTING(engine, max_speed, 1, 1e4),
-    SETTING(engine, inertia, 1e-4, 1e4),
-    SETTING(engine, open_damping, 0, 1e4),
-    SETTING(engine, closed_damping, 0, 1e4),
-    SETTING(engine, neutral_damping, 0, 1e4),
-    SETTING(gearbox, reverse_ratio, -100, -0.01),
-    SETTING(gearbox, final_ratio, 0.01, 100),
-    SETTING(gearbox, clutch, 1e-3, 1e5),
-    SETTING(gearbox, shift_time, 0, 10),
-    SETTING(gearbox, latency, 0, 60),
-    SETTING(gearbox, upshift, 0.05, 1),
-    SETTING(gearbox, downshift, 0, 0.95),
-    SETTING(differential, front_share, 0, 1),
-    SETTING(differential, bias, 1, 100),
-    SETTING(wheels, radius, 0.02, 10),
-    SETTING(wheels, inertia, 1e-4, 1e5),
-    SETTING(wheels, damping, 0, 1e4),
-    SETTING(tyres, grip, 0.01, 10),
-    SETTING(tyres, rear_grip, 0.1, 10),
-    SETTING(tyres, longitudinal_stiffness, 1, 1e8),
-    SETTING(tyres, lateral_stiffness, 0.1, 1000),
-    SETTING(tyres, rolling_resistance, 0, 1),
-    SETTING(brakes, torque, 0, 1e7),
-    SETTING(brakes, front_share, 0, 1),
-    SETTING(brakes, handbrake_torque, 0, 1e7),
-    SETTING(steering, max_angle, 0.01, 1.5),
-    SETTING(steering, fade_speed, 0.1, 1e4),
-    SETTING(suspension, spring, 1, 1e8),
-    SETTING(suspension, damper, 0, 1e7),
-    SETTING(suspension, compression, 0.01, 5),
-    SETTING(suspension, droop, 0.01, 5),
-    SETTING(smoothing, pedal_rise, 0.1, 1e4),
-    SETTING(smoothing, pedal_fall, 0.1, 1e4),
-    SETTING(smoothing, steer_rise, 0.1, 1e4),
-    SETTING(smoothing, steer_fall, 0.1, 1e4),
+    SETTING(chassis, mass, 1, 1e6, {1400, 1500, 170, 9000}),
+    SETTING(chassis, inertia, MIN_INERTIA, MAX_INERTIA, {2400, 3125, 55, 42000}),
+    SETTING(chassis, length, 0.2, 100, {4.5, 5, 1.8, 7.5}),
+    SETTING(chassis, width, 0.1, 100, {1.8, 2.5, 1.2, 2.5}),
+    SETTING(chassis, height, 0.1, 100, {1.1, 1.2, 0.45, 2.4}),
+    SETTING(chassis, wheelbase, 0.1, 100, {2.7, 3, 1.2, 4.5}),
+    SETTING(chassis, track, 0.05, 100, {1.55, 2.1, 1, 2}),
+    SETTING(chassis, center_height, 0, 10, {0.5, 0.4, 0.22, 0.95}),
+    SETTING(chassis, drag, 0, 1e4, {0.4, 0, 0.3, 3}),
+    SETTING(chassis, g, 0.1, 1000, {9.81, 9.81, 9.81, 9.81}),
+    SETTING(engine, peak_torque, 0.01, 1e6, {260, 500, 22, 1300}),
+    SETTING(engine, max_speed, 1, 1e4, {680, 600, 1100, 270}),
+    SETTING(engine, inertia, 1e-4, 1e4, {0.25, 1, 0.01, 2.5}),
+    SETTING(engine, open_damping, 0, 1e4, {0.03, 0.15, 0.001, 0.3}),
+    SETTING(engine, closed_damping, 0, 1e4, {0.12, 2, 0.006, 1.5}),
+    SETTING(engine, neutral_damping, 0, 1e4, {0.1, 0.35, 0.004, 1}),
+    SETTING(gearbox, reverse_ratio, -100, -0.01, {-3.3, -4, -1, -6.5}),
+    SETTING(gearbox, final_ratio, 0.01, 100, {3.9, 4, 5.5, 4.3}),
+    SETTING(gearbox, clutch, 1e-3, 1e5, {10, 10, 0.5, 80}),
+    SETTING(gearbox, shift_time, 0, 10, {0.3, 0.5, 0.1, 0.7}),
+    SETTING(gearbox, latency, 0, 60, {1, 2, 1, 1.5}),
+    SETTING(gearbox, upshift, 0.05, 1, {0.85, 0.65, 0.9, 0.85}),
+    SETTING(gearbox, downshift, 0, 0.95, {0.3, 0.22, 0.4, 0.28}),
+    SETTING(differential, front_share, 0, 1, {1, 0.45, 0, 0}),
+    SETTING(differential, bias, 1, 100, {1.3, 1.3, 1.3, 1.3}),
+    SETTING(wheels, radius, 0.02, 10, {0.32, 0.5, 0.16, 0.52}),
+    SETTING(wheels, inertia, 1e-4, 1e5, {1.2, 2.5, 0.04, 15}),
+    SETTING(wheels, damping, 0, 1e4, {0.05, 0.25, 0.002, 1}),
+    SETTING(tyres, grip, 0.01, 10, {1, 1, 1.2, 0.85}),
+    SETTING(tyres, rear_grip, 0.1, 10, {1.15, 1, 1.3, 1.2}),
+    SETTING(tyres, longitudinal_stiffness, 1, 1e8, {60000, 9810, 9000, 250000}),
+    SETTING(tyres, lateral_stiffness, 0.1, 1000, {16, 15.7, 20, 10}),
+    SETTING(tyres, rolling_resistance, 0, 1, {0.012, 0, 0.01, 0.008}),
+    SETTING(brakes, torque, 0, 1e7, {900, 1500, 65, 7000}),
+    SETTING(brakes, front_share, 0, 1, {0.7, 0.5, 0.65, 0.62}),
+    SETTING(brakes, handbrake_torque, 0, 1e7, {1800, 4000, 160, 14000}),
+    SETTING(steering, max_angle, 0.01, 1.5, {0.65, M_PI / 4, 0.5, 0.7}),
+    SETTING(steering, fade_speed, 0.1, 1e4, {12, 15, 9, 9}),
+    SETTING(suspension, spring, 1, 1e8, {30000, 35000, 7000, 200000}),
+    SETTING(suspension, damper, 0, 1e7, {3000, 4500, 550, 22000}),
+    SETTING(suspension, compression, 0.01, 5, {0.15, 0.3, 0.07, 0.2}),
+    SETTING(suspension, droop, 0.01, 5, {0.12, 0.1, 0.06, 0.12}),
+    SETTING(smoothing, pedal_rise, 0.1, 1e4, {6, 6, 10, 5}),
+    SETTING(smoothing, pedal_fall, 0.1, 1e4, {10, 10, 15, 8}),
+    SETTING(smoothing, steer_rise, 0.1, 1e4, {2.5, 2.5, 4, 1.5}),
+    SETTING(smoothing, steer_fall, 0.1, 1e4, {5, 5, 8, 3}),
 };
 
-static const vehicle_spec *const presets[] = {
-    [PB_VEHICLE_PRESET_SEDAN] = &vehicle_sedan,
-    [PB_VEHICLE_PRESET_REFERENCE] = &vehicle_reference,
-    [PB_VEHICLE_PRESET_KART] = &vehicle_kart,
-    [PB_VEHICLE_PRESET_TRUCK] = &vehicle_truck,
+// The rest of each preset.
+static const vehicle_spec presets[] = {
+    [PB_VEHICLE_PRESET_SEDAN] = {.engine = {.points = 4, {{0, 0.7}, {0.3, 0.95}, {0.65, 1}, {1, 0.8}}},
+                                 .gearbox = {.automatic = true, 5, {3.5, 2.1, 1.45, 1.1, 0.87}}},
+    [PB_VEHICLE_PRESET_REFERENCE] = {.engine = {.points = 3, {{0, 0.8}, {0.33, 1}, {1, 0.8}}},
+                                     .gearbox = {.automatic = true, 5, {4, 2, 1.5, 1.1, 1}},
+                                     .differential.limited_slip = true},
+    [PB_VEHICLE_PRESET_KART] = {.engine = {.points = 3, {{0, 0.85}, {0.6, 1}, {1, 0.7}}},
+                                .gearbox = {.automatic = true, 1, {1}},
+                                .differential.limited_slip = true},
+    [PB_VEHICLE_PRESET_TRUCK] = {.engine = {.points = 4, {{0, 0.8}, {0.4, 1}, {0.7, 1}, {1, 0.75}}},
+                                 .gearbox = {.automatic = true, 6, {7, 4.2, 2.6, 1.7, 1.25, 1}},
+                                 .differential.limited_slip = true},
 };
 
 static const ProtobufCFieldDescriptor *field_of(const ProtobufCMessage *message, const char *name) {
@@ -162,14 +173,16 @@ static bool read_differential(const pb_differential *given, vehicle_spec *spec, 
 }
 
 bool vehicle_read(const pb_vehicle *source, vehicle_spec *spec, fault *why) {
-    const vehicle_spec *preset = presets[source->preset];
-    *spec = *preset;
+    vehicle_spec preset = presets[source->preset];
+    for (const setting *each = settings; each < settings + COUNT_OF(settings); each++)
+        *(double *)((char *)&preset + each->offset) = each->preset[source->preset];
+    *spec = preset;
     spec->side_view = source->view == PB_VEHICLE_VIEW_SIDE;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         if (!read_setting(source, &settings[i], spec, why))
             return false;
     }
-    return (!source->chassis || settle_inertia(source->chassis, preset, spec, why)) &&
+    return (!source->chassis || settle_inertia(source->chassis, &preset, spec, why)) &&
            (!source->engine || read_torque_curve(source->engine, spec, why) ||
             fault_within(why, "engine.torqueCurve")) &&
            (!source->gearbox || read_gearbox(source->gearbox, spec, why) || fault_within(why, "gearbox")) &&

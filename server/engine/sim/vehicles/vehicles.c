@@ -3,7 +3,6 @@
 #include "vehicles.h"
 
 #include "car.h"
-#include "message.h"
 
 #define CONTROL(name, lowest)                                                                                \
     { STATE_SAVED(vehicle_controls, name, pb_saved_controls, name), lowest, 1 }

@@ -1,6 +1,5 @@
 #include "journal.h"
 
-#include "message.h"
 #include "private.h"
 
 uint64_t sim_changes(const sim *world) {
@@ -26,20 +25,14 @@ void journal_begin(sim *world, pb_recording_start *start) {
 }
 
 buffer sim_take_start(sim *world) {
-    pb_recording_start rest = PB_RECORDING_START_INIT;
-    rest.paused = world->paused;
-    message_encode(&world->start, &rest.base);
+    message_encode(&world->start, &PB_NEW(recording_start, .paused = world->paused)->base);
     buffer start = world->start;
     world->start = (buffer){0};
     return start;
 }
 
-void journal_note(sim *world, pb_journal_entry *entry, command_origin origin) {
+void journal_note(sim *world, const pb_journal_entry *entry) {
     world->changes++;
-    if (!world->observer.note)
-        return;
-    entry->client = origin.client;
-    entry->seq = origin.seq;
-    entry->owned = origin.owned;
-    world->observer.note(world->observer.context, entry);
+    if (world->observer.note)
+        world->observer.note(world->observer.context, entry);
 }

@@ -2,13 +2,17 @@
 
 #pragma once
 
-#include "events.h"
+#include "message.h"
+#include "sim.h"
 
 // `start` needs only its source filled in.
 void journal_begin(sim *world, pb_recording_start *start);
 
-// `entry` needs only its kind filled in.
-void journal_note(sim *world, pb_journal_entry *entry, command_origin origin);
+void journal_note(sim *world, const pb_journal_entry *entry);
+
+// As in JOURNAL_NOTE(world, FAULTED, .faulted = true).
+#define JOURNAL_NOTE(world, kind, ...)                                                                       \
+    journal_note(world, PB_NEW(journal_entry, .kind_case = PB_JOURNAL_ENTRY_KIND_##kind, __VA_ARGS__))
 
 // For a change that has no entry yet: a command that is scheduled.
 void journal_count_change(sim *world);

@@ -1,0 +1,16 @@
+// Takes a world's state elsewhere: into a checkpoint and back, into a trial world, or into a checksum.
+
+#pragma once
+
+#include "sim.h"
+
+// Fills an empty world that has the saved settings, with all but its scheduled commands and its players.
+// `saved` may be anything that claims to be a save. sim_restore explains `trusted`.
+bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault *why);
+
+// Makes an empty world a stand-in for one with the same configuration, in which to try commands. It is never
+// stepped, and the original must not change while it lasts.
+void trial_begin(sim *trial, const sim *original);
+
+// A recording's check on each step, as docs/formats.md defines it. Cheap enough for every one.
+uint32_t hash_step_digest(const sim *world);
