@@ -4,6 +4,10 @@
 // Both of format 1 are from one run, which was paused at tick 120. Its scene has each kind of joint,
 // pendulum, vehicle and target, a sensor and a player.
 //
+// Only recordings have a format 2. That one starts from a checkpoint at tick 30, with a player who drives a
+// kart. Two more join, and its step to tick 81 faults once, while a dial is being turned by teleporting.
+// They are given a body, drop, resume, lose a seat and are kicked. Beside it is what its replay printed.
+//
 // The folder 0.1.0 has long runs of random commands from a backend and five players, seen from the top or the
 // side. Some have faulted steps, and some start from a checkpoint. Beside each is what that release printed
 // for `detentd replay FILE --telemetry --every LAST_TICK`: the last state, and every event.
@@ -126,10 +130,17 @@ static void long_runs_replay_to_the_states_and_events_of_their_release(void **st
     assert_replays_as_released("0.1.0/side-restored");
 }
 
+// The replay also checks each step's digest, which covers the targets, the pendulum and the vehicles.
+static void a_recording_of_format_2_replays_with_its_players(void **state) {
+    (void)state;
+    assert_replays_as_released("format-2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkpoint_of_format_1_is_restored_whole),
         cmocka_unit_test(a_recording_of_format_1_replays_bit_for_bit),
+        cmocka_unit_test(a_recording_of_format_2_replays_with_its_players),
         cmocka_unit_test(long_runs_replay_to_the_states_and_events_of_their_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
