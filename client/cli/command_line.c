@@ -139,15 +139,6 @@ static bool read_fallbacks(const verb *action, arguments *args, fault *why) {
     return true;
 }
 
-// They come after the verb's check, so that none of them can be at odds with what was typed.
-static bool read_variables(arguments *args, fault *why) {
-    for (parameter_id id = FIRST_COMMON_OPTION; id < PARAMETER_COUNT; id++) {
-        if (!parameter_read_variable(id, args, why))
-            return false;
-    }
-    return true;
-}
-
 static bool interpret(const sorted_words *sorted, const verb **chosen, arguments *args, fault *why) {
     const char *const *words = sorted->operands.items;
     size_t count = sorted->operands.count;
@@ -163,9 +154,10 @@ static bool interpret(const sorted_words *sorted, const verb **chosen, arguments
     const verb *action = *chosen;
     if (!action)
         return fault_invalid(why, "", "no verb was given");
+    // Variables come after the verb's check, so that none of them can be at odds with what was typed.
     return read_fallbacks(action, args, why) && read_options(sorted, action, args, why) &&
            read_operands(words + 1, count - 1, action, args, why) &&
-           (!action->check || action->check(args, why)) && read_variables(args, why);
+           (!action->check || action->check(args, why)) && arguments_read_variables(args, why);
 }
 
 bool command_line_read(const char *const words[], const verb **chosen, arguments *args, fault *why) {

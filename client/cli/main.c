@@ -29,8 +29,11 @@ static exit_status run(const char *const words[], context *ctx) {
     exit_status status = action->offline ? EXIT_OK : context_connect(ctx);
     if (status != EXIT_OK)
         return status;
-    return action->run ? action->run(ctx)
-                       : context_finish_command(ctx, action->send(ctx->client, &ctx->args));
+    if (action->run)
+        return action->run(ctx);
+    detent_request request = action->send ? action->send(ctx->client, &ctx->args)
+                                          : action->send_body(ctx->client, ctx->args.body, &ctx->args.route);
+    return context_finish_command(ctx, request, NULL);
 }
 
 int main(int argc, char **argv) {

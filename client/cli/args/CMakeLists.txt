@@ -1,1 +1,1 @@
-detent_layer(cli_args PUBLIC libdetent_static)
+detent_layer(cli_args PUBLIC cli_output)

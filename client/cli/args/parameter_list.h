@@ -6,6 +6,8 @@
 #define OPTION(type, name, option, words, parser, ...)                                                       \
     FIELD(type, name) PARAMETER(name, option, words, parser, offsetof(arguments, name), __VA_ARGS__)
 #define OPERAND(type, name, ...) OPTION(type, name, NULL, __VA_ARGS__)
+#define CHOICE(name, option, words, type, in_words, ...)                                                     \
+    OPTION(unsigned, name, option, words, NULL, __VA_ARGS__, .allowed = {&pb_##type##_descriptor, in_words})
 // These have no field of their own. A flag has no value, and a source goes to `args->source`.
 #define FLAG(name, option, ...) PARAMETER(name, option, .help = __VA_ARGS__)
 #define SOURCE(name, option, words, ...)                                                                     \
@@ -32,7 +34,7 @@ OPERAND(detent_vec2, target_point, "X Y", parse_number, "the point to face, in m
 OPERAND(detent_vec2, anchor, "X Y", parse_number, "the point to hang it from, in m")
 OPERAND(detent_vec2, impulse, "X Y", parse_number, "the impulse, in N·s")
 OPERAND(uint32_t, ticks, "TICKS", parse_count, "how many ticks", "1")
-OPERAND(unsigned, target, "TARGET", parse_target, "angular or linear (default: both)")
+CHOICE(target, NULL, "TARGET", target_kind, "angular or linear", "angular or linear (default: both)")
 OPERAND(int32_t, gear, "GEAR", parse_gear, "a number, or reverse (r, -1) or neutral (n, 0)")
 OPERAND(bool, automatic, "on|off", parse_switch, "whether the gearbox shifts by itself")
 OPERAND(uint64_t, player, "PLAYER", parse_player, "a player's id, from \"players\"")
@@ -66,9 +68,10 @@ OPTION(double, tick, "--tick", "TICK", parse_number, "as things were at this tic
 OPTION(uint64_t, viewer, "--player", "PLAYER", parse_player, "find only what this player sees")
 FLAG(csv, "--csv", "print a header, then a row for each snapshot")
 OPTION(detent_ref, seat, "--seat", "BODY", parse_ref, "the seat to take (default: the first free one)")
-OPTION(unsigned, preset, "--preset", "PRESET", parse_preset,
+CHOICE(preset, "--preset", "PRESET", vehicle_preset, "sedan, reference, kart or truck",
        "sedan, reference, kart or truck (default: sedan)")
-OPTION(unsigned, view, "--view", "top-down|side", parse_view, "how the game sees it (default: top-down)")
+CHOICE(view, "--view", "top-down|side", vehicle_view, "top-down or side",
+       "how the game sees it (default: top-down)")
 OPTION(double, throttle, "--throttle", "N", parse_number, "0 to 1", "0")
 OPTION(double, brake, "--brake", "N", parse_number, "0 to 1", "0")
 OPTION(double, handbrake, "--handbrake", "N", parse_number, "0 to 1", "0")
@@ -80,7 +83,8 @@ OPTION(double, angular_velocity, "--angular-velocity", "ANGLE", parse_angle, "th
 OPTION(detent_vec2, point, "--point", "X Y", parse_number,
        "where in the world to strike (default: the centre of mass)")
 OPTION(double, angular_impulse, "--angular-impulse", "N", parse_number, "an angular impulse too, in N·m·s")
-OPTION(unsigned, mode, "--mode", "sustained|driven", parse_mode, "nothing stops a driven one", "sustained")
+CHOICE(mode, "--mode", "sustained|driven", pendulum_mode, "sustained or driven", "nothing stops a driven one",
+       "sustained")
 OPTION(double, amplitude, "--amplitude", "ANGLE", parse_angle,
        "how far to swing to each side (default: as released)")
 OPTION(double, g, "--g", "N", parse_limit, "its own gravity, in m/s² (default: the world's)")
@@ -90,27 +94,28 @@ OPTION(double, phase, "--phase", "ANGLE", parse_angle,
        "start at this point of a full swing; 360deg is one period")
 OPTION(detent_vec2, forward, "--forward", "X Y", parse_number,
        "the body's axis that does the facing (default: 1 0)", .is_direction = true)
-OPTION(unsigned, angle_method, "--method", "METHOD", parse_angle_method, "how to turn", "braking")
+CHOICE(angle_method, "--method", "METHOD", angle_method,
+       "braking, teleport, constant-torque, look-ahead-torque or look-ahead-impulse", "how to turn",
+       "braking")
 OPTION(double, look_ahead, "--look-ahead", "S", parse_limit,
        "seconds, for the look-ahead methods (default: one tick)")
 OPTION(double, change, "--change", "ANGLE", parse_angular_limit,
        "the most that look-ahead-impulse changes the speed in a tick")
-OPTION(unsigned, velocity_method, "--method", "METHOD", parse_velocity_method, "impulse, set or force",
-       "impulse")
+CHOICE(velocity_method, "--method", "METHOD", velocity_method, "impulse, set or force",
+       "impulse, set or force", "impulse")
 FLAG(local, "--local", "along the body's own axes")
 OPTION(detent_ref, relative_to, "--relative-to", "BODY", parse_ref, "on top of this body's velocity")
-OPTION(unsigned, axes, "--axes", "x|y|both", parse_axes, "the components to control", "both")
+CHOICE(axes, "--axes", "x|y|both", axes, "x, y or both", "the components to control", "both")
 OPTION(double, max_speed, "--max-speed", "N", parse_limit, "a limit, in m/s")
 OPTION(double, max_acceleration, "--max-acceleration", "N", parse_limit, "a limit, in m/s²")
 OPTION(double, max_force, "--max-force", "N", parse_limit, "a limit, in newtons")
 OPTION(double, max_angular_speed, "--max-speed", "ANGLE", parse_angular_limit, "a limit, per second")
 OPTION(double, max_angular_acceleration, "--max-acceleration", "ANGLE", parse_angular_limit,
        "a limit, per second squared")
-OPTION(double, max_torque, "--max-torque", "N", parse_limit, "a limit, in N·m")
 OPTION(double, own_angular_speed, "--max-angular-speed", "ANGLE", parse_angular_limit, "a limit, per second")
 OPTION(double, own_angular_acceleration, "--max-angular-acceleration", "ANGLE", parse_angular_limit,
        "a limit, per second squared")
-OPTION(double, own_torque, "--max-torque", "N", parse_limit, "a limit, in N·m")
+OPTION(double, max_torque, "--max-torque", "N", parse_limit, "a limit, in N·m")
 FLAG(no_limits, "--no-limits", "remove the body's own limits")
 OPTION(uint32_t, shape, "--shape", "N", parse_uint32, "change only this shape, counted from 0")
 OPTION(uint32_t, category, "--category", "BITS", parse_uint32, "what it is, in the filter (default: 1)")

@@ -12,16 +12,16 @@ size_t parameter_word_count(const parameter *wanted) {
     return !wanted->words ? 0 : strchr(wanted->words, ' ') ? 2 : 1;
 }
 
-static bool check_direction(const detent_vec2 *direction, fault *why) {
-    return direction->x != 0 || direction->y != 0 || fault_invalid(why, "", "must not be 0 0");
-}
-
 static bool parse_words(const parameter *wanted, const char *const words[], void *value, fault *why) {
+    if (wanted->allowed.type)
+        return parse_choice(words[0], &wanted->allowed, value, why);
     for (size_t i = 0; i < parameter_word_count(wanted); i++) {
         if (!wanted->parse(words[i], (char *)value + i * offsetof(detent_vec2, y), why))
             return false;
     }
-    return !wanted->is_direction || check_direction(value, why);
+    const detent_vec2 *vector = value;
+    return !wanted->is_direction || vector->x != 0 || vector->y != 0 ||
+           fault_invalid(why, "", "must not be 0 0");
 }
 
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why) {
@@ -29,15 +29,19 @@ bool parameter_read(const parameter *wanted, const char *const words[], argument
            fault_within(why, "%s", wanted->option ? wanted->option : wanted->words);
 }
 
-bool parameter_read_variable(parameter_id id, arguments *args, fault *why) {
-    const parameter *wanted = &parameters[id];
-    const char *word = wanted->variable ? getenv(wanted->variable) : NULL;
-    if (args->given.by_id[id] || !word || !word[0])
-        return true;
-    args->given.by_id[id] = true;
-    bool valid = wanted->words ? wanted->parse(word, (char *)args + wanted->offset, why)
-                               : parse_truth(word, &args->given.by_id[id], why);
-    return valid || fault_within(why, "%s", wanted->variable);
+bool arguments_read_variables(arguments *args, fault *why) {
+    for (parameter_id id = FIRST_COMMON_OPTION; id < PARAMETER_COUNT; id++) {
+        const parameter *wanted = &parameters[id];
+        const char *word = wanted->variable ? getenv(wanted->variable) : NULL;
+        if (args->given.by_id[id] || !word || !word[0])
+            continue;
+        args->given.by_id[id] = true;
+        bool valid = wanted->words ? wanted->parse(word, (char *)args + wanted->offset, why)
+                                   : parse_truth(word, &args->given.by_id[id], why);
+        if (!valid)
+            return fault_within(why, "%s", wanted->variable);
+    }
+    return true;
 }
 
 detent_target_velocity arguments_target_velocity(const arguments *args) {
@@ -68,4 +72,9 @@ bool arguments_check_interest(const arguments *args, fault *why) {
         return fault_invalid(why, "", "give --center or --follow, not both");
     return args->given.area || !(fixed || following) ||
            fault_invalid(why, fixed ? "--center" : "--follow", "needs --area");
+}
+
+bool arguments_check_recording(const arguments *args, fault *why) {
+    return !args->given.record || !args->given.no_record ||
+           fault_invalid(why, "", "give --record or --no-record, not both");
 }

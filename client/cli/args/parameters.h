@@ -35,15 +35,16 @@ typedef struct {
 #define IF_GIVEN(args, name) ((args)->given.name ? &(args)->name : NULL)
 
 typedef struct {
-    const char *option; // as in "--at-tick", or NULL for an operand
-    const char *words;  // as in "X Y": one name for each word of the value
-    value_parser *parse;
-    size_t offset; // of the value in `arguments`. Only a vector has a second word.
+    const char *option;  // as in "--at-tick", or NULL for an operand
+    const char *words;   // as in "X Y": one name for each word of the value
+    value_parser *parse; // NULL for a choice
+    size_t offset;       // of the value in `arguments`. Only a vector has a second word.
     const char *help;
     const char *fallback; // the word that stands in when it is not given
     const char *variable; // of the environment; it stands in ahead of that
-    bool is_direction;    // refuses (0, 0), which the library would take for its default
-    bool repeats;         // takes every operand that is left
+    choices allowed;
+    bool is_direction; // refuses (0, 0), which the library would take for its default
+    bool repeats;      // takes every operand that is left
 } parameter;
 
 extern const parameter parameters[PARAMETER_COUNT];
@@ -51,11 +52,12 @@ extern const parameter parameters[PARAMETER_COUNT];
 size_t parameter_word_count(const parameter *wanted);
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why);
 
-// Reads the option's variable, if it has one that is set and the option was not given.
-bool parameter_read_variable(parameter_id id, arguments *args, fault *why);
+// Reads from the environment the options that were not given.
+bool arguments_read_variables(arguments *args, fault *why);
 
 detent_target_velocity arguments_target_velocity(const arguments *args);
 
 // The part of the world that was asked for. It points into `args`.
 detent_interest arguments_interest(const arguments *args);
 bool arguments_check_interest(const arguments *args, fault *why);
+bool arguments_check_recording(const arguments *args, fault *why);

@@ -137,36 +137,8 @@ static bool parse_enum(const ProtobufCEnumDescriptor *type, const char *word, un
     return false;
 }
 
-bool parse_axes(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_axes_descriptor, word, value) || expected("x, y or both", word, why);
-}
-
-bool parse_target(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_target_kind_descriptor, word, value) || expected("angular or linear", word, why);
-}
-
-bool parse_angle_method(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_angle_method_descriptor, word, value) ||
-           expected("braking, teleport, constant-torque, look-ahead-torque or look-ahead-impulse", word, why);
-}
-
-bool parse_velocity_method(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_velocity_method_descriptor, word, value) ||
-           expected("impulse, set or force", word, why);
-}
-
-bool parse_mode(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_pendulum_mode_descriptor, word, value) ||
-           expected("sustained or driven", word, why);
-}
-
-bool parse_preset(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_vehicle_preset_descriptor, word, value) ||
-           expected("sedan, reference, kart or truck", word, why);
-}
-
-bool parse_view(const char *word, void *value, fault *why) {
-    return parse_enum(&pb_vehicle_view_descriptor, word, value) || expected("top-down or side", word, why);
+bool parse_choice(const char *word, const choices *allowed, void *value, fault *why) {
+    return parse_enum(allowed->type, word, value) || expected(allowed->in_words, word, why);
 }
 
 bool parse_role(const char *word, void *value, fault *why) {

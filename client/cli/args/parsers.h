@@ -23,6 +23,11 @@ value_parser parse_uint64, parse_player;              // uint64_t
 value_parser parse_uint32, parse_count, parse_topics; // uint32_t
 value_parser parse_gear, parse_group;                 // int32_t
 
-// These read a value of one of the schema's enums, as an unsigned.
-value_parser parse_axes, parse_target, parse_angle_method, parse_velocity_method;
-value_parser parse_mode, parse_preset, parse_view, parse_role;
+// A value of one of the schema's enums is read as an unsigned.
+typedef struct {
+    const ProtobufCEnumDescriptor *type;
+    const char *in_words; // as in "x, y or both"
+} choices;
+
+bool parse_choice(const char *word, const choices *allowed, void *value, fault *why);
+value_parser parse_role;

@@ -4,7 +4,6 @@
 #include "message.h"
 #include "raw.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -121,14 +120,11 @@ bool request_file_is_at_fault(const request_file *source, const detent_error *er
     return source->file.name && strncmp(error->path, source->field, strlen(source->field)) == 0;
 }
 
-document_report request_file_describe(request_file *source, size_t line, const detent_error *error) {
-    if (!request_file_is_at_fault(source, error)) {
-        document_report report;
-        snprintf(report.text, sizeof report.text, "%s", error->text);
-        return report;
-    }
+exit_status request_file_complain(request_file *source, size_t line, const detent_error *error) {
+    if (!request_file_is_at_fault(source, error))
+        return complain("%s", error->text);
     const char *path = error->path + strlen(source->field);
     fault why;
     fault_invalid(&why, path + (*path == '.'), "%s", error->message);
-    return document_describe(&source->file, source->lines.items[line].start, &why);
+    return complain("%s", document_describe(&source->file, source->lines.items[line].start, &why).text);
 }

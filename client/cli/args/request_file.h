@@ -3,6 +3,7 @@
 #pragma once
 
 #include "alloc.h"
+#include "console.h"
 #include "detent.h"
 #include "document.h"
 
@@ -24,15 +25,15 @@ typedef bool request_file_loader(request_file *source, const char *argument, fau
 
 request_file_loader request_file_load_scene;      // a file or a built-in scene's name, as a createWorld
 request_file_loader request_file_load_checkpoint; // a file, as a createWorld
-request_file_loader request_file_load_body,
-    request_file_load_joint;                    // JSON text or a file, as a spawn or a createJoint
-request_file_loader request_file_load_vehicle;  // JSON text, a file or just a name, as a spawnVehicle
-request_file_loader request_file_load_commands; // a file of any number of requests
+request_file_loader request_file_load_body;       // JSON text or a file, as a spawn
+request_file_loader request_file_load_joint;      // the same, as a createJoint
+request_file_loader request_file_load_vehicle;    // JSON text, a file or just a name, as a spawnVehicle
+request_file_loader request_file_load_commands;   // a file of any number of requests
 
 void request_file_free(request_file *source);
 
 // Whether the error lies in what the user wrote.
 bool request_file_is_at_fault(const request_file *source, const detent_error *error);
 
-// The error's text, after its file, line and column if the script is at fault.
-document_report request_file_describe(request_file *source, size_t line, const detent_error *error);
+// Prints the error, after its file, line and column if the file is at fault.
+exit_status request_file_complain(request_file *source, size_t line, const detent_error *error);

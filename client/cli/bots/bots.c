@@ -2,7 +2,6 @@
 
 #include "bot_pool.h"
 #include "capacity.h"
-#include "create_world.h"
 #include "report.h"
 #include "verb.h"
 
@@ -26,7 +25,7 @@ static bool check_bots(const arguments *args, fault *why) {
         return fault_invalid(why, "--players", "must be above zero for --find-capacity to raise it");
     if (!behaviour_mix_read(&(behaviour_mix){0}, args->behaviour, why))
         return fault_within(why, "--behaviour");
-    return create_world_check(args, why) && arguments_check_interest(args, why);
+    return arguments_check_recording(args, why) && arguments_check_interest(args, why);
 }
 
 static void raise_descriptor_limit(void) {
@@ -50,14 +49,13 @@ static exit_status run_once(context *ctx) {
     exit_status status = load_test_run(&run, ctx);
     if (!run.has_figures)
         return status;
-    threshold_results outcome = thresholds_check(&run, &ctx->args);
     if (ctx->args.given.json)
-        json_map_print(stdout, report_json(&run, &outcome));
+        json_map_print(stdout, report_json(&run));
     else
         report_print(&run);
     fflush(stdout);
-    for (size_t i = 0; i < outcome.count; i++)
-        status = complain("failed %s: %s", outcome.breaches[i].option, outcome.breaches[i].text);
+    for (size_t i = 0; i < run.breach_count; i++)
+        status = complain("failed %s: %s", run.breaches[i].option, run.breaches[i].reason.text);
     return status;
 }
 

@@ -15,8 +15,7 @@ typedef struct {
     const char *ceiling;   // why no more may be
     uint32_t held, failed; // the highest load that held and the lowest that did not; zero for none
     load_test best, worst; // at those loads
-    bool interrupted;
-    bool cut_short; // by a test that could not be set up
+    const char *cut_short; // why the search could not go on, or NULL
 } search;
 
 static void lower_ceiling(search *self, uint32_t most, const char *reason) {
@@ -29,7 +28,6 @@ static void lower_ceiling(search *self, uint32_t most, const char *reason) {
 static bool find_ceiling(search *self) {
     context *ctx = self->ctx;
     const arguments *args = &ctx->args;
-    lower_ceiling(self, args->up_to, "--up-to allows no more");
     lower_ceiling(self,
                   args->given.bots_world ? MAX_BOTS - args->spectators
                                          : MAX_BOTS / (args->players + args->spectators),
@@ -47,7 +45,7 @@ static bool find_ceiling(search *self) {
 
 // Returns zero when the search is over.
 static uint32_t next_load(const search *self) {
-    if (self->interrupted || self->cut_short || self->held == self->most)
+    if (self->cut_short || self->held == self->most)
         return 0;
     if (self->failed == 0)
         return 2 * self->held < self->most ? 2 * self->held : self->most;
@@ -56,18 +54,17 @@ static uint32_t next_load(const search *self) {
 }
 
 // Returns NULL if the load held.
-static const char *why_it_failed(const load_test *run, const threshold_results *outcome) {
+static const char *why_it_failed(const load_test *run) {
     if (run->overloaded)
         return "the server refused a world as overloaded";
-    if (outcome->count > 0)
-        return outcome->breaches[0].text;
-    return load_test_is_limited_by_bots(run) ? "the bots could not keep up" : NULL;
+    if (run->breach_count > 0)
+        return run->breaches[0].reason.text;
+    return run->limited_by_bots ? "the bots could not keep up" : NULL;
 }
 
-static json_t *describe_test(const search *self, uint32_t load, const load_test *run,
-                             const threshold_results *outcome) {
+static json_t *describe_test(const search *self, uint32_t load, const load_test *run) {
     return run->overloaded ? json_pack("{sI sb}", self->unit, (json_int_t)load, "overloaded", true)
-                           : report_json(run, outcome);
+                           : report_json(run);
 }
 
 static exit_status try_load(search *self, uint32_t load) {
@@ -75,44 +72,33 @@ static exit_status try_load(search *self, uint32_t load) {
     load_test run = {.worlds = args->given.bots_world ? 1 : load,
                      .players = args->given.bots_world ? load : args->players};
     exit_status status = load_test_run(&run, self->ctx);
-    self->cut_short = status != EXIT_OK;
-    self->interrupted = run.interrupted;
-    if (self->cut_short || self->interrupted)
+    if (run.interrupted || status != EXIT_OK) {
+        self->cut_short = run.interrupted ? "the search was interrupted" : "the next trial could not be run";
         return status;
+    }
 
-    threshold_results outcome = thresholds_check(&run, args);
-    const char *failure = why_it_failed(&run, &outcome);
+    const char *failure = why_it_failed(&run);
     *(failure ? &self->failed : &self->held) = load;
     *(failure ? &self->worst : &self->best) = run;
-    context_print(self->ctx, describe_test(self, load, &run, &outcome), "%s %u: %s", self->unit, load,
+    context_print(self->ctx, describe_test(self, load, &run), "%s %u: %s", self->unit, load,
                   failure ? failure : "held");
     fflush(stdout);
     return status;
 }
 
-static const char *why_it_ended(const search *self, const threshold_results *beyond) {
-    if (self->interrupted)
-        return "the search was interrupted";
-    if (self->cut_short)
-        return "the next trial could not be run";
-    return self->failed ? why_it_failed(&self->worst, beyond) : self->ceiling;
-}
-
 static void conclude(const search *self) {
-    const arguments *args = &self->ctx->args;
     const load_test *shown = self->held ? &self->best : &self->worst;
-    threshold_results outcome = thresholds_check(shown, args), beyond = thresholds_check(&self->worst, args);
-    const char *reason = why_it_ended(self, &beyond);
-    bool limited_by_bots = load_test_is_limited_by_bots(&self->worst);
-    bool is_lower_bound = !self->failed || limited_by_bots || self->interrupted || self->cut_short;
+    const char *limit = self->failed ? why_it_failed(&self->worst) : self->ceiling;
+    const char *reason = self->cut_short ? self->cut_short : limit;
+    bool is_lower_bound = !self->failed || self->worst.limited_by_bots || self->cut_short;
 
-    if (args->given.json) {
-        json_t *json = report_json(shown, &outcome);
+    if (self->ctx->args.given.json) {
+        json_t *json = report_json(shown);
         json_object_set_new(
             json, "capacity",
             json_pack("{sI sI sb ss so}", self->unit, (json_int_t)self->held, "clients",
                       (json_int_t)self->best.clients, "atLeast", is_lower_bound, "reason", reason, "gaveWay",
-                      self->failed ? describe_test(self, self->failed, &self->worst, &beyond) : json_null()));
+                      self->failed ? describe_test(self, self->failed, &self->worst) : json_null()));
         json_map_print(stdout, json);
         return;
     }
@@ -120,13 +106,16 @@ static void conclude(const search *self) {
     report_print(shown);
     printf("\nCapacity in %s: %s%u, with %zu bots. Beyond that, %s.\n", self->unit,
            is_lower_bound ? "at least " : "", self->held, self->best.clients, reason);
-    if (limited_by_bots)
+    if (self->worst.limited_by_bots)
         puts("The bots were the bottleneck there, so the server may hold more.");
 }
 
 exit_status capacity_find(context *ctx) {
     const arguments *args = &ctx->args;
-    search self = {.ctx = ctx, .unit = args->given.bots_world ? "players" : "worlds", .most = UINT32_MAX};
+    search self = {.ctx = ctx,
+                   .unit = args->given.bots_world ? "players" : "worlds",
+                   .most = args->up_to,
+                   .ceiling = "--up-to allows no more"};
     if (!find_ceiling(&self))
         return EXIT_FAILED;
     uint32_t first = args->given.bots_world ? args->players : args->worlds;

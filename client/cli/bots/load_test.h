@@ -1,12 +1,18 @@
-// One run at one load: creates the worlds, measures the bots in them, and destroys them.
+// One run at one load: creates the worlds, measures the bots in them, and destroys them. Its figures
+// are then held against the thresholds.
 
 #pragma once
 
 #include "bot_stats.h"
-#include "context.h"
 #include "server_load.h"
 
 enum { MAX_BOTS = 50000 }; // One address has ports for little more.
+enum { THRESHOLD_COUNT = 6 };
+
+typedef struct {
+    const char *option; // as in "--max-latency"
+    text_line reason;   // as in "the p99 of input latency in ms is 120, above 100"
+} breach;
 
 typedef struct {
     uint32_t worlds, players; // The caller sets these, and leaves the rest at zero.
@@ -18,18 +24,16 @@ typedef struct {
     bool has_figures;
     uint64_t skipped_ticks;      // in these worlds, from before the bots joined
     error_counts setup_failures; // outside the measured window
+    uint64_t errors;             // inside it too
+    size_t breach_count;         // Zero is a pass.
+    breach breaches[THRESHOLD_COUNT];
 
     // These cover the measured window.
-    double seconds, cpu_seconds;
+    double seconds, cpu_share;
+    bool limited_by_bots; // They fell so far behind that the figures say more about them than the server.
     bot_stats counts;
     server_load server;
 } load_test;
 
 // Complains if the worlds cannot be created or destroyed. The bots' own errors do not change the status.
 exit_status load_test_run(load_test *self, context *ctx);
-
-uint64_t load_test_errors(const load_test *self);
-double load_test_cpu_share(const load_test *self);
-
-// Whether the bots fell so far behind that the figures say more about them than about the server.
-bool load_test_is_limited_by_bots(const load_test *self);

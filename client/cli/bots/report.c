@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include "table.h"
-
 #include <math.h>
 
 // Each figure is listed once, and goes to the JSON if there is any, and otherwise to the table.
@@ -55,11 +53,10 @@ static void add_errors(figures *out, const char *key, const char *when, const er
         json_object_set_new(out->json, key, json);
     for (size_t i = 0; i < failures->kind_count; i++) {
         const char *kind = failures->kinds[i].name.text;
-        if (json) {
+        if (json)
             json_object_set_new(json, kind, json_integer((json_int_t)failures->kinds[i].count));
-        } else {
+        else
             table_add(&out->grid, "%s %s %.0f", kind, when, (double)failures->kinds[i].count);
-        }
     }
 }
 
@@ -68,7 +65,7 @@ static void list_totals(figures *out, const load_test *run) {
     double snapshots = (double)counts->snapshots;
     add_count(out, "worlds", "worlds", run->worlds);
     add_count(out, "clients", "bots that joined", run->clients);
-    add_count(out, "errors", "errors", load_test_errors(run));
+    add_count(out, "errors", "errors", run->errors);
     add_number(out, "seconds", "seconds measured", 3, run->seconds);
     add_count(out, "inputs", "inputs sent", counts->inputs);
     add_count(out, "droppedInputs", "inputs too late to send", counts->dropped_inputs);
@@ -88,7 +85,7 @@ static void list_totals(figures *out, const load_test *run) {
                ratio(counts->bytes_written, (double)counts->inputs));
     add_number(out, "serverCpuShare", "cores used by the server", 4,
                ratio(run->server.cpu_time, (double)run->server.elapsed));
-    add_number(out, "botCpuShare", "cores used by the bots", 4, load_test_cpu_share(run));
+    add_number(out, "botCpuShare", "cores used by the bots", 4, run->cpu_share);
 }
 
 static void list_times(figures *out, const load_test *run) {
@@ -104,15 +101,15 @@ static void list_errors(figures *out, const load_test *run) {
     add_errors(out, "errorsByKind", "measuring", &run->counts.failures);
 }
 
-json_t *report_json(const load_test *run, const threshold_results *outcome) {
+json_t *report_json(const load_test *run) {
     figures out = {.json = json_object()};
     list_totals(&out, run);
     list_times(&out, run);
     list_errors(&out, run);
-    json_object_set_new(out.json, "botsAreBottleneck", json_boolean(load_test_is_limited_by_bots(run)));
+    json_object_set_new(out.json, "botsAreBottleneck", json_boolean(run->limited_by_bots));
     json_t *failed = json_array();
-    for (size_t i = 0; i < outcome->count; i++)
-        json_array_append_new(failed, json_string(outcome->breaches[i].option));
+    for (size_t i = 0; i < run->breach_count; i++)
+        json_array_append_new(failed, json_string(run->breaches[i].option));
     json_object_set_new(out.json, "failed", failed);
     return out.json;
 }
@@ -121,20 +118,20 @@ static void print_table(const char *titles, void (*list)(figures *, const load_t
                         const load_test *run) {
     figures out = {.grid = table_start(titles)};
     list(&out, run);
-    table_print(&out.grid);
+    table_print(out.grid);
 }
 
 void report_print(const load_test *run) {
     print_table("MEASURE,VALUE", list_totals, run);
     putchar('\n');
     print_table("MILLISECONDS,P50,P90,P99,MAX", list_times, run);
-    if (load_test_errors(run) > 0) {
+    if (run->errors > 0) {
         putchar('\n');
         print_table("ERROR,WHILE,COUNT", list_errors, run);
     }
-    if (load_test_is_limited_by_bots(run))
+    if (run->limited_by_bots)
         printf(
             "\nThe bots were the bottleneck: they used %.0f%% of a core and ran %.0f ms late at p99, which\n"
             "inflates latency and gaps. Give them a core of their own, or split them among processes.\n",
-            100 * load_test_cpu_share(run), format_percentile_ms(&run->counts.own_lateness, 0.99));
+            100 * run->cpu_share, format_percentile_ms(&run->counts.own_lateness, 0.99));
 }

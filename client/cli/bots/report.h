@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "thresholds.h"
+#include "load_test.h"
 
 // Returns a new reference.
-json_t *report_json(const load_test *run, const threshold_results *outcome);
+json_t *report_json(const load_test *run);
 
 void report_print(const load_test *run);

@@ -23,3 +23,4 @@ typedef struct {
 
 // If standard error is a terminal, clears its last line to make way for other output.
 void console_erase_progress(void);
+void console_show_progress(const char *line); // in place of the last

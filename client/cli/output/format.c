@@ -1,73 +1,63 @@
 #include "format.h"
 
 #include "json_map.h"
+#include "message.h"
 #include "text.h"
 
 #include <inttypes.h>
 
-// A vehicle's state as the server sent it. The mirror's doubles hold its floats exactly.
-typedef struct {
-    pb_vehicle_state state;
-    pb_wheel_pose poses[DETENT_WHEEL_COUNT], *wheels[DETENT_WHEEL_COUNT];
-} vehicle_message;
-
-static const pb_vehicle_state *restate_vehicle(vehicle_message *out, const detent_body *body) {
+// The state as the server sent it: the mirror's doubles hold its floats exactly.
+static json_t *write_body(const detent_body *body) {
+    json_map_body state = {.id = body->id,
+                           .name = body->name,
+                           .x = (float)body->position.x,
+                           .y = (float)body->position.y,
+                           .angle = (float)body->angle,
+                           .velocity_x = (float)body->velocity.x,
+                           .velocity_y = (float)body->velocity.y,
+                           .angular_velocity = (float)body->angular_velocity,
+                           .asleep = body->asleep};
     const detent_vehicle *vehicle = body->vehicle;
     if (!vehicle)
-        return NULL;
+        return json_map_write_body(&state);
+
+    pb_wheel_pose poses[DETENT_WHEEL_COUNT], *wheels[DETENT_WHEEL_COUNT];
     for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
         const detent_wheel_pose *wheel = &vehicle->wheels[i];
-        out->poses[i] = (pb_wheel_pose){.base = PROTOBUF_C_MESSAGE_INIT(&pb_wheel_pose_descriptor),
-                                        .x = (float)wheel->position.x,
-                                        .y = (float)wheel->position.y,
-                                        .jounce = (float)wheel->jounce,
-                                        .steer = (float)wheel->steer,
-                                        .roll = (float)wheel->roll,
-                                        .grounded = wheel->grounded};
-        out->wheels[i] = &out->poses[i];
+        poses[i] = *PB_NEW(wheel_pose, .x = (float)wheel->position.x, .y = (float)wheel->position.y,
+                           .jounce = (float)wheel->jounce, .steer = (float)wheel->steer,
+                           .roll = (float)wheel->roll, .grounded = wheel->grounded);
+        wheels[i] = &poses[i];
     }
-    out->state = (pb_vehicle_state){.base = PROTOBUF_C_MESSAGE_INIT(&pb_vehicle_state_descriptor),
-                                    .body = body->id,
-                                    .gear = vehicle->gear,
-                                    .target_gear = vehicle->target_gear,
-                                    .automatic = vehicle->automatic,
-                                    .engine_speed = (float)vehicle->engine_speed,
-                                    .n_wheels = DETENT_WHEEL_COUNT,
-                                    .wheels = out->wheels};
-    return &out->state;
+    state.vehicle =
+        PB_NEW(vehicle_state, .body = body->id, .gear = vehicle->gear, .target_gear = vehicle->target_gear,
+               .automatic = vehicle->automatic, .engine_speed = (float)vehicle->engine_speed,
+               .n_wheels = DETENT_WHEEL_COUNT, .wheels = wheels);
+    return json_map_write_body(&state);
 }
 
 json_t *format_state_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        const detent_body *body = &bodies[i];
-        vehicle_message vehicle;
-        json_map_body state = {.id = body->id,
-                               .name = body->name,
-                               .x = (float)body->position.x,
-                               .y = (float)body->position.y,
-                               .angle = (float)body->angle,
-                               .velocity_x = (float)body->velocity.x,
-                               .velocity_y = (float)body->velocity.y,
-                               .angular_velocity = (float)body->angular_velocity,
-                               .asleep = body->asleep,
-                               .vehicle = restate_vehicle(&vehicle, body)};
-        json_array_append_new(list, json_map_write_body(&state));
-    }
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, write_body(&bodies[i]));
     return json_map_write_state(tick, list, events);
 }
 
-table format_state_table(void) {
-    return table_start("ID,NAME,X,Y,DEG,VX,VY,DEG/S,STATE");
-}
-
-void format_state_row(table *grid, const detent_body *body) {
-    table_add(grid, "%u %s %.3f %.3f %.1f %.3f %.3f %.1f %s", body->id, body->name, body->position.x,
-              body->position.y, body->angle * TO_DEGREES, body->velocity.x, body->velocity.y,
-              body->angular_velocity * TO_DEGREES,
-              body->type == DETENT_BODY_STATIC ? "static"
-              : body->asleep                   ? "asleep"
-                                               : "awake");
+table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most) {
+    table grid = table_start("ID,NAME,X,Y,DEG,VX,VY,DEG/S,STATE");
+    for (size_t i = 0; i < count && most > 0; i++) {
+        const detent_body *body = &bodies[i];
+        if (body->asleep && !with_sleepers)
+            continue;
+        table_add(&grid, "%u %s %.3f %.3f %.1f %.3f %.3f %.1f %s", body->id, body->name, body->position.x,
+                  body->position.y, body->angle * TO_DEGREES, body->velocity.x, body->velocity.y,
+                  body->angular_velocity * TO_DEGREES,
+                  body->type == DETENT_BODY_STATIC ? "static"
+                  : body->asleep                   ? "asleep"
+                                                   : "awake");
+        most--;
+    }
+    return grid;
 }
 
 double format_percentile_ms(const histogram *microseconds, double share) {

@@ -16,8 +16,7 @@
 // A line of `watch --json`. Takes the reference to `events`.
 json_t *format_state_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events);
 
-table format_state_table(void);
-void format_state_row(table *grid, const detent_body *body);
+table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most);
 
 double format_percentile_ms(const histogram *microseconds, double share);
 

@@ -43,13 +43,14 @@ static text_line describe_note(const detent_note *note) {
 
 static text_line what_happened(const detent_client *client, const detent_message *event) {
     const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
+    text_line body = format_body(client, event->body);
     switch (event->kind) {
     case DETENT_MESSAGE_REACHED:
-        return format_line("%s reached its %s target", format_body(client, event->body).text, target);
+        return format_line("%s reached its %s target", body.text, target);
     case DETENT_MESSAGE_BLOCKED:
-        return format_line("%s is blocked from its %s target", format_body(client, event->body).text, target);
+        return format_line("%s is blocked from its %s target", body.text, target);
     case DETENT_MESSAGE_TARGET_ENDED:
-        return format_line("the %s target of %s %s", target, format_body(client, event->body).text,
+        return format_line("the %s target of %s %s", target, body.text,
                            event->end_reason == DETENT_END_EXPIRED ? "expired" : "ended");
     case DETENT_MESSAGE_EXPLANATION:
         return format_line("%s", event->explanation->text);
@@ -63,16 +64,14 @@ static text_line what_happened(const detent_client *client, const detent_message
         return format_line("%s hit %s with %.3g N·s", format_body(client, event->contact->body_a).text,
                            format_body(client, event->contact->body_b).text, event->contact->impulse);
     case DETENT_MESSAGE_SENSOR_ENTERED:
-        return format_line("%s entered %s", format_body(client, event->body).text,
-                           format_body(client, event->sensor).text);
+        return format_line("%s entered %s", body.text, format_body(client, event->sensor).text);
     case DETENT_MESSAGE_SENSOR_EXITED:
-        return format_line("%s exited %s", format_body(client, event->body).text,
-                           format_body(client, event->sensor).text);
+        return format_line("%s exited %s", body.text, format_body(client, event->sensor).text);
     case DETENT_MESSAGE_JOINT_BROKEN:
         return format_line("%s broke under %.3g N and %.3g N·m", name_joint(event).text,
                            event->broken_joint->force, event->broken_joint->torque);
     case DETENT_MESSAGE_OUT_OF_BOUNDS:
-        return format_line("%s went out of bounds and was %s", format_body(client, event->body).text,
+        return format_line("%s went out of bounds and was %s", body.text,
                            event->out_of_bounds->destroyed ? "destroyed" : "stopped");
     case DETENT_MESSAGE_PLAYER_JOINED:
         return format_line("%s joined", name_player(event->players).text);

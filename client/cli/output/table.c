@@ -80,16 +80,16 @@ static void print_row(const table *grid, char *const cells[], int width) {
     }
 }
 
-void table_print_within(table *grid, console_size room) {
-    for (size_t i = 0; i < grid->cells.count; i += grid->columns) {
-        print_row(grid, &grid->cells.items[i], room.columns);
+void table_print_within(table grid, console_size room) {
+    for (size_t i = 0; i < grid.cells.count; i += grid.columns) {
+        print_row(&grid, &grid.cells.items[i], room.columns);
         fputs(room.ending, stdout);
     }
-    for (size_t i = 0; i < grid->cells.count; i++)
-        free(grid->cells.items[i]);
-    free(grid->cells.items);
+    for (size_t i = 0; i < grid.cells.count; i++)
+        free(grid.cells.items[i]);
+    free(grid.cells.items);
 }
 
-void table_print(table *grid) {
+void table_print(table grid) {
     table_print_within(grid, CONSOLE_UNLIMITED);
 }

@@ -27,7 +27,7 @@ void table_number(table *grid, int decimals, double value);
 void table_add(table *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Prints the table and frees it.
-void table_print(table *grid);
+void table_print(table grid);
 
 // The same, leaving out the columns that do not fit.
-void table_print_within(table *grid, console_size room);
+void table_print_within(table grid, console_size room);

@@ -1,3 +1,3 @@
-detent_layer(cli_verbs PUBLIC cli_args cli_output)
+detent_layer(cli_verbs PUBLIC cli_args)
 add_subdirectory(control)
 add_subdirectory(inspect)

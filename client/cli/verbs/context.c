@@ -1,6 +1,6 @@
 #include "context.h"
 
-#include "raw.h"
+#include "build.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -101,14 +101,12 @@ json_t *context_received_json(const context *ctx) {
     return json_map_write(is_event ? &message->event->base : &message->reply->base);
 }
 
-static exit_status print_command(const context *ctx, const detent_message *reply) {
-    char made[32] = "";
-    if (reply->body)
-        snprintf(made, sizeof made, "body %u ", reply->body);
-    else if (reply->joint)
-        snprintf(made, sizeof made, "joint %u ", reply->joint);
-    return context_print(ctx, context_received_json(ctx), "%stakes effect at tick %" PRIu64, made,
-                         reply->tick);
+static exit_status print_command(const context *ctx, const detent_message *reply, const char *outcome) {
+    text_line made = reply->body    ? format_line("body %u ", reply->body)
+                     : reply->joint ? format_line("joint %u ", reply->joint)
+                                    : (text_line){0};
+    return context_print(ctx, context_received_json(ctx), "%s%s at tick %" PRIu64, made.text,
+                         outcome ? outcome : "takes effect", reply->tick);
 }
 
 static exit_status finish_target(context *ctx, detent_request request) {
@@ -122,17 +120,43 @@ static exit_status finish_target(context *ctx, detent_request request) {
                     ctx->args.timeout);
 }
 
-exit_status context_finish_command(context *ctx, detent_request request) {
+exit_status context_finish_command(context *ctx, detent_request request, const char *outcome) {
     if (ctx->args.given.wait)
         return finish_target(ctx, request);
     const detent_message *reply = context_await(ctx, request);
-    return reply ? print_command(ctx, reply) : EXIT_FAILED;
+    return reply ? print_command(ctx, reply, outcome) : EXIT_FAILED;
 }
 
 exit_status context_send_definition(context *ctx) {
     detent_request request = raw_send(ctx->client, &ctx->source.lines.items[0].message, &ctx->args.route);
     const detent_message *reply = detent_wait(ctx->client, request, ctx->timeout_ms);
     if (!reply)
-        return complain("%s", request_file_describe(&ctx->source, 0, detent_last_error(ctx->client)).text);
-    return print_command(ctx, reply);
+        return request_file_complain(&ctx->source, 0, detent_last_error(ctx->client));
+    return print_command(ctx, reply, NULL);
+}
+
+const detent_message *context_create_world(context *ctx, const char *name, exit_status *status) {
+    pb_client_message request = ctx->source.lines.items[0].message;
+    request.create_world->paused = ctx->args.given.paused;
+    SET_IF_NONZERO(request.create_world, empty_timeout, ctx->args.empty_timeout);
+    if (ctx->args.given.record || ctx->args.given.no_record)
+        PB_SET(request.create_world, record, ctx->args.given.record);
+    const detent_message *reply = detent_wait(
+        ctx->client, raw_send(ctx->client, &request, &(detent_route){.world = name}), ctx->timeout_ms);
+    if (reply && reply->world_count == 1)
+        return reply;
+
+    const detent_error *error = detent_last_error(ctx->client);
+    *status = EXIT_USAGE;
+    if (reply)
+        *status = complain("the server's reply names no world");
+    else if (error->code == DETENT_ERROR_UNKNOWN_SCENE)
+        complain("there is no file \"%s\", and %s", ctx->args.source, error->message);
+    else if (error->code == DETENT_ERROR_OVERLOADED && ctx->args.given.find_capacity)
+        *status = EXIT_OK; // That is what the search is looking for.
+    else if (request_file_is_at_fault(&ctx->source, error))
+        request_file_complain(&ctx->source, 0, error);
+    else
+        *status = context_fail(ctx);
+    return NULL;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "console.h"
+#include "format.h"
 #include "json_map.h"
 #include "parameters.h"
 #include "request_file.h"
@@ -46,8 +46,14 @@ exit_status context_print(const context *ctx, json_t *json, const char *format, 
 // The reply, event or telemetry that the client returned last.
 json_t *context_received_json(const context *ctx);
 
-// Waits for a command's reply, or with --wait until its target is reached, and prints that.
-exit_status context_finish_command(context *ctx, detent_request request);
+// Waits for a command's reply, or with --wait until its target is reached, and prints that. The outcome,
+// as in "kicked", is NULL for "takes effect".
+exit_status context_finish_command(context *ctx, detent_request request, const char *outcome);
 
 // Sends the one command that the verb's loader read, and prints its reply.
 exit_status context_send_definition(context *ctx);
+
+// Creates a world from the verb's scene or checkpoint. Without a name, the server picks one. Returns the
+// reply, or complains, sets the status and returns NULL. With --find-capacity, an overloaded server gives
+// NULL and nothing else.
+const detent_message *context_create_world(context *ctx, const char *name, exit_status *status);

@@ -3,14 +3,13 @@
 #include "raw.h"
 
 detent_request server_load_ask(detent_client *client) {
-    pb_get_load request = PB_GET_LOAD_INIT;
-    return raw_send(client, RAW_REQUEST(GET_LOAD, .get_load = &request), NULL);
+    return raw_send(client, RAW_REQUEST(GET_LOAD, .get_load = PB_NEW(get_load)), NULL);
 }
 
-bool server_load_await(detent_client *client, detent_request request, int timeout_ms, server_load *reading) {
-    if (!detent_wait(client, request, timeout_ms))
+bool server_load_await(const context *ctx, detent_request request, server_load *reading) {
+    if (!detent_wait(ctx->client, request, ctx->timeout_ms))
         return false;
-    const pb_reply *reply = raw_received(client)->reply;
+    const pb_reply *reply = raw_received(ctx->client)->reply;
     const pb_load *load = reply->result_case == PB_REPLY_RESULT_LOAD ? reply->load : &(pb_load){0};
     *reading = (server_load){.elapsed = load->uptime,
                              .cpu_time = load->cpu_time,
@@ -30,14 +29,4 @@ void server_load_subtract(server_load *load, const server_load *before) {
     load->skipped_ticks -= before->skipped_ticks;
     histogram_subtract(&load->lateness, &before->lateness);
     histogram_subtract(&load->tick_time, &before->tick_time);
-}
-
-bool server_load_between(detent_client *client, detent_request first, detent_request last, int timeout_ms,
-                         server_load *load) {
-    server_load before;
-    if (!server_load_await(client, first, timeout_ms, &before) ||
-        !server_load_await(client, last, timeout_ms, load))
-        return false;
-    server_load_subtract(load, &before);
-    return true;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "detent.h"
+#include "context.h"
 #include "histogram.h"
 
 // Of all its workers and worlds.
@@ -18,9 +18,5 @@ typedef struct {
 detent_request server_load_ask(detent_client *client);
 
 // Waits for the answer, which counts from the server's start. On failure, the reason is in detent_last_error.
-bool server_load_await(detent_client *client, detent_request request, int timeout_ms, server_load *reading);
+bool server_load_await(const context *ctx, detent_request request, server_load *reading);
 void server_load_subtract(server_load *load, const server_load *before);
-
-// Waits for both answers. On failure, leaves `load` alone and the reason in detent_last_error.
-bool server_load_between(detent_client *client, detent_request first, detent_request last, int timeout_ms,
-                         server_load *load);

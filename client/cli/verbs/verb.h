@@ -22,9 +22,10 @@ typedef struct {
     const char *details;  // may be NULL
     const char *examples; // lines of what follows "detent "
 
-    // A verb has one of these. `send` is for one that sends a command, and has its reply printed.
+    // A verb has one of these. The last two send a command, whose reply is then printed.
     exit_status (*run)(context *ctx);
     detent_request (*send)(detent_client *client, const arguments *args);
+    detent_request (*send_body)(detent_client *client, detent_ref body, const detent_route *route);
 
     // These may be NULL. Both run before connecting, and what they refuse is bad usage or a bad file.
     bool (*check)(const arguments *args, fault *why);

@@ -1,1 +1,1 @@
-detent_layer(cli_bot_pool PUBLIC cli_output PkgConfig::uv)
+detent_layer(cli_bot_pool PUBLIC cli_verbs PkgConfig::uv)

@@ -1,17 +1,147 @@
 #include "behaviour.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WEIGHT = 1000000 };
+enum {
+    SPEED = 6,                     // m/s
+    MAX_ACCELERATION = 30,         // m/s²
+    MAX_ANGULAR_SPEED = 10,        // rad/s
+    MAX_ANGULAR_ACCELERATION = 60, // rad/s²
+    CRUISING_SPEED = 12,           // m/s, of a driver
+    STUCK_TURNS = 2 * TURN_RATE,   // turns
+};
+
+// SplitMix64.
+static uint64_t next_bits(uint64_t *state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+double steering_random(steering *self, double least, double most) {
+    return least + (most - least) * (double)(next_bits(&self->random) >> 11) * 0x1p-53;
+}
+
+static void pick_heading(steering *self) {
+    self->heading = steering_random(self, -1, 1) * M_PI;
+}
+
+static void change_heading_about_every(steering *self, double seconds) {
+    if (steering_random(self, 0, seconds) < 1.0 / TURN_RATE)
+        pick_heading(self);
+}
+
+steering steering_start(uint64_t seed, uint64_t bot_number) {
+    steering self = {.random = next_bits(&seed) + bot_number};
+    pick_heading(&self);
+    return self;
+}
+
+// NULL once it has been destroyed.
+static const detent_body *own_body(const detent_client *client) {
+    return detent_body_by_id(client, detent_world_of(client)->seat);
+}
+
+static double speed_of(const detent_body *body) {
+    return hypot(body->velocity.x, body->velocity.y);
+}
+
+// A car cannot turn on the spot, so one that has run into something has to back away from it.
+static bool is_backing_off(steering *self, const detent_body *own) {
+    if (!own || !own->vehicle)
+        return false;
+    if (self->backing > 0)
+        return self->backing--;
+    self->stuck = speed_of(own) < SPEED / 10.0 ? self->stuck + 1 : 0;
+    if (self->stuck == STUCK_TURNS) {
+        self->stuck = 0;
+        self->backing = STUCK_TURNS + STUCK_TURNS / 2;
+    }
+    return false;
+}
+
+static detent_request run_ahead(steering *self, detent_client *client) {
+    const detent_body *own = own_body(client);
+    detent_target_velocity velocity = {.velocity = {SPEED * cos(self->heading), SPEED * sin(self->heading)},
+                                       .max_acceleration = MAX_ACCELERATION};
+    if (is_backing_off(self, own))
+        velocity = (detent_target_velocity){.velocity = {-SPEED, 0}, .local = true};
+    detent_target_angle angle = {
+        .angle = self->heading, .max_speed = MAX_ANGULAR_SPEED, .max_acceleration = MAX_ANGULAR_ACCELERATION};
+    detent_input input = {.velocity = &velocity, .angle = own && own->fixed_rotation ? NULL : &angle};
+    return detent_send_input(client, &input, NULL);
+}
+
+// The arena workload: full speed ahead, on a new heading about once a second.
+static detent_request wander(steering *self, detent_client *client) {
+    change_heading_about_every(self, 1);
+    return run_ahead(self, client);
+}
+
+static const detent_body *find_nearest_mover(const detent_world *world, const detent_body *own, bool seat) {
+    const detent_body *nearest = NULL;
+    double least = INFINITY; // m²
+    for (size_t i = 0; i < world->body_count; i++) {
+        const detent_body *body = &world->bodies[i];
+        double x = body->position.x - own->position.x, y = body->position.y - own->position.y;
+        if (body != own && !body->asleep && body->seat == seat && x * x + y * y < least) {
+            nearest = body;
+            least = x * x + y * y;
+        }
+    }
+    return nearest;
+}
+
+static const detent_body *find_target(const detent_world *world, const detent_body *own) {
+    const detent_body *player = find_nearest_mover(world, own, true);
+    return player ? player : find_nearest_mover(world, own, false);
+}
+
+// The same, heading for the nearest player that moves, or else any body that does.
+static detent_request chase(steering *self, detent_client *client) {
+    const detent_body *own = own_body(client);
+    const detent_body *target = own ? find_target(detent_world_of(client), own) : NULL;
+    if (!target)
+        return wander(self, client);
+    self->heading = atan2(target->position.y - own->position.y, target->position.x - own->position.x);
+    return run_ahead(self, client);
+}
+
+// With pedals, gears and steering, on a new heading every few seconds.
+static detent_request drive(steering *self, detent_client *client) {
+    detent_controls controls = {0};
+    detent_input input = {.drive = &controls};
+    const detent_body *car = own_body(client);
+    if (!car || !car->vehicle)
+        return detent_send_input(client, &input, NULL); // for the server to say what is wrong
+
+    change_heading_about_every(self, 3);
+    int way = is_backing_off(self, car) ? -1 : 1; // which is also the gear to start off in
+    double speed = way * (car->velocity.x * cos(car->angle) + car->velocity.y * sin(car->angle));
+    if (speed < -1)
+        controls.brake = 1;
+    else
+        controls.throttle = fmax(0, 1 - pow(speed / CRUISING_SPEED, 2));
+    if (car->vehicle->view == DETENT_VIEW_TOP_DOWN)
+        controls.steer = way * fmax(-1, fmin(remainder(self->heading - car->angle, 2 * M_PI), 1));
+
+    detent_shift shift = {.gear = way};
+    if (controls.brake == 0 && car->vehicle->target_gear * way <= 0)
+        input.shift = &shift;
+    return detent_send_input(client, &input, NULL);
+}
 
 static const behaviour behaviours[BEHAVIOUR_COUNT] = {
-    {"wander", .step = steering_wander},
-    {"chase", .step = steering_chase},
-    {"drive", .step = steering_drive, .needs_vehicle = true},
+    {"wander", .step = wander},
+    {"chase", .step = chase},
+    {"drive", .step = drive, .needs_vehicle = true},
     {"idle", .step = NULL},
-    {"slow", .step = steering_wander, .disruption = DISRUPTION_STOP_READING},
-    {"churn", .step = steering_wander, .disruption = DISRUPTION_DISCONNECT},
+    {"slow", .step = wander, .disruption = DISRUPTION_STOP_READING},
+    {"churn", .step = wander, .disruption = DISRUPTION_DISCONNECT},
 };
 
 const behaviour behaviour_of_spectators = {.name = "spectate"};

@@ -1,16 +1,30 @@
-// The kinds of bot, and a weighted mix of them.
+// The kinds of bot, how each steers its seat, and a weighted mix of them.
 
 #pragma once
 
+#include "detent.h"
 #include "fault.h"
-#include "steering.h"
+
+enum { TURN_RATE = 20 }; // Hz. A bot acts, and sends at most one input, in each of its turns.
+
+typedef struct {
+    uint64_t random;
+    double heading; // rad
+    int stuck;      // turns for which its car has hardly moved
+    int backing;    // turns left for which to reverse
+} steering;
+
+steering steering_start(uint64_t seed, uint64_t bot_number);
+
+// Returns a seeded number from `least` up to `most`.
+double steering_random(steering *self, double least, double most);
 
 // What a bot does to its connection now and then.
 typedef enum { DISRUPTION_NONE, DISRUPTION_STOP_READING, DISRUPTION_DISCONNECT } disruption;
 
 typedef struct {
     const char *name;
-    steering_step *step; // NULL to send nothing
+    detent_request (*step)(steering *self, detent_client *client); // sends a turn's input; NULL for none
     disruption disruption;
     bool needs_vehicle;
 } behaviour;

@@ -88,11 +88,10 @@ static void start_disruption(bot *self) {
 static void enter_world(bot *self, const detent_world *world) {
     const detent_body *seat = detent_body_by_id(self->client, world->seat);
     if (self->behaviour->needs_vehicle && !(seat && seat->vehicle)) {
-        char text[256];
-        snprintf(text, sizeof text,
-                 "--behaviour %s needs a vehicle, and the seat \"%s\" (body %u) is not one",
-                 self->behaviour->name, seat ? seat->name : "", world->seat);
-        fail(self, "notAVehicle", text);
+        fail(self, "notAVehicle",
+             format_line("--behaviour %s needs a vehicle, and the seat \"%s\" (body %u) is not one",
+                         self->behaviour->name, seat ? seat->name : "", world->seat)
+                 .text);
         return;
     }
     bot_shared *shared = self->shared;
@@ -187,10 +186,17 @@ static void on_socket(uv_poll_t *watcher, int status, int events) {
 }
 
 void bot_connect(bot *self) {
+    const arguments *args = &self->shared->ctx->args;
+    detent_join_options options = {.take_seat = self->behaviour != &behaviour_of_spectators,
+                                   .plain = args->given.plain,
+                                   .interest = arguments_interest(args)};
+    // A spectator has no seat for its area to follow, and gets the default centre: the origin.
+    if (!options.take_seat && args->given.area && !args->given.center && !args->given.follow)
+        options.interest.area.center = &args->center;
     self->state = BOT_JOINING;
-    self->wake_at = monotonic_now() + self->shared->join_timeout;
-    self->client = raw_connect_like(self->shared->control);
-    if (!detent_join(self->client, self->world, self->options)) {
+    self->wake_at = monotonic_now() + args->timeout;
+    self->client = raw_connect_like(self->shared->ctx->client);
+    if (!detent_join(self->client, self->world, &options)) {
         fail_with(self, detent_last_error(self->client));
         return;
     }

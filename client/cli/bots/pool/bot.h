@@ -4,14 +4,14 @@
 
 #include "behaviour.h"
 #include "bot_stats.h"
+#include "context.h"
 
 #include <uv.h>
 
 // What the bots of a pool share. Times are in seconds.
 typedef struct {
     uv_loop_t loop;
-    detent_client *control; // the connection that created the worlds, which every bot's is like
-    double join_timeout;
+    const context *ctx; // Its client created the worlds, and every bot's is like it.
     size_t arriving;    // bots that have neither joined for the first time nor failed to
     size_t alive;       // bots that have not failed
     size_t joined;      // bots that have ever joined
@@ -34,7 +34,6 @@ typedef struct {
     // The pool sets these, and leaves the rest at zero.
     bot_shared *shared;
     const char *world;
-    const detent_join_options *options;
     const behaviour *behaviour;
     steering steering;
     double wake_at; // when it next connects, gives up joining, or starts or ends a disruption

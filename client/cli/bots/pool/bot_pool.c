@@ -1,23 +1,35 @@
 #include "bot_pool.h"
 
 #include "monotonic.h"
-#include "progress.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <unistd.h>
 
-static const int stop_signals[] = {SIGINT, SIGTERM};
+enum { PROGRESS_RATE = 2 }; // Hz
 
-struct bot_pool {
-    bot_shared shared;
-    uv_timer_t timer;
-    uv_signal_t signals[COUNT_OF(stop_signals)];
-    bool interrupted;
-    bot *bots; // Neighbours are in different worlds, so that each world's turns are evenly spread.
-    size_t count;
-    double started, deadline; // s; there is no deadline while they join
-    uint64_t turn;            // the next, counted across all the bots
-    progress line;
-};
+static const int stop_signals[STOP_SIGNAL_COUNT] = {SIGINT, SIGTERM};
+
+static double recent_p99(histogram times, const histogram *before) {
+    histogram_subtract(&times, before);
+    return format_percentile_ms(&times, 0.99);
+}
+
+// Rewrites a line on standard error with the figures since the last, if that is old enough.
+static void show_progress(bot_pool *pool, double now) {
+    struct progress *last = &pool->progress;
+    const bot_stats *counts = &pool->shared.counts;
+    if (!last->activity || now < last->shown + 1.0 / PROGRESS_RATE)
+        return;
+    text_line line = format_line(
+        "%s %.0f s: %zu/%zu bots, %" PRIu64 " errors, p99 latency %.0f ms, gap %.0f ms, %.0f kB/s",
+        last->activity, now - last->started, pool->shared.playing, pool->count, counts->failures.total,
+        recent_p99(counts->latency, &last->before.latency), recent_p99(counts->gaps, &last->before.gaps),
+        (double)(counts->bytes_read - last->before.bytes_read) / 1e3 / (now - last->shown));
+    console_show_progress(line.text);
+    last->shown = now;
+    last->before = *counts;
+}
 
 // The bots take turns, evenly spread over the period. Each turn is due at a fixed time after the
 // start, so lateness never adds up. Returns when the next one is due.
@@ -40,8 +52,8 @@ static void on_timer(uv_timer_t *timer) {
         uv_stop(timer->loop);
         return;
     }
-    detent_keep_alive(pool->shared.control);
-    progress_update(&pool->line, &pool->shared.counts, pool->shared.playing, now);
+    detent_keep_alive(pool->shared.ctx->client);
+    show_progress(pool, now);
 
     // A timer that is due by the loop's stale clock would run again at once, and starve the sockets.
     int timeout = monotonic_timeout(fmin(next, pool->deadline));
@@ -68,30 +80,30 @@ void bot_pool_defer_signals(void) {
     mask_signals(SIG_BLOCK);
 }
 
-static void make_bots(bot_pool *pool, const bot_pool_plan *plan) {
-    behaviour_mix behaviours = plan->behaviours;
-    for (size_t world = 0; world < plan->world_count; world++) {
-        for (size_t i = world; i < pool->count; i += plan->world_count) {
-            bool plays = i / plan->world_count < plan->players;
+static void make_bots(bot_pool *pool, const name_list *worlds, size_t players) {
+    const arguments *args = &pool->shared.ctx->args;
+    behaviour_mix behaviours;
+    behaviour_mix_read(&behaviours, args->behaviour, &(fault){0}); // It has been checked.
+    pool->bots = alloc(pool->count * sizeof *pool->bots);
+    for (size_t world = 0; world < worlds->count; world++) {
+        for (size_t i = world; i < pool->count; i += worlds->count) {
+            bool plays = i / worlds->count < players;
             pool->bots[i] =
                 (bot){.shared = &pool->shared,
-                      .world = plan->worlds[world],
-                      .options = plays ? &plan->player : &plan->spectator,
+                      .world = worlds->items[world],
                       .behaviour = plays ? behaviour_mix_next(&behaviours) : &behaviour_of_spectators,
-                      .steering = steering_start(plan->seed, i),
-                      .wake_at = pool->started + plan->ramp * (double)i / (double)pool->count};
+                      .steering = steering_start(args->seed, i),
+                      .wake_at = pool->started + args->ramp * (double)i / (double)pool->count};
         }
     }
 }
 
-bot_pool *bot_pool_create(const bot_pool_plan *plan) {
-    bot_pool *pool = alloc(sizeof *pool);
+bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players) {
     bot_shared *shared = &pool->shared;
     int error = uv_loop_init(&shared->loop);
     if (error) {
         complain("cannot start the bots: %s", uv_strerror(error));
-        free(pool);
-        return NULL;
+        return false;
     }
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&shared->loop, &pool->signals[i]);
@@ -99,16 +111,14 @@ bot_pool *bot_pool_create(const bot_pool_plan *plan) {
         pool->signals[i].data = pool;
     }
     uv_timer_init(&shared->loop, &pool->timer);
-    shared->control = plan->control;
-    shared->join_timeout = plan->join_timeout;
-    shared->arriving = shared->alive = pool->count = plan->world_count * (plan->players + plan->spectators);
+    shared->ctx = ctx;
+    shared->arriving = shared->alive = pool->count = worlds->count * (players + ctx->args.spectators);
     shared->counted_from = pool->started = monotonic_now();
-    pool->bots = alloc(pool->count * sizeof *pool->bots);
-    make_bots(pool, plan);
-    return pool;
+    make_bots(pool, worlds, players);
+    return true;
 }
 
-void bot_pool_destroy(bot_pool *pool) {
+void bot_pool_close(bot_pool *pool) {
     for (size_t i = 0; i < pool->count; i++)
         bot_free(&pool->bots[i]);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
@@ -117,15 +127,15 @@ void bot_pool_destroy(bot_pool *pool) {
     uv_run(&pool->shared.loop, UV_RUN_DEFAULT);
     uv_loop_close(&pool->shared.loop);
     free(pool->bots);
-    free(pool);
 }
 
-void bot_pool_play(bot_pool *pool, const char *activity, double seconds) {
+static void play(bot_pool *pool, const char *activity, double seconds) {
     if (pool->interrupted || seconds == 0)
         return;
     double now = monotonic_now();
     pool->deadline = now + seconds;
-    progress_start(&pool->line, activity, pool->count, &pool->shared.counts, now);
+    pool->progress =
+        (struct progress){isatty(STDERR_FILENO) ? activity : NULL, now, now, pool->shared.counts};
     uv_timer_start(&pool->timer, on_timer, 0, 0);
     mask_signals(SIG_UNBLOCK);
     uv_run(&pool->shared.loop, UV_RUN_DEFAULT);
@@ -133,33 +143,25 @@ void bot_pool_play(bot_pool *pool, const char *activity, double seconds) {
     console_erase_progress();
 }
 
-void bot_pool_join(bot_pool *pool) {
+void bot_pool_warm_up(bot_pool *pool) {
     for (size_t i = 0; i < pool->count && pool->bots[i].wake_at <= pool->started; i++)
         bot_connect(&pool->bots[i]);
-    bot_pool_play(pool, "joining", INFINITY);
+    play(pool, "joining", INFINITY);
+    play(pool, "warming up", pool->shared.ctx->args.warmup);
 }
 
-bool bot_pool_was_interrupted(const bot_pool *pool) {
-    return pool->interrupted;
-}
-
-void bot_pool_start_counting(bot_pool *pool) {
-    pool->shared.counts = (bot_stats){0};
+void bot_pool_measure(bot_pool *pool) {
+    bot_stats *counts = &pool->shared.counts;
+    *counts = (bot_stats){0};
     pool->shared.counted_from = monotonic_now();
     for (size_t i = 0; i < pool->count; i++)
         pool->bots[i].ticks = (tick_meter){0};
-}
+    play(pool, "measuring", pool->shared.ctx->args.seconds);
 
-void bot_pool_finish_counting(bot_pool *pool) {
-    const bot_stats *counts = &pool->shared.counts;
     take_due_turns(pool, monotonic_now()); // A signal can end the run on the heels of a stall.
     double now = monotonic_now();
     double usual_latency = format_percentile_ms(&counts->latency, 0.5) / 1e3;
     double usual_gap = format_percentile_ms(&counts->gaps, 0.5) / 1e3;
     for (size_t i = 0; i < pool->count; i++)
         bot_finish_counting(&pool->bots[i], now, usual_latency, usual_gap);
-}
-
-const bot_shared *bot_pool_shared(const bot_pool *pool) {
-    return &pool->shared;
 }

@@ -4,34 +4,36 @@
 
 #include "bot.h"
 
-typedef struct {
-    detent_client *control; // open; the pool keeps it alive
-    char *const *worlds;
-    size_t world_count;
-    size_t players, spectators; // in each world
-    detent_join_options player, spectator;
-    behaviour_mix behaviours;
-    uint64_t seed;
-    double ramp, join_timeout; // s
-} bot_pool_plan;
+enum { STOP_SIGNAL_COUNT = 2 };
 
-typedef struct bot_pool bot_pool;
+typedef ARRAY(char *) name_list;
+
+// Zero is a closed one.
+typedef struct {
+    bot_shared shared;
+    uv_timer_t timer;
+    uv_signal_t signals[STOP_SIGNAL_COUNT];
+    bool interrupted;
+    bot *bots; // Neighbours are in different worlds, so that each world's turns are evenly spread.
+    size_t count;
+    double started, deadline; // s; there is no deadline while they join
+    uint64_t turn;            // the next, counted across all the bots
+    struct progress {
+        const char *activity;  // NULL if standard error is no terminal
+        double started, shown; // s
+        bot_stats before;      // as of the last line
+    } progress;
+} bot_pool;
 
 // Holds SIGINT and SIGTERM back, except while a pool is running, so that the caller always gets to
 // clean up.
 void bot_pool_defer_signals(void);
 
-// The plan must outlast the pool. Complains and returns NULL if there can be no event loop.
-bot_pool *bot_pool_create(const bot_pool_plan *plan);
-void bot_pool_destroy(bot_pool *pool);
+// Makes that many players and --spectators for each world. The names must outlast the pool, which keeps the
+// context's client alive. Complains and returns false if there can be no event loop.
+bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players);
+void bot_pool_close(bot_pool *pool);
 
 // These two return early once no bot is left or one of those signals has come.
-void bot_pool_join(bot_pool *pool); // until each bot has joined or failed to
-void bot_pool_play(bot_pool *pool, const char *activity, double seconds);
-bool bot_pool_was_interrupted(const bot_pool *pool);
-
-// Empties the stats, and completes it.
-void bot_pool_start_counting(bot_pool *pool);
-void bot_pool_finish_counting(bot_pool *pool);
-
-const bot_shared *bot_pool_shared(const bot_pool *pool);
+void bot_pool_warm_up(bot_pool *pool); // until each bot has joined or failed to, and then for --warmup
+void bot_pool_measure(bot_pool *pool); // for --seconds, with the stats emptied first

@@ -4,7 +4,6 @@
 
 #include "format.h"
 #include "spelling.h"
-#include "tick_meter.h"
 
 enum { MAX_ERROR_KINDS = 48 }; // More than there are.
 
@@ -21,6 +20,22 @@ typedef struct {
 // Complains of the first error of each kind.
 void error_counts_add(error_counts *self, const char *kind, const char *text);
 spelling error_counts_kind_of(const detent_error *error);
+
+// A world's tick rate, as a running least-squares fit of tick against arrival time on one connection.
+// Unlike the first and last arrivals alone, it is hardly moved by a snapshot that is read late.
+typedef struct {
+    uint64_t count;
+    double mean_time, mean_tick;
+    double time_squares, products; // sums over the deviations from those means
+} tick_meter;
+
+void tick_meter_record(tick_meter *reading, double time, uint64_t tick);
+
+// Pools a connection's reading into a total, which is then good only for the rate.
+void tick_meter_add(tick_meter *total, const tick_meter *reading);
+
+// Hz, or zero with too few snapshots to tell.
+double tick_meter_rate(const tick_meter *reading);
 
 typedef struct {
     uint64_t inputs, dropped_inputs, snapshots, reconnects;

@@ -14,22 +14,18 @@ VERB(impulse, "impulse", "Strike a body", .send = send_impulse,
      .uses = {WORLD, BODY, NEEDS(impulse), TAKES(point), TAKES(angular_impulse), AT_TICK},
      .examples = "impulse arena crate1 5 0\nimpulse arena crate1 0 0 --angular-impulse 0.5");
 
-static detent_placement placement_of(const arguments *args) {
-    return (detent_placement){.body = args->body,
-                              .position = IF_GIVEN(args, position),
-                              .velocity = IF_GIVEN(args, velocity),
-                              .angle = IF_GIVEN(args, angle),
-                              .angular_velocity = IF_GIVEN(args, angular_velocity)};
-}
-
 static bool check_teleport(const arguments *args, fault *why) {
-    detent_placement placement = placement_of(args);
-    return placement.position || placement.velocity || placement.angle || placement.angular_velocity ||
+    return args->given.position || args->given.velocity || args->given.angle ||
+           args->given.angular_velocity ||
            fault_invalid(why, "", "\"teleport\" needs X Y, --angle, --velocity or --angular-velocity");
 }
 
 static detent_request send_teleport(detent_client *client, const arguments *args) {
-    detent_placement placement = placement_of(args);
+    detent_placement placement = {.body = args->body,
+                                  .position = IF_GIVEN(args, position),
+                                  .velocity = IF_GIVEN(args, velocity),
+                                  .angle = IF_GIVEN(args, angle),
+                                  .angular_velocity = IF_GIVEN(args, angular_velocity)};
     return detent_teleport(client, &placement, &args->route);
 }
 
@@ -39,11 +35,7 @@ VERB(teleport, "teleport", "Set a body's pose or velocity outright", .send = sen
      .examples = "teleport arena crate1 0 0\nteleport arena crate1 --angle 45deg --velocity -1 0",
      .check = check_teleport);
 
-static detent_request send_remove(detent_client *client, const arguments *args) {
-    return detent_destroy_body(client, args->body, &args->route);
-}
-
-VERB(remove, "remove", "Destroy a body, with its joints and its pendulum", .send = send_remove,
+VERB(remove, "remove", "Destroy a body, with its joints and its pendulum", .send_body = detent_destroy_body,
      .uses = {WORLD, BODY, AT_TICK}, .examples = "remove arena crate1");
 
 VERB(spawn, "spawn", "Add a body", .run = context_send_definition,

@@ -28,9 +28,5 @@ VERB(set_amplitude, "set-amplitude", "Change how far a pendulum swings", .send =
      .details = "It takes a few swings to get there. Zero brings it to rest.",
      .examples = "set-amplitude pendulums sustained 20deg");
 
-static detent_request send_remove_pendulum(detent_client *client, const arguments *args) {
-    return detent_destroy_pendulum(client, args->body, &args->route);
-}
-
-VERB(remove_pendulum, "remove-pendulum", "Let go of a pendulum's bob", .send = send_remove_pendulum,
+VERB(remove_pendulum, "remove-pendulum", "Let go of a pendulum's bob", .send_body = detent_destroy_pendulum,
      .uses = {WORLD, BODY, AT_TICK}, .examples = "remove-pendulum pendulums trap1");

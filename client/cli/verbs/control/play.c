@@ -1,6 +1,5 @@
 // Takes a seat and steers it with lines of "VX VY [ANGLE]" from standard input.
 
-#include "format.h"
 #include "verb.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 // The verbs about a world's players.
 
-#include "format.h"
 #include "raw.h"
 #include "verb.h"
 
@@ -31,23 +30,17 @@ static exit_status run_players(context *ctx) {
                   player->connected ? "connected" : "dropped", player->seat, (double)player->late_inputs);
         add_ids(&grid, player->bodies);
     }
-    table_print(&grid);
+    table_print(grid);
     return EXIT_OK;
 }
 
 VERB(players, "players", "List a world's players and the bodies that they own", .run = run_players,
      .uses = {WORLD}, .examples = "players arena");
 
-static exit_status finish(context *ctx, detent_request request, const char *done) {
-    const detent_message *reply = context_await(ctx, request);
-    return reply ? context_print(ctx, context_received_json(ctx), "%s at tick %" PRIu64, done, reply->tick)
-                 : EXIT_FAILED;
-}
-
 static exit_status run_give(context *ctx) {
     const arguments *args = &ctx->args;
-    return finish(ctx, detent_give_body(ctx->client, args->world, args->body, args->owner),
-                  args->owner ? "given" : "taken back");
+    return context_finish_command(ctx, detent_give_body(ctx->client, args->world, args->body, args->owner),
+                                  args->owner ? "given" : "taken back");
 }
 
 VERB(give, "give", "Give a body to a player, or take it back", .run = run_give,
@@ -55,7 +48,8 @@ VERB(give, "give", "Give a body to a player, or take it back", .run = run_give,
 
 static exit_status run_kick(context *ctx) {
     const arguments *args = &ctx->args;
-    return finish(ctx, detent_kick(ctx->client, args->world, args->player, args->reason), "kicked");
+    return context_finish_command(ctx, detent_kick(ctx->client, args->world, args->player, args->reason),
+                                  "kicked");
 }
 
 VERB(kick, "kick", "Remove a player and close its connection", .run = run_kick,
@@ -63,7 +57,7 @@ VERB(kick, "kick", "Remove a player and close its connection", .run = run_kick,
 
 static exit_status run_tell(context *ctx) {
     const arguments *args = &ctx->args;
-    return finish(
+    return context_finish_command(
         ctx, detent_tell_player(ctx->client, args->world, args->recipient, args->text, strlen(args->text)),
         "told");
 }

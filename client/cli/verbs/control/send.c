@@ -43,7 +43,7 @@ static void take(sender *self, const detent_message *message) {
         return;
     sent_request *request = &self->requests.items[index];
     if (message->error && !request->is_probe) {
-        complain("%s", request_file_describe(&self->ctx->source, request->line, message->error).text);
+        request_file_complain(&self->ctx->source, request->line, message->error);
         self->refused++;
     }
     if (message->kind == DETENT_MESSAGE_REPLY || message->kind == DETENT_MESSAGE_REFUSAL) {

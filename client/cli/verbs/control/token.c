@@ -29,12 +29,11 @@ static char *mint(const arguments *args, const buffer *secret, long expiry) {
     // A player displaces any other with its `sub`, so tokens must not share one by default.
     uint64_t serial = 0;
     bool ready = uv_random(NULL, NULL, &serial, sizeof serial, 0, NULL) == 0;
-    char made_up[sizeof role.text + 20];
-    snprintf(made_up, sizeof made_up, "%s-%016" PRIx64, role.text, serial);
+    text_line made_up = format_line("%s-%016" PRIx64, role.text, serial);
 
     jwt_t *claims = NULL;
     ready = ready && jwt_new(&claims) == 0 &&
-            jwt_add_grant(claims, "sub", args->subject ? args->subject : made_up) == 0 &&
+            jwt_add_grant(claims, "sub", args->subject ? args->subject : made_up.text) == 0 &&
             jwt_add_grant_int(claims, "exp", expiry) == 0 && jwt_add_grant(claims, "role", role.text) == 0 &&
             (!args->token_world || jwt_add_grant(claims, "world", args->token_world) == 0) &&
             jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;

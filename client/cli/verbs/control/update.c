@@ -4,7 +4,7 @@
 
 static bool gives_limits(const arguments *args) {
     return args->given.max_speed || args->given.max_acceleration || args->given.max_force ||
-           args->given.own_angular_speed || args->given.own_angular_acceleration || args->given.own_torque;
+           args->given.own_angular_speed || args->given.own_angular_acceleration || args->given.max_torque;
 }
 
 static bool gives_filter(const arguments *args) {
@@ -25,7 +25,7 @@ static detent_request send_update(detent_client *client, const arguments *args) 
                             .max_force = args->max_force,
                             .max_angular_speed = args->own_angular_speed,
                             .max_angular_acceleration = args->own_angular_acceleration,
-                            .max_torque = args->own_torque};
+                            .max_torque = args->max_torque};
     detent_filter filter = {
         .category = IF_GIVEN(args, category), .mask = IF_GIVEN(args, mask), .group = args->group};
     detent_body_update update = {.body = args->body,
@@ -41,7 +41,7 @@ static detent_request send_update(detent_client *client, const arguments *args) 
 
 VERB(update, "update", "Change a body's limits, filter or material", .send = send_update,
      .uses = {WORLD, BODY, TAKES(max_speed), TAKES(max_acceleration), TAKES(max_force),
-              TAKES(own_angular_speed), TAKES(own_angular_acceleration), TAKES(own_torque), TAKES(no_limits),
+              TAKES(own_angular_speed), TAKES(own_angular_acceleration), TAKES(max_torque), TAKES(no_limits),
               TAKES(shape), TAKES(category), TAKES(mask), TAKES(group), TAKES(friction), TAKES(restitution),
               TAKES(density), TAKES(grip), AT_TICK},
      .details = "Any limit replaces all six, and any of --category, --mask and --group all three.",

@@ -1,7 +1,6 @@
 // The verbs that send one command about a vehicle.
 
 #include "build.h"
-#include "message.h"
 #include "verb.h"
 
 static exit_status run_add_vehicle(context *ctx) {
@@ -58,9 +57,5 @@ static detent_request send_automatic(detent_client *client, const arguments *arg
 VERB(automatic, "automatic", "Make a vehicle's gearbox automatic or manual", .send = send_automatic,
      .uses = {WORLD, BODY, NEEDS(automatic), AT_TICK}, .examples = "automatic track car1 off");
 
-static detent_request send_reset(detent_client *client, const arguments *args) {
-    return detent_reset_vehicle(client, args->body, &args->route);
-}
-
-VERB(reset, "reset", "Bring a vehicle to rest where it is, as if new", .send = send_reset,
+VERB(reset, "reset", "Bring a vehicle to rest where it is, as if new", .send_body = detent_reset_vehicle,
      .uses = {WORLD, BODY, AT_TICK}, .examples = "reset track car1");

@@ -1,8 +1,5 @@
 // The verbs about whole worlds.
 
-#include "create_world.h"
-#include "format.h"
-#include "json_map.h"
 #include "monotonic.h"
 #include "raw.h"
 #include "verb.h"
@@ -32,7 +29,7 @@ static exit_status run_worlds(context *ctx) {
                   world->seats, world->players, world->clients, (double)world->skipped_ticks, world->worker,
                   world->restores, format_recording(world));
     }
-    table_print(&grid);
+    table_print(grid);
     return EXIT_OK;
 }
 
@@ -41,13 +38,13 @@ VERB(worlds, "worlds", "List the server's worlds", .run = run_worlds, .examples 
 static bool check_load(const arguments *args, fault *why) {
     if (strcmp(args->source, "-") == 0 && isatty(STDIN_FILENO))
         return fault_invalid(why, "", "standard input is a terminal; name a file, or pipe a checkpoint in");
-    return create_world_check(args, why);
+    return arguments_check_recording(args, why);
 }
 
 static exit_status run_create(context *ctx) {
     exit_status status = EXIT_OK;
     const detent_message *reply =
-        create_world_send(ctx, ctx->args.given.new_name ? ctx->args.new_name : ctx->args.world, &status);
+        context_create_world(ctx, ctx->args.given.new_name ? ctx->args.new_name : ctx->args.world, &status);
     if (!reply)
         return status;
     const detent_world_info *world = reply->worlds;
@@ -63,7 +60,7 @@ static exit_status run_create(context *ctx) {
 VERB(create, "create", "Create a world from a scene", .run = run_create,
      .uses = {WORLD, NEEDS(scene), CREATE_OPTIONS},
      .examples = "create pit arena --empty-timeout 5m\ncreate test level1.json --paused",
-     .check = create_world_check, .load = request_file_load_scene);
+     .check = arguments_check_recording, .load = request_file_load_scene);
 
 VERB(load, "load", "Create a world from a checkpoint", .run = run_create,
      .uses = {NEEDS(checkpoint), TAKES(new_name), CREATE_OPTIONS},
@@ -89,9 +86,7 @@ static exit_status run_ping(context *ctx) {
     double round_trip_ms = round((monotonic_now() - start) * 1e6) / 1e3;
 
     const detent_session *session = detent_session_of(ctx->client);
-    char tick[32] = "";
-    if (ctx->args.world)
-        snprintf(tick, sizeof tick, ", tick %" PRIu64, reply->tick);
+    text_line tick = ctx->args.world ? format_line(", tick %" PRIu64, reply->tick) : (text_line){0};
     json_t *json =
         json_pack("{sf ss sI sI}", "roundTripMs", round_trip_ms, "serverVersion", session->server_version,
                   "serverTime", (json_int_t)reply->server_time, "tick", (json_int_t)reply->tick);
@@ -99,7 +94,7 @@ static exit_status run_ping(context *ctx) {
     json_object_set(json, "capabilities", json_object_get(welcome, "capabilities"));
     json_decref(welcome);
     return context_print(ctx, json, "detentd %s at %s: %.3f ms%s", session->server_version, session->address,
-                         round_trip_ms, tick);
+                         round_trip_ms, tick.text);
 }
 
 VERB(ping, "ping", "Measure the round trip to the server or to a world", .run = run_ping,

@@ -1,6 +1,5 @@
 // Follows the events of several worlds, without joining any.
 
-#include "format.h"
 #include "stream.h"
 #include "verb.h"
 

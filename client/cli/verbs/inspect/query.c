@@ -1,6 +1,5 @@
 // The verbs that ask one question: what is in a place, or why a body does what it does.
 
-#include "table.h"
 #include "verb.h"
 
 static bool check_query(const arguments *args, fault *why) {
@@ -43,7 +42,7 @@ static exit_status run_query(context *ctx) {
             table_add(&grid, "%.3f %.3f %.3f %.3f %.3f", hit->distance, hit->point.x, hit->point.y,
                       hit->normal.x, hit->normal.y);
     }
-    table_print(&grid);
+    table_print(grid);
     if (reply->more_hits)
         puts("and more; raise --max-hits to see them");
     return EXIT_OK;

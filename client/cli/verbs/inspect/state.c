@@ -1,6 +1,5 @@
 // The verbs that join a world to show it once.
 
-#include "format.h"
 #include "raw.h"
 #include "verb.h"
 
@@ -36,8 +35,7 @@ static exit_status list(context *ctx, table (*tabulate)(const detent_client *), 
                                          json_object_get(whole, field)));
         json_decref(whole);
     } else {
-        table grid = tabulate(ctx->client);
-        table_print(&grid);
+        table_print(tabulate(ctx->client));
     }
     return EXIT_OK;
 }
@@ -57,10 +55,7 @@ static exit_status run_state(context *ctx) {
 
     if (ctx->args.given.json)
         return context_print_json(format_state_json(world->tick, bodies, count, json_array()));
-    table grid = format_state_table();
-    for (size_t i = 0; i < count; i++)
-        format_state_row(&grid, &bodies[i]);
-    table_print(&grid);
+    table_print(format_state_table(bodies, count, true, count));
     return EXIT_OK;
 }
 

@@ -40,9 +40,11 @@ static bool wants_more(const stream *self) {
 const detent_message *stream_next(stream *self) {
     while (self->status == EXIT_OK && wants_more(self)) {
         const detent_message *message = detent_poll(self->ctx->client, 0);
-        if (message)
+        if (message && message->kind != DETENT_MESSAGE_REFUSAL)
             return message;
-        if (!detent_is_open(self->ctx->client))
+        if (message)
+            self->status = complain("%s", message->error->text);
+        else if (!detent_is_open(self->ctx->client))
             self->status = context_fail(self->ctx);
         else if (context_sleep(self->ctx, (struct pollfd){.fd = STDOUT_FILENO}))
             break; // The reader has gone, which a paused world would give no write to find out.

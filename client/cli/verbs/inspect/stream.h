@@ -24,7 +24,7 @@ bool stream_open(stream *self, context *ctx, const detent_join_options *options)
 bool stream_has_room(const stream *self);
 
 // Returns the next message. Returns NULL after --count frames, once the worlds or the reader have gone,
-// or with a complaint and a status if the server has.
+// or with a complaint and a status if the server has, or has refused a request.
 const detent_message *stream_next(stream *self);
 
 // Starts a frame of text, which on a terminal replaces the last. Returns the room for it.

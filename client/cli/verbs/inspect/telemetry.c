@@ -1,6 +1,5 @@
 // Follows a vehicle's telemetry: as lines of JSON, as CSV, as a live screen, or as a log of tables.
 
-#include "format.h"
 #include "stream.h"
 #include "verb.h"
 
@@ -35,13 +34,6 @@ static void print_row(json_t *telemetry, bool names) {
     putchar('\n');
 }
 
-static void print_csv(json_t *telemetry, bool with_header) {
-    if (with_header)
-        print_row(telemetry, true);
-    print_row(telemetry, false);
-    json_decref(telemetry);
-}
-
 static table tabulate_drivetrain(const detent_vehicle *vehicle) {
     const detent_telemetry *now = vehicle->telemetry;
     table grid = table_start("TICK,KM/H,THROTTLE,BRAKE,HAND,STEER,GEAR,RPM,ENGINE NM,CLUTCH NM");
@@ -62,21 +54,22 @@ static table tabulate_wheels(const detent_telemetry *now) {
     return grid;
 }
 
-static void print_tables(const detent_vehicle *vehicle, console_size room) {
-    table drivetrain = tabulate_drivetrain(vehicle), wheels = tabulate_wheels(vehicle->telemetry);
-    table_print_within(&drivetrain, room);
-    table_print_within(&wheels, room);
-    fputs(room.ending, stdout);
-}
-
 static void show(stream *feed, const detent_vehicle *vehicle) {
     const context *ctx = feed->ctx;
-    if (ctx->args.given.csv) // It wins over DETENT_JSON.
-        print_csv(context_received_json(ctx), feed->shown == 0);
-    else if (ctx->args.given.json)
+    if (ctx->args.given.csv) { // It wins over DETENT_JSON.
+        json_t *telemetry = context_received_json(ctx);
+        if (feed->shown == 0)
+            print_row(telemetry, true);
+        print_row(telemetry, false);
+        json_decref(telemetry);
+    } else if (ctx->args.given.json) {
         json_map_print(stdout, context_received_json(ctx));
-    else
-        print_tables(vehicle, stream_start_text(feed));
+    } else {
+        console_size room = stream_start_text(feed);
+        table_print_within(tabulate_drivetrain(vehicle), room);
+        table_print_within(tabulate_wheels(vehicle->telemetry), room);
+        fputs(room.ending, stdout);
+    }
     stream_end_frame(feed);
 }
 
@@ -97,8 +90,6 @@ static exit_status run_telemetry(context *ctx) {
 
     for (const detent_message *message;
          (message = stream_next(&feed)) && (body = detent_body_by_id(ctx->client, id));) {
-        if (message->kind == DETENT_MESSAGE_REFUSAL)
-            return complain("%s", message->error->text);
         if (message->kind == DETENT_MESSAGE_TELEMETRY && message->body == id && body->vehicle)
             show(&feed, body->vehicle);
     }

@@ -1,9 +1,9 @@
 // Follows the server's load and all its worlds: as lines of JSON, as a live screen, or as a log of tables.
 
-#include "format.h"
 #include "monotonic.h"
 #include "raw.h"
 #include "server_load.h"
+#include "sorted.h"
 #include "stream.h"
 #include "verb.h"
 
@@ -36,7 +36,7 @@ static bool take_reading(monitor *self) {
     context *ctx = self->feed.ctx;
     detent_request load = server_load_ask(ctx->client), list = detent_list_worlds(ctx->client);
     server_load before = self->total;
-    if (!server_load_await(ctx->client, load, ctx->timeout_ms, &self->total)) {
+    if (!server_load_await(ctx, load, &self->total)) {
         context_fail(ctx);
         return false;
     }
@@ -96,15 +96,14 @@ static void print_json(const monitor *self) {
 static int by_urgency(const void *left, const void *right) {
     const world_row *a = left, *b = right;
     if (a->skipped != b->skipped)
-        return a->skipped > b->skipped ? -1 : 1;
+        return ORDER_OF(b->skipped, a->skipped);
     if (a->info->clients != b->info->clients)
-        return a->info->clients > b->info->clients ? -1 : 1;
+        return ORDER_OF(b->info->clients, a->info->clients);
     return strcmp(a->info->name, b->info->name);
 }
 
 static table tabulate(monitor *self, size_t most) {
-    if (self->rows.count > 0)
-        qsort(self->rows.items, self->rows.count, sizeof *self->rows.items, by_urgency);
+    ARRAY_SORT(&self->rows, by_urgency);
     table grid =
         table_start("NAME,STATE,TICKS/S,HZ,SKIPPED,PLAYERS,CLIENTS,BODIES,TICK,WORKER,RESTORES,RECORDING");
     for (size_t i = 0; i < self->rows.count && i < most; i++) {
@@ -140,20 +139,10 @@ static void print_text(monitor *self) {
                     load->skipped_ticks)};
     for (size_t i = 0; i < COUNT_OF(heading) && screen.rows-- > 0; i++)
         printf("%.*s%s", screen.columns, heading[i].text, screen.ending);
-    if (screen.rows > 0) {
-        table grid = tabulate(self, (size_t)screen.rows - 1);
-        table_print_within(&grid, screen);
-    }
+    if (screen.rows > 0)
+        table_print_within(tabulate(self, (size_t)screen.rows - 1), screen);
     if (!self->feed.on_screen)
         putchar('\n');
-}
-
-static void show(monitor *self) {
-    if (self->feed.ctx->args.given.json)
-        print_json(self);
-    else
-        print_text(self);
-    stream_end_frame(&self->feed);
 }
 
 static exit_status run_top(context *ctx) {
@@ -162,8 +151,13 @@ static exit_status run_top(context *ctx) {
     bool answered = take_reading(&self);
     while (answered && stream_has_room(&self.feed)) {
         wait_interval(ctx->client, ctx->args.interval);
-        if ((answered = take_reading(&self)))
-            show(&self);
+        if (!(answered = take_reading(&self)))
+            break;
+        if (ctx->args.given.json)
+            print_json(&self);
+        else
+            print_text(&self);
+        stream_end_frame(&self.feed);
     }
     json_decref(self.counts);
     free(self.rows.items);

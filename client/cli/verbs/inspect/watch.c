@@ -1,6 +1,5 @@
 // Follows a world: as lines of JSON, as a live screen, or as a log of tables.
 
-#include "format.h"
 #include "map.h"
 #include "stream.h"
 #include "verb.h"
@@ -15,27 +14,16 @@ typedef struct {
     text_line last_event; // for the screen
 } watcher;
 
-static table tabulate(const detent_world *world, bool with_sleepers, size_t most) {
-    table grid = format_state_table();
-    for (size_t i = 0; i < world->body_count && most > 0; i++) {
-        if (with_sleepers || !world->bodies[i].asleep) {
-            format_state_row(&grid, &world->bodies[i]);
-            most--;
-        }
-    }
-    return grid;
-}
-
 static void draw_screen(watcher *self) {
+    const detent_world *world = self->world;
     console_size screen = stream_start_text(&self->feed);
     printf("%.*s" END_LINE, screen.columns, format_heading(self->feed.ctx->client).text);
     printf("%.*s" END_LINE, screen.columns, self->last_event.text);
     int rows = screen.rows - 2;
-    rows -= map_print(self->world, rows * 3 / 4, screen.columns, END_LINE);
-    if (rows > 1) {
-        table grid = tabulate(self->world, false, (size_t)rows - 1);
-        table_print_within(&grid, screen);
-    }
+    rows -= map_print(world, rows * 3 / 4, screen.columns, END_LINE);
+    if (rows > 1)
+        table_print_within(format_state_table(world->bodies, world->body_count, false, (size_t)rows - 1),
+                           screen);
 }
 
 static void show_state(watcher *self) {
@@ -48,10 +36,9 @@ static void show_state(watcher *self) {
         draw_screen(self);
     } else {
         puts(format_heading(self->feed.ctx->client).text);
-        if (self->feed.shown == 0 || world->awake_count > 0) {
-            table grid = tabulate(world, self->feed.shown == 0, SIZE_MAX);
-            table_print(&grid);
-        }
+        if (self->feed.shown == 0 || world->awake_count > 0)
+            table_print(
+                format_state_table(world->bodies, world->body_count, self->feed.shown == 0, SIZE_MAX));
     }
     stream_end_frame(&self->feed);
 }
@@ -90,8 +77,6 @@ static exit_status run_watch(context *ctx) {
     for (const detent_message *message; (message = stream_next(&self.feed));) {
         if (message->kind == DETENT_MESSAGE_SNAPSHOT)
             show_state(&self);
-        else if (message->kind == DETENT_MESSAGE_REFUSAL)
-            self.feed.status = complain("%s", message->error->text);
         else if (message->world)
             show_event(&self, message);
     }
