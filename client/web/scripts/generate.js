@@ -2,8 +2,7 @@
 // It needs protoc, on the PATH or named by PROTOC.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createFileRegistry, fromBinary, ScalarType, toBinary } from '@bufbuild/protobuf';
@@ -22,17 +21,12 @@ const MEMBERS = 2;
 function compileSchema() {
     const sources = readdirSync(join(protoFolder, 'detent/v1'))
         .filter((name) => name.endsWith('.proto') && name !== 'storage.proto'); // That is the server's alone.
-    const scratch = mkdtempSync(join(tmpdir(), 'detent-schema-'));
-    try {
-        const output = join(scratch, 'descriptors');
-        const options = ['--include_imports', '--include_source_info', `--descriptor_set_out=${output}`];
-        execFileSync(process.env.PROTOC ?? 'protoc', [...options, ...sources.map((name) => `detent/v1/${name}`)], {
-            cwd: protoFolder,
-        });
-        return fromBinary(FileDescriptorSetSchema, readFileSync(output));
-    } finally {
-        rmSync(scratch, { recursive: true });
-    }
+    const output = join(outputFolder, 'descriptors.bin');
+    const options = ['--include_imports', '--include_source_info', `--descriptor_set_out=${output}`];
+    execFileSync(process.env.PROTOC ?? 'protoc', [...options, ...sources.map((name) => `detent/v1/${name}`)], {
+        cwd: protoFolder,
+    });
+    return fromBinary(FileDescriptorSetSchema, readFileSync(output));
 }
 
 function comment(file, path, indent = '') {
@@ -70,9 +64,9 @@ function write(name, declarations) {
     writeFileSync(join(outputFolder, name), [notice, ...declarations].join('\n'));
 }
 
+mkdirSync(outputFolder, { recursive: true });
 const descriptors = compileSchema();
 const files = [...createFileRegistry(descriptors).files];
-mkdirSync(outputFolder, { recursive: true });
 write('schema.ts', files.flatMap((file) => [...file.enums.map(declareEnum), ...file.messages.map(declareMessage)]));
 
 for (const file of descriptors.file) file.sourceCodeInfo = undefined;

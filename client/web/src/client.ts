@@ -161,31 +161,24 @@ export class Client extends Emitter<ClientEvents> {
     }
 
     #connect(): Connection {
-        const connection: Connection = new Connection({
+        return new Connection(this.#options, {
             stats: this.#stats,
             nextSeq: () => (this.#seq = (this.#seq % 0xffffffff) + 1),
-            answered: (request, reply) => {
-                this.#session.takeAnswer(request, reply);
-            },
-            received: (message) => {
-                this.#receive(message, connection);
-            },
-            ended: (reason) => {
-                this.#onLost(reason);
-            },
+            welcomed: (welcome) => void this.#onWelcome(welcome, this.#connection),
+            answered: this.#session.takeAnswer.bind(this.#session),
+            received: this.#receive.bind(this),
+            ended: this.#onLost.bind(this),
         });
-        connection.open(this.#options, (welcome) => {
-            this.#welcome = welcome;
-            this.#session.restore(connection).then(
-                (outcome) => {
-                    if (!connection.ended) this.#onConnected(outcome);
-                },
-                (error: unknown) => {
-                    connection.end(fromThrown(error, 'badResponse'));
-                },
-            );
-        });
-        return connection;
+    }
+
+    async #onWelcome(welcome: Welcome, connection: Connection): Promise<void> {
+        this.#welcome = welcome;
+        try {
+            const outcome = await this.#session.restore(connection);
+            if (!connection.ended) this.#onConnected(outcome);
+        } catch (error) {
+            connection.end(fromThrown(error, 'badResponse'));
+        }
     }
 
     #onConnected(outcome: Reconnection): void {
@@ -209,8 +202,8 @@ export class Client extends Emitter<ClientEvents> {
         this.emit('state', state, error);
     }
 
-    #receive({ seq, snapshot, event, telemetry, error }: ServerMessage, connection: Connection): void {
-        if (snapshot) this.#session.takeSnapshot(snapshot, connection);
+    #receive({ seq, snapshot, event, telemetry, error }: ServerMessage): void {
+        if (snapshot) this.#session.takeSnapshot(snapshot, this.#connection);
         else if (event) this.#session.takeEvent(event);
         else if (telemetry) this.emit('telemetry', telemetry);
         else if (error) this.emit('inputRefused', fromRefusal(error), seq);

@@ -30,20 +30,14 @@ function loadBetween(before: Load, after: Load, worker: number): WorkerLoad | un
     };
 }
 
-export class Workload {
-    private workers: (WorkerLoad | undefined)[] = [];
+export type Workload = (worker: number) => WorkerLoad | undefined;
 
-    constructor(session: Session) {
-        let last: Load | undefined;
-        poll(PERIOD, async () => {
-            const before = last;
-            const mayAsk = session.isConnected && session.role === 'backend';
-            const after = (last = mayAsk ? (await session.client.request('getLoad')).load : undefined);
-            this.workers = before && after ? after.workers.map((_, i) => loadBetween(before, after, i)) : [];
-        });
-    }
-
-    of(worker: number): WorkerLoad | undefined {
-        return this.workers[worker];
-    }
+export function watchLoad(session: Session): Workload {
+    let before: Load | undefined;
+    let after: Load | undefined;
+    poll(PERIOD, async () => {
+        const mayAsk = session.isConnected && session.role === 'backend';
+        [before, after] = [after, mayAsk ? (await session.client.request('getLoad')).load : undefined];
+    });
+    return (worker) => before && after && loadBetween(before, after, worker);
 }

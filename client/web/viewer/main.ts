@@ -2,14 +2,14 @@
 
 import { find, setText } from './dom.js';
 import { sentence } from './format.js';
-import { Workload } from './load.js';
+import { watchLoad } from './load.js';
 import { setUpCreation } from './panels/creation.js';
-import { HintBar } from './panels/hints.js';
+import { showHints } from './panels/hints.js';
 import { Inspector } from './panels/inspector.js';
 import { setUpOverlay } from './panels/overlay.js';
 import { showStats } from './panels/stats.js';
-import { Toolbar } from './panels/toolbar.js';
-import { WorldList } from './panels/worlds.js';
+import { setUpToolbar } from './panels/toolbar.js';
+import { setUpWorldList } from './panels/worlds.js';
 import { PlayerInput } from './player-input.js';
 import { Session } from './session.js';
 import { Targets } from './targets.js';
@@ -18,14 +18,13 @@ import { Viewport } from './viewport.js';
 const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
 
 const session = new Session();
-const workload = new Workload(session);
+const workload = watchLoad(session);
 const targets = new Targets(session);
 const input = new PlayerInput(session, targets);
 const viewport = new Viewport(session, targets);
 const inspector = new Inspector(session, targets, input);
-const toolbar = new Toolbar(session, viewport, targets);
-const worlds = new WorldList(session, workload);
-const hints = new HintBar();
+const refreshToolbar = setUpToolbar(session, viewport, targets);
+const refreshWorlds = setUpWorldList(session, workload);
 setUpCreation(session);
 setUpOverlay(session);
 
@@ -41,10 +40,10 @@ function refreshText(): void {
     setText(find('vacant', HTMLElement), noWorldText());
     setText(find('ending', HTMLElement), sentence(session.replayEnd));
     viewport.canvas.classList.toggle('aiming', input.aims);
-    worlds.refresh();
-    toolbar.refresh();
+    refreshWorlds();
+    refreshToolbar();
     inspector.refresh();
-    hints.refresh(session.world);
+    showHints(session.world);
     showStats(session, workload);
 }
 

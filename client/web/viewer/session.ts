@@ -130,9 +130,8 @@ export class Session {
     private createClient(): Client {
         const { token } = this;
         const client = new Client(location.origin, { token, reconnectTimeout: Infinity });
-        client.on('state', () => {
-            this.emit('status');
-        });
+        const announceStatus = this.emit.bind(this, 'status');
+        client.on('state', announceStatus);
         client.on('snapshot', (_, { replay, paused }) => {
             // Only the list says whether a replay has paused for good. If this fails, the next poll will tell.
             if (replay && paused && this.isConnected) this.list().catch(() => undefined);
@@ -161,9 +160,7 @@ export class Session {
             attempt(this.enterFirst());
         };
         client.ready().then(welcomed, () => undefined); // The overlay says why not.
-        queueMicrotask(() => {
-            this.emit('status');
-        });
+        queueMicrotask(announceStatus);
         return client;
     }
 }

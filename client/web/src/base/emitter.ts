@@ -1,5 +1,3 @@
-type Listener<Arguments> = Arguments extends unknown[] ? (...values: Arguments) => void : never;
-
 /** Typed events. `Events` maps each name to its listeners' arguments. */
 export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     // A list is replaced and never changed, so that a listener can add or remove others.
@@ -20,7 +18,7 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     protected emit<Name extends keyof Events>(name: Name, ...values: Events[Name]): void {
         for (const listener of this.#listeners.get(name) ?? []) {
             try {
-                (listener as Listener<unknown[]>)(...values);
+                (listener as (...values: unknown[]) => void)(...values);
             } catch (error) {
                 // It is reported as uncaught, but not from here, where it would leave a message half handled.
                 queueMicrotask(() => {

@@ -15,6 +15,7 @@ const NORMAL_CLOSURE = 1000;
 export interface Owner {
     readonly stats: StatsRecorder;
     nextSeq(): number;
+    welcomed(welcome: Welcome): void;
     /** `reply` is undefined if the request was refused. */
     answered(request: Request, reply: Reply | undefined): void;
     /** Takes what answers no request. */
@@ -41,34 +42,24 @@ export class Connection {
     readonly #pending = new Map<number, Pending>();
     #socket: Socket | undefined;
     #heartbeat: Heartbeat | undefined; // from the welcome on
-    #timer: ReturnType<typeof setInterval> | undefined;
+    #timer: ReturnType<typeof setInterval>;
     #ended = false;
 
-    constructor(owner: Owner) {
+    /** If the server never says welcome, the connection ends. */
+    constructor(options: ConnectOptions, owner: Owner) {
         this.#owner = owner;
-    }
-
-    get ended(): boolean {
-        return this.#ended;
-    }
-
-    /** Calls back once the server has said welcome. If it never does, the connection ends. */
-    open(options: ConnectOptions, welcomed: (welcome: Welcome) => void): void {
         const { url, timeout } = options;
         const giveUp = () => {
             this.end(new DetentError('unreachable', `${url} did not answer within ${timeout} s`));
         };
         this.#timer = setInterval(giveUp, Math.min(timeout * 1000, 2 ** 31 - 1));
-        this.#handshake(options).then(
-            (welcome) => {
-                if (this.#ended) return;
-                this.#startHeartbeat(welcome);
-                welcomed(welcome);
-            },
-            (error: unknown) => {
-                this.end(fromThrown(error, 'unreachable'));
-            },
-        );
+        this.#handshake(options).catch((error: unknown) => {
+            this.end(fromThrown(error, 'unreachable'));
+        });
+    }
+
+    get ended(): boolean {
+        return this.#ended;
     }
 
     /** Sends what gets no reply, and returns its `seq`. */
@@ -107,7 +98,7 @@ export class Connection {
         this.#owner.ended(reason);
     }
 
-    async #handshake(options: ConnectOptions): Promise<Welcome> {
+    async #handshake(options: ConnectOptions): Promise<void> {
         const token = await options.token();
         const socket = await options.createSocket(options.url);
         this.#attach(socket, options.url);
@@ -116,7 +107,9 @@ export class Connection {
         });
         const { welcome } = await this.request({ hello: { protocolVersion: PROTOCOL_VERSION, token } });
         if (!welcome) throw new DetentError('badResponse', 'the server did not say welcome');
-        return welcome;
+        if (this.#ended) return;
+        this.#startHeartbeat(welcome);
+        this.#owner.welcomed(welcome);
     }
 
     #attach(socket: Socket, url: string): void {
@@ -168,9 +161,7 @@ export class Connection {
         const heartbeat = new Heartbeat(idleTimeout * 1000, performance.now());
         this.#heartbeat = heartbeat;
         clearInterval(this.#timer);
-        this.#timer = setInterval(() => {
-            this.#beat(heartbeat);
-        }, heartbeat.interval);
+        this.#timer = setInterval(this.#beat.bind(this, heartbeat), heartbeat.interval);
         this.#ping();
     }
 

@@ -75,10 +75,10 @@ class Batch {
 const solids = new Map<Paint, Paint>(Object.values(paints).map((paint) => [paint, { ...paint, fill: paint.line }]));
 
 function drawEarth(pen: Pen, pose: Pose, earth: Path2D): void {
-    pen.enter(pose);
-    pen.context.fillStyle = colors.earth;
-    pen.context.fill(earth);
-    pen.leave();
+    pen.within(pose, (context) => {
+        context.fillStyle = colors.earth;
+        context.fill(earth);
+    });
 }
 
 export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | undefined): void {

@@ -44,10 +44,6 @@ function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
     return [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)];
 }
 
-function discsOf(shape: Shape): Disc[] {
-    return corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
-}
-
 export function pathThrough(discs: (Point & Partial<Disc>)[], closed: boolean): Path2D {
     const path = new Path2D();
     for (const { x, y, radius } of discs) {
@@ -72,7 +68,8 @@ function partOf(shape: Shape): Part {
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
     const closed = filled || chain?.loop === true;
-    return { discs: discsOf(shape), closed, filled, paint, earth: chain && earthUnder(chain) };
+    const discs = corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
+    return { discs, closed, filled, paint, earth: chain && earthUnder(chain) };
 }
 
 function trace({ shapes, seat, type, fixedRotation }: Body): Outline {

@@ -14,8 +14,6 @@ const DASHES = [3, 6]; // px
 const ARROWHEAD = 7; // px
 
 export class Pen {
-    private readonly density = devicePixelRatio;
-
     constructor(
         readonly context: CanvasRenderingContext2D,
         readonly camera: Camera,
@@ -26,19 +24,15 @@ export class Pen {
         return 1 / this.camera.scale;
     }
 
-    /** Puts the context in a body's coordinates. Call `leave` before using the rest of the pen. */
-    enter({ x, y, angle }: Placement): void {
-        const { center, width, height } = this.camera;
-        const scale = this.camera.scale * this.density;
-        const cos = Math.cos(angle) * scale;
-        const sin = Math.sin(angle) * scale;
-        const across = (width / 2) * this.density + (x - center.x) * scale;
-        const down = (height / 2) * this.density - (y - center.y) * scale;
-        this.context.setTransform(cos, -sin, -sin, -cos, across, down);
-    }
-
-    leave(): void {
-        this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    /** Calls `draw` with the context in a body's coordinates, in which the rest of the pen is of no use. */
+    within(pose: Placement, draw: (context: CanvasRenderingContext2D) => void): void {
+        const { context, camera } = this;
+        const { x, y } = camera.toScreen(pose);
+        context.save();
+        context.transform(camera.scale, 0, 0, -camera.scale, x, y);
+        context.rotate(pose.angle);
+        draw(context);
+        context.restore();
     }
 
     line(points: Point[], stroke: Stroke): void {

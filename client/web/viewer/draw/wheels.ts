@@ -9,19 +9,19 @@ const LEAST_RADIUS = 1.5; // px
 const TYRE_WIDTH = 0.75; // of its radius
 
 function drawTyre(pen: Pen, pose: Pose, wheel: WheelPose, radius: number, fromTheSide: boolean): void {
-    const { context } = pen;
-    pen.enter({ ...toWorld(pose, wheel), angle: pose.angle + (fromTheSide ? -wheel.roll : wheel.steer) });
-    context.beginPath();
-    if (fromTheSide) {
-        context.arc(0, 0, radius, 0, 2 * Math.PI);
-        context.lineTo(-radius, 0);
-    } else {
-        context.rect(-radius, (-radius * TYRE_WIDTH) / 2, 2 * radius, radius * TYRE_WIDTH);
-    }
-    Object.assign(context, { fillStyle: paints.tyre.fill, strokeStyle: paints.tyre.line, lineWidth: pen.pixel });
-    context.fill();
-    context.stroke();
-    pen.leave();
+    const angle = pose.angle + (fromTheSide ? -wheel.roll : wheel.steer);
+    pen.within({ ...toWorld(pose, wheel), angle }, (context) => {
+        context.beginPath();
+        if (fromTheSide) {
+            context.arc(0, 0, radius, 0, 2 * Math.PI);
+            context.lineTo(-radius, 0);
+        } else {
+            context.rect(-radius, (-radius * TYRE_WIDTH) / 2, 2 * radius, radius * TYRE_WIDTH);
+        }
+        Object.assign(context, { fillStyle: paints.tyre.fill, strokeStyle: paints.tyre.line, lineWidth: pen.pixel });
+        context.fill();
+        context.stroke();
+    });
 }
 
 function drawChevron(pen: Pen, pose: Pose, size: number): void {

@@ -25,7 +25,7 @@ async function startFromFile(session: Session, file: File): Promise<void> {
     }
 }
 
-function acceptDrops(onFile: (file: File) => void): void {
+function acceptDrops(session: Session): void {
     const dropZone = find('drop', HTMLElement);
     addEventListener('dragover', (event) => {
         if (!event.dataTransfer?.types.includes('Files')) return;
@@ -40,16 +40,13 @@ function acceptDrops(onFile: (file: File) => void): void {
         dropZone.hidden = true;
         if (!file) return;
         event.preventDefault();
-        onFile(file);
+        attempt(startFromFile(session, file));
     });
 }
 
 export function setUpCreation(session: Session): void {
     const builtin = find('builtin', HTMLSelectElement);
     const chooser = find('file', HTMLInputElement);
-    const onFile = (file: File) => {
-        attempt(startFromFile(session, file));
-    };
     builtin.addEventListener('change', () => {
         attempt(start(session, builtin.value, { builtinScene: builtin.value }));
         builtin.value = '';
@@ -59,9 +56,9 @@ export function setUpCreation(session: Session): void {
         chooser.click();
     });
     chooser.addEventListener('change', () => {
-        if (chooser.files?.[0]) onFile(chooser.files[0]);
+        if (chooser.files?.[0]) attempt(startFromFile(session, chooser.files[0]));
         chooser.value = '';
     });
-    acceptDrops(onFile);
+    acceptDrops(session);
     session.on('status', () => (find('create', HTMLElement).hidden = session.role !== 'backend'));
 }

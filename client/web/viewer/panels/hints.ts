@@ -18,14 +18,10 @@ function hintsFor(seat: WorldBody | undefined): Hints {
     return definition.fixedRotation ? WALKING : AIMING;
 }
 
-export class HintBar {
-    private shown: Hints | undefined;
-
-    refresh(world: World | undefined): void {
-        const hints = world && hintsFor(world.seat);
-        if (hints === this.shown) return;
-        this.shown = hints;
-        const items = (hints ?? []).map(([control, effect]) => element('span', element('kbd', control), ` ${effect}`));
-        find('hints', HTMLElement).replaceChildren(...items);
-    }
+/** Leaves hints that have not changed alone. */
+export function showHints(world: World | undefined): void {
+    const hints = world ? hintsFor(world.seat) : [];
+    const items = hints.map(([control, effect]) => element('span', element('kbd', control), ` ${effect}`));
+    const bar = find('hints', HTMLElement);
+    if (bar.textContent !== element('p', ...items).textContent) bar.replaceChildren(...items);
 }

@@ -8,8 +8,7 @@ import type { PlayerInput } from '../player-input.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
-import { chartsFor, type Chart } from './charts.js';
-import { Plot } from './plot.js';
+import { chartsFor, Plot } from './plot.js';
 import { formsFor, type AnyForm } from './tuning.js';
 
 const EXPLAIN_PERIOD = 300; // ms
@@ -37,7 +36,7 @@ export class Inspector {
     private readonly panel = find('inspector', HTMLElement);
     private readonly explanation = find('explanation', HTMLElement);
     private body: WorldBody | undefined;
-    private plots: [Chart, Plot][] = [];
+    private plots: Plot[] = [];
     private forms: AnyForm[] = [];
 
     constructor(
@@ -53,9 +52,7 @@ export class Inspector {
             this.show(undefined);
         });
         // The plots take each snapshot as it is, and not the interpolated picture.
-        session.on('snapshot', () => {
-            this.record();
-        });
+        session.on('snapshot', this.record.bind(this));
         poll(EXPLAIN_PERIOD, () => this.explain());
     }
 
@@ -63,7 +60,7 @@ export class Inspector {
     follow(): void {
         const body = this.session.world?.body(this.session.selected);
         if (body !== this.body) this.show(body);
-        for (const [, plot] of this.plots) plot.draw();
+        for (const plot of this.plots) plot.draw();
     }
 
     refresh(): void {
@@ -79,9 +76,9 @@ export class Inspector {
     private show(body: WorldBody | undefined): void {
         this.body = body;
         this.panel.hidden = !body;
-        this.plots = body ? chartsFor(body).map((chart) => [chart, new Plot(chart)]) : [];
+        this.plots = body ? chartsFor(body).map((chart) => new Plot(chart)) : [];
         this.forms = body ? formsFor(body, this.session, this.targets, this.input) : [];
-        find('plots', HTMLElement).replaceChildren(...this.plots.map(([, plot]) => plot.figure));
+        find('plots', HTMLElement).replaceChildren(...this.plots.map((plot) => plot.figure));
         find('tuning', HTMLElement).replaceChildren(...this.forms.map((form) => form.fieldset));
         setText(this.explanation, body ? '…' : '');
         this.record();
@@ -92,7 +89,7 @@ export class Inspector {
         const { body, session, targets } = this;
         if (!body || !session.world) return;
         const time = session.world.tick / session.world.tickRate;
-        for (const [chart, plot] of this.plots) plot.record(time, chart.read(body, targets.of(body.id)));
+        for (const plot of this.plots) plot.record(time, body, targets.of(body.id));
     }
 
     private async explain(): Promise<void> {

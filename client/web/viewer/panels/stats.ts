@@ -5,9 +5,9 @@ import { byteRate, milliseconds } from '../format.js';
 import type { Workload } from '../load.js';
 import type { Session } from '../session.js';
 
-export function showStats(session: Session, workload: Workload): void {
+export function showStats(session: Session, loadOf: Workload): void {
     const { roundTrip, bytesInPerSecond, bytesOutPerSecond } = session.client.stats;
-    const tickTime = session.listing && workload.of(session.listing.worker)?.tickTime;
+    const tickTime = session.listing && loadOf(session.listing.worker)?.tickTime;
     const facts: Fact[] = [
         ['Round trip', roundTrip === undefined ? '–' : milliseconds(1000 * roundTrip)],
         ['In', byteRate(bytesInPerSecond)],

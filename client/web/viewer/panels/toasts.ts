@@ -17,8 +17,8 @@ export function toast(text: string, kind: 'trouble' | 'news' = 'trouble'): void 
 }
 
 /** Lets what the user asked for run on, and tells them if it fails. */
-export function attempt(work: Promise<unknown>): void {
-    work.catch((error: unknown) => {
+export function attempt(work: unknown): void {
+    Promise.resolve(work).catch((error: unknown) => {
         toast(error instanceof Error ? error.message : String(error));
     });
 }

@@ -1,14 +1,15 @@
-// The bar over the canvas.
+// The bar over the canvas: what each of its buttons does, and when.
 
-import type { Answer, Client, World } from 'detent-client';
+import type { Answer, Client, Command, Init, World } from 'detent-client';
 import { element, find, isForAnotherControl, setText } from '../dom.js';
 import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import type { Viewport } from '../viewport.js';
-import { actionsFor, type Action } from './actions.js';
 import { attempt } from './toasts.js';
+
+const FURTHER = (2 * Math.PI) / 3; // rad
 
 const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer>> = {
     Box: (client, position) => client.request('spawn', { position, shapes: [{ box: { width: 1, height: 1 } }] }),
@@ -18,57 +19,108 @@ const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer
         client.request('spawnVehicle', { position, seat: true, view: client.world?.gravity.y ? 'side' : 'topDown' }),
 };
 
+interface Action {
+    button: HTMLButtonElement;
+    key?: string;
+    /** These two are true if left out. */
+    isOffered?(): boolean;
+    isPossible?(): boolean;
+    label?(): string;
+    /** If it returns a promise that fails, the user is told. */
+    run(): unknown;
+}
+
+/** The commands that give new target angles to all that hold one, so that their methods can be compared. */
+function furtherTurns({ world }: Session, targets: Targets): Init<Command>[] {
+    return targets.all.flatMap(({ body, targetAngle }) => {
+        if (targetAngle?.angle === undefined || world?.body(body)?.definition.seat !== false) return [];
+        return [{ setTargetAngle: { ...targetAngle, body, angle: targetAngle.angle + FURTHER } }];
+    });
+}
+
+function actionsFor(session: Session, viewport: Viewport, targets: Targets): Action[] {
+    const button = (id: string) => find(id, HTMLButtonElement);
+    const isBackend = () => session.role === 'backend';
+    const isPaused = () => session.world?.paused === true;
+    const subject = () => session.selected || session.seat;
+    const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
+    return [
+        {
+            button: button('seat'),
+            isOffered: () => session.role !== 'spectator' && session.isChangeable,
+            isPossible: () => (session.listing?.seats ?? 0) > 0,
+            label: () => (session.seat ? 'Leave the seat' : chosenSeat() ? 'Take this seat' : 'Take a seat'),
+            run() {
+                const join = session.seat ? {} : { takeSeat: !chosenSeat(), seat: chosenSeat() };
+                return session.world && session.enter(session.world.name, join);
+            },
+        },
+        {
+            button: button('pause'),
+            key: 'p',
+            isOffered: isBackend,
+            isPossible: () => !session.replayEnd,
+            label: () => (isPaused() ? 'Resume' : 'Pause'),
+            run: () => session.client.request(isPaused() ? 'resume' : 'pause'),
+        },
+        {
+            button: button('step'),
+            key: '.',
+            isOffered: isBackend,
+            isPossible: () => isPaused() && !session.replayEnd,
+            run: () => session.client.request('step'),
+        },
+        {
+            button: button('turn'),
+            key: 't',
+            isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets).length > 1,
+            run: () => session.client.request('batch', { commands: furtherTurns(session, targets) }),
+        },
+        {
+            button: button('follow'),
+            key: 'f',
+            isPossible: () => viewport.followed !== 0 || subject() !== 0,
+            run: () => viewport.follow(viewport.followed ? 0 : subject()),
+        },
+        { button: button('fit'), key: '0', run: () => viewport.fit() },
+    ];
+}
+
 function describeTime({ tick, paused, restores, restoredTick }: World): string {
     const restore = restores > 0 ? `, restored at ${tickName(restoredTick)}` : '';
     return `${tickName(tick)}${paused ? ', paused' : ''}${restore}`;
 }
 
-export class Toolbar {
-    private readonly spawn = find('spawn', HTMLSelectElement);
-    private readonly actions: Action[];
+/** Returns a function that brings it up to date. */
+export function setUpToolbar(session: Session, viewport: Viewport, targets: Targets): () => void {
+    const actions = actionsFor(session, viewport, targets);
+    for (const action of actions) action.button.onclick = () => attempt(action.run());
+    addEventListener('keydown', (event) => {
+        const button = actions.find(({ key }) => key === event.key.toLowerCase())?.button;
+        if (button && !button.hidden && !isForAnotherControl(event)) button.click();
+    });
 
-    constructor(
-        private readonly session: Session,
-        private readonly viewport: Viewport,
-        targets: Targets,
-    ) {
-        this.actions = actionsFor(session, viewport, targets);
-        for (const action of this.actions) {
-            action.button.addEventListener('click', () => {
-                action.run();
-            });
-        }
-        addEventListener('keydown', (event) => {
-            const button = this.actions.find(({ key }) => key === event.key.toLowerCase())?.button;
-            if (button && !button.hidden && !isForAnotherControl(event)) button.click();
-        });
-        this.spawn.append(...Object.keys(SPAWNS).map((name) => element('option', name)));
-        this.spawn.addEventListener('change', () => {
-            attempt(this.spawnChosen());
-        });
-    }
+    const spawn = find('spawn', HTMLSelectElement);
+    spawn.append(...Object.keys(SPAWNS).map((name) => element('option', name)));
+    spawn.onchange = () => {
+        const spawning = SPAWNS[spawn.value]?.(session.client, viewport.camera.center);
+        attempt(spawning?.then(({ bodyId = 0 }) => (session.selected = bodyId)));
+        spawn.value = '';
+        viewport.canvas.focus();
+    };
 
-    refresh(): void {
-        const { session } = this;
+    return () => {
         const { world } = session;
-        for (const action of this.actions) {
+        for (const action of actions) {
             action.button.hidden = action.isOffered?.() === false;
             action.button.disabled = !session.isLive || action.isPossible?.() === false;
             if (action.label) setText(action.button, action.label());
         }
-        this.spawn.hidden = session.role !== 'backend' || !session.isChangeable;
-        this.spawn.disabled = !session.isLive;
-        find('follow', HTMLElement).ariaPressed = String(this.viewport.followed !== 0);
+        spawn.hidden = session.role !== 'backend' || !session.isChangeable;
+        spawn.disabled = !session.isLive;
+        find('follow', HTMLElement).ariaPressed = String(viewport.followed !== 0);
         setText(find('title', HTMLElement), world?.name ?? '');
         setText(find('badge', HTMLElement), world?.replay ? 'replay' : session.listing?.recording ? 'recording' : '');
         setText(find('tick', HTMLElement), world ? describeTime(world) : '');
-    }
-
-    private async spawnChosen(): Promise<void> {
-        const { session, viewport, spawn } = this;
-        const spawning = SPAWNS[spawn.value]?.(session.client, viewport.camera.center);
-        spawn.value = '';
-        viewport.canvas.focus();
-        session.selected = (await spawning)?.bodyId ?? 0;
-    }
+    };
 }

@@ -1,6 +1,6 @@
 // The forms for a body's targets. A change sets the target again, and a goal left blank clears it.
 
-import type { SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
+import type { RequestName, SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
 import { ORIGIN } from '../geometry.js';
 import type { PlayerInput } from '../player-input.js';
 import type { Session } from '../session.js';
@@ -23,34 +23,29 @@ function hasAim({ angle, angularVelocity, point, track }: SetTargetAngle): boole
 /** A method or a limit for a body that has no target holds it as it is. */
 function byCommand(body: WorldBody, session: Session, targets: Targets): Subjects {
     const present = () => targets.of(body.id);
-    const clear = (target: 'angular' | 'linear') => session.client.request('clearTargets', { body: body.id, target });
     const noMove = { ...PLAIN_MOVE, local: body.vehicleDefinition !== undefined };
+    const send = async (name: RequestName, message: object) => {
+        await session.client.request(name, { ...message, body: body.id });
+        await targets.refreshSelected();
+    };
     return {
         turn: {
             current: () => present()?.targetAngle ?? PLAIN_TURN,
-            async submit(turn) {
-                const aimed = hasAim(turn) ? turn : { ...turn, angle: body.angle };
-                if (!hasAim(turn) && present()?.targetAngle) await clear('angular');
-                else await session.client.request('setTargetAngle', { ...aimed, body: body.id });
-                await targets.refreshSelected();
+            submit(turn) {
+                if (!hasAim(turn) && present()?.targetAngle) return send('clearTargets', { target: 'angular' });
+                return send('setTargetAngle', hasAim(turn) ? turn : { ...turn, angle: body.angle });
             },
         },
         move: {
             current: () => (present()?.targetPosition ? undefined : (present()?.targetVelocity ?? noMove)),
-            async submit(move) {
-                const velocity = move.velocity ?? ORIGIN;
-                if (!move.velocity && present()?.targetVelocity) await clear('linear');
-                else await session.client.request('setTargetVelocity', { ...move, velocity, body: body.id });
-                await targets.refreshSelected();
+            submit(move) {
+                if (!move.velocity && present()?.targetVelocity) return send('clearTargets', { target: 'linear' });
+                return send('setTargetVelocity', { ...move, velocity: move.velocity ?? ORIGIN });
             },
         },
         go: {
             current: () => present()?.targetPosition,
-            async submit(go) {
-                if (!go.position) await clear('linear');
-                else await session.client.request('setTargetPosition', { ...go, body: body.id });
-                await targets.refreshSelected();
-            },
+            submit: (go) => (go.position ? send('setTargetPosition', go) : send('clearTargets', { target: 'linear' })),
         },
     };
 }

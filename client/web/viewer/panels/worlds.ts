@@ -32,30 +32,18 @@ class Row {
     }
 }
 
-export class WorldList {
-    private readonly list = find('worlds', HTMLElement);
-    private rows = new Map<string, Row>();
-
-    constructor(
-        private readonly session: Session,
-        private readonly workload: Workload,
-    ) {}
-
-    /** Rows are kept, as replacing one would swallow a click on it. */
-    refresh(): void {
-        const { session, list } = this;
-        const rows = new Map<string, Row>();
-        for (const world of session.worlds) {
-            const row = this.rows.get(world.name) ?? new Row(world.name, session);
-            row.show(world, world.name === session.world?.name, this.workload.of(world.worker)?.busy);
-            rows.set(world.name, row);
+/** Returns a function that brings it up to date. Rows are kept, as replacing one would swallow a click on it. */
+export function setUpWorldList(session: Session, loadOf: Workload): () => void {
+    const list = find('worlds', HTMLElement);
+    let rows = new Map<string, Row>();
+    return () => {
+        const old = rows;
+        rows = new Map(session.worlds.map(({ name }) => [name, old.get(name) ?? new Row(name, session)]));
+        for (const [name, { item }] of old) if (!rows.has(name)) item.remove();
+        for (const [i, world] of session.worlds.entries()) {
+            const row = rows.get(world.name)!;
+            row.show(world, world.name === session.world?.name, loadOf(world.worker)?.busy);
+            if (list.children[i] !== row.item) list.insertBefore(row.item, list.children[i] ?? null);
         }
-        for (const [name, { item }] of this.rows) if (!rows.has(name)) item.remove();
-        let next = list.firstElementChild;
-        for (const { item } of rows.values()) {
-            if (item === next) next = item.nextElementSibling;
-            else list.insertBefore(item, next);
-        }
-        this.rows = rows;
-    }
+    };
 }
