@@ -120,6 +120,13 @@ bool message_sanitize(ProtobufCMessage *message, fault *why) {
     return true;
 }
 
+const ProtobufCFieldDescriptor *message_request_field(const ProtobufCMessageDescriptor *type) {
+    const ProtobufCFieldDescriptor *field = pb_client_message_descriptor.fields;
+    while (field->descriptor != type)
+        field++;
+    return field;
+}
+
 bool message_blame_request(const pb_client_message *message, fault *why) {
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field(&pb_client_message_descriptor, message->request_case);

@@ -46,6 +46,10 @@ void *message_decode_stored(const ProtobufCMessageDescriptor *type, const uint8_
 // is safe to encode again and send to other clients.
 bool message_sanitize(ProtobufCMessage *message, fault *why);
 
+// Returns the field of ClientMessage that carries a request of this type. There is just one, as a test
+// checks.
+const ProtobufCFieldDescriptor *message_request_field(const ProtobufCMessageDescriptor *type);
+
 // Puts the name of the message's request in front of the fault's path. Returns false.
 bool message_blame_request(const pb_client_message *message, fault *why);
 

@@ -1,15 +1,13 @@
 #include "build.h"
 
+#include "document.h"
+
+#include <string.h>
+
 pb_ref *build_ref(pb_ref *out, detent_ref ref) {
-    *out = *PB_NEW(ref);
-    if (ref.name) {
-        out->by_case = PB_REF_BY_NAME;
-        out->name = (char *)ref.name;
-    } else if (ref.id) {
-        out->by_case = PB_REF_BY_ID;
-        out->id = ref.id;
-    }
-    return out->by_case ? out : NULL;
+    *out = ref.name ? *PB_NEW(ref, .by_case = PB_REF_BY_NAME, .name = (char *)ref.name)
+                    : *PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = ref.id);
+    return ref.name || ref.id ? out : NULL;
 }
 
 pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector) {
@@ -23,43 +21,14 @@ pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction) {
     return direction.x != 0 || direction.y != 0 ? build_vec2(out, &direction) : NULL;
 }
 
-pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *controls) {
-    if (!controls)
-        return NULL;
-    out->body = build_ref(body, controls->body);
-    out->throttle = controls->throttle;
-    out->brake = controls->brake;
-    out->handbrake = controls->handbrake;
-    out->steer = controls->steer;
-    return out;
-}
-
-pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift) {
-    if (!shift)
-        return NULL;
-    out->body = build_ref(body, shift->body);
-    PB_SET(out, gear, shift->gear);
-    out->immediate = shift->immediate;
-    return out;
-}
-
-pb_limits *build_limits(pb_limits *out, const detent_limits *limits) {
-    if (!limits)
-        return NULL;
-    SET_IF_NONZERO(out, max_speed, limits->max_speed);
-    SET_IF_NONZERO(out, max_acceleration, limits->max_acceleration);
-    SET_IF_NONZERO(out, max_force, limits->max_force);
-    SET_IF_NONZERO(out, max_angular_speed, limits->max_angular_speed);
-    SET_IF_NONZERO(out, max_angular_acceleration, limits->max_angular_acceleration);
-    SET_IF_NONZERO(out, max_torque, limits->max_torque);
-    return out;
-}
-
-pb_filter *build_filter(pb_filter *out, const detent_filter *filter) {
-    if (!filter)
-        return NULL;
-    SET_IF_GIVEN(out, category, filter->category);
-    SET_IF_GIVEN(out, mask, filter->mask);
-    out->group = filter->group;
-    return out;
+void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *type, const char *json,
+                      const char *field, arena *memory) {
+    document text;
+    document_open_text(&text, "", json, strlen(json));
+    fault why;
+    void *message = document_read_only(&text, type, memory, &why);
+    document_close(&text);
+    if (!message && field[0])
+        fault_within(&why, "%s", field);
+    return message ? message : raw_fail(client, &why);
 }

@@ -12,11 +12,15 @@
 pb_ref *build_ref(pb_ref *out, detent_ref ref);
 pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector);
 pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction); // (0, 0) is absent
-pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *controls);
-pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift);
-pb_limits *build_limits(pb_limits *out, const detent_limits *limits);
-pb_filter *build_filter(pb_filter *out, const detent_filter *filter);
 
 // The two commonest, in storage that lasts until the end of the block.
 #define REF(given) build_ref(PB_NEW(ref), given)
 #define VEC2(given) build_vec2(PB_NEW(vec2), given)
+
+// The route of a request that takes only a world's name, which may be NULL.
+#define IN_WORLD(name) (&(detent_route){.world = (name)})
+
+// Returns a message that lives in `memory`, or NULL with the client's last error set. `field` is where the
+// message goes in a request, so that its paths read like the server's, or empty if it is the whole of one.
+void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *type, const char *json,
+                      const char *field, arena *memory);

@@ -18,7 +18,7 @@ static detent_request send_query(detent_client *client, const char *world, pb_qu
         if (build_ref(&refs[i], given.ignore[i]))
             query->ignore[query->n_ignore++] = &refs[i];
     }
-    detent_request request = raw_send_to(client, world, RAW_REQUEST(QUERY, .query = query));
+    detent_request request = raw_ask(client, IN_WORLD(world), query);
     free((void *)query->ignore);
     free(refs);
     return request;

@@ -2,16 +2,15 @@
 
 #include "alloc.h"
 #include "build.h"
-#include "parse.h"
 
 #include <limits.h>
 
 detent_request detent_ping(detent_client *client, const char *world) {
-    return raw_send_to(client, world, RAW_REQUEST(PING, .ping = PB_NEW(ping)));
+    return raw_ask(client, IN_WORLD(world), PB_NEW(ping));
 }
 
 detent_request detent_list_worlds(detent_client *client) {
-    return raw_send_to(client, NULL, RAW_REQUEST(LIST_WORLDS, .list_worlds = PB_NEW(list_worlds)));
+    return raw_ask(client, NULL, PB_NEW(list_worlds));
 }
 
 detent_request detent_create_world(detent_client *client, const char *name,
@@ -24,7 +23,7 @@ detent_request detent_create_world(detent_client *client, const char *name,
     if (given.scene_json) {
         create->source_case = PB_CREATE_WORLD_SOURCE_SCENE;
         create->scene =
-            parse_message(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
+            build_from_json(client, &pb_scene_descriptor, given.scene_json, "createWorld.scene", &memory);
     } else if (given.builtin_scene) {
         create->source_case = PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE;
         create->builtin_scene = (char *)given.builtin_scene;
@@ -33,73 +32,62 @@ detent_request detent_create_world(detent_client *client, const char *name,
         create->checkpoint = (ProtobufCBinaryData){given.checkpoint.size, (uint8_t *)given.checkpoint.data};
     }
     bool parsed = !given.scene_json || create->scene;
-    detent_request request =
-        parsed ? raw_send_to(client, name, RAW_REQUEST(CREATE_WORLD, .create_world = create)) : 0;
+    detent_request request = parsed ? raw_ask(client, IN_WORLD(name), create) : 0;
     arena_free(&memory);
     return request;
 }
 
 detent_request detent_destroy_world(detent_client *client, const char *world) {
-    return raw_send_to(client, world, RAW_REQUEST(DESTROY_WORLD, .destroy_world = PB_NEW(destroy_world)));
+    return raw_ask(client, IN_WORLD(world), PB_NEW(destroy_world));
 }
 
 detent_request detent_save_world(detent_client *client, const char *world) {
-    return raw_send_to(client, world, RAW_REQUEST(SAVE_WORLD, .save_world = PB_NEW(save_world)));
+    return raw_ask(client, IN_WORLD(world), PB_NEW(save_world));
 }
 
+// Room for what an interest's message points to.
 typedef struct {
-    pb_interest interest;
     pb_area area;
     pb_vec2 center;
     pb_ref follow;
-} interest_storage;
+} interest_parts;
 
-static pb_area *build_area(interest_storage *storage, const detent_area *area) {
-    pb_area *out = &storage->area;
-    *out = *PB_NEW(area);
-    out->width = area->width;
-    out->height = area->height;
+static pb_area *build_area(interest_parts *parts, const detent_area *area) {
+    pb_area *out = &parts->area;
+    *out = *PB_NEW(area, .width = area->width, .height = area->height);
     SET_IF_GIVEN(out, margin, area->margin);
-    if ((out->follow = build_ref(&storage->follow, area->follow)))
+    if ((out->follow = build_ref(&parts->follow, area->follow)))
         out->anchor_case = PB_AREA_ANCHOR_FOLLOW;
-    else if ((out->center = build_vec2(&storage->center, area->center)))
+    else if ((out->center = build_vec2(&parts->center, area->center)))
         out->anchor_case = PB_AREA_ANCHOR_CENTER;
     return area->width != 0 || area->height != 0 || out->anchor_case || area->margin ? out : NULL;
 }
 
-static pb_interest *build_interest(interest_storage *storage, const detent_interest *interest) {
-    pb_interest *out = &storage->interest;
-    *out = *PB_NEW(interest);
-    if (interest) {
-        out->area = build_area(storage, &interest->area);
-        SET_IF_NONZERO(out, snapshot_rate, interest->snapshot_rate);
-        SET_IF_NONZERO(out, byte_budget, interest->byte_budget);
-    }
+static pb_interest *build_interest(pb_interest *out, interest_parts *parts, detent_interest interest) {
+    out->area = build_area(parts, &interest.area);
+    SET_IF_NONZERO(out, snapshot_rate, interest.snapshot_rate);
+    SET_IF_NONZERO(out, byte_budget, interest.byte_budget);
     return out;
 }
 
 detent_request detent_set_interest(detent_client *client, const detent_interest *interest) {
-    interest_storage storage;
-    return raw_send_to(client, NULL,
-                       RAW_REQUEST(SET_INTEREST, .set_interest = build_interest(&storage, interest)));
+    detent_interest given = interest ? *interest : (detent_interest){0};
+    interest_parts parts;
+    return raw_ask(client, NULL, build_interest(PB_NEW(interest), &parts, given));
 }
 
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
     detent_join_options given = options ? *options : (detent_join_options){0};
-    pb_join *join = PB_NEW(join);
-    join->take_seat = given.take_seat;
-    join->seat = REF(given.seat);
-    join->all_events = given.all_events;
-    join->compact = !given.plain;
-    join->as_player = given.as_player;
-    join->resume_token = (char *)given.resume_token;
-    interest_storage storage;
-    join->interest = build_interest(&storage, &given.interest);
-    return raw_send_to(client, world, RAW_REQUEST(JOIN, .join = join));
+    interest_parts parts;
+    pb_join *join = PB_NEW(join, .take_seat = given.take_seat, .seat = REF(given.seat),
+                           .all_events = given.all_events, .compact = !given.plain,
+                           .as_player = given.as_player, .resume_token = (char *)given.resume_token,
+                           .interest = build_interest(PB_NEW(interest), &parts, given.interest));
+    return raw_ask(client, IN_WORLD(world), join);
 }
 
 detent_request detent_leave(detent_client *client) {
-    return raw_send_to(client, NULL, RAW_REQUEST(LEAVE, .leave = PB_NEW(leave)));
+    return raw_ask(client, NULL, PB_NEW(leave));
 }
 
 detent_request detent_subscribe(detent_client *client, const char *world,
@@ -111,15 +99,23 @@ detent_request detent_subscribe(detent_client *client, const char *world,
         if (given.topics >> topic & 1)
             topics[out->n_topics++] = (pb_topic)topic;
     }
-    return raw_send_to(client, world, RAW_REQUEST(SUBSCRIBE, .subscribe = out));
+    return raw_ask(client, IN_WORLD(world), out);
 }
 
 detent_request detent_unsubscribe(detent_client *client, const char *world) {
-    return raw_send_to(client, world, RAW_REQUEST(UNSUBSCRIBE, .unsubscribe = PB_NEW(unsubscribe)));
+    return raw_ask(client, IN_WORLD(world), PB_NEW(unsubscribe));
 }
 
 detent_request detent_step(detent_client *client, const char *world, uint32_t ticks) {
     pb_step *step = PB_NEW(step);
     PB_SET(step, ticks, ticks);
-    return raw_send_to(client, world, RAW_REQUEST(STEP, .step = step));
+    return raw_ask(client, IN_WORLD(world), step);
+}
+
+detent_request detent_subscribe_telemetry(detent_client *client, detent_ref body) {
+    return raw_ask(client, NULL, PB_NEW(subscribe_telemetry, .body = REF(body)));
+}
+
+detent_request detent_unsubscribe_telemetry(detent_client *client, detent_ref body) {
+    return raw_ask(client, NULL, PB_NEW(subscribe_telemetry, .body = REF(body), .cancel = true));
 }

@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum { MAX_DECODED_SIZE = 1 << 30, DEFAULT_KEPT_SIZE = 1 << 20 };            // bytes
 enum { DEFAULT_CONNECT_TIMEOUT = 10000, DEFAULT_RECONNECT_TIMEOUT = 60000 }; // ms
@@ -67,7 +68,7 @@ void detent_close(detent_client *client) {
     if (!client)
         return;
     if (client->session.may_be_joined) // Otherwise the server would keep the seat for its grace period.
-        raw_send(client, RAW_REQUEST(LEAVE, .leave = PB_NEW(leave)), NULL);
+        raw_ask(client, NULL, PB_NEW(leave));
     session_free(&client->session);
     reconnect_free(&client->reconnect);
     mirror_free(&client->world);
@@ -100,8 +101,11 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
     return request;
 }
 
-detent_request raw_send_to(detent_client *client, const char *world, pb_client_message *message) {
-    return raw_send(client, message, &(detent_route){.world = world});
+detent_request raw_ask(detent_client *client, const detent_route *route, void *request) {
+    const ProtobufCFieldDescriptor *field = message_request_field(((ProtobufCMessage *)request)->descriptor);
+    pb_client_message *message = PB_NEW(client_message, .world = "", .request_case = field->id);
+    memcpy((char *)message + field->offset, &request, sizeof request);
+    return raw_send(client, message, route);
 }
 
 const pb_welcome *raw_welcome(const detent_client *client) {

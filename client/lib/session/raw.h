@@ -11,7 +11,9 @@ detent_client *raw_connect_like(const detent_client *model);
 
 // Gives the message its `seq` and sends it. The route, if any, fills in what the message leaves out.
 detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route);
-detent_request raw_send_to(detent_client *client, const char *world, pb_client_message *message);
+
+// The same for a bare request, such as PB_NEW(ping). Its type says which field of a ClientMessage it is for.
+detent_request raw_ask(detent_client *client, const detent_route *route, void *request);
 
 // Makes this the client's last error. Returns NULL.
 void *raw_fail(detent_client *client, const fault *why);

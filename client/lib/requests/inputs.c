@@ -1,4 +1,4 @@
-// The requests that set and clear targets.
+// An input, and the commands that can be part of one: the targets and a vehicle's controls.
 
 #include "build.h"
 
@@ -86,19 +86,34 @@ static pb_set_target_position *build_position(pb_set_target_position *out, targe
     return out;
 }
 
+static pb_drive *build_drive(pb_drive *out, pb_ref *body, const detent_controls *controls) {
+    if (!controls)
+        return NULL;
+    *out = *PB_NEW(drive, .body = build_ref(body, controls->body), .throttle = controls->throttle,
+                   .brake = controls->brake, .handbrake = controls->handbrake, .steer = controls->steer);
+    return out;
+}
+
+static pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent_shift *shift) {
+    if (!shift)
+        return NULL;
+    *out = *PB_NEW(shift_gear, .body = build_ref(body, shift->body), .immediate = shift->immediate);
+    PB_SET(out, gear, shift->gear);
+    return out;
+}
+
 detent_request detent_send_input(detent_client *client, const detent_input *input,
                                  const detent_route *route) {
     if (!check_one_aim(client, input->angle, "input.targetAngle"))
         return 0;
     target_parts velocity, position, angle;
-    pb_input *out = PB_NEW(input);
-    out->body = REF(input->body);
+    pb_input *out = PB_NEW(input, .body = REF(input->body));
     out->target_velocity = build_velocity(PB_NEW(set_target_velocity), &velocity, input->velocity);
     out->target_position = build_position(PB_NEW(set_target_position), &position, input->position);
     out->target_angle = build_angle(PB_NEW(set_target_angle), &angle, input->angle);
     out->drive = build_drive(PB_NEW(drive), PB_NEW(ref), input->drive);
     out->shift_gear = build_shift(PB_NEW(shift_gear), PB_NEW(ref), input->shift);
-    return raw_send(client, RAW_REQUEST(INPUT, .input = out), route);
+    return raw_ask(client, route, out);
 }
 
 detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
@@ -124,8 +139,14 @@ detent_request detent_set_target_position(detent_client *client, const detent_ta
     return raw_send(client, RAW_REQUEST(SET_TARGET_POSITION, .set_target_position = out), route);
 }
 
-detent_request detent_clear_targets(detent_client *client, detent_ref body, detent_target_kind which,
-                                    const detent_route *route) {
-    pb_clear_targets *out = PB_NEW(clear_targets, .body = REF(body), .target = (pb_target_kind)which);
-    return raw_send(client, RAW_REQUEST(CLEAR_TARGETS, .clear_targets = out), route);
+detent_request detent_drive(detent_client *client, const detent_controls *controls,
+                            const detent_route *route) {
+    pb_drive *out = build_drive(PB_NEW(drive), PB_NEW(ref), controls);
+    return raw_send(client, RAW_REQUEST(DRIVE, .drive = out), route);
+}
+
+detent_request detent_shift_gear(detent_client *client, const detent_shift *shift,
+                                 const detent_route *route) {
+    pb_shift_gear *out = build_shift(PB_NEW(shift_gear), PB_NEW(ref), shift);
+    return raw_send(client, RAW_REQUEST(SHIFT_GEAR, .shift_gear = out), route);
 }
