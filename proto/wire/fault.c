@@ -4,17 +4,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-
-static void append(char *text, size_t capacity, const char *more) {
-    size_t length = strlen(text), added = strnlen(more, capacity - length - 1);
-    memcpy(text + length, more, added);
-    text[length + added] = '\0';
-}
 
 bool fault_set(fault *why, pb_error_code code, const char *path, const char *format, ...) {
     fault result = {.code = code}; // The arguments may point into `why`.
-    append(result.path, sizeof result.path, path);
+    snprintf(result.path, sizeof result.path, "%s", path);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(result.message, sizeof result.message, format, arguments);
@@ -26,23 +19,20 @@ bool fault_set(fault *why, pb_error_code code, const char *path, const char *for
 }
 
 bool fault_within(fault *why, const char *format, ...) {
-    char path[sizeof why->path];
+    char outer[sizeof why->path], path[2 * sizeof why->path];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(path, sizeof path, format, arguments);
+    vsnprintf(outer, sizeof outer, format, arguments);
     va_end(arguments);
-    if (why->path[0] && why->path[0] != '[')
-        append(path, sizeof path, ".");
-    append(path, sizeof path, why->path);
+    snprintf(path, sizeof path, "%s%s%s", outer, why->path[0] && why->path[0] != '[' ? "." : "", why->path);
     return fault_set(why, why->code, path, "%s", why->message);
 }
 
 pb_error fault_to_error(fault *why) {
-    pb_error error = PB_ERROR_INIT;
-    error.code = why->code;
-    error.path = why->path;
-    error.message = why->message;
-    return error;
+    return (pb_error){.base = PROTOBUF_C_MESSAGE_INIT(&pb_error_descriptor),
+                      .code = why->code,
+                      .path = why->path,
+                      .message = why->message};
 }
 
 void fault_from_error(fault *why, const pb_error *error) {

@@ -25,6 +25,8 @@ bool fault_set(fault *why, pb_error_code code, const char *path, const char *for
 bool fault_within(fault *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define fault_invalid(why, ...) fault_set(why, PB_ERROR_CODE_INVALID_ARGUMENT, __VA_ARGS__)
 #define fault_deny(why, ...) fault_set(why, PB_ERROR_CODE_PERMISSION_DENIED, __VA_ARGS__)
+// For a fault that arises in libdetent, with one of its own codes.
+#define fault_local(why, code, ...) fault_set(why, (pb_error_code)(code), "", __VA_ARGS__)
 
 // The result points into `why`.
 pb_error fault_to_error(fault *why);

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-void inbox_init(inbox *box, size_t limit) {
-    *box = (inbox){.end = &box->first, .limit = limit};
-}
-
 void inbox_free(inbox *box) {
     for (inbox_item *item; (item = inbox_take_any(box));)
         free(item);
@@ -15,15 +11,13 @@ void inbox_free(inbox *box) {
 
 size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size) {
     size_t dropped = 0;
-    for (; box->size > box->limit; dropped++)
+    for (; box->limit && box->size > box->limit; dropped++)
         free(inbox_take_any(box));
 
     inbox_item *item = alloc(sizeof *item + size);
-    item->kind = message->kind;
-    item->request = message->request;
-    item->size = size;
+    *item = (inbox_item){.kind = message->kind, .request = message->request, .size = size};
     memcpy(item->bytes, bytes, size);
-    *box->end = item;
+    *(box->first ? box->end : &box->first) = item;
     box->end = &item->next;
     box->size += sizeof *item + size;
     return dropped;

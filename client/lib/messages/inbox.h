@@ -1,4 +1,4 @@
-// Answers and events that a wait has passed over, kept in order and still encoded.
+// Answers and events that a wait has passed over, kept in order and still encoded. Zero is an empty one.
 
 #pragma once
 
@@ -13,15 +13,14 @@ typedef struct inbox_item {
 } inbox_item;
 
 typedef struct {
-    inbox_item *first, **end; // `end` is the link that the next item goes in
-    size_t size, limit;       // bytes
+    inbox_item *first, **end; // `end` is the last item's `next`, if there is an item
+    size_t size, limit;       // bytes; a limit of 0 is none
 } inbox;
 
 // A set of message kinds.
 typedef uint64_t kind_set;
 #define KIND(name) ((kind_set)1 << DETENT_MESSAGE_##name)
 
-void inbox_init(inbox *box, size_t limit);
 void inbox_free(inbox *box);
 
 // Returns how many old items were dropped to make room.

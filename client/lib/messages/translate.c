@@ -35,10 +35,9 @@ const detent_error *translate_error(error_translation *result, const fault *sour
     return &result->view;
 }
 
-static void set_failure(translation *result, detent_message_kind kind, const pb_error *error) {
+static void set_error(translation *result, const pb_error *error) {
     fault why;
     fault_from_error(&why, error);
-    result->view.kind = kind;
     result->view.error = translate_error(&result->error, &why);
 }
 
@@ -110,8 +109,6 @@ static void set_hits(translation *result, const pb_hits *source) {
 
 static void translate_reply(translation *result, const pb_reply *reply) {
     detent_message *view = &result->view;
-    view->kind = DETENT_MESSAGE_REPLY;
-    view->tick = reply->tick;
     switch (reply->result_case) {
     case PB_REPLY_RESULT_PONG:
         view->server_time = reply->pong->server_time;
@@ -155,43 +152,6 @@ static void translate_reply(translation *result, const pb_reply *reply) {
     }
 }
 
-static void set_contact(translation *result, const pb_contact *source) {
-    result->view.contact = STORE(result, detent_contact, .body_a = source->body_a, .body_b = source->body_b,
-                                 .point = convert_vec2(source->point), .normal = convert_vec2(source->normal),
-                                 .impulse = source->impulse);
-    result->view.kind = DETENT_MESSAGE_CONTACT;
-}
-
-static void set_touch(translation *result, detent_message_kind kind, const pb_sensor_touch *source) {
-    result->view.kind = kind;
-    result->view.sensor = source->sensor;
-    result->view.body = source->body;
-}
-
-static void set_broken_joint(translation *result, const pb_joint_broken *source) {
-    result->view.broken_joint =
-        STORE(result, detent_broken_joint, .name = source->name, .body_a = source->body_a,
-              .body_b = source->body_b, .force = source->force, .torque = source->torque);
-    result->view.kind = DETENT_MESSAGE_JOINT_BROKEN;
-    result->view.joint = source->joint;
-}
-
-static void set_out_of_bounds(translation *result, const pb_out_of_bounds *source) {
-    result->view.out_of_bounds =
-        STORE(result, detent_out_of_bounds, .position = convert_vec2(source->position),
-              .destroyed = source->destroyed);
-    result->view.kind = DETENT_MESSAGE_OUT_OF_BOUNDS;
-    result->view.body = source->body;
-}
-
-// An event that names no player is left with no kind, and so is passed over.
-static void set_player(translation *result, detent_message_kind kind, pb_player *source) {
-    if (!source)
-        return;
-    result->view.kind = kind;
-    set_players(result, &source, 1);
-}
-
 static void set_note(translation *result, const pb_message *source) {
     char *data = arena_alloc(&result->memory, source->data.len + 1);
     if (source->data.len > 0)
@@ -199,112 +159,124 @@ static void set_note(translation *result, const pb_message *source) {
     data[source->data.len] = '\0';
     result->view.note = STORE(result, detent_note, .player = source->player, .data = data,
                               .size = source->data.len, .seen_tick = source->seen_tick);
-    result->view.kind = DETENT_MESSAGE_NOTE;
 }
 
-static void translate_event(translation *result, const pb_event *event, uint64_t own_client_id) {
+// An event that names no player gets no kind, and so is passed over.
+static detent_message_kind set_player(translation *result, detent_message_kind kind, pb_player *source) {
+    set_players(result, &source, source != NULL);
+    return source ? kind : 0;
+}
+
+static detent_message_kind set_target(detent_message *view, detent_message_kind kind, uint32_t body,
+                                      pb_target_kind target) {
+    view->body = body;
+    view->target = (detent_target_kind)target;
+    return kind;
+}
+
+static detent_message_kind set_touch(detent_message *view, detent_message_kind kind,
+                                     const pb_sensor_touch *source) {
+    view->sensor = source->sensor;
+    view->body = source->body;
+    return kind;
+}
+
+// Returns the message's kind, or 0 for one that this release does not know.
+static detent_message_kind translate_event(translation *result, const pb_event *event) {
     detent_message *view = &result->view;
-    view->request = event->client == own_client_id ? event->seq : 0;
-    view->tick = event->tick;
-    view->world = event->world;
-    view->client_id = event->client;
     switch (event->kind_case) {
     case PB_EVENT_KIND_COMMAND_FAILED:
-        set_failure(result, DETENT_MESSAGE_COMMAND_FAILED, event->command_failed);
-        break;
+        set_error(result, event->command_failed);
+        return DETENT_MESSAGE_COMMAND_FAILED;
     case PB_EVENT_KIND_REACHED:
-        view->kind = DETENT_MESSAGE_REACHED;
-        view->body = event->reached->body;
-        view->target = (detent_target_kind)event->reached->target;
-        break;
+        return set_target(view, DETENT_MESSAGE_REACHED, event->reached->body, event->reached->target);
     case PB_EVENT_KIND_BLOCKED:
-        view->kind = DETENT_MESSAGE_BLOCKED;
-        view->body = event->blocked->body;
-        view->target = (detent_target_kind)event->blocked->target;
-        break;
+        return set_target(view, DETENT_MESSAGE_BLOCKED, event->blocked->body, event->blocked->target);
     case PB_EVENT_KIND_TARGET_ENDED:
-        view->kind = DETENT_MESSAGE_TARGET_ENDED;
-        view->body = event->target_ended->body;
-        view->target = (detent_target_kind)event->target_ended->target;
         view->end_reason = (detent_end_reason)event->target_ended->reason;
-        break;
+        return set_target(view, DETENT_MESSAGE_TARGET_ENDED, event->target_ended->body,
+                          event->target_ended->target);
     case PB_EVENT_KIND_EXPLANATION:
-        view->kind = DETENT_MESSAGE_EXPLANATION;
         set_explanation(result, event->explanation);
-        break;
+        return DETENT_MESSAGE_EXPLANATION;
     case PB_EVENT_KIND_WORLD_FAULTED:
-        set_failure(result, DETENT_MESSAGE_WORLD_FAULTED,
-                    &(pb_error){.path = "", .message = event->world_faulted->message});
+        set_error(result, &(pb_error){.path = "", .message = event->world_faulted->message});
         view->ids = (detent_ids){event->world_faulted->bodies, event->world_faulted->n_bodies};
-        break;
+        return DETENT_MESSAGE_WORLD_FAULTED;
     case PB_EVENT_KIND_WORLD_DESTROYED:
-        view->kind = DETENT_MESSAGE_WORLD_DESTROYED;
-        break;
+        return DETENT_MESSAGE_WORLD_DESTROYED;
     case PB_EVENT_KIND_CONTACT:
-        set_contact(result, event->contact);
-        break;
+        view->contact =
+            STORE(result, detent_contact, .body_a = event->contact->body_a, .body_b = event->contact->body_b,
+                  .point = convert_vec2(event->contact->point),
+                  .normal = convert_vec2(event->contact->normal), .impulse = event->contact->impulse);
+        return DETENT_MESSAGE_CONTACT;
     case PB_EVENT_KIND_SENSOR_ENTERED:
-        set_touch(result, DETENT_MESSAGE_SENSOR_ENTERED, event->sensor_entered);
-        break;
+        return set_touch(view, DETENT_MESSAGE_SENSOR_ENTERED, event->sensor_entered);
     case PB_EVENT_KIND_SENSOR_EXITED:
-        set_touch(result, DETENT_MESSAGE_SENSOR_EXITED, event->sensor_exited);
-        break;
+        return set_touch(view, DETENT_MESSAGE_SENSOR_EXITED, event->sensor_exited);
     case PB_EVENT_KIND_JOINT_BROKEN:
-        set_broken_joint(result, event->joint_broken);
-        break;
+        view->joint = event->joint_broken->joint;
+        view->broken_joint =
+            STORE(result, detent_broken_joint, .name = event->joint_broken->name,
+                  .body_a = event->joint_broken->body_a, .body_b = event->joint_broken->body_b,
+                  .force = event->joint_broken->force, .torque = event->joint_broken->torque);
+        return DETENT_MESSAGE_JOINT_BROKEN;
     case PB_EVENT_KIND_OUT_OF_BOUNDS:
-        set_out_of_bounds(result, event->out_of_bounds);
-        break;
+        view->body = event->out_of_bounds->body;
+        view->out_of_bounds =
+            STORE(result, detent_out_of_bounds, .position = convert_vec2(event->out_of_bounds->position),
+                  .destroyed = event->out_of_bounds->destroyed);
+        return DETENT_MESSAGE_OUT_OF_BOUNDS;
     case PB_EVENT_KIND_PLAYER_JOINED:
-        set_player(result, DETENT_MESSAGE_PLAYER_JOINED, event->player_joined);
-        break;
+        return set_player(result, DETENT_MESSAGE_PLAYER_JOINED, event->player_joined);
     case PB_EVENT_KIND_PLAYER_DROPPED:
-        set_player(result, DETENT_MESSAGE_PLAYER_DROPPED, event->player_dropped);
-        break;
+        return set_player(result, DETENT_MESSAGE_PLAYER_DROPPED, event->player_dropped);
     case PB_EVENT_KIND_PLAYER_RESUMED:
-        set_player(result, DETENT_MESSAGE_PLAYER_RESUMED, event->player_resumed);
-        break;
+        return set_player(result, DETENT_MESSAGE_PLAYER_RESUMED, event->player_resumed);
     case PB_EVENT_KIND_PLAYER_CHANGED:
-        set_player(result, DETENT_MESSAGE_PLAYER_CHANGED, event->player_changed);
-        break;
+        return set_player(result, DETENT_MESSAGE_PLAYER_CHANGED, event->player_changed);
     case PB_EVENT_KIND_PLAYER_LEFT:
-        set_player(result, DETENT_MESSAGE_PLAYER_LEFT, event->player_left->player);
         view->leave_reason = (detent_leave_reason)event->player_left->reason;
-        break;
+        return set_player(result, DETENT_MESSAGE_PLAYER_LEFT, event->player_left->player);
     case PB_EVENT_KIND_MESSAGE:
         set_note(result, event->message);
-        break;
+        return DETENT_MESSAGE_NOTE;
     default:
-        break;
+        return 0;
     }
 }
 
 const detent_message *translate(translation *result, const pb_server_message *source,
                                 uint64_t own_client_id) {
+    detent_message *view = &result->view;
     arena_reset(&result->memory);
-    result->view = (detent_message){.request = source->seq};
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
+        *view = (detent_message){
+            .kind = DETENT_MESSAGE_REPLY, .request = source->seq, .tick = source->reply->tick};
         translate_reply(result, source->reply);
-        break;
+        return view;
     case PB_SERVER_MESSAGE_KIND_ERROR:
-        set_failure(result, DETENT_MESSAGE_REFUSAL, source->error);
-        break;
+        *view = (detent_message){.kind = DETENT_MESSAGE_REFUSAL, .request = source->seq};
+        set_error(result, source->error);
+        return view;
     case PB_SERVER_MESSAGE_KIND_SNAPSHOT:
-        result->view = (detent_message){.kind = DETENT_MESSAGE_SNAPSHOT, .tick = source->snapshot->tick};
-        break;
+        *view = (detent_message){.kind = DETENT_MESSAGE_SNAPSHOT, .tick = source->snapshot->tick};
+        return view;
     case PB_SERVER_MESSAGE_KIND_TELEMETRY:
-        result->view = (detent_message){
-            .kind = DETENT_MESSAGE_TELEMETRY,
-            .tick = source->telemetry->tick,
-            .body = source->telemetry->body,
-            .telemetry = convert_telemetry(STORE_ARRAY(result, detent_telemetry, 1), source->telemetry)};
-        break;
+        *view = (detent_message){.kind = DETENT_MESSAGE_TELEMETRY,
+                                 .tick = source->telemetry->tick,
+                                 .body = source->telemetry->body};
+        view->telemetry = convert_telemetry(STORE_ARRAY(result, detent_telemetry, 1), source->telemetry);
+        return view;
     case PB_SERVER_MESSAGE_KIND_EVENT:
-        translate_event(result, source->event, own_client_id);
-        break;
+        *view = (detent_message){
+            .tick = source->event->tick, .world = source->event->world, .client_id = source->event->client};
+        view->request = view->client_id == own_client_id ? source->event->seq : 0;
+        view->kind = translate_event(result, source->event);
+        return view->kind ? view : NULL;
     default:
-        break;
+        return NULL;
     }
-    return result->view.kind ? &result->view : NULL;
 }

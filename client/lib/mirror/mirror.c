@@ -1,20 +1,22 @@
 #include "mirror.h"
 
-#include "alloc.h"
 #include "convert.h"
 
 #include <math.h>
 #include <string.h>
 
-#define bad_response(why, ...) fault_set(why, (pb_error_code)DETENT_ERROR_BAD_RESPONSE, "", __VA_ARGS__)
-#define inconsistent(why, ...) bad_response(why, "a snapshot " __VA_ARGS__)
+#define inconsistent(why, ...) fault_local(why, DETENT_ERROR_BAD_RESPONSE, "a snapshot " __VA_ARGS__)
+
+static void free_decoded(const void *item) {
+    free(((const decoded_body *)item)->vehicle);
+}
 
 void mirror_init(mirror *world) {
     *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
                       .bodies = {.item_size = sizeof(detent_body), .release = convert_free_body},
                       .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
-                      .pendulums = {.item_size = sizeof(detent_pendulum)}};
-    compact_decoder_init(&world->compact);
+                      .pendulums = {.item_size = sizeof(detent_pendulum)},
+                      .compact.bodies = {.item_size = sizeof(decoded_body), .release = free_decoded}};
 }
 
 static void forget(mirror *world) {
@@ -22,7 +24,6 @@ static void forget(mirror *world) {
     id_table_clear(&world->joints);
     id_table_clear(&world->pendulums);
     id_table_clear(&world->compact.bodies);
-    world->view.awake_count = 0;
 }
 
 void mirror_free(mirror *world) {
@@ -73,17 +74,7 @@ void mirror_join(mirror *world, const pb_joined *joined) {
     mirror_follow_player(world, player);
 }
 
-static void set_asleep(mirror *world, detent_body *body, bool asleep) {
-    world->view.awake_count += (size_t)(body->asleep - asleep);
-    body->asleep = asleep;
-}
-
 static bool remove_bodies(mirror *world, uint32_t *ids, size_t count, id_array *record) {
-    for (size_t i = 0; i < count; i++) {
-        detent_body *body = id_table_find(&world->bodies, ids[i]);
-        if (body)
-            set_asleep(world, body, true);
-    }
     id_table_remove(&world->compact.bodies, ids, count);
     for (size_t i = 0; i < count; i++)
         *ARRAY_PUSH(record) = ids[i];
@@ -107,8 +98,12 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
         *body = convert_body(info);
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
+        if (world->compact.active)
+            *(decoded_body *)id_table_add(&world->compact.bodies) = (decoded_body){
+                .id = info->id, .vehicle = info->vehicle ? alloc(sizeof(compact_vehicle)) : NULL};
     }
-    return snapshot->n_added_bodies == 0 || id_table_sort(&world->bodies) ||
+    return snapshot->n_added_bodies == 0 ||
+           (id_table_sort(&world->bodies) && id_table_sort(&world->compact.bodies)) ||
            inconsistent(why, "adds a body twice");
 }
 
@@ -158,7 +153,7 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
         body->velocity = (detent_vec2){snapshot->velocity_x[i], snapshot->velocity_y[i]};
         body->angular_velocity = snapshot->angular_velocity[i];
         body->updated = snapshot->tick;
-        set_asleep(world, body, false);
+        body->asleep = false;
         // Finite floats cannot overflow a sum of doubles.
         if (!isfinite(body->position.x + body->position.y + body->angle + body->velocity.x +
                       body->velocity.y + body->angular_velocity))
@@ -168,7 +163,7 @@ static bool apply_states(mirror *world, const pb_snapshot *snapshot, fault *why)
         detent_body *body = id_table_find(&world->bodies, snapshot->asleep[i]);
         if (!body)
             return inconsistent(why, "puts the unknown body %u to sleep", snapshot->asleep[i]);
-        set_asleep(world, body, true);
+        body->asleep = true;
     }
     return true;
 }
@@ -201,32 +196,53 @@ static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *wh
     return true;
 }
 
-static void expand_vehicle(const compact_scale *scale, const compact_vehicle *source,
-                           detent_vehicle *vehicle) {
-    pb_wheel_pose wheels[COMPACT_WHEELS];
-    pb_vehicle_state state = {.wheels = (pb_wheel_pose *[]){&wheels[0], &wheels[1], &wheels[2], &wheels[3]}};
-    compact_vehicle_expand(scale, source, &state);
-    convert_vehicle_state(vehicle, &state);
+static bool is_new(const detent_body *body) {
+    return isnan(body->angle);
 }
 
-static void apply_decoded(void *context, size_t index, const decoded_body *state) {
-    mirror *world = context;
-    detent_body *body = (detent_body *)world->bodies.items + index;
-    compact_sample sample = compact_body_expand(&world->compact.scale, &state->body);
+static void read_record(const compact_scale *scale, bit_reader *in, decoded_body *known, detent_body *body,
+                        uint64_t tick) {
+    bool whole = is_new(body);
+    (whole ? compact_body_read_whole : compact_body_read_change)(in, scale, &known->body, tick);
+    compact_sample sample = compact_body_expand(scale, &known->body);
     body->position = (detent_vec2){sample.pose[COMPACT_X], sample.pose[COMPACT_Y]};
     body->angle = sample.pose[COMPACT_ANGLE];
     body->velocity = (detent_vec2){sample.rate[COMPACT_X], sample.rate[COMPACT_Y]};
     body->angular_velocity = sample.rate[COMPACT_ANGLE];
-    body->updated = world->view.tick;
-    set_asleep(world, body, sample.asleep);
-    if (state->vehicle)
-        expand_vehicle(&world->compact.scale, state->vehicle, (detent_vehicle *)body->vehicle);
+    body->updated = tick;
+    body->asleep = sample.asleep;
+    if (!known->vehicle)
+        return;
+
+    (whole ? compact_vehicle_read_whole : compact_vehicle_read_change)(in, scale, known->vehicle);
+    pb_wheel_pose wheels[COMPACT_WHEELS];
+    pb_vehicle_state state = {.wheels = (pb_wheel_pose *[]){&wheels[0], &wheels[1], &wheels[2], &wheels[3]}};
+    compact_vehicle_expand(scale, known->vehicle, &state);
+    convert_vehicle_state((detent_vehicle *)body->vehicle, &state);
+}
+
+static bool apply_compact(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    bit_reader in = bits_open(snapshot->compact.data, snapshot->compact.len);
+    int64_t to_skip[2] = {-1, -1}; // by whether asleep; -1 until the next count has been read
+    detent_body *bodies = world->bodies.items;
+    decoded_body *known = world->compact.bodies.items;
+    for (size_t i = 0; i < world->bodies.count && !in.failed; i++) {
+        if (!is_new(&bodies[i])) {
+            int64_t *left = &to_skip[bodies[i].asleep];
+            if (*left < 0)
+                *left = (int64_t)bits_get_code(&in, 0);
+            if ((*left)-- > 0)
+                continue;
+        }
+        read_record(&world->compact.scale, &in, &known[i], &bodies[i], snapshot->tick);
+    }
+    return (bits_ended(&in) && to_skip[false] <= 0 && to_skip[true] <= 0) ||
+           inconsistent(why, "has compact state that is cut short or corrupt");
 }
 
 static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why) {
     if (world->compact.active)
-        return compact_decoder_read(&world->compact, snapshot, apply_decoded, world) ||
-               inconsistent(why, "has compact state that is cut short or corrupt");
+        return apply_compact(world, snapshot, why);
     return (snapshot->compact.len == 0 ||
             inconsistent(why, "is compact, though the last full one was not")) &&
            apply_states(world, snapshot, why) && apply_vehicles(world, snapshot, why);
@@ -235,7 +251,7 @@ static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why)
 static bool check_whole(const mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
         const detent_body *body = id_table_find(&world->bodies, snapshot->added_bodies[i]->id);
-        if (isnan(body->angle) || (body->vehicle && isnan(body->vehicle->engine_speed)))
+        if (is_new(body) || (body->vehicle && isnan(body->vehicle->engine_speed)))
             return inconsistent(why, "adds body %u without its state", body->id);
     }
     if (snapshot->n_added_joints == 0 && snapshot->n_added_pendulums == 0 &&
@@ -260,7 +276,13 @@ static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; world->view.joined && i < world->bodies.count; i++)
         *ARRAY_PUSH(&world->destroyed) = ((const detent_body *)world->bodies.items)[i].id;
     forget(world);
-    return compact_decoder_start(&world->compact, snapshot) ||
+    const pb_precision *given = snapshot->precision;
+    world->compact.active = given != NULL;
+    if (!given)
+        return true;
+    compact_steps steps = {given->position_steps, given->angle_steps, given->velocity_steps,
+                           given->angular_velocity_steps};
+    return compact_scale_init(&world->compact.scale, steps, snapshot->tick_rate) ||
            inconsistent(why, "has an impossible precision");
 }
 
@@ -310,6 +332,9 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     view->last_input = snapshot->last_input;
     view->bodies = world->bodies.items;
     view->body_count = world->bodies.count;
+    view->awake_count = 0;
+    for (size_t i = 0; i < view->body_count; i++)
+        view->awake_count += !view->bodies[i].asleep;
     view->joints = world->joints.items;
     view->joint_count = world->joints.count;
     view->pendulums = world->pendulums.items;
@@ -319,7 +344,8 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why) {
     if (telemetry->n_wheels != DETENT_WHEEL_COUNT)
-        return bad_response(why, "the telemetry of body %u does not have four wheels", telemetry->body);
+        return fault_local(why, DETENT_ERROR_BAD_RESPONSE,
+                           "the telemetry of body %u does not have four wheels", telemetry->body);
     detent_vehicle *vehicle = find_vehicle(world, telemetry->body);
     if (!vehicle)
         return true; // A slow reader may have missed the snapshot that added it.

@@ -3,18 +3,29 @@
 #pragma once
 
 #include "alloc.h"
-#include "compact_decoder.h"
+#include "compact.h"
 #include "detent.h"
 #include "fault.h"
 #include "id_table.h"
 
 typedef ARRAY(uint32_t) id_array;
 
+// What both ends of a compact stream keep for a body. docs/compact.md is the specification.
+typedef struct {
+    uint32_t id;
+    compact_body body;
+    compact_vehicle *vehicle; // NULL unless it is a chassis
+} decoded_body;
+
 typedef struct {
     detent_world view;
     id_table bodies, joints, pendulums;
     bool has_baseline; // a full snapshot has come, and none has been refused since
-    compact_decoder compact;
+    struct {
+        bool active; // the snapshots are compact
+        compact_scale scale;
+        id_table bodies; // while active, a decoded_body for each of the mirror's
+    } compact;
     id_array appeared, left, destroyed, redefined; // by the last snapshot
     id_array owned;
 } mirror;

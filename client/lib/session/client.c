@@ -2,7 +2,7 @@
 
 #include "capabilities.h"
 #include "json_map.h"
-#include "sized_struct.h"
+#include "monotonic.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,25 +20,50 @@ static double seconds_of(int timeout_ms, int default_ms) {
     return timeout_ms < 0 ? INFINITY : (timeout_ms ? timeout_ms : default_ms) / 1e3;
 }
 
+// Copies a struct of the caller's whose first field is its size, or NULL, into this release's form of it,
+// which must start as zero. Refuses one from a later release that sets a field that this one lacks. Such a
+// struct must not end in padding, which would hide the next field from its size.
+static bool sized_struct_read(void *known, size_t known_size, const void *given, fault *why) {
+    if (!given)
+        return true;
+    size_t size = *(const size_t *)given;
+    if (size < sizeof size)
+        return fault_invalid(why, "size", "must be the size of the struct, got %zu", size);
+    for (size_t i = known_size; i < size; i++) {
+        if (((const uint8_t *)given)[i] != 0)
+            return fault_set(why, PB_ERROR_CODE_UNSUPPORTED, "", "an option needs a later libdetent than %s",
+                             DETENT_VERSION);
+    }
+    memcpy(known, given, size < known_size ? size : known_size);
+    return true;
+}
+
 static detent_client *create(const detent_options *options, const detent_extra_options *given,
                              tls_trust *trust) {
     detent_client *client = alloc(sizeof *client);
-    session_init(&client->session, seconds_of(options->connect_timeout_ms, DEFAULT_CONNECT_TIMEOUT));
+    session *self = &client->session;
+    double connect_timeout = seconds_of(options->connect_timeout_ms, DEFAULT_CONNECT_TIMEOUT);
+    *self = (session){.view = {.server_version = "", .address = "", .world = ""},
+                      .link = {.fd = -1, .closed = true}};
+    client->reconnect =
+        (reconnect){.session = self,
+                    .world = &client->world,
+                    .wanted = options->reconnect,
+                    .timeout = seconds_of(options->reconnect_timeout_ms, DEFAULT_RECONNECT_TIMEOUT),
+                    .connect_timeout = connect_timeout,
+                    .stage = RECONNECT_CONNECTED};
     client->memory.limit = MAX_DECODED_SIZE;
     client->syncs_clock = options->sync_clock || options->interpolate;
     client->interpolates = options->interpolate;
     detent_set_token(client, options->token);
-    reconnect_init(&client->reconnect, &client->session, &client->world, options->reconnect,
-                   seconds_of(options->reconnect_timeout_ms, DEFAULT_RECONNECT_TIMEOUT));
     mirror_init(&client->world);
     pose_history_init(&client->history);
 
-    session *self = &client->session;
     detent_extra_options extra = {0};
     if (sized_struct_read(&extra, sizeof extra, given, &self->link.reason) &&
         endpoint_find(&self->server, options, trust, &self->link.reason))
-        session_connect(self, self->connect_timeout);
-    inbox_init(&client->kept, extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE);
+        session_connect(self, connect_timeout);
+    client->kept.limit = extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE;
     raw_fail(client, self->link.closed ? &self->link.reason : &(fault){.message = "no error"});
     return client;
 }
@@ -165,4 +190,31 @@ const detent_body *detent_body_by_id(const detent_client *client, uint32_t id) {
 
 const detent_body *detent_body_by_name(const detent_client *client, const char *name) {
     return mirror_find_by_name(&client->world, name);
+}
+
+const detent_clock *detent_read_clock(detent_client *client) {
+    const clock_sample *best = server_clock_best(&client->clock);
+    if (!client->syncs_clock || !best)
+        return NULL;
+    double now = monotonic_now(), microseconds = (now + best->offset) * 1e6;
+    client->reading = (detent_clock){.server_time = (uint64_t)fmin(fmax(microseconds, 0), 0x1p63),
+                                     .round_trip = best->round_trip};
+    if (client->world.view.joined) {
+        // What the server sends now arrives half a round trip later.
+        client->reading.tick = playback_arriving(&client->playback, now + best->round_trip / 2);
+        client->reading.render_delay = client->playback.delay;
+    }
+    return &client->reading;
+}
+
+double detent_render_tick(detent_client *client) {
+    const detent_world *world = &client->world.view;
+    return client->interpolates && world->joined ? playback_advance(&client->playback, monotonic_now())
+                                                 : (double)world->tick;
+}
+
+detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick) {
+    const detent_world *world = &client->world.view;
+    return world->joined ? pose_history_at(&client->history, body, tick, world->tick_rate)
+                         : (detent_pose){body->position, body->angle};
 }

@@ -33,4 +33,4 @@ struct detent_client {
 
 // Makes a fault of the library's own the client's last error. Returns NULL.
 #define client_fail(client, ...)                                                                             \
-    (local_fault(&(client)->last_error.source, __VA_ARGS__), raw_fail(client, &(client)->last_error.source))
+    (fault_local(&(client)->last_error.source, __VA_ARGS__), raw_fail(client, &(client)->last_error.source))

@@ -2,10 +2,6 @@
 
 #include "message.h"
 
-void pending_requests_add(pending_requests *self, pending_request entry) {
-    *ARRAY_PUSH(&self->entries) = entry;
-}
-
 // The numbers rise, and wrap round.
 static int compare_requests(const void *wanted, const void *entry) {
     detent_request ahead = *(const detent_request *)wanted - ((const pending_request *)entry)->request;

@@ -10,16 +10,13 @@ typedef struct {
     detent_request request;
     bool is_own;               // the library made it, not the caller
     bool answered;             // it only awaits removal
-    pb_client_message *sticky; // from sticky_requests_copy, or NULL
+    pb_client_message *sticky; // its own, from sticky_requests_copy, or NULL
 } pending_request;
 
 typedef struct {
     ARRAY(pending_request) entries;
     size_t answered;
 } pending_requests;
-
-// Takes its `sticky`.
-void pending_requests_add(pending_requests *self, pending_request entry);
 
 // Removes an entry and hands it over, with its `sticky`. Returns false if there is none.
 bool pending_requests_take(pending_requests *self, detent_request request, pending_request *entry);

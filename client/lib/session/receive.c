@@ -1,8 +1,11 @@
-#include "receive.h"
+// Takes in what the server sends, and hands the caller the next message or the one that it waits for.
+// Meanwhile does whatever falls due.
 
 #include "client.h"
+
 #include "monotonic.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <poll.h>
 #include <string.h>
@@ -27,7 +30,7 @@ static bool absorb_reply(detent_client *client, detent_request request, const pb
                             client->session.link.read_at, (double)reply->pong->server_time / 1e6);
     } else if (reply->result_case == PB_REPLY_RESULT_JOINED) {
         if (!reply->joined->world)
-            return local_fault(why, DETENT_ERROR_BAD_RESPONSE, "the reply to a join names no world");
+            return fault_local(why, DETENT_ERROR_BAD_RESPONSE, "the reply to a join names no world");
         mirror_join(&client->world, reply->joined);
         playback_free(&client->playback);
         pose_history_clear(&client->history);
@@ -61,7 +64,7 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
         absorb_event(&client->world, message->event);
         return true;
     case PB_SERVER_MESSAGE_KIND_HEARTBEAT:
-        heartbeat_send(&client->session.link);
+        session_send_heartbeat(&client->session);
         return true;
     case PB_SERVER_MESSAGE_KIND_GOODBYE:
         fault_from_error(why, message->goodbye);
@@ -76,7 +79,7 @@ static bool decode(detent_client *client, fault *why) {
     client->decoded = message_decode(&pb_server_message_descriptor, client->encoded.payload,
                                      client->encoded.payload_size, &client->memory);
     return client->decoded ||
-           local_fault(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
+           fault_local(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
                        client->session.link.address);
 }
 
@@ -100,7 +103,8 @@ static const detent_message *take_frame(detent_client *client) {
     return translate(&client->translated, client->decoded, client->session.view.client_id);
 }
 
-const detent_message *receive_again(detent_client *client, inbox_item *item) {
+// Takes an item from an inbox and returns its message.
+static const detent_message *receive_again(detent_client *client, inbox_item *item) {
     free(client->opened);
     client->opened = item;
     client->encoded = (frame){.payload = item->bytes, .payload_size = item->size};
@@ -121,18 +125,20 @@ static double next_ping(const detent_client *client) {
 static double next_due(const detent_client *client) {
     if (client->session.link.closed)
         return reconnect_next_due(&client->reconnect);
-    return fmin(heartbeat_next_due(&client->session.heartbeat, &client->session.link), next_ping(client));
+    return fmin(session_next_due(&client->session), next_ping(client));
 }
 
 static void send_what_is_due(detent_client *client, double now) {
     if (now >= next_ping(client)) {
         server_clock_note_ping(&client->clock, now);
-        heartbeat_send_ping(&client->session.link, now);
+        session_send_ping(&client->session, now);
     }
-    heartbeat_send_due(&client->session.heartbeat, &client->session.link, now);
+    session_send_due(&client->session, now);
 }
 
-const detent_message *receive_next(detent_client *client, double deadline) {
+// Returns the next message from the server, with its effect on the session and the mirror applied.
+// Returns NULL at the deadline, or with the last error set once the connection has closed.
+static const detent_message *receive_next(detent_client *client, double deadline) {
     for (bool expired = false;;) {
         double now = monotonic_now();
         reconnect_advance(&client->reconnect, now);
@@ -154,7 +160,7 @@ const detent_message *receive_next(detent_client *client, double deadline) {
                     return message;
                 continue;
             }
-            heartbeat_check(&client->session.heartbeat, &client->session.link, now);
+            session_check_silence(&client->session, now);
         }
         expired = monotonic_timeout(deadline) == 0;
     }
@@ -170,5 +176,100 @@ int detent_next_poll_ms(const detent_client *client) {
 
 void detent_keep_alive(detent_client *client) {
     if (!client->session.link.closed)
-        heartbeat_keep_alive(&client->session.heartbeat, &client->session.link, monotonic_now());
+        session_keep_alive(&client->session, monotonic_now());
+}
+
+const detent_message *detent_poll(detent_client *client, int timeout_ms) {
+    inbox_item *kept = inbox_take_any(&client->kept);
+    return kept ? receive_again(client, kept) : receive_next(client, monotonic_deadline(timeout_ms));
+}
+
+// `request` is the one that the wait is about, or 0.
+static const detent_message *receive(detent_client *client, detent_request request, double deadline,
+                                     const char *awaited) {
+    if (request && reconnect_has_abandoned(&client->reconnect, request))
+        return client_fail(client, DETENT_ERROR_INTERRUPTED, "lost the connection while waiting for %s",
+                           awaited);
+    const detent_message *message = receive_next(client, deadline);
+    if (message || !detent_is_open(client))
+        return message;
+    return client_fail(client, DETENT_ERROR_WAIT_EXPIRED, "timed out waiting for %s", awaited);
+}
+
+static void keep(detent_client *client, const detent_message *message) {
+    if (message->kind != DETENT_MESSAGE_SNAPSHOT && message->kind != DETENT_MESSAGE_TELEMETRY)
+        client->session.view.messages_dropped +=
+            inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
+}
+
+// Returns the first message of one of these kinds about the request, unless it brings an error.
+static const detent_message *await(detent_client *client, detent_request request, kind_set kinds,
+                                   double deadline, const char *awaited) {
+    if (request == 0)
+        return NULL;
+    const detent_message *message;
+    inbox_item *kept = inbox_take(&client->kept, request, kinds);
+    if (kept) {
+        message = receive_again(client, kept);
+    } else {
+        while ((message = receive(client, request, deadline, awaited)) &&
+               !(message->request == request && kinds >> message->kind & 1))
+            keep(client, message);
+    }
+    return message && message->error ? raw_fail(client, &client->translated.error.source) : message;
+}
+
+const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms) {
+    return await(client, request, KIND(REPLY) | KIND(REFUSAL), monotonic_deadline(timeout_ms),
+                 "the server's answer");
+}
+
+static const char *describe_ending(detent_end_reason reason) {
+    static const char *const endings[] = {
+        [DETENT_END_UNSPECIFIED] = "the target ended",
+        [DETENT_END_REPLACED] = "the target was replaced",
+        [DETENT_END_CLEARED] = "the target was cleared",
+        [DETENT_END_BODY_DESTROYED] = "the target's body or its world was destroyed",
+        [DETENT_END_EXPIRED] = "the target expired",
+        [DETENT_END_REFERENCE_DESTROYED] = "the body that the target follows was destroyed",
+    };
+    return endings[reason < COUNT_OF(endings) ? reason : DETENT_END_UNSPECIFIED];
+}
+
+const detent_message *detent_wait_reached(detent_client *client, detent_request request, int timeout_ms) {
+    kind_set outcomes =
+        KIND(REACHED) | KIND(BLOCKED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
+    const detent_message *message =
+        await(client, request, outcomes, monotonic_deadline(timeout_ms), "the target to be reached");
+    free(inbox_take(&client->kept, request, KIND(REPLY)));
+    if (!message || message->kind == DETENT_MESSAGE_REACHED)
+        return message;
+    if (message->kind == DETENT_MESSAGE_BLOCKED)
+        return client_fail(client, DETENT_ERROR_TARGET_BLOCKED,
+                           "the body was blocked at tick %" PRIu64 "; its target still holds", message->tick);
+    return client_fail(client, DETENT_ERROR_TARGET_ENDED, "not reached: %s at tick %" PRIu64,
+                       describe_ending(message->end_reason), message->tick);
+}
+
+const detent_message *detent_wait_explanation(detent_client *client, detent_request request, int timeout_ms) {
+    kind_set outcomes = KIND(REPLY) | KIND(EXPLANATION) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
+    double deadline = monotonic_deadline(timeout_ms);
+    const detent_message *message;
+    do // The reply to a scheduled request is only a receipt.
+        message = await(client, request, outcomes, deadline, "the explanation");
+    while (message && !message->explanation);
+    return message;
+}
+
+const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms) {
+    const detent_world *world = &client->world.view;
+    double deadline = monotonic_deadline(timeout_ms);
+    while (world->joined && world->tick < tick) {
+        const detent_message *message = receive(client, 0, deadline, "a tick");
+        if (!message)
+            return NULL;
+        keep(client, message);
+    }
+    return world->joined ? world
+                         : client_fail(client, DETENT_ERROR_WRONG_STATE, "the client is not in a world");
 }

@@ -9,15 +9,6 @@
 static const double first_delay = 0.1, max_delay = 3; // s. Several attempts fit in a grace period.
 static const double steady_after = 10;                // s that a connection must last to reset the delay
 
-void reconnect_init(reconnect *self, session *current, mirror *world, bool wanted, double timeout) {
-    *self = (reconnect){.session = current,
-                        .world = world,
-                        .wanted = wanted,
-                        .stage = RECONNECT_CONNECTED,
-                        .timeout = timeout};
-    inbox_init(&self->notices, SIZE_MAX);
-}
-
 void reconnect_free(reconnect *self) {
     pending_requests_clear(&self->unanswered);
     sticky_requests_free(&self->sticky);
@@ -77,12 +68,15 @@ static void take_joined(reconnect *self, const pb_joined *joined) {
     remember_world(self);
 }
 
+static void expect_answer(reconnect *self, const pb_client_message *request, bool is_own) {
+    *ARRAY_PUSH(&self->unanswered.entries) =
+        (pending_request){.request = request->seq, .is_own = is_own, .sticky = sticky_requests_copy(request)};
+}
+
 static void send_own(reconnect *self, pb_client_message *request) {
     fault ignored; // The connection has closed, and that is dealt with next.
     if (session_send(self->session, request, &ignored))
-        pending_requests_add(&self->unanswered, (pending_request){.request = request->seq,
-                                                                  .is_own = true,
-                                                                  .sticky = sticky_requests_copy(request)});
+        expect_answer(self, request, true);
 }
 
 static void finish_if_subscribed(reconnect *self) {
@@ -164,8 +158,7 @@ void reconnect_note_request(reconnect *self, const pb_client_message *request) {
     bool gets_answer = request->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT &&
                        request->request_case != PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT;
     if (self->wanted && gets_answer)
-        pending_requests_add(&self->unanswered, (pending_request){.request = request->seq,
-                                                                  .sticky = sticky_requests_copy(request)});
+        expect_answer(self, request, false);
 }
 
 bool reconnect_note_message(reconnect *self, const pb_server_message *message) {
@@ -220,7 +213,7 @@ static double next_delay(reconnect *self) {
 
 static void abandon_requests(reconnect *self) {
     fault why;
-    local_fault(&why, DETENT_ERROR_INTERRUPTED,
+    fault_local(&why, DETENT_ERROR_INTERRUPTED,
                 "the connection was lost; the request may or may not have taken effect");
     for (size_t i = 0; i < self->unanswered.entries.count; i++) {
         const pending_request *entry = &self->unanswered.entries.items[i];
@@ -246,10 +239,9 @@ static void lose(reconnect *self, fault *reason, double now) {
 
 static void retry(reconnect *self) {
     self->stage = RECONNECT_GREETING;
-    detent_request hello =
-        session_connect(self->session, fmin(self->session->connect_timeout, self->idle_timeout));
+    detent_request hello = session_connect(self->session, fmin(self->connect_timeout, self->idle_timeout));
     if (hello)
-        pending_requests_add(&self->unanswered, (pending_request){.request = hello, .is_own = true});
+        *ARRAY_PUSH(&self->unanswered.entries) = (pending_request){.request = hello, .is_own = true};
 }
 
 void reconnect_advance(reconnect *self, double now) {

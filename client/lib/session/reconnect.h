@@ -22,10 +22,11 @@ typedef struct {
     session *session;
     mirror *world;
     bool wanted;
-    bool armed; // from the first welcome until giving up
-    reconnect_stage stage;
-    double idle_timeout; // of the last connection that was welcomed
-    double timeout, lost_at, retry_at, restored_at;
+    double timeout, connect_timeout; // for all attempts, and for each
+    bool armed;                      // from the first welcome until giving up
+    reconnect_stage stage;           // starts as RECONNECT_CONNECTED
+    double idle_timeout;             // of the last connection that was welcomed
+    double lost_at, retry_at, restored_at;
     unsigned attempts;
     uint64_t numbers_used_at_loss; // by the session
 
@@ -41,7 +42,6 @@ typedef struct {
     inbox notices;      // messages of the library's own making, for the caller
 } reconnect;
 
-void reconnect_init(reconnect *self, session *current, mirror *world, bool wanted, double timeout);
 void reconnect_free(reconnect *self);
 
 // Takes note of a request that has been sent.

@@ -4,11 +4,9 @@
 #include "message.h"
 #include "monotonic.h"
 
-void session_init(session *self, double connect_timeout) {
-    *self = (session){.view = {.server_version = "", .address = "", .world = ""},
-                      .connect_timeout = connect_timeout,
-                      .link = {.fd = -1, .closed = true}};
-}
+#include <math.h>
+
+static const double min_idle_timeout = 0.01; // s. Keeps a nonsensical one from making the client spin.
 
 void session_free(session *self) {
     connection_free(&self->link);
@@ -20,7 +18,9 @@ void session_free(session *self) {
 detent_request session_connect(session *self, double timeout) {
     connection_free(&self->link);
     connection_open(&self->link, &self->server, &self->view);
-    heartbeat_start(&self->heartbeat, timeout, monotonic_now());
+    double now = monotonic_now();
+    self->heartbeat = (struct heartbeat){
+        .opened_at = now, .connect_timeout = timeout, .idle_timeout = INFINITY, .heard_at = now};
     pb_hello *hello = PB_NEW(hello, .protocol_version = PROTOCOL_VERSION, .token = self->token);
     fault why;
     detent_request request = session_send(self, RAW_REQUEST(HELLO, .hello = hello), &why);
@@ -36,7 +36,7 @@ static bool check_size(const pb_client_message *message, fault *why) {
                  message->create_world->source_case == PB_CREATE_WORLD_SOURCE_CHECKPOINT;
     size_t size = protobuf_c_message_get_packed_size(&message->base),
            most = loads ? FRAME_MAX_LOAD : FRAME_MAX_REQUEST;
-    return size <= most || local_fault(why, DETENT_ERROR_FRAME_TOO_LARGE,
+    return size <= most || fault_local(why, DETENT_ERROR_FRAME_TOO_LARGE,
                                        "the request takes %zu bytes; the most is %zu", size, most);
 }
 
@@ -64,5 +64,76 @@ void session_welcome(session *self, const pb_welcome *welcome) {
     self->view.address = self->link.address;
     self->view.role = (detent_role)welcome->role;
     self->view.idle_timeout = welcome->idle_timeout;
-    heartbeat_welcome(&self->heartbeat, welcome->idle_timeout);
+    self->heartbeat.welcomed = true;
+    self->heartbeat.idle_timeout =
+        welcome->idle_timeout > 0 ? fmax(welcome->idle_timeout, min_idle_timeout) : INFINITY;
+}
+
+// Silence alone proves nothing, as it may be the caller that has been away. So the server is given up only
+// when it has left a ping unanswered for the second half of the idle timeout.
+
+static double last_heard(const session *self) {
+    return fmax(self->heartbeat.heard_at, self->link.read_at);
+}
+
+static bool is_probing(const session *self) {
+    return self->heartbeat.probed_at > last_heard(self);
+}
+
+static double heartbeat_due(const session *self) {
+    return self->link.sent_at + self->heartbeat.idle_timeout / 3;
+}
+
+static double probe_due(const session *self) {
+    return is_probing(self) ? INFINITY : last_heard(self) + self->heartbeat.idle_timeout / 2;
+}
+
+static double timeout_due(const session *self) {
+    const struct heartbeat *beat = &self->heartbeat;
+    if (!beat->welcomed)
+        return beat->opened_at + beat->connect_timeout;
+    return is_probing(self) && !beat->step ? beat->probed_at + beat->idle_timeout / 2 : INFINITY;
+}
+
+double session_next_due(const session *self) {
+    return fmin(heartbeat_due(self), fmin(probe_due(self), timeout_due(self)));
+}
+
+void session_send_heartbeat(session *self) {
+    fault ignored; // A queue that is full speaks for itself.
+    connection_send(&self->link, &RAW_REQUEST(HEARTBEAT, .heartbeat = PB_NEW(heartbeat))->base, &ignored);
+}
+
+void session_send_ping(session *self, double now) {
+    pb_ping *ping = PB_NEW(ping, .client_time = (uint64_t)(now * 1e6));
+    fault ignored;
+    connection_send(&self->link, &RAW_REQUEST(PING, .ping = ping)->base, &ignored);
+}
+
+void session_keep_alive(session *self, double now) {
+    if (now >= heartbeat_due(self)) {
+        self->link.sent_at = now; // even if the queue is full
+        session_send_heartbeat(self);
+    }
+}
+
+void session_send_due(session *self, double now) {
+    if (now >= probe_due(self)) {
+        self->heartbeat.probed_at = now;
+        session_send_ping(self, now);
+    }
+    session_keep_alive(self, now);
+}
+
+void session_check_silence(session *self, double now) {
+    connection *link = &self->link;
+    if (link->closed || now < timeout_due(self))
+        return;
+    if (self->heartbeat.welcomed)
+        connection_fail(link, DETENT_ERROR_DISCONNECTED,
+                        "lost the connection to %s: it has been silent for %.1f s", link->address,
+                        now - last_heard(self));
+    else
+        connection_fail(link, DETENT_ERROR_UNREACHABLE, "%s did not answer within %g s", link->address,
+                        self->heartbeat.connect_timeout);
 }

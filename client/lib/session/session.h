@@ -1,32 +1,50 @@
-// The client's dealings with one server: the hello, the welcome and the numbering of requests. They outlast
-// any one connection.
+// The client's dealings with one server: the hello, the welcome, the numbering of requests, and the signs of
+// life that each end gives the other. They outlast any one connection.
 
 #pragma once
 
-#include "heartbeat.h"
+#include "connection.h"
 
+// Times are in seconds, on the monotonic clock. A timeout is infinite for none.
 typedef struct {
     detent_session view;
     endpoint server;
     char *token;
-    double connect_timeout; // s; infinite for none
     connection link;
-    heartbeat heartbeat;
     pb_welcome *welcome; // the latest, or NULL
+    struct heartbeat {
+        double opened_at, connect_timeout;
+        bool welcomed;
+        double idle_timeout; // infinite until the server gives one
+        double heard_at;     // when a frame was last handled
+        double probed_at;    // when the server was last asked for a sign of life
+        detent_request step; // one that is unanswered, or 0. It holds up every ping, for as long as it takes.
+    } heartbeat;             // of this connection
 
     detent_request last_request, last_leave;
     uint64_t numbers_used; // by requests, without wrapping round
     bool may_be_joined;    // a join has been sent, and no leave since
 } session;
 
-// Leaves it closed, with no server or token.
-void session_init(session *self, double connect_timeout);
-void session_free(session *self);
-
 // Replaces the connection and says hello. Returns 0 if the new one is closed from the start.
 detent_request session_connect(session *self, double timeout);
+void session_free(session *self);
 
 // Gives a message its `seq` and sends it. Returns 0 and the fault if it cannot.
 detent_request session_send(session *self, pb_client_message *message, fault *why);
 
 void session_welcome(session *self, const pb_welcome *welcome);
+
+// These two have the `seq` 0, which no request of the caller's has.
+void session_send_heartbeat(session *self);
+void session_send_ping(session *self, double now);
+
+// These send what is due: a heartbeat, or that and a ping to a server that has gone quiet.
+void session_keep_alive(session *self, double now);
+void session_send_due(session *self, double now);
+
+// Closes the connection if the server has been silent for too long. Read the socket first.
+void session_check_silence(session *self, double now);
+
+// When there is next something to send or to judge.
+double session_next_due(const session *self);

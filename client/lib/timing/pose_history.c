@@ -1,9 +1,8 @@
 #include "pose_history.h"
 
-#include "alloc.h"
+#include "sorted.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MIN_SAMPLES = 4 };                 // kept however old, for a world with few snapshots
 static const double span = 1;             // s
@@ -59,12 +58,8 @@ static void extend(trail *path, sample state, double previous_snapshot, double h
         *ARRAY_PUSH(&path->samples) = last;
     }
     *ARRAY_PUSH(&path->samples) = state;
-
-    size_t stale = 0;
-    while (path->samples.count - stale > MIN_SAMPLES && path->samples.items[stale + 1].tick <= horizon)
-        stale++;
-    path->samples.count -= stale;
-    memmove(path->samples.items, path->samples.items + stale, path->samples.count * sizeof(sample));
+    while (path->samples.count > MIN_SAMPLES && path->samples.items[1].tick <= horizon)
+        ARRAY_REMOVE(&path->samples, 0);
 }
 
 void pose_history_record(pose_history *self, const detent_world *world) {

@@ -1,1 +1,1 @@
-detent_layer(libdetent_transport PUBLIC libdetent_headers proto_wire PRIVATE PkgConfig::openssl)
+detent_layer(libdetent_transport PUBLIC libdetent_headers proto_wire PkgConfig::openssl)

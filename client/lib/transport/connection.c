@@ -61,7 +61,7 @@ void connection_open(connection *link, const endpoint *server, detent_session *c
     *link = (connection){.fd = -1, .counter = counter};
     snprintf(link->address, sizeof link->address, "%s", server->address);
     link->closed =
-        server->trust && !(link->tls = tls_start(server->trust, server->name, &link->out, &link->reason));
+        server->trust && !tls_start(&link->tls, server->trust, server->name, &link->out, &link->reason);
     if (!link->closed)
         try_candidates(link, server->candidates, 0);
 }
@@ -95,10 +95,10 @@ bool connection_send(connection *link, const ProtobufCMessage *message, fault *w
         return false;
     }
     if (unsent >= MAX_UNSENT)
-        return local_fault(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
-    frame_append(link->tls ? &link->unencrypted : &link->out, message);
-    if (link->tls)
-        tls_send(link->tls, &link->unencrypted, &link->out);
+        return fault_local(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
+    frame_append(link->tls.ssl ? &link->unencrypted : &link->out, message);
+    if (link->tls.ssl)
+        tls_send(&link->tls, &link->unencrypted, &link->out);
     link->sent_at = monotonic_now();
     if (unsent == 0 || link->trying)
         flush(link);
@@ -108,18 +108,18 @@ bool connection_send(connection *link, const ProtobufCMessage *message, fault *w
 // Returns the size read, 0 at the end, or -1 with errno set. `*room` is the size that was asked for.
 static ssize_t read_once(connection *link, size_t *room) {
     uint8_t encrypted[TLS_READ];
-    uint8_t *into = link->tls ? encrypted : buffer_reserve(&link->in, MIN_READ);
-    *room = link->tls ? sizeof encrypted : link->in.capacity - link->in.size;
+    uint8_t *into = link->tls.ssl ? encrypted : buffer_reserve(&link->in, MIN_READ);
+    *room = link->tls.ssl ? sizeof encrypted : link->in.capacity - link->in.size;
     ssize_t size = recv(link->fd, into, *room, 0);
     if (size <= 0)
         return size;
     link->counter->bytes_read += (size_t)size;
     link->read_at = monotonic_now();
     fault why;
-    if (!link->tls)
+    if (!link->tls.ssl)
         link->in.size += (size_t)size;
-    else if (tls_receive(link->tls, encrypted, (size_t)size, &link->in, &link->out, &why))
-        tls_send(link->tls, &link->unencrypted, &link->out);
+    else if (tls_receive(&link->tls, encrypted, (size_t)size, &link->in, &link->out, &why))
+        tls_send(&link->tls, &link->unencrypted, &link->out);
     else
         connection_close(link, &why);
     return size;
@@ -133,13 +133,13 @@ static void fill(connection *link) {
         // What has just been read comes first. The next read will find the end again.
         if (total == 0 && (size == 0 || (size < 0 && errno != EAGAIN)))
             connection_fail(link, DETENT_ERROR_DISCONNECTED, "lost the connection to %s%s: %s", link->address,
-                            link->tls && !tls_is_ready(link->tls) ? " during the TLS handshake" : "",
+                            link->tls.ssl && !link->tls.ready ? " during the TLS handshake" : "",
                             size == 0 ? "the server closed it" : strerror(errno));
         if (size < (ssize_t)room)
             break;
         total += (size_t)size;
     }
-    if (link->tls)
+    if (link->tls.ssl)
         flush(link);
 }
 
@@ -176,8 +176,8 @@ bool connection_receive(connection *link, double deadline, frame *found) {
 
 // Closing over unread bytes resets the connection, which can cost the server the last that it was sent.
 static void close_gracefully(connection *link) {
-    if (link->tls)
-        tls_finish(link->tls, &link->out);
+    if (link->tls.ssl)
+        tls_finish(&link->tls, &link->out);
     flush(link);
     uint8_t unread[MIN_READ];
     for (size_t total = 0; total < MAX_READ_BURST; total += sizeof unread) {
@@ -191,7 +191,7 @@ void connection_free(connection *link) {
         close_gracefully(link);
     if (link->fd >= 0)
         close(link->fd);
-    tls_free(link->tls);
+    SSL_free(link->tls.ssl);
     buffer_free(&link->in);
     buffer_free(&link->out);
     buffer_free(&link->unencrypted);

@@ -2,16 +2,14 @@
 
 #pragma once
 
-#include "detent.h"
 #include "endpoint.h"
 #include "frame.h"
-#include "local_fault.h"
 
 typedef struct {
     int fd;
     char address[320];             // as given; in numbers once connected
     const struct addrinfo *trying; // NULL once connected
-    tls *tls;                      // NULL for plain TCP
+    tls tls;                       // has no `ssl` for plain TCP
     buffer in;                     // frames
     buffer out;                    // as the socket is to have them
     buffer unencrypted;            // frames that wait for the TLS handshake
@@ -30,7 +28,7 @@ void connection_free(connection *link);
 // The descriptor stays valid until connection_free, as an event loop may still be watching it.
 void connection_close(connection *link, const fault *reason);
 #define connection_fail(link, ...)                                                                           \
-    (local_fault(&(link)->reason, __VA_ARGS__), connection_close(link, &(link)->reason))
+    (fault_local(&(link)->reason, __VA_ARGS__), connection_close(link, &(link)->reason))
 
 // Sends what the socket will take now and queues the rest.
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why);

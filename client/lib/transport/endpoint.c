@@ -1,7 +1,5 @@
 #include "endpoint.h"
 
-#include "local_fault.h"
-
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,8 +34,10 @@ bool endpoint_find(endpoint *server, const detent_options *options, tls_trust *t
     const char *name = options->tls_name ? options->tls_name : host;
     if (!name[0] || snprintf(server->name, sizeof server->name, "%s", name) >= (int)sizeof server->name)
         return fault_invalid(why, "", "the TLS name must be 1 to %zu bytes long", sizeof server->name - 1);
+    if (trust)
+        SSL_CTX_up_ref(trust);
     if (trust || has_scheme || options->tls || options->tls_ca_file || options->tls_name) {
-        server->trust = trust ? tls_trust_retain(trust) : tls_trust_load(options->tls_ca_file, why);
+        server->trust = trust ? trust : tls_trust_load(options->tls_ca_file, why);
         if (!server->trust)
             return false;
     }
@@ -45,11 +45,11 @@ bool endpoint_find(endpoint *server, const detent_options *options, tls_trust *t
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     int error = getaddrinfo(host, port, &hints, &server->candidates);
     return !error ||
-           local_fault(why, DETENT_ERROR_UNREACHABLE, "cannot find %s: %s", host, gai_strerror(error));
+           fault_local(why, DETENT_ERROR_UNREACHABLE, "cannot find %s: %s", host, gai_strerror(error));
 }
 
 void endpoint_free(endpoint *server) {
     if (server->candidates)
         freeaddrinfo(server->candidates);
-    tls_trust_release(server->trust);
+    SSL_CTX_free(server->trust);
 }

@@ -1,21 +1,12 @@
 #include "tls.h"
 
-#include "alloc.h"
-#include "local_fault.h"
+#include "detent.h"
 
 #include <openssl/err.h>
-#include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 #include <string.h>
 
 enum { READ_ROOM = 4096 }; // bytes
-
-struct tls {
-    SSL *ssl;
-    BIO *incoming, *outgoing; // `ssl` owns them
-    const char *name;
-    bool ready;
-};
 
 // Leaves the thread's queue of errors empty, as the caller's own use of OpenSSL expects.
 static const char *take_error(void) {
@@ -45,18 +36,10 @@ tls_trust *tls_trust_load(const char *ca_file, fault *why) {
     return trust;
 }
 
-tls_trust *tls_trust_retain(tls_trust *trust) {
-    SSL_CTX_up_ref(trust);
-    return trust;
-}
-
-void tls_trust_release(tls_trust *trust) {
-    SSL_CTX_free(trust);
-}
-
 static void collect(const tls *self, buffer *wire) {
-    size_t waiting = BIO_ctrl_pending(self->outgoing), size;
-    if (waiting > 0 && BIO_read_ex(self->outgoing, buffer_reserve(wire, waiting), waiting, &size))
+    BIO *outgoing = SSL_get_wbio(self->ssl);
+    size_t waiting = BIO_ctrl_pending(outgoing), size;
+    if (waiting > 0 && BIO_read_ex(outgoing, buffer_reserve(wire, waiting), waiting, &size))
         wire->size += size;
 }
 
@@ -67,33 +50,17 @@ static bool demand_name(SSL *ssl, const char *name) {
            (SSL_set1_host(ssl, name) && SSL_set_tlsext_host_name(ssl, (char *)name));
 }
 
-tls *tls_start(tls_trust *trust, const char *name, buffer *wire, fault *why) {
+bool tls_start(tls *self, tls_trust *trust, const char *name, buffer *wire, fault *why) {
     ERR_clear_error();
-    tls *self = alloc(sizeof *self);
-    *self = (tls){.ssl = SSL_new(trust), .name = name};
-    if (self->ssl) {
-        self->incoming = BIO_new(BIO_s_mem());
-        self->outgoing = BIO_new(BIO_s_mem());
-        SSL_set_bio(self->ssl, self->incoming, self->outgoing);
-    }
-    if (self->incoming && self->outgoing && demand_name(self->ssl, name) &&
-        SSL_get_error(self->ssl, SSL_connect(self->ssl)) == SSL_ERROR_WANT_READ) {
-        collect(self, wire);
-        return self;
-    }
-    local_fault(why, DETENT_ERROR_TLS, "cannot start TLS with %s: %s", name, take_error());
-    tls_free(self);
-    return NULL;
-}
-
-void tls_free(tls *self) {
-    if (self)
-        SSL_free(self->ssl);
-    free(self);
-}
-
-bool tls_is_ready(const tls *self) {
-    return self->ready;
+    SSL *ssl = SSL_new(trust);
+    *self = (tls){.ssl = ssl, .name = name};
+    if (ssl)
+        SSL_set_bio(ssl, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    if (!ssl || !SSL_get_rbio(ssl) || !SSL_get_wbio(ssl) || !demand_name(ssl, name) ||
+        SSL_get_error(ssl, SSL_connect(ssl)) != SSL_ERROR_WANT_READ)
+        return fault_local(why, DETENT_ERROR_TLS, "cannot start TLS with %s: %s", name, take_error());
+    collect(self, wire);
+    return true;
 }
 
 void tls_send(tls *self, buffer *plain, buffer *wire) {
@@ -110,19 +77,19 @@ static bool explain_failure(const tls *self, fault *why) {
     const char *reason = take_error();
     long verdict = SSL_get_verify_result(self->ssl);
     if (self->ready)
-        return local_fault(why, DETENT_ERROR_DISCONNECTED, "lost the TLS session with %s: %s", self->name,
+        return fault_local(why, DETENT_ERROR_DISCONNECTED, "lost the TLS session with %s: %s", self->name,
                            reason);
     if (verdict == X509_V_ERR_HOSTNAME_MISMATCH || verdict == X509_V_ERR_IP_ADDRESS_MISMATCH)
-        return local_fault(why, DETENT_ERROR_TLS, "the server's certificate is not for %s", self->name);
+        return fault_local(why, DETENT_ERROR_TLS, "the server's certificate is not for %s", self->name);
     if (verdict != X509_V_OK)
-        return local_fault(why, DETENT_ERROR_TLS, "the certificate of %s is not trusted: %s", self->name,
+        return fault_local(why, DETENT_ERROR_TLS, "the certificate of %s is not trusted: %s", self->name,
                            X509_verify_cert_error_string(verdict));
-    return local_fault(why, DETENT_ERROR_TLS, "the TLS handshake with %s failed: %s", self->name, reason);
+    return fault_local(why, DETENT_ERROR_TLS, "the TLS handshake with %s failed: %s", self->name, reason);
 }
 
 bool tls_receive(tls *self, const uint8_t *bytes, size_t size, buffer *plain, buffer *wire, fault *why) {
     ERR_clear_error();
-    if (!BIO_write_ex(self->incoming, bytes, size, &(size_t){0}))
+    if (!BIO_write_ex(SSL_get_rbio(self->ssl), bytes, size, &(size_t){0}))
         return explain_failure(self, why);
     for (size_t taken; SSL_read_ex(self->ssl, buffer_reserve(plain, READ_ROOM), READ_ROOM, &taken);)
         plain->size += taken;

@@ -6,23 +6,22 @@
 #include "buffer.h"
 #include "fault.h"
 
+#include <openssl/ssl.h>
+
 // The authorities that may vouch for a server. Connections can share one.
-typedef struct ssl_ctx_st tls_trust;
+typedef SSL_CTX tls_trust;
 
 // Without a file, trusts the system's store. Returns NULL on failure.
 tls_trust *tls_trust_load(const char *ca_file, fault *why);
-tls_trust *tls_trust_retain(tls_trust *trust);
-void tls_trust_release(tls_trust *trust); // which may be NULL
 
-typedef struct tls tls;
+typedef struct {
+    SSL *ssl; // for SSL_free, even if starting fails
+    const char *name;
+    bool ready; // the handshake is over
+} tls;
 
-// Begins the handshake with a server that must prove this name or IP address, which must outlast the result.
-// Returns NULL on failure.
-tls *tls_start(tls_trust *trust, const char *name, buffer *wire, fault *why);
-void tls_free(tls *self); // which may be NULL
-
-// Whether the handshake is over.
-bool tls_is_ready(const tls *self);
+// Begins the handshake with a server that must prove this name or IP address, which must outlast `self`.
+bool tls_start(tls *self, tls_trust *trust, const char *name, buffer *wire, fault *why);
 
 // Empties `plain`, unless the server has yet to prove who it is.
 void tls_send(tls *self, buffer *plain, buffer *wire);
