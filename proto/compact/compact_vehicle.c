@@ -13,32 +13,32 @@ typedef struct {
     size_t offset;
     unit unit;
     bool follows_trend;
-} gauge;
+} quantity;
 
-static const gauge vehicle_gauges[] = {
+static const quantity vehicle_quantities[] = {
     {offsetof(pb_vehicle_state, gear), COUNT, false},
     {offsetof(pb_vehicle_state, target_gear), COUNT, false},
     {offsetof(pb_vehicle_state, automatic), FLAG, false},
     {offsetof(pb_vehicle_state, engine_speed), ANGULAR_SPEED, true},
 };
 
-static const gauge wheel_gauges[] = {
+static const quantity wheel_quantities[] = {
     {offsetof(pb_wheel_pose, x), LENGTH, false},      {offsetof(pb_wheel_pose, y), LENGTH, false},
     {offsetof(pb_wheel_pose, jounce), LENGTH, false}, {offsetof(pb_wheel_pose, steer), ANGLE, false},
     {offsetof(pb_wheel_pose, roll), ANGLE, true},     {offsetof(pb_wheel_pose, grounded), FLAG, false},
 };
 
-enum { OWN = COUNT_OF(vehicle_gauges), PER_WHEEL = COUNT_OF(wheel_gauges) };
+enum { OWN = COUNT_OF(vehicle_quantities), PER_WHEEL = COUNT_OF(wheel_quantities) };
 
-_Static_assert(OWN + PER_WHEEL * COMPACT_WHEELS == COMPACT_VEHICLE_VALUES, "one value for each gauge");
+_Static_assert(OWN + PER_WHEEL * COMPACT_WHEELS == COMPACT_VEHICLE_VALUES, "one value for each quantity");
 
-static const gauge *gauge_at(int index) {
-    return index < OWN ? &vehicle_gauges[index] : &wheel_gauges[(index - OWN) % PER_WHEEL];
+static const quantity *quantity_at(int index) {
+    return index < OWN ? &vehicle_quantities[index] : &wheel_quantities[(index - OWN) % PER_WHEEL];
 }
 
 static void *field_at(const pb_vehicle_state *state, int index) {
     char *owner = index < OWN ? (char *)state : (char *)state->wheels[(index - OWN) / PER_WHEEL];
-    return owner + gauge_at(index)->offset;
+    return owner + quantity_at(index)->offset;
 }
 
 static double steps_per_unit(const compact_scale *scale, unit kind) {
@@ -48,7 +48,7 @@ static double steps_per_unit(const compact_scale *scale, unit kind) {
 void compact_vehicle_round(const compact_scale *scale, const pb_vehicle_state *state, compact_vehicle *out) {
     for (int i = 0; i < COMPACT_VEHICLE_VALUES; i++) {
         const void *field = field_at(state, i);
-        unit kind = gauge_at(i)->unit;
+        unit kind = quantity_at(i)->unit;
         out->trend[i] = 0;
         out->value[i] = kind == COUNT || kind == FLAG ? *(const int32_t *)field
                         : kind == ANGLE               ? compact_round_angle(scale, *(const float *)field)
@@ -60,7 +60,7 @@ void compact_vehicle_expand(const compact_scale *scale, const compact_vehicle *v
                             pb_vehicle_state *out) {
     for (int i = 0; i < COMPACT_VEHICLE_VALUES; i++) {
         void *field = field_at(out, i);
-        unit kind = gauge_at(i)->unit;
+        unit kind = quantity_at(i)->unit;
         if (kind == COUNT || kind == FLAG)
             *(int32_t *)field = (int32_t)vehicle->value[i];
         else
@@ -75,18 +75,18 @@ bool compact_vehicle_differs(const compact_vehicle *known, const compact_vehicle
 }
 
 static int64_t settle(const compact_scale *scale, int index, int64_t steps) {
-    return gauge_at(index)->unit == ANGLE ? compact_wrap(scale, steps) : steps;
+    return quantity_at(index)->unit == ANGLE ? compact_wrap(scale, steps) : steps;
 }
 
 static void move_to(compact_vehicle *known, int index, int64_t value) {
-    known->trend[index] = gauge_at(index)->follows_trend ? value - known->value[index] : 0;
+    known->trend[index] = quantity_at(index)->follows_trend ? value - known->value[index] : 0;
     known->value[index] = value;
 }
 
 void compact_vehicle_write_whole(bit_writer *out, const compact_vehicle *vehicle) {
     for (int i = 0; i < COMPACT_VEHICLE_VALUES; i++) {
         bits_put_signed(out, vehicle->value[i], 0);
-        if (gauge_at(i)->follows_trend)
+        if (quantity_at(i)->follows_trend)
             bits_put_signed(out, vehicle->trend[i], 0);
     }
 }
@@ -95,7 +95,7 @@ void compact_vehicle_read_whole(bit_reader *in, const compact_scale *scale, comp
     for (int i = 0; i < COMPACT_VEHICLE_VALUES; i++) {
         vehicle->value[i] = bits_bounded(in, settle(scale, i, bits_get_signed(in, 0)), MAX_VALUE);
         vehicle->trend[i] =
-            gauge_at(i)->follows_trend ? bits_bounded(in, bits_get_signed(in, 0), 2 * MAX_VALUE) : 0;
+            quantity_at(i)->follows_trend ? bits_bounded(in, bits_get_signed(in, 0), 2 * MAX_VALUE) : 0;
     }
 }
 

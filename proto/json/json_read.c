@@ -1,6 +1,5 @@
 #include "json_map.h"
 
-#include "alloc.h"
 #include "base64.h"
 #include "message.h"
 #include "spelling.h"
@@ -25,21 +24,16 @@ static bool mismatch(json_t *json, const char *expected, fault *why) {
 
 // The mapping lets any number be written as a string.
 static bool as_number(json_t *json, double *number) {
-    static const struct {
-        const char *text;
-        double value;
-    } specials[] = {{"NaN", NAN}, {"Infinity", INFINITY}, {"-Infinity", -INFINITY}};
-
-    if (!json_is_string(json)) {
+    const char *text = json_string_value(json);
+    if (!text) {
         *number = json_number_value(json);
         return json_is_number(json);
     }
-    for (size_t i = 0; i < COUNT_OF(specials); i++) {
-        *number = specials[i].value;
-        if (strcmp(json_string_value(json), specials[i].text) == 0)
-            return true;
+    if (strcmp(text, "NaN") == 0 || strcmp(text, "Infinity") == 0 || strcmp(text, "-Infinity") == 0) {
+        *number = strtod(text, NULL);
+        return true;
     }
-    json_t *inner = json_loads(json_string_value(json), JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    json_t *inner = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
     bool valid = json_is_number(inner);
     *number = json_number_value(inner);
     json_decref(inner);

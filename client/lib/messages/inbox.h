@@ -1,4 +1,4 @@
-// Answers and events that a wait has passed over, kept in order and still encoded. Zero is an empty one.
+// Messages that are set aside, in order and still encoded. Zero is an empty one.
 
 #pragma once
 
@@ -9,7 +9,7 @@ typedef struct inbox_item {
     detent_message_kind kind;
     detent_request request;
     size_t size;
-    uint8_t bytes[]; // a ServerMessage
+    uint8_t bytes[];
 } inbox_item;
 
 typedef struct {
@@ -24,7 +24,8 @@ typedef uint64_t kind_set;
 void inbox_free(inbox *box);
 
 // Returns how many old items were dropped to make room.
-size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size);
+size_t inbox_keep(inbox *box, detent_message_kind kind, detent_request request, const uint8_t *bytes,
+                  size_t size);
 
 // These remove the oldest item that fits, for the caller to free, or return NULL.
 inbox_item *inbox_take_any(inbox *box);

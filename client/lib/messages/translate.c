@@ -36,9 +36,8 @@ const detent_error *translate_error(error_translation *result, const fault *sour
 }
 
 static void set_error(translation *result, const pb_error *error) {
-    fault why;
-    fault_from_error(&why, error);
-    result->view.error = translate_error(&result->error, &why);
+    fault_from_error(&result->error.source, error);
+    result->view.error = translate_error(&result->error, &result->error.source);
 }
 
 static void set_worlds(translation *result, pb_world_info *const *worlds, size_t count) {

@@ -58,13 +58,11 @@ static pb_set_target_velocity *build_velocity(pb_set_target_velocity *out, targe
                                               const detent_target_velocity *target) {
     if (!target)
         return NULL;
-    out->body = build_ref(&parts->body, target->body);
-    out->target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY;
-    out->velocity = build_vec2(&parts->goal, &target->velocity);
-    out->axes = (pb_axes)target->axes;
-    out->local = target->local;
-    out->relative_to = build_ref(&parts->reference, target->relative_to);
-    out->method = (pb_velocity_method)target->method;
+    *out = *PB_NEW(set_target_velocity, .body = build_ref(&parts->body, target->body),
+                   .target_case = PB_SET_TARGET_VELOCITY_TARGET_VELOCITY,
+                   .velocity = build_vec2(&parts->goal, &target->velocity), .axes = (pb_axes)target->axes,
+                   .local = target->local, .relative_to = build_ref(&parts->reference, target->relative_to),
+                   .method = (pb_velocity_method)target->method);
     SET_IF_NONZERO(out, max_speed, target->max_speed);
     SET_IF_NONZERO(out, max_acceleration, target->max_acceleration);
     SET_IF_NONZERO(out, max_force, target->max_force);

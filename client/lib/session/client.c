@@ -53,7 +53,7 @@ static detent_client *create(const detent_options *options, const detent_extra_o
                     .connect_timeout = connect_timeout,
                     .stage = RECONNECT_CONNECTED};
     client->memory.limit = MAX_DECODED_SIZE;
-    client->syncs_clock = options->sync_clock || options->interpolate;
+    self->syncs_clock = options->sync_clock || options->interpolate;
     client->interpolates = options->interpolate;
     detent_set_token(client, options->token);
     mirror_init(&client->world);
@@ -193,8 +193,8 @@ const detent_body *detent_body_by_name(const detent_client *client, const char *
 }
 
 const detent_clock *detent_read_clock(detent_client *client) {
-    const clock_sample *best = server_clock_best(&client->clock);
-    if (!client->syncs_clock || !best)
+    const clock_sample *best = server_clock_best(&client->session.clock);
+    if (!client->session.syncs_clock || !best)
         return NULL;
     double now = monotonic_now(), microseconds = (now + best->offset) * 1e6;
     client->reading = (detent_clock){.server_time = (uint64_t)fmin(fmax(microseconds, 0), 0x1p63),

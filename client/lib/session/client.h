@@ -6,18 +6,16 @@
 #include "pose_history.h"
 #include "raw.h"
 #include "reconnect.h"
-#include "server_clock.h"
 #include "translate.h"
 
 struct detent_client {
     session session;
     mirror world;
     reconnect reconnect;
-    inbox kept;
+    inbox kept; // answers and events that waits have passed over
     error_translation last_error;
 
-    bool syncs_clock, interpolates;
-    server_clock clock;
+    bool interpolates;
     playback playback;
     pose_history history;
     detent_clock reading;

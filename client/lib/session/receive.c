@@ -12,7 +12,7 @@
 
 static void record_snapshot(detent_client *client) {
     const detent_world *world = &client->world.view;
-    if (client->syncs_clock && world->joined && world->tick_rate > 0 && world->snapshot_rate > 0) {
+    if (client->session.syncs_clock && world->joined && world->tick_rate > 0 && world->snapshot_rate > 0) {
         playback_record(&client->playback, world, client->session.link.read_at);
         if (client->interpolates)
             pose_history_record(&client->history, world);
@@ -24,9 +24,8 @@ static bool absorb_reply(detent_client *client, detent_request request, const pb
         client->world.view.joined = false;
     if (reply->result_case == PB_REPLY_RESULT_WELCOME) {
         session_welcome(&client->session, reply->welcome);
-        client->clock = (server_clock){0};
     } else if (reply->result_case == PB_REPLY_RESULT_PONG && request == 0) {
-        server_clock_record(&client->clock, (double)reply->pong->client_time / 1e6,
+        server_clock_record(&client->session.clock, (double)reply->pong->client_time / 1e6,
                             client->session.link.read_at, (double)reply->pong->server_time / 1e6);
     } else if (reply->result_case == PB_REPLY_RESULT_JOINED) {
         if (!reply->joined->world)
@@ -118,22 +117,9 @@ static const detent_message *receive_again(detent_client *client, inbox_item *it
     return &client->translated.view;
 }
 
-static double next_ping(const detent_client *client) {
-    return client->syncs_clock && client->session.heartbeat.welcomed ? client->clock.next_ping : INFINITY;
-}
-
 static double next_due(const detent_client *client) {
-    if (client->session.link.closed)
-        return reconnect_next_due(&client->reconnect);
-    return fmin(session_next_due(&client->session), next_ping(client));
-}
-
-static void send_what_is_due(detent_client *client, double now) {
-    if (now >= next_ping(client)) {
-        server_clock_note_ping(&client->clock, now);
-        session_send_ping(&client->session, now);
-    }
-    session_send_due(&client->session, now);
+    return client->session.link.closed ? reconnect_next_due(&client->reconnect)
+                                       : session_next_due(&client->session);
 }
 
 // Returns the next message from the server, with its effect on the session and the mirror applied.
@@ -151,7 +137,7 @@ static const detent_message *receive_next(detent_client *client, double deadline
         if (client->session.link.closed) {
             poll(NULL, 0, monotonic_timeout(fmin(deadline, next_due(client))));
         } else {
-            send_what_is_due(client, now);
+            session_send_due(&client->session, now);
             if (connection_receive(&client->session.link, fmin(deadline, next_due(client)),
                                    &client->encoded)) {
                 client->session.heartbeat.heard_at = now;
@@ -199,7 +185,8 @@ static const detent_message *receive(detent_client *client, detent_request reque
 static void keep(detent_client *client, const detent_message *message) {
     if (message->kind != DETENT_MESSAGE_SNAPSHOT && message->kind != DETENT_MESSAGE_TELEMETRY)
         client->session.view.messages_dropped +=
-            inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
+            inbox_keep(&client->kept, message->kind, message->request, client->encoded.payload,
+                       client->encoded.payload_size);
 }
 
 // Returns the first message of one of these kinds about the request, unless it brings an error.

@@ -10,38 +10,40 @@ static const double first_delay = 0.1, max_delay = 3; // s. Several attempts fit
 static const double steady_after = 10;                // s that a connection must last to reset the delay
 
 void reconnect_free(reconnect *self) {
-    pending_requests_clear(&self->unanswered);
+    inbox_free(&self->unanswered);
+    inbox_free(&self->own);
     sticky_requests_free(&self->sticky);
     inbox_free(&self->notices);
 }
 
-// A notice is what the server might have said, so that it can be kept, translated and printed like the rest.
-
-static void notify(reconnect *self, detent_message_kind kind, const pb_server_message *message) {
+// `message` is of any of the schema's types, or NULL.
+static void keep(inbox *box, detent_message_kind kind, detent_request request, const void *message) {
     buffer bytes = {0};
-    message_encode(&bytes, &message->base);
-    inbox_keep(&self->notices, &(detent_message){.kind = kind, .request = message->seq}, bytes.data,
-               bytes.size);
+    if (message)
+        message_encode(&bytes, message);
+    inbox_keep(box, kind, request, bytes.data, bytes.size);
     buffer_free(&bytes);
 }
 
+// A notice is what the server might have said, so that it can be kept, translated and printed like the rest.
+
 static void notify_error(reconnect *self, detent_message_kind kind, detent_request request, fault *why) {
     pb_error error = fault_to_error(why);
-    notify(
-        self, kind,
-        PB_NEW(server_message, .seq = request, .kind_case = PB_SERVER_MESSAGE_KIND_ERROR, .error = &error));
+    keep(&self->notices, kind, request,
+         PB_NEW(server_message, .seq = request, .kind_case = PB_SERVER_MESSAGE_KIND_ERROR, .error = &error));
 }
 
 static void notify_joined(reconnect *self, detent_message_kind kind, uint64_t tick, pb_joined *joined) {
     pb_reply *reply = PB_NEW(reply, .tick = tick, .result_case = PB_REPLY_RESULT_JOINED, .joined = joined);
-    notify(self, kind, PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_REPLY, .reply = reply));
+    keep(&self->notices, kind, 0,
+         PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_REPLY, .reply = reply));
 }
 
 static void notify_world_gone(reconnect *self, char *world) {
     pb_event *event = PB_NEW(event, .world = world, .kind_case = PB_EVENT_KIND_WORLD_DESTROYED,
                              .world_destroyed = PB_NEW(world_destroyed));
-    notify(self, DETENT_MESSAGE_WORLD_DESTROYED,
-           PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_EVENT, .event = event));
+    keep(&self->notices, DETENT_MESSAGE_WORLD_DESTROYED, 0,
+         PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_EVENT, .event = event));
 }
 
 // Restoring
@@ -68,19 +70,18 @@ static void take_joined(reconnect *self, const pb_joined *joined) {
     remember_world(self);
 }
 
-static void expect_answer(reconnect *self, const pb_client_message *request, bool is_own) {
-    *ARRAY_PUSH(&self->unanswered.entries) =
-        (pending_request){.request = request->seq, .is_own = is_own, .sticky = sticky_requests_copy(request)};
+static void expect_answer(inbox *box, const pb_client_message *request) {
+    keep(box, DETENT_MESSAGE_REPLY, request->seq, sticky_requests_affected_by(request) ? request : NULL);
 }
 
 static void send_own(reconnect *self, pb_client_message *request) {
     fault ignored; // The connection has closed, and that is dealt with next.
     if (session_send(self->session, request, &ignored))
-        expect_answer(self, request, true);
+        expect_answer(&self->own, request);
 }
 
 static void finish_if_subscribed(reconnect *self) {
-    if (self->awaited > 0)
+    if (self->own.first || self->session->link.closed)
         return;
     self->stage = RECONNECT_CONNECTED;
     self->restored_at = monotonic_now();
@@ -92,8 +93,7 @@ static void finish_if_subscribed(reconnect *self) {
 
 static void resubscribe(reconnect *self) {
     self->stage = RECONNECT_SUBSCRIBING;
-    self->awaited = self->sticky.subscriptions.count;
-    for (size_t i = 0; i < self->awaited; i++)
+    for (size_t i = 0; i < self->sticky.subscriptions.count; i++)
         send_own(self, self->sticky.subscriptions.items[i]);
     finish_if_subscribed(self);
 }
@@ -142,7 +142,6 @@ static void take_own_answer(reconnect *self, const pb_client_message *sticky,
         drop_sticky(self, sticky, refusal);
 
     if (self->stage == RECONNECT_SUBSCRIBING) {
-        self->awaited--;
         finish_if_subscribed(self);
     } else if (self->stage == RECONNECT_GREETING && self->sticky.join) {
         rejoin(self, self->world->view.resume_token[0] ? RECONNECT_RESUMING : RECONNECT_JOINING);
@@ -158,7 +157,7 @@ void reconnect_note_request(reconnect *self, const pb_client_message *request) {
     bool gets_answer = request->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT &&
                        request->request_case != PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT;
     if (self->wanted && gets_answer)
-        expect_answer(self, request, false);
+        expect_answer(&self->unanswered, request);
 }
 
 bool reconnect_note_message(reconnect *self, const pb_server_message *message) {
@@ -171,17 +170,24 @@ bool reconnect_note_message(reconnect *self, const pb_server_message *message) {
         sticky_requests_forget_world(&self->sticky, message->event->world);
 
     bool accepted = message->kind_case == PB_SERVER_MESSAGE_KIND_REPLY;
-    pending_request entry;
-    if (!(accepted || message->kind_case == PB_SERVER_MESSAGE_KIND_ERROR) ||
-        !pending_requests_take(&self->unanswered, message->seq, &entry))
+    if (!accepted && message->kind_case != PB_SERVER_MESSAGE_KIND_ERROR)
         return true;
-    if (entry.is_own)
-        take_own_answer(self, entry.sticky, message);
-    if (entry.sticky && accepted && !entry.is_own)
-        sticky_requests_accept(&self->sticky, entry.sticky, self->world);
+    inbox_item *asked = inbox_take(&self->own, message->seq, KIND(REPLY));
+    bool is_own = asked != NULL;
+    if (!is_own)
+        asked = inbox_take(&self->unanswered, message->seq, KIND(REPLY));
+    pb_client_message *sticky = NULL;
+    if (asked && asked->size > 0)
+        sticky =
+            (void *)protobuf_c_message_unpack(&pb_client_message_descriptor, NULL, asked->size, asked->bytes);
+    free(asked);
+    if (is_own)
+        take_own_answer(self, sticky, message);
+    if (sticky && accepted && !is_own)
+        sticky_requests_accept(&self->sticky, sticky, self->world);
     else
-        message_free(entry.sticky);
-    return !entry.is_own;
+        message_free(sticky);
+    return !is_own;
 }
 
 // Losing and retrying
@@ -215,12 +221,9 @@ static void abandon_requests(reconnect *self) {
     fault why;
     fault_local(&why, DETENT_ERROR_INTERRUPTED,
                 "the connection was lost; the request may or may not have taken effect");
-    for (size_t i = 0; i < self->unanswered.entries.count; i++) {
-        const pending_request *entry = &self->unanswered.entries.items[i];
-        if (!entry->answered && !entry->is_own)
-            notify_error(self, DETENT_MESSAGE_REFUSAL, entry->request, &why);
-    }
-    pending_requests_clear(&self->unanswered);
+    for (inbox_item *asked; (asked = inbox_take_any(&self->unanswered)); free(asked))
+        notify_error(self, DETENT_MESSAGE_REFUSAL, asked->request, &why);
+    inbox_free(&self->own);
     self->numbers_used_at_loss = self->session->numbers_used;
 }
 
@@ -241,7 +244,7 @@ static void retry(reconnect *self) {
     self->stage = RECONNECT_GREETING;
     detent_request hello = session_connect(self->session, fmin(self->connect_timeout, self->idle_timeout));
     if (hello)
-        *ARRAY_PUSH(&self->unanswered.entries) = (pending_request){.request = hello, .is_own = true};
+        keep(&self->own, DETENT_MESSAGE_REPLY, hello, NULL);
 }
 
 void reconnect_advance(reconnect *self, double now) {

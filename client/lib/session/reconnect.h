@@ -3,7 +3,6 @@
 #pragma once
 
 #include "inbox.h"
-#include "pending_requests.h"
 #include "session.h"
 #include "sticky_requests.h"
 
@@ -30,9 +29,10 @@ typedef struct {
     unsigned attempts;
     uint64_t numbers_used_at_loss; // by the session
 
-    pending_requests unanswered;
+    // The requests that await their answers: the caller's, and the library's own. Each is kept as the reply
+    // that it expects, with the request's bytes if it is sticky.
+    inbox unanswered, own;
     sticky_requests sticky;
-    size_t awaited; // subscriptions, while subscribing
     bool resumed;
     struct {
         uint64_t tick, restored_tick;

@@ -64,6 +64,7 @@ void session_welcome(session *self, const pb_welcome *welcome) {
     self->view.address = self->link.address;
     self->view.role = (detent_role)welcome->role;
     self->view.idle_timeout = welcome->idle_timeout;
+    self->clock = (server_clock){0};
     self->heartbeat.welcomed = true;
     self->heartbeat.idle_timeout =
         welcome->idle_timeout > 0 ? fmax(welcome->idle_timeout, min_idle_timeout) : INFINITY;
@@ -95,8 +96,12 @@ static double timeout_due(const session *self) {
     return is_probing(self) && !beat->step ? beat->probed_at + beat->idle_timeout / 2 : INFINITY;
 }
 
+static double clock_due(const session *self) {
+    return self->syncs_clock && self->heartbeat.welcomed ? self->clock.next_ping : INFINITY;
+}
+
 double session_next_due(const session *self) {
-    return fmin(heartbeat_due(self), fmin(probe_due(self), timeout_due(self)));
+    return fmin(fmin(heartbeat_due(self), clock_due(self)), fmin(probe_due(self), timeout_due(self)));
 }
 
 void session_send_heartbeat(session *self) {
@@ -104,7 +109,7 @@ void session_send_heartbeat(session *self) {
     connection_send(&self->link, &RAW_REQUEST(HEARTBEAT, .heartbeat = PB_NEW(heartbeat))->base, &ignored);
 }
 
-void session_send_ping(session *self, double now) {
+static void send_ping(session *self, double now) {
     pb_ping *ping = PB_NEW(ping, .client_time = (uint64_t)(now * 1e6));
     fault ignored;
     connection_send(&self->link, &RAW_REQUEST(PING, .ping = ping)->base, &ignored);
@@ -118,9 +123,13 @@ void session_keep_alive(session *self, double now) {
 }
 
 void session_send_due(session *self, double now) {
+    if (now >= clock_due(self)) {
+        server_clock_note_ping(&self->clock, now);
+        send_ping(self, now);
+    }
     if (now >= probe_due(self)) {
         self->heartbeat.probed_at = now;
-        session_send_ping(self, now);
+        send_ping(self, now);
     }
     session_keep_alive(self, now);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "connection.h"
+#include "server_clock.h"
 
 // Times are in seconds, on the monotonic clock. A timeout is infinite for none.
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     char *token;
     connection link;
     pb_welcome *welcome; // the latest, or NULL
+    bool syncs_clock;
+    server_clock clock;
     struct heartbeat {
         double opened_at, connect_timeout;
         bool welcomed;
@@ -35,11 +38,10 @@ detent_request session_send(session *self, pb_client_message *message, fault *wh
 
 void session_welcome(session *self, const pb_welcome *welcome);
 
-// These two have the `seq` 0, which no request of the caller's has.
+// The session's own heartbeats and pings have the `seq` 0, which no request of the caller's has.
 void session_send_heartbeat(session *self);
-void session_send_ping(session *self, double now);
 
-// These send what is due: a heartbeat, or that and a ping to a server that has gone quiet.
+// These send what is due: a heartbeat, or that and pings, for the clock or to a server that has gone quiet.
 void session_keep_alive(session *self, double now);
 void session_send_due(session *self, double now);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-pb_client_message *sticky_requests_copy(const pb_client_message *request) {
+bool sticky_requests_affected_by(const pb_client_message *request) {
     switch (request->request_case) {
     case PB_CLIENT_MESSAGE_REQUEST_JOIN:
     case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
@@ -12,9 +12,9 @@ pb_client_message *sticky_requests_copy(const pb_client_message *request) {
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY:
-        return message_clone(&request->base);
+        return true;
     default:
-        return NULL;
+        return false;
     }
 }
 

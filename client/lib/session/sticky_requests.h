@@ -11,10 +11,9 @@ typedef struct {
     ARRAY(pb_client_message *) subscriptions; // to events and to telemetry; each names its world
 } sticky_requests;
 
-// Returns a copy of a request that could change the set, for message_free, and NULL for any other.
-pb_client_message *sticky_requests_copy(const pb_client_message *request);
+bool sticky_requests_affected_by(const pb_client_message *request);
 
-// Takes the copy of a request whose reply the mirror has just absorbed.
+// Takes a copy, on the heap, of such a request, whose reply the mirror has just absorbed.
 void sticky_requests_accept(sticky_requests *self, pb_client_message *copy, const mirror *world);
 
 void sticky_requests_cancel(sticky_requests *self, const pb_client_message *subscription);
