@@ -3,6 +3,7 @@
 #include "alloc.h"
 #include "check.h"
 #include "cli.h"
+#include "message.h"
 #include "mock_server.h"
 #include "scratch.h"
 
@@ -180,6 +181,20 @@ static void a_server_that_never_answers_times_out(void **state) {
     mock_server_close(&silent);
 }
 
+static void ping_survives_a_server_that_answers_hello_without_a_welcome(void **state) {
+    (void)state;
+    mock_server mock = mock_server_reserve();
+    mock_server_listen(&mock);
+    child process;
+    cli_start(&process, mock.address, ARGS("ping", "--json"));
+    mock_server_accept(&mock);
+    for (uint32_t seq = 1; seq <= 2; seq++) // the hello and the ping
+        mock_server_send(&mock, PB_NEW(server_message, .seq = seq, .kind_case = PB_SERVER_MESSAGE_KIND_REPLY,
+                                       .reply = PB_NEW(reply)));
+    cli_finish(&process, 0, "\"capabilities\": []");
+    mock_server_close(&mock);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_need_no_server),
@@ -188,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_bad_file_is_refused_with_its_place_before_connecting),
         cmocka_unit_test(with_no_server_it_says_how_to_start_one),
         cmocka_unit_test(a_server_that_never_answers_times_out),
+        cmocka_unit_test(ping_survives_a_server_that_answers_hello_without_a_welcome),
     };
     return cmocka_run_group_tests(tests, reserve_port, release_port);
 }
