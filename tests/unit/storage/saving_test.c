@@ -302,6 +302,27 @@ static void a_pendulum_is_not_changed_once_its_ids_have_run_out(void **state) {
     sim_destroy(world);
 }
 
+static void a_save_that_contradicts_itself_is_refused(void **state) {
+    (void)state;
+    sim *world = test_world_create(
+        "{" EARTH ", 'bodies': [{'position': {'y': -2}, " SQUARE "}, {'position': {'y': -9}, " SQUARE
+        "}], 'pendulums': [{'body': 1}], 'targetAngles': [{'body': 2, 'angle': 1}]}");
+    sim_join(world, 5, PB_ROLE_PLAYER, "ada", 0);
+    sim_join(world, 6, PB_ROLE_PLAYER, "bob", 0);
+    arena memory = {0};
+    fault why;
+    pb_checkpoint *saved = sim_save(world, &memory);
+    saved->players[1]->player->id = 5;
+    assert_null(sim_restore(saved, &sim_default_limits, false, &why));
+    assert_contains(why.message, "two with the id 5");
+    saved = sim_save(world, &memory);
+    saved->world->targets[0]->targets->body = 1;
+    assert_null(sim_restore(saved, &sim_default_limits, false, &why));
+    assert_contains(why.message, "has a target");
+    arena_free(&memory);
+    sim_destroy(world);
+}
+
 // Each would come back as an event.
 static void a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can(void **state) {
     (void)state;
@@ -401,6 +422,7 @@ int main(void) {
         cmocka_unit_test(sleepers_sleep_on_and_nothing_that_touches_is_news),
         cmocka_unit_test(bounds_areas_and_strays_come_back),
         cmocka_unit_test(a_pile_is_restored_only_from_a_trusted_save),
+        cmocka_unit_test(a_save_that_contradicts_itself_is_refused),
         cmocka_unit_test(a_pendulum_is_not_changed_once_its_ids_have_run_out),
         cmocka_unit_test(a_save_from_elsewhere_has_no_more_overlaps_than_a_world_can),
         cmocka_unit_test(a_world_that_is_full_of_descriptions_comes_back),

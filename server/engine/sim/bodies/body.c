@@ -19,6 +19,7 @@ void bodies_free(bodies *self) {
     registry_free_all(&self->joints);
     shapes_free(&self->shapes);
     free(self->breakable.items);
+    free(self->stale_owners.items);
     free(self);
 }
 

@@ -57,10 +57,10 @@ typedef struct bodies {
     body_totals totals;
     joint_list breakable;
     uint64_t description_version;
-    bool owned_one_destroyed; // and its player still lists it
-    physics_body_id ground;   // null until it is needed
-    shape_list shapes;        // of the body that was read last
-    const sim *original;      // in a trial world: the one that it stands in for
+    ARRAY(struct sim_player *) stale_owners; // that still list a body that has been destroyed
+    physics_body_id ground;                  // null until it is needed
+    shape_list shapes;                       // of the body that was read last
+    const sim *original;                     // in a trial world: the one that it stands in for
 } bodies;
 
 bodies *bodies_create(const sim_limits *limits);

@@ -181,7 +181,8 @@ void spawn_remove(sim *world, body *self) {
     part->totals.seats -= self->seat;
     part->totals.parts -= self->parts;
     part->totals.description_bytes -= self->entity.description.size;
-    part->owned_one_destroyed |= self->owner != NULL;
+    if (self->owner)
+        *ARRAY_PUSH(&part->stale_owners) = self->owner;
     registry_remove(&part->all, &self->entity);
     free(self->joints.items);
     free(self);

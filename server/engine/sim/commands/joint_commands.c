@@ -10,8 +10,9 @@ COMMAND_DRAFT_FITS(joint_draft);
 
 static bool validate_create(sim *world, const command *order, fault *why) {
     const pb_joint *source = order->request;
-    return joint_read(order->draft, world, source, why) && check_ref(source->body_a, "bodyA", why) &&
-           check_ref(source->body_b, "bodyB", why);
+    return joint_read(order->draft, world, source, why) &&
+           (!order->validate_only ||
+            (check_ref(source->body_a, "bodyA", why) && check_ref(source->body_b, "bodyB", why)));
 }
 
 static bool check_create(sim *world, const command *order, fault *why) {

@@ -58,7 +58,9 @@ static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
         pendulum draft = {.base.body = body_find_id(world, each->body, "body", why)};
         state_restore(fields, &draft, each);
         if (!draft.base.body || !ids_skip_to(last_id, each->id, why) ||
-            !pendulum_check_bob(draft.base.body, draft.mode, why))
+            !pendulum_check_bob(draft.base.body, draft.mode, why) ||
+            (steering_of(draft.base.body)->base.listed &&
+             !body_refuse(draft.base.body, "body", why, "has a target, so it cannot be a bob")))
             return fault_within(why, "pendulums[%zu]", i);
         pendulum_create(world, &draft);
     }

@@ -39,11 +39,10 @@ static void release_all(sim *world, const sim_player *player, uint64_t client) {
 static sim_player *join(sim *world, sim_player *player, pb_player_joined *change, uint64_t client) {
     bool returning = player != NULL;
     player = returning ? player : ownership_add_player(world, change->player, change->role, change->subject);
-    uint64_t earlier = player->client;
+    release_all(world, player, player->client);
     player->client = client;
     ownership_give(world, player, change->seat);
     announce(world, player, returning ? PB_EVENT_KIND_PLAYER_RESUMED : PB_EVENT_KIND_PLAYER_JOINED);
-    release_all(world, player, earlier);
     JOURNAL_NOTE(world, JOINED, .joined = change, .client = client);
     return player;
 }
@@ -111,20 +110,19 @@ bool sim_give_body(sim *world, const pb_give_body *request, fault *why) {
     return true;
 }
 
+// An owner's whole list is pruned at once, so that it hears once, and of no body that has gone.
 void players_forget_destroyed(sim *world) {
-    if (!bodies_of(world)->owned_one_destroyed)
-        return;
-    bodies_of(world)->owned_one_destroyed = false;
-    for (size_t i = 0; i < sim_player_count(world); i++) {
-        sim_player *each = players_of(world)->all.items[i];
-        bool reseated = each->bodies.count > 1 && !body_with_id(world, each->seat);
-        for (size_t k = each->bodies.count; k-- > 0;) {
-            if (!body_with_id(world, each->bodies.items[k]))
-                ownership_take(world, each, each->bodies.items[k]);
+    for (size_t i = 0; i < bodies_of(world)->stale_owners.count; i++) {
+        sim_player *owner = bodies_of(world)->stale_owners.items[i];
+        bool reseated = owner->bodies.count > 1 && !body_with_id(world, owner->seat);
+        for (size_t k = owner->bodies.count; k-- > 0;) {
+            if (!body_with_id(world, owner->bodies.items[k]))
+                ownership_take(world, owner, owner->bodies.items[k]);
         }
         if (reseated)
-            announce(world, each, PB_EVENT_KIND_PLAYER_CHANGED);
+            announce(world, owner, PB_EVENT_KIND_PLAYER_CHANGED);
     }
+    bodies_of(world)->stale_owners.count = 0;
 }
 
 bool players_replay(sim *world, const pb_journal_entry *entry, fault *why) {
@@ -174,6 +172,22 @@ static bool restore(sim *world, const pb_saved_player *saved) {
     return true;
 }
 
+static int compare_players(const void *a, const void *b) {
+    return ORDER_OF((*(sim_player *const *)a)->id, (*(sim_player *const *)b)->id);
+}
+
+static bool check_distinct(sim *world, fault *why) {
+    size_t count = sim_player_count(world);
+    sim_player **sorted =
+        arena_copy(world_scratch(world), players_of(world)->all.items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_players);
+    for (size_t i = 1; i < count; i++) {
+        if (sorted[i]->id == sorted[i - 1]->id)
+            return fault_invalid(why, "players", "has two with the id %ju", (uintmax_t)sorted[i]->id);
+    }
+    return true;
+}
+
 bool players_restore(sim *world, const pb_checkpoint *saved, fault *why) {
     if (saved->last_player > LAST_PLAYER)
         return fault_invalid(why, "lastPlayer", "is too high");
@@ -184,5 +198,5 @@ bool players_restore(sim *world, const pb_checkpoint *saved, fault *why) {
             return fault_within(why, "players[%zu]", i);
         }
     }
-    return true;
+    return check_distinct(world, why);
 }
