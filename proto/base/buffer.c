@@ -2,6 +2,8 @@
 
 #include "alloc.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 uint8_t *buffer_reserve(buffer *bytes, size_t size) {
@@ -19,6 +21,17 @@ void buffer_append(buffer *bytes, const void *data, size_t size) {
 
 void buffer_append_text(buffer *bytes, const char *text) {
     buffer_append(bytes, text, strlen(text));
+}
+
+void buffer_print(buffer *bytes, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    va_start(arguments, format);
+    vsnprintf((char *)buffer_reserve(bytes, size + 1), size + 1, format, arguments);
+    va_end(arguments);
+    bytes->size += size;
 }
 
 void buffer_consume(buffer *bytes, size_t size) {

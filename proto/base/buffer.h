@@ -15,6 +15,7 @@ uint8_t *buffer_reserve(buffer *bytes, size_t size);
 
 void buffer_append(buffer *bytes, const void *data, size_t size);
 void buffer_append_text(buffer *bytes, const char *text); // without its NUL
+void buffer_print(buffer *bytes, const char *format, ...) __attribute__((format(printf, 2, 3))); // likewise
 
 // Removes the first `size` bytes.
 void buffer_consume(buffer *bytes, size_t size);

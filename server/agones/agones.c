@@ -35,7 +35,7 @@ struct agones {
     endpoint sidecar;
     route routes[ROUTE_COUNT];
     uv_timer_t timer;
-    drain_watcher watcher;
+    server_watcher watcher;
     phase phase;        // the last that was heard of
     bool watching;      // so the phase is up to date
     bool stalled;       // as of the last time that health was due
@@ -60,7 +60,7 @@ static void call(agones *self, route_name name) {
 // Being ready would undo an allocation, so it is said only on fresh word that the server is still starting.
 static void report_ready(agones *self) {
     if (self->watching && self->phase == STARTING && !self->routes[READY].accepted && !self->exit_due &&
-        self->host->drain.state == DRAIN_NOT_BEGUN)
+        self->host->drain == DRAIN_NOT_BEGUN)
         call(self, READY);
 }
 
@@ -81,7 +81,7 @@ static void report_health(agones *self) {
 // The sidecar accepts a shutdown before it has recorded it, and an exit in between would count as a crash.
 // But a pod that got SIGTERM is being deleted, and its state will not change.
 static void continue_shutdown(agones *self) {
-    bool accepted = self->routes[SHUTDOWN].accepted, signalled = self->host->drain.state == DRAIN_OVER;
+    bool accepted = self->routes[SHUTDOWN].accepted, signalled = self->host->drain == DRAIN_OVER;
     if (accepted && (signalled || self->phase == ENDED)) {
         uv_stop(&home(self)->uv);
     } else if (now(self) >= self->exit_due) {
@@ -95,7 +95,7 @@ static void continue_shutdown(agones *self) {
 static void shut_down(agones *self, const char *reason) {
     if (!self->exit_due) {
         log_info("asking Agones to shut the server down: %s", reason);
-        directory_seal(&self->host->worlds);
+        self->host->worlds.sealed = true;
         self->exit_due = now(self) + SHUTDOWN_WAIT_MS;
     }
     continue_shutdown(self);
@@ -106,13 +106,13 @@ static void shut_down_if_empty(agones *self, const char *reason) {
         shut_down(self, reason);
 }
 
-static void on_empty(drain_watcher *watcher) {
+static void on_empty(server_watcher *watcher) {
     agones *self = CONTAINER_OF(watcher, agones, watcher);
     if (self->allocated_at)
         shut_down_if_empty(self, "its last match has ended");
 }
 
-static void on_drained(drain_watcher *watcher) {
+static void on_drained(server_watcher *watcher) {
     agones *self = CONTAINER_OF(watcher, agones, watcher);
     if (self->phase == UNKNOWN) // There has never been a sidecar to tell.
         uv_stop(&home(self)->uv);
@@ -251,8 +251,8 @@ agones *agones_open(server *host, uint16_t port) {
     uv_ip4_addr("127.0.0.1", port, &self->sidecar.v4);
     for (size_t i = 0; i < ROUTE_COUNT; i++)
         self->routes[i] = (route){.call = calls[i], .owner = self};
-    self->watcher = (drain_watcher){on_empty, on_drained};
-    host->drain.watcher = &self->watcher;
+    self->watcher = (server_watcher){on_empty, on_drained};
+    host->watcher = &self->watcher;
     uv_timer_init(&home(self)->uv, &self->timer);
     uv_timer_start(&self->timer, on_poll, 0, POLL_MS);
     log_info("running under Agones, whose sidecar is at %s", endpoint_describe(&self->sidecar).text);
@@ -266,7 +266,7 @@ static void on_closed(uv_handle_t *timer) {
 void agones_close(agones *self) {
     if (!self)
         return;
-    self->host->drain.watcher = NULL;
+    self->host->watcher = NULL;
     for (size_t i = 0; i < ROUTE_COUNT; i++)
         http_call_cancel(&self->routes[i].call);
     free(self->allocated_at);

@@ -54,24 +54,19 @@ bool allocation_read(json_t *annotations, allocation *match, fault *why) {
 
 // Only a regular file that is named like a scene: a pipe would block the loop, and a complaint about the
 // secret's file would quote it.
-static sim *build(const char *scene, const sim_limits *limits, fault *why) {
+static bool build(const char *scene, const sim_limits *limits, sim **world, fault *why) {
     const char *extension = strrchr(scene, '.');
     struct stat status;
     document_report report;
-    sim *world = NULL;
-    if (!extension && !strchr(scene, '/')) {
-        if (!(world = scenes_build(scene, limits, why)))
-            fault_within(why, SCENE);
-    } else if (!extension || strcmp(extension, ".json") != 0) {
-        fault_invalid(why, SCENE, "must be a built-in scene or a .json file, got \"%.200s\"", scene);
-    } else if (stat(scene, &status) != 0) {
-        fault_invalid(why, SCENE, "%.200s: %s", scene, strerror(errno));
-    } else if (!S_ISREG(status.st_mode)) {
-        fault_invalid(why, SCENE, "%.200s: not a regular file", scene);
-    } else if (!(world = scenes_load(scene, limits, &report))) {
-        fault_invalid(why, SCENE, "%s", report.text);
-    }
-    return world;
+    if (!extension && !strchr(scene, '/'))
+        return (*world = scenes_build(scene, limits, why)) || fault_within(why, SCENE);
+    if (!extension || strcmp(extension, ".json") != 0)
+        return fault_invalid(why, SCENE, "must be a built-in scene or a .json file, got \"%.200s\"", scene);
+    if (stat(scene, &status) != 0)
+        return fault_invalid(why, SCENE, "%.200s: %s", scene, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fault_invalid(why, SCENE, "%.200s: not a regular file", scene);
+    return (*world = scenes_load(scene, limits, &report)) || fault_invalid(why, SCENE, "%s", report.text);
 }
 
 static bool start_as(const char *name, const allocation *match, server *host, fault *why) {
@@ -79,12 +74,11 @@ static bool start_as(const char *name, const allocation *match, server *host, fa
         log_info("the allocation's world \"%s\" is running already", name);
         return true;
     }
-    room_plan plan = {.name = name,
-                      .world = build(match->scene, &host->context.options.world_limits, why),
-                      .empty_timeout_ms = match->empty_timeout_ms};
+    room_plan plan = {.name = name, .empty_timeout_ms = match->empty_timeout_ms};
     arena memory = {0};
     // Its players are on their way, so no load is too high.
-    bool started = plan.world && directory_add(&host->worlds, plan, INFINITY, &memory, why);
+    bool started = build(match->scene, &host->context.options.world_limits, &plan.world, why) &&
+                   directory_add(&host->worlds, plan, INFINITY, &memory, why);
     arena_free(&memory);
     if (started)
         log_info("world \"%s\" created for the allocation, from %s", name, match->scene);

@@ -1,2 +1,3 @@
-add_executable(detentd main.c options.c printer.c replay.c script.c serve.c settings.c simulate.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(detentd ${sources})
 target_link_libraries(detentd PRIVATE agones host scenes)

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int options_refuse(const char *format, ...) {
+bool options_refuse(const char *format, ...) {
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -18,7 +18,7 @@ int options_refuse(const char *format, ...) {
     va_end(arguments);
     text_make_printable(text);
     fprintf(stderr, "detentd: %s\nTry 'detentd --help'.\n", text);
-    return EXIT_USAGE;
+    return false;
 }
 
 int options_next(int argc, char **argv, const struct option *known) {
@@ -44,9 +44,8 @@ bool options_whole_number(const char *source, const char *text, uint64_t lowest,
     *value = strtoumax(text, &end, 10);
     if (text[0] >= '0' && text[0] <= '9' && !*end && !errno && *value >= lowest && *value <= highest)
         return true;
-    options_refuse("%s must be a whole number from %" PRIu64 " to %" PRIu64 ", got \"%s\"", source, lowest,
-                   highest, text);
-    return false;
+    return options_refuse("%s must be a whole number from %ju to %ju, got \"%s\"", source, (uintmax_t)lowest,
+                          (uintmax_t)highest, text);
 }
 
 bool options_seconds(const char *source, const char *text, uint64_t lowest_ms, uint64_t highest_ms,
@@ -54,12 +53,10 @@ bool options_seconds(const char *source, const char *text, uint64_t lowest_ms, u
     char *end;
     double seconds = strtod(text, &end), lowest = (double)lowest_ms / 1000,
            highest = (double)highest_ms / 1000;
-    bool valid = end != text && !*end && seconds >= lowest && seconds <= highest;
-    if (valid)
-        *milliseconds = (uint64_t)llround(seconds * 1000);
-    else
-        options_refuse("%s must be %g to %g seconds, got \"%s\"", source, lowest, highest, text);
-    return valid;
+    if (end == text || *end || !(seconds >= lowest && seconds <= highest))
+        return options_refuse("%s must be %g to %g seconds, got \"%s\"", source, lowest, highest, text);
+    *milliseconds = (uint64_t)llround(seconds * 1000);
+    return true;
 }
 
 bool options_choice(const char *source, const char *text, const char *const *choices, uint64_t *index) {
@@ -70,6 +67,5 @@ bool options_choice(const char *source, const char *text, const char *const *cho
         const char *joint = *index == 0 ? "" : choices[*index + 1] ? ", " : " or ";
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, choices[*index]);
     }
-    options_refuse("%s must be %s, got \"%s\"", source, list, text);
-    return false;
+    return options_refuse("%s must be %s, got \"%s\"", source, list, text);
 }

@@ -8,8 +8,8 @@
 
 enum { EXIT_USAGE = 2 }; // also for a bad file
 
-// Prints the message, with a pointer to --help, and returns EXIT_USAGE.
-int options_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// Prints the message, with a pointer to --help, and returns false.
+bool options_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Returns the next option's `val`, -1 after the last, or '?' having said what is wrong.
 int options_next(int argc, char **argv, const struct option *known);

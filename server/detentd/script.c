@@ -1,6 +1,7 @@
 #include "script.h"
 
 #include "message.h"
+#include "sorted.h"
 
 #include <stdio.h>
 
@@ -12,9 +13,7 @@ static bool complain(script *self, size_t start, const fault *why) {
 
 static int compare_lines(const void *left, const void *right) {
     const script_line *a = left, *b = right;
-    if (a->tick != b->tick)
-        return a->tick < b->tick ? -1 : 1;
-    return a->start < b->start ? -1 : a->start > b->start;
+    return a->tick != b->tick ? ORDER_OF(a->tick, b->tick) : ORDER_OF(a->start, b->start);
 }
 
 static bool is_subscription(const pb_client_message *message) {
@@ -64,8 +63,7 @@ bool script_open(script *self, const char *path, sim *world) {
         else
             *ARRAY_PUSH(&self->lines) = (script_line){message, tick, self->file.start};
     }
-    if (self->lines.count > 0)
-        qsort(self->lines.items, self->lines.count, sizeof *self->lines.items, compare_lines);
+    ARRAY_SORT(&self->lines, compare_lines);
     return true;
 }
 

@@ -27,31 +27,28 @@ typedef struct {
 } plan;
 
 static bool secure(plan *setup) {
+    const settings *given = &setup->given;
     server_options *options = &setup->given.server;
     fault why;
-    if (!endpoint_resolve(setup->given.address, &options->address, &why))
-        options_refuse("--listen or DETENT_LISTEN: %s", why.message);
-    else if (setup->given.secret_path && !secret_read(setup->given.secret_path, &options->secret, &why))
-        options_refuse("--secret-file or DETENT_SECRET_FILE: %s", why.message);
-    else if (!setup->given.secret_path && !setup->given.insecure && !endpoint_is_loopback(&options->address))
-        options_refuse("anyone who can reach %s could control every world; give --secret-file, or --insecure "
-                       "if you mean that",
-                       setup->given.address);
-    else if (!options->certificate_path != !options->key_path)
-        options_refuse("--tls-cert and --tls-key go together");
-    else if (options->key_path &&
-             !(setup->tls = tls_identity_load(options->certificate_path, options->key_path, &why)))
-        options_refuse("%s", why.message);
-    else
-        return true;
-    return false;
+    if (!endpoint_resolve(given->address, &options->address, &why))
+        return options_refuse("--listen or DETENT_LISTEN: %s", why.message);
+    if (given->secret_path && !secret_read(given->secret_path, &options->secret, &why))
+        return options_refuse("--secret-file or DETENT_SECRET_FILE: %s", why.message);
+    if (!given->secret_path && !given->insecure && !endpoint_is_loopback(&options->address))
+        return options_refuse("anyone who can reach %s could control every world; give --secret-file, or "
+                              "--insecure if you mean that",
+                              given->address);
+    if (!options->certificate_path != !options->key_path)
+        return options_refuse("--tls-cert and --tls-key go together");
+    return !options->key_path ||
+           (setup->tls = tls_identity_load(options->certificate_path, options->key_path, &why)) ||
+           options_refuse("%s", why.message);
 }
 
-static void warn_of_weaknesses(const plan *setup) {
-    if (setup->given.secret_path && setup->given.server.secret.size < SOUND_SECRET_SIZE)
+static void warn_of_weaknesses(const settings *given) {
+    if (given->secret_path && given->server.secret.size < SOUND_SECRET_SIZE)
         log_warning("a secret of under %d bytes can be guessed from any token", SOUND_SECRET_SIZE);
-    if (setup->given.secret_path && !setup->given.server.key_path &&
-        !endpoint_is_loopback(&setup->given.server.address))
+    if (given->secret_path && !given->server.key_path && !endpoint_is_loopback(&given->server.address))
         log_warning("without --tls-cert, or a proxy that does TLS, tokens cross the network in the clear");
 }
 
@@ -68,47 +65,26 @@ static bool load_worlds(plan *setup) {
     return true;
 }
 
-static bool is_restored(server *running, const char *name) {
-    arena memory = {0};
-    const pb_world_list *list = directory_list(&running->worlds, name, &memory);
-    bool restored = name[0] && list->n_worlds > 0 && list->worlds[0]->restores > 0;
-    arena_free(&memory);
-    return restored;
-}
-
 static bool start_world(server *running, first_world *next) {
     char *name =
         next->recording ? alloc_string(replayer_world_name(next->recording)) : scenes_stem(next->source);
     arena memory = {0};
     fault why;
-    bool started = is_restored(running, name);
+    const pb_world_list *existing = directory_list(&running->worlds, name, &memory);
+    bool started = name[0] && existing->n_worlds > 0 && existing->worlds[0]->restores > 0;
     if (started) {
         log_warning("world \"%s\" was restored from --data-dir, so --scene %s is not used; destroy the world "
                     "to start it afresh",
                     name, next->source);
     } else {
         room_plan first = {.name = name, .world = next->world, .recording = next->recording};
-        next->world = NULL;
-        next->recording = NULL;
+        *next = (first_world){.source = next->source};
         if (!(started = directory_add(&running->worlds, first, INFINITY, &memory, &why)))
             options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);
     }
     arena_free(&memory);
     free(name);
     return started;
-}
-
-static int start_worlds(server *running, plan *setup) {
-    fault why;
-    if (!creation_restore_all(&running->worlds, &why)) {
-        log_error("cannot restore the worlds: %s", why.message);
-        return why.code == PB_ERROR_CODE_STORAGE_FAILED ? EXIT_FAILURE : EXIT_USAGE;
-    }
-    for (size_t i = 0; i < setup->worlds.count; i++) {
-        if (!start_world(running, &setup->worlds.items[i]))
-            return EXIT_USAGE;
-    }
-    return EXIT_SUCCESS;
 }
 
 static void forget_worlds(plan *setup) {
@@ -121,22 +97,31 @@ static void forget_worlds(plan *setup) {
     }
 }
 
+static int fail(const fault *why) {
+    log_error("%s", why->message);
+    return EXIT_FAILURE;
+}
+
 static int start(server *running, plan *setup) {
     fault why;
-    if (server_open(running, &setup->given.server, setup->tls, &why)) {
-        setup->tls = NULL;
-        int status = start_worlds(running, setup);
-        if (status != EXIT_SUCCESS || server_start(running, &why))
-            return status;
+    if (!server_open(running, &setup->given.server, setup->tls, &why))
+        return fail(&why);
+    setup->tls = NULL;
+    if (!creation_restore_all(&running->worlds, &why)) {
+        log_error("cannot restore the worlds: %s", why.message);
+        return why.code == PB_ERROR_CODE_STORAGE_FAILED ? EXIT_FAILURE : EXIT_USAGE;
     }
-    log_error("%s", why.message);
-    return EXIT_FAILURE;
+    for (size_t i = 0; i < setup->worlds.count; i++) {
+        if (!start_world(running, &setup->worlds.items[i]))
+            return EXIT_USAGE;
+    }
+    return server_start(running, &why) ? EXIT_SUCCESS : fail(&why);
 }
 
 static int run(plan *setup, uint16_t sidecar_port) {
     server running;
     log_configure(setup->given.log_level, setup->given.log_format);
-    warn_of_weaknesses(setup);
+    warn_of_weaknesses(&setup->given);
     int status = start(&running, setup);
     if (status != EXIT_SUCCESS)
         _Exit(status); // Some of its threads may have started, and closing it would save its worlds again.
@@ -158,12 +143,11 @@ static void free_plan(plan *setup) {
 
 int serve_main(int argc, char **argv) {
     plan setup = {0};
-    uint16_t sidecar_port;
+    uint16_t sidecar_port = 0;
     fault why;
-    int status = EXIT_USAGE;
-    if (settings_read(&setup.given, argc, argv) && secure(&setup) && load_worlds(&setup))
-        status = agones_find_port(&sidecar_port, &why) ? run(&setup, sidecar_port)
-                                                       : options_refuse("%s", fault_describe(&why).text);
+    bool ready = settings_read(&setup.given, argc, argv) && secure(&setup) && load_worlds(&setup) &&
+                 (agones_find_port(&sidecar_port, &why) || options_refuse("%s", fault_describe(&why).text));
+    int status = ready ? run(&setup, sidecar_port) : EXIT_USAGE;
     free_plan(&setup);
     return status;
 }

@@ -31,17 +31,13 @@ enum { MAX_WORKERS = 256, MEBIBYTE = 1 << 20, FIRST_OPTION = 256 };
 
 static bool check_origin(const char *source, const char *text) {
     const char *host = strstr(text, "://"), *path = host ? strchr(host + 3, '/') : NULL;
-    if ((host && host[3] && (!path || !path[1])) || strcmp(text, "*") == 0 || strcmp(text, "null") == 0)
-        return true;
-    options_refuse("%s must be as in https://game.example or http://localhost:5173, got \"%s\"", source,
-                   text);
-    return false;
+    return (host && host[3] && (!path || !path[1])) || strcmp(text, "*") == 0 || strcmp(text, "null") == 0 ||
+           options_refuse("%s must be as in https://game.example or http://localhost:5173, got \"%s\"",
+                          source, text);
 }
 
 static bool check_filled(const char *source, const char *text) {
-    if (!text[0])
-        options_refuse("%s must not be empty", source);
-    return text[0];
+    return text[0] || options_refuse("%s must not be empty", source);
 }
 
 #define AT(field) .offset = offsetof(settings, field)
@@ -206,14 +202,10 @@ bool settings_read(settings *self, int argc, char **argv) {
             return false;
     }
     if (optind < argc && (strcmp(argv[optind], "simulate") == 0 || strcmp(argv[optind], "replay") == 0))
-        options_refuse("%s must come first, and takes only its own options", argv[optind]);
-    else if (optind < argc)
-        options_refuse("unexpected argument \"%s\"; a scene goes after --scene", argv[optind]);
-    else if (self->server.record && !self->server.data_dir)
-        options_refuse("--record needs --data-dir");
-    else
-        return true;
-    return false;
+        return options_refuse("%s must come first, and takes only its own options", argv[optind]);
+    if (optind < argc)
+        return options_refuse("unexpected argument \"%s\"; a scene goes after --scene", argv[optind]);
+    return !self->server.record || self->server.data_dir || options_refuse("--record needs --data-dir");
 }
 
 void settings_free(settings *self) {

@@ -15,8 +15,8 @@ static void log_stall(worker *watched) {
 }
 
 static void on_deadlines(uv_timer_t *timer) {
-    const housekeeping *self = CONTAINER_OF(timer, housekeeping, deadlines);
-    worker *home = self->home;
+    server_context *context = timer->data;
+    worker *home = CONTAINER_OF(timer, worker, housekeeping);
     session *client;
     LIST_FOREACH (client, &home->sessions, link) {
         session_limits_enforce(client);
@@ -27,12 +27,12 @@ static void on_deadlines(uv_timer_t *timer) {
     }
     home->alive_at = uv_hrtime() / 1000000;
     load_meter_update(&home->load, home->ticker.busy);
-    for (unsigned i = 0; home == &self->context->lobby && i < self->context->options.workers; i++)
-        log_stall(&self->context->workers[i]);
+    for (unsigned i = 0; home == &context->lobby && i < context->options.workers; i++)
+        log_stall(&context->workers[i]);
 }
 
 static void on_storage(uv_timer_t *timer) {
-    worker *home = CONTAINER_OF(timer, housekeeping, storage)->home;
+    worker *home = CONTAINER_OF(timer, worker, storage);
     uint64_t longest = 0;
     room *each;
     LIST_FOREACH (each, &home->rooms, link) {
@@ -42,17 +42,12 @@ static void on_storage(uv_timer_t *timer) {
     home->unsaved_ms = longest;
 }
 
-void housekeeping_start(housekeeping *self, server_context *context, worker *home) {
-    *self = (housekeeping){.context = context, .home = home};
+void housekeeping_start(server_context *context, worker *home) {
     uint32_t period = checkpointer_poll_period(context->options.checkpoint_interval_ms);
-    uv_timer_init(&home->loop.uv, &self->deadlines);
-    uv_timer_init(&home->loop.uv, &self->storage);
-    uv_timer_start(&self->deadlines, on_deadlines, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
+    uv_timer_init(&home->loop.uv, &home->housekeeping);
+    uv_timer_init(&home->loop.uv, &home->storage);
+    home->housekeeping.data = context;
+    uv_timer_start(&home->housekeeping, on_deadlines, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
     if (context->store && home != &context->lobby)
-        uv_timer_start(&self->storage, on_storage, period, period);
-}
-
-void housekeeping_stop(housekeeping *self) {
-    uv_close((uv_handle_t *)&self->deadlines, NULL);
-    uv_close((uv_handle_t *)&self->storage, NULL);
+        uv_timer_start(&home->storage, on_storage, period, period);
 }

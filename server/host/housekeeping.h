@@ -5,12 +5,5 @@
 
 #include "server_context.h"
 
-typedef struct {
-    server_context *context;
-    worker *home;
-    uv_timer_t deadlines, storage;
-} housekeeping;
-
-// For when the worker's loop is not running.
-void housekeeping_start(housekeeping *self, server_context *context, worker *home);
-void housekeeping_stop(housekeeping *self);
+// For before the worker's loop runs. It goes on until worker_close.
+void housekeeping_start(server_context *context, worker *home);

@@ -1,6 +1,7 @@
 #include "server.h"
 
 #include "checkpointer.h"
+#include "housekeeping.h"
 #include "log.h"
 #include "session_loop.h"
 
@@ -24,7 +25,7 @@ static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
     return available < wanted ? available : wanted;
 }
 
-static void on_accept(listener *source, transport *peer) {
+static void on_accept(tcp_listener *source, transport *peer) {
     server *self = CONTAINER_OF(source, server, listener);
     session_open(&self->worlds, &self->context.lobby, peer);
 }
@@ -43,6 +44,46 @@ static void reload(server_context *self) {
     log_info("reloaded the certificate");
 }
 
+static void finish_drain(server *self) {
+    self->drain = DRAIN_OVER;
+    uv_timer_stop(&self->drain_deadline);
+    if (self->watcher)
+        self->watcher->on_drained(self->watcher);
+    else
+        uv_stop(&self->context.lobby.loop.uv);
+}
+
+static void on_emptied(uv_async_t *emptied) {
+    server *self = CONTAINER_OF(emptied, server, emptied);
+    if (directory_count(&self->worlds) > 0) // Another has been made since.
+        return;
+    if (self->drain == DRAIN_WAITING) {
+        log_info("drained: the last world has ended");
+        finish_drain(self);
+    } else if (self->drain == DRAIN_NOT_BEGUN && self->watcher) {
+        self->watcher->on_empty(self->watcher);
+    }
+}
+
+static void on_drain_deadline(uv_timer_t *deadline) {
+    server *self = CONTAINER_OF(deadline, server, drain_deadline);
+    log_warning("the drain has run out of time (--drain-timeout); worlds left: %zu",
+                directory_count(&self->worlds));
+    finish_drain(self);
+}
+
+static void begin_drain(server *self, uint32_t timeout_ms) {
+    self->worlds.sealed = true;
+    size_t left = directory_count(&self->worlds);
+    if (left == 0 || timeout_ms == 0) {
+        finish_drain(self);
+        return;
+    }
+    log_info("draining for up to %g s, or until another signal; worlds left: %zu", timeout_ms / 1e3, left);
+    self->drain = DRAIN_WAITING;
+    uv_timer_start(&self->drain_deadline, on_drain_deadline, timeout_ms, 0);
+}
+
 static void on_signal(uv_signal_t *handle, int number) {
     server *self = CONTAINER_OF(handle->loop, server, context.lobby.loop.uv);
     if (number == SIGHUP) {
@@ -50,17 +91,19 @@ static void on_signal(uv_signal_t *handle, int number) {
         return;
     }
     log_info("stopping on SIG%s", sigabbrev_np(number));
-    if (number == SIGTERM && self->drain.state == DRAIN_NOT_BEGUN)
-        drain_begin(&self->drain, self->context.options.drain_timeout_ms);
+    if (number == SIGTERM && self->drain == DRAIN_NOT_BEGUN)
+        begin_drain(self, self->context.options.drain_timeout_ms);
     else
         uv_stop(handle->loop);
 }
 
 static int prepare_loops(server *self) {
     static const int numbers[COUNT_OF(self->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    int error = drain_init(&self->drain, &self->context.lobby.loop, &self->worlds);
+    uv_loop_t *lobby = &self->context.lobby.loop.uv;
+    uv_timer_init(lobby, &self->drain_deadline);
+    int error = uv_async_init(lobby, &self->emptied, on_emptied);
     for (size_t i = 0; !error && i < COUNT_OF(numbers); i++) {
-        error = uv_signal_init(&self->context.lobby.loop.uv, &self->signals[i]);
+        error = uv_signal_init(lobby, &self->signals[i]);
         error = error ? error : uv_signal_start(&self->signals[i], on_signal, numbers[i]);
     }
     for (unsigned i = 0; !error && i < self->context.options.workers; i++)
@@ -81,20 +124,18 @@ bool server_open(server *self, const server_options *options, tls_identity *cert
         !(self->context.store = store_open(options->data_dir, options->record_quota, why)))
         return false;
     self->context.max_connections = raise_descriptor_limit(options->workers, options->max_connections);
-    uv_timeval64_t wall;
-    uv_gettimeofday(&wall);
     self->context.started = uv_hrtime() / 1000;
-    self->context.clock_offset = (uint64_t)(wall.tv_sec * 1000000 + wall.tv_usec) - self->context.started;
+    self->context.clock_offset = load_read_clock(CLOCK_REALTIME) - self->context.started;
 
     int error = worker_init(&self->context.lobby, 0);
     if (error)
         return fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot start: %s", uv_strerror(error));
-    error = listener_open(&self->listener, &self->context.lobby.loop, &options->address);
+    error = tcp_listen(&self->listener, &self->context.lobby.loop, &options->address);
     if (error)
         return fault_set(why, PB_ERROR_CODE_UNSPECIFIED, "", "cannot listen on %s: %s",
                          endpoint_describe(&options->address).text, strerror(error));
     self->context.workers = alloc(options->workers * sizeof *self->context.workers);
-    directory_init(&self->worlds, &self->context);
+    directory_init(&self->worlds, &self->context, &self->emptied);
     return check_workers(prepare_loops(self), why);
 }
 
@@ -114,9 +155,8 @@ bool server_start(server *self, fault *why) {
     if (self->context.store && !store_begin(self->context.store, why))
         return false;
     flush_worlds(self);
-    self->housekeeping = alloc((self->context.options.workers + 1) * sizeof *self->housekeeping);
     for (unsigned i = 0; i <= self->context.options.workers; i++)
-        housekeeping_start(&self->housekeeping[i], &self->context, worker_at(self, i));
+        housekeeping_start(&self->context, worker_at(self, i));
     int error = 0;
     for (unsigned i = 0; !error && i < self->context.options.workers; i++)
         error = worker_start_thread(&self->context.workers[i]);
@@ -152,7 +192,7 @@ static bool save_worlds(server *self) {
 
 // The threads end first. One thread can then take everything apart, with nothing in flight.
 bool server_close(server *self) {
-    listener_close(&self->listener);
+    tcp_stop_listening(&self->listener);
     for (unsigned i = 0; i < self->context.options.workers; i++)
         worker_join_thread(&self->context.workers[i]);
     finish_posted_work(self);
@@ -171,14 +211,12 @@ bool server_close(server *self) {
     if (self->context.store)
         store_close(self->context.store, saved);
 
-    drain_close(&self->drain);
+    uv_close((uv_handle_t *)&self->emptied, NULL);
+    uv_close((uv_handle_t *)&self->drain_deadline, NULL);
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
-    for (unsigned i = 0; i <= self->context.options.workers; i++) {
-        housekeeping_stop(&self->housekeeping[i]);
+    for (unsigned i = 0; i <= self->context.options.workers; i++)
         worker_close(worker_at(self, i));
-    }
-    free(self->housekeeping);
     free(self->context.workers);
     shared_buffer_release(self->context.page);
     tls_identity_release(self->context.tls);

@@ -2,17 +2,26 @@
 
 #pragma once
 
-#include "drain.h"
-#include "housekeeping.h"
-#include "listener.h"
+#include "directory.h"
+#include "tcp.h"
+
+// Embed one in whatever has to answer for the server elsewhere.
+typedef struct server_watcher {
+    void (*on_empty)(struct server_watcher *self);   // the last world has ended, with no drain under way
+    void (*on_drained)(struct server_watcher *self); // it is now for the watcher to stop the loop
+} server_watcher;
 
 typedef struct {
     server_context context;
     directory worlds;
-    listener listener;
-    housekeeping *housekeeping; // for each worker, and then the lobby
-    drain drain;
+    tcp_listener listener;
+    server_watcher *watcher; // or null
     uv_signal_t signals[3];
+
+    // To drain is to take no more worlds, and to wait for those that there are.
+    enum { DRAIN_NOT_BEGUN, DRAIN_WAITING, DRAIN_OVER } drain;
+    uv_timer_t drain_deadline;
+    uv_async_t emptied;
 } server;
 
 // Locks the data folder, binds the address and takes ownership of `certificate`, which may be null. After a

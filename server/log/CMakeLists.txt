@@ -1,1 +1,1 @@
-detent_layer(log SOURCES log.c PRIVATE proto)
+detent_layer(log PRIVATE proto)

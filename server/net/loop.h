@@ -2,11 +2,19 @@
 
 #pragma once
 
-#include "counter.h"
-
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/queue.h>
 #include <uv.h>
+
+// A count that one thread keeps and any may read.
+typedef atomic_uint_least64_t counter;
+
+// With one writer, there is no need to lock the bus.
+static inline void counter_add(counter *self, uint64_t amount) {
+    atomic_store_explicit(self, atomic_load_explicit(self, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
 
 // Embed one in the object that it works on. It can be in one queue at a time.
 typedef struct task {

@@ -18,7 +18,7 @@ static double importance(const replica *body, const vec2 *focus) {
 }
 
 static int most_urgent_first(const void *a, const void *b) {
-    const candidate *first = a, *second = b;
+    const waiting_body *first = a, *second = b;
     return first->urgency != second->urgency ? ORDER_OF(second->urgency, first->urgency)
                                              : ORDER_OF(first->body->id, second->body->id);
 }
@@ -32,7 +32,7 @@ void budget_trim(feed *self) {
     vec2 focus;
     bool has_focus = interest_focus(&self->interest, scratch->world, &focus);
     double room = self->credit;
-    scratch->candidates.count = 0;
+    scratch->waiting.count = 0;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->due && body->id == self->interest.seat) { // A player's own body never waits.
@@ -40,14 +40,14 @@ void budget_trim(feed *self) {
         } else if (body->due) {
             body->urgency += (float)importance(body, has_focus ? &focus : NULL);
             body->due = false;
-            *ARRAY_PUSH(&scratch->candidates) = (candidate){body->urgency, body};
+            *ARRAY_PUSH(&scratch->waiting) = (waiting_body){body->urgency, body};
         }
     }
 
     // The first always goes, and the last may overshoot, which later snapshots pay for.
-    ARRAY_SORT(&scratch->candidates, most_urgent_first);
-    for (size_t i = 0; i < scratch->candidates.count && (i == 0 || room > 0); i++) {
-        replica *body = scratch->candidates.items[i].body;
+    ARRAY_SORT(&scratch->waiting, most_urgent_first);
+    for (size_t i = 0; i < scratch->waiting.count && (i == 0 || room > 0); i++) {
+        replica *body = scratch->waiting.items[i].body;
         room -= cost_of(self, body);
         body->due = true;
         body->urgency = 0;

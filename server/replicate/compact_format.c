@@ -93,19 +93,15 @@ static void write_changes(feed *self, bit_writer *out) {
     }
 }
 
-static void write_setup(const sim_settings *settings, buffer *out) {
-    pb_precision precision = compact_steps_describe(settings->precision);
-    pb_snapshot setup = PB_SNAPSHOT_INIT;
-    setup.precision = &precision;
-    setup.tick_rate = settings->tick_rate;
-    message_encode(out, &setup.base);
-}
-
 static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
     bit_writer bits = {.out = &self->scratch->bits};
     bits.out->size = 0;
-    if (message->full)
-        write_setup(sim_settings_of(self->scratch->world), out);
+    if (message->full) {
+        const sim_settings *settings = sim_settings_of(self->scratch->world);
+        pb_precision precision = compact_steps_describe(settings->precision);
+        message_encode(out,
+                       &PB_NEW(snapshot, .precision = &precision, .tick_rate = settings->tick_rate)->base);
+    }
     if (!keyframe)
         write_changes(self, &bits);
     for (size_t i = 0; keyframe && i < self->bodies.count; i++) {

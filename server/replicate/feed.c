@@ -6,28 +6,6 @@
 
 #include <string.h>
 
-void feed_scratch_init(feed_scratch *self, const sim *world) {
-    const sim_settings *settings = sim_settings_of(world);
-    *self = (feed_scratch){.world = world};
-    compact_scale_init(&self->scale, settings->precision, settings->tick_rate);
-}
-
-void feed_scratch_free(feed_scratch *self) {
-    void *arrays[] = {self->sightings.items,
-                      self->destroyed.items,
-                      self->left.items,
-                      self->removed_links[LINK_JOINTS].items,
-                      self->removed_links[LINK_PENDULUMS].items,
-                      self->ids.items,
-                      self->asleep.items,
-                      self->links.items,
-                      self->candidates.items,
-                      self->columns.items,
-                      self->bits.data};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        free(arrays[i]);
-}
-
 feed *feed_create(feed_scratch *scratch, bool compact, const interest *wanted) {
     feed *self = alloc(sizeof *self);
     self->scratch = scratch;
@@ -48,9 +26,9 @@ feed *feed_fork(const feed *original, const interest *wanted) {
         if (copy->vehicle)
             copy->vehicle = memcpy(alloc(sizeof *copy->vehicle), copy->vehicle, sizeof *copy->vehicle);
     }
-    for (int kind = 0; kind < LINK_KINDS; kind++) {
-        for (size_t i = 0; i < original->links[kind].count; i++)
-            *ARRAY_PUSH(&self->links[kind]) = original->links[kind].items[i];
+    for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
+        for (size_t i = 0; i < original->constraints[kind].count; i++)
+            *ARRAY_PUSH(&self->constraints[kind]) = original->constraints[kind].items[i];
     }
     return self;
 }
@@ -60,8 +38,8 @@ void feed_destroy(feed *self) {
         free(self->bodies.items[i].vehicle);
     free(self->bodies.items);
     free(self->spare.items);
-    for (int kind = 0; kind < LINK_KINDS; kind++)
-        free(self->links[kind].items);
+    for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
+        free(self->constraints[kind].items);
     shared_buffer_release(self->changes);
     shared_buffer_release(self->keyframe);
     free(self);
@@ -103,15 +81,15 @@ static void gather(feed *self) {
         return;
     self->gathered = version;
     if (!everything)
-        interest_search(&self->interest, scratch->world, &scratch->sightings);
-    size_t count = everything ? sim_body_count(scratch->world) : scratch->sightings.count, next = 0;
+        interest_search(&self->interest, scratch->world, &scratch->hits);
+    size_t count = everything ? sim_body_count(scratch->world) : scratch->hits.count, next = 0;
 
     replica_list old = self->bodies, now = self->spare;
     now.count = 0;
     ARRAY_RESERVE(&now, count);
     for (size_t i = 0; i < count; i++) {
-        sighting seen =
-            everything ? (sighting){sim_body_at(scratch->world, i)->id, true} : scratch->sightings.items[i];
+        area_hit seen =
+            everything ? (area_hit){sim_body_at(scratch->world, i)->id, true} : scratch->hits.items[i];
         while (next < old.count && old.items[next].id < seen.id)
             drop(scratch, &old.items[next++]);
         if (next < old.count && old.items[next].id == seen.id)
@@ -171,9 +149,9 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
             body->known = true;
         }
     }
-    bool links_changed = links_write(self, keyframe, &message, out);
+    bool constraints_changed = constraints_write(self, keyframe, &message, out);
     message_encode(out, &message.base);
-    return links_changed;
+    return constraints_changed;
 }
 
 // Credit that goes unused is kept for one more snapshot, and no longer.

@@ -40,31 +40,28 @@ typedef ARRAY(replica) replica_list;
 typedef struct {
     float urgency;
     replica *body;
-} candidate;
+} waiting_body;
+
+enum { CONSTRAINT_JOINTS, CONSTRAINT_PENDULUMS, CONSTRAINT_KINDS };
 
 // What a world's feeds share. The lists are kept between snapshots only so that encoding allocates nothing.
 typedef struct {
     const sim *world;
     compact_scale scale;
-    sighting_list sightings;
-    id_list destroyed, left, removed_links[2], ids, asleep;
-    ARRAY(const sim_entity *) links;
-    ARRAY(candidate) candidates;
+    area_hit_list hits;
+    id_list destroyed, left, removed_constraints[CONSTRAINT_KINDS], ids, asleep;
+    ARRAY(const sim_entity *) constraints;
+    ARRAY(waiting_body) waiting;
     ARRAY(float) columns;
     buffer bits;
 } feed_scratch;
-
-void feed_scratch_init(feed_scratch *self, const sim *world);
-void feed_scratch_free(feed_scratch *self);
-
-enum { LINK_JOINTS, LINK_PENDULUMS, LINK_KINDS };
 
 typedef struct feed {
     feed_scratch *scratch;
     const struct format *format;
     interest interest;
-    replica_list bodies, spare; // by rising id
-    id_list links[LINK_KINDS];  // that the readers have, by rising id
+    replica_list bodies, spare;            // by rising id
+    id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
     uint64_t tick;
     bool paused;
     uint64_t described; // sim_description_version, as of the last snapshot
@@ -129,4 +126,4 @@ void budget_trim(feed *self);
 
 // Appends the joints and pendulums that the readers lack, and lists in `message` those to remove.
 // Returns whether there was any of either.
-bool links_write(feed *self, bool keyframe, pb_snapshot *message, buffer *out);
+bool constraints_write(feed *self, bool keyframe, pb_snapshot *message, buffer *out);

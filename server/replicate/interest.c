@@ -49,9 +49,9 @@ static bool locate(const sim *world, uint32_t id, vec2 *position) {
 
 typedef struct {
     box2 inner, outer;
-} search_boxes;
+} area_boxes;
 
-static void narrow_to(search_boxes *self, sim_area *area, const sim *world, uint32_t seat) {
+static void narrow_to(area_boxes *self, sim_area *area, const sim *world, uint32_t seat) {
     if (area->kind == SIM_AREA_NONE)
         return;
     locate(world, area->kind == SIM_AREA_FOLLOWS_SEAT ? seat : area->followed, &area->center);
@@ -61,28 +61,28 @@ static void narrow_to(search_boxes *self, sim_area *area, const sim *world, uint
 }
 
 static void note(void *found, uint32_t id, bool inside) {
-    *ARRAY_PUSH((sighting_list *)found) = (sighting){id, inside};
+    *ARRAY_PUSH((area_hit_list *)found) = (area_hit){id, inside};
 }
 
 static int compare_ids(const void *a, const void *b) {
-    return ORDER_OF(((const sighting *)a)->id, ((const sighting *)b)->id);
+    return ORDER_OF(((const area_hit *)a)->id, ((const area_hit *)b)->id);
 }
 
-void interest_search(interest *self, const sim *world, sighting_list *found) {
+void interest_search(interest *self, const sim *world, area_hit_list *found) {
     const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    search_boxes looking = {everywhere, everywhere};
+    area_boxes looking = {everywhere, everywhere};
     narrow_to(&looking, &self->wanted, world, self->seat);
     narrow_to(&looking, &self->imposed, world, self->seat);
     found->count = 0;
     if (sim_body_with_id(world, self->seat))
-        *ARRAY_PUSH(found) = (sighting){self->seat, true};
+        *ARRAY_PUSH(found) = (area_hit){self->seat, true};
     sim_search_area(world, looking.inner, looking.outer, note, found);
     if (found->count == 0)
         return;
 
     ARRAY_SORT(found, compare_ids);
-    sighting *last = found->items;
-    for (const sighting *each = last + 1; each < found->items + found->count; each++) {
+    area_hit *last = found->items;
+    for (const area_hit *each = last + 1; each < found->items + found->count; each++) {
         if (each->id == last->id)
             last->inside |= each->inside;
         else

@@ -25,13 +25,13 @@ bool interest_is_shareable(const interest *self);
 typedef struct {
     uint32_t id;
     bool inside; // otherwise it is in the margin
-} sighting;
+} area_hit;
 
-typedef ARRAY(sighting) sighting_list;
+typedef ARRAY(area_hit) area_hit_list;
 
 // Moves the areas to the bodies that they follow, and lists what is in them or their margins: each
 // body once, by rising id.
-void interest_search(interest *self, const sim *world, sighting_list *found);
+void interest_search(interest *self, const sim *world, area_hit_list *found);
 
 // The place that bodies are near to or far from. Returns false if there is none.
 bool interest_focus(const interest *self, const sim *world, vec2 *focus);

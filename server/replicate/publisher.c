@@ -3,12 +3,24 @@
 #include "frame.h"
 
 void publisher_init(publisher *self, const sim *world, unsigned phase) {
-    *self = (publisher){.phase = phase};
-    feed_scratch_init(&self->scratch, world);
+    const sim_settings *settings = sim_settings_of(world);
+    *self = (publisher){.scratch.world = world, .phase = phase};
+    compact_scale_init(&self->scratch.scale, settings->precision, settings->tick_rate);
 }
 
 void publisher_free(publisher *self) {
-    feed_scratch_free(&self->scratch);
+    feed_scratch *scratch = &self->scratch;
+    free(scratch->hits.items);
+    free(scratch->destroyed.items);
+    free(scratch->left.items);
+    for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
+        free(scratch->removed_constraints[kind].items);
+    free(scratch->ids.items);
+    free(scratch->asleep.items);
+    free(scratch->constraints.items);
+    free(scratch->waiting.items);
+    free(scratch->columns.items);
+    buffer_free(&scratch->bits);
 }
 
 static uint32_t world_rate(const publisher *self) {
@@ -88,23 +100,24 @@ void publisher_set_interest(publisher *self, reader *client, const interest *wan
 }
 
 // Picks `rate` of each second's ticks, as evenly as they go.
-static bool is_beat(const publisher *self, unsigned phase, uint32_t rate) {
+static bool is_snapshot_tick(const publisher *self, unsigned phase, uint32_t rate) {
     uint32_t tick_rate = sim_settings_of(self->scratch.world)->tick_rate;
     return (sim_tick(self->scratch.world) + phase) % tick_rate * rate % tick_rate < rate;
 }
 
-bool publisher_has_beat(const publisher *self) {
-    return self->unusual_feeds > 0 || is_beat(self, self->phase, world_rate(self));
+bool publisher_is_due(const publisher *self) {
+    return self->unusual_feeds > 0 || is_snapshot_tick(self, self->phase, world_rate(self));
 }
 
-void publisher_begin(publisher *self, bool on_beat) {
+void publisher_begin(publisher *self, bool periodic) {
     self->round++;
-    self->on_beat = on_beat;
+    self->periodic = periodic;
 }
 
 static bool is_due(const publisher *self, const feed *source) {
-    return !self->on_beat ||
-           is_beat(self, source->phase, source->version == 0 ? world_rate(self) : source->interest.rate);
+    return !self->periodic ||
+           is_snapshot_tick(self, source->phase,
+                            source->version == 0 ? world_rate(self) : source->interest.rate);
 }
 
 static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
@@ -119,7 +132,7 @@ static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
 
 shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
     feed *source = client->source;
-    if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->on_beat)))
+    if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->periodic)))
         return NULL;
     source->round = self->round;
     if (client->version == source->version && client->last_input == last_input)

@@ -14,7 +14,7 @@ typedef struct {
     unsigned phase, next_phase; // ticks by which the shared feeds, and the next of the others, run ahead
     size_t unusual_feeds;       // The usual kind is shared, and at the world's rate.
     uint64_t round;
-    bool on_beat;
+    bool periodic;
 } publisher;
 
 typedef struct {
@@ -35,12 +35,12 @@ void publisher_set_interest(publisher *self, reader *client, const interest *wan
 void reader_set_seat(reader *self, uint32_t seat);
 
 // Whether the tick that has just been stepped needs a round.
-bool publisher_has_beat(const publisher *self);
+bool publisher_is_due(const publisher *self);
 
-// Starts a round of snapshots, during which the world must not change. One on the beat follows a step.
-// Off it, the world has come to rest or just left it, and every reader is told all, whatever its rate or
+// Starts a round of snapshots, during which the world must not change. A periodic one follows a step. In any
+// other, the world has come to rest or just left it, and every reader is told all, whatever its rate or
 // budget.
-void publisher_begin(publisher *self, bool on_beat);
+void publisher_begin(publisher *self, bool periodic);
 
 // Returns the body of the reader's snapshot, to be released, having appended the start of its frame to
 // `out`. Returns NULL if none is due, or there is nothing to tell.

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,12 +14,10 @@
 enum { FOLDER_MODE = 0700, FILE_MODE = 0600 };
 
 // The reason comes first, as a long path may not fit in the fault.
-bool folder_fail(const folder *self, const char *verb, const char *file, fault *why) {
-    int error = errno;
+static bool fail(const folder *self, const char *verb, const char *file, fault *why) {
     char reason[128];
-    fault_set(why, PB_ERROR_CODE_STORAGE_FAILED, "", "%s: cannot %s %s%s%s",
-              strerror_r(error, reason, sizeof reason), verb, self->path, file[0] ? "/" : "", file);
-    return false;
+    return fault_set(why, PB_ERROR_CODE_STORAGE_FAILED, "", "%s: cannot %s %s%s%s",
+                     strerror_r(errno, reason, sizeof reason), verb, self->path, file[0] ? "/" : "", file);
 }
 
 static bool make(const char *path, mode_t mode) {
@@ -41,15 +40,25 @@ bool folder_open(folder *self, const char *path, fault *why) {
     for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
         self->path[--length] = '\0'; // Or it would be made as a parent is, for all to read.
     if (!make_all(self->path))
-        return folder_fail(self, "make", "", why);
+        return fail(self, "make", "", why);
     self->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return self->fd >= 0 || folder_fail(self, "open the folder", "", why);
+    return self->fd >= 0 || fail(self, "open the folder", "", why);
 }
 
 bool folder_open_within(folder *self, const folder *parent, const char *name, fault *why) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", parent->path, name);
-    return folder_open(self, path, why) && folder_sync(parent, why);
+    return folder_open(self, path, why) && folder_sync(parent, why) &&
+           (faccessat(self->fd, ".", W_OK, 0) == 0 || fail(self, "write in", "", why));
+}
+
+// The lock is on the folder itself, so there is no file to go stale or to be removed by mistake.
+bool folder_lock(const folder *self, fault *why) {
+    if (flock(self->fd, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK)
+        return fault_set(why, PB_ERROR_CODE_STORAGE_FAILED, "", "another server is using %s", self->path);
+    return fail(self, "lock", "", why);
 }
 
 void folder_close(folder *self) {
@@ -96,7 +105,7 @@ bool folder_list(const folder *self, const char *suffix, file_list *files, fault
     struct dirent **entries;
     int count = scandirat(self->fd, ".", &entries, NULL, NULL);
     if (count < 0)
-        return folder_fail(self, "list", "", why);
+        return fail(self, "list", "", why);
     for (int i = 0; i < count; i++) {
         if (ends_with(entries[i]->d_name, suffix))
             snprintf(ARRAY_PUSH(files)->text, sizeof(file_name), "%s", entries[i]->d_name);
@@ -111,11 +120,11 @@ bool folder_read(const folder *self, const char *file, buffer *out, bool *missin
     int fd = openat(self->fd, file, O_RDONLY | O_CLOEXEC);
     *missing = fd < 0 && errno == ENOENT;
     if (fd < 0)
-        return *missing || folder_fail(self, "read", file, why);
+        return *missing || fail(self, "read", file, why);
     ssize_t got;
     while ((got = read(fd, buffer_reserve(out, chunk), chunk)) > 0)
         out->size += (size_t)got;
-    bool ok = got == 0 || folder_fail(self, "read", file, why);
+    bool ok = got == 0 || fail(self, "read", file, why);
     close(fd);
     return ok;
 }
@@ -133,16 +142,15 @@ static bool write_all(int fd, const buffer *bytes) {
 bool folder_write(const folder *self, const char *file, int flags, const buffer *bytes, bool sync,
                   fault *why) {
     int fd = openat(self->fd, file, O_WRONLY | O_CLOEXEC | flags, FILE_MODE);
-    bool ok = (fd >= 0 && write_all(fd, bytes) && (!sync || fsync(fd) == 0)) ||
-              folder_fail(self, "write", file, why);
+    bool ok =
+        (fd >= 0 && write_all(fd, bytes) && (!sync || fsync(fd) == 0)) || fail(self, "write", file, why);
     if (fd >= 0 && close(fd) != 0 && ok)
-        return folder_fail(self, "write", file, why);
+        return fail(self, "write", file, why);
     return ok;
 }
 
 bool folder_rename(const folder *self, const char *from, const char *to, fault *why) {
-    return renameat(self->fd, from, self->fd, to) == 0 || errno == ENOENT ||
-           folder_fail(self, "rename", from, why);
+    return renameat(self->fd, from, self->fd, to) == 0 || errno == ENOENT || fail(self, "rename", from, why);
 }
 
 bool folder_swap(const folder *self, const char *one, const char *other) {
@@ -150,7 +158,7 @@ bool folder_swap(const folder *self, const char *one, const char *other) {
 }
 
 bool folder_remove(const folder *self, const char *file, fault *why) {
-    return unlinkat(self->fd, file, 0) == 0 || errno == ENOENT || folder_fail(self, "remove", file, why);
+    return unlinkat(self->fd, file, 0) == 0 || errno == ENOENT || fail(self, "remove", file, why);
 }
 
 bool folder_has(const folder *self, const char *file) {
@@ -158,5 +166,5 @@ bool folder_has(const folder *self, const char *file) {
 }
 
 bool folder_sync(const folder *self, fault *why) {
-    return fsync(self->fd) == 0 || folder_fail(self, "sync", "", why);
+    return fsync(self->fd) == 0 || fail(self, "sync", "", why);
 }

@@ -20,6 +20,7 @@ typedef struct {
 // Makes the folder, and any above it, if need be. Close it whatever the result.
 bool folder_open(folder *self, const char *path, fault *why);
 bool folder_open_within(folder *self, const folder *parent, const char *name, fault *why);
+bool folder_lock(const folder *self, fault *why); // until it is closed
 void folder_close(folder *self);
 
 // A world's name as a file's: all but letters, digits, "-", "_" and an inner "." become %XX.
@@ -51,6 +52,3 @@ bool folder_has(const folder *self, const char *file);
 
 // Puts new names, and removals, on the disk.
 bool folder_sync(const folder *self, fault *why);
-
-// Sets the fault from errno, and returns false.
-bool folder_fail(const folder *self, const char *verb, const char *file, fault *why);

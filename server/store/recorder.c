@@ -71,10 +71,7 @@ static void deliver(recorder *self, buffer payload, bool first, bool last) {
 }
 
 static void flush(recorder *self, bool last) {
-    pb_stretch end = PB_STRETCH_INIT;
-    end.end_tick = sim_tick(self->world);
-    end.last = last;
-    message_encode(&self->stretch, &end.base);
+    message_encode(&self->stretch, &PB_NEW(stretch, .end_tick = sim_tick(self->world), .last = last)->base);
     buffer full = self->stretch;
     self->stretch = (buffer){0};
     if (!last) // The next will be about as long.

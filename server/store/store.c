@@ -1,25 +1,8 @@
 #include "store.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #define CLEAN_STOP "stopped-cleanly" // an empty file
-
-// The lock is on the folder itself, so there is no file to go stale or to be removed by mistake.
-static bool claim(const folder *top, fault *why) {
-    if (flock(top->fd, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return fault_set(why, PB_ERROR_CODE_STORAGE_FAILED, "", "another server is using %s", top->path);
-    return folder_fail(top, "lock", "", why);
-}
-
-static bool open_part(folder *part, const folder *top, const char *name, fault *why) {
-    return folder_open_within(part, top, name, why) &&
-           (faccessat(part->fd, ".", W_OK, 0) == 0 || folder_fail(part, "write in", "", why));
-}
 
 static void release(store *self) {
     folder_close(&self->recordings.files);
@@ -31,9 +14,9 @@ static void release(store *self) {
 store *store_open(const char *path, uint64_t record_quota, fault *why) {
     store *self = alloc(sizeof *self);
     self->recordings.quota = record_quota;
-    if (!folder_open(&self->top, path, why) || !claim(&self->top, why) ||
-        !open_part(&self->checkpoints.files, &self->top, "worlds", why) ||
-        !open_part(&self->recordings.files, &self->top, "recordings", why) ||
+    if (!folder_open(&self->top, path, why) || !folder_lock(&self->top, why) ||
+        !folder_open_within(&self->checkpoints.files, &self->top, "worlds", why) ||
+        !folder_open_within(&self->recordings.files, &self->top, "recordings", why) ||
         !recording_dir_survey(&self->recordings, why)) {
         release(self);
         return NULL;

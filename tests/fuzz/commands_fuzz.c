@@ -23,7 +23,7 @@ static bool step(mirrored_world *mirrored, const pb_step *request) {
     for (uint32_t i = 0; i < PB_GET(request, ticks, 1) && i < MAX_STEP && sim_tick(world) < MAX_TICKS; i++) {
         bool stepped = sim_step(world);
         invariants_check_world(world);
-        if (!stepped || publisher_has_beat(&mirrored->publisher))
+        if (!stepped || publisher_is_due(&mirrored->publisher))
             mirrored_world_publish(mirrored, stepped);
         if (!stepped)
             break;

@@ -53,9 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             conn_receive(&link);
         }
         size_t some = least(1 + cut / 2, frames->size - echoed);
-        buffer_append(&socket->out.own, frames->data + echoed, some);
+        socket->type->encode(socket, frames->data + echoed, some);
         echoed += some;
-        socket->type->send(socket);
         buffer_append(&out, wire.out.own.data, wire.out.own.size);
         send_queue_free(&wire.out);
     }

@@ -1,16 +1,23 @@
 #include "metrics.h"
 
-#include "prometheus.h"
-
 #include <ctype.h>
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
+// A power of two is always the edge of one of a histogram's buckets, so these need no estimate.
+enum { LEAST_BOUND_US = 1 << 5, GREATEST_BOUND_US = 1 << 20 };
+
+// Times in µs, which go out in seconds.
+typedef struct {
+    histogram counts;
+    uint64_t sum;
+} time_totals;
+
 // Sums over the threads and the worlds.
 typedef struct {
-    prometheus_times tick_time, lateness;
+    time_totals tick_time, lateness;
     double skipped_ticks, received, sent;
     double running, paused, bodies, players, clients;
     double unsaved; // s, the longest
@@ -19,22 +26,22 @@ typedef struct {
 // A row has one of `value`, `times` and `write`. One with no help is another sample of the row before.
 typedef struct {
     const char *name, *type, *help;
-    const char *label, *label_value;
+    const char *labels; // as in {state="paused"}, or null
     double value;
-    const prometheus_times *times;
+    const time_totals *times;
     void (*write)(const server_context *context, const char *name, buffer *out);
 } metric;
 
-static void add_times(prometheus_times *sum, const tick_times *more) {
+static void add_times(time_totals *sum, const tick_times *more) {
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
         sum->counts.counts[i] += more->counts[i];
     sum->sum += more->sum / 1000;
 }
 
 static void add_worker(totals *sum, const worker *each) {
-    add_times(&sum->tick_time, &each->ticker.load.tick_time);
-    add_times(&sum->lateness, &each->ticker.load.lateness);
-    sum->skipped_ticks += (double)each->ticker.load.skipped_ticks;
+    add_times(&sum->tick_time, &each->ticker.tick_time);
+    add_times(&sum->lateness, &each->ticker.lateness);
+    sum->skipped_ticks += (double)each->ticker.skipped_ticks;
     sum->received += (double)each->loop.received;
     sum->sent += (double)each->loop.sent;
     sum->unsaved = greater(sum->unsaved, (double)each->unsaved_ms / 1e3);
@@ -53,20 +60,27 @@ static void add_worlds(totals *sum, directory *worlds) {
     arena_free(&memory);
 }
 
-static void write_for_worker(buffer *out, const char *name, unsigned index, double value) {
-    char text[16];
-    snprintf(text, sizeof text, "%u", index);
-    prometheus_sample(out, name, "worker", text, value);
+static void write_times(buffer *out, const char *name, const time_totals *times) {
+    uintmax_t below = 0, total = histogram_total(&times->counts);
+    size_t bucket = 0;
+    for (uint64_t bound = LEAST_BOUND_US; bound <= GREATEST_BOUND_US; bound *= 2) {
+        for (; histogram_bound(bucket) < bound; bucket++)
+            below += times->counts.counts[bucket];
+        buffer_print(out, "%s_bucket{le=\"%.6f\"} %ju\n", name, (double)bound / 1e6, below);
+    }
+    buffer_print(out, "%s_bucket{le=\"+Inf\"} %ju\n", name, total);
+    buffer_print(out, "%s_sum %.6f\n", name, (double)times->sum / 1e6);
+    buffer_print(out, "%s_count %ju\n", name, total);
 }
 
 static void write_loads(const server_context *context, const char *name, buffer *out) {
     for (unsigned i = 0; i < context->options.workers; i++)
-        write_for_worker(out, name, i, load_meter_share(&context->workers[i].load));
+        buffer_print(out, "%s{worker=\"%u\"} %.16g\n", name, i, load_meter_share(&context->workers[i].load));
 }
 
 static void write_stalls(const server_context *context, const char *name, buffer *out) {
     for (unsigned i = 0; i < context->options.workers; i++)
-        write_for_worker(out, name, i, worker_is_stalled(&context->workers[i]));
+        buffer_print(out, "%s{worker=\"%u\"} %d\n", name, i, worker_is_stalled(&context->workers[i]));
 }
 
 #define CODE(name) (UINT64_C(1) << PB_ERROR_CODE_##name)
@@ -87,7 +101,7 @@ static void write_reasons(buffer *out, const char *name, const atomic_uint_least
             *letter = (char)tolower(*letter);
         size_t index = error_counts_index((pb_error_code)code->value);
         if (counts[index] > 0 || expected >> index & 1)
-            prometheus_sample(out, name, "reason", reason, (double)counts[index]);
+            buffer_print(out, "%s{reason=\"%s\"} %ju\n", name, reason, (uintmax_t)counts[index]);
     }
 }
 
@@ -96,7 +110,7 @@ static void write_refusals(const server_context *context, const char *name, buff
 }
 
 static void write_disconnects(const server_context *context, const char *name, buffer *out) {
-    prometheus_sample(out, name, "reason", "client_closed", (double)context->errors.departures);
+    buffer_print(out, "%s{reason=\"client_closed\"} %ju\n", name, (uintmax_t)context->errors.departures);
     write_reasons(out, name, context->errors.goodbyes, CODES_OF_GOODBYES | CODES_OF_EITHER);
 }
 
@@ -123,13 +137,13 @@ static double descriptor_limit(void) {
 
 static void write_row(const server_context *context, const metric *row, buffer *out) {
     if (row->help)
-        prometheus_describe(out, row->name, row->type, row->help);
+        buffer_print(out, "# HELP %s %s\n# TYPE %s %s\n", row->name, row->help, row->name, row->type);
     if (row->write)
         row->write(context, row->name, out);
     else if (row->times)
-        prometheus_histogram(out, row->name, row->times);
+        write_times(out, row->name, row->times);
     else
-        prometheus_sample(out, row->name, row->label, row->label_value, row->value);
+        buffer_print(out, "%s%s %.16g\n", row->name, row->labels ? row->labels : "", row->value);
 }
 
 void metrics_write(directory *worlds, buffer *out) {
@@ -142,9 +156,11 @@ void metrics_write(directory *worlds, buffer *out) {
     static const store none;
     const store *files = context->store ? context->store : &none;
 
-    // docs/monitoring.md lists these. No label may take its value from a client or a world.
+    // docs/monitoring.md lists these. No label may take its value from a client or a world, so none needs
+    // escaping.
     const metric table[] = {
-        {"detent_build_info", "gauge", "The server's version.", "version", DETENT_VERSION, .value = 1},
+        {"detent_build_info", "gauge", "The server's version.", "{version=\"" DETENT_VERSION "\"}",
+         .value = 1},
 
         {"detent_tick_duration_seconds", "histogram", "The time that each tick of a running world took.",
          .times = &sum.tick_time},
@@ -158,8 +174,8 @@ void metrics_write(directory *worlds, buffer *out) {
          .value = context->options.max_load / 100.0},
         {"detent_worker_stalled", "gauge", "Whether a worker has stopped ticking.", .write = write_stalls},
 
-        {"detent_worlds", "gauge", "Worlds.", "state", "running", .value = sum.running},
-        {"detent_worlds", .label = "state", "paused", .value = sum.paused},
+        {"detent_worlds", "gauge", "Worlds.", "{state=\"running\"}", .value = sum.running},
+        {"detent_worlds", .labels = "{state=\"paused\"}", .value = sum.paused},
         {"detent_max_worlds", "gauge", "The limit on worlds.", .value = context->options.max_worlds},
         {"detent_world_faults_total", "counter", "Times that a world was rolled back and paused.",
          .value = (double)context->errors.world_faults},
@@ -186,9 +202,9 @@ void metrics_write(directory *worlds, buffer *out) {
          .value = (double)files->checkpoints.written},
         {"detent_damaged_checkpoints_total", "counter", "Damaged files that were set aside.",
          .value = (double)files->checkpoints.damaged},
-        {"detent_storage_errors_total", "counter", "Writes that failed.", "kind", "checkpoint",
+        {"detent_storage_errors_total", "counter", "Writes that failed.", "{kind=\"checkpoint\"}",
          .value = (double)files->checkpoints.errors},
-        {"detent_storage_errors_total", .label = "kind", "recording",
+        {"detent_storage_errors_total", .labels = "{kind=\"recording\"}",
          .value = (double)files->recordings.errors},
         {"detent_recording_bytes", "gauge", "The size of all recordings.",
          .value = (double)files->recordings.bytes},

@@ -4,5 +4,7 @@
 
 #include "directory.h"
 
+#define METRICS_CONTENT_TYPE "text/plain; version=0.0.4"
+
 // On the main thread. Appends every metric, in Prometheus's text format.
 void metrics_write(directory *worlds, buffer *out);

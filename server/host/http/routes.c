@@ -3,7 +3,6 @@
 #include "http.h"
 #include "metrics.h"
 #include "page.h"
-#include "prometheus.h"
 #include "websocket.h"
 
 #include <arpa/inet.h>
@@ -104,7 +103,7 @@ static routes_outcome report_metrics(const exchange *self) {
         return say(self, "403 Forbidden", "The metrics need a backend's token.\n", "");
     buffer text = {0};
     metrics_write(self->worlds, &text);
-    answer(self, "200 OK", PROMETHEUS_TYPE, text.data, text.size, "");
+    answer(self, "200 OK", METRICS_CONTENT_TYPE, text.data, text.size, "");
     buffer_free(&text);
     return ROUTES_ANSWERED;
 }

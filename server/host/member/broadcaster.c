@@ -11,10 +11,6 @@ void broadcaster_init(broadcaster *self, const sim *world, unsigned serial) {
     TAILQ_INIT(&self->members);
 }
 
-void broadcaster_free(broadcaster *self) {
-    publisher_free(&self->snapshots);
-}
-
 void broadcaster_add(broadcaster *self, member *newcomer, bool compact, const interest *wanted) {
     publisher_add(&self->snapshots, &newcomer->reader, compact, wanted);
     member_set_seat(newcomer, wanted->seat);
@@ -32,7 +28,7 @@ void broadcaster_remove(broadcaster *self, member *leaver) {
 
 void broadcaster_set_interest(broadcaster *self, member *client, const interest *wanted) {
     publisher_set_interest(&self->snapshots, &client->reader, wanted);
-    client->owed = true;
+    client->needs_snapshot = true;
 }
 
 // Drops the vehicle `id`, and any that no longer exist.
@@ -51,9 +47,8 @@ static void send_telemetry(const broadcaster *self, member *client, uint32_t id)
     if (!chassis || !reader_sees(&client->reader, id))
         return;
     sim_telemetry_storage storage;
-    conn_send(
-        client->conn,
-        &SERVER_MESSAGE(TELEMETRY, .telemetry = sim_vehicle_telemetry(self->world, chassis, &storage))->base);
+    pb_telemetry *telemetry = sim_vehicle_telemetry(self->world, chassis, &storage);
+    conn_send(client->conn, &SERVER_MESSAGE(TELEMETRY, .telemetry = telemetry)->base);
 }
 
 bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscribe_telemetry *request,
@@ -70,7 +65,7 @@ bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscr
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "a client can follow at most %d vehicles",
                          MAX_FOLLOWED);
     *ARRAY_PUSH(&client->followed) = chassis->id;
-    if (sim_is_paused(self->world) && !client->owed)
+    if (sim_is_paused(self->world) && !client->needs_snapshot)
         send_telemetry(self, client, chassis->id);
     return true;
 }
@@ -84,8 +79,8 @@ static void send_snapshot(broadcaster *self, member *client) {
         client->player ? sim_player_last_input(self->world, client->player, client->reader.last_input) : 0;
     shared_buffer *body =
         publisher_take(&self->snapshots, &client->reader, last_input, &client->conn->top->out.own);
-    client->owed = !reader_is_settled(&client->reader);
-    client->behind &= self->snapshots.on_beat;
+    client->needs_snapshot = !reader_is_settled(&client->reader);
+    client->behind &= self->snapshots.periodic;
     if (!body)
         return;
     client->behind = false;
@@ -96,19 +91,19 @@ static void send_snapshot(broadcaster *self, member *client) {
     client->snapshot_backlog = conn_unsent(client->conn);
 }
 
-void broadcaster_send_snapshot(broadcaster *self, bool on_beat, uint64_t forced) {
-    publisher_begin(&self->snapshots, on_beat);
+void broadcaster_send_snapshot(broadcaster *self, bool periodic, uint64_t forced) {
+    publisher_begin(&self->snapshots, periodic);
     member *each;
     TAILQ_FOREACH (each, &self->members, link) {
         if (each->client == forced || !is_backed_up(each))
             send_snapshot(self, each);
         else
-            each->owed = each->behind = true;
+            each->needs_snapshot = each->behind = true;
     }
 }
 
 void broadcaster_refresh(broadcaster *self, member *client, bool forced) {
-    while (client->owed && (forced || !is_backed_up(client))) {
+    while (client->needs_snapshot && (forced || !is_backed_up(client))) {
         publisher_begin(&self->snapshots, false);
         send_snapshot(self, client);
     }

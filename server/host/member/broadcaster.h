@@ -11,9 +11,8 @@ typedef struct {
     uint32_t member_count;
 } broadcaster;
 
-// `serial` staggers the snapshots of worlds that tick together.
+// `serial` staggers the snapshots of worlds that tick together. Free `snapshots` when no member is left.
 void broadcaster_init(broadcaster *self, const sim *world, unsigned serial);
-void broadcaster_free(broadcaster *self);
 
 void broadcaster_add(broadcaster *self, member *newcomer, bool compact, const interest *wanted);
 void broadcaster_remove(broadcaster *self, member *leaver);
@@ -26,8 +25,8 @@ bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscr
 
 // Sends a snapshot to each member that has something to learn and can take it. One that is backed
 // up is passed over, unless it is the client `forced`, which is about to get a reply. publisher.h
-// says what `on_beat` means.
-void broadcaster_send_snapshot(broadcaster *self, bool on_beat, uint64_t forced);
+// says what `periodic` means.
+void broadcaster_send_snapshot(broadcaster *self, bool periodic, uint64_t forced);
 
 // Sends one member what it is owed, if it can take that or is `forced`.
 void broadcaster_refresh(broadcaster *self, member *client, bool forced);

@@ -88,7 +88,7 @@ void event_router_review(event_router *self) {
     sim_report_contacts(self->world, threshold);
 }
 
-static non_member *find_or_add(event_router *self, inbox *sender) {
+non_member *event_router_expect(event_router *self, inbox *sender) {
     non_member *known = find_non_member(self, inbox_client(sender));
     if (known)
         return known;
@@ -98,10 +98,6 @@ static non_member *find_or_add(event_router *self, inbox *sender) {
     return known;
 }
 
-void event_router_expect(event_router *self, inbox *sender) {
-    find_or_add(self, sender);
-}
-
 static unsigned topics_for(pb_role role) {
     return role == PB_ROLE_BACKEND ? ALL_TOPICS : PHYSICAL_TOPICS;
 }
@@ -109,18 +105,17 @@ static unsigned topics_for(pb_role role) {
 bool event_router_subscribe(event_router *self, member *joined, requester from, const pb_subscribe *request,
                             fault *why) {
     subscription wanted = {0};
-    if (request) {
+    if (request && request->min_impulse < 0)
+        return fault_invalid(why, "minImpulse", "must not be negative, got %g", request->min_impulse);
+    if (request)
         wanted = (subscription){WORLD_ITSELF | (request->n_topics ? 0 : topics_for(from.role)),
                                 request->min_impulse};
-        if (request->min_impulse < 0)
-            return fault_invalid(why, "minImpulse", "must not be negative, got %g", request->min_impulse);
-    }
     for (size_t i = 0; request && i < request->n_topics; i++) {
         if (request->topics[i] == PB_TOPIC_UNSPECIFIED)
             return fault_invalid(why, "topics", "must each name a topic");
         wanted.topics |= 1U << request->topics[i];
     }
-    *(joined ? &joined->subscribed : &find_or_add(self, from.inbox)->subscribed) = wanted;
+    *(joined ? &joined->subscribed : &event_router_expect(self, from.inbox)->subscribed) = wanted;
     event_router_review(self);
     return true;
 }

@@ -20,7 +20,7 @@ typedef struct {
 void event_router_free(event_router *self);
 
 // Makes sure that the sender of a command will get the events that it causes.
-void event_router_expect(event_router *self, inbox *sender);
+non_member *event_router_expect(event_router *self, inbox *sender);
 
 // `joined` is the sender's place in the world, if it has one. A null request ends the subscription.
 bool event_router_subscribe(event_router *self, member *joined, requester from, const pb_subscribe *request,

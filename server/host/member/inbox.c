@@ -8,24 +8,23 @@
 struct inbox {
     uint64_t client;
     atomic_uint references;
+    atomic_bool closed;
     unsigned owed;
 
-    uv_mutex_t lock; // guards the rest
-    conn *destination;
-    loop *home;       // the destination's
-    pthread_t thread; // that runs `home`
-    loop *posted_to;  // where `delivery` is queued, if it is
+    uv_mutex_t lock;   // guards the rest
+    conn *destination; // stays on one loop for as long as it is set
+    pthread_t thread;  // that runs that loop
+    loop *posted_to;   // where `delivery` is queued, if it is
     task delivery;
     buffer frames;
     unsigned answered;
-    bool closed;
 };
 
 // Call with the lock held.
 static void arrange_delivery(inbox *self) {
-    if (self->frames.size > 0 && self->home && !self->posted_to) {
-        self->posted_to = self->home;
-        loop_post(self->home, &inbox_retain(self)->delivery);
+    if (self->frames.size > 0 && self->destination && !self->posted_to) {
+        self->posted_to = self->destination->home;
+        loop_post(self->posted_to, &inbox_retain(self)->delivery);
     }
 }
 
@@ -40,7 +39,7 @@ static void hand_over(inbox *self) {
 static void deliver(task *delivery) {
     inbox *self = CONTAINER_OF(delivery, inbox, delivery);
     uv_mutex_lock(&self->lock);
-    if (self->posted_to == self->home && self->frames.size > 0)
+    if (self->destination && self->posted_to == self->destination->home && self->frames.size > 0)
         hand_over(self);
     self->posted_to = NULL;
     arrange_delivery(self); // The connection may have moved on.
@@ -75,11 +74,8 @@ uint64_t inbox_client(const inbox *self) {
     return self->client;
 }
 
-bool inbox_is_closed(inbox *self) {
-    uv_mutex_lock(&self->lock);
-    bool closed = self->closed;
-    uv_mutex_unlock(&self->lock);
-    return closed;
+bool inbox_is_closed(const inbox *self) {
+    return self->closed;
 }
 
 void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered) {
@@ -87,7 +83,7 @@ void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered)
     if (!self->closed) {
         frame_append(&self->frames, message);
         self->answered += answered;
-        if (self->home && pthread_equal(self->thread, pthread_self()))
+        if (self->destination && pthread_equal(self->thread, pthread_self()))
             hand_over(self);
         else
             arrange_delivery(self);
@@ -98,7 +94,6 @@ void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered)
 void inbox_set_destination(inbox *self, conn *destination) {
     uv_mutex_lock(&self->lock);
     self->destination = destination;
-    self->home = destination ? destination->home : NULL;
     self->thread = pthread_self();
     if (destination && self->frames.size > 0) // Posted, they could be overtaken by the events of a member.
         hand_over(self);
@@ -106,11 +101,8 @@ void inbox_set_destination(inbox *self, conn *destination) {
 }
 
 void inbox_close(inbox *self) {
-    uv_mutex_lock(&self->lock);
     self->closed = true;
-    self->destination = NULL;
-    self->home = NULL;
-    uv_mutex_unlock(&self->lock);
+    inbox_set_destination(self, NULL);
     inbox_release(self);
 }
 

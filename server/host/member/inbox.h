@@ -13,7 +13,7 @@ void inbox_release(inbox *self);
 
 // From any thread.
 uint64_t inbox_client(const inbox *self);
-bool inbox_is_closed(inbox *self);
+bool inbox_is_closed(const inbox *self);
 
 // Queues a message for the connection. `answered` is the weight of the request that it answers.
 // On the connection's own thread it takes its place in the output at once, so that no snapshot or

@@ -19,7 +19,7 @@ typedef struct member {
     const identity *who;
     const sim_player *player; // null unless it is one
     reader reader;
-    bool owed;               // was passed over, or has asked for something that no snapshot has had yet
+    bool needs_snapshot;     // was passed over, or has asked for something that no snapshot has had yet
     bool behind;             // was passed over
     size_t snapshot_backlog; // bytes that were unsent once its last snapshot was queued
     id_list followed;        // the vehicles whose telemetry it gets
@@ -41,5 +41,5 @@ static inline bool member_sees(const member *self, uint32_t id) {
 
 static inline void member_set_seat(member *self, uint32_t seat) {
     reader_set_seat(&self->reader, seat);
-    self->owed = true;
+    self->needs_snapshot = true;
 }

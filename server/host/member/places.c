@@ -1,5 +1,6 @@
 #include "places.h"
 
+#include <openssl/crypto.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,35 +32,19 @@ member *places_member(const place_list *self, uint64_t player) {
     return found ? found->member : NULL;
 }
 
-static bool is_held_by(const player_place *self, pb_role role, const char *subject) {
-    return self->player->role == role && strcmp(self->player->subject, subject) == 0;
-}
-
-player_place *places_with_subject(const place_list *self, const char *subject) {
-    for (size_t i = 0; i < self->count; i++) {
-        if (is_held_by(&self->items[i], PB_ROLE_PLAYER, subject))
-            return &self->items[i];
-    }
-    return NULL;
-}
-
 // Takes as long whether or not a guess is close.
-static bool is_token_of(const player_place *suspect, const char *token) {
-    unsigned difference = 0;
-    for (size_t i = 0; i < RESUME_TOKEN_LENGTH; i++)
-        difference |= (uint8_t)(suspect->resume_token[i] ^ token[i]);
-    return difference == 0;
+static bool has_token(const player_place *self, const char *token) {
+    return strlen(token) == RESUME_TOKEN_LENGTH &&
+           CRYPTO_memcmp(self->resume_token, token, RESUME_TOKEN_LENGTH) == 0;
 }
 
-player_place *places_find_resuming(const place_list *self, const identity *who, const char *resume_token,
-                                   fault *why) {
-    for (size_t i = 0; i < self->count && strlen(resume_token) == RESUME_TOKEN_LENGTH; i++) {
-        if (is_token_of(&self->items[i], resume_token) &&
-            is_held_by(&self->items[i], who->role, who->subject))
-            return &self->items[i];
+player_place *places_find_own(const place_list *self, const identity *who, const char *resume_token) {
+    for (size_t i = 0; i < self->count; i++) {
+        player_place *each = &self->items[i];
+        if (each->player->role == who->role && strcmp(each->player->subject, who->subject) == 0 &&
+            (!resume_token[0] || has_token(each, resume_token)))
+            return each;
     }
-    fault_set(why, PB_ERROR_CODE_UNKNOWN_PLAYER, "resumeToken",
-              "is not that of a place that is waiting for this client; the grace period may have ended");
     return NULL;
 }
 

@@ -20,11 +20,9 @@ typedef ARRAY(player_place) place_list;
 player_place *places_add(place_list *self, const sim_player *player);
 void place_renew_token(player_place *self);
 
-// These return NULL if there is none.
+// These return NULL if there is none. An empty `resume_token` matches any.
 player_place *places_find(const place_list *self, uint64_t player);
-player_place *places_with_subject(const place_list *self, const char *subject);
-player_place *places_find_resuming(const place_list *self, const identity *who, const char *resume_token,
-                                   fault *why);
+player_place *places_find_own(const place_list *self, const identity *who, const char *resume_token);
 
 // The member that is that player, or NULL.
 member *places_member(const place_list *self, uint64_t player);

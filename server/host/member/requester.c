@@ -4,11 +4,7 @@
 
 requester requester_put_on_hold(requester now, unsigned weight) {
     inbox_expect(now.inbox, weight);
-    return (requester){.inbox = inbox_retain(now.inbox),
-                       .errors = now.errors,
-                       .seq = now.seq,
-                       .role = now.role,
-                       .weight = weight};
+    return (requester){inbox_retain(now.inbox), now.errors, now.seq, now.role, .weight = weight};
 }
 
 static void answer(requester to, pb_server_message *message) {

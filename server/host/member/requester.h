@@ -2,10 +2,9 @@
 
 #pragma once
 
-#include "error_counts.h"
-#include "fault.h"
 #include "inbox.h"
 #include "message.h"
+#include "server_context.h"
 
 enum {
     // A connection is not read while this much of its requests awaits an answer. A request weighs

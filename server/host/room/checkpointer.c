@@ -28,23 +28,18 @@ struct checkpointer {
     const pb_checkpoint *checkpoint;
 };
 
-static void answer_destroyer(const checkpointer *self) {
-    fault why;
-    if (self->erasure.succeeded) {
-        requester_reply(self->destroyer, PB_NEW(reply, .tick = self->last_tick));
-        return;
-    }
-    fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "destroyWorld",
-              "the world has ended, but will come back at the next start: %s", self->erasure.why.message);
-    requester_refuse(self->destroyer, &why);
-}
-
 // The room and the writer can be done with it in either order.
 static void destroy_if_idle(checkpointer *self) {
     if (self->subject || self->writing.under_way || self->erasure.under_way)
         return;
-    if (self->destroyer.inbox)
-        answer_destroyer(self);
+    if (self->destroyer.inbox && self->erasure.succeeded) {
+        requester_reply(self->destroyer, PB_NEW(reply, .tick = self->last_tick));
+    } else if (self->destroyer.inbox) {
+        fault why;
+        fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "destroyWorld",
+                  "the world has ended, but will come back at the next start: %s", self->erasure.why.message);
+        requester_refuse(self->destroyer, &why);
+    }
     free(self->name);
     free(self);
 }
@@ -66,7 +61,7 @@ static void answer_creator(checkpointer *self) {
                         REPLY(CREATED, .created = room_describe(self->subject, &self->memory)));
         arena_free(&self->memory);
     } else {
-        self->subject->owner->retire(self->subject->owner, self->subject);
+        self->subject->retire(self->subject);
         fault_set(&why, PB_ERROR_CODE_STORAGE_FAILED, "createWorld", "the world could not be stored: %s",
                   self->writing.why.message);
         requester_refuse(self->creator, &why);

@@ -45,50 +45,68 @@ static worker *least_busy(const directory *self, double max_load, size_t *its_ro
     return best;
 }
 
-static room *add_locked(directory *self, room_plan plan, double max_load, fault *why) {
-    const char *name = plan.name;
+static void take_out(directory *self, size_t index) {
+    if (self->context->store)
+        checkpointer_erase(self->rooms.items[index]->checkpointer);
+    ARRAY_REMOVE(&self->rooms, index);
+    if (self->rooms.count == 0)
+        uv_async_send(self->emptied);
+}
+
+static bool retire(room *ending) {
+    directory *self = ending->directory;
     size_t index;
+    uv_mutex_lock(&self->lock);
+    bool listed = search(self, ending->name, &index) && self->rooms.items[index] == ending;
+    if (listed) {
+        take_out(self, index);
+        loop_post(&ending->home->loop, &ending->ending);
+    }
+    uv_mutex_unlock(&self->lock);
+    return listed;
+}
+
+// On success, `*index` is the new room's.
+static bool add_locked(directory *self, room_plan plan, double max_load, size_t *index, fault *why) {
     char picked[32];
-    if (self->sealed) {
-        fault_set(why, PB_ERROR_CODE_SHUTTING_DOWN, "",
-                  "the server is shutting down, and takes no new worlds");
-        return NULL;
-    }
-    if (self->rooms.count >= self->context->options.max_worlds) {
-        fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "", "the server already has %u worlds (--max-worlds)",
-                  self->context->options.max_worlds);
-        return NULL;
-    }
-    if (!name[0]) {
+    if (self->sealed)
+        return fault_set(why, PB_ERROR_CODE_SHUTTING_DOWN, "",
+                         "the server is shutting down, and takes no new worlds");
+    if (self->rooms.count >= self->context->options.max_worlds)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                         "the server already has %u worlds (--max-worlds)",
+                         self->context->options.max_worlds);
+    if (!plan.name[0]) {
         do
             snprintf(picked, sizeof picked, "world-%u", ++self->created);
-        while (search(self, picked, &index));
-        name = picked;
+        while (search(self, picked, index));
+        plan.name = picked;
     }
-    if (search(self, name, &index)) {
-        fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "world", "there is already a world named \"%s\"", name);
-        return NULL;
-    }
+    if (search(self, plan.name, index))
+        return fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "world", "there is already a world named \"%s\"",
+                         plan.name);
 
     size_t serial = 0;
     worker *home = least_busy(self, max_load, &serial);
-    if (!home) {
-        fault_set(why, PB_ERROR_CODE_OVERLOADED, "", "every worker is over %.0f%% busy (--max-load)",
-                  100 * max_load);
-        return NULL;
-    }
+    if (!home)
+        return fault_set(why, PB_ERROR_CODE_OVERLOADED, "", "every worker is over %.0f%% busy (--max-load)",
+                         100 * max_load);
     if (!sim_is_paused(plan.world))
         load_meter_promise(&home->load, SECONDS_PER_BODY * (double)sim_body_count(plan.world) *
                                             sim_settings_of(plan.world)->tick_rate);
-    plan.name = name;
-    room *added = room_create(&plan, self->context, &self->owner, home, (unsigned)serial);
-    return *ARRAY_INSERT(&self->rooms, index) = added;
+    room *added = *ARRAY_INSERT(&self->rooms, *index) =
+        room_create(&plan, self->context, home, (unsigned)serial);
+    added->directory = self;
+    added->retire = retire;
+    loop_post(&home->loop, &added->start);
+    return true;
 }
 
 pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why) {
+    size_t index = 0;
     uv_mutex_lock(&self->lock);
-    room *added = sim_check_name(plan.name, "world", why) ? add_locked(self, plan, max_load, why) : NULL;
-    pb_world_info *info = added ? room_describe(added, memory) : NULL;
+    bool added = sim_check_name(plan.name, "world", why) && add_locked(self, plan, max_load, &index, why);
+    pb_world_info *info = added ? room_describe(self->rooms.items[index], memory) : NULL;
     uv_mutex_unlock(&self->lock);
     if (!added && plan.recording)
         replayer_close(plan.recording);
@@ -104,16 +122,11 @@ size_t directory_count(directory *self) {
     return count;
 }
 
-void directory_seal(directory *self) {
-    uv_mutex_lock(&self->lock);
-    self->sealed = true;
-    uv_mutex_unlock(&self->lock);
-}
-
 bool directory_seal_if_empty(directory *self) {
     uv_mutex_lock(&self->lock);
     bool empty = self->rooms.count == 0;
-    self->sealed |= empty;
+    if (empty)
+        self->sealed = true;
     uv_mutex_unlock(&self->lock);
     return empty;
 }
@@ -141,27 +154,6 @@ worker *directory_find(directory *self, const char *name, const worker *asker, r
     return home;
 }
 
-static void take_out(directory *self, size_t index) {
-    if (self->context->store)
-        checkpointer_erase(self->rooms.items[index]->checkpointer);
-    ARRAY_REMOVE(&self->rooms, index);
-    if (self->rooms.count == 0 && self->emptied)
-        uv_async_send(self->emptied);
-}
-
-static bool retire(room_owner *owner, room *ending) {
-    directory *self = CONTAINER_OF(owner, directory, owner);
-    size_t index;
-    uv_mutex_lock(&self->lock);
-    bool listed = search(self, ending->name, &index) && self->rooms.items[index] == ending;
-    if (listed) {
-        take_out(self, index);
-        loop_post(&ending->home->loop, &ending->ending);
-    }
-    uv_mutex_unlock(&self->lock);
-    return listed;
-}
-
 bool directory_post(directory *self, const char *name, room_task *work, bool last, fault *why) {
     size_t index;
     uv_mutex_lock(&self->lock);
@@ -176,8 +168,8 @@ bool directory_post(directory *self, const char *name, room_task *work, bool las
     return found;
 }
 
-void directory_init(directory *self, server_context *context) {
-    *self = (directory){.owner.retire = retire, .context = context};
+void directory_init(directory *self, server_context *context, uv_async_t *emptied) {
+    *self = (directory){.context = context, .emptied = emptied};
     if (uv_mutex_init(&self->lock) != 0)
         abort();
 }

@@ -9,14 +9,13 @@
 
 #include "room_lifecycle.h"
 
-typedef struct {
-    room_owner owner;
+typedef struct directory {
     server_context *context;
+    atomic_bool sealed;  // against new worlds
     uv_mutex_t lock;     // guards the rest
     ARRAY(room *) rooms; // by name
     unsigned created;
-    bool sealed;         // against new worlds
-    uv_async_t *emptied; // if not null, is sent when the last world leaves
+    uv_async_t *emptied; // is sent when the last world leaves
 } directory;
 
 // A task for a room's worker.
@@ -25,7 +24,7 @@ typedef struct {
     room *room;
 } room_task;
 
-void directory_init(directory *self, server_context *context);
+void directory_init(directory *self, server_context *context, uv_async_t *emptied);
 
 // Destroys the rooms that are left, but not their checkpoints. No worker may be running.
 void directory_close(directory *self);
@@ -37,8 +36,7 @@ pb_world_info *directory_add(directory *self, room_plan plan, double max_load, a
 
 size_t directory_count(directory *self);
 
-// From now on no world can be added. The second returns whether it did so.
-void directory_seal(directory *self);
+// Sets `sealed`, and returns true, only if there are no worlds.
 bool directory_seal_if_empty(directory *self);
 
 // Lists the worlds, or only one if `only` is not empty. The result lives in `memory`.

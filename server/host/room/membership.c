@@ -52,34 +52,22 @@ static void remove_player(room *self, const player_place *leaver, pb_leave_reaso
     room_settle_soon(self);
 }
 
-// Finds the place that a join is coming back to, if it is. One token holds one place.
-static bool find_returning(const room *self, const identity *who, const pb_join *join,
-                           player_place **returning, fault *why) {
-    *returning = NULL;
-    if (join->resume_token[0])
-        return (*returning = places_find_resuming(&self->places, who, join->resume_token, why)) != NULL;
-    if (who->role == PB_ROLE_PLAYER && (join->take_seat || join->seat || join->as_player))
-        *returning = places_with_subject(&self->places, who->subject);
-    return true;
-}
-
-static bool choose_seat(const room *self, const identity *who, const pb_join *join, uint32_t *seat,
-                        fault *why) {
-    if (sim_choose_seat(self->world, join, seat, why))
-        return true;
-    if (join->seat && membership_has_limited_view(self, who))
-        fault_set(why, PB_ERROR_CODE_NO_SEAT, "seat", "is not a free seat");
-    return false;
-}
-
 static bool admit(room *self, member *newcomer, const pb_join *join, fault *why) {
     const identity *who = newcomer->who;
-    player_place *own;
-    if (!find_returning(self, who, join, &own, why))
-        return false;
+    bool resumes = join->resume_token[0];
+    // A player's token holds one place, so it comes back to that even without the resume token.
+    bool may_return = resumes || (who->role == PB_ROLE_PLAYER && auth_playing_field(join));
+    player_place *own = may_return ? places_find_own(&self->places, who, join->resume_token) : NULL;
+    if (resumes && !own)
+        return fault_set(
+            why, PB_ERROR_CODE_UNKNOWN_PLAYER, "resumeToken",
+            "is not that of a place that is waiting for this client; the grace period may have ended");
     uint32_t seat = own ? own->player->seat : 0;
-    if (!seat && !join->resume_token[0] && !choose_seat(self, who, join, &seat, why))
+    if (!seat && !resumes && !sim_choose_seat(self->world, join, &seat, why)) {
+        if (join->seat && membership_has_limited_view(self, who))
+            fault_set(why, PB_ERROR_CODE_NO_SEAT, "seat", "is not a free seat");
         return false;
+    }
     bool plays = own || seat || join->as_player;
     interest wanted;
     if (!membership_read_interest(self, who, own ? own->player : NULL, plays, seat, join->interest, &wanted,
@@ -91,7 +79,7 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
         fault_set(&replaced, PB_ERROR_CODE_REPLACED, "",
                   "this player has joined again on another connection");
         expel(own, &replaced);
-        if (!join->resume_token[0]) // The old connection must not take the place back by itself.
+        if (!resumes) // The old connection must not take the place back by itself.
             place_renew_token(own);
         own->resumed = true;
         sim_rejoin(self->world, own->player, newcomer->client, seat);
@@ -135,12 +123,12 @@ void membership_join(room *self, member *newcomer, const pb_join *join, requeste
     room_refresh(newcomer);
 }
 
-static void part(member *leaver, bool for_good) {
+void membership_part(member *leaver, parting how) {
     room *self = leaver->room;
     player_place *own = leaver->player ? places_find(&self->places, leaver->player->id) : NULL;
     uint64_t grace_ms = self->context->options.grace_ms;
     // One that has never been given its resume token cannot come back.
-    for_good |= grace_ms == 0 || (own && leaver->joining.inbox && !own->resumed);
+    bool for_good = how == MEMBER_LEAVES || grace_ms == 0 || (own && leaver->joining.inbox && !own->resumed);
     membership_dismiss(self, leaver);
     if (own && for_good) {
         remove_player(self, own, PB_LEAVE_REASON_LEFT);
@@ -152,14 +140,6 @@ static void part(member *leaver, bool for_good) {
         sim_drop(self->world, own->player);
     }
     room_settle_soon(self);
-}
-
-void membership_leave(member *leaver) {
-    part(leaver, true);
-}
-
-void membership_drop(member *leaver) {
-    part(leaver, false);
 }
 
 void membership_expire(room *self, uint64_t now) {

@@ -8,8 +8,8 @@
 void membership_join(room *self, member *newcomer, const pb_join *join, requester from);
 
 // A player that drops keeps its place for a while, and one that leaves does not.
-void membership_leave(member *leaver);
-void membership_drop(member *leaver);
+typedef enum { MEMBER_DROPS, MEMBER_LEAVES } parting;
+void membership_part(member *leaver, parting how);
 
 // Takes out a member with nothing more said, and leaves its player to the caller.
 void membership_dismiss(room *self, member *leaver);

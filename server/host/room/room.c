@@ -13,9 +13,8 @@ pb_world_info *room_describe(const room *self, arena *memory) {
     info->name = arena_copy(memory, self->name, strlen(self->name) + 1);
     info->tick_rate = self->settings.tick_rate;
     info->snapshot_rate = self->settings.snapshot_rate;
-    info->gravity = message_create(&pb_vec2_descriptor, memory);
-    info->gravity->x = self->settings.gravity_x;
-    info->gravity->y = self->settings.gravity_y;
+    pb_vec2 *gravity = PB_NEW(vec2, .x = self->settings.gravity_x, .y = self->settings.gravity_y);
+    info->gravity = arena_copy(memory, gravity, sizeof *gravity);
     info->worker = self->home->index;
     info->tick = self->status.tick;
     info->skipped_ticks = self->status.skipped_ticks;
@@ -53,41 +52,29 @@ void room_update_status(room *self) {
     SET_STATUS(self, clients, self->broadcaster.member_count);
 }
 
-pb_event room_event(const room *self, pb_event_kind kind) {
-    pb_event event = PB_EVENT_INIT;
-    event.tick = sim_tick(self->world) + 1;
-    event.kind_case = kind;
-    return event;
-}
-
 // Answers a join once its first snapshot is on its way.
 static void answer_join(room *self, member *newcomer) {
-    if (!newcomer->joining.inbox || newcomer->owed)
+    if (!newcomer->joining.inbox || newcomer->needs_snapshot)
         return;
     arena memory = {0};
-    pb_joined joined = PB_JOINED_INIT;
-    joined.world = room_describe(self, &memory);
-    player_place *playing = newcomer->player ? places_find(&self->places, newcomer->player->id) : NULL;
+    pb_joined *joined = PB_NEW(joined, .world = room_describe(self, &memory));
     pb_player described;
-    if (playing) {
-        described = sim_player_describe(playing->player);
-        joined.player = &described;
-        joined.seat = described.seat;
-        joined.resume_token = playing->resume_token;
-        joined.resumed = playing->resumed;
+    if (newcomer->player) {
+        player_place *place = places_find(&self->places, newcomer->player->id);
+        described = sim_player_describe(newcomer->player);
+        joined->player = &described;
+        joined->seat = described.seat;
+        joined->resume_token = place->resume_token;
+        joined->resumed = place->resumed;
     }
-    pb_reply reply = PB_REPLY_INIT;
-    reply.tick = sim_tick(self->world);
-    reply.result_case = PB_REPLY_RESULT_JOINED;
-    reply.joined = &joined;
-    requester_reply(newcomer->joining, &reply);
+    requester_reply(newcomer->joining, REPLY(JOINED, .tick = sim_tick(self->world), .joined = joined));
     newcomer->joining = (requester){0};
     arena_free(&memory);
 }
 
-void room_publish(room *self, bool on_beat, uint64_t forced) {
+void room_publish(room *self, bool periodic, uint64_t forced) {
     self->unpublished = false;
-    broadcaster_send_snapshot(&self->broadcaster, on_beat, forced);
+    broadcaster_send_snapshot(&self->broadcaster, periodic, forced);
     member *each;
     TAILQ_FOREACH (each, &self->broadcaster.members, link) {
         answer_join(self, each);
@@ -166,7 +153,7 @@ static void advance(room *self) {
     fault why;
     bool stepped = step_world(self, &why);
     bool interrupted = room_sync(self) || !stepped;
-    if (interrupted || publisher_has_beat(&self->broadcaster.snapshots))
+    if (interrupted || publisher_is_due(&self->broadcaster.snapshots))
         room_publish(self, !interrupted, 0);
 
     while (self->steps.count > 0 && (!stepped || self->steps.items[0].until <= sim_tick(self->world)))
@@ -205,12 +192,12 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
     uint32_t ticks = PB_GET(step, ticks, 1);
     uint32_t most = self->context->options.max_step;
     if (ticks < 1)
-        return fault_invalid(why, "step.ticks", "must be at least 1");
+        return fault_invalid(why, "ticks", "must be at least 1");
     if (ticks > most)
-        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "step.ticks",
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "ticks",
                          "must be at most %u (--max-step), got %u", most, ticks);
     if (!sim_is_paused(self->world))
-        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world is running; pause it first");
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "the world is running; pause it first");
     uint64_t start =
         self->steps.count > 0 ? self->steps.items[self->steps.count - 1].until : sim_tick(self->world);
     *ARRAY_PUSH(&self->steps) = (step_request){from, start + ticks};
@@ -220,7 +207,7 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
 
 void room_refresh(member *client) {
     room *self = client->room;
-    if (!self || !client->owed || !room_is_at_rest(self))
+    if (!self || !client->needs_snapshot || !room_is_at_rest(self))
         return;
     broadcaster_refresh(&self->broadcaster, client, false);
     answer_join(self, client);

@@ -14,13 +14,6 @@
 
 typedef struct room room;
 
-// Embed one in whatever lists rooms.
-typedef struct room_owner {
-    // Unless the room is on its way out already, takes it off the list and posts its `ending`. Returns
-    // whether it did.
-    bool (*retire)(struct room_owner *self, room *ending);
-} room_owner;
-
 typedef enum { RECORD_AS_SERVER, RECORD_ALWAYS, RECORD_NEVER } record_setting;
 
 typedef struct {
@@ -32,7 +25,10 @@ struct room {
     sim *world;
     worker *home;
     server_context *context;
-    room_owner *owner;
+    struct directory *directory;
+    // The directory's. Unless the room is on its way out already, unlists it, posts `ending` and returns
+    // true.
+    bool (*retire)(room *self);
     char *name;
     sim_settings settings;
     broadcaster broadcaster;
@@ -92,11 +88,12 @@ bool room_is_at_rest(const room *self);
 // Answers the requester in time, or returns false and the fault.
 bool room_begin_step(room *self, const pb_step *step, requester from, fault *why);
 
-// An event for the coming tick.
-pb_event room_event(const room *self, pb_event_kind kind);
+// An event for the coming tick, which lasts until the end of the block.
+#define ROOM_EVENT(self, kind, ...)                                                                          \
+    PB_NEW(event, .tick = sim_tick((self)->world) + 1, .kind_case = PB_EVENT_KIND_##kind, __VA_ARGS__)
 
 // Sends a snapshot to each member that can take one, or is the client `forced`.
-void room_publish(room *self, bool on_beat, uint64_t forced);
+void room_publish(room *self, bool periodic, uint64_t forced);
 
 // Call when a member's connection may have drained. A paused world has no next snapshot to wait for.
 void room_refresh(member *client);

@@ -3,7 +3,6 @@
 #include "checkpointer.h"
 #include "log.h"
 #include "membership.h"
-#include "message.h"
 
 bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
     const double shortest = 0.1, longest = 1e6;
@@ -44,13 +43,11 @@ static void on_ending(task *ending) {
     room_destroy(CONTAINER_OF(ending, room, ending), (requester){0});
 }
 
-room *room_create(const room_plan *plan, server_context *context, room_owner *owner, worker *home,
-                  unsigned serial) {
+room *room_create(const room_plan *plan, server_context *context, worker *home, unsigned serial) {
     room *self = alloc(sizeof *self);
     *self = (room){.world = plan->world,
                    .home = home,
                    .context = context,
-                   .owner = owner,
                    .name = alloc_string(plan->name),
                    .start.run = on_start,
                    .ending.run = on_ending,
@@ -69,7 +66,6 @@ room *room_create(const room_plan *plan, server_context *context, room_owner *ow
             self->record == RECORD_ALWAYS || (self->record == RECORD_AS_SERVER && context->options.record);
     }
     room_update_status(self);
-    loop_post(&home->loop, &self->start);
     return self;
 }
 
@@ -78,7 +74,7 @@ void room_expire(room *self, uint64_t now) {
     if (self->unpublished && room_is_at_rest(self))
         room_publish(self, false, 0);
     if (self->empty_timeout_ms && self->places.count == 0 &&
-        now >= self->empty_since + self->empty_timeout_ms && self->owner->retire(self->owner, self))
+        now >= self->empty_since + self->empty_timeout_ms && self->retire(self))
         log_info("world \"%s\" ended, having stood empty for %g s", self->name,
                  (double)self->empty_timeout_ms / 1e3);
 }
@@ -95,9 +91,8 @@ uint64_t room_store(room *self, uint64_t now) {
 void room_destroy(room *self, requester destroyer) {
     sim_abandon_targets(self->world);
     room_sync(self);
-    pb_event event = room_event(self, PB_EVENT_KIND_WORLD_DESTROYED);
-    event.world_destroyed = PB_NEW(world_destroyed);
-    event_router_send(&self->events, &event, NULL);
+    event_router_send(&self->events,
+                      ROOM_EVENT(self, WORLD_DESTROYED, .world_destroyed = PB_NEW(world_destroyed)), NULL);
     while (!TAILQ_EMPTY(&self->broadcaster.members))
         membership_dismiss(self, TAILQ_FIRST(&self->broadcaster.members));
     for (size_t i = 0; i < self->steps.count; i++)
@@ -114,7 +109,7 @@ void room_destroy(room *self, requester destroyer) {
     LIST_REMOVE(self, link);
     event_router_free(&self->events);
     free(self->places.items);
-    broadcaster_free(&self->broadcaster);
+    publisher_free(&self->broadcaster.snapshots);
     if (self->playback.replayer)
         replayer_close(self->playback.replayer);
     sim_destroy(self->world);

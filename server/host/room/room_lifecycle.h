@@ -22,9 +22,9 @@ bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_li
 // Checks the seconds that a user gave in the field at `path`, and converts them for a plan.
 bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why);
 
-// From any thread. Takes ownership of the world and the recording, and starts it on its worker.
-room *room_create(const room_plan *plan, server_context *context, room_owner *owner, worker *home,
-                  unsigned serial);
+// From any thread. Takes ownership of the world and the recording, and readies `start`, for the caller to
+// post.
+room *room_create(const room_plan *plan, server_context *context, worker *home, unsigned serial);
 
 // The rest are for the room's own worker.
 

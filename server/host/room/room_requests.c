@@ -2,8 +2,9 @@
 
 #include "checkpoint.h"
 #include "frame.h"
+#include "log.h"
 #include "membership.h"
-#include "message.h"
+#include "room_lifecycle.h"
 #include "spelling.h"
 
 enum {
@@ -11,13 +12,16 @@ enum {
     ENVELOPE = 64,      // bytes that a reply adds to its result, at most
 };
 
+enum { USUAL_HITS = 1000, USUAL_TARGETS = 100, USUAL_PLAYERS = 1000 }; // in an answer, if no number is given
+
 typedef struct {
     room *room;
-    member *sender; // null if it has not joined, which requests.c allows only for some
+    member *sender; // null if it has not joined
     pb_client_message *message;
     requester from;
     arena *memory; // for the reply
     pb_reply reply;
+    bool no_reply; // none is due, or something else will send it
 } request;
 
 // Fills in the reply, or returns false and a fault whose path starts inside the request.
@@ -62,12 +66,12 @@ static bool submit_as_player(request *in, fault *why) {
 // Only a refusal is answered, so a running world has nothing to send unless it raised an event.
 static bool apply_input(request *in, fault *why) {
     room *self = in->room;
+    in->no_reply = true;
     bool applied = submit_as_player(in, why);
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->status.paused)
         room_settle_soon(self);
-    if (room_is_at_rest(self) &&
-        in->from.role == PB_ROLE_BACKEND) { // A test that steps a world hears at once.
-        in->sender->owed = true;
+    if (room_is_at_rest(self) && in->from.role == PB_ROLE_BACKEND) { // A test that steps it hears at once.
+        in->sender->needs_snapshot = true;
         room_refresh(in->sender);
     }
     return applied;
@@ -94,17 +98,30 @@ static bool on_ping(request *in, fault *why) {
     return true;
 }
 
+static bool on_step(request *in, fault *why) {
+    in->no_reply = true;
+    return room_begin_step(in->room, in->message->step, in->from, why);
+}
+
+static bool on_destroy_world(request *in, fault *why) {
+    (void)why;
+    log_info("world \"%s\" destroyed", in->room->name);
+    in->no_reply = true;
+    room_destroy(in->room, in->from);
+    return true;
+}
+
 static bool on_leave(request *in, fault *why) {
     (void)why;
-    membership_leave(in->sender);
+    membership_part(in->sender, MEMBER_LEAVES);
     return true;
 }
 
 static bool on_set_interest(request *in, fault *why) {
     interest wanted;
-    if (!membership_read_interest(in->room, in->sender->who, playing(in), playing(in),
-                                  playing(in) ? playing(in)->seat : 0, in->message->set_interest, &wanted,
-                                  why))
+    const sim_player *player = playing(in);
+    if (!membership_read_interest(in->room, in->sender->who, player, player, player ? player->seat : 0,
+                                  in->message->set_interest, &wanted, why))
         return false;
     broadcaster_set_interest(&in->room->broadcaster, in->sender, &wanted);
     if (room_is_at_rest(in->room))
@@ -116,12 +133,33 @@ static bool on_subscribe_telemetry(request *in, fault *why) {
     return broadcaster_follow(&in->room->broadcaster, in->sender, in->message->subscribe_telemetry, why);
 }
 
+static bool check_subscribe(pb_role role, const pb_client_message *message, fault *why) {
+    (void)role;
+    for (size_t i = 0; i < message->subscribe->n_topics; i++) {
+        pb_topic topic = message->subscribe->topics[i];
+        if (topic == PB_TOPIC_PLAYERS || topic == PB_TOPIC_MESSAGES)
+            return fault_deny(why, "topics", "players and messages are for backends");
+    }
+    return true;
+}
+
 static bool on_subscribe(request *in, fault *why) {
     return event_router_subscribe(&in->room->events, in->sender, in->from, in->message->subscribe, why);
 }
 
 static bool on_unsubscribe(request *in, fault *why) {
     return event_router_subscribe(&in->room->events, in->sender, in->from, NULL, why);
+}
+
+static bool check_query(pb_role role, const pb_client_message *message, fault *why) {
+    (void)role;
+    return (!PB_HAS(message->query, tick) || fault_deny(why, "tick", "is for backends")) &&
+           (message->query->player == 0 || fault_deny(why, "player", "is for backends"));
+}
+
+static uint32_t most_hits(const pb_client_message *message) {
+    return PB_GET(message->query, max_hits,
+                  message->query->shape_case == PB_QUERY_SHAPE_RAY ? 1 : USUAL_HITS);
 }
 
 static bool on_query(request *in, fault *why) {
@@ -140,10 +178,19 @@ static bool on_query(request *in, fault *why) {
     return in->reply.hits != NULL;
 }
 
+static uint32_t most_targets(const pb_client_message *message) {
+    return PB_GET(message->get_targets, max_bodies, USUAL_TARGETS);
+}
+
 static bool on_get_targets(request *in, fault *why) {
     in->reply.result_case = PB_REPLY_RESULT_TARGET_LIST;
     in->reply.target_list = sim_list_targets(in->room->world, in->message->get_targets, in->memory, why);
     return in->reply.target_list != NULL;
+}
+
+static uint32_t most_players(const pb_client_message *message) {
+    (void)message;
+    return USUAL_PLAYERS;
 }
 
 static bool on_list_players(request *in, fault *why) {
@@ -165,17 +212,14 @@ static bool on_save_world(request *in, fault *why) {
     most = most < FRAME_MAX_RESPONSE ? most : FRAME_MAX_RESPONSE;
     buffer bytes = {0};
     checkpoint_encode(&bytes, in->room->name, room_save(in->room, in->memory));
-    bool fits = bytes.size + ENVELOPE <= most ||
-                fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                          "the checkpoint has %zu bytes, and a reply at most %u (--max-queued, up to 64 MiB)",
-                          bytes.size, most - ENVELOPE);
-    if (fits) {
-        in->reply.result_case = PB_REPLY_RESULT_CHECKPOINT;
-        in->reply.checkpoint =
-            (ProtobufCBinaryData){bytes.size, arena_copy(in->memory, bytes.data, bytes.size)};
-    }
+    size_t size = bytes.size;
+    in->reply.result_case = PB_REPLY_RESULT_CHECKPOINT;
+    in->reply.checkpoint = (ProtobufCBinaryData){size, arena_copy(in->memory, bytes.data, size)};
     buffer_free(&bytes);
-    return fits;
+    return size + ENVELOPE <= most ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                     "the checkpoint has %zu bytes, and a reply at most %u (--max-queued, up to 64 MiB)",
+                     size, most - ENVELOPE);
 }
 
 static bool on_give_body(request *in, fault *why) {
@@ -188,82 +232,91 @@ static bool on_kick(request *in, fault *why) {
     return membership_kick(in->room, in->message->kick, why);
 }
 
-static bool compose(const request *in, ProtobufCBinaryData data, pb_event *event, fault *why) {
-    *event = room_event(in->room, PB_EVENT_KIND_MESSAGE);
-    event->message = message_create(&pb_message_descriptor, in->memory);
-    event->message->data = data;
+static bool check_size(ProtobufCBinaryData data, fault *why) {
     return data.len <= MAX_MESSAGE ||
            fault_invalid(why, "data", "must be at most %d bytes long, got %zu", MAX_MESSAGE, data.len);
 }
 
 static bool on_tell_player(request *in, fault *why) {
     const pb_tell_player *tell = in->message->tell_player;
-    const member *addressee = places_member(&in->room->places, tell->player);
-    pb_event event;
-    if (!compose(in, tell->data, &event, why) ||
+    if (!check_size(tell->data, why) ||
         (tell->player && !sim_player_find(in->room->world, tell->player, why)))
         return false;
+    const member *addressee = places_member(&in->room->places, tell->player);
+    pb_message *told = PB_NEW(message, .data = tell->data);
     if (!tell->player || addressee)
-        event_router_tell(&in->room->events, &event, addressee);
+        event_router_tell(&in->room->events, ROOM_EVENT(in->room, MESSAGE, .message = told), addressee);
     return true;
 }
 
 static bool on_tell_backend(request *in, fault *why) {
-    pb_event event;
+    const pb_tell_backend *tell = in->message->tell_backend;
     if (!playing(in))
         return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "is for a client that has joined as a player");
-    if (!compose(in, in->message->tell_backend->data, &event, why))
+    if (!check_size(tell->data, why))
         return false;
-    event.message->player = playing(in)->id;
-    event.message->seen_tick = in->message->tell_backend->seen_tick;
-    event_router_send(&in->room->events, &event, NULL);
+    pb_message *told =
+        PB_NEW(message, .data = tell->data, .player = playing(in)->id, .seen_tick = tell->seen_tick);
+    event_router_send(&in->room->events, ROOM_EVENT(in->room, MESSAGE, .message = told), NULL);
     return true;
 }
 
-// Any other request is a step, an input or a command for the simulation.
-static request_handler *const handlers[] = {
-    [PB_CLIENT_MESSAGE_REQUEST_PING] = on_ping,
-    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_leave,
-    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_set_interest,
-    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_subscribe_telemetry,
-    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE] = on_subscribe,
-    [PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE] = on_unsubscribe,
-    [PB_CLIENT_MESSAGE_REQUEST_QUERY] = on_query,
-    [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = on_get_targets,
-    [PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS] = on_list_players,
-    [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = on_save_world,
-    [PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY] = on_give_body,
-    [PB_CLIENT_MESSAGE_REQUEST_KICK] = on_kick,
-    [PB_CLIENT_MESSAGE_REQUEST_TELL_PLAYER] = on_tell_player,
-    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = on_tell_backend,
+// A command has its row in the engine, and what needs no room has its own in session/requests.c.
+static const struct {
+    request_handler *handle;
+    request_rule rule;
+} table[] = {
+    [PB_CLIENT_MESSAGE_REQUEST_PING] = {.handle = on_ping}, // which the session passes on
+    [PB_CLIENT_MESSAGE_REQUEST_STEP] = {on_step, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = {on_save_world, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = {on_destroy_world, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = {on_leave,
+                                         {{ANYONE, 1}, .before_joining = true, .members_only = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = {on_set_interest, {{ANYONE, 5}, .members_only = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = {on_subscribe_telemetry,
+                                                       {{ANYONE, 10}, .members_only = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE] = {on_subscribe, {{ANYONE, 10}, .check = check_subscribe}},
+    [PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE] = {on_unsubscribe, {.permission = {ANYONE, 10}}},
+    [PB_CLIENT_MESSAGE_REQUEST_QUERY] = {on_query,
+                                         {{ANYONE, 5}, .check = check_query, .most_items = most_hits}},
+    [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = {on_get_targets,
+                                               {{SIM_SPECTATORS, 20}, .most_items = most_targets}},
+    [PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS] = {on_list_players, {.most_items = most_players}},
+    [PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY] = {.handle = on_give_body},
+    [PB_CLIENT_MESSAGE_REQUEST_KICK] = {.handle = on_kick},
+    [PB_CLIENT_MESSAGE_REQUEST_TELL_PLAYER] = {.handle = on_tell_player},
+    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = {on_tell_backend, {{SIM_PLAYERS, 5}, .members_only = true}},
 };
+
+request_rule room_requests_rule(const pb_client_message *message) {
+    const sim_permission *command = sim_command_permission(message);
+    if (command)
+        return (request_rule){.permission = *command};
+    return message->request_case < COUNT_OF(table) ? table[message->request_case].rule : (request_rule){0};
+}
 
 static bool dispatch(request *in, fault *why) {
     pb_request_kind kind = in->message->request_case;
-    if (in->sender && in->from.role == PB_ROLE_PLAYER &&
-        membership_has_limited_view(in->room, in->sender->who) &&
+    if (in->sender && membership_has_limited_view(in->room, in->sender->who) &&
         !check_in_sight(in, &in->message->input->base, why))
         return message_blame_request(in->message, why);
     if (in->room->playback.replayer && !playback_check_request(&in->room->playback, in->message, why))
         return false;
     if (kind == PB_CLIENT_MESSAGE_REQUEST_INPUT)
         return apply_input(in, why);
-    if (kind == PB_CLIENT_MESSAGE_REQUEST_STEP)
-        return room_begin_step(in->room, in->message->step, in->from, why);
     if (sim_is_command(in->message))
         return apply_command(in, why);
-    if (kind >= COUNT_OF(handlers) || !handlers[kind])
+    if (kind >= COUNT_OF(table) || !table[kind].handle)
         return fault_set(why, PB_ERROR_CODE_UNSUPPORTED, "", "this server cannot do that");
-    return handlers[kind](in, why) || message_blame_request(in->message, why);
+    return table[kind].handle(in, why) || message_blame_request(in->message, why);
 }
 
 void room_requests_handle(room *self, member *sender, pb_client_message *message, requester from) {
-    request in = {self, sender, message, from, &self->home->request_memory, PB_REPLY_INIT};
+    request in = {self, sender, message, from, &self->home->request_memory, .reply = PB_REPLY_INIT};
     in.reply.tick = sim_tick(self->world);
     fault why;
     if (!dispatch(&in, &why))
         requester_refuse(from, &why);
-    else if (message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT &&
-             message->request_case != PB_CLIENT_MESSAGE_REQUEST_STEP)
+    else if (!in.no_reply)
         requester_reply(from, &in.reply);
 }

@@ -68,10 +68,8 @@ static bool restore(void *context, const char *name, const pb_checkpoint *saved,
     directory *worlds = context;
     room_plan plan = {.name = name};
     arena memory = {0};
-    const pb_world_info *info =
-        room_plan_restore(&plan, saved, &worlds->context->options.world_limits, true, why)
-            ? directory_add(worlds, plan, INFINITY, &memory, why)
-            : NULL;
+    bool restored = room_plan_restore(&plan, saved, &worlds->context->options.world_limits, true, why);
+    const pb_world_info *info = restored ? directory_add(worlds, plan, INFINITY, &memory, why) : NULL;
     if (info)
         log_info("world \"%s\" restored at tick %ju", name, (uintmax_t)info->restored_tick);
     arena_free(&memory);

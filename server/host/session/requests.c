@@ -4,9 +4,8 @@
 #include "creation.h"
 #include "log.h"
 #include "membership.h"
-#include "message.h"
-#include "permissions.h"
 #include "room_requests.h"
+#include "session_limits.h"
 
 #include <string.h>
 #include <time.h>
@@ -14,6 +13,7 @@
 typedef struct {
     session *session;
     pb_client_message *message;
+    request_rule rule;
     requester from;
     request_outcome outcome;
 } request;
@@ -46,16 +46,10 @@ typedef struct {
 
 static void run_remote_request(task *work) {
     remote_request *self = CONTAINER_OF(work, remote_request, work.task);
-    room *target = self->work.room;
-    arena *scratch = &target->home->request_memory;
+    arena *scratch = &self->work.room->home->request_memory;
     pb_client_message *message =
         message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD) {
-        log_info("world \"%s\" destroyed", target->name);
-        room_destroy(target, self->from);
-    } else {
-        room_requests_handle(target, NULL, message, self->from);
-    }
+    room_requests_handle(self->work.room, NULL, message, self->from);
     arena_reset(scratch);
     buffer_free(&self->message);
     free(self);
@@ -63,29 +57,20 @@ static void run_remote_request(task *work) {
 
 // The answers to all the remote requests that are out may come at once, and must not count as a failure to
 // read.
-static unsigned weigh_answer(const pb_client_message *message) {
-    enum { AREA_HITS = 1000, TARGETS = 100, PLAYERS = 1000 }; // when no other number is given
+static unsigned weigh(const request *in, size_t size) {
     enum { ITEMS_PER_KILOBYTE = 16 };
-    uint32_t items = 0;
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_QUERY)
-        items = PB_GET(message->query, max_hits,
-                       message->query->shape_case == PB_QUERY_SHAPE_RAY ? 1 : AREA_HITS);
-    else if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS)
-        items = PB_GET(message->get_targets, max_bodies, TARGETS);
-    else if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS)
-        items = PLAYERS;
-    return items / ITEMS_PER_KILOBYTE;
+    uint32_t items = in->rule.most_items ? in->rule.most_items(in->message) : 0;
+    return in->rule.exclusive ? REQUESTER_MAX_WEIGHT
+                              : 1 + (unsigned)(size >> 10) + items / ITEMS_PER_KILOBYTE;
 }
 
-static bool send_remote_request(request *in, bool holds_up_the_rest, fault *why) {
+static bool send_remote_request(request *in, fault *why) {
     if (!check_world_is_named(in, why))
         return false;
     remote_request *job = alloc(sizeof *job);
     job->work.task.run = run_remote_request;
     message_encode(&job->message, &in->message->base);
-    unsigned weight = holds_up_the_rest ? REQUESTER_MAX_WEIGHT
-                                        : 1 + (unsigned)(job->message.size >> 10) + weigh_answer(in->message);
-    in->from = job->from = requester_put_on_hold(in->from, weight);
+    in->from = job->from = requester_put_on_hold(in->from, weigh(in, job->message.size));
 
     const char *name = own_room(in) ? own_room(in)->name : in->message->world;
     bool last = in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD;
@@ -97,28 +82,16 @@ static bool send_remote_request(request *in, bool holds_up_the_rest, fault *why)
 }
 
 static bool on_room_request(request *in, fault *why) {
-    if (!own_room(in))
-        return send_remote_request(in, false, why);
-    room_requests_handle(own_room(in), &in->session->member, in->message, in->from);
-    return true;
-}
-
-static bool on_member_request(request *in, fault *why) {
-    if (own_room(in))
-        return on_room_request(in, why);
+    if (own_room(in) && !in->rule.exclusive) {
+        room_requests_handle(own_room(in), &in->session->member, in->message, in->from);
+        return true;
+    }
+    if (in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT)
+        return fault_set(why, PB_ERROR_CODE_NO_SEAT, "input", "needs a seat; join the world with takeSeat");
+    if (!in->rule.members_only)
+        return send_remote_request(in, why);
     fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "this connection has not joined that world");
     return message_blame_request(in->message, why);
-}
-
-// The connection's later requests wait for the answer.
-static bool on_exclusive(request *in, fault *why) {
-    return send_remote_request(in, true, why);
-}
-
-static bool on_input(request *in, fault *why) {
-    return own_room(in)
-               ? on_room_request(in, why)
-               : fault_set(why, PB_ERROR_CODE_NO_SEAT, "input", "needs a seat; join the world with takeSeat");
 }
 
 static bool on_heartbeat(request *in, fault *why) {
@@ -141,9 +114,8 @@ static bool on_second_hello(request *in, fault *why) {
 
 static bool on_list_worlds(request *in, fault *why) {
     (void)why;
-    requester_reply(in->from,
-                    REPLY(WORLD_LIST, .world_list = directory_list(in->session->worlds,
-                                                                   in->session->who.world, memory(in))));
+    pb_world_list *list = directory_list(in->session->worlds, in->session->who.world, memory(in));
+    requester_reply(in->from, REPLY(WORLD_LIST, .world_list = list));
     return true;
 }
 
@@ -160,8 +132,15 @@ static bool on_create_world(request *in, fault *why) {
                            memory(in), why);
 }
 
+static bool check_join(pb_role role, const pb_client_message *message, fault *why) {
+    const char *field = auth_playing_field(message->join);
+    return role == PB_ROLE_PLAYER || !field || fault_deny(why, field, "a spectator may not play");
+}
+
 static bool on_join(request *in, fault *why) {
     session *joiner = in->session;
+    if (joiner->who.role != PB_ROLE_BACKEND)
+        in->message->world = joiner->who.world;
     if (joiner->member.room)
         return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "join",
                          "this connection is in world \"%s\"; leave it first", joiner->member.room->name);
@@ -181,43 +160,52 @@ static bool on_join(request *in, fault *why) {
     return home != NULL;
 }
 
-// Any other request is for a room, which the sender need not have joined.
-static request_handler *const handlers[] = {
-    [PB_CLIENT_MESSAGE_REQUEST_HELLO] = on_second_hello,
-    [PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT] = on_heartbeat,
-    [PB_CLIENT_MESSAGE_REQUEST_PING] = on_ping,
-    [PB_CLIENT_MESSAGE_REQUEST_INPUT] = on_input,
-    [PB_CLIENT_MESSAGE_REQUEST_LIST_WORLDS] = on_list_worlds,
-    [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = on_get_load,
-    [PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD] = on_create_world,
-    [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = on_exclusive,
-    [PB_CLIENT_MESSAGE_REQUEST_STEP] = on_exclusive,
-    [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = on_exclusive,
-    [PB_CLIENT_MESSAGE_REQUEST_JOIN] = on_join,
-    [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = on_member_request,
-    [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = on_member_request,
-    [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = on_member_request,
-    [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = on_member_request,
+// Any other request is for a room, and has its row in room_requests.c.
+static const struct {
+    request_handler *handle;
+    request_rule rule;
+} table[] = {
+    [PB_CLIENT_MESSAGE_REQUEST_HELLO] = {on_second_hello, {{ANYONE, 1}, .before_joining = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_HEARTBEAT] = {on_heartbeat, {{ANYONE, 1}, .before_joining = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_PING] = {on_ping, {{ANYONE, 1}, .before_joining = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_LIST_WORLDS] = {on_list_worlds, {{ANYONE, 10}, .before_joining = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_JOIN] = {on_join,
+                                        {{ANYONE, 250}, .before_joining = true, .check = check_join}},
+    [PB_CLIENT_MESSAGE_REQUEST_GET_LOAD] = {.handle = on_get_load},
+    [PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD] = {.handle = on_create_world},
 };
 
-static bool dispatch(request *in, fault *why) {
-    pb_client_message *message = in->message;
-    identity *who = &in->session->who;
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
-        return fault_invalid(why, "", "the message holds no request");
-    if (!permissions_check(who, own_room(in), message, why))
-        return false;
-    if (message->at_tick != 0 && !sim_is_command(message))
-        return fault_invalid(why, "atTick", "is only for commands that change a world");
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN && who->role != PB_ROLE_BACKEND)
-        message->world = who->world;
+static bool check_rule(const request *in, pb_role role, fault *why) {
+    if (!(in->rule.permission.roles & 1U << role))
+        return fault_deny(why, "", "a %s may not do this", auth_role_name(role));
+    if (role == PB_ROLE_PLAYER && !in->rule.before_joining && !own_room(in))
+        return fault_deny(why, "", "a player may do this only once it has joined its world");
+    return !in->rule.check || in->rule.check(role, in->message, why);
+}
 
-    request_handler *handler =
-        message->request_case < COUNT_OF(handlers) ? handlers[message->request_case] : NULL;
-    if ((handler ? handler : on_room_request)(in, why))
+// What depends on the state of a world, such as who owns a body, is checked there.
+static bool check_permission(const request *in, const identity *who, fault *why) {
+    if (in->message->world[0] && strcmp(in->message->world, who->world) != 0)
+        return fault_deny(why, "world", "this %s's token is for world \"%s\"", auth_role_name(who->role),
+                          who->world);
+    if (!check_rule(in, who->role, why))
+        return message_blame_request(in->message, why);
+    return who->role == PB_ROLE_PLAYER || in->message->at_tick == 0 ||
+           fault_deny(why, "atTick", "a spectator may not schedule anything");
+}
+
+static bool dispatch(request *in, request_handler *handle, fault *why) {
+    const identity *who = &in->session->who;
+    bool backend = who->role == PB_ROLE_BACKEND; // which may do everything
+    if (in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
+        return fault_invalid(why, "", "the message holds no request");
+    if (!backend && !check_permission(in, who, why))
+        return false;
+    if (in->message->at_tick != 0 && !sim_is_command(in->message))
+        return fault_invalid(why, "atTick", "is only for commands that change a world");
+    if (handle(in, why))
         return true;
-    if (why->code == PB_ERROR_CODE_UNKNOWN_WORLD &&
-        who->role != PB_ROLE_BACKEND) // It may suggest another's name.
+    if (why->code == PB_ERROR_CODE_UNKNOWN_WORLD && !backend) // It may suggest another's name.
         fault_set(why, why->code, "world", "there is no world named \"%s\"", who->world);
     return false;
 }
@@ -235,36 +223,41 @@ static bool greet(request *in, fault *why) {
     identity *who = &in->session->who;
     if (!auth_identify(&options->secret, message->hello->token, (double)time(NULL), who, why))
         return false;
-    pb_welcome welcome = PB_WELCOME_INIT;
-    arena memory = {0};
-    capabilities_list(&welcome, &memory);
-    welcome.role = who->role;
-    welcome.world = who->world;
-    welcome.idle_timeout = options->idle_timeout_ms / 1e3;
-    welcome.protocol_version = PROTOCOL_VERSION;
-    welcome.server_version = DETENT_VERSION;
-    welcome.client_id = in->session->member.client;
-    requester_reply(in->from, REPLY(WELCOME, .welcome = &welcome));
-    arena_free(&memory);
-    log_debug("client %ju is a %s", (uintmax_t)welcome.client_id, auth_role_name(who->role));
+    pb_welcome *welcome =
+        PB_NEW(welcome, .role = who->role, .world = who->world,
+               .idle_timeout = options->idle_timeout_ms / 1e3, .protocol_version = PROTOCOL_VERSION,
+               .server_version = DETENT_VERSION, .client_id = in->session->member.client);
+    capabilities_list(welcome, memory(in));
+    requester_reply(in->from, REPLY(WELCOME, .welcome = welcome));
+    log_debug("client %ju is a %s", (uintmax_t)welcome->client_id, auth_role_name(who->role));
     in->session->state = SESSION_OPEN;
     return true;
 }
 
+// A request that has to move or to wait is offered again, and pays only once.
+static bool charge(const request *in, fault *why) {
+    unsigned cost = session_is_backend(in->session) ? 0 : in->rule.permission.cost;
+    return in->session->paid || session_limits_charge(in->session, cost ? cost : 1, why);
+}
+
 request_outcome requests_handle(session *client, pb_client_message *message) {
+    pb_request_kind kind = message->request_case;
+    request_handler *handle = kind < COUNT_OF(table) ? table[kind].handle : NULL;
     request in = {.session = client,
                   .message = message,
-                  .from = {.inbox = client->inbox,
-                           .errors = &client->context->errors,
-                           .seq = message->seq,
-                           .role = client->who.role,
+                  .rule = handle ? table[kind].rule : room_requests_rule(message),
+                  .from = {client->inbox, &client->context->errors, message->seq, client->who.role,
                            .direct = &client->conn}};
     fault why;
     if (client->state == SESSION_GREETING) {
         if (!greet(&in, &why))
             session_close(client, &why);
-    } else if (!message_sanitize(&message->base, &why) || !dispatch(&in, &why)) {
+    } else if (!charge(&in, &why)) {
+        session_close(client, &why);
+    } else if (!message_sanitize(&message->base, &why) ||
+               !dispatch(&in, handle ? handle : on_room_request, &why)) {
         requester_refuse(in.from, &why);
     }
+    client->paid = in.outcome.offer_again;
     return in.outcome;
 }

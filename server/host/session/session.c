@@ -8,14 +8,11 @@ enum {
     OVER_LIMIT_MS = 1000, // for a connection too many to show what it speaks
 };
 
-static void attach(session *self) {
+static void on_arrival(task *arrival) {
+    session *self = CONTAINER_OF(arrival, session, arrival);
     LIST_INSERT_HEAD(&self->home->sessions, self, link);
     conn_attach(&self->conn, &self->home->loop);
     inbox_set_destination(self->inbox, &self->conn);
-}
-
-static void on_arrival(task *arrival) {
-    attach(CONTAINER_OF(arrival, session, arrival));
 }
 
 void session_move(session *self, worker *destination) {
@@ -32,7 +29,7 @@ static void withdraw(session *self) {
         inbox_close(self->inbox);
     self->inbox = NULL;
     if (self->member.room)
-        membership_drop(&self->member);
+        membership_part(&self->member, MEMBER_DROPS);
 }
 
 void session_linger(session *self, uint32_t linger_ms) {
@@ -85,5 +82,5 @@ void session_create(directory *worlds, worker *home, transport *peer, void (*ser
     self->deadline =
         session_now(self) + (self->over_limit ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
     self->arrival.run = on_arrival;
-    attach(self);
+    on_arrival(&self->arrival);
 }

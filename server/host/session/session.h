@@ -19,14 +19,14 @@ typedef struct session {
     session_state state;
     inbox *inbox; // null once it is closing
     member member;
-    uint64_t deadline;       // ms on the loop's clock, or 0
-    unsigned rounds_unheard; // rounds of housekeeping since the peer last showed life
-    unsigned rounds_unsent;  // rounds of housekeeping since it was last sent anything
-    pb_error_code goodbye;   // the reason that it was given, if any
-    double allowance;        // messages that it may still send
-    uint64_t allowance_at;   // ms on the loop's clock
-    bool paid;               // for the next request
-    bool over_limit;         // It is over the limit on connections, and will be told so in its own transport.
+    uint64_t deadline;            // ms on the loop's clock, or 0
+    unsigned silent_rounds;       // rounds of housekeeping since the peer last showed life
+    unsigned rounds_since_output; // rounds of housekeeping since it was last sent anything
+    pb_error_code goodbye;        // the reason that it was given, if any
+    double allowance;             // messages that it may still send
+    uint64_t allowance_at;        // ms on the loop's clock
+    bool paid;                    // for the next request
+    bool over_limit; // It is over the limit on connections, and will be told so in its own transport.
     identity who;
     task arrival;
     LIST_ENTRY(session) link;

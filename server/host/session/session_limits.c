@@ -38,16 +38,16 @@ static bool is_kept_waiting(const session *self) {
 static void listen_for_life(session *self) {
     uint32_t timeout_ms = self->context->options.idle_timeout_ms;
     bool excused = self->conn.peer_active || is_kept_waiting(self);
-    self->rounds_unheard = excused ? 0 : self->rounds_unheard + 1;
-    self->rounds_unsent = self->conn.has_output ? 0 : self->rounds_unsent + 1;
+    self->silent_rounds = excused ? 0 : self->silent_rounds + 1;
+    self->rounds_since_output = self->conn.has_output ? 0 : self->rounds_since_output + 1;
     self->conn.peer_active = self->conn.has_output = false;
     unsigned third = 1 + timeout_ms / 3 / HOUSEKEEPING_MS;
-    if (self->rounds_unheard > 1 && self->rounds_unheard * HOUSEKEEPING_MS >= timeout_ms) {
+    if (self->silent_rounds > 1 && self->silent_rounds * HOUSEKEEPING_MS >= timeout_ms) {
         fault why;
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "nothing was heard for %g s (--idle-timeout)",
                   timeout_ms / 1e3);
         session_close(self, &why);
-    } else if (self->rounds_unheard == third || self->rounds_unsent >= third) {
+    } else if (self->silent_rounds == third || self->rounds_since_output >= third) {
         conn_send(&self->conn, &SERVER_MESSAGE(HEARTBEAT, .heartbeat = PB_NEW(heartbeat))->base);
     }
 }

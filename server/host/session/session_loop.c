@@ -1,10 +1,10 @@
 #include "session_loop.h"
 
-#include "message.h"
-#include "permissions.h"
-#include "protocol_detect.h"
 #include "requests.h"
+#include "routes.h"
 #include "session_limits.h"
+
+#include <ctype.h>
 
 enum {
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
@@ -16,6 +16,42 @@ enum {
     DECODE_BASE = 64 << 10,
     DECODE_MOST = 64 << 20,
 };
+
+enum { TLS_HANDSHAKE = 22, TLS_MAJOR_VERSION = 3 };
+
+static bool serve_http(session *self) {
+    routes_outcome outcome = routes_serve(self->worlds, &self->conn);
+    if (outcome == ROUTES_UPGRADED)
+        self->state = SESSION_GREETING;
+    else if (outcome == ROUTES_ANSWERED)
+        session_linger(self, self->context->options.frame_timeout_ms);
+    return outcome != ROUTES_INCOMPLETE;
+}
+
+// Tells TLS, HTTP and frames apart, or returns false if that needs more input. Any first byte could be a
+// frame's length. But the second is then the tag of a hello's field, which is neither a capital letter nor
+// TLS's version.
+static bool detect_protocol(session *self) {
+    const uint8_t *first = conn_input(&self->conn);
+    if (!first || (conn_unread(&self->conn) < 2 && (first[0] == TLS_HANDSHAKE || isupper(first[0]))))
+        return false;
+    if (isupper(first[0]) && isupper(first[1]))
+        return serve_http(self);
+
+    tls_identity *certificate = self->conn.encrypted ? NULL : self->context->tls;
+    bool speaks_tls = first[0] == TLS_HANDSHAKE && first[1] == TLS_MAJOR_VERSION;
+    if (speaks_tls != (certificate != NULL)) {
+        fault why;
+        fault_set(&why, certificate ? PB_ERROR_CODE_TLS_REQUIRED : PB_ERROR_CODE_MALFORMED_FRAME, "",
+                  certificate ? "this server speaks only TLS" : "this server does not speak TLS");
+        session_close(self, &why);
+    } else if (certificate) {
+        conn_push(&self->conn, tls_accept(certificate));
+    } else {
+        self->state = SESSION_GREETING;
+    }
+    return true;
+}
 
 static pb_client_message *decode(session *self, const frame *next, fault *why) {
     arena *memory = &self->home->request_memory;
@@ -48,7 +84,7 @@ static progress handle_next(session *self) {
         return NEEDS_TIME;
 
     if (self->state == SESSION_DETECTING)
-        return protocol_detect(self) ? HANDLED : NEEDS_INPUT;
+        return detect_protocol(self) ? HANDLED : NEEDS_INPUT;
 
     frame next;
     fault why;
@@ -79,14 +115,10 @@ static progress handle_next(session *self) {
     self->deadline = 0;
     pb_client_message *message = decode(self, &next, &why);
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
-    // A request that has to move or to wait is offered again, and pays only once.
-    bool admitted = message && (self->state != SESSION_OPEN || self->paid ||
-                                session_limits_charge(self, permissions_cost(&self->who, message), &why));
-    request_outcome outcome = admitted ? requests_handle(self, message) : (request_outcome){0};
+    request_outcome outcome = message ? requests_handle(self, message) : (request_outcome){0};
     arena_reset(&self->home->request_memory);
-    if (!admitted)
+    if (!message)
         return close_for(self, &why);
-    self->paid = outcome.offer_again;
     if (outcome.move_to) {
         session_move(self, outcome.move_to);
         return MOVED;
@@ -95,12 +127,6 @@ static progress handle_next(session *self) {
         return NEEDS_TIME;
     conn_pop(&self->conn, next.size);
     return HANDLED;
-}
-
-// Closing a socket that has unread input resets it, which could cost the peer the goodbye.
-static void linger(session *self) {
-    conn_ignore_input(&self->conn);
-    conn_end_output(&self->conn, self->goodbye);
 }
 
 // A peer may stop sending and still be waiting for its answers.
@@ -157,10 +183,12 @@ static void serve(task *service) {
         session_destroy(self);
         return;
     }
-    if (self->state == SESSION_CLOSING)
-        linger(self);
-    else if (self->state == SESSION_OPEN)
+    if (self->state == SESSION_CLOSING) {
+        conn_ignore_input(link); // Closing on unread input resets, which could cost the peer the goodbye.
+        conn_end_output(link, self->goodbye);
+    } else if (self->state == SESSION_OPEN) {
         watch_unfinished_frame(self, state);
+    }
     conn_listen(link, state == NEEDS_INPUT || self->state == SESSION_CLOSING);
     room_refresh(&self->member);
 }

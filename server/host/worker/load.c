@@ -2,17 +2,9 @@
 
 #include "vec2.h"
 
-#include <uv.h>
-
-static void record(tick_times *times, uint64_t nanoseconds) {
+void load_record(tick_times *times, uint64_t nanoseconds) {
     counter_add(&times->counts[histogram_bucket(nanoseconds / 1000)], 1);
     counter_add(&times->sum, nanoseconds);
-}
-
-void load_record_tick(tick_load *self, uint64_t lateness, uint64_t duration, uint64_t skipped) {
-    record(&self->lateness, lateness);
-    record(&self->tick_time, duration);
-    counter_add(&self->skipped_ticks, skipped);
 }
 
 uint64_t load_read_clock(clockid_t clock) {

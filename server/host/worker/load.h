@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "counter.h"
 #include "histogram.h"
+#include "loop.h"
 
 #include <time.h>
 
@@ -12,13 +12,7 @@ typedef struct {
     counter sum;                       // ns
 } tick_times;
 
-typedef struct {
-    tick_times lateness, tick_time;
-    counter skipped_ticks;
-} tick_load;
-
-// The times are in nanoseconds.
-void load_record_tick(tick_load *self, uint64_t lateness, uint64_t duration, uint64_t skipped);
+void load_record(tick_times *times, uint64_t nanoseconds);
 
 // How much of its time a worker has lately given to running worlds.
 typedef struct {

@@ -31,11 +31,10 @@ static pb_histogram *describe_counts(const counter *counts, arena *memory) {
 
 static pb_worker_load *describe_worker(const worker *each, arena *memory) {
     pb_worker_load *out = message_create(&pb_worker_load_descriptor, memory);
-    const tick_load *load = &each->ticker.load;
     out->cpu_time = load_read_clock(each->cpu_clock);
-    out->skipped_ticks = load->skipped_ticks;
-    out->lateness = describe_counts(load->lateness.counts, memory);
-    out->tick_time = describe_counts(load->tick_time.counts, memory);
+    out->skipped_ticks = each->ticker.skipped_ticks;
+    out->lateness = describe_counts(each->ticker.lateness.counts, memory);
+    out->tick_time = describe_counts(each->ticker.tick_time.counts, memory);
     return out;
 }
 

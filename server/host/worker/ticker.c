@@ -35,7 +35,9 @@ static bool tick_worlds(ticker *self, bool heavy, uint64_t cutoff) {
         uint64_t skipped = tick_schedule_advance(&timer->schedule, began);
         timer->on_tick(timer, skipped);
         now = uv_hrtime();
-        load_record_tick(&self->load, began - deadline, now - began, skipped);
+        load_record(&self->lateness, began - deadline);
+        load_record(&self->tick_time, now - began);
+        counter_add(&self->skipped_ticks, skipped);
         timer->heavy = (now - began) * timer->schedule.rate > 1000000000 / 2;
         behind |= tick_schedule_deadline(&timer->schedule) <= cutoff;
     }

@@ -30,7 +30,8 @@ typedef struct {
     uv_check_t after_reading;
     LIST_HEAD(, tick_timer) running;
     unsigned started; // hands out the phases
-    tick_load load;
+    tick_times lateness, tick_time;
+    counter skipped_ticks;
     uint64_t busy; // ns that it has spent on ticks, and on the reads and writes around them
 } ticker;
 

@@ -39,6 +39,8 @@ void worker_join_thread(worker *self) {
 }
 
 void worker_close(worker *self) {
+    uv_close((uv_handle_t *)&self->housekeeping, NULL);
+    uv_close((uv_handle_t *)&self->storage, NULL);
     ticker_close(&self->ticker);
     loop_close(&self->loop);
     arena_free(&self->request_memory);

@@ -16,6 +16,7 @@ typedef struct {
     uv_thread_t thread;
     clockid_t cpu_clock;
     task stop;
+    uv_timer_t housekeeping, storage; // for housekeeping.h
     atomic_uint_least64_t unsaved_ms; // that the oldest change in its worlds has waited for the disk
     LIST_HEAD(, session) sessions;    // The layers above keep these two lists.
     LIST_HEAD(, room) rooms;

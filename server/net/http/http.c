@@ -101,14 +101,11 @@ http_status http_parse(const uint8_t *data, size_t size, http_request *request) 
 
 void http_write_head(buffer *out, const char *status, const char *type, size_t size,
                      const char *more_headers) {
-    char text[256];
-    snprintf(text, sizeof text,
-             "HTTP/1.1 %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\nConnection: close\r\n"
-             "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n",
-             status, type, size);
-    buffer_append_text(out, text);
-    buffer_append_text(out, more_headers);
-    buffer_append_text(out, "\r\n");
+    buffer_print(
+        out,
+        "HTTP/1.1 %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\nConnection: close\r\n"
+        "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n%s\r\n",
+        status, type, size, more_headers);
 }
 
 bool http_write_upgrade(buffer *out, const http_request *request) {

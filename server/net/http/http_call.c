@@ -4,7 +4,6 @@
 #include "buffer.h"
 
 #include <http_parser.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { READ_SIZE = 4096 };
@@ -132,22 +131,14 @@ static void on_deadline(uv_timer_t *deadline) {
     end(CONTAINER_OF(deadline, http_attempt, deadline), "there was no answer in time");
 }
 
-static void write_request(buffer *out, const http_call *call, const endpoint *peer) {
-    const char *body = call->json ? call->json : "";
-    char rest[256];
-    snprintf(rest, sizeof rest,
-             " HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n"
-             "Connection: close\r\n\r\n",
-             endpoint_describe(peer).text, strlen(body));
-    const char *parts[] = {call->method, " ", call->path, rest, body};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        buffer_append_text(out, parts[i]);
-}
-
 void http_call_start(http_call *self, loop *home, const endpoint *peer, uint64_t timeout_ms) {
     http_attempt *attempt = self->attempt = alloc(sizeof *attempt);
     attempt->call = self;
-    write_request(&attempt->request, self, peer);
+    const char *body = self->json ? self->json : "";
+    buffer_print(&attempt->request,
+                 "%s %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n"
+                 "Connection: close\r\n\r\n%s",
+                 self->method, self->path, endpoint_describe(peer).text, strlen(body), body);
     http_parser_init(&attempt->parser, HTTP_RESPONSE);
     uv_tcp_init(&home->uv, &attempt->socket);
     uv_timer_init(&home->uv, &attempt->deadline);

@@ -1,5 +1,7 @@
 #include "conn.h"
 
+enum { ENCODE_SIZE = 32 << 10 }; // at a time, so that a large snapshot is not copied whole
+
 void conn_init(conn *self, transport *bottom, void (*service)(task *)) {
     *self = (conn){.top = bottom, .bottom = bottom, .service.run = service};
     bottom->conn = self;
@@ -75,10 +77,22 @@ size_t conn_unsent(const conn *self) {
     return size;
 }
 
+static void send_down(transport *upper) {
+    struct iovec parts[SEND_QUEUE_PARTS];
+    if (send_queue_size(&upper->out) == 0)
+        upper->type->encode(upper, NULL, 0);
+    while (send_queue_size(&upper->lower->out) < ENCODE_SIZE && send_queue_peek(&upper->out, parts) > 0) {
+        size_t size = parts[0].iov_len < ENCODE_SIZE ? parts[0].iov_len : ENCODE_SIZE;
+        upper->type->encode(upper, parts[0].iov_base, size);
+        send_queue_pop(&upper->out, size);
+    }
+}
+
 void conn_flush(conn *self) {
     while (conn_unsent(self) > 0 && !self->blocked && !self->broken) {
-        for (transport *each = self->top; each; each = each->lower)
-            each->type->send(each);
+        for (transport *each = self->top; each->lower; each = each->lower)
+            send_down(each);
+        self->bottom->type->send(self->bottom);
     }
 }
 

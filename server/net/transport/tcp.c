@@ -11,6 +11,8 @@ enum {
     READ_SIZE = 32 << 10, // per turn of the loop, so that one flood cannot hold up the rest
     // Left alone, the kernel would queue megabytes of ever staler snapshots for a stalled reader.
     KERNEL_BACKLOG = 32 << 10,
+    ACCEPTS_PER_TURN = 64,
+    PAUSE_MS = 100,
 };
 
 typedef struct {
@@ -120,11 +122,63 @@ static endpoint tcp_local_address(const transport *base) {
 }
 
 transport *tcp_accept(int fd) {
-    static const transport_type type = {tcp_receive, tcp_send,    tcp_finish,       tcp_destroy,
-                                        tcp_watch,   tcp_unwatch, tcp_local_address};
+    static const transport_type type = {tcp_receive,
+                                        tcp_finish,
+                                        tcp_destroy,
+                                        .send = tcp_send,
+                                        .watch = tcp_watch,
+                                        .unwatch = tcp_unwatch,
+                                        .local_address = tcp_local_address};
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){KERNEL_BACKLOG}, sizeof(int));
     tcp *self = alloc(sizeof *self);
     *self = (tcp){.base.type = &type, .fd = fd};
     return &self->base;
+}
+
+static void on_pause_over(uv_timer_t *pause);
+
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    tcp_listener *self = CONTAINER_OF(poll, tcp_listener, poll);
+    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+        int fd = accept4(self->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (fd >= 0) {
+            self->on_accept(self, tcp_accept(fd));
+            continue;
+        }
+        if (errno != EAGAIN) { // Out of descriptors, say. Trying again at once would spin.
+            uv_poll_stop(poll);
+            uv_timer_start(&self->pause, on_pause_over, PAUSE_MS, 0);
+        }
+        return;
+    }
+}
+
+static void on_pause_over(uv_timer_t *pause) {
+    uv_poll_start(&CONTAINER_OF(pause, tcp_listener, pause)->poll, UV_READABLE, on_readable);
+}
+
+int tcp_listen(tcp_listener *self, loop *home, const endpoint *where) {
+    self->fd = socket(where->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (self->fd < 0)
+        return errno;
+    socklen_t size = sizeof self->bound;
+    bool listening = setsockopt(self->fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+                     bind(self->fd, &where->any, sizeof *where) == 0 && listen(self->fd, SOMAXCONN) == 0 &&
+                     getsockname(self->fd, &self->bound.any, &size) == 0;
+    int error = listening ? -uv_poll_init_socket(&home->uv, &self->poll, self->fd) : errno;
+    if (error) {
+        close(self->fd);
+        return error;
+    }
+    uv_timer_init(&home->uv, &self->pause);
+    uv_poll_start(&self->poll, UV_READABLE, on_readable);
+    return 0;
+}
+
+void tcp_stop_listening(tcp_listener *self) {
+    uv_close((uv_handle_t *)&self->poll, NULL);
+    uv_close((uv_handle_t *)&self->pause, NULL);
+    close(self->fd);
 }

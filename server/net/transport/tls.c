@@ -85,20 +85,16 @@ static void tls_receive(transport *base) {
     link->ended |= error != SSL_ERROR_WANT_READ;
     if (error != SSL_ERROR_WANT_READ && error != SSL_ERROR_ZERO_RETURN) { // Only its alert can still be sent.
         if (!link->blocked)
-            lower->type->send(lower);
+            link->bottom->type->send(link->bottom);
         link->broken = true;
     }
 }
 
 // Until the handshake is done there is no way to say anything, and the bytes are dropped.
-static void encrypt_bytes(transport *base, const uint8_t *bytes, size_t size) {
+static void tls_encode(transport *base, const uint8_t *bytes, size_t size) {
     if (size > 0 && SSL_is_init_finished(ssl_of(base)))
         SSL_write(ssl_of(base), bytes, (int)size);
     collect(base);
-}
-
-static void tls_send(transport *base) {
-    transport_send_down(base, encrypt_bytes);
 }
 
 static void tls_finish(transport *base, pb_error_code reason) {
@@ -115,7 +111,7 @@ static void tls_destroy(transport *base) {
 
 transport *tls_accept(tls_identity *identity) {
     static const transport_type type = {
-        .receive = tls_receive, .send = tls_send, .finish = tls_finish, .destroy = tls_destroy};
+        .receive = tls_receive, .encode = tls_encode, .finish = tls_finish, .destroy = tls_destroy};
     tls *self = alloc(sizeof *self);
     *self = (tls){.base.type = &type, .ssl = SSL_new(identity)};
     BIO *in = BIO_new(BIO_s_mem()), *out = BIO_new(BIO_s_mem());

@@ -14,14 +14,17 @@ typedef struct transport transport;
 typedef struct {
     // Appends what has come to `in`.
     void (*receive)(transport *self);
-    // Passes on some of `out`.
-    void (*send)(transport *self);
     // Tells the peer that nothing more is coming. `reason` is that of the goodbye, if there was one.
     void (*finish)(transport *self, pb_error_code reason);
     void (*destroy)(transport *self);
 
+    // For all but the lowest. Puts some of `out` into that of the one below. It is called even with no bytes,
+    // as it may have something of its own to say.
+    void (*encode)(transport *self, const uint8_t *bytes, size_t size);
+
     // The rest are for the lowest alone.
 
+    void (*send)(transport *self); // as much of `out` as the network takes
     // Until `unwatch`, which ends all ties to the loop, it defers the connection's `service` when it is no
     // longer blocked, and with `for_input` after calling conn_receive.
     void (*watch)(transport *self, bool for_input);
@@ -53,6 +56,3 @@ static inline void transport_consume(transport *self, size_t size) {
     self->in_start += size;
     buffer_compact(&self->in, &self->in_start);
 }
-
-// The `send` of one that has another below. `encode` is called even with no bytes.
-void transport_send_down(transport *self, void (*encode)(transport *self, const uint8_t *bytes, size_t size));

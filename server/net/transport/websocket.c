@@ -127,7 +127,7 @@ static void send_answers(websocket *self, buffer *out) {
 
 // Takes frames, cut anywhere. Pongs and the closing go between messages, and what follows the closing is
 // dropped.
-static void wrap_frames(transport *base, const uint8_t *frames, size_t size) {
+static void websocket_encode(transport *base, const uint8_t *frames, size_t size) {
     websocket *self = (websocket *)base;
     buffer *out = &base->lower->out.own;
     for (send_answers(self, out); size > 0 && !self->closed; send_answers(self, out)) {
@@ -146,10 +146,6 @@ static void wrap_frames(transport *base, const uint8_t *frames, size_t size) {
         frames += taken;
         size -= taken;
     }
-}
-
-static void websocket_send(transport *base) {
-    transport_send_down(base, wrap_frames);
 }
 
 static void websocket_finish(transport *base, pb_error_code reason) {
@@ -172,7 +168,7 @@ static void websocket_destroy(transport *base) {
 
 transport *websocket_accept(void) {
     static const transport_type type = {.receive = websocket_receive,
-                                        .send = websocket_send,
+                                        .encode = websocket_encode,
                                         .finish = websocket_finish,
                                         .destroy = websocket_destroy};
     static const struct wslay_event_callbacks callbacks = {.recv_callback = supply,

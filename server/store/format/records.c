@@ -2,7 +2,6 @@
 
 #include "message.h"
 
-#include <ctype.h>
 #include <endian.h>
 #include <errno.h>
 #include <openssl/sha.h>
@@ -19,34 +18,27 @@ typedef struct {
     uint32_t size, inverted; // little-endian
 } record_head;
 
-typedef struct {
-    uint8_t bytes[SHA256_DIGEST_LENGTH];
-} checksum;
-
-static checksum checksum_of(const void *payload, size_t size) {
-    checksum sum;
-    SHA256(payload, size, sum.bytes);
-    return sum;
-}
-
 void records_append(buffer *out, const void *payload, size_t size) {
     record_head head = {htole32((uint32_t)size), htole32(~(uint32_t)size)};
+    uint8_t digest[SHA256_DIGEST_LENGTH];
     buffer_append(out, &head, sizeof head);
     buffer_append(out, payload, size);
-    buffer_append(out, checksum_of(payload, size).bytes, CHECKSUM_SIZE);
+    buffer_append(out, SHA256(payload, size, digest), CHECKSUM_SIZE);
+}
+
+void records_append_message(buffer *out, const ProtobufCMessage *message) {
+    buffer encoded = {0};
+    message_encode(&encoded, message);
+    records_append(out, encoded.data, encoded.size);
+    buffer_free(&encoded);
 }
 
 void records_begin(buffer *out, const file_kind *kind, const char *world) {
-    pb_file_header header = PB_FILE_HEADER_INIT;
-    header.format_version = kind->version;
-    header.server_version = DETENT_VERSION;
-    header.world = (char *)world;
-    header.time = (uint64_t)time(NULL);
-    buffer encoded = {0};
-    message_encode(&encoded, &header.base);
+    pb_file_header *header =
+        PB_NEW(file_header, .format_version = kind->version, .server_version = DETENT_VERSION,
+               .world = (char *)world, .time = (uint64_t)time(NULL));
     buffer_append(out, kind->signature, sizeof kind->signature);
-    records_append(out, encoded.data, encoded.size);
-    buffer_free(&encoded);
+    records_append_message(out, &header->base);
 }
 
 // Memory grows with what is really there, not with what a length claims.
@@ -95,7 +87,8 @@ static record_status read_record(record_reader *self, size_t *size, fault *why) 
     if (!read_exactly(self->stream, &self->record, *size + CHECKSUM_SIZE))
         return refuse(self, RECORD_CUT_SHORT, why);
     const uint8_t *stored = self->record.data + *size, unwritten[CHECKSUM_SIZE] = {0};
-    if (memcmp(stored, checksum_of(self->record.data, *size).bytes, CHECKSUM_SIZE) != 0)
+    uint8_t digest[SHA256_DIGEST_LENGTH];
+    if (memcmp(stored, SHA256(self->record.data, *size, digest), CHECKSUM_SIZE) != 0)
         return refuse(self,
                       memcmp(stored, unwritten, CHECKSUM_SIZE) == 0 && only_zeros_remain(self->stream)
                           ? RECORD_CUT_SHORT
@@ -129,9 +122,7 @@ static bool check_signature(record_reader *self, const file_kind *kind, fault *w
         return fault_invalid(why, "", "is empty");
     if (memcmp(found, kind->signature, self->offset) == 0)
         return refuse(self, RECORD_CUT_SHORT, why) == RECORD_READ;
-    size_t letters = 0;
-    while (isupper(kind->signature[letters]))
-        letters++;
+    size_t letters = strcspn(kind->signature, "\r\n"); // Every signature ends in one of those.
     if (memcmp(found, kind->signature, letters) == 0 && (found[letters] == '\r' || found[letters] == '\n'))
         return fault_invalid(why, "",
                              "is damaged: its line ends were changed, as by a transfer in text mode");

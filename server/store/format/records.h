@@ -21,6 +21,7 @@ extern const file_kind checkpoint_file, recording_file;
 void records_begin(buffer *out, const file_kind *kind, const char *world);
 
 void records_append(buffer *out, const void *payload, size_t size);
+void records_append_message(buffer *out, const ProtobufCMessage *message);
 
 // Zero, but for the stream.
 typedef struct {

@@ -175,8 +175,8 @@ static void receive(mirrored_world *self, viewer *each, const buffer *bytes) {
     each->bytes += bytes->size;
 }
 
-void mirrored_world_publish(mirrored_world *self, bool on_beat) {
-    publisher_begin(&self->publisher, on_beat);
+void mirrored_world_publish(mirrored_world *self, bool periodic) {
+    publisher_begin(&self->publisher, periodic);
     for (viewer *each = self->viewers; each < self->viewers + MAX_VIEWERS; each++) {
         buffer bytes = {0};
         shared_buffer *body = each->present && !each->stalled
@@ -189,14 +189,14 @@ void mirrored_world_publish(mirrored_world *self, bool on_beat) {
         shared_buffer_release(body);
         receive(self, each, &bytes);
         buffer_free(&bytes);
-        check_mirror(self, each, !on_beat || !each->reader.interest.budget);
+        check_mirror(self, each, !periodic || !each->reader.interest.budget);
     }
 }
 
 void mirrored_world_play(mirrored_world *self, int beats) {
     for (int i = 0; i < 3 * beats; i++) {
         test_world_step(self->world, 1);
-        if (publisher_has_beat(&self->publisher))
+        if (publisher_is_due(&self->publisher))
             mirrored_world_publish(self, true);
     }
 }

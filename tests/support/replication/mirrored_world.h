@@ -39,7 +39,7 @@ void mirrored_world_leave(mirrored_world *self, viewer *each);
 
 // One round of snapshots. Fails if a mirror refuses one, or if a body that it gave, or without a budget
 // any body, is more than half a step from the truth.
-void mirrored_world_publish(mirrored_world *self, bool on_beat);
+void mirrored_world_publish(mirrored_world *self, bool periodic);
 
 // Each beat is three ticks, in which a reader at the usual rate gets one snapshot.
 void mirrored_world_play(mirrored_world *self, int beats);

@@ -209,7 +209,7 @@ static void clients_with_areas_take_turns_over_the_ticks(void **state) {
         mirrored_world_join(&mirrored, true, 0, "{" AROUND_ORIGIN "}");
     for (int tick = 0; tick < 6; tick++) {
         test_world_step(mirrored.world, 1);
-        assert_true(publisher_has_beat(&mirrored.publisher));
+        assert_true(publisher_is_due(&mirrored.publisher));
         mirrored_world_publish(&mirrored, true);
         int served = 0;
         for (int i = 0; i < MAX_VIEWERS; i++)
