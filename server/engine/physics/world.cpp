@@ -77,18 +77,13 @@ bool is_sound(const b2Body *body) {
            far;
 }
 
-// In a big world most bodies are asleep, and nearly all the cost is in waiting to find that out.
 void find_moved(physics_world &world) {
-    const size_t lead = 8;
     world.moved.clear();
     world.moved.reserve(world.bodies.size());
     std::vector<History::Entry> &frame = world.history.frame(world.steps + 1);
     if (frame.capacity() < world.bodies.size())
         frame.reserve(world.bodies.size() * 5 / 4);
     for (size_t i = 0; i < world.bodies.size(); i++) {
-        __builtin_prefetch(world.bodies.peek(i + 2 * lead));
-        if (const Body *ahead = world.bodies.peek(i + lead))
-            __builtin_prefetch(ahead->native);
         Body *body = world.bodies.peek(i);
         if (body && (body->state.awake || body->native->IsAwake())) {
             world.moved.push_back(body);

@@ -66,10 +66,6 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
     event->bodies = arena_copy(events_memory(world), culprits->tags, sizeof culprits->tags);
 }
 
-void sim_prefetch(const sim *world) {
-    physics_world_prefetch(world_physics(world));
-}
-
 bool sim_step(sim *world) {
     sim_apply_due(world);
     bodies_of(world)->totals.spawns = 0;

@@ -7,6 +7,8 @@
 #include "room_lifecycle.h"
 #include "spelling.h"
 
+#include <string.h>
+
 enum {
     MAX_MESSAGE = 1024, // bytes
     ENVELOPE = 64,      // bytes that a reply adds to its result, at most
@@ -68,6 +70,11 @@ static bool apply_input(request *in, fault *why) {
     room *self = in->room;
     in->no_reply = true;
     bool applied = submit_as_player(in, why);
+    const sim_player *player = playing(in);
+    const void *for_next[] = {in->sender, in->from.inbox,
+                              self,       self->world,
+                              player,     player ? sim_body_with_id(self->world, player->seat) : NULL};
+    memcpy(in->sender->conn->prefetched, for_next, sizeof for_next);
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->status.paused)
         room_settle_soon(self);
     if (room_is_at_rest(self) && in->from.role == PB_ROLE_BACKEND) { // A test that steps it hears at once.

@@ -1,5 +1,9 @@
 #include "conn.h"
 
+#include "alloc.h"
+
+enum { CACHE_LINE = 64, PREFETCHED_BYTES = 3 * CACHE_LINE };
+
 enum { ENCODE_SIZE = 32 << 10 }; // at a time, so that a large snapshot is not copied whole
 
 void conn_init(conn *self, transport *bottom, void (*service)(task *)) {
@@ -36,6 +40,10 @@ void conn_push(conn *self, transport *upper) {
 }
 
 void conn_receive(conn *self) {
+    for (size_t i = 0; i < COUNT_OF(self->prefetched); i++) {
+        for (size_t offset = 0; self->prefetched[i] && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
+            __builtin_prefetch((const char *)self->prefetched[i] + offset);
+    }
     transport *each = self->bottom;
     each->type->receive(each);
     if (self->ignoring_input)

@@ -122,7 +122,9 @@ static bool check_signature(record_reader *self, const file_kind *kind, fault *w
         return fault_invalid(why, "", "is empty");
     if (memcmp(found, kind->signature, self->offset) == 0)
         return refuse(self, RECORD_CUT_SHORT, why) == RECORD_READ;
-    size_t letters = strcspn(kind->signature, "\r\n"); // Every signature ends in one of those.
+    size_t letters = 0;
+    while (kind->signature[letters] >= 'A') // Every signature is capitals and then a line end.
+        letters++;
     if (memcmp(found, kind->signature, letters) == 0 && (found[letters] == '\r' || found[letters] == '\n'))
         return fault_invalid(why, "",
                              "is damaged: its line ends were changed, as by a transfer in text mode");

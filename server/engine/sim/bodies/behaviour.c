@@ -26,7 +26,7 @@ void behaviours_free(const sim *world) {
         free(list->listed.items);
     behaviours *self = behaviours_of(world);
     free(self->to_follow_up.items);
-    buffer_free(&self->before);
+    buffer_free(&self->undo);
     free(self);
 }
 
@@ -112,33 +112,79 @@ static bool is_idle(const behaviour *self) {
     return self->type->is_idle && self->type->is_idle(self);
 }
 
-// Also drops those that are idle.
-static void remember(behaviour_list *list, buffer *before) {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->listed.count; i++) {
-        behaviour *self = list->listed.items[i];
-        self->listed = !is_idle(self);
-        if (self->listed) {
-            list->listed.items[kept++] = self;
-            buffer_append(before, self + 1, state_size(list->type));
-        }
-    }
-    list->listed.count = kept;
+typedef struct {
+    void *start;
+    size_t size;
+} undo_run;
+
+static void remember_run(buffer *undo, undo_run run) {
+    uint8_t *end = buffer_reserve(undo, run.size + sizeof run);
+    memcpy(end, run.start, run.size);
+    memcpy(end + run.size, &run, sizeof run);
+    undo->size += run.size + sizeof run;
 }
 
-// The step pushes them out of the cache, so only those that ask are visited again.
+static void remember(buffer *undo, behaviour *self) {
+    const behaviour_type *type = self->type;
+    if (!type->planned[0].to)
+        remember_run(undo, (undo_run){self + 1, state_size(type)});
+    for (size_t i = 0; i < COUNT_OF(type->planned) && type->planned[i].to; i++)
+        remember_run(undo, (undo_run){(char *)self + type->planned[i].from,
+                                      type->planned[i].to - type->planned[i].from});
+}
+
+// Unless it is inlined, the compiler drops this for having no effect.
+__attribute__((always_inline)) static inline void prefetch(const void *start, size_t size) {
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < size; offset += cache_line)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+// Steering a free body is so little work that waiting for memory would be a third of it. Each pointer is
+// followed two turns after it was asked for.
+__attribute__((always_inline)) static inline void prefetch_ahead(const behaviour_list *list, size_t index) {
+    behaviour *const *next = &list->listed.items[index];
+    if (index + 6 >= list->listed.count)
+        return;
+    prefetch(next[6], list->type->size);
+    prefetch(&next[4]->body->state, offsetof(body, mass) - offsetof(body, state));
+    prefetch(next[2]->body->state, 3 * sizeof(physics_state)); // and what is beside it
+}
+
+// physics/prefetch.cpp says why.
+void sim_prefetch(const sim *world) {
+    const size_t most = 16;
+    EACH_BEHAVIOUR_LIST (list, world) {
+        for (size_t i = 0; i < list->listed.count && i < most; i++)
+            prefetch(list->listed.items[i], list->type->size);
+    }
+    physics_world_prefetch(world_physics(world));
+}
+
+// A behaviour may change its own state, and that of its body's driver. The step then pushes them all out of
+// the cache, so only those that ask are visited again.
 void behaviours_before_step(sim *world) {
-    behaviours *self = behaviours_of(world);
-    self->to_follow_up.count = self->before.size = 0;
-    EACH_BEHAVIOUR_LIST (list, world)
-        remember(list, &self->before);
-    if (world_has(world, FIX_WHOLE_ROLLBACK))
+    behaviours *all = behaviours_of(world);
+    bool whole = world_has(world, FIX_WHOLE_ROLLBACK);
+    all->to_follow_up.count = all->undo.size = 0;
+    if (whole)
         physics_world_begin_step(world_physics(world));
     EACH_BEHAVIOUR_LIST (list, world) {
+        size_t kept = 0;
         for (size_t i = 0; i < list->listed.count; i++) {
-            if (list->type->before_step(world, list->listed.items[i]))
-                *ARRAY_PUSH(&self->to_follow_up) = list->listed.items[i];
+            behaviour *self = list->listed.items[i], *driver = self->body->driver;
+            if (!(self->listed = !is_idle(self)))
+                continue;
+            list->listed.items[kept++] = self;
+            prefetch_ahead(list, i);
+            if (whole && self != driver)
+                remember(&all->undo, self);
+            if (driver)
+                remember(&all->undo, driver);
+            if (list->type->before_step(world, self))
+                *ARRAY_PUSH(&all->to_follow_up) = self;
         }
+        list->listed.count = kept;
     }
 }
 
@@ -149,12 +195,11 @@ void behaviours_after_step(sim *world) {
 }
 
 void behaviours_roll_back(sim *world) {
-    const uint8_t *before = behaviours_of(world)->before.data;
-    EACH_BEHAVIOUR_LIST (list, world) {
-        for (size_t i = 0; i < list->listed.count; i++, before += state_size(list->type)) {
-            if (list->type->driver_noun || world_has(world, FIX_WHOLE_ROLLBACK))
-                memcpy(list->listed.items[i] + 1, before, state_size(list->type));
-        }
+    for (buffer *undo = &behaviours_of(world)->undo; undo->size > 0;) {
+        undo_run run;
+        memcpy(&run, undo->data + undo->size - sizeof run, sizeof run);
+        undo->size -= run.size + sizeof run;
+        memcpy(run.start, undo->data + undo->size, run.size);
     }
 }
 

@@ -37,6 +37,9 @@ struct explanation;
 typedef struct behaviour_type {
     size_t size;
     const state_field *fields;
+    struct {
+        size_t from, to;
+    } planned[2]; // Optional: all that `before_step` can change, so that less is copied at each step.
     const struct command_type *commands; // which make it and change it
 
     // For one that has charge of how its body moves, as only one of a body's can: what that makes the body,
@@ -86,7 +89,7 @@ typedef struct {
 
 typedef struct behaviours {
     ARRAY(behaviour *) to_follow_up; // after this step
-    buffer before;                   // the state of all that are listed, from before this step
+    buffer undo;                     // bytes from before this step, each run followed by where it goes
     size_t type_count;
     behaviour_list lists[]; // in the table's order
 } behaviours;

@@ -64,7 +64,7 @@ static void explain_target(sim *world, const body *self, subject it, explanation
     } else if (strained) {
         explain_say(out, PB_CAUSE_EFFORT_LIMIT, "It is %s, and at its %s%s.", gap, limit,
                     fell_short ? ", most of which goes against its weight, load or damping" : "");
-    } else if (fell_short && steering_of(self)->held) {
+    } else if (fell_short && steering_of(self)->linear.held) {
         explain_say(out, PB_CAUSE_HELD_BACK, "Its joints or its load hold it %s.", gap);
     } else {
         explain_say(out, PB_CAUSE_UNDER_WAY, "It is on its way, %s.", gap);

@@ -7,7 +7,7 @@
 static bool has_news(const steering *self, const target *goal) {
     bool may_be_reached = !goal->reached && !goal->far_off;
     return goal->active && !goal->silent && !self->base.body->state->stopped &&
-           (may_be_reached || (self->held && !goal->blocked));
+           (may_be_reached || (self->linear.held && !goal->blocked));
 }
 
 static bool needs_review(const steering *self, const target *goal) {
@@ -19,7 +19,7 @@ static void steer(sim *world, steering *self) {
     self->angular.base.planned = self->linear.base.planned = true;
     if (targets_follower(steered)) {
         targets_follower(steered)->follow(world, self);
-        self->held = true;
+        self->linear.held = true;
         return;
     }
     physics_load load;
@@ -29,7 +29,7 @@ static void steer(sim *world, steering *self) {
         angular_plan(world, steered, &self->angular, &load, &drive);
     if (self->linear.base.active)
         linear_plan(world, steered, &self->linear, &load, &drive);
-    self->held = physics_body_drive(world_physics(world), steered->handle, &drive);
+    self->linear.held = physics_body_drive(world_physics(world), steered->handle, &drive);
 }
 
 // Flattening saves a fifth of the cost of a free body.

@@ -130,6 +130,7 @@ void target_begin_linear(sim *world, body *owner, linear_target *next) {
     if (old->base.active && !holds_as_before)
         physics_body_wake(world_physics(world), owner->handle);
     retire(world, self, &self->linear.base, PB_END_REASON_REPLACED);
+    next->held = old->held;
     next->last_ride = old->last_ride;
     self->linear = *next;
     if (targets_follower(owner))
@@ -177,15 +178,18 @@ static void destroy(sim *world, body *doomed) {
     }
 }
 
-const behaviour_type target_behaviour = {.size = sizeof(steering),
-                                         .fields = steering_fields,
-                                         .commands = target_commands,
-                                         .is_idle = is_idle,
-                                         .before_step = steer_before_step,
-                                         .after_step = steer_after_step,
-                                         .release = release,
-                                         .notice = notice,
-                                         .explain = targets_explain,
-                                         .save = targets_save,
-                                         .restore = targets_restore,
-                                         .destroy = destroy};
+const behaviour_type target_behaviour = {
+    .size = sizeof(steering),
+    .fields = steering_fields,
+    .planned = {{offsetof(steering, linear.base.before), offsetof(steering, linear.is_position)},
+                {offsetof(steering, angular.base.before), offsetof(steering, angular.aim)}},
+    .commands = target_commands,
+    .is_idle = is_idle,
+    .before_step = steer_before_step,
+    .after_step = steer_after_step,
+    .release = release,
+    .notice = notice,
+    .explain = targets_explain,
+    .save = targets_save,
+    .restore = targets_restore,
+    .destroy = destroy};

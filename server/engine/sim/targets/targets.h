@@ -9,7 +9,6 @@ extern const behaviour_type target_behaviour;
 // What both kinds of target have.
 typedef struct {
     bool active;
-    bool planned;          // it has had a tick
     bool reached, blocked; // have been reported
     bool silent;           // reports neither
     bool restricted;       // it is a player's, or an input's
@@ -20,30 +19,31 @@ typedef struct {
     uint32_t reference;  // the body that it tracks, or moves relative to; or 0
     command_origin origin;
 
-    // The reference's velocity a tick ago, from which to foresee its next one.
-    vec2 reference_velocity;
-    bool reference_seen;
-
-    // What the last plan meant to do to the velocity. An angular one uses x alone.
-    vec2 before, intent;
-    bool far_off; // nothing but a collision could bring it to the target in this step
-    bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
-
     double nearest;         // that the body has come of late
     uint32_t stalled_ticks; // ticks since then in which it could not do as planned
     pb_end_reason ended_by; // once it is no longer active
     uint64_t ended_at;
+
+    // Planning a step changes only what is from here to the end of the plan in each kind of target.
+    vec2 before, intent;     // what it meant to do to the velocity; an angular one uses x alone
+    vec2 reference_velocity; // a tick ago, from which to predict the next
+    bool reference_seen;
+    bool planned; // it has had a tick
+    bool far_off; // nothing but a collision could bring it to the target in this step
+    bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
 } target;
 
 typedef enum { AIM_ANGLE, AIM_POINT, AIM_BODY, AIM_SPIN } aim;
 
 typedef struct {
     target base;
+    double value; // what `angle` or `spin` comes to now
+    double drift; // rad/s at which the angle to face is turning
+
+    // The plan ends here.
     aim aim;
     pb_angle_method method;
     double angle, spin; // rad, wrapped, or rad/s: what was asked for
-    double value;       // what that comes to now
-    double drift;       // rad/s at which the angle to face is turning
     vec2 point;
     vec2 forward; // of unit length
     double look_ahead, max_change;
@@ -51,16 +51,13 @@ typedef struct {
 
 typedef struct {
     target base;
-    bool is_position, local;
-    pb_velocity_method method;
-    axes along; // in the body's coordinates if `local`
-    vec2 value; // m or m/s, with nothing outside `along`
 
-    // As of the last plan, in the world's coordinates.
+    // In the world's coordinates.
     axes driven;
     vec2 wanted;           // m/s
     vec2 carried;          // the part of that which is the reference's
     vec2 carrier_velocity; // along both axes
+    bool held;             // the body had joints or contacts when it was last driven, by either target
     bool riding;           // the reference counted
 
     // This outlasts the target.
@@ -68,12 +65,17 @@ typedef struct {
         uint32_t carrier; // the last that the body touched under a player's target
         uint64_t tick;
     } last_ride;
+
+    // The plan ends here.
+    bool is_position, local;
+    pb_velocity_method method;
+    axes along; // in the body's coordinates if `local`
+    vec2 value; // m or m/s, with nothing outside `along`
 } linear_target;
 
 // The behaviour. A body has it from its first target on.
 typedef struct {
     behaviour base;
-    bool held; // the body had joints or contacts when it was last driven
     linear_target linear;
     angular_target angular;
 } steering;

@@ -9,21 +9,18 @@
 #include "config.h"
 #include "schedule.h"
 
+// What every command touches comes first.
 struct sim {
     uint64_t tick, changes;
     bool paused;
     physics_world *physics;
     world_parts parts;
+    sim_observer observer;    // journal.c
+    ARRAY(pb_event *) events; // events.c
+    arena scratch;
+    schedule scheduled;
     world_config config;
     double min_impulse;
-    schedule scheduled;
-    arena scratch;
-
-    // events.c
-    ARRAY(pb_event *) events;
-    arena event_memory;
-
-    // journal.c
-    sim_observer observer;
-    buffer start; // see sim_take_start
+    arena event_memory; // events.c
+    buffer start;       // journal.c; see sim_take_start
 };
