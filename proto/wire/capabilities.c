@@ -10,6 +10,7 @@
 // has.
 static const char *const features[] = {
     "capabilities",
+    "fixedSeats",
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

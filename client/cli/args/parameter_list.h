@@ -68,6 +68,7 @@ OPTION(double, tick, "--tick", "TICK", parse_number, "as things were at this tic
 OPTION(uint64_t, viewer, "--player", "PLAYER", parse_player, "find only what this player sees")
 FLAG(csv, "--csv", "print a header, then a row for each snapshot")
 OPTION(detent_ref, seat, "--seat", "BODY", parse_ref, "the seat to take (default: the first free one)")
+FLAG(fix_seat, "--fix-seat", "let the player take no other seat, even after leaving")
 CHOICE(preset, "--preset", "PRESET", vehicle_preset, "sedan, reference, kart or truck",
        "sedan, reference, kart or truck (default: sedan)")
 CHOICE(view, "--view", "top-down|side", vehicle_view, "top-down or side",
@@ -134,6 +135,7 @@ OPTION(unsigned, role, "--role", "ROLE", parse_role, "backend, player or spectat
 OPTION(const char *, token_world, "--world", "WORLD", parse_text,
        "the one world that a player or a spectator may join")
 OPTION(const char *, subject, "--sub", "NAME", parse_text, "who it is for (default: a random name)")
+OPTION(detent_ref, token_seat, "--seat", "BODY", parse_ref, "the only seat that a player may take")
 OPTION(double, ttl, "--ttl", "DURATION", parse_duration, "how long it lasts, in s, m, h or d", "1h")
 SOURCE(bots_scene, "--scene", "SCENE", "a scene file or built-in scene", "arena")
 OPTION(const char *, bots_world, "--world", "WORLD", parse_text, "join this world and create none")

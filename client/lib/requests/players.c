@@ -10,6 +10,11 @@ detent_request detent_give_body(detent_client *client, const char *world, detent
     return raw_ask(client, IN_WORLD(world), PB_NEW(give_body, .body = REF(body), .player = player));
 }
 
+detent_request detent_fix_seat(detent_client *client, const char *world, detent_ref body, uint64_t player) {
+    return raw_ask(client, IN_WORLD(world),
+                   PB_NEW(give_body, .body = REF(body), .player = player, .fix_seat = true));
+}
+
 detent_request detent_kick(detent_client *client, const char *world, uint64_t player, const char *reason) {
     return raw_ask(client, IN_WORLD(world), PB_NEW(kick, .player = player, .reason = (char *)reason));
 }

@@ -56,6 +56,15 @@ static bool read_role(const json_t *claims, pb_role *role, fault *why) {
     return refuse(why, "its \"role\" must be backend, player or spectator");
 }
 
+static bool read_seat(const json_t *claims, identity *who, fault *why) {
+    const json_t *seat = json_object_get(claims, "seat");
+    double id = json_number_value(seat);
+    if (id >= 1 && id <= UINT32_MAX && id == (uint32_t)id)
+        who->seat_id = (uint32_t)id;
+    return !seat || who->seat_id || read_text(claims, "seat", who->seat_name, AUTH_MAX_SEAT, why) ||
+           refuse(why, "its \"seat\" must be a body's name or id");
+}
+
 bool auth_identify(const buffer *secret, const char *token, double now, identity *who, fault *why) {
     *who = (identity){.role = PB_ROLE_BACKEND};
     if (secret->size == 0)
@@ -68,7 +77,8 @@ bool auth_identify(const buffer *secret, const char *token, double now, identity
     bool valid =
         check_time(claims, now, why) && read_role(claims, &who->role, why) &&
         read_text(claims, "sub", who->subject, SIM_MAX_SUBJECT, why) &&
-        (who->role == PB_ROLE_BACKEND || read_text(claims, "world", who->world, AUTH_MAX_WORLD, why));
+        (who->role == PB_ROLE_BACKEND || read_text(claims, "world", who->world, AUTH_MAX_WORLD, why)) &&
+        (who->role != PB_ROLE_PLAYER || read_seat(claims, who, why));
     json_decref(claims);
     return valid;
 }

@@ -4,12 +4,15 @@
 
 #include "sim_players.h"
 
-enum { AUTH_MAX_WORLD = 64 }; // bytes
+enum { AUTH_MAX_WORLD = 64, AUTH_MAX_SEAT = 64 }; // bytes
 
 typedef struct {
     pb_role role;
     char subject[SIM_MAX_SUBJECT + 1];
     char world[AUTH_MAX_WORLD + 1]; // the only one that it may use; empty for a backend
+    // The only seat that a player may take, by one of these. With neither, it may take any.
+    uint32_t seat_id;
+    char seat_name[AUTH_MAX_SEAT + 1];
 } identity;
 
 // With an empty secret, everyone is a backend. `now` is in seconds since 1970. The fault never quotes the

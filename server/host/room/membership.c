@@ -52,6 +52,15 @@ static void remove_player(room *self, const player_place *leaver, pb_leave_reaso
     room_settle_soon(self);
 }
 
+static bool choose_seat(const room *self, const identity *who, const pb_join *join, uint32_t *seat,
+                        fault *why) {
+    if (fixed_seats_choose(&self->fixed_seats, self->world, who, join, seat, why))
+        return true;
+    if (join->seat && why->code != PB_ERROR_CODE_PERMISSION_DENIED && membership_has_limited_view(self, who))
+        fault_set(why, PB_ERROR_CODE_NO_SEAT, "seat", "is not a free seat");
+    return false;
+}
+
 static bool admit(room *self, member *newcomer, const pb_join *join, fault *why) {
     const identity *who = newcomer->who;
     bool resumes = join->resume_token[0];
@@ -63,11 +72,8 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
             why, PB_ERROR_CODE_UNKNOWN_PLAYER, "resumeToken",
             "is not that of a place that is waiting for this client; the grace period may have ended");
     uint32_t seat = own ? own->player->seat : 0;
-    if (!seat && !resumes && !sim_choose_seat(self->world, join, &seat, why)) {
-        if (join->seat && membership_has_limited_view(self, who))
-            fault_set(why, PB_ERROR_CODE_NO_SEAT, "seat", "is not a free seat");
+    if (!seat && !resumes && !choose_seat(self, who, join, &seat, why))
         return false;
-    }
     bool plays = own || seat || join->as_player;
     interest wanted;
     if (!membership_read_interest(self, who, own ? own->player : NULL, plays, seat, join->interest, &wanted,
@@ -178,13 +184,27 @@ static void stop_following(room *self, member *client, const sim_entity *body) {
     broadcaster_set_interest(&self->broadcaster, client, &wanted);
 }
 
+static bool check_fixable(const room *self, const pb_give_body *request, uint32_t body, fault *why) {
+    const sim_player *to = sim_player_find(self->world, request->player, why);
+    if (!to)
+        return false;
+    if (to->role != PB_ROLE_PLAYER)
+        return fault_invalid(why, "fixSeat", "is for a player that has a player's token");
+    return !to->seat || to->seat == body ||
+           fault_set(why, PB_ERROR_CODE_WRONG_STATE, "fixSeat",
+                     "the player's seat is body %u; take that back first", to->seat);
+}
+
 bool membership_give(room *self, const pb_give_body *request, fault *why) {
     const sim_entity *body = sim_body_find(self->world, request->body, why);
     if (!body)
         return fault_within(why, "body");
     const sim_player *from = sim_body_owner(body);
-    if (!sim_give_body(self->world, request, why))
+    if ((request->fix_seat && !check_fixable(self, request, body->id, why)) ||
+        !sim_give_body(self->world, request, why))
         return false;
+    fixed_seats_set(&self->fixed_seats, self->world, body->id,
+                    request->fix_seat ? sim_body_owner(body)->subject : NULL);
     member *loser = from && from != sim_body_owner(body) ? places_member(&self->places, from->id) : NULL;
     if (loser)
         stop_following(self, loser, body);

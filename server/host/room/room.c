@@ -216,6 +216,7 @@ void room_refresh(member *client) {
 pb_checkpoint *room_save(const room *self, arena *memory) {
     pb_checkpoint *saved = sim_save(self->world, memory);
     places_save(&self->places, saved, memory);
+    fixed_seats_save(&self->fixed_seats, saved, memory);
     saved->restores = self->restores;
     saved->empty_timeout_ms = self->empty_timeout_ms;
     if (self->record != RECORD_AS_SERVER)

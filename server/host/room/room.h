@@ -7,6 +7,7 @@
 
 #include "broadcaster.h"
 #include "event_router.h"
+#include "fixed_seats.h"
 #include "places.h"
 #include "playback.h"
 #include "recorder.h"
@@ -33,6 +34,7 @@ struct room {
     sim_settings settings;
     broadcaster broadcaster;
     place_list places;
+    fixed_seat_list fixed_seats;
     event_router events;
     tick_timer timer;
     task start, stepping, ending;

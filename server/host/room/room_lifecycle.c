@@ -59,6 +59,7 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
         self->restores = plan->restored->restores + (plan->restored->restores < UINT32_MAX);
         self->restored_tick = sim_tick(self->world);
         places_restore(&self->places, self->world, plan->restored);
+        fixed_seats_restore(&self->fixed_seats, plan->restored);
     }
     if (context->store) {
         self->checkpointer = checkpointer_create(self, serial, plan->creator);
@@ -109,6 +110,7 @@ void room_destroy(room *self, requester destroyer) {
     LIST_REMOVE(self, link);
     event_router_free(&self->events);
     free(self->places.items);
+    free(self->fixed_seats.items);
     publisher_free(&self->broadcaster.snapshots);
     if (self->playback.replayer)
         replayer_close(self->playback.replayer);

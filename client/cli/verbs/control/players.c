@@ -39,12 +39,15 @@ VERB(players, "players", "List a world's players and the bodies that they own", 
 
 static exit_status run_give(context *ctx) {
     const arguments *args = &ctx->args;
-    return context_finish_command(ctx, detent_give_body(ctx->client, args->world, args->body, args->owner),
-                                  args->owner ? "given" : "taken back");
+    detent_request request = args->given.fix_seat
+                                 ? detent_fix_seat(ctx->client, args->world, args->body, args->owner)
+                                 : detent_give_body(ctx->client, args->world, args->body, args->owner);
+    return context_finish_command(ctx, request, args->owner ? "given" : "taken back");
 }
 
 VERB(give, "give", "Give a body to a player, or take it back", .run = run_give,
-     .uses = {WORLD, BODY, NEEDS(owner)}, .examples = "give arena crate1 7\ngive arena crate1 0");
+     .uses = {WORLD, BODY, NEEDS(owner), TAKES(fix_seat)},
+     .examples = "give arena crate1 7\ngive arena crate1 0");
 
 static exit_status run_kick(context *ctx) {
     const arguments *args = &ctx->args;

@@ -18,8 +18,14 @@ static bool check_token(const arguments *args, fault *why) {
         return fault_invalid(why, "--world", "is needed for a player or a spectator");
     if (args->token_world && !text_is_printable(args->token_world))
         return fault_invalid(why, "--world", "must be printable UTF-8");
+    if (args->given.token_seat && args->role != PB_ROLE_PLAYER)
+        return fault_invalid(why, "--seat", "is only for a player");
     return !args->subject || text_is_printable(args->subject) ||
            fault_invalid(why, "--sub", "must be printable UTF-8");
+}
+
+static int add_seat(jwt_t *claims, detent_ref seat) {
+    return seat.name ? jwt_add_grant(claims, "seat", seat.name) : jwt_add_grant_int(claims, "seat", seat.id);
 }
 
 // Returns text for the caller to free, or NULL.
@@ -36,6 +42,7 @@ static char *mint(const arguments *args, const buffer *secret, long expiry) {
             jwt_add_grant(claims, "sub", args->subject ? args->subject : made_up.text) == 0 &&
             jwt_add_grant_int(claims, "exp", expiry) == 0 && jwt_add_grant(claims, "role", role.text) == 0 &&
             (!args->token_world || jwt_add_grant(claims, "world", args->token_world) == 0) &&
+            (!args->given.token_seat || add_seat(claims, args->token_seat) == 0) &&
             jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;
     char *token = ready ? jwt_encode_str(claims) : NULL;
     jwt_free(claims);
@@ -65,7 +72,8 @@ static exit_status run_token(context *ctx) {
 }
 
 VERB(token, "token", "Sign a token for a server that has a secret", .run = run_token,
-     .uses = {TAKES(secret_file), TAKES(role), TAKES(token_world), TAKES(subject), TAKES(ttl)},
+     .uses = {TAKES(secret_file), TAKES(role), TAKES(token_world), TAKES(subject), TAKES(token_seat),
+              TAKES(ttl)},
      .details = "Needs --secret-file and --role, and no server. Prints the token alone.",
      .examples = "token --secret-file secret --role backend --ttl 30d\n"
                  "token --secret-file secret --role player --world arena --sub alice --ttl 10m",

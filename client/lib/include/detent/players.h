@@ -11,6 +11,10 @@ detent_request detent_list_players(detent_client *client, const char *world);
 // The body becomes the seat of a player that has none. Player 0 leaves it with no owner.
 detent_request detent_give_body(detent_client *client, const char *world, detent_ref body, uint64_t player);
 
+// The same, for a body that is the player's seat or becomes it. The player's `sub` can then take no other
+// seat, until the body is given again or destroyed. Needs the capability "fixedSeats".
+detent_request detent_fix_seat(detent_client *client, const char *world, detent_ref body, uint64_t player);
+
 // The reason, which may be NULL, is one line of up to 200 bytes.
 detent_request detent_kick(detent_client *client, const char *world, uint64_t player, const char *reason);
 

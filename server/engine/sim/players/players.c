@@ -89,8 +89,10 @@ bool sim_give_body(sim *world, const pb_give_body *request, fault *why) {
     if (!given || (request->player && !(to = (sim_player *)sim_player_find(world, request->player, why))))
         return false;
     sim_player *from = given->owner;
-    if (to == from)
+    if (to == from) {
+        journal_count_change(world); // The room may fix the seat or free it, and saves that with the world.
         return true;
+    }
     if (to && to->bodies.count == SIM_MAX_OWNED_BODIES)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "player", "a player can own at most %d bodies",
                          SIM_MAX_OWNED_BODIES);
