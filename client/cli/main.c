@@ -1,5 +1,6 @@
 #include "command_line.h"
 #include "help.h"
+#include "streams.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -37,6 +38,7 @@ static exit_status run(const char *const words[], context *ctx) {
 }
 
 int main(int argc, char **argv) {
+    streams_reserve();
     signal(SIGPIPE, SIG_IGN);
     context ctx = {0};
     exit_status status = run((const char *const *)argv + (argc > 0), &ctx);

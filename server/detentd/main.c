@@ -1,6 +1,7 @@
 #include "modes.h"
 #include "scenes.h"
 #include "settings.h"
+#include "streams.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -41,6 +42,7 @@ static void print_help(void) {
 }
 
 int main(int argc, char **argv) {
+    streams_reserve();
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
             print_help();
