@@ -18,7 +18,7 @@ enum {
     SHUTDOWN_WAIT_MS = 5000, // for Agones to take in a shutdown
 };
 
-typedef enum { WATCH, READY, HEALTH, SHUTDOWN, ROUTE_COUNT } route_name;
+typedef enum { WATCH, READY, HEALTH, RESERVE, SHUTDOWN, ROUTE_COUNT } route_name;
 
 typedef struct {
     http_call call;
@@ -28,7 +28,7 @@ typedef struct {
 } route;
 
 // Agones's states, as far as they differ to the server.
-typedef enum { UNKNOWN, STARTING, STANDING_BY, ALLOCATED, ENDED } phase;
+typedef enum { UNKNOWN, STARTING, STANDING_BY, RESERVED, ALLOCATED, ENDED } phase;
 
 struct agones {
     server *host;
@@ -64,6 +64,14 @@ static void report_ready(agones *self) {
         call(self, READY);
 }
 
+// When only its pod is deleted, as when a node is drained, a game server stays open to allocations. Reserved
+// is the one state that keeps them away and does not end the pod.
+static void report_draining(agones *self) {
+    if (self->host->drain == DRAIN_WAITING && (self->phase == STANDING_BY || self->phase == ALLOCATED) &&
+        !self->routes[RESERVE].accepted && !self->exit_due)
+        call(self, RESERVE);
+}
+
 static void report_health(agones *self) {
     if (now(self) < self->health_due)
         return;
@@ -87,7 +95,7 @@ static void continue_shutdown(agones *self) {
     } else if (now(self) >= self->exit_due) {
         log_warning("stopping, though Agones has not confirmed the shutdown");
         uv_stop(&home(self)->uv);
-    } else if (!accepted) {
+    } else if (!accepted && !self->routes[RESERVE].call.attempt) { // The sidecar keeps the last that comes.
         call(self, SHUTDOWN);
     }
 }
@@ -112,6 +120,10 @@ static void on_empty(server_watcher *watcher) {
         shut_down_if_empty(self, "its last match has ended");
 }
 
+static void on_draining(server_watcher *watcher) {
+    report_draining(CONTAINER_OF(watcher, agones, watcher));
+}
+
 static void on_drained(server_watcher *watcher) {
     agones *self = CONTAINER_OF(watcher, agones, watcher);
     if (self->phase == UNKNOWN) // There has never been a sidecar to tell.
@@ -124,6 +136,7 @@ static void on_poll(uv_timer_t *timer) {
     agones *self = CONTAINER_OF(timer, agones, timer);
     call(self, WATCH);
     report_ready(self);
+    report_draining(self);
     report_health(self);
     if (self->exit_due) {
         continue_shutdown(self);
@@ -148,8 +161,12 @@ static void handle_allocation(agones *self, json_t *annotations, bool is_first) 
 
     allocation match;
     fault why;
-    if (!allocation_read(annotations, &match, &why) ||
-        (match.scene && !allocation_start(&match, self->host, &why))) {
+    if (self->host->drain != DRAIN_NOT_BEGUN) {
+        log_error("cannot start the allocation's match: it came as the server began to drain");
+        http_call_cancel(&self->routes[RESERVE].call); // The allocation may have undone it.
+        self->routes[RESERVE].accepted = false;
+    } else if (!allocation_read(annotations, &match, &why) ||
+               (match.scene && !allocation_start(&match, self->host, &why))) {
         log_error("cannot start the allocation's match: %s", fault_describe(&why).text);
         (is_first ? shut_down : shut_down_if_empty)(self, "its allocation failed");
     } else if (!match.scene) {
@@ -164,14 +181,15 @@ static phase phase_of(const char *state) {
         const char *state;
         phase phase;
     } phases[] = {
-        {"PortAllocation", STARTING}, {"Creating", STARTING}, {"Starting", STARTING}, {"Scheduled", STARTING},
-        {"Allocated", ALLOCATED},     {"Shutdown", ENDED},    {"Unhealthy", ENDED},   {"Error", ENDED},
+        {"PortAllocation", STARTING}, {"Creating", STARTING},   {"Starting", STARTING},
+        {"Scheduled", STARTING},      {"Allocated", ALLOCATED}, {"Shutdown", ENDED},
+        {"Unhealthy", ENDED},         {"Error", ENDED},         {"Reserved", RESERVED},
     };
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
         if (strcmp(state, phases[i].state) == 0)
             return phases[i].phase;
     }
-    return STANDING_BY; // RequestReady, Ready and Reserved
+    return STANDING_BY; // RequestReady and Ready
 }
 
 static void note_outcome(route *self, const fault *failure) {
@@ -187,7 +205,8 @@ static void handle_state(agones *self, const char *state, json_t *annotations) {
     phase before = self->phase;
     self->phase = phase_of(state);
     if (!self->watching) // The sidecar may have restarted, and lost what it had accepted but not recorded.
-        self->routes[READY].accepted = self->routes[SHUTDOWN].accepted = false;
+        self->routes[READY].accepted = self->routes[RESERVE].accepted = self->routes[SHUTDOWN].accepted =
+            false;
     self->watching = true;
     note_outcome(&self->routes[WATCH], NULL);
     if (self->phase != before)
@@ -196,7 +215,9 @@ static void handle_state(agones *self, const char *state, json_t *annotations) {
     if (self->exit_due)
         continue_shutdown(self);
     else if (self->phase == ALLOCATED) // After a restart, other allocations may have come before this one.
-        handle_allocation(self, annotations, before == STARTING || before == STANDING_BY);
+        handle_allocation(self, annotations,
+                          before == STARTING || before == STANDING_BY || before == RESERVED);
+    report_draining(self);
 }
 
 // The stream starts with the resource as it is, and repeats the whole of it at each change.
@@ -244,6 +265,7 @@ agones *agones_open(server *host, uint16_t port) {
         [WATCH] = {"GET", "/watch/gameserver", .on_line = on_watch_line, .on_end = on_watch_end},
         [READY] = {"POST", "/ready", "{}", .on_end = on_post_end},
         [HEALTH] = {"POST", "/health", "{}", .on_end = on_post_end},
+        [RESERVE] = {"POST", "/reserve", "{\"seconds\":\"0\"}", .on_end = on_post_end}, // for good
         [SHUTDOWN] = {"POST", "/shutdown", "{}", .on_end = on_post_end},
     };
     agones *self = alloc(sizeof *self);
@@ -251,7 +273,7 @@ agones *agones_open(server *host, uint16_t port) {
     uv_ip4_addr("127.0.0.1", port, &self->sidecar.v4);
     for (size_t i = 0; i < ROUTE_COUNT; i++)
         self->routes[i] = (route){.call = calls[i], .owner = self};
-    self->watcher = (server_watcher){on_empty, on_drained};
+    self->watcher = (server_watcher){on_empty, on_draining, on_drained};
     host->watcher = &self->watcher;
     uv_timer_init(&home(self)->uv, &self->timer);
     uv_timer_start(&self->timer, on_poll, 0, POLL_MS);

@@ -82,6 +82,8 @@ static void begin_drain(server *self, uint32_t timeout_ms) {
     log_info("draining for up to %g s, or until another signal; worlds left: %zu", timeout_ms / 1e3, left);
     self->drain = DRAIN_WAITING;
     uv_timer_start(&self->drain_deadline, on_drain_deadline, timeout_ms, 0);
+    if (self->watcher)
+        self->watcher->on_draining(self->watcher);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {

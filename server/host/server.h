@@ -7,8 +7,9 @@
 
 // Embed one in whatever has to answer for the server elsewhere.
 typedef struct server_watcher {
-    void (*on_empty)(struct server_watcher *self);   // the last world has ended, with no drain under way
-    void (*on_drained)(struct server_watcher *self); // it is now for the watcher to stop the loop
+    void (*on_empty)(struct server_watcher *self);    // the last world has ended, with no drain under way
+    void (*on_draining)(struct server_watcher *self); // it takes no more worlds, and has some to wait for
+    void (*on_drained)(struct server_watcher *self);  // it is now for the watcher to stop the loop
 } server_watcher;
 
 typedef struct {

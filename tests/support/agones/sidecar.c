@@ -18,6 +18,7 @@ static const struct {
     [ROUTE_WATCH] = {HTTP_GET, "/watch/gameserver", "", NULL},
     [ROUTE_READY] = {HTTP_POST, "/ready", "{}", "RequestReady"},
     [ROUTE_HEALTH] = {HTTP_POST, "/health", "{}", NULL},
+    [ROUTE_RESERVE] = {HTTP_POST, "/reserve", "{\"seconds\":\"0\"}", "Reserved"},
     [ROUTE_SHUTDOWN] = {HTTP_POST, "/shutdown", "{}", "Shutdown"},
 };
 

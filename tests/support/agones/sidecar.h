@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-typedef enum { ROUTE_WATCH, ROUTE_READY, ROUTE_HEALTH, ROUTE_SHUTDOWN, ROUTE_COUNT } route;
+typedef enum { ROUTE_WATCH, ROUTE_READY, ROUTE_HEALTH, ROUTE_RESERVE, ROUTE_SHUTDOWN, ROUTE_COUNT } route;
 
 typedef struct {
     int listener, stream; // The second is -1 while nobody watches.

@@ -294,6 +294,37 @@ static void a_draining_server_stays_healthy_until_its_match_ends(void **state) {
     agones_server_expect_shutdown(test, "it was told to stop");
 }
 
+// Agones allocates only servers that are Ready or Allocated.
+static void a_draining_server_is_reserved_and_an_allocation_that_crosses_does_not_end_it(void **state) {
+    agones_server *test = *state;
+    sidecar *side = &test->sidecar;
+    agones_server_start_ready(test, ARGS("--drain-timeout", "3600", "--scene", "empty"));
+    child_signal(&test->server.process, SIGTERM);
+    sidecar_await(side, ROUTE_RESERVE);
+    agones_server_await_log(test, "Agones has the server as Reserved");
+
+    sidecar_allocate(side, "'detent/scene': 'arena'");
+    sidecar_await(side, ROUTE_RESERVE);
+    let_beats_pass(test, 2);
+    assert_int_equal(side->requests[ROUTE_SHUTDOWN], 0);
+    expect_worlds(test, "{'name': 'empty'}");
+    wire_ask(&test->backend, "'world': 'empty', 'destroyWorld': {}");
+    agones_server_expect_shutdown(test, "it came as the server began to drain");
+}
+
+static void a_server_that_drains_in_a_match_asks_until_it_is_reserved(void **state) {
+    agones_server *test = *state;
+    start_match(test, ARGS("--drain-timeout", "3600"));
+    test->sidecar.answers[ROUTE_RESERVE] = UNAVAILABLE;
+    child_signal(&test->server.process, SIGTERM);
+    sidecar_await(&test->sidecar, ROUTE_RESERVE);
+    test->sidecar.answers[ROUTE_RESERVE] = NULL;
+    sidecar_await(&test->sidecar, ROUTE_RESERVE);
+    agones_server_await_log(test, "Agones has the server as Reserved");
+    wire_ask(&test->backend, "'world': 'arena', 'destroyWorld': {}");
+    agones_server_expect_shutdown(test, "it was told to stop");
+}
+
 static void a_drain_that_runs_out_of_time_tells_agones_too(void **state) {
     agones_server *test = *state;
     start_match(test, ARGS("--drain-timeout", "0.1"));
@@ -350,6 +381,8 @@ int main(void) {
         AGONES_TEST(a_server_that_is_killed_in_a_match_goes_on_with_it),
         AGONES_TEST(health_is_withheld_while_a_worker_does_not_tick),
         AGONES_TEST(a_draining_server_stays_healthy_until_its_match_ends),
+        AGONES_TEST(a_draining_server_is_reserved_and_an_allocation_that_crosses_does_not_end_it),
+        AGONES_TEST(a_server_that_drains_in_a_match_asks_until_it_is_reserved),
         AGONES_TEST(a_drain_that_runs_out_of_time_tells_agones_too),
         AGONES_TEST(a_draining_server_is_never_ready),
         AGONES_TEST(sigterm_does_not_wait_for_a_sidecar_that_never_came),
