@@ -1,4 +1,5 @@
-detent_tests(THREADED EXCEPT crash_test fixtures_test replay_test LINK test_storage)
+detent_tests(THREADED EXCEPT backup_test crash_test fixtures_test replay_test LINK test_storage)
 
+target_compile_definitions(backup_test PRIVATE MANUAL_PATH="${PROJECT_SOURCE_DIR}/docs/operations.md")
 target_compile_definitions(replay_test PRIVATE NM_PATH="${CMAKE_NM}")
 target_link_libraries(room_start_test PRIVATE host scenes)
