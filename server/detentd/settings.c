@@ -22,6 +22,7 @@ typedef struct {
     kind kind;
     uint32_t offset;
     uint32_t usual, lowest, highest; // of a number; without `usual`, the default is from set_defaults
+    uint32_t given;                  // the offset of a bool that says so, or 0
     const char *const *choices;
     bool (*check)(const char *source, const char *text); // for text; says what is wrong
     const char *heading;                                 // of the group that this row starts
@@ -83,6 +84,13 @@ static const setting table[] = {
     {"--grace", "S", "seconds that a dropped player's place waits", SECONDS,
      NUMBER(grace_ms, 15000, 0, 86400000)},
     {"--max-connections", "N", "connections", COUNT, NUMBER(max_connections, 65536, 1, 1 << 20)},
+    {"--max-connections-per-sub", "N", "for one player or spectator; 0 for no limit", COUNT,
+     NUMBER(max_per_subject, 4, 0, 1 << 20)},
+    {"--max-connections-per-address", "N", "from one address, but loopback only if given; 0 behind a proxy",
+     COUNT, NUMBER(max_per_address, 256, 0, 1 << 20),
+     .given = offsetof(settings, server.max_per_address_given)},
+    {"--max-seat-changes", "N", "times a minute that a player may take another seat", COUNT,
+     NUMBER(max_seat_changes, 6, 1, 1000000)},
     {"--max-frame", "N", "bytes in a backend's frame", COUNT,
      NUMBER(max_frame, FRAME_MAX_REQUEST, 1024, FRAME_MAX_LOAD)},
     {"--max-player-frame", "N", "bytes in a hello, or anyone else's frame", COUNT,
@@ -130,6 +138,8 @@ static bool set(settings *self, const setting *row, const char *source, const ch
     static const char *const truths[] = {"false", "true", "0", "1", NULL};
     if (row->check && !row->check(source, text))
         return false;
+    if (row->given)
+        *((bool *)self + row->given) = true;
     uint64_t number = 0;
     bool valid = true;
     switch (row->kind) {
@@ -238,7 +248,8 @@ void settings_print_help(void) {
     for (const setting *row = table; row < table + COUNT_OF(table); row++) {
         if (row->heading)
             printf("\n%s:\n\n", row->heading);
-        printf("  %s %-*s %s", row->flag, 22 - (int)strlen(row->flag), row->placeholder, row->help);
+        int width = 22 - (int)strlen(row->flag);
+        printf("  %s %-*s %s", row->flag, width > 0 ? width : 0, row->placeholder, row->help);
         print_default(&usual, row);
         putchar('\n');
     }

@@ -10,19 +10,42 @@
 #include <sys/resource.h>
 
 enum {
-    // Kept clear of the limit on descriptors, so that a client too many can be told why.
+    // No socket ever has these. They are for the loops, checkpoints, recordings and other files.
     SPARE_DESCRIPTORS = 32,
     DESCRIPTORS_PER_WORKER = 6,
+
+    // Sockets beyond the limit on connections: for HTTP, for a client too many to be told why, and for
+    // backends.
+    LEAST_SPARE_SOCKETS = 16,
+    MOST_SPARE_SOCKETS = 1024,
+    FOR_BACKENDS = 4,
 };
 
-static size_t raise_descriptor_limit(unsigned workers, size_t wanted) {
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// Returns how many are left for sockets.
+static size_t raise_descriptor_limit(unsigned workers) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
     struct rlimit raised = {limit.rlim_max, limit.rlim_max};
     rlim_t available = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
     rlim_t reserved = SPARE_DESCRIPTORS + (rlim_t)DESCRIPTORS_PER_WORKER * workers;
-    available = available > reserved ? available - reserved : 1;
-    return available < wanted ? available : wanted;
+    return available > reserved ? available - reserved : 1;
+}
+
+static void share_out_descriptors(server_context *self) {
+    const server_options *options = &self->options;
+    size_t sockets = raise_descriptor_limit(options->workers);
+    size_t spare = least(least(LEAST_SPARE_SOCKETS + sockets / 64, MOST_SPARE_SOCKETS), sockets / 2);
+    size_t connections = least(options->max_connections, sockets - spare);
+    self->max_sockets = least(sockets, connections + MOST_SPARE_SOCKETS);
+    admission_init(&self->admission, (admission_limits){.connections = connections,
+                                                        .for_backends = FOR_BACKENDS,
+                                                        .per_address = options->max_per_address,
+                                                        .per_subject = options->max_per_subject,
+                                                        .every_address = options->max_per_address_given});
 }
 
 static void on_accept(tcp_listener *source, transport *peer) {
@@ -125,7 +148,7 @@ bool server_open(server *self, const server_options *options, tls_identity *cert
     if (options->data_dir &&
         !(self->context.store = store_open(options->data_dir, options->record_quota, why)))
         return false;
-    self->context.max_connections = raise_descriptor_limit(options->workers, options->max_connections);
+    share_out_descriptors(&self->context);
     self->context.started = uv_hrtime() / 1000;
     self->context.clock_offset = load_read_clock(CLOCK_REALTIME) - self->context.started;
 
@@ -220,6 +243,7 @@ bool server_close(server *self) {
     for (unsigned i = 0; i <= self->context.options.workers; i++)
         worker_close(worker_at(self, i));
     free(self->context.workers);
+    admission_free(&self->context.admission);
     shared_buffer_release(self->context.page);
     tls_identity_release(self->context.tls);
     return saved;

@@ -38,6 +38,21 @@ bool endpoint_is_loopback(const endpoint *where) {
     return IN6_IS_ADDR_LOOPBACK(&where->v6.sin6_addr);
 }
 
+endpoint endpoint_network(const endpoint *where) {
+    enum { PREFIX_BYTES = 8 };
+    const struct in6_addr *v6 = &where->v6.sin6_addr;
+    endpoint network = {.v6 = {.sin6_family = AF_INET}};
+    if (where->any.sa_family != AF_INET6) {
+        network.v4.sin_addr = where->v4.sin_addr;
+    } else if (IN6_IS_ADDR_V4MAPPED(v6)) {
+        network.v4.sin_addr.s_addr = v6->s6_addr32[3];
+    } else {
+        network.v6.sin6_family = AF_INET6;
+        memcpy(&network.v6.sin6_addr, v6, IN6_IS_ADDR_LOOPBACK(v6) ? sizeof *v6 : PREFIX_BYTES);
+    }
+    return network;
+}
+
 endpoint_text endpoint_describe(const endpoint *where) {
     char host[INET6_ADDRSTRLEN];
     uv_ip_name(&where->any, host, sizeof host);

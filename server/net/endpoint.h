@@ -16,6 +16,10 @@ typedef union {
 bool endpoint_resolve(const char *text, endpoint *where, fault *why);
 bool endpoint_is_loopback(const endpoint *where);
 
+// What counts as one client's address: an IPv4 address, also when it is mapped into IPv6, or an IPv6 /64.
+// Every other byte is zero.
+endpoint endpoint_network(const endpoint *where);
+
 typedef struct {
     char text[INET6_ADDRSTRLEN + sizeof "[]:65535"];
 } endpoint_text;

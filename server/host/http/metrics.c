@@ -114,6 +114,16 @@ static void write_disconnects(const server_context *context, const char *name, b
     write_reasons(out, name, context->errors.goodbyes, CODES_OF_GOODBYES | CODES_OF_EITHER);
 }
 
+static void write_limit_hits(const server_context *context, const char *name, buffer *out) {
+    static const char *const labels[LIMIT_COUNT] = {
+        [LIMIT_CONNECTIONS] = "connections",         [LIMIT_PER_ADDRESS] = "connections_per_address",
+        [LIMIT_PER_SUBJECT] = "connections_per_sub", [LIMIT_SOCKETS] = "sockets",
+        [LIMIT_SEAT_CHANGES] = "seat_changes",       [LIMIT_BACKEND_BEHIND] = "backend_behind",
+    };
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        buffer_print(out, "%s{limit=\"%s\"} %ju\n", name, labels[i], (uintmax_t)context->admission.hits[i]);
+}
+
 static double resident_bytes(void) {
     size_t size;
     return uv_resident_set_memory(&size) == 0 ? (double)size : NAN;
@@ -186,13 +196,15 @@ void metrics_write(directory *worlds, buffer *out) {
         {"detent_connections", "gauge", "Open connections of every kind.",
          .value = (double)context->connections},
         {"detent_max_connections", "gauge", "The limit on connections.",
-         .value = (double)context->max_connections},
+         .value = (double)context->admission.limits.connections},
         {"detent_accepted_connections_total", "counter", "Connections of every kind that were accepted.",
          .value = (double)context->clients_seen},
         {"detent_received_bytes_total", "counter", "Bytes read from sockets.", .value = sum.received},
         {"detent_sent_bytes_total", "counter", "Bytes written to sockets.", .value = sum.sent},
         {"detent_refusals_total", "counter", "Requests that were answered with an error.",
          .write = write_refusals},
+        {"detent_limit_hits_total", "counter",
+         "Times that a limit refused a client or closed its connection.", .write = write_limit_hits},
         {"detent_disconnects_total", "counter", "Clients whose connections ended.",
          .write = write_disconnects},
 

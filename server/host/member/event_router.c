@@ -153,7 +153,7 @@ static void deliver(const event_router *self, const member *client, pb_event eve
     conn_send(client->conn, &SERVER_MESSAGE(EVENT, .event = &event)->base);
 }
 
-void event_router_send(event_router *self, pb_event *event, const member *addressee) {
+void event_router_queue(event_router *self, pb_event *event, const member *addressee) {
     event_subject about = event_subject_of(event);
     bool sender_told = false;
     const member *each;
@@ -165,11 +165,40 @@ void event_router_send(event_router *self, pb_event *event, const member *addres
     }
     event->world = (char *)self->world_name;
     for (size_t i = 0; i < self->non_members.count; i++) {
-        const non_member *other = &self->non_members.items[i];
+        non_member *other = &self->non_members.items[i];
         if (covers(&other->subscribed, event, about) ||
             (!sender_told && inbox_client(other->inbox) == event->client))
-            inbox_send(other->inbox, &SERVER_MESSAGE(EVENT, .event = event)->base, 0);
+            frame_append(&other->queued, &SERVER_MESSAGE(EVENT, .event = event)->base);
     }
+}
+
+void event_router_flush(event_router *self) {
+    for (size_t i = 0; i < self->non_members.count; i++) {
+        non_member *other = &self->non_members.items[i];
+        if (other->queued.size > 0)
+            inbox_send_frames(other->inbox, &other->queued);
+        buffer_free(&other->queued);
+    }
+}
+
+void event_router_send(event_router *self, pb_event *event, const member *addressee) {
+    event_router_queue(self, event, addressee);
+    event_router_flush(self);
+}
+
+size_t event_router_backlog(const event_router *self, pb_topic topic) {
+    size_t most = 0;
+    const member *each;
+    TAILQ_FOREACH (each, self->members, link) {
+        if (each->subscribed.topics & 1U << topic && conn_unsent(each->conn) > most + each->snapshot_backlog)
+            most = conn_unsent(each->conn) - each->snapshot_backlog;
+    }
+    for (size_t i = 0; i < self->non_members.count; i++) {
+        const non_member *other = &self->non_members.items[i];
+        size_t backlog = other->subscribed.topics & 1U << topic ? inbox_backlog(other->inbox) : 0;
+        most = backlog > most ? backlog : most;
+    }
+    return most;
 }
 
 void event_router_tell(event_router *self, pb_event *event, const member *addressee) {

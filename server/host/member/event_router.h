@@ -8,6 +8,7 @@
 typedef struct {
     inbox *inbox;
     subscription subscribed;
+    buffer queued; // until event_router_flush
 } non_member;
 
 typedef struct {
@@ -32,6 +33,13 @@ void event_router_review(event_router *self);
 
 // `addressee`, which may be null, gets the event whether or not it has subscribed.
 void event_router_send(event_router *self, pb_event *event, const member *addressee);
+
+// The same in two halves, for a tick's events. They then reach a client on another thread as one burst.
+void event_router_queue(event_router *self, pb_event *event, const member *addressee);
+void event_router_flush(event_router *self);
+
+// The most bytes that any subscriber to the topic has yet to be sent, apart from snapshots.
+size_t event_router_backlog(const event_router *self, pb_topic topic);
 
 // Sends the event to one member, or with NULL to every member, and to no subscriber.
 void event_router_tell(event_router *self, pb_event *event, const member *addressee);

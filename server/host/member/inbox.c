@@ -9,6 +9,7 @@ struct inbox {
     uint64_t client;
     atomic_uint references;
     atomic_bool closed;
+    atomic_size_t waiting, unsent; // bytes: in `frames`, and in the connection
     unsigned owed;
 
     uv_mutex_t lock;   // guards the rest
@@ -31,6 +32,8 @@ static void arrange_delivery(inbox *self) {
 // Call with the lock held, on the connection's thread.
 static void hand_over(inbox *self) {
     buffer_append(conn_output(self->destination), self->frames.data, self->frames.size);
+    inbox_set_unsent(self, conn_unsent(self->destination));
+    self->waiting = 0;
     buffer_free(&self->frames);
     self->owed -= self->answered;
     self->answered = 0;
@@ -78,17 +81,40 @@ bool inbox_is_closed(const inbox *self) {
     return self->closed;
 }
 
+// Call with the lock held, after adding to the frames.
+static void forward(inbox *self) {
+    self->waiting = self->frames.size;
+    if (self->destination && pthread_equal(self->thread, pthread_self()))
+        hand_over(self);
+    else
+        arrange_delivery(self);
+}
+
 void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered) {
     uv_mutex_lock(&self->lock);
     if (!self->closed) {
         frame_append(&self->frames, message);
         self->answered += answered;
-        if (self->destination && pthread_equal(self->thread, pthread_self()))
-            hand_over(self);
-        else
-            arrange_delivery(self);
+        forward(self);
     }
     uv_mutex_unlock(&self->lock);
+}
+
+void inbox_send_frames(inbox *self, const buffer *frames) {
+    uv_mutex_lock(&self->lock);
+    if (!self->closed) {
+        buffer_append(&self->frames, frames->data, frames->size);
+        forward(self);
+    }
+    uv_mutex_unlock(&self->lock);
+}
+
+size_t inbox_backlog(const inbox *self) {
+    return self->closed ? 0 : self->waiting + self->unsent;
+}
+
+void inbox_set_unsent(inbox *self, size_t bytes) {
+    atomic_store_explicit(&self->unsent, bytes, memory_order_relaxed);
 }
 
 void inbox_set_destination(inbox *self, conn *destination) {

@@ -20,10 +20,19 @@ bool inbox_is_closed(const inbox *self);
 // event that comes after it can overtake it.
 void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered);
 
+// The same for whole frames that answer nothing. They reach the output all at once.
+void inbox_send_frames(inbox *self, const buffer *frames);
+
+// The bytes that the client has yet to be sent, here and in its connection.
+size_t inbox_backlog(const inbox *self);
+
 // The rest are for the thread that has the connection.
 
 // Says where messages go, or with NULL that they must wait while the connection moves.
 void inbox_set_destination(inbox *self, conn *destination);
+
+// Says how many bytes the connection has left after a write.
+void inbox_set_unsent(inbox *self, size_t bytes);
 
 // Messages are dropped from now on. This releases the connection's own count.
 void inbox_close(inbox *self);

@@ -17,6 +17,7 @@ typedef struct member {
     conn *conn;
     uint64_t client;
     const identity *who;
+    const ticket *ticket;
     const sim_player *player; // null unless it is one
     reader reader;
     bool needs_snapshot;     // was passed over, or has asked for something that no snapshot has had yet

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { MAX_KICK_REASON = 200 }; // bytes
+enum {
+    MAX_KICK_REASON = 200, // bytes
+    VISIT_EVENTS = 1024,   // bytes that a player's coming and going count as
+};
 
 bool membership_has_limited_view(const room *self, const identity *who) {
     return who->role == PB_ROLE_PLAYER && sim_limits_player_view(self->world);
@@ -61,6 +64,16 @@ static bool choose_seat(const room *self, const identity *who, const pb_join *jo
     return false;
 }
 
+static bool charge_seat(room *self, const member *newcomer, uint32_t seat, fault *why) {
+    uint32_t most = self->context->options.max_seat_changes;
+    if (newcomer->who->role != PB_ROLE_PLAYER ||
+        account_charge_seat(newcomer->ticket->account, seat, most, uv_now(&self->home->loop.uv)))
+        return true;
+    self->context->admission.hits[LIMIT_SEAT_CHANGES]++;
+    return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                     "a player may change seats %u times a minute (--max-seat-changes)", most);
+}
+
 static bool admit(room *self, member *newcomer, const pb_join *join, fault *why) {
     const identity *who = newcomer->who;
     bool resumes = join->resume_token[0];
@@ -79,6 +92,10 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     if (!membership_read_interest(self, who, own ? own->player : NULL, plays, seat, join->interest, &wanted,
                                   why))
         return fault_within(why, "interest");
+    bool takes_seat = seat && !(own && own->player->seat);
+    if ((plays && !room_charge_events(self, newcomer, PB_TOPIC_PLAYERS, VISIT_EVENTS, why)) ||
+        (takes_seat && !charge_seat(self, newcomer, seat, why)))
+        return false;
 
     if (own) {
         fault replaced;

@@ -94,9 +94,21 @@ void room_send_events(room *self) {
                             : NULL;
         if (owner)
             member_set_seat(owner, event->player_changed->seat);
-        event_router_send(&self->events, event, owner);
+        event_router_queue(&self->events, event, owner);
     }
+    if (sim_event_count(self->world) > 0)
+        event_router_flush(&self->events);
     sim_clear_events(self->world);
+}
+
+bool room_charge_events(room *self, const member *sender, pb_topic topic, size_t bytes, fault *why) {
+    if (event_router_backlog(&self->events, topic) <= self->context->options.max_queued / 4 ||
+        account_charge_events(sender->ticket->account, bytes, uv_now(&self->home->loop.uv)))
+        return true;
+    self->context->admission.hits[LIMIT_BACKEND_BEHIND]++;
+    return fault_set(
+        why, PB_ERROR_CODE_OVERLOADED, "",
+        "a backend is behind by over a quarter of --max-queued, and this player has had its share");
 }
 
 bool room_sync(room *self) {

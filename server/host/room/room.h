@@ -74,6 +74,10 @@ void room_update_status(room *self);
 
 void room_send_events(room *self);
 
+// Call before a player causes events for backends. While one of them is behind, each player may add only a
+// little, so that those who send most are refused and the backend is not dropped.
+bool room_charge_events(room *self, const member *sender, pb_topic topic, size_t bytes, fault *why);
+
 // Brings everything outside the simulation into line with it, but sends no snapshot. Returns whether it has
 // just paused or resumed.
 bool room_sync(room *self);

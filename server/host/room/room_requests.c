@@ -71,9 +71,13 @@ static bool apply_input(request *in, fault *why) {
     in->no_reply = true;
     bool applied = submit_as_player(in, why);
     const sim_player *player = playing(in);
-    const void *for_next[] = {in->sender, in->from.inbox,
-                              self,       self->world,
-                              player,     player ? sim_body_with_id(self->world, player->seat) : NULL};
+    const void *for_next[] = {in->sender,
+                              in->sender->ticket->account,
+                              in->from.inbox,
+                              self,
+                              self->world,
+                              player,
+                              player ? sim_body_with_id(self->world, player->seat) : NULL};
     memcpy(in->sender->conn->prefetched, for_next, sizeof for_next);
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->status.paused)
         room_settle_soon(self);
@@ -260,7 +264,8 @@ static bool on_tell_backend(request *in, fault *why) {
     const pb_tell_backend *tell = in->message->tell_backend;
     if (!playing(in))
         return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "is for a client that has joined as a player");
-    if (!check_size(tell->data, why))
+    if (!check_size(tell->data, why) ||
+        !room_charge_events(in->room, in->sender, PB_TOPIC_MESSAGES, tell->data.len + ENVELOPE, why))
         return false;
     pb_message *told =
         PB_NEW(message, .data = tell->data, .player = playing(in)->id, .seen_tick = tell->seen_tick);

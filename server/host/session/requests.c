@@ -223,6 +223,9 @@ static bool greet(request *in, fault *why) {
     identity *who = &in->session->who;
     if (!auth_identify(&options->secret, message->hello->token, (double)time(NULL), who, why))
         return false;
+    if (!admission_admit(&in->session->context->admission, &in->session->ticket,
+                         (applicant){who->role, who->world, who->subject}, session_now(in->session), why))
+        return false;
     pb_welcome *welcome =
         PB_NEW(welcome, .role = who->role, .world = who->world,
                .idle_timeout = options->idle_timeout_ms / 1e3, .protocol_version = PROTOCOL_VERSION,

@@ -30,10 +30,20 @@ static void withdraw(session *self) {
     self->inbox = NULL;
     if (self->member.room)
         membership_part(&self->member, MEMBER_DROPS);
+    admission_release(&self->context->admission, &self->ticket, session_now(self));
+}
+
+// Only the lobby accepts sockets, and it can close only its own.
+static bool offer_for_eviction(session *self) {
+    bool in_lobby = self->home == &self->context->lobby;
+    if (in_lobby)
+        admission_offer(&self->context->admission, &self->ticket);
+    return in_lobby;
 }
 
 void session_linger(session *self, uint32_t linger_ms) {
     withdraw(self);
+    offer_for_eviction(self);
     self->state = SESSION_CLOSING;
     self->deadline = session_now(self) + linger_ms;
 }
@@ -68,6 +78,18 @@ static void expel(member *joined, fault *why) {
     session_close(CONTAINER_OF(joined, session, member), why);
 }
 
+static void evict_for(session *newcomer) {
+    server_context *context = newcomer->context;
+    session *evicted =
+        CONTAINER_OF(admission_choose_eviction(&context->admission, &newcomer->ticket), session, ticket);
+    fault why;
+    fault_set(&why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+              "no hello yet, and the server has %zu sockets (--max-connections, or the limit on descriptors)",
+              context->max_sockets);
+    session_close(evicted, &why);
+    session_destroy(evicted);
+}
+
 void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service)) {
     server_context *context = worlds->context;
     uint64_t client = ++context->clients_seen;
@@ -77,10 +99,16 @@ void session_create(directory *worlds, worker *home, transport *peer, void (*ser
     self->context = context;
     self->worlds = worlds;
     self->inbox = inbox_create(client);
-    self->member = (member){.conn = &self->conn, .client = client, .who = &self->who, .expel = expel};
-    self->over_limit = ++context->connections > context->max_connections;
-    self->deadline =
-        session_now(self) + (self->over_limit ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
+    self->member = (member){
+        .conn = &self->conn, .client = client, .who = &self->who, .ticket = &self->ticket, .expel = expel};
+    endpoint from = peer->type->peer_address(peer);
+    ticket_init(&self->ticket, &from);
+    fault why;
+    bool full = !admission_check_room(&context->admission, &why);
+    self->deadline = session_now(self) + (full ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
     self->arrival.run = on_arrival;
     on_arrival(&self->arrival);
+    size_t sockets = ++context->connections;
+    if (offer_for_eviction(self) && sockets > context->max_sockets)
+        evict_for(self);
 }

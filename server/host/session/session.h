@@ -23,10 +23,10 @@ typedef struct session {
     unsigned silent_rounds;       // rounds of housekeeping since the peer last showed life
     unsigned rounds_since_output; // rounds of housekeeping since it was last sent anything
     pb_error_code goodbye;        // the reason that it was given, if any
-    double allowance;             // messages that it may still send
-    uint64_t allowance_at;        // ms on the loop's clock
+    size_t unsent;                // bytes that its last write left
+    size_t burst;                 // the most bytes that came at once, while it has been over --max-queued
     bool paid;                    // for the next request
-    bool over_limit; // It is over the limit on connections, and will be told so in its own transport.
+    ticket ticket;
     identity who;
     task arrival;
     LIST_ENTRY(session) link;

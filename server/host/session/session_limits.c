@@ -1,13 +1,36 @@
 #include "session_limits.h"
 
-enum { BURST_SECONDS = 10 }; // A stalled network delivers what was sent over this long all at once.
+enum { STALL_MS = 3000 }; // for which a client that is over --max-queued may read nothing
 
-bool session_limits_check_connections(const session *self, fault *why) {
-    return !self->over_limit ||
-           fault_set(
-               why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-               "the server already has %zu connections (--max-connections, or the limit on descriptors)",
-               self->context->max_connections);
+bool session_limits_check_replaced(const session *self, fault *why) {
+    const char *flag = self->ticket.replaced_by;
+    return !flag ||
+           fault_set(why, PB_ERROR_CODE_REPLACED, "",
+                     "this player has opened one connection too many, and this is its oldest (%s)", flag);
+}
+
+static size_t most_unsent(const session *self) {
+    return self->context->options.max_queued + self->member.snapshot_backlog;
+}
+
+static bool refuse_as_slow(const session *self, fault *why) {
+    return fault_set(why, PB_ERROR_CODE_TOO_SLOW, "",
+                     "more than %u bytes of replies and events went unread (--max-queued)",
+                     self->context->options.max_queued);
+}
+
+// No reader can keep up with what comes all at once, as a tick's events do. So the largest such burst is
+// excused.
+bool session_limits_check_backlog(session *self, size_t queued, fault *why) {
+    if (queued > self->unsent + self->burst)
+        self->burst = queued - self->unsent;
+    size_t unsent = conn_unsent(&self->conn);
+    if (self->inbox)
+        inbox_set_unsent(self->inbox, unsent);
+    self->unsent = unsent;
+    if (unsent <= most_unsent(self))
+        self->burst = 0;
+    return unsent <= most_unsent(self) + self->burst || refuse_as_slow(self, why);
 }
 
 static void miss_deadline(session *self) {
@@ -20,7 +43,7 @@ static void miss_deadline(session *self) {
     if (self->state == SESSION_OPEN)
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "a frame was not finished within %g s (--frame-timeout)",
                   self->context->options.frame_timeout_ms / 1e3);
-    else if (session_limits_check_connections(self, &why))
+    else if (admission_check_room(&self->context->admission, &why))
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "no hello within %g s (--handshake-timeout)",
                   self->context->options.handshake_timeout_ms / 1e3);
     session_close(self, &why);
@@ -42,8 +65,11 @@ static void listen_for_life(session *self) {
     self->rounds_since_output = self->conn.has_output ? 0 : self->rounds_since_output + 1;
     self->conn.peer_active = self->conn.has_output = false;
     unsigned third = 1 + timeout_ms / 3 / HOUSEKEEPING_MS;
-    if (self->silent_rounds > 1 && self->silent_rounds * HOUSEKEEPING_MS >= timeout_ms) {
-        fault why;
+    fault why;
+    if (self->unsent > most_unsent(self) && self->silent_rounds * HOUSEKEEPING_MS >= STALL_MS) {
+        refuse_as_slow(self, &why);
+        session_close(self, &why);
+    } else if (self->silent_rounds > 1 && self->silent_rounds * HOUSEKEEPING_MS >= timeout_ms) {
         fault_set(&why, PB_ERROR_CODE_TIMEOUT, "", "nothing was heard for %g s (--idle-timeout)",
                   timeout_ms / 1e3);
         session_close(self, &why);
@@ -53,8 +79,11 @@ static void listen_for_life(session *self) {
 }
 
 void session_limits_enforce(session *self) {
+    fault why;
     if (self->deadline != 0 && session_now(self) >= self->deadline)
         miss_deadline(self);
+    else if (!session_limits_check_replaced(self, &why))
+        session_close(self, &why);
     else if (self->state == SESSION_OPEN)
         listen_for_life(self);
 }
@@ -62,12 +91,7 @@ void session_limits_enforce(session *self) {
 bool session_limits_charge(session *self, unsigned cost, fault *why) {
     uint32_t rate =
         session_is_backend(self) ? self->context->options.max_rate : self->context->options.max_player_rate;
-    double earned = self->allowance_at
-                        ? greater((double)session_now(self) - (double)self->allowance_at, 0) / 1e3 * rate
-                        : INFINITY;
-    self->allowance = lesser(self->allowance + earned, (double)rate * BURST_SECONDS) - cost;
-    self->allowance_at = session_now(self);
-    return self->allowance >= 0 ||
+    return account_charge_messages(self->ticket.account, cost, rate, session_now(self)) ||
            fault_set(why, PB_ERROR_CODE_RATE_LIMITED, "", "more than %u messages a second (%s)", rate,
                      session_is_backend(self) ? "--max-rate" : "--max-player-rate");
 }

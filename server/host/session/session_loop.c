@@ -88,7 +88,7 @@ static progress handle_next(session *self) {
 
     frame next;
     fault why;
-    if (!session_limits_check_connections(self, &why))
+    if (!session_limits_check_replaced(self, &why))
         return close_for(self, &why);
     unsigned overhead = self->conn.overhead;
     self->conn.overhead = 0;
@@ -160,7 +160,7 @@ static void serve(task *service) {
     if (state == MOVED)
         return;
 
-    bool was_backed_up = is_backed_up(self);
+    size_t queued = conn_unsent(link);
     conn_flush(link);
     // Closing with snapshots unread resets the connection, perhaps just after a `leave`.
     if (link->broken && self->member.player) {
@@ -169,16 +169,12 @@ static void serve(task *service) {
             return;
     }
     loop_cancel(link->home, service); // The answers asked for a turn to be written, and have had it.
-    if (state == HANDLED || (was_backed_up && !is_backed_up(self)))
+    if (state == HANDLED || (queued > PAUSE_READING && !is_backed_up(self)))
         loop_defer(link->home, service);
 
-    if (conn_unsent(link) > self->context->options.max_queued + self->member.snapshot_backlog) {
-        fault why;
-        fault_set(&why, PB_ERROR_CODE_TOO_SLOW, "",
-                  "more than %u bytes of replies and events went unread (--max-queued)",
-                  self->context->options.max_queued);
+    fault why;
+    if (!session_limits_check_backlog(self, queued, &why))
         session_close(self, &why);
-    }
     if (is_finished(self, state)) {
         session_destroy(self);
         return;

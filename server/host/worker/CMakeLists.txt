@@ -1,1 +1,1 @@
-detent_layer(host_worker PUBLIC log net_transport store Threads::Threads)
+detent_layer(host_worker PUBLIC host_admission log net_transport store Threads::Threads)

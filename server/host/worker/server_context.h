@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "admission.h"
 #include "sim.h"
 #include "store.h"
 #include "tls.h"
@@ -23,6 +24,9 @@ typedef struct {
     uint32_t drain_timeout_ms; // how long SIGTERM waits for matches to end
     uint32_t handshake_timeout_ms, frame_timeout_ms, idle_timeout_ms, grace_ms;
     uint32_t max_connections, max_worlds, max_step;
+    uint32_t max_per_address, max_per_subject; // connections, or 0 for no limit
+    bool max_per_address_given;
+    uint32_t max_seat_changes;                        // a minute
     uint32_t max_frame, max_player_frame, max_queued; // bytes
     uint32_t max_rate, max_player_rate;               // messages a second
     uint32_t max_load;                                // % of a worker's time
@@ -51,8 +55,9 @@ typedef struct {
     shared_buffer *page; // likewise
     error_counts errors;
     uint64_t clients_seen;
-    atomic_size_t connections;
-    size_t max_connections;
+    atomic_size_t connections; // of every kind, and so the sockets
+    size_t max_sockets;
+    admission admission;
     uint64_t started;      // µs on the monotonic clock
     uint64_t clock_offset; // µs from the monotonic clock to 1970's, as it was at the start
 } server_context;

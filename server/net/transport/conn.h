@@ -15,7 +15,7 @@ typedef struct conn {
     task service; // the owner's; runs when there is something to read, to write or to notice
     // What the owner will touch when input comes. It has left the cache since the last, and is fetched during
     // the system call. Nothing reads it here, so any may be null or stale.
-    const void *prefetched[6];
+    const void *prefetched[7];
     bool ignoring_input;
     bool has_output; // It has been given something to send since the owner last cleared this.
 

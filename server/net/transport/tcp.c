@@ -11,7 +11,8 @@ enum {
     READ_SIZE = 32 << 10, // per turn of the loop, so that one flood cannot hold up the rest
     // Left alone, the kernel would queue megabytes of ever staler snapshots for a stalled reader.
     KERNEL_BACKLOG = 32 << 10,
-    ACCEPTS_PER_TURN = 64,
+    // Few, so that a client is heard before those that came after it can push it out.
+    ACCEPTS_PER_TURN = 4,
     PAUSE_MS = 100,
 };
 
@@ -121,6 +122,12 @@ static endpoint tcp_local_address(const transport *base) {
     return local;
 }
 
+static endpoint tcp_peer_address(const transport *base) {
+    endpoint peer = {0};
+    getpeername(tcp_of(base)->fd, &peer.any, &(socklen_t){sizeof peer});
+    return peer;
+}
+
 transport *tcp_accept(int fd) {
     static const transport_type type = {tcp_receive,
                                         tcp_finish,
@@ -128,7 +135,8 @@ transport *tcp_accept(int fd) {
                                         .send = tcp_send,
                                         .watch = tcp_watch,
                                         .unwatch = tcp_unwatch,
-                                        .local_address = tcp_local_address};
+                                        .local_address = tcp_local_address,
+                                        .peer_address = tcp_peer_address};
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){KERNEL_BACKLOG}, sizeof(int));
     tcp *self = alloc(sizeof *self);

@@ -30,6 +30,7 @@ typedef struct {
     void (*watch)(transport *self, bool for_input);
     void (*unwatch)(transport *self);
     endpoint (*local_address)(const transport *self);
+    endpoint (*peer_address)(const transport *self);
 } transport_type;
 
 // Embed one in each kind.

@@ -25,6 +25,15 @@ void server_process_start_with_defaults(server_process *server, const char *cons
     await_listening(server);
 }
 
+void server_process_start_with_descriptors(server_process *server, const char *limit,
+                                           const char *const arguments[]) {
+    child_start(
+        &server->process,
+        ARGS("/bin/sh", "-c", "ulimit -n $0 && exec \"$@\"", limit, DETENTD_PATH, "--listen", "127.0.0.1:0"),
+        arguments);
+    await_listening(server);
+}
+
 void server_process_replay(server_process *server, const char *recording) {
     child_start(&server->process, ARGS(DETENTD_PATH, "replay", recording, "--listen", "127.0.0.1:0"), NULL);
     await_listening(server);

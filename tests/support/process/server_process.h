@@ -17,6 +17,10 @@ void server_process_start(server_process *server, const char *const arguments[])
 // The same, with every limit as a user would find it.
 void server_process_start_with_defaults(server_process *server, const char *const arguments[]);
 
+// The same, with a limit on descriptors that it cannot raise.
+void server_process_start_with_descriptors(server_process *server, const char *limit,
+                                           const char *const arguments[]);
+
 // The same for `detentd replay --listen`.
 void server_process_replay(server_process *server, const char *recording);
 

@@ -111,6 +111,47 @@ static void a_client_that_never_reads_its_events_is_dropped(void **state) {
     outcome_free(&result);
 }
 
+enum { BURST = 50000 };
+
+// Each of these fails on tick 2, in an event of over a hundred bytes.
+static void schedule_burst(wire *sender) {
+    for (int i = 1; i <= BURST; i++) {
+        wire_queue(sender, "'world': 'yard', 'atTick': 2, 'destroyBody': {'body': 'x%063d'}", 0);
+        if (i % 500 == 0)
+            wire_ask(sender, "'world': 'yard', 'ping': {}");
+    }
+}
+
+static void read_burst(test_server *test, wire *reader) {
+    schedule_burst(reader);
+    size_t before = reader->bytes_read;
+    wire_send(test->backend, "'world': 'yard', 'step': {'ticks': 2}");
+    for (int events = 0; events < BURST;) {
+        const pb_server_message *next = wire_next(reader);
+        assert_int_not_equal(next->kind_case, PB_SERVER_MESSAGE_KIND_GOODBYE);
+        events += next->kind_case == PB_SERVER_MESSAGE_KIND_EVENT;
+    }
+    assert_true(reader->bytes_read - before > 5 << 20);
+    wire_ask(reader, "'ping': {}");
+}
+
+static void one_ticks_events_do_not_drop_a_member_that_reads(void **state) {
+    read_burst(*state, join_with_small_buffer(*state, ""));
+}
+
+static void nor_a_client_that_has_not_joined(void **state) {
+    wire *reader = test_server_open(*state, SMALL_BUFFER);
+    wire_greet(reader);
+    read_burst(*state, reader);
+}
+
+static void they_do_drop_one_that_does_not_read(void **state) {
+    test_server *test = *state;
+    schedule_burst(join_with_small_buffer(test, ""));
+    wire_ask(test->backend, "'world': 'yard', 'step': {'ticks': 2}");
+    child_await_error(&test->server.process, "replies and events went unread");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_stalled_reader_is_skipped_and_then_brought_up_to_date),
@@ -119,6 +160,9 @@ int main(void) {
         SERVER_TEST(large_snapshots_do_not_count_as_unread_replies),
         SERVER_TEST(large_answers_from_another_thread_wait_for_a_slow_reader),
         SERVER_TEST(a_client_that_never_reads_its_events_is_dropped),
+        SERVER_TEST(one_ticks_events_do_not_drop_a_member_that_reads),
+        SERVER_TEST(nor_a_client_that_has_not_joined),
+        SERVER_TEST(they_do_drop_one_that_does_not_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,1 @@
+detent_layer(host_admission PUBLIC net Threads::Threads)

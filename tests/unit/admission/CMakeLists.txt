@@ -1,0 +1,1 @@
+detent_tests(LINK host_admission test_base)
