@@ -6,12 +6,9 @@
 #include "modes.h"
 #include "options.h"
 #include "scenes.h"
-#include "secret.h"
 #include "settings.h"
 
 #include <stdio.h>
-
-enum { SOUND_SECRET_SIZE = 32 };
 
 typedef struct {
     const char *source;
@@ -32,9 +29,12 @@ static bool secure(plan *setup) {
     fault why;
     if (!endpoint_resolve(given->address, &options->address, &why))
         return options_refuse("--listen or DETENT_LISTEN: %s", why.message);
-    if (given->secret_path && !secret_read(given->secret_path, &options->secret, &why))
+    const name_list *paths = &given->secret_paths;
+    if (paths->count > 0 && !(options->keys = keyring_load(paths->items, paths->count, &why)))
         return options_refuse("--secret-file or DETENT_SECRET_FILE: %s", why.message);
-    if (!given->secret_path && !given->insecure && !endpoint_is_loopback(&options->address))
+    if (!options->keys && options->audience)
+        return options_refuse("--audience needs --secret-file");
+    if (!options->keys && !given->insecure && !endpoint_is_loopback(&options->address))
         return options_refuse("anyone who can reach %s could control every world; give --secret-file, or "
                               "--insecure if you mean that",
                               given->address);
@@ -46,9 +46,10 @@ static bool secure(plan *setup) {
 }
 
 static void warn_of_weaknesses(const settings *given) {
-    if (given->secret_path && given->server.secret.size < SOUND_SECRET_SIZE)
-        log_warning("a secret of under %d bytes can be guessed from any token", SOUND_SECRET_SIZE);
-    if (given->secret_path && !given->server.key_path && !endpoint_is_loopback(&given->server.address))
+    if (!given->server.keys)
+        return;
+    keyring_warn(given->server.keys);
+    if (!given->server.key_path && !endpoint_is_loopback(&given->server.address))
         log_warning("without --tls-cert, or a proxy that does TLS, tokens cross the network in the clear");
 }
 

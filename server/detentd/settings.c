@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 // How a value is written, and what it is kept in.
 typedef enum {
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t offset;
     uint32_t usual, lowest, highest; // of a number; without `usual`, the default is from set_defaults
     uint32_t given;                  // the offset of a bool that says so, or 0
+    bool of_files;                   // for a list: a variable that names a file is one item, commas and all
     const char *const *choices;
     bool (*check)(const char *source, const char *text); // for text; says what is wrong
     const char *heading;                                 // of the group that this row starts
@@ -65,12 +67,15 @@ static const setting table[] = {
     {"--record-quota", "MIB", "mebibytes that recordings may take", MEBIBYTES,
      NUMBER(record_quota, 1024, 1, UINT32_MAX)},
 
-    {"--secret-file", "FILE", "require tokens, signed with this file's text", TEXT, AT(secret_path),
-     .heading = "Security"},
+    {"--secret-file", "FILE", "require tokens, signed with this file's text; may be repeated", LIST,
+     AT(secret_paths), .of_files = true, .heading = "Security"},
+    {"--audience", "NAME", "require tokens to have this in their \"aud\"", TEXT, AT(server.audience),
+     .check = check_filled},
     {"--insecure", "", "with no secret, listen beyond loopback: anyone can control every world", SWITCH,
      AT(insecure)},
     {"--tls-cert", "FILE", "speak only TLS, with this certificate chain", TEXT, AT(server.certificate_path)},
-    {"--tls-key", "FILE", "and this key; SIGHUP reads both again", TEXT, AT(server.key_path)},
+    {"--tls-key", "FILE", "and this key; SIGHUP reads both, and the secrets, again", TEXT,
+     AT(server.key_path)},
     {"--allow-origin", "ORIGIN", "let pages from there connect, as in http://localhost:5173", LIST,
      AT(server.origins), .check = check_origin},
     {"--allow-host", "NAME", "with no secret, answer HTTP for this name too", LIST, AT(server.hosts)},
@@ -177,7 +182,7 @@ static bool read_variable(settings *self, const setting *row) {
     const char *text = getenv(name);
     if (!text || !text[0])
         return true;
-    if (row->kind != LIST)
+    if (row->kind != LIST || (row->of_files && access(text, F_OK) == 0))
         return set(self, row, name, text);
 
     char *rest = alloc_string(text);
@@ -226,7 +231,7 @@ void settings_free(settings *self) {
     for (size_t i = 0; i < self->copies.count; i++)
         free(self->copies.items[i]);
     free(self->copies.items);
-    buffer_free(&self->server.secret);
+    keyring_free(self->server.keys);
 }
 
 static void print_default(settings *usual, const setting *row) {

@@ -7,8 +7,9 @@
 #include "server.h"
 
 typedef struct {
-    server_options server; // less the address and the secret, which come from the next two
-    const char *address, *secret_path;
+    server_options server; // less the address and the keys, which come from the next two
+    const char *address;
+    name_list secret_paths;
     bool insecure;
     name_list scenes;
     log_level log_level;

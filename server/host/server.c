@@ -53,7 +53,19 @@ static void on_accept(tcp_listener *source, transport *peer) {
     session_open(&self->worlds, &self->context.lobby, peer);
 }
 
-static void reload(server_context *self) {
+static void reload_secrets(keyring *keys) {
+    if (!keys)
+        return;
+    fault why;
+    if (!keyring_reload(keys, &why)) {
+        log_error("keeping the secrets that are in use: %s", why.message);
+        return;
+    }
+    keyring_warn(keys);
+    log_info("reloaded the secrets");
+}
+
+static void reload_certificate(server_context *self) {
     if (!self->tls)
         return;
     fault why;
@@ -112,7 +124,8 @@ static void begin_drain(server *self, uint32_t timeout_ms) {
 static void on_signal(uv_signal_t *handle, int number) {
     server *self = CONTAINER_OF(handle->loop, server, context.lobby.loop.uv);
     if (number == SIGHUP) {
-        reload(&self->context);
+        reload_secrets(self->context.options.keys);
+        reload_certificate(&self->context);
         return;
     }
     log_info("stopping on SIG%s", sigabbrev_np(number));

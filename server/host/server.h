@@ -33,7 +33,8 @@ bool server_open(server *self, const server_options *options, tls_identity *cert
 // world ticks, is written or uses up its players' grace, however long the others take to restore.
 bool server_start(server *self, fault *why);
 
-// Serves until SIGINT, or until the drain that SIGTERM begins is over. SIGHUP reads the certificate again.
+// Serves until SIGINT, or until the drain that SIGTERM begins is over. SIGHUP reads the secrets and the
+// certificate again.
 void server_run(server *self);
 
 // Says goodbye to every client, saves the worlds and frees everything. Returns false if any could not be

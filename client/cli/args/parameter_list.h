@@ -136,6 +136,7 @@ OPTION(const char *, token_world, "--world", "WORLD", parse_text,
        "the one world that a player or a spectator may join")
 OPTION(const char *, subject, "--sub", "NAME", parse_text, "who it is for (default: a random name)")
 OPTION(detent_ref, token_seat, "--seat", "BODY", parse_ref, "the only seat that a player may take")
+OPTION(const char *, audience, "--audience", "NAME", parse_text, "the server's --audience, if it has one")
 OPTION(double, ttl, "--ttl", "DURATION", parse_duration, "how long it lasts, in s, m, h or d", "1h")
 SOURCE(bots_scene, "--scene", "SCENE", "a scene file or built-in scene", "arena")
 OPTION(const char *, bots_world, "--world", "WORLD", parse_text, "join this world and create none")

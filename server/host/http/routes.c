@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 typedef struct {
     server_context *context;
@@ -93,8 +92,7 @@ static const char *bearer_token(const http_request *request) {
 static routes_outcome report_metrics(const exchange *self) {
     identity who;
     fault why;
-    if (!auth_identify(&self->context->options.secret, bearer_token(&self->request), (double)time(NULL), &who,
-                       &why)) {
+    if (!auth_identify(&self->context->options, bearer_token(&self->request), &who, &why)) {
         char text[sizeof why.message + 64];
         snprintf(text, sizeof text, "Authorization: Bearer TOKEN: %s.\n", why.message);
         return say(self, "401 Unauthorized", text, "WWW-Authenticate: Bearer\r\n");
@@ -152,7 +150,7 @@ static routes_outcome route(const exchange *self) {
     if (!found || !found->for_probes) {
         if (self->context->tls && !self->link->encrypted)
             return say(self, "400 Bad Request", "This server speaks only TLS: use https:// or wss://.\n", "");
-        if (self->context->options.secret.size == 0 && !is_own_host(self))
+        if (!self->context->options.keys && !is_own_host(self))
             return say(self, "403 Forbidden",
                        "That Host is not this server's own name; --allow-host adds one.\n", "");
         if (!is_welcome_origin(self))

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "server_context.h"
 #include "sim_players.h"
 
 enum { AUTH_MAX_WORLD = 64, AUTH_MAX_SEAT = 64 }; // bytes
@@ -15,9 +16,8 @@ typedef struct {
     char seat_name[AUTH_MAX_SEAT + 1];
 } identity;
 
-// With an empty secret, everyone is a backend. `now` is in seconds since 1970. The fault never quotes the
-// token.
-bool auth_identify(const buffer *secret, const char *token, double now, identity *who, fault *why);
+// In the lobby. With no secret, everyone is a backend. The fault never quotes the token.
+bool auth_identify(const server_options *options, const char *token, identity *who, fault *why);
 
 // As in "a player".
 const char *auth_role_name(pb_role role);

@@ -8,7 +8,6 @@
 #include "session_limits.h"
 
 #include <string.h>
-#include <time.h>
 
 typedef struct {
     session *session;
@@ -221,7 +220,7 @@ static bool greet(request *in, fault *why) {
                          message->hello->protocol_version);
     const server_options *options = &in->session->context->options;
     identity *who = &in->session->who;
-    if (!auth_identify(&options->secret, message->hello->token, (double)time(NULL), who, why))
+    if (!auth_identify(options, message->hello->token, who, why))
         return false;
     if (!admission_admit(&in->session->context->admission, &in->session->ticket,
                          (applicant){who->role, who->world, who->subject}, session_now(in->session), why))

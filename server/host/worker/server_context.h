@@ -3,6 +3,7 @@
 #pragma once
 
 #include "admission.h"
+#include "keyring.h"
 #include "sim.h"
 #include "store.h"
 #include "tls.h"
@@ -15,7 +16,8 @@ typedef struct {
     endpoint address;
     name_list origins, hosts; // that HTTP may come from, and be for, beyond the server's own
     unsigned workers;
-    buffer secret;                           // empty for none
+    keyring *keys;                           // null for no secret
+    const char *audience;                    // that a token must be for; null for any
     const char *certificate_path, *key_path; // null for no TLS
     const char *data_dir;                    // null to keep worlds in memory only
     uint32_t checkpoint_interval_ms;

@@ -1,1 +1,2 @@
 detent_tests(THREADED LINK test_server)
+target_link_libraries(tokens_test PRIVATE PkgConfig::openssl)

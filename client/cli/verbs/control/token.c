@@ -20,6 +20,8 @@ static bool check_token(const arguments *args, fault *why) {
         return fault_invalid(why, "--world", "must be printable UTF-8");
     if (args->given.token_seat && args->role != PB_ROLE_PLAYER)
         return fault_invalid(why, "--seat", "is only for a player");
+    if (args->audience && !text_is_printable(args->audience))
+        return fault_invalid(why, "--audience", "must be printable UTF-8");
     return !args->subject || text_is_printable(args->subject) ||
            fault_invalid(why, "--sub", "must be printable UTF-8");
 }
@@ -43,6 +45,7 @@ static char *mint(const arguments *args, const buffer *secret, long expiry) {
             jwt_add_grant_int(claims, "exp", expiry) == 0 && jwt_add_grant(claims, "role", role.text) == 0 &&
             (!args->token_world || jwt_add_grant(claims, "world", args->token_world) == 0) &&
             (!args->given.token_seat || add_seat(claims, args->token_seat) == 0) &&
+            (!args->audience || jwt_add_grant(claims, "aud", args->audience) == 0) &&
             jwt_set_alg(claims, JWT_ALG_HS256, secret->data, (int)secret->size) == 0;
     char *token = ready ? jwt_encode_str(claims) : NULL;
     jwt_free(claims);
@@ -73,7 +76,7 @@ static exit_status run_token(context *ctx) {
 
 VERB(token, "token", "Sign a token for a server that has a secret", .run = run_token,
      .uses = {TAKES(secret_file), TAKES(role), TAKES(token_world), TAKES(subject), TAKES(token_seat),
-              TAKES(ttl)},
+              TAKES(audience), TAKES(ttl)},
      .details = "Needs --secret-file and --role, and no server. Prints the token alone.",
      .examples = "token --secret-file secret --role backend --ttl 30d\n"
                  "token --secret-file secret --role player --world arena --sub alice --ttl 10m",
