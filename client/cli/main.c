@@ -3,6 +3,7 @@
 #include "streams.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <string.h>
 
@@ -40,6 +41,7 @@ static exit_status run(const char *const words[], context *ctx) {
 int main(int argc, char **argv) {
     streams_reserve();
     signal(SIGPIPE, SIG_IGN);
+    setlocale(LC_CTYPE, "C.UTF-8"); // Names are UTF-8, whatever the user's locale is.
     context ctx = {0};
     exit_status status = run((const char *const *)argv + (argc > 0), &ctx);
 

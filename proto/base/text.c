@@ -24,14 +24,23 @@ static size_t decode(const char *text, uint32_t *code) {
     return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
-// Returns the length of the longest start of `text` that is UTF-8 and, if asked, has no controls.
-static size_t span(const char *text, bool allow_controls) {
+static bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code < 0xa0);
+}
+
+// Unicode's Bidi_Control characters reorder a line, and U+2028 and U+2029 end one.
+static bool alters_layout(uint32_t code) {
+    return is_control(code) || code == 0x61c || code == 0x200e || code == 0x200f ||
+           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+// Returns the length of the longest start of `text` that is UTF-8 and has nothing unwanted, if that is given.
+static size_t span(const char *text, bool (*unwanted)(uint32_t code)) {
     size_t end = 0;
     while (text[end]) {
         uint32_t code;
         size_t length = decode(text + end, &code);
-        bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-        if (length == 0 || (control && !allow_controls))
+        if (length == 0 || (unwanted && unwanted(code)))
             break;
         end += length;
     }
@@ -39,14 +48,18 @@ static size_t span(const char *text, bool allow_controls) {
 }
 
 bool text_is_utf8(const char *text) {
-    return text[span(text, true)] == '\0';
+    return text[span(text, NULL)] == '\0';
 }
 
 bool text_is_printable(const char *text) {
-    return text[span(text, false)] == '\0';
+    return text[span(text, is_control)] == '\0';
+}
+
+bool text_is_displayable(const char *text) {
+    return text[span(text, alters_layout)] == '\0';
 }
 
 void text_make_printable(char *text) {
-    for (text += span(text, false); *text; text += span(text, false))
+    for (text += span(text, alters_layout); *text; text += span(text, alters_layout))
         *text = '?';
 }

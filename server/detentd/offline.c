@@ -92,10 +92,13 @@ static int report_breakdown(sim *world) {
             event->message);
     for (size_t i = 0; i < event->n_bodies; i++) {
         const sim_entity *body = sim_body_with_id(world, event->bodies[i]);
+        char name[128];
         if (body->name[0])
-            fprintf(stderr, " \"%s\"", body->name);
+            snprintf(name, sizeof name, "\"%s\"", body->name);
         else
-            fprintf(stderr, " %u", body->id);
+            snprintf(name, sizeof name, "%u", body->id);
+        text_make_printable(name);
+        fprintf(stderr, " %s", name);
     }
     fputc('\n', stderr);
     return EXIT_FAILURE;

@@ -28,15 +28,6 @@ void log_configure(log_level least, log_format format) {
     chosen.format = format;
 }
 
-// U+2028 and U+2029 end a line in some viewers. U+202A to U+202E and U+2066 to U+2069 reorder one.
-static void blot_layout_marks(char *text) {
-    for (; (text = strchr(text, '\xe2')); text += 3) {
-        unsigned code = 0x2000 | ((unsigned)text[1] & 0x3f) << 6 | ((unsigned)text[2] & 0x3f);
-        if ((code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069))
-            memset(text, '?', 3);
-    }
-}
-
 // In printable text, JSON has only two characters to escape.
 static const char *escape(const char *message, char escaped[ESCAPED_SIZE]) {
     char *end = escaped;
@@ -75,6 +66,5 @@ void log_write(log_level level, const char *format, ...) {
         memcpy(message + sizeof message - sizeof "...", "...", sizeof "...");
     va_end(arguments);
     text_make_printable(message);
-    blot_layout_marks(message);
     emit(level, message);
 }

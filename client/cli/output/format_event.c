@@ -27,7 +27,7 @@ static const char *describe_leaving(detent_leave_reason reason) {
 
 // Text is shown as it is. In anything else, each byte outside printable ASCII is escaped.
 static text_line describe_note(const detent_note *note) {
-    bool is_text = strlen(note->data) == note->size && text_is_printable(note->data);
+    bool is_text = strlen(note->data) == note->size && text_is_displayable(note->data);
     char quoted[MAX_QUOTED + sizeof "\\xff"] = "";
     size_t taken = 0;
     for (char *end = quoted; taken < note->size && end < quoted + MAX_QUOTED; taken++) {

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <wchar.h>
 
 enum { GAP = 2, MAX_CELL_BYTES = 80 };
 
@@ -11,10 +12,13 @@ static bool starts_character(char byte) {
     return (byte & 0xc0) != 0x80;
 }
 
+// In a terminal's columns: a Chinese character takes two, and a combining accent none.
 static int width_of(const char *text) {
+    wchar_t wide[MAX_CELL_BYTES + sizeof "..."];
+    size_t count = mbstowcs(wide, text, COUNT_OF(wide));
     int width = 0;
-    for (; *text; text++)
-        width += starts_character(*text);
+    for (size_t i = 0; count != (size_t)-1 && i < count; i++)
+        width += wcwidth(wide[i]) < 0 ? 1 : wcwidth(wide[i]); // It may be newer than the C library.
     return width;
 }
 
