@@ -205,13 +205,24 @@ void server_run(server *self) {
     uv_run(&self->context.lobby.loop.uv, UV_RUN_DEFAULT);
 }
 
+// A request may destroy its room, so each search starts again.
+static bool finish_requests(worker *stopped) {
+    bool any = loop_run_posted(&stopped->loop);
+    for (room *each = LIST_FIRST(&stopped->rooms); each;) {
+        bool ran = request_queue_run_any(&each->posted);
+        each = ran ? LIST_FIRST(&stopped->rooms) : LIST_NEXT(each, link);
+        any |= ran;
+    }
+    return any;
+}
+
 static void finish_posted_work(server *self) {
     for (bool any = true; any;) {
         any = false;
         if (self->context.store)
             io_thread_wait(&self->context.store->checkpoints.writer);
         for (unsigned i = 0; i <= self->context.options.workers; i++)
-            any |= loop_run_posted(&worker_at(self, i)->loop);
+            any |= finish_requests(worker_at(self, i));
     }
 }
 

@@ -34,6 +34,9 @@ void membership_dismiss(room *self, member *leaver) {
     broadcaster_remove(&self->broadcaster, leaver);
     if (leaver->subscribed.topics)
         event_router_review(&self->events);
+    if (leaver->turn.waiting) // It must ask again, outside this room.
+        loop_defer(&self->home->loop, &leaver->conn->service);
+    share_leave(&leaver->turn);
     leaver->player = NULL;
     leaver->room = NULL;
 }

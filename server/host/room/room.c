@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { STEP_SLICE_NS = 1000000 }; // A long step request gives way to other worlds this often.
+enum { STEP_TURN_NS = 200000 }; // A long step request gives way this often, or after each tick.
 
 pb_world_info *room_describe(const room *self, arena *memory) {
     pb_world_info *info = message_create(&pb_world_info_descriptor, memory);
@@ -183,18 +183,19 @@ static void on_tick(tick_timer *timer, uint64_t skipped) {
         advance(self);
 }
 
-static void on_stepping(task *stepping) {
+static void on_stepping(share *stepping) {
     room *self = CONTAINER_OF(stepping, room, stepping);
-    for (uint64_t end = uv_hrtime() + STEP_SLICE_NS; self->steps.count > 0 && uv_hrtime() < end;)
+    for (uint64_t end = uv_hrtime() + STEP_TURN_NS; self->steps.count > 0 && uv_hrtime() < end;)
         advance(self);
     if (self->steps.count > 0)
-        loop_defer(&self->home->loop, stepping);
+        share_wait(stepping, &self->shares, true);
 }
 
 void room_init(room *self, unsigned serial) {
     self->settings = *sim_settings_of(self->world);
     self->timer.on_tick = on_tick;
     self->stepping.run = on_stepping;
+    share_init_group(&self->shares, &self->home->ticker.requests);
     broadcaster_init(&self->broadcaster, self->world, serial);
     self->events =
         (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members};
@@ -213,7 +214,7 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
     uint64_t start =
         self->steps.count > 0 ? self->steps.items[self->steps.count - 1].until : sim_tick(self->world);
     *ARRAY_PUSH(&self->steps) = (step_request){from, start + ticks};
-    loop_defer(&self->home->loop, &self->stepping);
+    share_wait(&self->stepping, &self->shares, true);
     return true;
 }
 

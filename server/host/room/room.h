@@ -11,6 +11,7 @@
 #include "places.h"
 #include "playback.h"
 #include "recorder.h"
+#include "request_queue.h"
 #include "server_context.h"
 
 typedef struct room room;
@@ -37,7 +38,10 @@ struct room {
     fixed_seat_list fixed_seats;
     event_router events;
     tick_timer timer;
-    task start, stepping, ending;
+    share_group shares;
+    share stepping;
+    request_queue_list posted;
+    task start, ending;
     bool started;
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.

@@ -98,6 +98,7 @@ void room_destroy(room *self, requester destroyer) {
         membership_dismiss(self, TAILQ_FIRST(&self->broadcaster.members));
     for (size_t i = 0; i < self->steps.count; i++)
         room_refuse_as_destroyed(self->steps.items[i].from);
+    request_queue_refuse_all(&self->posted);
     if (self->recorder)
         recorder_finish(self->recorder);
     if (self->checkpointer)
@@ -106,7 +107,8 @@ void room_destroy(room *self, requester destroyer) {
         requester_reply(destroyer, PB_NEW(reply, .tick = sim_tick(self->world)));
 
     ticker_stop(&self->timer);
-    loop_cancel(&self->home->loop, &self->stepping);
+    share_leave(&self->stepping);
+    share_leave(&self->shares.whole);
     LIST_REMOVE(self, link);
     event_router_free(&self->events);
     free(self->places.items);

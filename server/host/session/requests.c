@@ -36,22 +36,41 @@ static bool check_world_is_named(const request *in, fault *why) {
            fault_invalid(why, "world", "is required, as this connection has joined none");
 }
 
-// A request on its way to another thread.
+// A request on its way to another thread, and then waiting there for its turn.
 typedef struct {
     room_task work;
-    requester from;
+    queued_request queued;
     buffer message;
 } remote_request;
 
-static void run_remote_request(task *work) {
-    remote_request *self = CONTAINER_OF(work, remote_request, work.task);
-    arena *scratch = &self->work.room->home->request_memory;
-    pb_client_message *message =
-        message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
-    room_requests_handle(self->work.room, NULL, message, self->from);
-    arena_reset(scratch);
+static void free_remote_request(remote_request *self) {
     buffer_free(&self->message);
     free(self);
+}
+
+static void refuse_remote_request(queued_request *queued) {
+    room_refuse_as_destroyed(queued->from);
+    free_remote_request(CONTAINER_OF(queued, remote_request, queued));
+}
+
+// Only a backend can change a world from outside it, so what anyone else has left behind is wasted work.
+static void run_remote_request(queued_request *queued) {
+    remote_request *self = CONTAINER_OF(queued, remote_request, queued);
+    if (queued->from.role != PB_ROLE_BACKEND && inbox_is_closed(queued->from.inbox)) {
+        inbox_release(queued->from.inbox);
+    } else {
+        arena *scratch = &self->work.room->home->request_memory;
+        pb_client_message *message =
+            message_decode(&pb_client_message_descriptor, self->message.data, self->message.size, scratch);
+        room_requests_handle(self->work.room, NULL, message, queued->from);
+        arena_reset(scratch);
+    }
+    free_remote_request(self);
+}
+
+static void queue_remote_request(task *work) {
+    remote_request *self = CONTAINER_OF(work, remote_request, work.task);
+    request_queue_add(&self->work.room->posted, &self->work.room->shares, &self->queued);
 }
 
 // The answers to all the remote requests that are out may come at once, and must not count as a failure to
@@ -67,16 +86,16 @@ static bool send_remote_request(request *in, fault *why) {
     if (!check_world_is_named(in, why))
         return false;
     remote_request *job = alloc(sizeof *job);
-    job->work.task.run = run_remote_request;
+    *job = (remote_request){.work.task.run = queue_remote_request,
+                            .queued = {run_remote_request, refuse_remote_request}};
     message_encode(&job->message, &in->message->base);
-    in->from = job->from = requester_put_on_hold(in->from, weigh(in, job->message.size));
+    in->from = job->queued.from = requester_put_on_hold(in->from, weigh(in, job->message.size));
 
     const char *name = own_room(in) ? own_room(in)->name : in->message->world;
     bool last = in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD;
     if (directory_post(in->session->worlds, name, &job->work, last, why))
         return true;
-    buffer_free(&job->message);
-    free(job);
+    free_remote_request(job);
     return false;
 }
 

@@ -17,6 +17,7 @@ static void on_arrival(task *arrival) {
 
 void session_move(session *self, worker *destination) {
     inbox_set_destination(self->inbox, NULL);
+    share_leave(&self->member.turn);
     conn_detach(&self->conn);
     LIST_REMOVE(self, link);
     self->home = destination;
@@ -66,6 +67,7 @@ void session_destroy(session *self) {
         log_debug("client %ju has gone", (uintmax_t)self->member.client);
     }
     withdraw(self);
+    share_leave(&self->member.turn);
     conn_flush(&self->conn);
     conn_end_output(&self->conn, self->goodbye);
     conn_close(&self->conn);
@@ -90,7 +92,8 @@ static void evict_for(session *newcomer) {
     session_destroy(evicted);
 }
 
-void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service)) {
+void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service),
+                    void (*take_turn)(share *turn)) {
     server_context *context = worlds->context;
     uint64_t client = ++context->clients_seen;
     session *self = alloc(sizeof *self);
@@ -106,6 +109,7 @@ void session_create(directory *worlds, worker *home, transport *peer, void (*ser
     fault why;
     bool full = !admission_check_room(&context->admission, &why);
     self->deadline = session_now(self) + (full ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
+    self->member.turn.run = take_turn;
     self->arrival.run = on_arrival;
     on_arrival(&self->arrival);
     size_t sockets = ++context->connections;

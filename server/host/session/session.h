@@ -32,8 +32,9 @@ typedef struct session {
     LIST_ENTRY(session) link;
 } session;
 
-// `serve` is the task of its connection.
-void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service));
+// `serve` is the task of its connection, and `take_turn` runs its share.
+void session_create(directory *worlds, worker *home, transport *peer, void (*serve)(task *service),
+                    void (*take_turn)(share *turn));
 
 // The session belongs to the other thread as soon as this has been called.
 void session_move(session *self, worker *destination);

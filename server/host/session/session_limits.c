@@ -52,8 +52,8 @@ static void miss_deadline(session *self) {
 // A client whose requests are on hold is not being listened to. But a join is on hold until its snapshot can
 // be sent, and that may be waiting for the client itself.
 static bool is_kept_waiting(const session *self) {
-    return inbox_owed(self->inbox) >= REQUESTER_MAX_WEIGHT &&
-           !(self->member.joining.inbox && self->conn.blocked);
+    return self->member.turn.waiting || (inbox_owed(self->inbox) >= REQUESTER_MAX_WEIGHT &&
+                                         !(self->member.joining.inbox && self->conn.blocked));
 }
 
 // Counting rounds of housekeeping, not time, keeps a stall of the server's own from being blamed on its

@@ -9,6 +9,7 @@
 enum {
     TURN_NS = 200000,          // of one client's requests; then ticks and other clients have their turn
     PAUSE_READING = 256 << 10, // bytes of unsent output at which a client's requests must wait
+    SMALL_FRAME = 512,         // bytes; a larger one waits for a turn even to be decoded
 
     // An honest message decodes to well under this. A crafted one could take far more, and as
     // much time, to decode.
@@ -67,7 +68,7 @@ static pb_client_message *decode(session *self, const frame *next, fault *why) {
     return message;
 }
 
-typedef enum { HANDLED, NEEDS_INPUT, NEEDS_TIME, MOVED } progress;
+typedef enum { HANDLED, NEEDS_INPUT, NEEDS_TIME, NEEDS_TURN, MOVED } progress;
 
 static progress close_for(session *self, fault *why) {
     session_close(self, why);
@@ -78,11 +79,18 @@ static bool is_backed_up(const session *self) {
     return conn_unsent(&self->conn) > PAUSE_READING;
 }
 
-static progress handle_next(session *self) {
+// An input costs less than its place in a queue would, and must be in time for the next tick.
+static bool needs_turn(const session *self, const pb_client_message *message) {
+    return self->state == SESSION_OPEN && message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
+}
+
+static progress handle_next(session *self, bool has_turn) {
     if (self->state == SESSION_CLOSING || inbox_owed(self->inbox) >= REQUESTER_MAX_WEIGHT ||
         is_backed_up(self))
         return NEEDS_TIME;
 
+    if (self->member.turn.waiting)
+        return NEEDS_TURN;
     if (self->state == SESSION_DETECTING)
         return detect_protocol(self) ? HANDLED : NEEDS_INPUT;
 
@@ -113,7 +121,13 @@ static progress handle_next(session *self) {
     }
 
     self->deadline = 0;
+    if (!has_turn && self->state == SESSION_OPEN && next.payload_size > SMALL_FRAME)
+        return NEEDS_TURN;
     pb_client_message *message = decode(self, &next, &why);
+    if (!has_turn && message && needs_turn(self, message)) {
+        arena_reset(&self->home->request_memory);
+        return NEEDS_TURN;
+    }
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
     request_outcome outcome = message ? requests_handle(self, message) : (request_outcome){0};
     arena_reset(&self->home->request_memory);
@@ -129,18 +143,20 @@ static progress handle_next(session *self) {
     return HANDLED;
 }
 
-// A peer may stop sending and still be waiting for its answers.
+// A peer may stop sending and still be waiting for its answers. One that has gone has a last turn.
 static bool is_finished(const session *self, progress state) {
+    if (state == NEEDS_TURN)
+        return false;
     bool all_answered =
         self->state == SESSION_CLOSING || (state == NEEDS_INPUT && inbox_owed(self->inbox) == 0);
     return self->conn.broken || (self->conn.ended && all_answered && conn_unsent(&self->conn) == 0);
 }
 
-static progress handle_some(session *self) {
+static progress handle_some(session *self, bool has_turn) {
     uint64_t end = uv_hrtime() + TURN_NS;
     progress state;
     do
-        state = handle_next(self);
+        state = handle_next(self, has_turn);
     while (state == HANDLED && (conn_unread(&self->conn) == 0 || uv_hrtime() < end));
     return state;
 }
@@ -153,10 +169,22 @@ static void watch_unfinished_frame(session *self, progress state) {
         self->deadline = session_now(self) + self->context->options.frame_timeout_ms;
 }
 
-static void serve(task *service) {
-    session *self = CONTAINER_OF(service, session, conn.service);
+static void wait_for_turn(session *self) {
+    room *joined = self->member.room;
+    share_wait(&self->member.turn, joined ? &joined->shares : &self->home->unjoined,
+               session_is_backend(self));
+}
+
+// To stop listening and start again takes system calls, which a short wait for a turn should not cost.
+static bool wants_input(const session *self, progress state) {
+    return state == NEEDS_INPUT || self->state == SESSION_CLOSING ||
+           (state == NEEDS_TURN && conn_unread(&self->conn) <= SMALL_FRAME);
+}
+
+static void serve(session *self, bool has_turn) {
     conn *link = &self->conn;
-    progress state = handle_some(self);
+    task *service = &link->service;
+    progress state = handle_some(self, has_turn);
     if (state == MOVED)
         return;
 
@@ -165,11 +193,13 @@ static void serve(task *service) {
     // Closing with snapshots unread resets the connection, perhaps just after a `leave`.
     if (link->broken && self->member.player) {
         conn_receive(link);
-        if (handle_some(self) == MOVED)
+        if ((state = handle_some(self, has_turn)) == MOVED)
             return;
     }
     loop_cancel(link->home, service); // The answers asked for a turn to be written, and have had it.
-    if (state == HANDLED || (queued > PAUSE_READING && !is_backed_up(self)))
+    if (state == NEEDS_TURN || (state == HANDLED && has_turn))
+        wait_for_turn(self);
+    else if (state == HANDLED || (queued > PAUSE_READING && !is_backed_up(self)))
         loop_defer(link->home, service);
 
     fault why;
@@ -185,10 +215,18 @@ static void serve(task *service) {
     } else if (self->state == SESSION_OPEN) {
         watch_unfinished_frame(self, state);
     }
-    conn_listen(link, state == NEEDS_INPUT || self->state == SESSION_CLOSING);
+    conn_listen(link, wants_input(self, state));
     room_refresh(&self->member);
 }
 
+static void on_service(task *service) {
+    serve(CONTAINER_OF(service, session, conn.service), false);
+}
+
+static void on_turn(share *turn) {
+    serve(CONTAINER_OF(turn, session, member.turn), true);
+}
+
 void session_open(directory *worlds, worker *home, transport *peer) {
-    session_create(worlds, home, peer, serve);
+    session_create(worlds, home, peer, on_service, on_turn);
 }

@@ -7,7 +7,15 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-enum { MAX_TIMER_SLEEP_NS = 2500000 };
+enum {
+    MAX_TIMER_SLEEP_NS = 2500000,
+    SLICE_NS = 1000000, // of turns; then the sockets are read again
+
+    // Ticks that a slice has made late may take this many times as long to catch up. That is enough for a
+    // worker that is 90% busy, and one that can never catch up still answers.
+    CATCH_UP_FACTOR = 9,
+    MAX_CATCH_UP_NS = 1000000000,
+};
 
 // Setting the timer also clears its last expiry, which saves reading it.
 static void arm(ticker *self) {
@@ -51,6 +59,24 @@ static void tick_due_worlds(ticker *self, uint64_t now) {
     tick_worlds(self, true, behind ? now - TICK_SCHEDULE_MAX_LAG : now);
 }
 
+// A turn costs the processor time that it took, which leaves out what other programs took meanwhile.
+static void serve_requests(ticker *self) {
+    if (self->requests.queued == 0)
+        return;
+    uint64_t began = uv_hrtime(), now = began;
+    if (self->next != 0 && self->next <= now && now < self->ticks_lead_until)
+        return;
+    uint64_t cpu = load_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    for (share *turn; now - began < SLICE_NS && (turn = share_next(&self->requests)); now = uv_hrtime()) {
+        uint64_t before = cpu;
+        turn->run(turn);
+        cpu = load_read_clock(CLOCK_THREAD_CPUTIME_ID);
+        share_charge(&self->requests, 1000 * (cpu - before + 1)); // ns, rounded up so that no turn is free
+    }
+    uint64_t lead = CATCH_UP_FACTOR * (now - began);
+    self->ticks_lead_until = now + (lead < MAX_CATCH_UP_NS ? lead : MAX_CATCH_UP_NS);
+}
+
 // Inputs that were read along with the timer go into this tick, and its snapshots go out at once.
 static void after_reading(uv_check_t *check) {
     ticker *self = CONTAINER_OF(check, ticker, after_reading);
@@ -58,6 +84,7 @@ static void after_reading(uv_check_t *check) {
     uint64_t began = uv_hrtime();
     self->home->awaited = false;
     loop_run_deferred(self->home);
+    serve_requests(self);
     tick_due_worlds(self, uv_hrtime());
     loop_run_deferred(self->home);
     self->busy += uv_hrtime() - began;
@@ -69,8 +96,15 @@ static void on_timer(uv_poll_t *poll, int status, int events) {
     uv_check_start(&CONTAINER_OF(poll, ticker, poll)->after_reading, after_reading);
 }
 
+static void do_nothing(task *unused) {
+    (void)unused;
+}
+
 static void before_waiting(uv_prepare_t *prepare) {
-    const ticker *self = CONTAINER_OF(prepare, ticker, before_waiting);
+    ticker *self = CONTAINER_OF(prepare, ticker, before_waiting);
+    serve_requests(self);
+    if (self->requests.queued > 0)
+        loop_defer(self->home, &self->stay_awake);
     if (self->next == 0 || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
         return;
     uint64_t now = uv_hrtime();
@@ -80,6 +114,8 @@ static void before_waiting(uv_prepare_t *prepare) {
 
 int ticker_init(ticker *self, loop *home) {
     LIST_INIT(&self->running);
+    share_init_root(&self->requests);
+    self->stay_awake.run = do_nothing;
     self->home = home;
     self->fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     uv_check_init(&home->uv, &self->after_reading);
@@ -90,6 +126,7 @@ int ticker_init(ticker *self, loop *home) {
 }
 
 void ticker_close(ticker *self) {
+    loop_cancel(self->home, &self->stay_awake);
     uv_close((uv_handle_t *)&self->before_waiting, NULL);
     uv_close((uv_handle_t *)&self->after_reading, NULL);
     uv_close((uv_handle_t *)&self->poll, NULL);

@@ -1,4 +1,4 @@
-// Calls each running world of a worker when its tick is due.
+// Calls each running world of a worker when its tick is due, and gives the time between ticks to requests.
 //
 // It uses a timerfd, because libuv's timers count whole milliseconds and run most of one late.
 //
@@ -10,6 +10,7 @@
 
 #include "load.h"
 #include "loop.h"
+#include "share.h"
 #include "tick_schedule.h"
 
 // Embed one in the world.
@@ -29,7 +30,10 @@ typedef struct {
     uv_prepare_t before_waiting;
     uv_check_t after_reading;
     LIST_HEAD(, tick_timer) running;
-    unsigned started; // hands out the phases
+    unsigned started;          // hands out the phases
+    share requests;            // the root of all that waits for a turn
+    uint64_t ticks_lead_until; // Before then, no turn starts while a tick is due.
+    task stay_awake;
     tick_times lateness, tick_time;
     counter skipped_ticks;
     uint64_t busy; // ns that it has spent on ticks, and on the reads and writes around them

@@ -11,6 +11,7 @@ static void on_stop(task *stop) {
 
 int worker_init(worker *self, unsigned index) {
     *self = (worker){.index = index, .stop.run = on_stop};
+    share_init_group(&self->unjoined, &self->ticker.requests);
     int error = loop_init(&self->loop);
     return error ? error : ticker_init(&self->ticker, &self->loop);
 }

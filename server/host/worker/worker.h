@@ -13,6 +13,7 @@ typedef struct {
     unsigned index;
     loop loop;
     ticker ticker;
+    share_group unjoined; // Its sessions that are in no world count as one world.
     uv_thread_t thread;
     clockid_t cpu_clock;
     task stop;

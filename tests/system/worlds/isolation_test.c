@@ -96,9 +96,24 @@ static void a_long_step_gives_way_to_other_worlds_and_is_no_overload(void **stat
     wire_ask(test->backend, "'createWorld': {'builtinScene': 'empty'}");
 }
 
+// Each tick of the step lasts for at least four of the neighbour's periods, when it is first measured.
+static void a_neighbour_catches_up_between_the_ticks_of_a_heavy_step(void **state) {
+    enum { STEPS = 30 };
+    test_server *test = *state;
+    create_heavy(test);
+    wire_ask(test->backend, "'world': 'light', 'createWorld': {'scene': {'tickRate': 240}}");
+    wire_queue(test->backend, "'world': 'light', 'ping': {}");
+    wire_send(test->backend, "'world': 'heavy', 'step': {'ticks': %d}", STEPS);
+    uint64_t before = wire_reply(test->backend, test->backend->seq - 1)->tick;
+    wire_reply(test->backend, test->backend->seq);
+    uint64_t after = wire_ask(test->backend, "'world': 'light', 'ping': {}")->tick;
+    assert_in_range(after - before, 3 * STEPS / 2, UINT32_MAX);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST_WITH(a_world_that_cannot_keep_up_is_the_one_that_slows, "--workers", "1"),
+        SERVER_TEST_WITH(a_neighbour_catches_up_between_the_ticks_of_a_heavy_step, "--workers", "1"),
         // The limit is low, as a busy machine gives the worker only a part of a core.
         SERVER_TEST_WITH(a_busy_worker_takes_no_world_until_its_load_has_gone, "--workers", "1", "--max-load",
                          "2"),

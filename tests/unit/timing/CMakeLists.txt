@@ -1,1 +1,1 @@
-detent_tests(LINK libdetent_timing test_base)
+detent_tests(LINK host_worker libdetent_timing test_base)
