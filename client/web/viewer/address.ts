@@ -1,6 +1,11 @@
-// What the page's address says after the #: `world=NAME`, and `token=JWT`, which is moved out of sight at once.
+// What the page's address says: where the server is, and after the #, `world=NAME` and `token=JWT`.
+// The token is moved out of sight at once.
 
-const TOKEN_KEY = 'detent-token';
+/** Beside the page, since a proxy may serve both under any path. */
+export const socketAddress = new URL('ws', location.origin + location.pathname);
+
+// A proxy may put several servers on one origin, and each has its own token.
+const TOKEN_KEY = `detent-token ${socketAddress.pathname}`;
 
 function read(): URLSearchParams {
     return new URLSearchParams(location.hash.slice(1));

@@ -1,7 +1,7 @@
 // The viewer's place on the server: its client, the world that it is in, and the body that is selected.
 
 import { Client, type Init, type Join, type Role, type World, type WorldInfo } from 'detent-client';
-import { addressedWorld, addressWorld, keepToken, takeToken } from './address.js';
+import { addressedWorld, addressWorld, keepToken, socketAddress, takeToken } from './address.js';
 import { tickName } from './format.js';
 import { attempt, toast } from './panels/toasts.js';
 import { poll } from './poll.js';
@@ -129,7 +129,7 @@ export class Session {
 
     private createClient(): Client {
         const { token } = this;
-        const client = new Client(location.origin, { token, reconnectTimeout: Infinity });
+        const client = new Client(socketAddress, { token, reconnectTimeout: Infinity });
         const announceStatus = this.emit.bind(this, 'status');
         client.on('state', announceStatus);
         client.on('snapshot', (_, { replay, paused }) => {

@@ -1,6 +1,7 @@
 #include "routes.h"
 
 #include "http.h"
+#include "log.h"
 #include "metrics.h"
 #include "page.h"
 #include "websocket.h"
@@ -27,6 +28,16 @@ static routes_outcome answer(const exchange *self, const char *status, const cha
 
 static routes_outcome say(const exchange *self, const char *status, const char *text, const char *headers) {
     return answer(self, status, "text/plain", text, strlen(text), headers);
+}
+
+// A browser hides a WebSocket's 403 from the page and its user, so only the log can say what is wrong.
+static routes_outcome forbid(const exchange *self, const char *reason) {
+    const http_request *request = &self->request;
+    log_warning("403 for %.100s, with Host \"%.200s\" and Origin \"%.200s\": %s", request->path,
+                request->host, request->origin, reason);
+    char text[256];
+    snprintf(text, sizeof text, "%s.\n", reason);
+    return say(self, "403 Forbidden", text, "");
 }
 
 static bool is_listed(const name_list *list, const char *name, size_t size) {
@@ -98,7 +109,7 @@ static routes_outcome report_metrics(const exchange *self) {
         return say(self, "401 Unauthorized", text, "WWW-Authenticate: Bearer\r\n");
     }
     if (who.role != PB_ROLE_BACKEND)
-        return say(self, "403 Forbidden", "The metrics need a backend's token.\n", "");
+        return forbid(self, "The metrics need a backend's token");
     buffer text = {0};
     metrics_write(self->worlds, &text);
     answer(self, "200 OK", METRICS_CONTENT_TYPE, text.data, text.size, "");
@@ -151,11 +162,10 @@ static routes_outcome route(const exchange *self) {
         if (self->context->tls && !self->link->encrypted)
             return say(self, "400 Bad Request", "This server speaks only TLS: use https:// or wss://.\n", "");
         if (!self->context->options.keys && !is_own_host(self))
-            return say(self, "403 Forbidden",
-                       "That Host is not this server's own name; --allow-host adds one.\n", "");
+            return forbid(self, "That Host is not this server's own name; --allow-host adds one");
         if (!is_welcome_origin(self))
-            return say(self, "403 Forbidden",
-                       "Pages from that origin may not connect; --allow-origin adds one.\n", "");
+            return forbid(self, "Pages from that origin may not connect; --allow-origin adds one. A proxy "
+                                "must pass on the Host, with its port");
     }
     if (!found)
         return say(self, "404 Not Found", "There is no such page.\n", "");

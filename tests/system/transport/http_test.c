@@ -55,7 +55,11 @@ static void no_web_page_can_drive_a_server_that_has_no_secret(void **state) {
         {403, "GET / HTTP/1.1\r\nHost: other.example\r\n"},
         {200, "GET /healthz HTTP/1.1\r\nHost: other.example\r\n"},
     };
-    check_all(*state, cases, COUNT_OF(cases));
+    test_server *test = *state;
+    check_all(test, cases, COUNT_OF(cases));
+    child_await_error(&test->server.process,
+                      "403 for /, with Host \"other.example\" and Origin \"\": That Host");
+    child_await_error(&test->server.process, "and Origin \"http://localhost:3000\": Pages from that origin");
 }
 
 static void with_a_secret_any_host_will_do_but_not_any_origin(void **state) {

@@ -12,9 +12,10 @@ export function launchChromium() {
     return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
-/** Opens the page that a server or a relay serves. The test fails if it throws, or breaks its security policy. */
-export async function openViewer(t, browser, { address }, hash = '') {
-    const page = await browser.newPage({ viewport: { width: 1000, height: 480 } });
+/** Opens the page that a server or a proxy serves. The test fails if it throws, or breaks its security policy. */
+export async function openViewer(t, browser, { address, url = `http://${address}/` }, hash = '') {
+    // A test's certificate is its own.
+    const page = await browser.newPage({ viewport: { width: 1000, height: 480 }, ignoreHTTPSErrors: true });
     const troubles = [];
     page.on('pageerror', (error) => troubles.push(error.stack));
     page.on('console', (line) => line.text().includes('Content Security Policy') && troubles.push(line.text()));
@@ -25,7 +26,7 @@ export async function openViewer(t, browser, { address }, hash = '') {
         await page.close();
         assert.deepEqual(troubles, []);
     });
-    await page.goto(`http://${address}/${hash}`);
+    await page.goto(url + hash);
     return page;
 }
 

@@ -78,15 +78,18 @@ async function launch(t, args) {
         if (status !== 0 && !crashed) throw new Error(`detentd ended with status ${status}:\n${log}`);
     };
     t.after(() => stop());
+    const logs = async (text) => {
+        while (!log.includes(text)) await once(child.stderr, 'data');
+    };
 
     for await (const line of createInterface(child.stdout)) {
         const address = line.split(' ')[2];
-        return { address, stop, connect: (clientOptions) => open(t, address, clientOptions) };
+        return { address, stop, logs, connect: (clientOptions) => open(t, address, clientOptions) };
     }
     throw new Error(`detentd did not start:\n${log}`);
 }
 
-async function open(t, address, options) {
+export async function open(t, address, options) {
     const client = await connect(address, { reconnectTimeout: 20, ...options });
     // Node.js 18 skips the later hooks if one throws, so this does not wait for its turn among them.
     t.signal.addEventListener('abort', () => client.close());
