@@ -154,6 +154,10 @@ static bool interpret(const sorted_words *sorted, const verb **chosen, arguments
     const verb *action = *chosen;
     if (!action)
         return fault_invalid(why, "", "no verb was given");
+    if (args->given.canonical_json && action->own_json)
+        return fault_invalid(why, "--canonical-json", "\"%s\" prints no message of the schema; use --json",
+                             action->name);
+    args->given.json |= args->given.canonical_json;
     // Variables come after the verb's check, so that none of them can be at odds with what was typed.
     return read_fallbacks(action, args, why) && read_options(sorted, action, args, why) &&
            read_operands(words + 1, count - 1, action, args, why) &&

@@ -1,8 +1,8 @@
 // Protobuf's JSON mapping, for scenes, command files and --json output.
 //
 // The reader also takes keys and enum values in any letter case, an enum value by its short name,
-// and a bare name or id for a Ref. The writer uses those short forms, writes zeros out, and writes
-// 64-bit integers as numbers.
+// and a bare name or id for a Ref. The usual writer uses those short forms, writes zeros out, and writes
+// 64-bit integers as numbers. The canonical one writes what any protobuf library would, and can read.
 
 #pragma once
 
@@ -17,6 +17,7 @@ void *json_map_read(const ProtobufCMessageDescriptor *type, json_t *json, arena 
 
 // These return a new reference.
 json_t *json_map_write(const ProtobufCMessage *message);
+json_t *json_map_write_canonical(const ProtobufCMessage *message);
 json_t *json_map_float(float value); // in the fewest digits that read back as the same float
 
 // One entry of "bodies" in a line of `simulate` or `watch --json`.
@@ -35,3 +36,6 @@ json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events);
 
 // Prints one line and releases the reference. Returns false if the stream has failed.
 bool json_map_print(FILE *out, json_t *json);
+
+// The same, with as many digits as it takes for every number to read back exactly.
+bool json_map_print_exact(FILE *out, json_t *json);

@@ -4,6 +4,8 @@
 #include "message.h"
 #include "spelling.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -48,6 +50,29 @@ static bool read_integer(json_t *json, double least, double most, double *number
     return *number <= most || fault_invalid(why, "", "must be at most %.0f, got %.15g", most, *number);
 }
 
+// A string of digits has all 64 bits, which a number would lose on its way through a double.
+static bool read_uint64(json_t *json, uint64_t *result, fault *why) {
+    const char *text = json_string_value(json);
+    if (text && text[0] && !text[strspn(text, "0123456789")]) {
+        errno = 0;
+        *result = strtoumax(text, NULL, 10);
+        return errno == 0 || mismatch(json, "at most 18446744073709551615", why);
+    }
+    double number;
+    if (!read_integer(json, 0, MAX_EXACT_INTEGER, &number, why))
+        return false;
+    *result = (uint64_t)number;
+    return true;
+}
+
+static bool read_float(json_t *json, float *result, fault *why) {
+    double number;
+    if (!as_number(json, &number))
+        return mismatch(json, "a number", why);
+    *result = (float)number;
+    return isfinite(*result) || !isfinite(number) || mismatch(json, "within a float's range", why);
+}
+
 static void add_to_list(char *list, size_t capacity, spelling item) {
     size_t length = strlen(list);
     snprintf(list + length, capacity - length, "%s%s", length ? ", " : "one of ", item.text);
@@ -81,7 +106,10 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
     switch (field->type) {
     case PROTOBUF_C_TYPE_DOUBLE:
         return as_number(json, value) || mismatch(json, "a number", why);
+    case PROTOBUF_C_TYPE_FLOAT:
+        return read_float(json, value, why);
     case PROTOBUF_C_TYPE_UINT32:
+    case PROTOBUF_C_TYPE_FIXED32:
         if (!read_integer(json, 0, UINT32_MAX, &number, why))
             return false;
         *(uint32_t *)value = (uint32_t)number;
@@ -92,10 +120,7 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
         *(int32_t *)value = (int32_t)number;
         return true;
     case PROTOBUF_C_TYPE_UINT64:
-        if (!read_integer(json, 0, MAX_EXACT_INTEGER, &number, why))
-            return false;
-        *(uint64_t *)value = (uint64_t)number;
-        return true;
+        return read_uint64(json, value, why);
     case PROTOBUF_C_TYPE_BOOL:
         *(protobuf_c_boolean *)value = json_is_true(json);
         return json_is_boolean(json) || mismatch(json, "true or false", why);
@@ -111,7 +136,7 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
     case PROTOBUF_C_TYPE_MESSAGE:
         *(void **)value = json_map_read(field->descriptor, json, memory, why);
         return *(void **)value != NULL;
-    default: // Only the server's own messages have other types.
+    default: // The schema has no other types, as a test checks.
         return fault_invalid(why, "", "cannot be read from JSON");
     }
 }

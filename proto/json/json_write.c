@@ -5,8 +5,12 @@
 #include "spelling.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
+
+typedef enum { SHORT, CANONICAL } style;
 
 static json_t *write_double(double value) {
     if (isfinite(value))
@@ -24,9 +28,11 @@ json_t *json_map_float(float value) {
     return write_double(strtod(text, NULL));
 }
 
-static json_t *write_enum(const ProtobufCEnumDescriptor *type, int number) {
+static json_t *write_enum(const ProtobufCEnumDescriptor *type, int number, style form) {
     const ProtobufCEnumValue *value = protobuf_c_enum_descriptor_get_value(type, number);
-    return value ? json_string(spelling_of_value(type, value).text) : json_integer(number);
+    if (!value)
+        return json_integer(number);
+    return json_string(form == CANONICAL ? value->name : spelling_of_value(type, value).text);
 }
 
 static json_t *write_bytes(const ProtobufCBinaryData *bytes) {
@@ -37,36 +43,54 @@ static json_t *write_bytes(const ProtobufCBinaryData *bytes) {
     return json;
 }
 
-static json_t *write_value(const ProtobufCFieldDescriptor *field, const void *value) {
+static json_t *write_message(const ProtobufCMessage *message, style form);
+
+static json_t *write_value(const ProtobufCFieldDescriptor *field, const void *value, style form) {
     switch (field->type) {
     case PROTOBUF_C_TYPE_DOUBLE:
         return write_double(*(const double *)value);
     case PROTOBUF_C_TYPE_FLOAT:
         return json_map_float(*(const float *)value);
     case PROTOBUF_C_TYPE_UINT32:
+    case PROTOBUF_C_TYPE_FIXED32:
         return json_integer(*(const uint32_t *)value);
     case PROTOBUF_C_TYPE_SINT32:
         return json_integer(*(const int32_t *)value);
     case PROTOBUF_C_TYPE_UINT64:
-        return json_integer((json_int_t)(*(const uint64_t *)value));
+        return form == CANONICAL ? json_sprintf("%" PRIu64, *(const uint64_t *)value)
+                                 : json_integer((json_int_t)(*(const uint64_t *)value));
     case PROTOBUF_C_TYPE_BOOL:
         return json_boolean(*(const protobuf_c_boolean *)value);
     case PROTOBUF_C_TYPE_ENUM:
-        return write_enum(field->descriptor, *(const int *)value);
+        return write_enum(field->descriptor, *(const int *)value, form);
     case PROTOBUF_C_TYPE_STRING:
         return json_string(*(char *const *)value);
     case PROTOBUF_C_TYPE_BYTES:
         return write_bytes(value);
     case PROTOBUF_C_TYPE_MESSAGE:
-        return json_map_write(*(ProtobufCMessage *const *)value);
+        return write_message(*(ProtobufCMessage *const *)value, form);
     default: // The schema has no other types, as a test checks.
         return json_null();
     }
 }
 
-json_t *json_map_write(const ProtobufCMessage *message) {
+// Whether the field says anything that its absence would not.
+static bool is_set(const ProtobufCFieldDescriptor *field, field_values values) {
+    static const char zeros[sizeof(uint64_t)];
+    if (values.count == 0 || field->label == PROTOBUF_C_LABEL_REPEATED ||
+        field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
+        return values.count > 0;
+    const void *value = values.first;
+    if (field->type == PROTOBUF_C_TYPE_STRING)
+        return *(char *const *)value && **(char *const *)value;
+    if (field->type == PROTOBUF_C_TYPE_BYTES)
+        return ((const ProtobufCBinaryData *)value)->len > 0;
+    return memcmp(value, zeros, field_value_size(field)) != 0;
+}
+
+static json_t *write_message(const ProtobufCMessage *message, style form) {
     const ProtobufCMessageDescriptor *type = message->descriptor;
-    if (type == &pb_ref_descriptor) {
+    if (type == &pb_ref_descriptor && form == SHORT) {
         const pb_ref *ref = (const pb_ref *)message;
         return ref->by_case == PB_REF_BY_NAME ? json_string(ref->name) : json_integer(ref->id);
     }
@@ -75,18 +99,29 @@ json_t *json_map_write(const ProtobufCMessage *message) {
     for (unsigned index = 0; index < type->n_fields; index++) {
         const ProtobufCFieldDescriptor *field = &type->fields[index];
         field_values values = field_values_of(message, field);
+        if (form == CANONICAL && !is_set(field, values))
+            continue;
         json_t *json = NULL;
         if (field->label == PROTOBUF_C_LABEL_REPEATED) {
             json = json_array();
             for (size_t i = 0; i < values.count; i++)
-                json_array_append_new(json, write_value(field, values.first + i * field_value_size(field)));
+                json_array_append_new(json,
+                                      write_value(field, values.first + i * field_value_size(field), form));
         } else if (values.count > 0) {
-            json = write_value(field, values.first);
+            json = write_value(field, values.first, form);
         }
         if (json)
             json_object_set_new(object, spelling_of_field(field).text, json);
     }
     return object;
+}
+
+json_t *json_map_write(const ProtobufCMessage *message) {
+    return write_message(message, SHORT);
+}
+
+json_t *json_map_write_canonical(const ProtobufCMessage *message) {
+    return write_message(message, CANONICAL);
 }
 
 static json_t *write_pair(float x, float y) {
@@ -111,12 +146,30 @@ json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events) {
     return json_pack("{sI so so}", "tick", (json_int_t)tick, "bodies", bodies, "events", events);
 }
 
-bool json_map_print(FILE *out, json_t *json) {
-    // DBL_DIG digits give back any number that a person typed, without a tail of nines.
-    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG);
+static bool print_line(FILE *out, json_t *json, int digits) {
+    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits);
     // JSON lets U+0080 to U+009F stand unescaped, and a terminal would obey them.
     json_dumpf(json, out, isatty(fileno(out)) ? flags | JSON_ENSURE_ASCII : flags);
     json_decref(json);
     fputc('\n', out);
     return !ferror(out);
+}
+
+bool json_map_print(FILE *out, json_t *json) {
+    // DBL_DIG digits give back any number that a person typed, without a tail of nines.
+    return print_line(out, json, DBL_DIG);
+}
+
+static bool reads_back(json_t *json, int digits) {
+    char *text = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+    json_t *again = json_loads(text, JSON_DECODE_ANY, NULL);
+    bool same = json_equal(json, again);
+    json_decref(again);
+    free(text);
+    return same;
+}
+
+// Jansson has one precision for all the numbers in a line.
+bool json_map_print_exact(FILE *out, json_t *json) {
+    return print_line(out, json, reads_back(json, DBL_DIG) ? DBL_DIG : DBL_DECIMAL_DIG);
 }

@@ -10,6 +10,7 @@ static void print_help(void) {
     printf("Usage: detentd [OPTION]...\n"
            "       detentd simulate SCENE --ticks N [OPTION]...\n"
            "       detentd replay FILE [OPTION]...\n"
+           "       detentd scene SCENE [--canonical-json]\n"
            "       detentd --help | --version\n"
            "\n"
            "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
@@ -29,6 +30,10 @@ static void print_help(void) {
            "would. It takes --every, --hash and --telemetry, or else:\n"
            "\n"
            "  --listen HOST:PORT      show it in the viewer, at its own speed\n"
+           "\n"
+           "scene prints a scene file or a built-in scene, as one line of JSON.\n"
+           "\n"
+           "  --canonical-json        in the form that every protobuf library reads\n"
            "\n"
            "Built-in scenes: %s\n"
            "\n"
@@ -57,5 +62,7 @@ int main(int argc, char **argv) {
         return simulate_main(argc - 1, argv + 1);
     if (argc > 1 && strcmp(argv[1], "replay") == 0)
         return replay_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "scene") == 0)
+        return scene_main(argc - 1, argv + 1);
     return serve_main(argc, argv);
 }

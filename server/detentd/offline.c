@@ -1,4 +1,4 @@
-// detentd simulate and detentd replay, which step one world with no server and print it as lines of JSON.
+// detentd simulate, replay and scene, which need no server, and print one world as lines of JSON.
 
 #include "json_map.h"
 #include "modes.h"
@@ -17,7 +17,7 @@ typedef struct {
     const char *path; // of the scene or the recording
     const char *commands, *address;
     uint64_t ticks, every;
-    bool hash, telemetry;
+    bool hash, telemetry, canonical;
 } plan;
 
 // `usage` is the complaint if there is not exactly one argument.
@@ -35,6 +35,7 @@ static bool read_options(int argc, char **argv, const struct option *known, cons
             out->address = optarg;
         out->hash |= option == 'h';
         out->telemetry |= option == 'T';
+        out->canonical |= option == 'C';
         prints |= option != 'l';
     }
     out->path = argv[optind];
@@ -139,6 +140,27 @@ int simulate_main(int argc, char **argv) {
     int status = ready ? simulate(world, &commands, &setup) : EXIT_USAGE;
     script_close(&commands);
     sim_destroy(world);
+    return status;
+}
+
+int scene_main(int argc, char **argv) {
+    static const struct option known[] = {{"canonical-json", no_argument, NULL, 'C'}, {0}};
+    plan setup;
+    if (!read_options(argc, argv, known, "scene takes one scene: a file or a built-in name", &setup))
+        return EXIT_USAGE;
+    arena memory = {0};
+    document_report report;
+    const pb_scene *scene = scenes_read(setup.path, &memory, &report);
+    int status = EXIT_USAGE;
+    if (scene) {
+        json_t *json =
+            setup.canonical ? json_map_write_canonical(&scene->base) : json_map_write(&scene->base);
+        bool printed = (json_map_print_exact(stdout, json) || complain()) && flush_output();
+        status = printed ? EXIT_SUCCESS : EXIT_FAILURE;
+    } else {
+        fprintf(stderr, "detentd: %s\n", report.text);
+    }
+    arena_free(&memory);
     return status;
 }
 

@@ -37,10 +37,15 @@ static bool open_builtin(document *file, const char *name) {
     return false;
 }
 
+static pb_scene *read_scene(document *file, arena *memory, fault *why) {
+    pb_scene *scene = document_read_only(file, &pb_scene_descriptor, memory, why);
+    return scene && message_sanitize(&scene->base, why) ? scene : NULL;
+}
+
 static sim *build(document *file, const sim_limits *limits, fault *why) {
     arena memory = {0};
-    pb_scene *scene = document_read_only(file, &pb_scene_descriptor, &memory, why);
-    sim *world = scene && message_sanitize(&scene->base, why) ? sim_create(scene, limits, why) : NULL;
+    pb_scene *scene = read_scene(file, &memory, why);
+    sim *world = scene ? sim_create(scene, limits, why) : NULL;
     arena_free(&memory);
     return world;
 }
@@ -57,18 +62,31 @@ sim *scenes_build(const char *name, const sim_limits *limits, fault *why) {
     return world;
 }
 
-sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report) {
+static bool open_scene(document *file, const char *path_or_name, fault *why) {
     struct stat status;
     bool exists = stat(path_or_name, &status) == 0, missing = !exists && errno == ENOENT;
+    bool open = ((!exists || S_ISDIR(status.st_mode)) && open_builtin(file, path_or_name)) ||
+                document_open(file, path_or_name, why);
+    if (!open && missing)
+        fault_invalid(why, "", "no such file, and no such built-in scene (there are: %s)",
+                      scenes_list().text);
+    return open;
+}
+
+pb_scene *scenes_read(const char *path_or_name, arena *memory, document_report *report) {
     document file;
     fault why;
-    bool open = ((!exists || S_ISDIR(status.st_mode)) && open_builtin(&file, path_or_name)) ||
-                document_open(&file, path_or_name, &why);
-    if (!open && missing)
-        fault_invalid(&why, "", "no such file, and no such built-in scene (there are: %s)",
-                      scenes_list().text);
+    pb_scene *scene = open_scene(&file, path_or_name, &why) ? read_scene(&file, memory, &why) : NULL;
+    if (!scene)
+        *report = document_describe(&file, file.start, &why);
+    document_close(&file);
+    return scene;
+}
 
-    sim *world = open ? build(&file, limits, &why) : NULL;
+sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report) {
+    document file;
+    fault why;
+    sim *world = open_scene(&file, path_or_name, &why) ? build(&file, limits, &why) : NULL;
     if (!world)
         *report = document_describe(&file, file.start, &why);
     document_close(&file);

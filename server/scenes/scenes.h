@@ -12,6 +12,9 @@ sim *scenes_build(const char *name, const sim_limits *limits, fault *why);
 // what is wrong and where.
 sim *scenes_load(const char *path_or_name, const sim_limits *limits, document_report *report);
 
+// The same, but only reads the scene, into `memory`. Its values may be out of range.
+pb_scene *scenes_read(const char *path_or_name, arena *memory, document_report *report);
+
 // The name that a scene gives its world: "pit" for "levels/pit.json". Free it.
 char *scenes_stem(const char *path_or_name);
 

@@ -176,6 +176,8 @@ OPTION(const char *, tls_ca, "--tls-ca", "FILE", parse_text,
 OPTION(double, timeout, "--timeout", "S", parse_seconds, "seconds to wait for the server", "10",
        "DETENT_TIMEOUT")
 FLAG(json, "--json", "print JSON, one object a line", .variable = "DETENT_JSON")
+FLAG(canonical_json, "--canonical-json",
+     "print a message of the schema on each line, in canonical proto3 JSON")
 FLAG(help, "--help", "print help, for the verb if there is one")
 FLAG(version, "--version", "print the version")
 

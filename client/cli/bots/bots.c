@@ -66,7 +66,7 @@ static exit_status run_bots(context *ctx) {
     return ctx->args.given.find_capacity ? capacity_find(ctx) : run_once(ctx);
 }
 
-VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bots,
+VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bots, .own_json = true,
      .uses = {TAKES(bots_scene),    TAKES(bots_world),  TAKES(worlds),
               TAKES(players),       TAKES(spectators),  TAKES(behaviour),
               TAKES(seed),          TAKES(ramp),        TAKES(warmup),

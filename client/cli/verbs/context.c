@@ -60,6 +60,20 @@ const detent_message *context_receive(context *ctx) {
     return message;
 }
 
+const pb_snapshot *context_await_snapshot(context *ctx, detent_request request) {
+    for (const detent_message *message; request && (message = context_receive(ctx));) {
+        if (message->kind == DETENT_MESSAGE_SNAPSHOT)
+            return raw_received(ctx->client)->snapshot;
+        if (message->kind == DETENT_MESSAGE_REFUSAL) {
+            complain("%s", message->error->text);
+            break;
+        }
+    }
+    if (!request)
+        context_fail(ctx);
+    return NULL;
+}
+
 const detent_body *context_find_body(const context *ctx) {
     detent_ref ref = ctx->args.body;
     const detent_body *body =
@@ -77,14 +91,21 @@ bool context_sleep(const context *ctx, struct pollfd other) {
     return poll(watched, COUNT_OF(watched), detent_next_poll_ms(ctx->client)) > 0 && watched[0].revents;
 }
 
-exit_status context_print_json(json_t *json) {
-    json_map_print(stdout, json);
+json_t *context_json_of(const context *ctx, const ProtobufCMessage *message) {
+    return ctx->args.given.canonical_json ? json_map_write_canonical(message) : json_map_write(message);
+}
+
+exit_status context_print_json(const context *ctx, json_t *json) {
+    if (ctx->args.given.canonical_json)
+        json_map_print_exact(stdout, json);
+    else
+        json_map_print(stdout, json);
     return EXIT_OK;
 }
 
 exit_status context_print(const context *ctx, json_t *json, const char *format, ...) {
     if (ctx->args.given.json)
-        return context_print_json(json);
+        return context_print_json(ctx, json);
     json_decref(json);
     va_list values;
     va_start(values, format);
@@ -96,9 +117,9 @@ exit_status context_print(const context *ctx, json_t *json, const char *format, 
 json_t *context_received_json(const context *ctx) {
     const pb_server_message *message = raw_received(ctx->client);
     if (message->kind_case == PB_SERVER_MESSAGE_KIND_TELEMETRY)
-        return json_map_write(&message->telemetry->base);
+        return context_json_of(ctx, &message->telemetry->base);
     bool is_event = message->kind_case == PB_SERVER_MESSAGE_KIND_EVENT;
-    return json_map_write(is_event ? &message->event->base : &message->reply->base);
+    return context_json_of(ctx, is_event ? &message->event->base : &message->reply->base);
 }
 
 static exit_status print_command(const context *ctx, const detent_message *reply, const char *outcome) {

@@ -30,14 +30,20 @@ const detent_message *context_await(context *ctx, detent_request request);
 // Returns the next message, or complains and returns NULL.
 const detent_message *context_receive(context *ctx);
 
+// Returns a join's first snapshot, which comes before its reply, or complains and returns NULL.
+const pb_snapshot *context_await_snapshot(context *ctx, detent_request request);
+
 // Returns the joined world's body that BODY names, or complains and returns NULL.
 const detent_body *context_find_body(const context *ctx);
 
 // Sleeps until the client needs a poll or the other descriptor has something. Returns whether the other has.
 bool context_sleep(const context *ctx, struct pollfd other);
 
+// Returns a new reference, to the form that the user asked for.
+json_t *context_json_of(const context *ctx, const ProtobufCMessage *message);
+
 // Takes the reference, and returns EXIT_OK.
-exit_status context_print_json(json_t *json);
+exit_status context_print_json(const context *ctx, json_t *json);
 
 // With --json, prints `json`, and otherwise the line, with no control characters. Takes the reference.
 exit_status context_print(const context *ctx, json_t *json, const char *format, ...)

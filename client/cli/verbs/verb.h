@@ -19,6 +19,7 @@ typedef struct {
     const char *name, *summary;
     parameter_use uses[FIRST_COMMON_OPTION];
     bool offline;         // It needs no server.
+    bool own_json;        // What it prints is no message of the schema, and so has no canonical form.
     const char *details;  // may be NULL
     const char *examples; // lines of what follows "detent "
 

@@ -45,27 +45,26 @@ static void only_well_formed_text_without_controls_is_printable(void **state) {
 }
 
 // protobuf-c recurses without limit, and the JSON mapping knows only the types listed here.
-static void check_schema(const ProtobufCMessageDescriptor *type, int depth, bool is_request) {
+static void check_schema(const ProtobufCMessageDescriptor *type, int depth) {
     require(depth < 10, "%s contains itself", type->name);
     for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields;
          field++) {
         ProtobufCType t = field->type;
         if (t == PROTOBUF_C_TYPE_MESSAGE)
-            check_schema(field->descriptor, depth + 1, is_request);
+            check_schema(field->descriptor, depth + 1);
         else
-            require(t == PROTOBUF_C_TYPE_DOUBLE || t == PROTOBUF_C_TYPE_UINT32 ||
-                        t == PROTOBUF_C_TYPE_SINT32 || t == PROTOBUF_C_TYPE_UINT64 ||
-                        t == PROTOBUF_C_TYPE_BOOL || t == PROTOBUF_C_TYPE_ENUM ||
-                        t == PROTOBUF_C_TYPE_STRING || t == PROTOBUF_C_TYPE_BYTES ||
-                        (t == PROTOBUF_C_TYPE_FLOAT && !is_request),
-                    "%s.%s has a type that the mapping lacks", type->name, field->name);
+            require(
+                t == PROTOBUF_C_TYPE_DOUBLE || t == PROTOBUF_C_TYPE_UINT32 || t == PROTOBUF_C_TYPE_SINT32 ||
+                    t == PROTOBUF_C_TYPE_UINT64 || t == PROTOBUF_C_TYPE_BOOL || t == PROTOBUF_C_TYPE_ENUM ||
+                    t == PROTOBUF_C_TYPE_STRING || t == PROTOBUF_C_TYPE_BYTES || t == PROTOBUF_C_TYPE_FLOAT,
+                "%s.%s has a type that the mapping lacks", type->name, field->name);
     }
 }
 
 static void the_schema_has_no_recursion_and_no_unmapped_types(void **state) {
     (void)state;
-    check_schema(&pb_client_message_descriptor, 0, true);
-    check_schema(&pb_server_message_descriptor, 0, false);
+    check_schema(&pb_client_message_descriptor, 0);
+    check_schema(&pb_server_message_descriptor, 0);
 }
 
 // Returns the scene, encoded, or the report of what is wrong with it.
@@ -126,6 +125,8 @@ static void a_fault_is_reported_with_its_place(void **state) {
         {"{\"tickRate\": 10,\n}",
          "s.json:2:1: invalid JSON: string or '}' expected near '}' (remove the comma before it)"},
         {"{\n// slow\n}", "s.json:2:1: invalid JSON: string or '}' expected near '/' (JSON has no comments)"},
+        {"{\"targetAngles\": [{\"body\": {\"id\": \"4294967296\"}}]}",
+         "s.json:1:29: targetAngles[0].body.id: must be at most 4294967295, got 4294967296"},
         {"{}\n{}", "s.json:2:1: invalid JSON: there is more text after the object's closing brace"},
         {"", "s.json:1:1: is empty; expected a JSON object"},
     };

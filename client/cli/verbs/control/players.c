@@ -21,7 +21,7 @@ static exit_status run_players(context *ctx) {
     if (raw->result_case != PB_REPLY_RESULT_PLAYER_LIST)
         return complain("the server's reply has no list of players");
     if (ctx->args.given.json)
-        return context_print_json(json_map_write(&raw->player_list->base));
+        return context_print_json(ctx, context_json_of(ctx, &raw->player_list->base));
 
     table grid = table_start("ID,SUBJECT,STATE,SEAT,LATE INPUTS,BODIES");
     for (size_t i = 0; i < reply->player_count; i++) {

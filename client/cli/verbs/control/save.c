@@ -101,7 +101,7 @@ static exit_status run_save(context *ctx) {
         "saved %s at tick %" PRIu64 ": %zu bytes", args->world, reply->tick, bytes.size);
 }
 
-VERB(save, "save", "Write a world's checkpoint to a file", .run = run_save,
+VERB(save, "save", "Write a world's checkpoint to a file", .run = run_save, .own_json = true,
      .uses = {WORLD, NEEDS(destination)},
      .details = "The world runs on. The file holds its players' resume tokens, so only you can read it.",
      .examples = "save arena arena.detsave", .check = check_save);

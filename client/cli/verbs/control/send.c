@@ -80,7 +80,8 @@ static exit_status run_send(context *ctx) {
     return status;
 }
 
-VERB(send, "send", "Send a file of commands", .run = run_send, .uses = {WORLD, NEEDS(commands_file)},
+VERB(send, "send", "Send a file of commands", .run = run_send, .own_json = true,
+     .uses = {WORLD, NEEDS(commands_file)},
      .details = "The file holds one ClientMessage a line, in JSON. If it has a mistake, nothing is sent.\n"
                 "Waits for as long as the answers take, unless --timeout is given.",
      .examples = "send arena commands.jsonl", .load = request_file_load_commands);

@@ -74,7 +74,7 @@ static exit_status run_token(context *ctx) {
     return status;
 }
 
-VERB(token, "token", "Sign a token for a server that has a secret", .run = run_token,
+VERB(token, "token", "Sign a token for a server that has a secret", .run = run_token, .own_json = true,
      .uses = {TAKES(secret_file), TAKES(role), TAKES(token_world), TAKES(subject), TAKES(token_seat),
               TAKES(audience), TAKES(ttl)},
      .details = "Needs --secret-file and --role, and no server. Prints the token alone.",

@@ -18,7 +18,7 @@ static exit_status run_worlds(context *ctx) {
     if (raw->result_case != PB_REPLY_RESULT_WORLD_LIST)
         return complain("the server's reply has no list of worlds");
     if (ctx->args.given.json)
-        return context_print_json(json_map_write(&raw->world_list->base));
+        return context_print_json(ctx, context_json_of(ctx, &raw->world_list->base));
 
     table grid =
         table_start("NAME,STATE,TICK,HZ,BODIES,SEATS,PLAYERS,CLIENTS,SKIPPED,WORKER,RESTORES,RECORDING");
@@ -83,6 +83,8 @@ static exit_status run_ping(context *ctx) {
     const detent_message *reply = context_await(ctx, detent_ping(ctx->client, ctx->args.world));
     if (!reply)
         return EXIT_FAILED;
+    if (ctx->args.given.canonical_json)
+        return context_print_json(ctx, context_received_json(ctx));
     double round_trip_ms = round((monotonic_now() - start) * 1e6) / 1e3;
 
     const detent_session *session = detent_session_of(ctx->client);

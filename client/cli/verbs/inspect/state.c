@@ -1,6 +1,5 @@
 // The verbs that join a world to show it once.
 
-#include "raw.h"
 #include "verb.h"
 
 #include <math.h>
@@ -9,30 +8,21 @@
 
 // Returns the first snapshot, which defines everything in the world, or complains and returns NULL.
 static const pb_snapshot *join(context *ctx) {
-    detent_request request = detent_join(ctx->client, ctx->args.world, &(detent_join_options){.plain = true});
-    for (const detent_message *message; request && (message = context_receive(ctx));) {
-        if (message->kind == DETENT_MESSAGE_SNAPSHOT)
-            return raw_received(ctx->client)->snapshot;
-        if (message->kind == DETENT_MESSAGE_REFUSAL) {
-            complain("%s", message->error->text);
-            break;
-        }
-    }
-    if (!request)
-        context_fail(ctx);
-    return NULL;
+    return context_await_snapshot(
+        ctx, detent_join(ctx->client, ctx->args.world, &(detent_join_options){.plain = true}));
 }
 
-// Prints a table of the world, or with --json a field of its snapshot under another key.
+// Prints a table of the world, or a field of its snapshot, which --json puts under another key.
 static exit_status list(context *ctx, table (*tabulate)(const detent_client *), const char *field,
                         const char *key) {
     const pb_snapshot *snapshot = join(ctx);
     if (!snapshot)
         return EXIT_FAILED;
     if (ctx->args.given.json) {
-        json_t *whole = json_map_write(&snapshot->base);
-        json_map_print(stdout, json_pack("{sO sO}", "tick", json_object_get(whole, "tick"), key,
-                                         json_object_get(whole, field)));
+        json_t *whole = context_json_of(ctx, &snapshot->base);
+        context_print_json(ctx, json_pack("{sO* sO*}", "tick", json_object_get(whole, "tick"),
+                                          ctx->args.given.canonical_json ? field : key,
+                                          json_object_get(whole, field)));
         json_decref(whole);
     } else {
         table_print(tabulate(ctx->client));
@@ -40,9 +30,17 @@ static exit_status list(context *ctx, table (*tabulate)(const detent_client *), 
     return EXIT_OK;
 }
 
+static bool check_state(const arguments *args, fault *why) {
+    return !args->given.canonical_json || !args->given.body ||
+           fault_invalid(why, "--canonical-json", "prints the whole Snapshot, so leave out BODY");
+}
+
 static exit_status run_state(context *ctx) {
-    if (!join(ctx))
+    const pb_snapshot *snapshot = join(ctx);
+    if (!snapshot)
         return EXIT_FAILED;
+    if (ctx->args.given.canonical_json)
+        return context_print_json(ctx, context_json_of(ctx, &snapshot->base));
     const detent_world *world = detent_world_of(ctx->client);
     const detent_body *bodies = world->bodies;
     size_t count = world->body_count;
@@ -54,12 +52,12 @@ static exit_status run_state(context *ctx) {
     }
 
     if (ctx->args.given.json)
-        return context_print_json(format_state_json(world->tick, bodies, count, json_array()));
+        return context_print_json(ctx, format_state_json(world->tick, bodies, count, json_array()));
     table_print(format_state_table(bodies, count, true, count));
     return EXIT_OK;
 }
 
-VERB(state, "state", "Show where bodies are and how they move", .run = run_state,
+VERB(state, "state", "Show where bodies are and how they move", .run = run_state, .check = check_state,
      .uses = {WORLD, TAKES(body)}, .examples = "state arena\nstate arena crate1 --json");
 
 static text_line describe_shapes(const detent_body *body) {

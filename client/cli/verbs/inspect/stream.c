@@ -24,11 +24,6 @@ void stream_start(stream *self, context *ctx, uint32_t most_frames) {
     *self = (stream){.ctx = ctx, .most = most_frames};
 }
 
-bool stream_open(stream *self, context *ctx, const detent_join_options *options) {
-    stream_start(self, ctx, ctx->args.snapshot_count);
-    return context_await(ctx, detent_join(ctx->client, ctx->args.world, options));
-}
-
 bool stream_has_room(const stream *self) {
     return !ferror(stdout) && (self->most == 0 || self->shown < self->most);
 }

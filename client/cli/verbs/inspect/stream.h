@@ -17,9 +17,6 @@ typedef struct {
 // From here on, Ctrl-C ends the program with status 0.
 void stream_start(stream *self, context *ctx, uint32_t most_frames);
 
-// Starts, and joins the world or complains and returns false.
-bool stream_open(stream *self, context *ctx, const detent_join_options *options);
-
 // Whether another frame is wanted: --count allows it, and the last could be written.
 bool stream_has_room(const stream *self);
 

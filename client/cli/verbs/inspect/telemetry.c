@@ -63,7 +63,7 @@ static void show(stream *feed, const detent_vehicle *vehicle) {
         print_row(telemetry, false);
         json_decref(telemetry);
     } else if (ctx->args.given.json) {
-        json_map_print(stdout, context_received_json(ctx));
+        context_print_json(ctx, context_received_json(ctx));
     } else {
         console_size room = stream_start_text(feed);
         table_print_within(tabulate_drivetrain(vehicle), room);
@@ -79,8 +79,9 @@ static bool check_telemetry(const arguments *args, fault *why) {
 
 static exit_status run_telemetry(context *ctx) {
     stream feed;
-    const detent_body *body =
-        stream_open(&feed, ctx, &(detent_join_options){.plain = true}) ? context_find_body(ctx) : NULL;
+    stream_start(&feed, ctx, ctx->args.snapshot_count);
+    detent_request join = detent_join(ctx->client, ctx->args.world, &(detent_join_options){.plain = true});
+    const detent_body *body = context_await(ctx, join) ? context_find_body(ctx) : NULL;
     if (!body)
         return EXIT_FAILED;
     uint32_t id = body->id;

@@ -164,7 +164,7 @@ static exit_status run_top(context *ctx) {
     return answered ? EXIT_OK : EXIT_FAILED;
 }
 
-VERB(top, "top", "Follow the server's load and its worlds until Ctrl-C", .run = run_top,
+VERB(top, "top", "Follow the server's load and its worlds until Ctrl-C", .run = run_top, .own_json = true,
      .uses = {TAKES(interval), TAKES(reading_count)},
      .details = "A terminal shows a live table, with the worlds that are losing ticks first.",
      .examples = "top\ntop --interval 10 --count 6 --json");

@@ -1,6 +1,7 @@
 // Follows a world: as lines of JSON, as a live screen, or as a log of tables.
 
 #include "map.h"
+#include "raw.h"
 #include "stream.h"
 #include "verb.h"
 
@@ -9,7 +10,7 @@
 typedef struct {
     stream feed;
     const detent_world *world;
-    enum { SHOW_JSON, SHOW_SCREEN, SHOW_LOG } style;
+    enum { SHOW_MESSAGES, SHOW_JSON, SHOW_SCREEN, SHOW_LOG } style;
     json_t *events;       // since the last line of JSON
     text_line last_event; // for the screen
 } watcher;
@@ -26,9 +27,16 @@ static void draw_screen(watcher *self) {
                            screen);
 }
 
+static void show_received(const context *ctx) {
+    context_print_json(ctx, context_json_of(ctx, &raw_received(ctx->client)->base));
+    fflush(stdout);
+}
+
 static void show_state(watcher *self) {
     const detent_world *world = self->world;
-    if (self->style == SHOW_JSON) {
+    if (self->style == SHOW_MESSAGES) {
+        show_received(self->feed.ctx);
+    } else if (self->style == SHOW_JSON) {
         json_map_print(stdout,
                        format_state_json(world->tick, world->bodies, world->body_count, self->events));
         self->events = json_array();
@@ -44,6 +52,10 @@ static void show_state(watcher *self) {
 }
 
 static void show_event(watcher *self, const detent_message *event) {
+    if (self->style == SHOW_MESSAGES) {
+        show_received(self->feed.ctx);
+        return;
+    }
     if (self->style == SHOW_JSON)
         json_array_append_new(self->events, context_received_json(self->feed.ctx));
     else
@@ -62,18 +74,35 @@ static bool check_watch(const arguments *args, fault *why) {
     return arguments_check_interest(args, why);
 }
 
-static exit_status run_watch(context *ctx) {
-    watcher self = {.world = detent_world_of(ctx->client)};
+// Shows the world as it is on joining. The first snapshot comes before the reply, which completes the mirror.
+static bool join(watcher *self) {
+    context *ctx = self->feed.ctx;
     detent_join_options options = {
         .all_events = true, .plain = true, .interest = arguments_interest(&ctx->args)};
-    if (!stream_open(&self.feed, ctx, &options))
-        return EXIT_FAILED;
+    detent_request request = detent_join(ctx->client, ctx->args.world, &options);
+    if (!context_await_snapshot(ctx, request))
+        return false;
+    if (self->style == SHOW_MESSAGES)
+        show_state(self);
+    if (!context_await(ctx, request))
+        return false;
     // Not waited for, as a wait would pass over snapshots.
     if (ctx->args.given.contacts)
         detent_subscribe(ctx->client, NULL, &(detent_subscription){.min_impulse = ctx->args.min_impulse});
-    self.style = ctx->args.given.json ? SHOW_JSON : isatty(STDOUT_FILENO) ? SHOW_SCREEN : SHOW_LOG;
-    self.events = json_array();
-    show_state(&self);
+    if (self->style != SHOW_MESSAGES)
+        show_state(self);
+    return true;
+}
+
+static exit_status run_watch(context *ctx) {
+    watcher self = {.world = detent_world_of(ctx->client), .events = json_array()};
+    self.style = ctx->args.given.canonical_json ? SHOW_MESSAGES
+                 : ctx->args.given.json         ? SHOW_JSON
+                 : isatty(STDOUT_FILENO)        ? SHOW_SCREEN
+                                                : SHOW_LOG;
+    stream_start(&self.feed, ctx, ctx->args.snapshot_count);
+    if (!join(&self))
+        self.feed.status = EXIT_FAILED;
     for (const detent_message *message; (message = stream_next(&self.feed));) {
         if (message->kind == DETENT_MESSAGE_SNAPSHOT)
             show_state(&self);

@@ -19,6 +19,7 @@ function expected(what: string, value: unknown, path: string): never {
 
 // Protobuf's JSON mapping allows a number in quotes.
 function readNumber(value: unknown, path: string): number {
+    if (value === 'NaN' || value === 'Infinity' || value === '-Infinity') return Number(value);
     const quoted = typeof value === 'string' && /^-?\d+(\.\d+)?([eE][-+]?\d+)?$/.test(value);
     const number = quoted || typeof value === 'bigint' ? Number(value) : value;
     return typeof number === 'number' && Number.isFinite(number) ? number : expected('a finite number', value, path);
@@ -28,6 +29,14 @@ function readInteger(value: unknown, least: number, most: number, path: string):
     const number = readNumber(value, path);
     if (Number.isInteger(number) && number >= least && number <= most) return number;
     expected(`a whole number from ${least} to ${most}`, value, path);
+}
+
+// A bigint or a string of digits has all 64 bits, which a number would lose.
+function readUint64(value: unknown, path: string): bigint {
+    const exact = typeof value === 'bigint' || (typeof value === 'string' && /^\d+$/.test(value));
+    if (!exact) return BigInt(readInteger(value, 0, Number.MAX_SAFE_INTEGER, path));
+    const number = BigInt(value);
+    return number === BigInt.asUintN(64, number) ? number : expected('a whole number of 64 bits', value, path);
 }
 
 function readBytes(value: unknown, path: string): Uint8Array {
@@ -49,7 +58,7 @@ function readScalar(type: ScalarType, value: unknown, path: string): unknown {
         case ScalarType.UINT32:
             return readInteger(value, 0, 2 ** 32 - 1, path);
         case ScalarType.UINT64:
-            return BigInt(readInteger(value, 0, Number.MAX_SAFE_INTEGER, path));
+            return readUint64(value, path);
         default:
             return readNumber(value, path);
     }
