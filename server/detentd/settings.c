@@ -91,7 +91,7 @@ static const setting table[] = {
     {"--max-connections", "N", "connections", COUNT, NUMBER(max_connections, 65536, 1, 1 << 20)},
     {"--max-connections-per-sub", "N", "for one player or spectator; 0 for no limit", COUNT,
      NUMBER(max_per_subject, 4, 0, 1 << 20)},
-    {"--max-connections-per-address", "N", "from one address, but loopback only if given; 0 behind a proxy",
+    {"--max-connections-per-address", "N", "from a public address, or if given from any; 0 behind a proxy",
      COUNT, NUMBER(max_per_address, 256, 0, 1 << 20),
      .given = offsetof(settings, server.max_per_address_given)},
     {"--max-seat-changes", "N", "times a minute that a player may take another seat", COUNT,

@@ -38,6 +38,15 @@ bool endpoint_is_loopback(const endpoint *where) {
     return IN6_IS_ADDR_LOOPBACK(&where->v6.sin6_addr);
 }
 
+bool endpoint_is_private(const endpoint *where) {
+    if (endpoint_is_loopback(where))
+        return true;
+    if (where->any.sa_family == AF_INET6)
+        return (where->v6.sin6_addr.s6_addr[0] & 0xfe) == 0xfc; // RFC 4193
+    const uint8_t *part = (const uint8_t *)&where->v4.sin_addr; // RFC 1918
+    return part[0] == 10 || (part[0] == 172 && (part[1] & 0xf0) == 16) || (part[0] == 192 && part[1] == 168);
+}
+
 endpoint endpoint_network(const endpoint *where) {
     enum { PREFIX_BYTES = 8 };
     const struct in6_addr *v6 = &where->v6.sin6_addr;

@@ -16,6 +16,9 @@ typedef union {
 bool endpoint_resolve(const char *text, endpoint *where, fault *why);
 bool endpoint_is_loopback(const endpoint *where);
 
+// Whether it is loopback, or in a range that is set aside for private networks.
+bool endpoint_is_private(const endpoint *where);
+
 // What counts as one client's address: an IPv4 address, also when it is mapped into IPv6, or an IPv6 /64.
 // Every other byte is zero.
 endpoint endpoint_network(const endpoint *where);

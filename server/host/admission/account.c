@@ -26,9 +26,10 @@ bool account_charge_messages(account *self, unsigned count, uint32_t per_second,
     return paid;
 }
 
-bool account_charge_events(account *self, size_t bytes, uint64_t now) {
+bool account_charge_events(account *self, pb_topic topic, size_t bytes, uint64_t now) {
+    token_bucket *bucket = topic == PB_TOPIC_PLAYERS ? &self->player_events : &self->message_events;
     pthread_mutex_lock(&self->lock);
-    bool paid = spend(&self->events, (double)bytes, EVENT_BURST, EVENT_BURST_MS, now);
+    bool paid = spend(bucket, (double)bytes, EVENT_BURST, EVENT_BURST_MS, now);
     pthread_mutex_unlock(&self->lock);
     return paid;
 }

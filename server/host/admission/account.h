@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include "schema.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,7 +22,7 @@ typedef struct {
 
 typedef struct {
     pthread_mutex_t lock; // guards the rest
-    token_bucket messages, events, seat_changes;
+    token_bucket messages, message_events, player_events, seat_changes;
     uint32_t seat; // the last that it took, or 0
 } account;
 
@@ -30,7 +32,8 @@ typedef struct {
 bool account_charge_messages(account *self, unsigned count, uint32_t per_second, uint64_t now);
 
 // For events that it causes while a backend is behind. The rate is enough to play, and too little to flood.
-bool account_charge_events(account *self, size_t bytes, uint64_t now);
+// The topic of players has its own, so that one that has sent its share of messages can still reconnect.
+bool account_charge_events(account *self, pb_topic topic, size_t bytes, uint64_t now);
 
 // Its first seat is free, and so is the one that it had last.
 bool account_charge_seat(account *self, uint32_t seat, uint32_t per_minute, uint64_t now);

@@ -214,7 +214,7 @@ static bool replace_oldest(admission *self, user *owner, const ticket *entrant, 
 bool admission_admit(admission *self, ticket *entrant, applicant who, uint64_t now, fault *why) {
     bool backend = who.role == PB_ROLE_BACKEND, trusted = backend && who.subject[0];
     bool exempt =
-        trusted || (!self->limits.every_address && (backend || endpoint_is_loopback(&entrant->network)));
+        trusted || (!self->limits.every_address && (backend || endpoint_is_private(&entrant->network)));
     pthread_mutex_lock(&self->lock);
     entrant->counts_for_address = self->limits.per_address && !exempt;
     user *owner = backend ? NULL : user_of(self, who, now);

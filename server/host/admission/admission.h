@@ -15,7 +15,9 @@ typedef struct {
     size_t connections;
     size_t for_backends;               // how many more there may be, of backends that have a token
     uint32_t per_address, per_subject; // 0 for no limit
-    bool every_address;                // Otherwise loopback, and clients that have no token, are exempt.
+    // Otherwise clients with no token are exempt, and so are private addresses, where proxies and load tests
+    // are.
+    bool every_address;
 } admission_limits;
 
 // Whom a hello has shown the client to be. Without a token, both texts are empty.

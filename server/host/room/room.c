@@ -103,7 +103,7 @@ void room_send_events(room *self) {
 
 bool room_charge_events(room *self, const member *sender, pb_topic topic, size_t bytes, fault *why) {
     if (event_router_backlog(&self->events, topic) <= self->context->options.max_queued / 4 ||
-        account_charge_events(sender->ticket->account, bytes, uv_now(&self->home->loop.uv)))
+        account_charge_events(sender->ticket->account, topic, bytes, uv_now(&self->home->loop.uv)))
         return true;
     self->context->admission.hits[LIMIT_BACKEND_BEHIND]++;
     return fault_set(

@@ -99,12 +99,11 @@ static void flood_a_backend(test_server *test, bool joined) {
         wire_ask(backend, "'world': 'yard', 'join': {}");
     wire *polite = test_server_play(test, "bob", "yard", TAKE_SEAT);
 
-    unsigned accepted = 0, refused_joins = 0;
+    unsigned accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
         wire *ann = test_server_connect_as(test, "player", "ann", "yard");
         const pb_server_message *answer = wire_answer(ann, wire_send(ann, "'join': {" TAKE_SEAT "}"));
         bool seated = answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY;
-        refused_joins += !seated;
         for (int i = 0; seated && i < MESSAGES; i++) {
             answer = wire_answer(ann, wire_send(ann, TELL));
             accepted += answer->kind_case == PB_SERVER_MESSAGE_KIND_REPLY;
@@ -113,7 +112,14 @@ static void flood_a_backend(test_server *test, bool joined) {
             expect_named(answer, "overloaded", "--max-queued");
         wire_close(ann);
     }
-    assert_true(refused_joins > 0 && hits(test, "backend_behind") > refused_joins);
+    assert_true(accepted < ROUNDS * MESSAGES && hits(test, "backend_behind") > 0);
+    wire *looper = test_server_connect_as(test, "player", "cat", "yard");
+    for (int i = 0; i < MESSAGES; i++) {
+        wire_queue(looper, "'join': {'asPlayer': true}");
+        wire_queue(looper, "'leave': {}");
+    }
+    wire_send(looper, "'ping': {}");
+    expect_named(wire_await(looper, "'error': {'path': 'join'}"), "overloaded", "--max-queued");
 
     wire_ask(polite, "'tellBackend': {'data': 'aGk='}");
     for (unsigned i = 0; i < accepted; i++)

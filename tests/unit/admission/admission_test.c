@@ -59,13 +59,18 @@ static void an_address_is_an_ipv4_one_however_it_is_written_or_an_ipv6_prefix(vo
     assert_non_null(greet(test, "[2001:db8:0:3::1]:1", PLAYER("f")));
 }
 
-static void by_default_loopback_and_backends_have_no_limit_by_address(void **state) {
+static void by_default_private_addresses_and_backends_have_no_limit_by_address(void **state) {
     fixture *test = *state;
     admission_init(&test->door, (admission_limits){.connections = 99, .per_address = 1, .per_subject = 1});
     for (int i = 0; i < 2; i++) {
         assert_non_null(greet(test, "127.0.0.1:1", PLAYER(i ? "a" : "b")));
         assert_non_null(greet(test, "[::1]:1", PLAYER(i ? "c" : "d")));
         assert_non_null(greet(test, "[::ffff:127.0.0.1]:1", PLAYER(i ? "e" : "f")));
+        assert_non_null(greet(test, "10.1.2.3:1", PLAYER(i ? "h" : "i")));
+        assert_non_null(greet(test, "172.31.0.1:1", PLAYER(i ? "j" : "k")));
+        assert_non_null(greet(test, "192.168.0.1:1", PLAYER(i ? "l" : "m")));
+        assert_non_null(greet(test, "[fd00::1]:1", PLAYER(i ? "n" : "o")));
+        assert_int_equal(greet(test, "172.32.0.1:1", PLAYER(i ? "p" : "q")) == NULL, i);
         assert_non_null(greet(test, SOMEWHERE, BACKEND("bots")));
         assert_non_null(greet(test, SOMEWHERE, BACKEND("")));
     }
@@ -130,16 +135,27 @@ static void an_account_outlasts_its_connections_until_it_has_refilled(void **sta
     assert_true(TAILQ_EMPTY(&test->door.idle_users));
 }
 
+static void a_player_that_has_sent_its_share_can_still_come_back(void **state) {
+    (void)state;
+    account ann = ACCOUNT_INIT;
+    assert_true(account_charge_events(&ann, PB_TOPIC_MESSAGES, 4096, 0));
+    assert_false(account_charge_events(&ann, PB_TOPIC_MESSAGES, 1, 0));
+    assert_true(account_charge_events(&ann, PB_TOPIC_PLAYERS, 4096, 0));
+    assert_false(account_charge_events(&ann, PB_TOPIC_MESSAGES, 2049, 1000));
+    assert_true(account_charge_events(&ann, PB_TOPIC_MESSAGES, 2048, 1000));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_address_is_an_ipv4_one_however_it_is_written_or_an_ipv6_prefix),
-        TEST(by_default_loopback_and_backends_have_no_limit_by_address),
+        TEST(by_default_private_addresses_and_backends_have_no_limit_by_address),
         TEST(a_full_server_still_takes_a_returning_player_and_a_few_backends),
         TEST(a_player_cannot_pile_up_replaced_connections),
         TEST(a_flood_from_one_address_evicts_only_its_own),
         TEST(an_account_outlasts_its_connections_until_it_has_refilled),
+        cmocka_unit_test(a_player_that_has_sent_its_share_can_still_come_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
