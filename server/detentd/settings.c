@@ -111,6 +111,7 @@ static const setting table[] = {
     {"--max-bodies", "N", "bodies in a world", COUNT, OF_WORLD(bodies, 1, 100000)},
     {"--max-joints", "N", "joints in a world", COUNT, OF_WORLD(joints, 0, 100000)},
     {"--max-contacts", "N", "contacts in a world", COUNT, OF_WORLD(contacts, 1, 1000000)},
+    {"--max-pairs", "N", "pairs of overlapping shapes in a world", COUNT, OF_WORLD(pairs, 1, 1000000000)},
     {"--max-spawns", "N", "spawns in one tick of a running world", COUNT,
      OF_WORLD(spawns_per_tick, 1, 100000)},
     {"--max-scheduled", "N", "scheduled commands in a world", COUNT, OF_WORLD(scheduled, 1, 10000000)},

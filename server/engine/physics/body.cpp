@@ -2,6 +2,8 @@
 
 #include "shape.hpp"
 
+#include <utility>
+
 namespace physics {
 namespace {
 
@@ -56,7 +58,7 @@ void finish_creating(physics_world &world, Body &body) {
     grid_label(world, body.native, body.tag);
     touches_add_body(world, body);
     if (!body.native->GetFixtureList())
-        world.shapeless.push_back(&body);
+        world.shapeless.add(body);
     set_mass_and_velocity(body);
 }
 
@@ -77,16 +79,48 @@ struct Waker : b2QueryCallback {
     }
 };
 
+void wake_around(physics_world &world, const b2Fixture *fixture) {
+    Waker waker;
+    for (int32 child = 0; world.may_sleep && child < fixture->GetShape()->GetChildCount(); child++)
+        world.native->QueryAABB(&waker, fixture->GetAABB(child));
+}
+
 // Box2D wakes nothing when a body is moved, or when a static one appears inside a sleeper.
 void wake_around(physics_world &world, b2Body *body) {
-    Waker waker;
-    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++)
-            world.native->QueryAABB(&waker, fixture->GetAABB(child));
-    }
+    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        wake_around(world, fixture);
     for (b2JointEdge *edge = body->GetJointList(); edge; edge = edge->next)
         edge->other->SetAwake(true);
     body->SetAwake(true);
+}
+
+// Box2D offers this only for one shape at a time, at the cost of a walk through all its body's contacts.
+struct Refiltered : b2Contact {
+    static void flag(b2Contact *contact) {
+        (contact->*&Refiltered::FlagForFiltering)();
+    }
+};
+
+void copy_shapes(Body &body, b2Body *model) {
+    for (b2Fixture *fixture = model->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        shape_copy(body.native, fixture);
+}
+
+void fetch_shapes(physics_world &world, Body &copy) {
+    world.shapeless.remove(copy);
+    copy_shapes(copy, std::exchange(copy.model, nullptr));
+    finish_creating(world, copy);
+}
+
+uint32_t source_of(b2Fixture *fixture) {
+    return shape_label(fixture).source;
+}
+
+void sort_pieces(Body &body) {
+    for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        body.pieces.push_back(fixture);
+    std::stable_sort(body.pieces.begin(), body.pieces.end(),
+                     [](b2Fixture *a, b2Fixture *b) { return source_of(a) < source_of(b); });
 }
 
 } // namespace
@@ -126,16 +160,22 @@ void body_rewrap(Body &body) {
 void body_rebuild(physics_world &world, Body &body) {
     b2Body *old = body.native;
     create_native_like(world, body, old);
-    for (b2Fixture *fixture = old->GetFixtureList(); fixture; fixture = fixture->GetNext())
-        shape_copy(body.native, fixture);
+    copy_shapes(body, old);
+    body.pieces.clear();
     grid_label(world, body.native, body.tag);
     set_mass_and_velocity(body);
     body.servo.reset();
 }
 
+void body_refilter(b2Body *body) {
+    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next)
+        Refiltered::flag(edge->contact);
+    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext())
+        pairs_seek(fixture);
+}
+
 void body_seek_contacts(Body &body) {
-    for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext())
-        fixture->Refilter();
+    body_refilter(body.native);
     // Without a move, Box2D would look only at the end of the step.
     body.native->SetTransform(body.native->GetPosition(), body.native->GetAngle());
 }
@@ -180,7 +220,7 @@ void physics_body_update_shapes(physics_world *world, physics_body_id id, const 
     Body &body = world->bodies[id.slot];
     const physics_shape_def *end = def->shapes + def->shape_count;
     for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        uint32_t source = shape_label(fixture).source;
+        uint32_t source = source_of(fixture);
         shape_update(fixture, *std::partition_point(def->shapes, end, [&](const physics_shape_def &shape) {
                          return shape.source < source;
                      }));
@@ -196,6 +236,33 @@ void physics_body_update_shapes(physics_world *world, physics_body_id id, const 
     body_read_state(body);
 }
 
+void physics_body_update_shape(physics_world *world, physics_body_id id, uint32_t source,
+                               const physics_shape_def *def) {
+    Body &body = world->bodies[id.slot];
+    if (body.pieces.empty())
+        sort_pieces(body);
+    auto piece = std::partition_point(body.pieces.begin(), body.pieces.end(),
+                                      [&](b2Fixture *fixture) { return source_of(fixture) < source; });
+    physics_shape_def labelled = *def;
+    labelled.source = source;
+    for (; piece != body.pieces.end() && source_of(*piece) == source; ++piece) {
+        shape_update(*piece, labelled);
+        pairs_seek(*piece);
+        wake_around(*world, *piece);
+    }
+    for (b2ContactEdge *edge = body.native->GetContactList(); edge; edge = edge->next) {
+        b2Contact *contact = edge->contact;
+        b2Fixture *a = contact->GetFixtureA();
+        if (source_of(a->GetBody() == body.native ? a : contact->GetFixtureB()) != source)
+            continue;
+        contact->ResetFriction();
+        contact->ResetRestitution();
+        Refiltered::flag(contact);
+    }
+    world->ground->SetTransform(b2Vec2_zero, 0); // Any move makes the next step begin with a search.
+    body_read_state(body);
+}
+
 physics_body_id physics_body_copy(physics_world *world, const physics_world *from, physics_body_id id) {
     const Body &model = from->bodies[id.slot];
     Body &body = add_record(*world, model.tag);
@@ -205,9 +272,10 @@ physics_body_id physics_body_copy(physics_world *world, const physics_world *fro
     body.bullet = model.bullet;
     body.reach = model.reach;
     create_native_like(*world, body, model.native);
-    b2Fixture *fixture = model.native->GetType() == b2_staticBody ? nullptr : model.native->GetFixtureList();
-    for (; fixture; fixture = fixture->GetNext())
-        shape_copy(body.native, fixture);
+    if (model.native->GetType() == b2_staticBody)
+        body.model = model.native;
+    else
+        copy_shapes(body, model.native);
     finish_creating(*world, body);
     return {body.slot};
 }
@@ -215,7 +283,7 @@ physics_body_id physics_body_copy(physics_world *world, const physics_world *fro
 void physics_body_destroy(physics_world *world, physics_body_id id) {
     Body &body = world->bodies[id.slot];
     if (!body.native->GetFixtureList())
-        world->shapeless.erase(std::find(world->shapeless.begin(), world->shapeless.end(), &body));
+        world->shapeless.remove(body);
     grid_label(*world, body.native, 0);
     touches_forget_body(*world, body);
     world->native->DestroyBody(body.native); // This takes its servo, too.
@@ -232,6 +300,8 @@ const physics_mass *physics_body_mass(const physics_world *world, physics_body_i
 
 void physics_body_move(physics_world *world, physics_body_id id, vec2 position, double angle) {
     Body &body = world->bodies[id.slot];
+    if (body.model)
+        fetch_shapes(*world, body);
     // The nearest angle with that direction, or a joint would wind the body back by a whole turn.
     double nearest = body.state.angle + angle_wrap(angle_wrap(angle) - body.state.angle);
     history_note(*world, body, true);

@@ -3,7 +3,7 @@
 // Box2D's tree loses its shape as bodies move, until one area takes thousands of visits to its nodes. It
 // is far cheaper to sort the tree's leaves into a grid, in one pass, and to look up every area in that.
 
-#include "internal.hpp"
+#include "shape.hpp"
 
 #include <numeric>
 
@@ -97,8 +97,7 @@ void grid_label(physics_world &world, b2Body *native, uint32_t tag) {
     world.grid.fresh = false;
     for (b2Fixture *fixture = native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
         for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++) {
-            // A fixture shows no more of its proxies than their first member.
-            auto id = size_t(reinterpret_cast<const b2FixtureProxy &>(fixture->GetAABB(child)).proxyId);
+            auto id = size_t(shape_proxy(fixture, child));
             tags.resize(std::max(tags.size(), id + 1));
             tags[id] = tag;
         }
@@ -119,6 +118,6 @@ void physics_world_search_area(physics_world *world, const physics_area_search *
     };
     Span(search->outer).each(visit_cell);
     visit_cell(wide);
-    for (const Body *body : world->shapeless)
+    for (const Body *body : world->shapeless.items)
         report(*search, body->tag, {body->state.position, body->state.position});
 }

@@ -100,6 +100,9 @@ struct Body {
     uint64_t met = 0;        // the last step in which it began to touch something
     double reach = 0;        // m from its origin to the furthest point of its shapes
     uint32_t slot = 0;
+    uint32_t listed = 0;             // its index in the BodyList that it is in
+    b2Body *model = nullptr;         // that has the shapes of a static copy, until the copy is moved
+    std::vector<b2Fixture *> pieces; // by source, once one shape has been changed alone
 
     static Body &of(b2Body *native) {
         return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
@@ -115,6 +118,21 @@ struct Body {
     }
     double inverse_inertia() const {
         return mass.inertia > 0 ? 1 / mass.inertia : 0;
+    }
+};
+
+// In no order. A body can be in only one.
+struct BodyList {
+    std::vector<Body *> items;
+
+    void add(Body &body) {
+        body.listed = uint32_t(items.size());
+        items.push_back(&body);
+    }
+    void remove(const Body &body) {
+        items.back()->listed = body.listed;
+        items[body.listed] = items.back();
+        items.pop_back();
     }
 };
 
@@ -247,7 +265,7 @@ struct Touches : b2ContactListener {
     bool stale = false;  // `overlaps` may be
     uint64_t step = 0;   // that is being taken, or 0
     std::vector<Note> notes;
-    std::vector<Body *> sensing; // bodies that have sensors
+    BodyList sensing; // bodies that have sensors
     std::vector<Overlap> overlaps, earlier;
     std::vector<physics_contact> contacts;
     std::vector<physics_crossing> crossings;
@@ -258,30 +276,46 @@ struct Touches : b2ContactListener {
     physics_contact &note(b2Contact *contact, int change);
 };
 
-// Refuses contacts beyond the world's limit, and remembers who asked for the first such one.
-struct ContactLimit : b2ContactFilter {
-    int limit = 0;
-    b2Body *refused[2] = {};
+// See pairs.cpp. Every b2World must have one as its filter before it has a shape.
+struct Pairs : b2ContactFilter {
+    using Key = std::pair<int32, int32>; // two proxies, the lower first
+    static constexpr uint32_t no_turn = UINT32_MAX;
+
+    // The first limit that was passed, and by whom.
+    struct Excess {
+        physics_outcome outcome = PHYSICS_STEPPED;
+        b2Body *bodies[2] = {};
+        bool cut_short = false; // no more pairs are looked for
+    };
+
+    int max_contacts = INT32_MAX;
+    uint64_t max_pairs = UINT64_MAX;
+    Excess excess;
+    std::vector<int32> queue;    // proxies to find pairs for, each once; null where one has been destroyed
+    std::vector<uint32_t> turns; // by proxy: its index in `queue`
+    std::vector<Key> known;      // the contacts in order, once a search has needed that
 
     bool ShouldCollide(b2Fixture *a, b2Fixture *b) override;
+    void refuse(physics_outcome why, b2Fixture *a, b2Fixture *b);
 };
 
 } // namespace physics
 
 struct physics_world {
     physics_world_def def{};
-    physics::ContactLimit contact_limit;
+    physics::Pairs pairs;
     physics::Touches touches;
     physics::Slots<physics::Body> bodies;
     physics::Slots<physics::Joint> joints;
     std::unique_ptr<b2World> native;
-    b2Body *ground = nullptr;               // what servos push against
-    std::vector<physics::Body *> shapeless; // which the broad phase does not know
+    b2Body *ground = nullptr;    // what servos push against
+    physics::BodyList shapeless; // which the broad phase does not know
     physics::Grid grid;
     std::vector<physics::Body *> moved; // by the last step: those that were awake before it or are now
     std::vector<uintptr_t> cache_lines; // see prefetch.cpp
     unsigned prefetches = 0;
     uint64_t steps = 0;
+    bool may_sleep = false; // until it has stepped or been resumed, all its bodies are awake
     bool step_begun = false;
     std::vector<std::pair<physics::Body *, physics_state>> rotated; // since then, each with its state before
     physics::History history;
@@ -307,6 +341,7 @@ inline Body *first_visit(physics_world &world, b2Body *native) {
 void body_read_state(Body &body);
 void body_rewrap(Body &body);
 void body_rebuild(physics_world &world, Body &body); // from `state`, and its shapes in the old b2World
+void body_refilter(b2Body *body);                    // tests its contacts again, and looks for more
 void body_seek_contacts(Body &body);                 // afresh, at the start of the next step
 void servo_detach(physics_world &world, Body &body);
 
@@ -333,6 +368,9 @@ void joint_build(physics_world &world, Joint &joint);
 void joints_follow_mass(physics_world &world, Body &body);
 bool is_joined_apart(b2Body *a, const b2Body *b); // b is dynamic, and a joint keeps it from colliding with a
 void joints_follow_rewrap(Body &body, double shift); // the body's angle has changed by whole turns
+
+// pairs.cpp
+void pairs_seek(b2Fixture *fixture); // in the next search, even if it has not moved
 
 // grid.cpp
 void grid_label(physics_world &world, b2Body *native, uint32_t tag); // with 0 before its shapes go

@@ -190,9 +190,7 @@ void physics_joint_destroy(physics_world *world, physics_joint_id id) {
     world->joints.remove(id.slot);
 
     // The two may collide now, but Box2D looks for new pairs only among shapes that have moved.
-    b2Body *mover = b->GetType() == b2_dynamicBody ? b : a;
-    for (b2Fixture *fixture = mover->GetFixtureList(); fixture; fixture = fixture->GetNext())
-        fixture->Refilter();
+    body_refilter(b->GetType() == b2_dynamicBody ? b : a);
 }
 
 physics_joint_def physics_joint_describe(const physics_world *world, physics_joint_id id) {

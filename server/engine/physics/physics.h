@@ -38,8 +38,9 @@ typedef struct {
     double dt;    // s
     int velocity_iterations, position_iterations;
     int max_contacts;
-    box2 bounds;      // a body whose origin ends a step outside is stopped there
-    unsigned history; // steps that a query can look back
+    uint64_t max_pairs; // of shapes whose bounding boxes overlap, that one search for contacts may meet
+    box2 bounds;        // a body whose origin ends a step outside is stopped there
+    unsigned history;   // steps that a query can look back
 } physics_world_def;
 
 physics_world *physics_world_create(const physics_world_def *def);
@@ -65,24 +66,34 @@ void physics_world_begin_step(physics_world *world);
 
 enum { PHYSICS_MAX_CULPRITS = 32 };
 
-typedef enum { PHYSICS_STEPPED, PHYSICS_DIVERGED, PHYSICS_OVERCROWDED } physics_outcome;
+typedef enum {
+    PHYSICS_STEPPED,
+    PHYSICS_DIVERGED,
+    PHYSICS_TOO_MANY_CONTACTS,
+    PHYSICS_TOO_MANY_PAIRS
+} physics_outcome;
 
 typedef struct {
     uint32_t tags[PHYSICS_MAX_CULPRITS];
     size_t count;
 } physics_culprits;
 
-// Valid bodies and joints can still reach NaN, or more contacts than `max_contacts`. The world
+// Valid bodies and joints can still reach NaN, or pass `max_contacts` or `max_pairs`. The world
 // then goes back to the state that it had before the step, and `culprits` names some bodies.
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits);
 
 // Of the state of every body that has a tag, as docs/formats.md defines it. Cheap enough for every step.
 uint32_t physics_world_digest(const physics_world *world);
 
-// Counts the shapes that can move and that cover a point, up to `enough`. It passes over the bodies whose
-// tags are in `except`, which is sorted.
-size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough, const uint32_t *except,
-                              size_t except_count);
+// The bodies of a world, but for some.
+typedef struct {
+    const physics_world *world;
+    const uint32_t *except; // tags, in order
+    size_t except_count;
+} physics_bodies;
+
+// Counts the shapes that can move and that cover a point, up to `enough`.
+size_t physics_count_at(const physics_bodies *among, vec2 point, size_t enough);
 
 // `visit` is called at least once for each piece of a body whose bounding box touches `outer`, or for the
 // origin of one that has no shapes, and is told whether that touches `inner` too. The order is arbitrary.
@@ -205,7 +216,26 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
 void physics_body_update_shapes(physics_world *world, physics_body_id id, const physics_body_def *def,
                                 bool with_mass);
 
-// Makes the same body in another world. A static one comes without its shapes, which may be very many.
+// The same for the pieces of one shape, on a body that is not dynamic. It wakes only what is near those.
+void physics_body_update_shape(physics_world *world, physics_body_id id, uint32_t source,
+                               const physics_shape_def *def);
+
+typedef struct {
+    vec2 position;
+    double angle;
+    const physics_bodies *among;
+    size_t among_count;
+    size_t enough; // to stop at, which bounds the work
+} physics_pair_search;
+
+// Count the pairs of bounding boxes that a body's shapes would make at a pose, with each other and with other
+// bodies', whether or not they could collide.
+size_t physics_count_pairs(const physics_body_def *def, const physics_pair_search *search);
+size_t physics_body_count_pairs(const physics_world *world, physics_body_id id,
+                                const physics_pair_search *search);
+
+// Makes the same body in another world. A static one may have very many shapes, and gets them only when it
+// is moved. So `from` must not change while the copy lasts.
 physics_body_id physics_body_copy(physics_world *world, const physics_world *from, physics_body_id id);
 
 // Destroy the body's joints first.

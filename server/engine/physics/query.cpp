@@ -157,14 +157,13 @@ void keep_nearest(std::vector<physics_hit> &hits) {
 
 using namespace physics;
 
-size_t physics_world_count_at(const physics_world *world, vec2 point, size_t enough, const uint32_t *except,
-                              size_t except_count) {
+size_t physics_count_at(const physics_bodies *among, vec2 point, size_t enough) {
     PointCounter counter;
     counter.point = narrow(point);
     counter.enough = enough;
-    counter.except = except;
-    counter.except_end = except + except_count;
-    world->native->QueryAABB(&counter, {counter.point, counter.point});
+    counter.except = among->except;
+    counter.except_end = among->except + among->except_count;
+    among->world->native->QueryAABB(&counter, {counter.point, counter.point});
     return counter.count;
 }
 

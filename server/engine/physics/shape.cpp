@@ -61,34 +61,34 @@ struct Moments {
 
 } // namespace
 
-void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points) {
-    b2CircleShape circle;
-    b2PolygonShape polygon;
-    b2EdgeShape edge;
-    b2ChainShape chain;
-    b2FixtureDef fixture;
+Geometry::Geometry(const physics_shape_def &def, const vec2 *points) {
     points += def.first_point;
-
     switch (def.type) {
     case PHYSICS_CIRCLE:
         circle.m_p = narrow(points[0]);
         circle.m_radius = float(def.radius);
-        fixture.shape = &circle;
+        shape = &circle;
         break;
     case PHYSICS_POLYGON:
         set_polygon(polygon, points, def.point_count);
-        fixture.shape = &polygon;
+        shape = &polygon;
         break;
     case PHYSICS_SEGMENT:
         edge.SetTwoSided(narrow(points[0]), narrow(points[1]));
-        fixture.shape = &edge;
+        shape = &edge;
         break;
     case PHYSICS_CHAIN:
     case PHYSICS_LOOP:
         set_chain(chain, points, def.point_count, def.type == PHYSICS_LOOP);
-        fixture.shape = &chain;
+        shape = &chain;
         break;
     }
+}
+
+void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points) {
+    Geometry geometry(def, points);
+    b2FixtureDef fixture;
+    fixture.shape = geometry.shape;
     fixture.friction = float(def.friction);
     fixture.restitution = float(def.restitution);
     fixture.isSensor = def.sensor;
@@ -100,7 +100,8 @@ void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points
 void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
     fixture->SetFriction(float(def.friction));
     fixture->SetRestitution(float(def.restitution));
-    fixture->SetFilterData(filter_of(def));
+    // Its setter would walk all the contacts of the body, for each shape.
+    const_cast<b2Filter &>(fixture->GetFilterData()) = filter_of(def);
     set_label(fixture->GetUserData(), def);
 }
 

@@ -57,7 +57,7 @@ void sort_overlaps(std::vector<Touches::Overlap> &overlaps) {
 void list_overlaps(Touches &touches) {
     std::vector<Touches::Overlap> &overlaps = touches.overlaps;
     overlaps.clear();
-    for (const Body *body : touches.sensing) {
+    for (const Body *body : touches.sensing.items) {
         for (b2ContactEdge *edge = body->native->GetContactList(); edge; edge = edge->next) {
             b2Fixture *own = edge->contact->GetFixtureA(), *other = edge->contact->GetFixtureB();
             if (own->GetBody() != body->native)
@@ -137,7 +137,7 @@ void touches_before_step(physics_world &world) {
     Touches &touches = world.touches;
     touches.step = world.steps + 1;
     touches.notes.clear();
-    world.native->SetContactListener(touches.wanted || !touches.sensing.empty() ? &touches : nullptr);
+    world.native->SetContactListener(touches.wanted || !touches.sensing.items.empty() ? &touches : nullptr);
 }
 
 void touches_after_step(physics_world &world) {
@@ -158,13 +158,12 @@ void touches_resume(physics_world &world, const physics_overlap *overlaps, size_
 
 void touches_add_body(physics_world &world, Body &body) {
     if (has_sensor(body))
-        world.touches.sensing.push_back(&body);
+        world.touches.sensing.add(body);
 }
 
 void touches_forget_body(physics_world &world, const Body &body) {
-    std::vector<Body *> &sensing = world.touches.sensing;
     if (has_sensor(body))
-        sensing.erase(std::find(sensing.begin(), sensing.end(), &body));
+        world.touches.sensing.remove(body);
 }
 
 } // namespace physics

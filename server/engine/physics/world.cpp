@@ -6,24 +6,13 @@
 #include <utility>
 
 namespace physics {
-
-bool ContactLimit::ShouldCollide(b2Fixture *a, b2Fixture *b) {
-    if (!b2ContactFilter::ShouldCollide(a, b))
-        return false;
-    if (a->GetBody()->GetWorld()->GetContactCount() < limit)
-        return true;
-    if (!refused[0]) {
-        refused[0] = a->GetBody();
-        refused[1] = b->GetBody();
-    }
-    return false;
-}
-
 namespace {
 
 // Box2D fills a global table when the first contact is made, which two threads must not race to do.
 void make_first_contact() {
+    Pairs pairs;
     b2World world(b2Vec2_zero);
+    world.SetContactFilter(&pairs);
     b2BodyDef def;
     def.type = b2_dynamicBody;
     b2CircleShape circle;
@@ -35,25 +24,39 @@ void make_first_contact() {
 
 void start_native(physics_world &world) {
     world.native = std::make_unique<b2World>(narrow(world.def.gravity));
-    world.contact_limit = {};
     world.grid = {};
-    world.contact_limit.limit = world.def.max_contacts;
-    world.native->SetContactFilter(&world.contact_limit);
+    world.pairs = {};
+    world.pairs.max_contacts = world.def.max_contacts;
+    world.pairs.max_pairs = world.def.max_pairs;
+    world.native->SetContactFilter(&world.pairs);
     b2BodyDef ground;
     world.ground = world.native->CreateBody(&ground);
+}
+
+Pairs::Excess find_contacts(physics_world &world) {
+    world.native->Step(0, 1, 1);
+    return std::exchange(world.pairs.excess, {});
 }
 
 // Finds what touches what without telling anyone, so that the next step does not take it all for news.
 void restore_contacts(physics_world &world) {
     world.bodies.each([](Body &body) { body.native->SetAwake(true); });
-    world.native->Step(0, 1, 1);
-    bool incomplete = world.contact_limit.refused[0] != nullptr;
-    world.contact_limit.refused[0] = nullptr;
+    Pairs::Excess excess = find_contacts(world);
+    // Every contact has a dynamic body, so a world can do without the pairs among its other shapes.
+    bool only_dynamic = excess.cut_short;
+    if (only_dynamic) {
+        world.bodies.each([](Body &body) {
+            if (body.dynamic())
+                body_seek_contacts(body);
+        });
+        excess = find_contacts(world);
+    }
     world.bodies.each([&](Body &body) {
-        if (incomplete)
+        if (excess.outcome != PHYSICS_STEPPED && (body.dynamic() || !only_dynamic))
             body_seek_contacts(body);
         body.native->SetAwake(body.state.awake);
     });
+    world.may_sleep = true;
     world.touches.step = 0;
     world.touches.stale = true;
 }
@@ -94,10 +97,10 @@ void find_moved(physics_world &world) {
 
 physics_outcome inspect(const physics_world &world, physics_culprits &culprits) {
     culprits.count = 0;
-    if (world.contact_limit.refused[0]) {
-        for (b2Body *body : world.contact_limit.refused)
+    if (const Pairs::Excess &excess = world.pairs.excess; excess.outcome != PHYSICS_STEPPED) {
+        for (b2Body *body : excess.bodies)
             culprits.tags[culprits.count++] = Body::of(body).tag;
-        return PHYSICS_OVERCROWDED;
+        return excess.outcome;
     }
     bool sound = true;
     for (const Body *body : world.moved) {
@@ -162,6 +165,7 @@ void physics_world_begin_step(physics_world *world) {
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
     bool whole = std::exchange(world->step_begun, false);
     size_t moved_by_hand = world->history.frame(world->steps + 1).size();
+    world->may_sleep = true;
     touches_before_step(*world);
     world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
 

@@ -127,6 +127,7 @@ sim *sim_create_replay(pb_recording_start *start, fault *why) {
     sim_limits limits = sim_default_limits;
     limits.bodies = limits.joints = limits.spawns_per_tick = UINT32_MAX;
     limits.contacts = start->max_contacts;
+    limits.pairs = start->max_pairs;
     if (start->source_case == PB_RECORDING_START_SOURCE_SCENE)
         return from_scene(start->scene, &limits, revision, why);
 

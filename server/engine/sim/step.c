@@ -1,5 +1,6 @@
 // One tick of a world.
 
+#include "capacity.h"
 #include "joints.h"
 #include "journal.h"
 #include "players.h"
@@ -55,13 +56,15 @@ static void post_step(sim *world) {
 
 static void report_breakdown(sim *world, physics_outcome outcome, const physics_culprits *culprits) {
     pb_world_faulted *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_WORLD_FAULTED);
-    char crowded[96];
-    snprintf(crowded, sizeof crowded,
-             "too many shapes overlap: a world holds at most %u contacts (--max-contacts)",
-             world_config_of(world)->limits.contacts);
-    event->message = outcome == PHYSICS_DIVERGED
-                         ? "the solver diverged, as it can when joints form a loop or contradict each other"
-                         : arena_copy(events_memory(world), crowded, sizeof crowded);
+    const sim_limits *limits = &world_config_of(world)->limits;
+    char message[96] = "the solver diverged, as it can when joints form a loop or contradict each other";
+    if (outcome == PHYSICS_TOO_MANY_CONTACTS)
+        snprintf(message, sizeof message,
+                 "too many shapes overlap: a world holds at most %u contacts (--max-contacts)",
+                 limits->contacts);
+    if (outcome == PHYSICS_TOO_MANY_PAIRS)
+        snprintf(message, sizeof message, TOO_MANY_PAIRS, limits->pairs);
+    event->message = arena_copy(events_memory(world), message, sizeof message);
     event->n_bodies = culprits->count;
     event->bodies = arena_copy(events_memory(world), culprits->tags, sizeof culprits->tags);
 }
@@ -82,6 +85,7 @@ bool sim_step(sim *world) {
     }
     post_step(world);
     world_set_tick(world, sim_tick(world) + 1);
+    bodies_of(world)->totals.passing_pairs = 0;
     players_forget_destroyed(world);
     JOURNAL_NOTE(world, STEPPED, .stepped = journal_is_observed(world) ? hash_step_digest(world) : 0);
     return true;

@@ -11,6 +11,7 @@ enum { MOST_BODIES = 128 };
 const sim_limits invariants_limits = {.bodies = MOST_BODIES,
                                       .joints = 32,
                                       .contacts = 500,
+                                      .pairs = 2000,
                                       .spawns_per_tick = 24,
                                       .scheduled = 16,
                                       .query_work = 100};

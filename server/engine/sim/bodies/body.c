@@ -20,6 +20,7 @@ void bodies_free(bodies *self) {
     shapes_free(&self->shapes);
     free(self->breakable.items);
     free(self->stale_owners.items);
+    free(self->superseded.items);
     free(self);
 }
 
@@ -73,14 +74,13 @@ const joint_list *body_joints(sim *world, body *self) {
 }
 
 static void copy_welded(sim *trial, body *first) {
-    ARRAY(body *) seen = {0}, waiting = {0};
+    ARRAY(body *) waiting = {0};
     *ARRAY_PUSH(&waiting) = first;
     while (waiting.count > 0) {
         body *self = waiting.items[--waiting.count];
-        size_t place;
-        if (self->type == PHYSICS_STATIC || ARRAY_SEARCH(&seen, &self, sim_entity_order, &place))
+        if (self->type == PHYSICS_STATIC || self->welds_copied)
             continue;
-        *ARRAY_INSERT(&seen, place) = self;
+        self->welds_copied = true;
         const joint_list *joints = body_joints(trial, self);
         for (size_t i = 0; i < joints->count; i++) {
             const joint *each = joints->items[i];
@@ -88,8 +88,12 @@ static void copy_welded(sim *trial, body *first) {
                 *ARRAY_PUSH(&waiting) = each->a == self ? each->b : each->a;
         }
     }
-    free(seen.items);
     free(waiting.items);
+}
+
+void body_note_weld(sim *world, body *a, body *b) {
+    if (a->welds_copied != b->welds_copied)
+        copy_welded(world, a->welds_copied ? b : a);
 }
 
 physics_load body_load(sim *world, body *self) {

@@ -39,17 +39,21 @@ typedef struct body {
     struct sim_player *owner;
     body_limits limits; // its own
     const physics_mass *mass;
-    size_t parts;     // circles, convex pieces and edges
-    vec2 core;        // a point in its first shape, in its own coordinates
-    size_t followers; // behaviours of other bodies that refer to it
+    size_t parts;       // circles, convex pieces and edges
+    vec2 core;          // a point in its first shape, in its own coordinates
+    size_t followers;   // behaviours of other bodies that refer to it
+    size_t pairs;       // that its shapes made when it was last placed; see capacity.h
+    uint64_t placed_at; // the tick of that
     joint_list joints;
     const struct body *model; // in a trial world: its original, until that one's joints have been copied
+    bool welds_copied;        // in a trial world: so has all that is welded to it, however far away
 } body;
 
 // What is summed over a world's bodies.
 typedef struct {
     size_t seats, parts, description_bytes;
-    uint32_t spawns; // of bodies and joints, since the last step
+    size_t lasting_pairs, passing_pairs; // of static bodies, and of others that were placed in this tick
+    uint32_t spawns;                     // of bodies and joints, since the last step
 } body_totals;
 
 typedef struct bodies {
@@ -61,6 +65,7 @@ typedef struct bodies {
     physics_body_id ground;                  // null until it is needed
     shape_list shapes;                       // of the body that was read last
     const sim *original;                     // in a trial world: the one that it stands in for
+    id_list superseded; // and the bodies whose shapes no longer count there, by rising id
 } bodies;
 
 bodies *bodies_create(const sim_limits *limits);
@@ -106,6 +111,7 @@ vec2 body_velocity_at(const body *self, vec2 point);
 // A command reaches a body's joints, and what is welded to it, through these, so that a trial world has them.
 const joint_list *body_joints(sim *world, body *self);
 physics_load body_load(sim *world, body *self);
+void body_note_weld(sim *world, body *a, body *b);
 
 // A static body at the origin, which no client sees, for a behaviour to hinge things to.
 physics_body_id bodies_ground(sim *world);

@@ -32,13 +32,29 @@ bool capacity_check_joint(const sim *world, const char *name, fault *why) {
     return registry_can_add(&bodies_of(world)->joints, name, why) && check_spawn_rate(world, why);
 }
 
+// What a body can meet: the rest of its world, and for a trial, what is still left to the original.
+static size_t find_others(const sim *world, const body *self, physics_bodies others[static 2]) {
+    const bodies *part = bodies_of(world);
+    others[0] = (physics_bodies){world_physics(world), &self->entity.id, 1};
+    if (!part->original)
+        return 1;
+    others[1] =
+        (physics_bodies){world_physics(part->original), part->superseded.items, part->superseded.count};
+    return 2;
+}
+
+void capacity_supersede(sim *trial, const body *self) {
+    id_list *list = &bodies_of(trial)->superseded;
+    size_t place;
+    if (bodies_of(trial)->original && !ARRAY_SEARCH(list, &self->entity.id, sim_id_order, &place))
+        *ARRAY_INSERT(list, place) = self->entity.id;
+}
+
 static bool is_piled(const sim *world, const body *self, vec2 point) {
-    size_t count = physics_world_count_at(world_physics(world), point, MAX_PILE, &self->entity.id, 1);
-    const sim *original = bodies_of(world)->original;
-    const id_list *copied = &bodies_of(world)->all.copied;
-    if (original)
-        count +=
-            physics_world_count_at(world_physics(original), point, MAX_PILE, copied->items, copied->count);
+    physics_bodies others[2];
+    size_t count = 0;
+    for (size_t i = find_others(world, self, others); i-- > 0;)
+        count += physics_count_at(&others[i], point, MAX_PILE);
     return count >= MAX_PILE;
 }
 
@@ -51,4 +67,40 @@ bool capacity_check_pile(const sim *world, const body *self, const physics_state
                   is_piled(world, self, vec2_add(pose->position, vec2_rotate(self->core, pose->angle))));
     return !piled || fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, path,
                                "%d shapes already lie on top of each other there", MAX_PILE);
+}
+
+static size_t charge_of(const sim *world, const body *self) {
+    return self->type == PHYSICS_STATIC || self->placed_at == sim_tick(world) ? self->pairs : 0;
+}
+
+static size_t room_for_pairs(const sim *world, const body *self) {
+    const body_totals *totals = &bodies_of(world)->totals;
+    size_t most = world_config_of(world)->limits.pairs;
+    size_t taken = totals->lasting_pairs + totals->passing_pairs - charge_of(world, self);
+    return taken < most ? most - taken : 0;
+}
+
+size_t capacity_count_pairs(const sim *world, const body *self, const physics_body_def *def,
+                            const physics_state *pose) {
+    if (world_config_of(world)->limits.pairs == 0)
+        return 0;
+    physics_bodies others[2];
+    physics_pair_search search = {pose->position, pose->angle, others, find_others(world, self, others),
+                                  .enough = room_for_pairs(world, self) + 1};
+    return def ? physics_count_pairs(def, &search)
+               : physics_body_count_pairs(world_physics(world), self->handle, &search);
+}
+
+bool capacity_check_pairs(const sim *world, const body *self, size_t pairs, const char *path, fault *why) {
+    return pairs <= room_for_pairs(world, self) ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, path, TOO_MANY_PAIRS,
+                     world_config_of(world)->limits.pairs);
+}
+
+void capacity_charge_pairs(sim *world, body *self, size_t pairs) {
+    body_totals *totals = &bodies_of(world)->totals;
+    size_t *total = self->type == PHYSICS_STATIC ? &totals->lasting_pairs : &totals->passing_pairs;
+    *total = *total - charge_of(world, self) + pairs;
+    self->pairs = pairs;
+    self->placed_at = sim_tick(world);
 }

@@ -45,6 +45,8 @@ joint *joint_create(sim *world, const pb_joint *source, physics_joint_def def, b
     if (def.measured)
         *ARRAY_PUSH(&bodies_of(world)->breakable) = self;
     joint_attach(self, a, b);
+    if (self->is_weld)
+        body_note_weld(world, a, b);
     capacity_count_spawn(world);
     describe(self, source, &def);
     return self;

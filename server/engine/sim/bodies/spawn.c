@@ -93,6 +93,12 @@ static vec2 core_of(const physics_body_def *def) {
     return sum;
 }
 
+void spawn_set_description(sim *world, body *self, buffer description) {
+    bodies_of(world)->totals.description_bytes += description.size - self->entity.description.size;
+    buffer_free(&self->entity.description);
+    self->entity.description = description;
+}
+
 void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle) {
     pb_body_info info = PB_BODY_INFO_INIT;
     info.id = self->entity.id;
@@ -101,11 +107,9 @@ void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *v
     info.inertia = self->mass->inertia;
     info.center_of_mass = VEC2_MESSAGE(self->mass->center);
     info.vehicle = vehicle;
-    buffer *bytes = &self->entity.description;
-    bodies_of(world)->totals.description_bytes -= bytes->size;
-    bytes->size = 0;
-    message_encode(bytes, &info.base);
-    bodies_of(world)->totals.description_bytes += bytes->size;
+    buffer bytes = {0};
+    message_encode(&bytes, &info.base);
+    spawn_set_description(world, self, bytes);
 }
 
 bool spawn_read_limits(const sim *world, const pb_limits *source, body_limits *limits, fault *why) {
@@ -128,6 +132,7 @@ bool spawn_read_limits(const sim *world, const pb_limits *source, body_limits *l
 bool spawn_read(sim *world, body_draft *draft, fault *why) {
     if (!spawn_read_def(world, draft->source, draft->vehicle ? &draft->mass : NULL, &draft->def, why))
         return false;
+    draft->counted = false;
     if (draft->restored)
         draft->def.state = draft->restored->pose;
     return (draft->restored || spawn_check_in_bounds(world, draft->def.state.position, why)) &&
@@ -143,17 +148,26 @@ static body body_from(const sim *world, const body_draft *draft) {
                   .core = core_of(&draft->def)};
 }
 
-bool spawn_check_room(const sim *world, const body_draft *draft, fault *why) {
+static size_t count_pairs(const sim *world, const body *self, body_draft *draft) {
+    if (!draft->counted)
+        draft->pairs = capacity_count_pairs(world, self, &draft->def, &draft->def.state);
+    draft->counted = true;
+    return draft->pairs;
+}
+
+bool spawn_check_room(const sim *world, body_draft *draft, fault *why) {
     bool trusted = draft->restored && draft->restored->trusted;
     body self = body_from(world, draft);
     return capacity_check_body(world, draft->source, trusted, why) &&
            (trusted ||
-            capacity_check_pile(world, &self, &draft->def.state, draft->def.mass.center, "position", why));
+            (capacity_check_pile(world, &self, &draft->def.state, draft->def.mass.center, "position", why) &&
+             capacity_check_pairs(world, &self, count_pairs(world, &self, draft), "shapes", why)));
 }
 
 body *spawn_body(sim *world, body_draft *draft) {
     body *self = alloc(sizeof *self);
     *self = body_from(world, draft);
+    capacity_charge_pairs(world, self, count_pairs(world, self, draft));
     registry_add(&bodies_of(world)->all, &self->entity, draft->source->name);
     draft->def.tag = self->entity.id;
     self->handle = physics_body_create(world_physics(world), &draft->def);
@@ -175,6 +189,8 @@ void spawn_remove(sim *world, body *self) {
         behaviour_detach(world, self->behaviours);
     for (const joint_list *joints = body_joints(world, self); joints->count > 0;)
         joint_destroy(world, joints->items[joints->count - 1]);
+    capacity_supersede(world, self);
+    capacity_charge_pairs(world, self, 0);
     physics_body_destroy(world_physics(world), self->handle);
 
     bodies *part = bodies_of(world);

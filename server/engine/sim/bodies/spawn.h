@@ -16,11 +16,15 @@ typedef struct {
     // Filled in by spawn_read.
     physics_body_def def;
     body_limits limits;
+
+    // Filled in by spawn_check_room, which a batch runs only in its trial.
+    bool counted;
+    size_t pairs;
 } body_draft;
 
 // Makes the checks that do not depend on the state of the world. The draft lasts until the next is read.
 bool spawn_read(sim *world, body_draft *draft, fault *why);
-bool spawn_check_room(const sim *world, const body_draft *draft, fault *why);
+bool spawn_check_room(const sim *world, body_draft *draft, fault *why);
 body *spawn_body(sim *world, body_draft *draft);
 
 // With its joints and its behaviours.
@@ -40,3 +44,4 @@ bool spawn_check_in_bounds(const sim *world, vec2 position, fault *why);
 
 // Replaces the body's description. `vehicle` may be null.
 void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle);
+void spawn_set_description(sim *world, body *self, buffer description); // and takes it

@@ -39,6 +39,16 @@ static physics_state after_teleport(const physics_state *now, const pb_teleport 
                            .angular_velocity = PB_GET(request, angular_velocity, now->angular_velocity)};
 }
 
+static bool changes_pose(const pb_teleport *request) {
+    return request->position || PB_HAS(request, angle);
+}
+
+// In a trial, the body must not meet its own original.
+static size_t count_pairs_at(sim *world, const body *self, const physics_state *pose) {
+    capacity_supersede(world, self);
+    return capacity_count_pairs(world, self, NULL, pose);
+}
+
 static bool check_teleport(sim *world, const command *order, fault *why) {
     const pb_teleport *request = order->request;
     const body *self = order->body;
@@ -46,15 +56,19 @@ static bool check_teleport(sim *world, const command *order, fault *why) {
     return behaviours_allow(self, BODY_MOVED, "body", why) &&
            spawn_check_can_move(self->type, self->fixed_rotation, &next, why) &&
            (!request->position ||
-            capacity_check_pile(world, self, &next, self->mass->center, "position", why));
+            capacity_check_pile(world, self, &next, self->mass->center, "position", why)) &&
+           (!changes_pose(request) || capacity_check_pairs(world, self, count_pairs_at(world, self, &next),
+                                                           request->position ? "position" : "angle", why));
 }
 
 static void teleport(sim *world, const command *order) {
     const pb_teleport *request = order->request;
-    const body *self = order->body;
+    body *self = order->body;
     physics_state next = after_teleport(self->state, request);
-    if (request->position || PB_HAS(request, angle))
+    if (changes_pose(request)) {
+        capacity_charge_pairs(world, self, count_pairs_at(world, self, &next));
         physics_body_move(world_physics(world), self->handle, next.position, next.angle);
+    }
     physics_body_set_velocity(world_physics(world), self->handle, next.velocity, next.angular_velocity);
     behaviours_notice(world, self, request->velocity ? BODY_GIVEN_VELOCITY : BODY_MOVED);
 }

@@ -5,6 +5,7 @@
 #include "tables.h"
 
 #include "capacity.h"
+#include "excerpt.h"
 #include "spawn.h"
 
 static bool changes_shapes(const pb_update_body *request) {
@@ -24,18 +25,58 @@ static void edit_shape(pb_shape *shape, const pb_update_body *request) {
         PB_SET(shape, grip, request->grip);
 }
 
-static pb_body_info *edit(const body *self, const pb_update_body *request, arena *memory) {
+// A body's description, with the request's changes.
+typedef struct {
+    pb_body_info *info;
+    size_t shape_count;
+    bool is_excerpt; // `info` has only the shape at `place`
+    excerpt_place place;
+} edition;
+
+// A body with so many parts is a level, or a piece of one. It has no mass, which would depend on every shape.
+static bool is_for_lone_shape(const sim *world, const body *self, const pb_update_body *request) {
+    return PB_HAS(request, shape) && self->parts > MAX_DYNAMIC_PARTS && world_has(world, FIX_LONE_SHAPE);
+}
+
+static edition edit(const sim *world, const body *self, const pb_update_body *request, arena *memory) {
+    edition out = {.is_excerpt = is_for_lone_shape(world, self, request)};
     const buffer *bytes = &self->entity.description;
-    pb_body_info *info = message_decode(&pb_body_info_descriptor, bytes->data, bytes->size, memory);
+    buffer excerpt = {0};
+    if (out.is_excerpt) {
+        out.place = excerpt_find(bytes, request->shape);
+        excerpt = excerpt_cut(bytes, out.place);
+        bytes = &excerpt;
+    }
+    pb_body_info *info = out.info =
+        message_decode(&pb_body_info_descriptor, bytes->data, bytes->size, memory);
+    buffer_free(&excerpt);
+    out.shape_count = out.is_excerpt ? out.place.count : info->body->n_shapes;
     for (size_t i = 0; i < info->body->n_shapes; i++) {
-        if (!PB_HAS(request, shape) || request->shape == i)
+        if (out.is_excerpt || !PB_HAS(request, shape) || request->shape == i)
             edit_shape(info->body->shapes[i], request);
     }
     if (request->limits)
         info->body->limits = request->limits;
     if (request->filter && info->vehicle)
         info->vehicle->filter = request->filter;
-    return info;
+    return out;
+}
+
+static buffer encode_excerpt(const body *self, const edition *edited) {
+    buffer excerpt = {0};
+    message_encode(&excerpt, &edited->info->base);
+    buffer whole = excerpt_paste(&excerpt, &self->entity.description, edited->place);
+    buffer_free(&excerpt);
+    return whole;
+}
+
+static size_t encoded_size(const body *self, const edition *edited) {
+    if (!edited->is_excerpt)
+        return protobuf_c_message_get_packed_size(&edited->info->base);
+    buffer whole = encode_excerpt(self, edited);
+    size_t size = whole.size;
+    buffer_free(&whole);
+    return size;
 }
 
 static bool validate(sim *world, const command *order, fault *why) {
@@ -59,16 +100,16 @@ static bool check(sim *world, const command *order, fault *why) {
     if ((PB_HAS(request, density) && !behaviours_allow(self, BODY_GIVEN_MASS, "density", why)) ||
         !check_filter_fits(world, self, request->filter, why))
         return false;
-    const pb_body_info *info = edit(self, request, world_scratch(world));
-    if (PB_HAS(request, shape) && request->shape >= info->body->n_shapes)
+    edition edited = edit(world, self, request, world_scratch(world));
+    if (PB_HAS(request, shape) && request->shape >= edited.shape_count)
         return fault_invalid(why, "shape", "must be below %zu, the body's number of shapes, got %u",
-                             info->body->n_shapes, request->shape);
-    size_t before = self->entity.description.size, after = protobuf_c_message_get_packed_size(&info->base);
+                             edited.shape_count, request->shape);
+    size_t before = self->entity.description.size, after = encoded_size(self, &edited);
     if (after > before && !capacity_check_description(world, after - before, why))
         return false;
     physics_body_def def;
     return !changes_shapes(request) || self->type == PHYSICS_STATIC ||
-           spawn_read_def(world, info->body, NULL, &def, why) ||
+           spawn_read_def(world, edited.info->body, NULL, &def, why) ||
            fault_set(why, why->code, "density", "%s", why->message); // The rest has passed before.
 }
 
@@ -76,15 +117,22 @@ static void update(sim *world, const command *order) {
     const pb_update_body *request = order->request;
     body *self = order->body;
     arena memory = {0};
-    pb_body_info *info = edit(self, request, &memory);
+    edition edited = edit(world, self, request, &memory);
     physics_body_def def;
-    if (changes_shapes(request) && spawn_read_def(world, info->body, NULL, &def, &(fault){0}))
-        physics_body_update_shapes(world_physics(world), self->handle, &def, PB_HAS(request, density));
+    if (changes_shapes(request) && spawn_read_def(world, edited.info->body, NULL, &def, &(fault){0})) {
+        if (edited.is_excerpt)
+            physics_body_update_shape(world_physics(world), self->handle, request->shape, def.shapes);
+        else
+            physics_body_update_shapes(world_physics(world), self->handle, &def, PB_HAS(request, density));
+    }
     if (request->limits) {
         self->limits = *(const body_limits *)order->draft;
         behaviours_notice(world, self, BODY_GIVEN_LIMITS);
     }
-    spawn_describe(world, self, info->body, info->vehicle);
+    if (edited.is_excerpt)
+        spawn_set_description(world, self, encode_excerpt(self, &edited));
+    else
+        spawn_describe(world, self, edited.info->body, edited.info->vehicle);
     self->entity.version = ++bodies_of(world)->description_version;
     arena_free(&memory);
 }

@@ -36,7 +36,8 @@ enum {
     MAX_PARTS = 100000,      // in a world: circles, convex pieces and edges
     MAX_DYNAMIC_PARTS = 512, // on one dynamic body
     MAX_CONTACTS = 100000,
-    MAX_PILE = 200, // moving shapes on one point; the cost of a pile is the square of its size
+    MAX_PAIRS = 5000000, // of overlapping bounding boxes; MAX_PARTS of the finest edges make 2.3 million
+    MAX_PILE = 200,      // moving shapes on one point; the cost of a pile is the square of its size
     MAX_DESCRIPTION_BYTES = 16 << 20, // of all bodies, encoded; keeps a full snapshot sendable
     MAX_BATCH = 1000,                 // commands
     MAX_SCHEDULED_BYTES = 32 << 20,

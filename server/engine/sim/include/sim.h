@@ -29,6 +29,7 @@ typedef struct {
 // What one world may hold and do. They count things, never time.
 typedef struct {
     uint32_t bodies, joints, contacts;
+    uint32_t pairs;           // of shapes whose bounding boxes overlap; 0 for any number
     uint32_t spawns_per_tick; // of bodies and joints, while it is running
     uint32_t scheduled;       // commands
     uint32_t query_work;      // shapes that one query may test

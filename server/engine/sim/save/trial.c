@@ -5,6 +5,7 @@
 #include "saving.h"
 
 #include "behaviour.h"
+#include "capacity.h"
 #include "joints.h"
 
 static sim_entity *copy_body(sim *trial, const sim_entity *entity) {
@@ -19,6 +20,8 @@ static sim_entity *copy_body(sim *trial, const sim_entity *entity) {
     self->state = physics_body_state(physics, self->handle);
     self->mass = physics_body_mass(physics, self->handle);
     registry_add_copy(&bodies_of(trial)->all, &self->entity, entity);
+    if (self->type != PHYSICS_STATIC) // which comes without its shapes
+        capacity_supersede(trial, self);
     behaviours_copy(trial, self, model);
     return &self->entity;
 }

@@ -6,6 +6,7 @@
 const sim_limits sim_default_limits = {.bodies = MAX_BODIES,
                                        .joints = MAX_JOINTS,
                                        .contacts = MAX_CONTACTS,
+                                       .pairs = MAX_PAIRS,
                                        .spawns_per_tick = 2500,
                                        .scheduled = 200000,
                                        .query_work = 50000};
@@ -66,6 +67,7 @@ bool config_read(world_config *config, const pb_scene *scene, const sim_limits *
                                    .velocity_iterations = (int)velocity_iterations,
                                    .position_iterations = (int)position_iterations,
                                    .max_contacts = (int)lesser(limits->contacts, INT32_MAX),
+                                   .max_pairs = limits->pairs ? limits->pairs : UINT64_MAX,
                                    .history = (unsigned)ceil(MAX_QUERY_AGE * tick_rate)},
                        .settings = {tick_rate, snapshot_rate, gravity.x, gravity.y, .precision = precision},
                        .limits = *limits,

@@ -20,6 +20,7 @@ bool journal_is_observed(const sim *world) {
 
 void journal_begin(sim *world, pb_recording_start *start) {
     start->max_contacts = world->config.limits.contacts;
+    start->max_pairs = world->config.limits.pairs;
     start->engine_revision = world->config.revision;
     message_encode(&world->start, &start->base);
 }

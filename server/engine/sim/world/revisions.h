@@ -12,4 +12,5 @@ enum { ENGINE_REVISION = 2 }; // Raise it with the first correction after a rele
 typedef enum {
     FIX_WHOLE_ROLLBACK = 2, // A faulted step also undoes what targets did, and sends no body back to sleep.
     FIX_HASHED_BEHAVIOURS = 2, // The state hash and a step's digest cover behaviours as well as bodies.
+    FIX_LONE_SHAPE = 2,        // Changing one shape of a level wakes only what is near that shape.
 } engine_fix;
