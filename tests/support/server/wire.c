@@ -69,7 +69,11 @@ uint32_t wire_queue(wire *self, const char *request, ...) {
 
 uint32_t wire_send(wire *self, const char *request, ...) {
     FORMAT_INTO(text, request);
-    queue(self, text);
+    return wire_send_text(self, text);
+}
+
+uint32_t wire_send_text(wire *self, const char *request) {
+    queue(self, request);
     wire_write(self, self->out.data, self->out.size);
     self->out.size = 0;
     return self->seq;

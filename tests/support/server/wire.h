@@ -32,6 +32,7 @@ void wire_close(wire *self);
 // next that is sent.
 uint32_t wire_queue(wire *self, const char *request, ...) FORMATTED;
 uint32_t wire_send(wire *self, const char *request, ...) FORMATTED;
+uint32_t wire_send_text(wire *self, const char *request); // of any length
 
 void wire_write(const wire *self, const void *bytes, size_t size);
 void wire_write_frame(const wire *self, const void *payload, size_t size);

@@ -67,6 +67,20 @@ static void contacts_and_query_work_are_counted(void **state) {
     sim_destroy(world);
 }
 
+// A server looks a player's body up first, so only the engine can be given a name that makes up the size.
+static void a_player_schedules_commands_of_at_most_a_kibibyte(void **state) {
+    (void)state;
+    enum { ENVELOPE = 11 }; // the tick, and three tags with their lengths
+    sim *world = test_world_create(PAIR);
+    fault why;
+    for (int size = 1024; size <= 1025; size++)
+        assert_int_equal(test_world_try_as(world, 1, &why, "{'atTick': 9, 'clearTargets': {'body': 'n%0*d'}}",
+                                           size - ENVELOPE - 1, 0),
+                         size == 1024);
+    assert_contains(why.message, "1024 bytes");
+    sim_destroy(world);
+}
+
 #define DUMBBELL                                                                                             \
     "'shapes': [{'circle': {'radius': 0.2, 'center': {'x': 1}}}, {'circle': {'radius': 0.2, 'center': "      \
     "{'x': -1}}}]"
@@ -107,6 +121,7 @@ int main(void) {
         cmocka_unit_test(bodies_joints_and_scheduled_commands_are_counted),
         cmocka_unit_test(spawns_are_counted_each_tick_while_the_world_runs),
         cmocka_unit_test(contacts_and_query_work_are_counted),
+        cmocka_unit_test(a_player_schedules_commands_of_at_most_a_kibibyte),
         cmocka_unit_test(a_pile_cannot_be_made_by_spawn_batch_or_teleport),
         cmocka_unit_test(a_pile_of_ghosts_cannot_be_made_solid),
     };
