@@ -42,6 +42,7 @@ endif()
 
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED DOC "The Python that has python3-protobuf and python3-yaml")
 add_subdirectory(unit)
+add_subdirectory(growth)
 add_subdirectory(system)
 add_subdirectory(client)
 add_subdirectory(bench)
