@@ -65,13 +65,11 @@ static bool set_aside(checkpoint_dir *self, const char *world, const char *file,
     return folder_rename(&self->files, file, new_name.text, why);
 }
 
-// That is more than a world spawns between two checkpoints, and yet lasts for thousands of crashes.
-static void skip_lost_ids(pb_checkpoint *saved) {
-    const uint32_t margin = 100000, most = INT32_MAX;
+static void skip_ids(pb_checkpoint *saved, uint32_t count) {
     uint32_t *lasts[] = {&saved->world->last_body, &saved->world->last_joint, &saved->world->last_pendulum};
     for (size_t i = 0; i < COUNT_OF(lasts); i++)
-        *lasts[i] += *lasts[i] < most ? margin : 0;
-    saved->last_player += saved->last_player < most ? margin : 0;
+        *lasts[i] = *lasts[i] < UINT32_MAX - count ? *lasts[i] + count : UINT32_MAX;
+    saved->last_player += saved->last_player < UINT64_MAX - count ? count : 0;
 }
 
 typedef struct {
@@ -89,9 +87,13 @@ static bool try_file(const search *job, const char *world, const char *suffix, b
     if (ok && !missing) {
         fault problem;
         pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem);
-        if (saved && (!job->from->complete || strcmp(suffix, PREVIOUS) == 0))
-            skip_lost_ids(saved);
-        *restored = saved && job->visit(job->context, world, saved, &problem);
+        // After the previous came the latest, with a reservation of its own.
+        uint32_t lost = strcmp(suffix, PREVIOUS) == 0 ? 2 * RESERVED_IDS
+                        : job->from->complete         ? 0
+                                                      : RESERVED_IDS;
+        if (saved)
+            skip_ids(saved, lost);
+        *restored = saved && job->visit(job->context, world, saved, lost > 0, &problem);
         if (!*restored && is_damage(&problem))
             ok = set_aside(job->from, world, file.text, &problem, why);
         else if (!*restored)

@@ -10,6 +10,9 @@
 
 #include <stdatomic.h>
 
+// How many ids of each series a world may give out beyond those in its checkpoint.
+enum { RESERVED_IDS = 100000 };
+
 typedef struct {
     folder files;
     bool complete; // at the start, no world had gone on beyond its latest checkpoint
@@ -21,10 +24,11 @@ bool checkpoint_dir_write(checkpoint_dir *self, const char *world, const pb_chec
 bool checkpoint_dir_erase(checkpoint_dir *self, const char *world, fault *why);
 
 // Takes on a world, or returns false and the fault. The checkpoint lasts only for the call.
-typedef bool checkpoint_dir_visitor(void *context, const char *world, const pb_checkpoint *saved, fault *why);
+typedef bool checkpoint_dir_visitor(void *context, const char *world, const pb_checkpoint *saved,
+                                    bool ids_skipped, fault *why);
 
 // Visits each world's latest checkpoint. If the world may have gone on beyond it, as before a crash, the
-// checkpoint's last ids are first raised, so that none that was given out is given again.
+// checkpoint's last ids first skip all that were reserved, so that none is given again.
 //
 // One that is damaged, or is refused as invalid, is logged and set aside, and the one before is tried. Any
 // other fault is not the file's, as when it is from a later release or over a limit. That ends the search,

@@ -2,6 +2,8 @@
 
 #include "log.h"
 
+enum { RETRY_MS = 1000 };
+
 // Work that goes to the checkpoint_dir's writer, and comes back to the room's worker.
 typedef struct {
     io_job out;
@@ -21,7 +23,8 @@ struct checkpointer {
     uint64_t due;                // when the next checkpoint may be taken, in ms on the loop's clock
     uint64_t saved, taken;       // the room's count of changes: on the disk, and in the last checkpoint taken
     uint64_t saved_at, taken_at; // when the disk was last known to be up to date, and when that was taken
-    bool failing;
+    sim_ids taken_ids;           // the last ids in that checkpoint
+    bool failing, ids_skipped;
     atomic_bool erased; // or about to be, so nothing more may be written
     round_trip writing, erasure;
     arena memory; // These two are the writer's while `writing` is under way.
@@ -69,6 +72,20 @@ static void answer_creator(checkpointer *self) {
     self->creator = (requester){0};
 }
 
+// Players' ids follow the server's count of clients. That is rounded down, so that they stay small on a quiet
+// one.
+static sim_ids last_ids(const checkpointer *self) {
+    uint64_t clients = self->subject->context->clients_seen;
+    return sim_last_ids(self->subject->world, clients - clients % (RESERVED_IDS / 10));
+}
+
+static void allow_ids(const checkpointer *self, uint64_t count) {
+    sim_ids highest = self->taken_ids;
+    for (int series = 0; series < SIM_ID_SERIES; series++)
+        highest.of[series] += count;
+    sim_reserve_ids(self->subject->world, highest);
+}
+
 // A disk that stays full is logged once for each world, and counted every time.
 static void on_written(task *back) {
     checkpointer *self = CONTAINER_OF(back, checkpointer, writing.back);
@@ -77,6 +94,11 @@ static void on_written(task *back) {
     if (written) {
         self->saved = self->taken;
         self->saved_at = self->taken_at;
+        if (self->subject)
+            allow_ids(self, RESERVED_IDS);
+    } else {
+        self->saved = UINT64_MAX; // It may have been taken for its ids alone.
+        self->due = self->due < self->taken_at + RETRY_MS ? self->due : self->taken_at + RETRY_MS;
     }
     if (!written && !self->failing)
         log_error("world \"%s\" could not be saved: %s", self->name, self->writing.why.message);
@@ -118,11 +140,14 @@ static void take(checkpointer *self) {
     self->taken = sim_changes(self->subject->world);
     self->taken_at = uv_now(&self->home->loop.uv);
     self->due = self->taken_at + spacing(self);
-    self->checkpoint = room_save(self->subject, &self->memory);
+    self->taken_ids = last_ids(self);
+    pb_checkpoint *saved = room_save(self->subject, &self->memory);
+    saved->last_player = self->taken_ids.of[SIM_PLAYER_IDS];
+    self->checkpoint = saved;
     io_thread_post(&self->into->writer, &self->writing.out);
 }
 
-checkpointer *checkpointer_create(room *subject, unsigned serial, requester creator) {
+checkpointer *checkpointer_create(room *subject, unsigned serial, requester creator, bool ids_skipped) {
     checkpointer *self = alloc(sizeof *self);
     self->into = &subject->context->store->checkpoints;
     self->subject = subject;
@@ -130,6 +155,7 @@ checkpointer *checkpointer_create(room *subject, unsigned serial, requester crea
     self->name = alloc_string(subject->name);
     self->creator = creator;
     self->serial = serial;
+    self->ids_skipped = ids_skipped;
     self->saved = UINT64_MAX;
     self->writing = (round_trip){.out.run = write_checkpoint, .back.run = on_written};
     self->erasure = (round_trip){.out.run = erase_files, .back.run = on_erased};
@@ -140,6 +166,7 @@ void checkpointer_start(checkpointer *self) {
     const double golden = 0.6180339887498949; // Its multiples fill a circle evenly.
     if (!self->writing.under_way)
         take(self);
+    allow_ids(self, self->ids_skipped && !self->writing.succeeded ? 0 : RESERVED_IDS);
     self->saved_at = self->taken_at = uv_now(&self->home->loop.uv); // Nothing has changed until now.
     self->due = self->taken_at + (uint64_t)((double)spacing(self) * (1 - fmod(self->serial * golden, 1)));
 }
@@ -148,7 +175,16 @@ bool checkpointer_is_behind(const checkpointer *self) {
     return self->saved != sim_changes(self->subject->world);
 }
 
+void checkpointer_reserve_ids(checkpointer *self) {
+    sim_ids last = last_ids(self);
+    for (int series = 0; series < SIM_ID_SERIES && !self->writing.under_way && !self->failing; series++) {
+        if (last.of[series] - self->taken_ids.of[series] >= RESERVED_IDS / 4)
+            take(self);
+    }
+}
+
 uint64_t checkpointer_poll(checkpointer *self, uint64_t now) {
+    checkpointer_reserve_ids(self);
     if (!checkpointer_is_behind(self))
         self->saved_at = now;
     else if (!self->writing.under_way && now >= self->due)

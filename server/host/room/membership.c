@@ -91,6 +91,8 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     if (!seat && !resumes && !choose_seat(self, who, join, &seat, why))
         return false;
     bool plays = own || seat || join->as_player;
+    if (plays && !own && !sim_check_player_id(self->world, newcomer->client, why))
+        return false;
     interest wanted;
     if (!membership_read_interest(self, who, own ? own->player : NULL, plays, seat, join->interest, &wanted,
                                   why))

@@ -62,7 +62,7 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
         fixed_seats_restore(&self->fixed_seats, plan->restored);
     }
     if (context->store) {
-        self->checkpointer = checkpointer_create(self, serial, plan->creator);
+        self->checkpointer = checkpointer_create(self, serial, plan->creator, plan->ids_skipped);
         self->status.recording =
             self->record == RECORD_ALWAYS || (self->record == RECORD_AS_SERVER && context->options.record);
     }

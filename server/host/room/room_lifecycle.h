@@ -11,6 +11,7 @@ typedef struct {
     uint64_t empty_timeout_ms;
     record_setting record;
     const pb_checkpoint *restored; // that the world came from; needed only until the room is made
+    bool ids_skipped;              // That checkpoint's were raised, so none is reserved for it yet.
     requester creator;             // on hold, to be answered once the world is on the disk
     replayer *recording;           // that is to drive the world, in place of commands
 } room_plan;

@@ -1,6 +1,7 @@
 #include "room_requests.h"
 
 #include "checkpoint.h"
+#include "checkpointer.h"
 #include "frame.h"
 #include "log.h"
 #include "membership.h"
@@ -94,6 +95,8 @@ static bool apply_command(request *in, fault *why) {
             ? submit_as_player(in, why)
             : sim_submit(in->room->world, in->message, inbox_client(in->from.inbox), 0, &in->reply, why);
     if (in->from.role == PB_ROLE_BACKEND) {
+        if (in->room->checkpointer)
+            checkpointer_reserve_ids(in->room->checkpointer);
         event_router_expect(&in->room->events, in->from.inbox);
         room_settle(in->room, inbox_client(in->from.inbox));
     } else {

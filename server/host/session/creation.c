@@ -64,9 +64,10 @@ bool creation_handle(directory *worlds, const char *name, const pb_create_world 
     return true;
 }
 
-static bool restore(void *context, const char *name, const pb_checkpoint *saved, fault *why) {
+static bool restore(void *context, const char *name, const pb_checkpoint *saved, bool ids_skipped,
+                    fault *why) {
     directory *worlds = context;
-    room_plan plan = {.name = name};
+    room_plan plan = {.name = name, .ids_skipped = ids_skipped};
     arena memory = {0};
     bool restored = room_plan_restore(&plan, saved, &worlds->context->options.world_limits, true, why);
     const pb_world_info *info = restored ? directory_add(worlds, plan, INFINITY, &memory, why) : NULL;

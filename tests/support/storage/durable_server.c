@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 enum { MAX_ARGUMENTS = 32, MAX_PATH = 1024 };
@@ -42,6 +41,16 @@ wire *durable_server_start(durable_server *self, const char *const arguments[]) 
     server_process_start(&self->base.server, all);
     self->base.stopped = false;
     return self->base.backend = test_server_connect(&self->base);
+}
+
+wire *durable_server_start_within(durable_server *self, int resource, rlim_t most,
+                                  const char *const arguments[]) {
+    struct rlimit own;
+    assert_int_equal(getrlimit(resource, &own), 0);
+    assert_int_equal(setrlimit(resource, &(struct rlimit){most, own.rlim_max}), 0);
+    wire *backend = durable_server_start(self, arguments);
+    assert_int_equal(setrlimit(resource, &own), 0);
+    return backend;
 }
 
 static void keep_log(durable_server *self, outcome result, int status) {

@@ -4,6 +4,8 @@
 
 #include "test_server.h"
 
+#include <sys/resource.h>
+
 typedef struct {
     test_server base;
     scratch root; // The data folder is "data", in this.
@@ -18,6 +20,10 @@ int durable_server_teardown(void **state);
 
 // Starts a server with two workers, and returns its backend. `arguments` may be NULL.
 wire *durable_server_start(durable_server *self, const char *const arguments[]);
+
+// The same, for a server that has this limit from its start.
+wire *durable_server_start_within(durable_server *self, int resource, rlim_t most,
+                                  const char *const arguments[]);
 
 // Signals the server, closes its connections and fails unless it ends with this status.
 void durable_server_end(durable_server *self, int signal, int status);

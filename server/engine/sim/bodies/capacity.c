@@ -19,17 +19,23 @@ bool capacity_check_description(const sim *world, size_t more_bytes, fault *why)
                      "a world holds at most %d MiB of shapes and user data", MAX_DESCRIPTION_BYTES >> 20);
 }
 
+static bool check_one_more(const sim *world, registry *list, sim_id_series series, const char *name,
+                           fault *why) {
+    return registry_can_add(list, name, why) &&
+           world_check_id(world, series, (uint64_t)list->last_id + 1, why) && check_spawn_rate(world, why);
+}
+
 bool capacity_check_body(const sim *world, const pb_body *source, bool trusted, fault *why) {
     if (bodies_of(world)->totals.parts + bodies_of(world)->shapes.parts > MAX_PARTS)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "shapes",
                          "a world holds at most %d circles, convex pieces and edges", MAX_PARTS);
     return (trusted ||
             capacity_check_description(world, protobuf_c_message_get_packed_size(&source->base), why)) &&
-           registry_can_add(&bodies_of(world)->all, source->name, why) && check_spawn_rate(world, why);
+           check_one_more(world, &bodies_of(world)->all, SIM_BODY_IDS, source->name, why);
 }
 
 bool capacity_check_joint(const sim *world, const char *name, fault *why) {
-    return registry_can_add(&bodies_of(world)->joints, name, why) && check_spawn_rate(world, why);
+    return check_one_more(world, &bodies_of(world)->joints, SIM_JOINT_IDS, name, why);
 }
 
 // What a body can meet: the rest of its world, and for a trial, what is still left to the original.

@@ -75,7 +75,7 @@ bool registry_can_add(registry *list, const char *name, fault *why) {
     if (get_named(list, name))
         return fault_set(why, PB_ERROR_CODE_NAME_TAKEN, "name", "there is already a %s named \"%s\"",
                          list->noun, name);
-    return ids_check_left(list->last_id, list->noun, why);
+    return true;
 }
 
 static void insert(registry *list, size_t index, sim_entity *entity, const char *name) {
@@ -143,11 +143,6 @@ void registry_free_all(registry *list) {
     }
     free(list->by_id.items);
     free(list->copied.items);
-}
-
-bool ids_check_left(uint32_t last, const char *noun, fault *why) {
-    return last < UINT32_MAX || fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                                          "the world has used every id that a %s can have", noun);
 }
 
 bool ids_skip_to(uint32_t *last, uint32_t id, fault *why) {

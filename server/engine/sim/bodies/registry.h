@@ -47,8 +47,6 @@ void registry_free_all(registry *list);
 
 // For any series of ids, of which `last` is the latest.
 
-bool ids_check_left(uint32_t last, const char *noun, fault *why);
-
 // While restoring: makes `id`, which must be above all so far, the next to be given out.
 bool ids_skip_to(uint32_t *last, uint32_t id, fault *why);
 

@@ -101,6 +101,20 @@ pb_checkpoint *sim_save(const sim *world, arena *memory);
 // valid, or unless it is `trusted`, is over a limit that a scene is held to but a live world can outgrow.
 sim *sim_restore(const pb_checkpoint *saved, const sim_limits *limits, bool trusted, fault *why);
 
+// Ids
+
+typedef enum { SIM_BODY_IDS, SIM_JOINT_IDS, SIM_PENDULUM_IDS, SIM_PLAYER_IDS, SIM_ID_SERIES } sim_id_series;
+
+typedef struct {
+    uint64_t of[SIM_ID_SERIES];
+} sim_ids;
+
+// The highest that have been given out. A player's follows from its client's, and `client` counts as one.
+sim_ids sim_last_ids(const sim *world, uint64_t client);
+
+// From now on, what would need an id above these is refused. At first nothing is.
+void sim_reserve_ids(sim *world, sim_ids highest);
+
 // The journal
 
 // Hands over an encoded RecordingStart, from which the world can be made again exactly as it was made. Call

@@ -36,6 +36,9 @@ pb_player sim_player_describe(const sim_player *player);
 // Picks the free seat that a join asks for, or 0 if it asks for none.
 bool sim_choose_seat(const sim *world, const pb_join *join, uint32_t *seat, fault *why);
 
+// Whether there is an id for this client, as there must be for sim_join.
+bool sim_check_player_id(const sim *world, uint64_t client, fault *why);
+
 // For both, `seat` is one that has just been chosen, or 0.
 const sim_player *sim_join(sim *world, uint64_t client, pb_role role, const char *subject, uint32_t seat);
 void sim_rejoin(sim *world, const sim_player *player, uint64_t client, uint32_t seat);

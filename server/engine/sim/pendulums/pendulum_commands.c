@@ -136,7 +136,8 @@ void pendulum_destroy(sim *world, body *bob) {
 }
 
 static bool check_ids(const sim *world, fault *why) {
-    return ids_check_left(behaviour_list_of(world, &pendulum_behaviour)->last_id, "pendulum", why);
+    uint64_t last = behaviour_list_of(world, &pendulum_behaviour)->last_id;
+    return world_check_id(world, SIM_PENDULUM_IDS, last + 1, why);
 }
 
 static bool validate_create(sim *world, const command *order, fault *why) {

@@ -50,6 +50,7 @@ void trial_begin(sim *trial, const sim *original) {
     bodies *self = bodies_of(trial), *model = bodies_of(original);
     sim_set_paused(trial, sim_is_paused(original));
     world_set_tick(trial, sim_tick(original));
+    sim_reserve_ids(trial, world_reserved_ids(original));
     self->original = original;
     self->totals = model->totals;
     stand_in(&self->all, &model->all, trial, copy_body);

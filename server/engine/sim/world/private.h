@@ -20,6 +20,7 @@ struct sim {
     arena scratch;
     schedule scheduled;
     world_config config;
+    sim_ids reserved_ids;
     double min_impulse;
     arena event_memory; // events.c
     buffer start;       // journal.c; see sim_take_start

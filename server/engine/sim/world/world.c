@@ -7,6 +7,8 @@ sim *world_create(const world_config *config, world_parts parts) {
     world->config = *config;
     world->parts = parts;
     world->physics = physics_world_create(&config->physics);
+    for (int series = 0; series < SIM_ID_SERIES; series++)
+        world->reserved_ids.of[series] = UINT64_MAX;
     return world;
 }
 
@@ -59,6 +61,25 @@ double world_min_impulse(const sim *world) {
 void sim_report_contacts(sim *world, double min_impulse) {
     world->min_impulse = min_impulse;
     physics_world_report_contacts(world->physics, isfinite(min_impulse));
+}
+
+void sim_reserve_ids(sim *world, sim_ids highest) {
+    world->reserved_ids = highest;
+}
+
+sim_ids world_reserved_ids(const sim *world) {
+    return world->reserved_ids;
+}
+
+bool world_check_id(const sim *world, sim_id_series series, uint64_t id, fault *why) {
+    static const char *const nouns[SIM_ID_SERIES] = {"body", "joint", "pendulum", "player"};
+    if (series != SIM_PLAYER_IDS && id > UINT32_MAX)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                         "the world has used every id that a %s can have", nouns[series]);
+    return id <= world->reserved_ids.of[series] ||
+           fault_set(why, PB_ERROR_CODE_STORAGE_FAILED, "",
+                     "the disk is behind: there is no id for another %s until the world has been saved",
+                     nouns[series]);
 }
 
 uint64_t sim_tick(const sim *world) {

@@ -22,5 +22,10 @@ arena *world_scratch(sim *world);
 // N·s. Gentler contacts raise no event.
 double world_min_impulse(const sim *world);
 
+sim_ids world_reserved_ids(const sim *world);
+
+// Whether that id may be given out.
+bool world_check_id(const sim *world, sim_id_series series, uint64_t id, fault *why);
+
 void world_set_tick(sim *world, uint64_t tick);
 void world_set_player_area(sim *world, sim_area area);
