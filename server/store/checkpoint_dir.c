@@ -1,6 +1,7 @@
 #include "checkpoint_dir.h"
 
 #include "checkpoint.h"
+#include "crash_check.h"
 #include "log.h"
 #include "sim.h"
 #include "sorted.h"
@@ -50,19 +51,36 @@ static bool is_damage(const fault *why) {
            why->code != PB_ERROR_CODE_STORAGE_FAILED;
 }
 
-static bool set_aside(checkpoint_dir *self, const char *world, const char *file, const fault *damage,
-                      fault *why) {
-    file_name new_name;
+static file_name unused_name(const checkpoint_dir *self, const char *world, const char *kind) {
+    file_name name;
     unsigned number = 0;
     do {
         char suffix[32];
-        snprintf(suffix, sizeof suffix, ".damaged-%u", ++number);
-        new_name = folder_name_for(world, suffix);
-    } while (folder_has(&self->files, new_name.text));
+        snprintf(suffix, sizeof suffix, ".%s-%u", kind, ++number);
+        name = folder_name_for(world, suffix);
+    } while (folder_has(&self->files, name.text));
+    return name;
+}
+
+static bool set_aside_damaged(checkpoint_dir *self, const char *world, const char *file, const fault *damage,
+                              fault *why) {
+    file_name new_name = unused_name(self, world, "damaged");
     self->damaged++;
     log_error("%s/%s: %s; setting it aside as %s", self->files.path, file, fault_describe(damage).text,
               new_name.text);
     return folder_rename(&self->files, file, new_name.text, why);
+}
+
+// The previous goes too, as it would only run up to the same crash.
+static bool set_aside_crashing(checkpoint_dir *self, const char *world, const char *file, const fault *crash,
+                               fault *why) {
+    file_name new_name = unused_name(self, world, "crashed");
+    self->damaged++;
+    log_error("world \"%s\" crashes the server when it is restored (%s); setting it aside as %s/%s", world,
+              crash->message, self->files.path, new_name.text);
+    return folder_rename(&self->files, file, new_name.text, why) &&
+           folder_rename(&self->files, folder_name_for(world, PREVIOUS).text,
+                         unused_name(self, world, "crashed").text, why);
 }
 
 static void skip_ids(pb_checkpoint *saved, uint32_t count) {
@@ -74,30 +92,39 @@ static void skip_ids(pb_checkpoint *saved, uint32_t count) {
 
 typedef struct {
     checkpoint_dir *from;
-    checkpoint_dir_visitor *visit;
-    void *context;
+    checkpoint_visitor visitor;
+    const char *world;
+    pb_checkpoint *saved; // from the file that is being tried
+    bool settled;         // The world has been restored, or set aside.
 } search;
 
+static void try_out(void *context) {
+    const search *job = context;
+    job->visitor.try_out(job->visitor.context, job->saved);
+}
+
 // Returns false if the search must end.
-static bool try_file(const search *job, const char *world, const char *suffix, bool *restored, fault *why) {
-    file_name file = folder_name_for(world, suffix);
+static bool try_file(search *job, const char *suffix, fault *why) {
+    checkpoint_dir *self = job->from;
+    file_name file = folder_name_for(job->world, suffix);
     buffer bytes = {0};
     arena memory = {0};
-    bool missing, ok = folder_read(&job->from->files, file.text, &bytes, &missing, why);
+    bool missing, ok = folder_read(&self->files, file.text, &bytes, &missing, why);
     if (ok && !missing) {
         fault problem;
-        pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem);
         // After the previous came the latest, with a reservation of its own.
-        uint32_t lost = strcmp(suffix, PREVIOUS) == 0 ? 2 * RESERVED_IDS
-                        : job->from->complete         ? 0
-                                                      : RESERVED_IDS;
-        if (saved)
-            skip_ids(saved, lost);
-        *restored = saved && job->visit(job->context, world, saved, lost > 0, &problem);
-        if (!*restored && is_damage(&problem))
-            ok = set_aside(job->from, world, file.text, &problem, why);
-        else if (!*restored)
-            ok = fault_set(why, problem.code, "", "%s/%s: %s", job->from->files.path, file.text,
+        uint32_t lost = strcmp(suffix, PREVIOUS) == 0 ? 2 * RESERVED_IDS : self->complete ? 0 : RESERVED_IDS;
+        if ((job->saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &problem)))
+            skip_ids(job->saved, lost);
+        bool crashes = job->saved && !crash_check(try_out, job, &problem);
+        job->settled = crashes || (job->saved && job->visitor.restore(job->visitor.context, job->world,
+                                                                      job->saved, lost > 0, &problem));
+        if (crashes)
+            ok = set_aside_crashing(self, job->world, file.text, &problem, why);
+        else if (!job->settled && is_damage(&problem))
+            ok = set_aside_damaged(self, job->world, file.text, &problem, why);
+        else if (!job->settled)
+            ok = fault_set(why, problem.code, "", "%s/%s: %s", self->files.path, file.text,
                            fault_describe(&problem).text);
     }
     arena_free(&memory);
@@ -105,16 +132,14 @@ static bool try_file(const search *job, const char *world, const char *suffix, b
     return ok;
 }
 
-static bool restore_world(const search *job, const char *world, fault *why) {
-    file_name latest = folder_name_for(world, LATEST);
+static bool restore_world(search *job, fault *why) {
+    file_name latest = folder_name_for(job->world, LATEST);
     if (!folder_has(&job->from->files, latest.text))
         log_warning("%s/%s is missing, so the one before is tried", job->from->files.path, latest.text);
-    bool restored = false;
-    if (!try_file(job, world, LATEST, &restored, why) ||
-        (!restored && !try_file(job, world, PREVIOUS, &restored, why)))
+    if (!try_file(job, LATEST, why) || (!job->settled && !try_file(job, PREVIOUS, why)))
         return false;
-    if (!restored)
-        log_error("world \"%s\" has no checkpoint that can be used, and is not restored", world);
+    if (!job->settled)
+        log_error("world \"%s\" has no checkpoint that can be used, and is not restored", job->world);
     return true;
 }
 
@@ -139,7 +164,7 @@ static void name_worlds(const checkpoint_dir *self, file_list *list) {
     ARRAY_SORT(list, compare_names);
 }
 
-bool checkpoint_dir_restore(checkpoint_dir *self, checkpoint_dir_visitor *visit, void *context, fault *why) {
+bool checkpoint_dir_restore(checkpoint_dir *self, checkpoint_visitor visitor, fault *why) {
     file_list unfinished = {0}, worlds = {0};
     bool ok = folder_list(&self->files, UNFINISHED, &unfinished, why) &&
               folder_list(&self->files, LATEST, &worlds, why) &&
@@ -149,7 +174,7 @@ bool checkpoint_dir_restore(checkpoint_dir *self, checkpoint_dir_visitor *visit,
     name_worlds(self, &worlds);
     for (size_t i = 0; ok && i < worlds.count; i++) {
         if (i == 0 || compare_names(&worlds.items[i - 1], &worlds.items[i]) != 0)
-            ok = restore_world(&(search){self, visit, context}, worlds.items[i].text, why);
+            ok = restore_world(&(search){self, visitor, .world = worlds.items[i].text}, why);
     }
     free(unfinished.items);
     free(worlds.items);

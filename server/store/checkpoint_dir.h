@@ -23,14 +23,22 @@ typedef struct {
 bool checkpoint_dir_write(checkpoint_dir *self, const char *world, const pb_checkpoint *saved, fault *why);
 bool checkpoint_dir_erase(checkpoint_dir *self, const char *world, fault *why);
 
-// Takes on a world, or returns false and the fault. The checkpoint lasts only for the call.
-typedef bool checkpoint_dir_visitor(void *context, const char *world, const pb_checkpoint *saved,
-                                    bool ids_skipped, fault *why);
+// A checkpoint lasts only for the call.
+typedef struct {
+    // In a child process: does what the server would do with the world at first.
+    void (*try_out)(void *context, const pb_checkpoint *saved);
+    // Takes on the world, or returns false and the fault.
+    bool (*restore)(void *context, const char *world, const pb_checkpoint *saved, bool ids_skipped,
+                    fault *why);
+    void *context;
+} checkpoint_visitor;
 
 // Visits each world's latest checkpoint. If the world may have gone on beyond it, as before a crash, the
 // checkpoint's last ids first skip all that were reserved, so that none is given again.
 //
-// One that is damaged, or is refused as invalid, is logged and set aside, and the one before is tried. Any
+// A world that crashes when it is tried out is logged, and has both its files set aside.
+//
+// A file that is damaged, or is refused as invalid, is logged and set aside, and the one before is tried. Any
 // other fault is not the file's, as when it is from a later release or over a limit. That ends the search,
 // with the file left as it is.
-bool checkpoint_dir_restore(checkpoint_dir *self, checkpoint_dir_visitor *visit, void *context, fault *why);
+bool checkpoint_dir_restore(checkpoint_dir *self, checkpoint_visitor visitor, fault *why);

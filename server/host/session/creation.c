@@ -64,6 +64,16 @@ bool creation_handle(directory *worlds, const char *name, const pb_create_world 
     return true;
 }
 
+static void try_out(void *context, const pb_checkpoint *saved) {
+    const int first_steps = 30;
+    const directory *worlds = context;
+    sim *world = sim_restore(saved, &worlds->context->options.world_limits, true, &(fault){0});
+    for (int i = 0; world && i < first_steps && !sim_is_paused(world); i++) {
+        sim_step(world);
+        sim_clear_events(world);
+    }
+}
+
 static bool restore(void *context, const char *name, const pb_checkpoint *saved, bool ids_skipped,
                     fault *why) {
     directory *worlds = context;
@@ -79,5 +89,6 @@ static bool restore(void *context, const char *name, const pb_checkpoint *saved,
 
 bool creation_restore_all(directory *worlds, fault *why) {
     store *files = worlds->context->store;
-    return !files || checkpoint_dir_restore(&files->checkpoints, restore, worlds, why);
+    return !files ||
+           checkpoint_dir_restore(&files->checkpoints, (checkpoint_visitor){try_out, restore, worlds}, why);
 }
