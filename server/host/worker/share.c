@@ -69,6 +69,11 @@ void share_leave(share *self) {
     self->charged = 0;
 }
 
+uint64_t share_expected_cost(const share *root) {
+    const share *world = TAILQ_FIRST(&root->queue);
+    return TAILQ_FIRST(&world->queue)->last_cost;
+}
+
 share *share_next(share *root) {
     if (root->queued == 0)
         return NULL;
@@ -87,6 +92,7 @@ void share_charge(share *root, uint64_t cost) {
     for (share *parent = root, *served; parent; parent = served) {
         served = parent->serving; // null if it has left
         parent->serving = NULL;
+        parent->last_cost = cost;
         uint64_t price = served && served->preferred ? cost / PREFERRED_WEIGHT : cost;
         parent->floor += price / (parent->queued + 2);
         if (served)

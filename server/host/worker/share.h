@@ -16,7 +16,7 @@ typedef struct share {
     struct share *parent;
     bool waiting;
     bool preferred; // It pays a fraction of each cost, and wins a tie.
-    uint64_t charged;
+    uint64_t charged, last_cost;
     TAILQ_ENTRY(share) link;
 
     // These are for a share that is divided further.
@@ -39,6 +39,10 @@ void share_wait(share *self, share_group *group, bool backend);
 
 // Call before a share is freed or goes to another thread. A group leaves by its `whole`, after its members.
 void share_leave(share *self);
+
+// A guess at the next turn's cost: that of the last in the same world, by backends or by the rest as it is.
+// Someone must be waiting.
+uint64_t share_expected_cost(const share *root);
 
 // Returns whose turn it is, or NULL. The caller runs that, and then says what it cost.
 share *share_next(share *root);

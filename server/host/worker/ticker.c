@@ -11,8 +11,9 @@ enum {
     MAX_TIMER_SLEEP_NS = 2500000,
     SLICE_NS = 1000000, // of turns; then the sockets are read again
 
-    // Ticks that a slice has made late may take this many times as long to catch up. That is enough for a
-    // worker that is 90% busy, and one that can never catch up still answers.
+    // Ticks that a long turn has made late may take nine times as long to catch up, before the next long one.
+    // That is enough for a worker that is 90% busy, and one that can never catch up still answers.
+    LONG_TURN_NS = 500000,
     CATCH_UP_FACTOR = 9,
     MAX_CATCH_UP_NS = 1000000000,
 };
@@ -59,22 +60,31 @@ static void tick_due_worlds(ticker *self, uint64_t now) {
     tick_worlds(self, true, behind ? now - TICK_SCHEDULE_MAX_LAG : now);
 }
 
-// A turn costs the processor time that it took, which leaves out what other programs took meanwhile.
+static bool may_give_turn(const ticker *self, uint64_t now) {
+    bool catching_up = self->next != 0 && self->next <= now && now < self->catch_up_until;
+    return self->requests.queued > 0 && (!catching_up || share_expected_cost(&self->requests) < LONG_TURN_NS);
+}
+
+// A turn costs the processor time that it took, which leaves out what other programs took meanwhile. It is
+// rounded up, so that none is free. Returns the time at its end.
+static uint64_t give_turn(ticker *self, uint64_t began) {
+    uint64_t cpu = load_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    share *turn = share_next(&self->requests);
+    turn->run(turn);
+    uint64_t cost = 1000 * (load_read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu + 1), now = uv_hrtime();
+    share_charge(&self->requests, cost);
+    if (cost >= LONG_TURN_NS) {
+        uint64_t allowed = CATCH_UP_FACTOR * (now - began);
+        self->catch_up_until = now + (allowed < MAX_CATCH_UP_NS ? allowed : MAX_CATCH_UP_NS);
+    }
+    return now;
+}
+
 static void serve_requests(ticker *self) {
     if (self->requests.queued == 0)
         return;
-    uint64_t began = uv_hrtime(), now = began;
-    if (self->next != 0 && self->next <= now && now < self->ticks_lead_until)
-        return;
-    uint64_t cpu = load_read_clock(CLOCK_THREAD_CPUTIME_ID);
-    for (share *turn; now - began < SLICE_NS && (turn = share_next(&self->requests)); now = uv_hrtime()) {
-        uint64_t before = cpu;
-        turn->run(turn);
-        cpu = load_read_clock(CLOCK_THREAD_CPUTIME_ID);
-        share_charge(&self->requests, 1000 * (cpu - before + 1)); // ns, rounded up so that no turn is free
-    }
-    uint64_t lead = CATCH_UP_FACTOR * (now - began);
-    self->ticks_lead_until = now + (lead < MAX_CATCH_UP_NS ? lead : MAX_CATCH_UP_NS);
+    for (uint64_t now = uv_hrtime(), end = now + SLICE_NS; now < end && may_give_turn(self, now);)
+        now = give_turn(self, now);
 }
 
 // Inputs that were read along with the timer go into this tick, and its snapshots go out at once.

@@ -30,9 +30,9 @@ typedef struct {
     uv_prepare_t before_waiting;
     uv_check_t after_reading;
     LIST_HEAD(, tick_timer) running;
-    unsigned started;          // hands out the phases
-    share requests;            // the root of all that waits for a turn
-    uint64_t ticks_lead_until; // Before then, no turn starts while a tick is due.
+    unsigned started;        // hands out the phases
+    share requests;          // the root of all that waits for a turn
+    uint64_t catch_up_until; // Before then, no long turn starts while a tick is due.
     task stay_awake;
     tick_times lateness, tick_time;
     counter skipped_ticks;

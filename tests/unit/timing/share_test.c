@@ -108,6 +108,16 @@ static void connections_that_come_and_go_cannot_hold_another_back(void **state) 
     assert_in_range(turns, 1, 3);
 }
 
+static void a_backend_is_not_expected_to_cost_what_its_players_do(void **state) {
+    rig *test = *state;
+    add(test, 0, false, HEAVY);
+    serve(test, 1);
+    assert_int_equal(share_expected_cost(&test->root), HEAVY);
+    add(test, 0, true, LIGHT);
+    serve(test, 1);
+    assert_int_equal(share_expected_cost(&test->root), LIGHT);
+}
+
 static void a_world_may_end_in_its_own_turn(void **state) {
     rig *test = *state;
     asker *destroyer = add(test, 0, true, LIGHT), *player = add(test, 0, false, LIGHT);
@@ -130,6 +140,7 @@ int main(void) {
         TEST(a_busy_backend_does_not_shut_its_players_out),
         TEST(an_idle_world_goes_next_but_has_saved_nothing_up),
         TEST(connections_that_come_and_go_cannot_hold_another_back),
+        TEST(a_backend_is_not_expected_to_cost_what_its_players_do),
         TEST(a_world_may_end_in_its_own_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
