@@ -25,6 +25,7 @@ static const benchmark benchmarks[] = {
     {"big", "one world of 10,000 bodies and 200 players", bench_big, false},
     {"websocket", "16 arenas over WebSocket, against framed TCP", bench_websocket, false},
     {"hostile", "an arena beside clients that flood, stall and come and go", bench_hostile, false},
+    {"neighbours", "an arena and a backend, beside each kind of noisy neighbour", bench_neighbours, false},
     {"storage", "arenas with checkpoints and recording, against as many without", bench_storage, false},
     {"control", "1,000 free bodies with both targets, against the bare step", bench_control, false},
     {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles, false},

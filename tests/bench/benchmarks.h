@@ -10,6 +10,7 @@ void bench_scaling(void);
 void bench_big(void);
 void bench_websocket(void);
 void bench_hostile(void);
+void bench_neighbours(void);
 void bench_storage(void);
 void bench_control(void);
 void bench_vehicles(void);

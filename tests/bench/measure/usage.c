@@ -15,7 +15,7 @@ double usage_now(void) {
 }
 
 void usage_wait(double seconds) {
-    poll(NULL, 0, (int)(1000 * seconds));
+    poll(NULL, 0, (int)(1000 * fmax(seconds, 0)));
 }
 
 double usage_seconds(pid_t pid) {

@@ -1,0 +1,1 @@
+detent_layer(bench_noise PUBLIC bench_load test_server)
