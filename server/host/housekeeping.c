@@ -33,10 +33,14 @@ static void on_deadlines(uv_timer_t *timer) {
 
 static void on_storage(uv_timer_t *timer) {
     worker *home = CONTAINER_OF(timer, worker, storage);
-    uint64_t longest = 0;
+    const uint64_t most_resuming =
+        2000000; // ns. One failure stops every recording, and each must rebuild its world.
+    uint64_t longest = 0, resuming = 0;
     room *each;
     LIST_FOREACH (each, &home->rooms, link) {
         uint64_t waited = room_store(each, uv_now(timer->loop));
+        if (resuming < most_resuming)
+            resuming += room_resume_recording(each, uv_now(timer->loop));
         longest = waited > longest ? waited : longest;
     }
     home->unsaved_ms = longest;

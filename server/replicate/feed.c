@@ -20,6 +20,7 @@ feed *feed_fork(const feed *original, const interest *wanted) {
     self->paused = original->paused;
     self->version = original->version;
     self->described = original->described;
+    self->rebuilds = original->rebuilds;
     for (size_t i = 0; i < original->bodies.count; i++) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
@@ -69,6 +70,17 @@ static replica admit(const sim *world, uint32_t id) {
     if (sim_body_is_vehicle(body.entity))
         body.vehicle = alloc(sizeof *body.vehicle);
     return body;
+}
+
+// One that has no entity is about to be dropped.
+static void find_entities(feed *self) {
+    const sim *world = self->scratch->world;
+    self->rebuilds = sim_rebuilds(world);
+    for (size_t i = 0; i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        if ((body->entity = sim_body_with_id(world, body->id)))
+            body->watch = sim_body_watch(body->entity);
+    }
 }
 
 // Merges what is in the area now into the feed's bodies. One in the margin stays, but does not enter.
@@ -173,6 +185,8 @@ bool feed_advance(feed *self, bool complete) {
     self->tick = sim_tick(scratch->world);
     self->paused = sim_is_paused(scratch->world);
 
+    if (self->rebuilds != sim_rebuilds(scratch->world))
+        find_entities(self);
     gather(self);
     differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
     if (budgeted)

@@ -66,6 +66,7 @@ typedef struct feed {
     bool paused;
     uint64_t described; // sim_description_version, as of the last snapshot
     uint64_t gathered;  // sim_bodies_version, when `bodies` last held all of it; otherwise 0
+    uint32_t rebuilds;  // sim_rebuilds, when the bodies' entities were found
     double credit;      // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes

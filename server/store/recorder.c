@@ -11,6 +11,12 @@ enum {
     MOST_WAITING = 256 << 20, // bytes, for all worlds; more than that and the disk is not keeping up
 };
 
+// A recording that stops waits before it probes the disk. That doubles each time that the next stops soon
+// too, so that a disk which passes the probe and fails again does not have the world rebuilt over and over.
+enum { PROBE_EVERY_MS = 1000, LONGEST_BACKOFF_MS = 300000 };
+
+typedef enum { PROBE_NONE, PROBE_UNDER_WAY, PROBE_PASSED } probe_state;
+
 enum { SEQ_TAG = 1 << 3, ENTRIES_FIELD = 1 }; // of ClientMessage, and of Stretch
 
 struct recorder {
@@ -20,7 +26,14 @@ struct recorder {
     buffer stretch; // an encoded Stretch, as far as it goes
     uint64_t flushed_at;
     atomic_bool stopped;
-    open_recording recording; // the writer's
+
+    uint64_t resumed_at, backoff, probe_due; // ms; the last is 0 until it is seen to have stopped
+    io_job probe;
+    _Atomic probe_state probed;
+
+    // The writer's.
+    open_recording recording;
+    size_t largest; // of the records, written or not
 };
 
 // One record on its way to the writer.
@@ -41,6 +54,7 @@ static void stop(recorder *self, const char *reason) {
 static void write_delivery(io_job *work) {
     delivery *job = CONTAINER_OF(work, delivery, work);
     recorder *self = job->source;
+    self->largest = job->payload.size > self->largest ? job->payload.size : self->largest;
     if (!self->stopped) {
         buffer bytes = {0};
         fault why;
@@ -60,6 +74,15 @@ static void write_delivery(io_job *work) {
     }
     buffer_free(&job->payload);
     free(job);
+}
+
+// It waits behind all that was posted before, so a disk that fell behind has caught up by now.
+static void probe_disk(io_job *work) {
+    recorder *self = CONTAINER_OF(work, recorder, probe);
+    recording_dir_release(&self->recording);
+    bool passed = self->into->waiting < MOST_WAITING / 2 &&
+                  recording_dir_probe(self->into, &self->recording, self->largest + FLUSH_AFTER_BYTES);
+    self->probed = passed ? PROBE_PASSED : PROBE_NONE;
 }
 
 static void deliver(recorder *self, buffer payload, bool first, bool last) {
@@ -117,14 +140,32 @@ recorder *recorder_start(recording_dir *into, const char *name, sim *world) {
     self->into = into;
     self->name = alloc_string(name);
     self->world = world;
+    self->probe.run = probe_disk;
     deliver(self, sim_take_start(world), true, false);
     sim_observe(world, (sim_observer){note, self});
     return self;
 }
 
+static void back_off(recorder *self, uint64_t now) {
+    uint64_t doubled = 2 * self->backoff < LONGEST_BACKOFF_MS ? 2 * self->backoff : LONGEST_BACKOFF_MS;
+    self->backoff = self->backoff && now < self->resumed_at + LONGEST_BACKOFF_MS ? doubled : PROBE_EVERY_MS;
+    self->probe_due = now + self->backoff;
+}
+
+static void await_disk(recorder *self, uint64_t now) {
+    if (!self->probe_due) {
+        sim_observe(self->world, (sim_observer){0});
+        back_off(self, now);
+    } else if (now >= self->probe_due && self->probed == PROBE_NONE) {
+        self->probe_due = now + PROBE_EVERY_MS;
+        self->probed = PROBE_UNDER_WAY;
+        io_thread_post(&self->into->writer, &self->probe);
+    }
+}
+
 void recorder_poll(recorder *self, uint64_t now) {
     if (self->stopped)
-        sim_observe(self->world, (sim_observer){0});
+        await_disk(self, now);
     if (self->stretch.size > 0 && now >= self->flushed_at + FLUSH_AFTER_MS) {
         self->flushed_at = now;
         flush(self, false);
@@ -133,6 +174,29 @@ void recorder_poll(recorder *self, uint64_t now) {
 
 bool recorder_is_running(const recorder *self) {
     return !self->stopped;
+}
+
+bool recorder_can_resume(const recorder *self) {
+    return self->probed == PROBE_PASSED;
+}
+
+recorder *recorder_resume(recorder *self, uint64_t now) {
+    fault why;
+    self->resumed_at = now;
+    if (!sim_rebuild(self->world, &why)) {
+        log_error("the recording of world \"%s\" cannot resume yet: %s", self->name,
+                  fault_describe(&why).text);
+        self->probed = PROBE_NONE;
+        back_off(self, now);
+        return self;
+    }
+    log_info("the recording of world \"%s\" resumes at tick %ju", self->name,
+             (uintmax_t)sim_tick(self->world));
+    recorder *next = recorder_start(self->into, self->name, self->world);
+    next->resumed_at = now;
+    next->backoff = self->backoff;
+    flush(self, true);
+    return next;
 }
 
 void recorder_finish(recorder *self) {

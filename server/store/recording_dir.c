@@ -121,6 +121,18 @@ bool recording_dir_append(recording_dir *self, open_recording *recording, const 
     return written;
 }
 
+bool recording_dir_probe(recording_dir *self, open_recording *kept, size_t size) {
+    buffer zeros = {0};
+    zeros.data = alloc(zeros.size = size);
+    fault why;
+    LIST_INSERT_HEAD(&self->running, kept, link);
+    bool ok = make_room(self, size, &why) &&
+              folder_write(&self->files, UNNAMED, O_CREAT | O_TRUNC, &zeros, true, &why);
+    recording_dir_release(kept);
+    buffer_free(&zeros);
+    return folder_remove(&self->files, UNNAMED, &why) && ok;
+}
+
 void recording_dir_release(open_recording *recording) {
     if (recording->link.le_prev)
         LIST_REMOVE(recording, link);

@@ -32,5 +32,8 @@ bool recording_dir_survey(recording_dir *self, fault *why);
 bool recording_dir_append(recording_dir *self, open_recording *recording, const char *world,
                           const buffer *bytes, bool last, fault *why);
 
+// Whether there is room for this many bytes besides a recording that was released, and the disk takes them.
+bool recording_dir_probe(recording_dir *self, open_recording *kept, size_t size);
+
 // Call when no more will be appended.
 void recording_dir_release(open_recording *recording);

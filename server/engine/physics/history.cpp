@@ -6,6 +6,8 @@
 
 #include "internal.hpp"
 
+#include <unordered_map>
+
 namespace physics {
 namespace {
 
@@ -59,3 +61,27 @@ void history_rewind(physics_world &world, double step) {
 }
 
 } // namespace physics
+
+void physics_world_copy_history(physics_world *world, const physics_world *original) {
+    using namespace physics;
+    std::unordered_map<uint32_t, Body *> by_tag;
+    world->bodies.each([&](Body &body) { by_tag[body.tag] = &body; });
+    std::vector<uint32_t> new_slots(original->bodies.size() + 1); // 0 for a body that is gone
+    for (size_t i = 0; i < original->bodies.size(); i++) {
+        const Body *old = original->bodies.peek(i);
+        if (Body *body = old ? by_tag[old->tag] : nullptr) {
+            body->first_step = old->first_step;
+            body->remembered = old->remembered;
+            new_slots[old->slot] = body->slot;
+        }
+    }
+    for (size_t i = 0; i < world->history.frames.size(); i++) {
+        std::vector<History::Entry> &frame = world->history.frames[i];
+        frame.clear();
+        for (History::Entry entry : original->history.frames[i]) {
+            entry.slot = new_slots[entry.slot] & 0x7fffffff;
+            if (entry.slot)
+                frame.push_back(entry);
+        }
+    }
+}

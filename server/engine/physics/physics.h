@@ -58,6 +58,9 @@ physics_overlap physics_world_overlap_at(const physics_world *world, size_t inde
 void physics_world_resume(physics_world *world, uint64_t steps, const physics_overlap *overlaps,
                           size_t count);
 
+// Gives such a world the past of the one that was saved, for queries. Bodies are matched by their tags.
+void physics_world_copy_history(physics_world *world, const physics_world *original);
+
 // Speeds up the next step if the world is not in the cache. It changes nothing.
 void physics_world_prefetch(physics_world *world);
 

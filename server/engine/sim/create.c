@@ -80,7 +80,7 @@ static bool restore_scheduled(sim *world, const pb_saved_world *saved, fault *wh
     return true;
 }
 
-static sim *from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits, uint32_t revision,
+sim *create_from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits, uint32_t revision,
                             bool trusted, fault *why) {
     sim *world = NULL;
     if (!saved->world || !saved->world->settings)
@@ -105,7 +105,11 @@ sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {
 }
 
 sim *sim_restore(const pb_checkpoint *saved, const sim_limits *limits, bool trusted, fault *why) {
-    sim *world = from_checkpoint(saved, limits, ENGINE_REVISION, trusted, why);
+    if (saved->world && saved->world->with_connections) {
+        fault_invalid(why, "world.withConnections", "is only for the start of a recording");
+        return NULL;
+    }
+    sim *world = create_from_checkpoint(saved, limits, ENGINE_REVISION, trusted, why);
     if (!world)
         return NULL;
     pb_checkpoint *without_secrets = PB_NEW(checkpoint, .world = saved->world);
@@ -141,5 +145,5 @@ sim *sim_create_replay(pb_recording_start *start, fault *why) {
         return NULL;
     }
     saved->world->n_scheduled = 0; // They are in the journal, as they were applied.
-    return from_checkpoint(saved, &limits, revision, true, why);
+    return create_from_checkpoint(saved, &limits, revision, true, why);
 }

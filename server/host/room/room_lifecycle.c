@@ -89,6 +89,15 @@ uint64_t room_store(room *self, uint64_t now) {
     return waited;
 }
 
+uint64_t room_resume_recording(room *self, uint64_t now) {
+    if (!self->recorder || !recorder_can_resume(self->recorder))
+        return 0;
+    uint64_t began = uv_hrtime();
+    self->recorder = recorder_resume(self->recorder, now);
+    self->status.recording = recorder_is_running(self->recorder);
+    return uv_hrtime() - began;
+}
+
 void room_destroy(room *self, requester destroyer) {
     sim_abandon_targets(self->world);
     room_sync(self);

@@ -38,3 +38,6 @@ void room_expire(room *self, uint64_t now);
 // For a server that has a store. Takes a checkpoint and flushes the recording if those are due. Returns how
 // long the oldest change that is not on the disk has waited.
 uint64_t room_store(room *self, uint64_t now);
+
+// Resumes a recording that had stopped, if the disk allows. Returns how long that took, in ns.
+uint64_t room_resume_recording(room *self, uint64_t now);

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define BYTES "detent_recording_bytes"
@@ -170,6 +171,66 @@ static void a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened(
     assert_near(durable_server_metric(test, BYTES), FULL_DISK, 0);
 }
 
+static const char *newest_recording(durable_server *test, size_t count) {
+    path_list found = durable_server_find(test, "recordings/*.detrec");
+    assert_int_equal(found.count, count);
+    return found.items[count - 1];
+}
+
+// `resource` is cut down to `most` for a while, in the middle of a match.
+static void expect_resumption(durable_server *test, int resource, rlim_t most) {
+    const child *server = &test->base.server.process;
+    wire *backend =
+        durable_server_start(test, ARGS("--record", "--checkpoint-interval", "3600", "--scene", "arena"));
+    wire *player = test_server_join(&test->base, "arena",
+                                    "'takeSeat': true, 'interest': {'area': {'width': 20, 'height': 20}}");
+    wire *watcher = test_server_join(&test->base, "arena", "'compact': true, 'allEvents': true");
+    wire_send(player, "'input': {'targetAngle': {'angularVelocity': 1}}");
+    wire_ask(player, "'atTick': 1000000, 'clearTargets': {'body': %u}",
+             wire_ask(backend, "'world': 'arena', 'listPlayers': {}")->player_list->players[0]->seat);
+    await_tick_on_disk(test, "arena", 1);
+
+    struct rlimit usual;
+    assert_int_equal(prlimit(server->pid, resource, NULL, &usual), 0);
+    assert_int_equal(prlimit(server->pid, resource, &(struct rlimit){most, usual.rlim_max}, NULL), 0);
+    child_await_error(server, "the recording of world \"arena\" has stopped");
+    // Long enough for two probes, which must leave the world alone.
+    uint64_t until = wire_ask(watcher, "'ping': {}")->tick + 180;
+    while (wire_await(watcher, "'snapshot': {}")->snapshot->tick < until)
+        continue;
+    assert_int_equal(prlimit(server->pid, resource, &usual, NULL), 0);
+    child_await_error(server, "the recording of world \"arena\" resumes");
+    durable_server_expect_worlds(test, "{'recording': true, 'players': 1, 'restores': 0}");
+
+    until = wire_ask(player, "'ping': {}")->tick + 30;
+    for (const pb_snapshot *seen; (seen = wire_await(player, "'snapshot': {}")->snapshot)->tick < until;)
+        assert_false(seen->full);
+    assert_matches(wire_ask(backend, "'world': 'arena', 'getTargets': {}")->target_list,
+                   "'bodies': [{'targetAngle': {'angularVelocity': 1}}]");
+    wire_ask(player, "'leave': {}");
+    wire_await(watcher, "'event': {'playerLeft': {}}");
+    wire_ask(backend, "'world': 'arena', 'pause': {}");
+    char last[17];
+    snprintf(last, sizeof last, "%s",
+             wire_ask(backend, "'world': 'arena', 'step': {'ticks': 10}")->stepped->state_hash);
+    durable_server_end(test, SIGTERM, 0);
+
+    assert_null(strstr(strstr(test->log, "resumes") + 1, "resumes"));
+    outcome result =
+        durable_server_replay(test, newest_recording(test, 2), ARGS("--hash", "--every", "1"), 0);
+    assert_contains(result.out, last);
+    assert_string_equal(result.err, "");
+    outcome_free(&result);
+}
+
+static void recording_resumes_when_a_full_disk_has_room(void **state) {
+    expect_resumption(*state, RLIMIT_FSIZE, (rlim_t)4 * KIB);
+}
+
+static void recording_resumes_when_there_are_descriptors_again(void **state) {
+    expect_resumption(*state, RLIMIT_NOFILE, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DURABLE_TEST(a_worlds_own_setting_beats_the_flag_and_outlasts_a_restart),
@@ -178,6 +239,8 @@ int main(void) {
         DURABLE_TEST(the_quota_removes_the_oldest_finished_recordings_and_nothing_else),
         DURABLE_TEST(a_recording_that_fills_the_quota_stops_and_spares_those_that_run),
         DURABLE_TEST(a_full_disk_stops_a_recording_and_leaves_none_that_cannot_be_opened),
+        DURABLE_TEST(recording_resumes_when_a_full_disk_has_room),
+        DURABLE_TEST(recording_resumes_when_there_are_descriptors_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

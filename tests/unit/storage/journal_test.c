@@ -109,6 +109,22 @@ static sim *start_from_a_save(sim *world, uint64_t *random) {
     return restart(world);
 }
 
+static void rebuild_in_play(sim *world, uint64_t *random) {
+    for (int round = 0; round < ROUNDS / 2; round++) {
+        sim_step(world);
+        meddle(world, random);
+    }
+    sim_clear_events(world);
+    arena memory = {0};
+    fault why;
+    pb_get_targets *all = PB_NEW(get_targets);
+    size_t steered = sim_list_targets(world, all, &memory, &why)->n_bodies;
+    require(sim_rebuild(world, &why), "%s", fault_describe(&why).text);
+    assert_int_equal(sim_list_targets(world, all, &memory, &why)->n_bodies, steered);
+    assert_int_equal(sim_event_count(world), 0);
+    arena_free(&memory);
+}
+
 static void assert_replays_as(const buffer *file, outcome_of_tick *expected, size_t ticks) {
     fault why;
     sim *world;
@@ -138,6 +154,8 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
         sim *world = test_world_create("{'tickRate': %u, 'gravity': {'y': -10}}", seed % 2 ? 60 : 10);
         if (seed % 3 == 0)
             world = start_from_a_save(world, &random);
+        else if (seed % 3 == 1)
+            rebuild_in_play(world, &random);
         memory_recorder recorder;
         memory_recorder_begin(&recorder, world);
         outcome_of_tick outcomes[ROUNDS];
@@ -154,6 +172,54 @@ static void random_runs_replay_with_the_same_states_and_events(void **state) {
         sim_destroy(world);
     }
     require(faults > 0, "too tame: no world faulted");
+}
+
+// Nothing touches, so the solver has no memory to lose.
+static sim *play_and_maybe_rebuild(bool rebuild) {
+    sim *world = test_world_create("{'bodies': [{'name': 'gone', 'type': 'static'},"
+                                   "{'name': 'hero', 'seat': true, 'limits': {'maxSpeed': 4}, " SQUARE "}],"
+                                   "'vehicles': [{'name': 'car', 'position': {'y': 50}}]}");
+    fault why;
+    const sim_player *player = sim_join(world, 9, PB_ROLE_PLAYER, "ann", 2);
+    assert_true(sim_give_body(
+        world, PB_NEW(give_body, .body = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = 3), .player = player->id),
+        &why));
+    test_world_do(world, "{'destroyBody': {'body': 'gone'}}");
+    assert_true(test_world_try_player(world, player, &why,
+                                      "{'seq': 5, 'input': {'targetVelocity': {'velocity': {'x': 9}}}}"));
+    assert_true(test_world_try_player(world, player, &why, "{'drive': {'body': 'car', 'throttle': 1}}"));
+    assert_true(test_world_try_player(world, player, &why,
+                                      "{'atTick': 70, 'setTargetAngle': {'body': 'hero', 'angle': 1}}"));
+    test_world_step(world, 60);
+    require(!rebuild || sim_rebuild(world, &why), "%s", fault_describe(&why).text);
+    assert_ptr_equal(sim_body_owner(test_world_entity(world, "hero")), player);
+    assert_int_equal(sim_player_last_input(world, player, 0), 5);
+
+    arena memory = {0};
+    const pb_hits *then = test_world_query(world, &memory, &why, "{'tick': 40, 'point': {'x': %g}}",
+                                           test_world_position(world, "hero").x - 4 * 20 / 60.0);
+    require(then, "%s", fault_describe(&why).text);
+    assert_int_equal(then->n_hits, 1);
+    arena_free(&memory);
+    test_world_step(world, 60);
+    sim_drop(world, player);
+    test_world_step(world, 30);
+    return world;
+}
+
+static void a_rebuilt_world_keeps_its_past_and_all_that_its_players_had_going(void **state) {
+    (void)state;
+    sim *undisturbed = play_and_maybe_rebuild(false), *rebuilt = play_and_maybe_rebuild(true);
+    static const char *const names[] = {"hero", "car"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        sim_state expected = test_world_body(undisturbed, names[i]), got = test_world_body(rebuilt, names[i]);
+        assert_near(got.x, expected.x, 1e-3);
+        assert_near(got.y, expected.y, 1e-3);
+        assert_near(got.angle, expected.angle, 1e-3);
+    }
+    assert_int_equal(sim_event_count(rebuilt), sim_event_count(undisturbed));
+    sim_destroy(undisturbed);
+    sim_destroy(rebuilt);
 }
 
 // A bullet wakes its victim after the step's joints are solved, and a restored sleeper's never have been.
@@ -270,6 +336,7 @@ static void a_recording_from_a_later_revision_of_the_engine_is_refused(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_runs_replay_with_the_same_states_and_events),
+        cmocka_unit_test(a_rebuilt_world_keeps_its_past_and_all_that_its_players_had_going),
         cmocka_unit_test(a_joint_that_is_yet_to_be_solved_bears_nothing),
         cmocka_unit_test(the_least_difference_is_found_on_its_own_tick),
         cmocka_unit_test(a_difference_in_a_target_or_a_drivetrain_is_found_on_its_own_tick),

@@ -121,6 +121,11 @@ void sim_reserve_ids(sim *world, sim_ids highest);
 // it once, and free the result; until then the world holds on to it.
 buffer sim_take_start(sim *world);
 
+// Builds the world again from its own save, in place, so that there is a new start to take. Players, their
+// targets and scheduled commands go on, but bodies' course changes slightly, as in sim_restore. Pointers to
+// players last, and those to entities do not. On failure nothing has changed.
+bool sim_rebuild(sim *world, fault *why);
+
 // Is told of all that decides the world's course from now on. An entry lasts only for the call.
 typedef struct {
     void (*note)(void *context, const pb_journal_entry *entry); // null for none

@@ -45,6 +45,9 @@ typedef struct {
 sim_watch sim_body_watch(const sim_entity *entity);
 sim_state sim_watched_state(sim_watch watch);
 
+// How often sim_rebuild has replaced every body, with its entity and its watch.
+uint32_t sim_rebuilds(const sim *world);
+
 // Rises whenever a body is spawned or destroyed. Never zero.
 uint64_t sim_bodies_version(const sim *world);
 

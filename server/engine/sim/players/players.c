@@ -156,17 +156,19 @@ void players_save(const sim *world, pb_checkpoint *out, arena *memory) {
         pb_saved_player *saved = out->players[i] = message_create(&pb_saved_player_descriptor, memory);
         saved->player = describe_in(memory, sim_player_at(world, i));
         saved->player->connected = false;
+        saved->client = out->world->with_connections ? sim_player_at(world, i)->client : 0;
         saved->role = sim_player_at(world, i)->role;
     }
 }
 
-static bool restore(sim *world, const pb_saved_player *saved) {
+static bool restore(sim *world, const pb_saved_player *saved, bool with_connections) {
     const pb_player *described = saved->player;
     if (!described || described->id == 0 || described->id > players_of(world)->last_id ||
         strlen(described->subject) > SIM_MAX_SUBJECT || described->n_bodies > SIM_MAX_OWNED_BODIES ||
         (saved->role != PB_ROLE_PLAYER && saved->role != PB_ROLE_BACKEND))
         return false;
     sim_player *player = ownership_add_player(world, described->id, saved->role, described->subject);
+    player->client = with_connections ? saved->client : 0;
     player->late_inputs = described->late_inputs;
     ownership_give(world, player, described->seat); // The first that it is given becomes its seat.
     for (size_t i = 0; i < described->n_bodies; i++)
@@ -195,7 +197,7 @@ bool players_restore(sim *world, const pb_checkpoint *saved, fault *why) {
         return fault_invalid(why, "lastPlayer", "is too high");
     players_of(world)->id_base = players_of(world)->last_id = saved->last_player;
     for (size_t i = 0; i < saved->n_players; i++) {
-        if (!restore(world, saved->players[i])) {
+        if (!restore(world, saved->players[i], saved->world->with_connections)) {
             fault_invalid(why, "", "is not a valid player");
             return fault_within(why, "players[%zu]", i);
         }

@@ -10,8 +10,8 @@ void players_forget_destroyed(sim *world);
 // Does what a journal's entry about players says.
 bool players_replay(sim *world, const pb_journal_entry *entry, fault *why);
 
-// What it adds lives in `memory`.
+// `out` has its world already. What it adds lives in `memory`.
 void players_save(const sim *world, pb_checkpoint *out, arena *memory);
 
-// Each comes back as one that has dropped.
+// Unless the save is `with_connections`, each comes back as one that has dropped.
 bool players_restore(sim *world, const pb_checkpoint *saved, fault *why);

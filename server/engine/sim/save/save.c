@@ -1,5 +1,7 @@
 // Describes a whole world, for restore.c to build it again.
 
+#include "saving.h"
+
 #include "players.h"
 
 #define LIST_IN(memory, count) arena_alloc(memory, (count) * sizeof(void *))
@@ -65,8 +67,9 @@ static void save_overlaps(const physics_world *physics, pb_saved_world *out, are
     }
 }
 
-static pb_saved_world *save_world(const sim *world, arena *memory) {
+static pb_saved_world *save_world(const sim *world, bool with_connections, arena *memory) {
     pb_saved_world *out = message_create(&pb_saved_world_descriptor, memory);
+    out->with_connections = with_connections;
     out->settings = config_describe(world_config_of(world), memory);
     out->player_area = save_area(&sim_settings_of(world)->player_area, memory);
     out->tick = sim_tick(world);
@@ -84,14 +87,23 @@ static pb_saved_world *save_world(const sim *world, arena *memory) {
         if (list->type->save)
             list->type->save(world, out, memory);
     }
-    save_schedule(world_schedule(world), out, memory);
+    if (!with_connections)
+        save_schedule(world_schedule(world), out, memory);
     save_overlaps(world_physics(world), out, memory);
     return out;
 }
 
-pb_checkpoint *sim_save(const sim *world, arena *memory) {
+static pb_checkpoint *save(const sim *world, bool with_connections, arena *memory) {
     pb_checkpoint *out = message_create(&pb_checkpoint_descriptor, memory);
-    out->world = save_world(world, memory);
+    out->world = save_world(world, with_connections, memory);
     players_save(world, out, memory);
     return out;
+}
+
+pb_checkpoint *sim_save(const sim *world, arena *memory) {
+    return save(world, false, memory);
+}
+
+pb_checkpoint *save_with_connections(const sim *world, arena *memory) {
+    return save(world, true, memory);
 }

@@ -4,6 +4,9 @@
 
 #include "sim.h"
 
+// As sim_save, for the start of a recording. SavedWorld says how it differs.
+pb_checkpoint *save_with_connections(const sim *world, arena *memory);
+
 // Fills an empty world that has the saved settings, with all but its scheduled commands and its players.
 // `saved` may be anything that claims to be a save. sim_restore explains `trusted`.
 bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault *why);

@@ -42,18 +42,23 @@ const state_field steering_fields[] = {
     STATE_PART(steering, angular, angular_fields), STATE_PART(steering, linear, linear_fields), {0}};
 
 // Returns NULL for a target that is not to be saved.
-static pb_target_progress *save_progress(const target *goal, arena *memory) {
-    if (!goal->active || goal->restricted)
+static pb_target_progress *save_progress(const target *goal, bool with_connections, arena *memory) {
+    if (!goal->active || (goal->restricted && !with_connections))
         return NULL;
     pb_target_progress *out = message_create(&pb_target_progress_descriptor, memory);
     out->seq = goal->origin.seq;
+    if (with_connections) {
+        out->client = goal->origin.client;
+        out->owned = goal->origin.owned;
+        out->from_input = goal->silent;
+    }
     state_save(target_fields, goal, out, memory);
     return out;
 }
 
-static pb_saved_targets *save(const steering *self, arena *memory) {
-    pb_target_progress *angular = save_progress(&self->angular.base, memory);
-    pb_target_progress *linear = save_progress(&self->linear.base, memory);
+static pb_saved_targets *save(const steering *self, bool with_connections, arena *memory) {
+    pb_target_progress *angular = save_progress(&self->angular.base, with_connections, memory);
+    pb_target_progress *linear = save_progress(&self->linear.base, with_connections, memory);
     if (!angular && !linear)
         return NULL;
     pb_saved_targets *out = message_create(&pb_saved_targets_descriptor, memory);
@@ -72,46 +77,54 @@ void targets_save(const sim *world, pb_saved_world *out, arena *memory) {
     const behaviour_list *all = behaviour_list_of(world, &target_behaviour);
     out->targets = arena_alloc(memory, all->listed.count * sizeof *out->targets);
     for (size_t i = 0; i < all->listed.count; i++) {
-        if ((out->targets[out->n_targets] = save((const steering *)all->listed.items[i], memory)))
+        if ((out->targets[out->n_targets] =
+                 save((const steering *)all->listed.items[i], out->with_connections, memory)))
             out->n_targets++;
     }
 }
 
 // `request` may be null. It is lent a `body` for the while.
 static bool restore_one(sim *world, body *owner, pb_request_kind kind, const void *request,
-                        const pb_target_progress *progress, fault *why) {
+                        const pb_target_progress *progress, bool with_connections, fault *why) {
     if (!request)
         return true;
     if (!progress)
         return fault_invalid(why, "", "is incomplete");
     const command_type *type = command_in(target_commands, kind);
+    command_origin origin = {.seq = progress->seq};
+    if (with_connections) // An input is held to a player's rules, whoever sent it.
+        origin = (command_origin){progress->client, progress->seq,
+                                  progress->from_input ? owner->entity.id : progress->owned};
     pb_ref ref = ref_to_id(owner->entity.id);
     *command_body_ref(request) = &ref;
-    bool set = command_run(world, type, (command){.request = request, .origin.seq = progress->seq}, why);
+    bool set = command_run(world, type, (command){.request = request, .origin = origin}, why);
     *command_body_ref(request) = NULL;
-    if (set) {
-        steering *self = behaviour_find(owner, &target_behaviour);
-        bool turning = kind == PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE;
-        state_restore(target_fields, turning ? &self->angular.base : &self->linear.base, progress);
+    steering *self = behaviour_find(owner, &target_behaviour);
+    if (set && self) {
+        target *goal =
+            kind == PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE ? &self->angular.base : &self->linear.base;
+        state_restore(target_fields, goal, progress);
+        goal->silent = with_connections && progress->from_input;
+        goal->origin.owned = with_connections ? progress->owned : 0;
     }
     return set;
 }
 
-static bool restore(sim *world, const pb_saved_targets *saved, fault *why) {
+static bool restore(sim *world, const pb_saved_targets *saved, bool with_connections, fault *why) {
     const pb_body_targets *all = saved->targets;
     body *owner = body_find_id(world, all ? all->body : 0, "body", why);
     return all && owner &&
            restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE, all->target_angle,
-                       saved->angular, why) &&
+                       saved->angular, with_connections, why) &&
            restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY, all->target_velocity,
-                       saved->linear, why) &&
+                       saved->linear, with_connections, why) &&
            restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION, all->target_position,
-                       saved->linear, why);
+                       saved->linear, with_connections, why);
 }
 
 bool targets_restore(sim *world, const pb_saved_world *saved, fault *why) {
     for (size_t i = 0; i < saved->n_targets; i++) {
-        if (!restore(world, saved->targets[i], why))
+        if (!restore(world, saved->targets[i], saved->with_connections, why))
             return fault_within(why, "targets[%zu]", i);
     }
     return true;

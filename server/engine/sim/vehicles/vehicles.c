@@ -75,26 +75,29 @@ static void save(const sim *world, pb_saved_world *out, arena *memory) {
         const car *self = car_of((const body *)chassis);
         pb_saved_vehicle *saved = message_create(&pb_saved_vehicle_descriptor, memory);
         state_save(car_fields, self, saved, memory);
-        if (self->player)
+        if (out->with_connections)
+            saved->client = self->player;
+        else if (self->player)
             saved->pedals = NULL;
         out->bodies[registry_position(&bodies_of(world)->all, chassis->id)]->vehicle = saved;
     }
 }
 
-static bool restore_one(car *self, const pb_saved_vehicle *saved, fault *why) {
+static bool restore_one(car *self, const pb_saved_vehicle *saved, bool with_connections, fault *why) {
     if (saved->n_wheels != WHEEL_COUNT)
         return fault_invalid(why, "wheels", "must be %d, got %zu", WHEEL_COUNT, saved->n_wheels);
     if (!check_range(saved->gear, -1, self->model.spec.gearbox.gears, "gear", why) ||
         !check_range(saved->target_gear, -1, self->model.spec.gearbox.gears, "targetGear", why))
         return false;
     state_restore(car_fields, self, saved);
+    self->player = with_connections ? saved->client : 0;
     return true;
 }
 
 static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
     for (size_t i = 0; i < saved->n_bodies; i++) {
         if (saved->bodies[i]->vehicle &&
-            !restore_one(car_of(body_at(world, i)), saved->bodies[i]->vehicle, why))
+            !restore_one(car_of(body_at(world, i)), saved->bodies[i]->vehicle, saved->with_connections, why))
             return fault_within(why, "bodies[%zu].vehicle", i);
     }
     return true;

@@ -19,6 +19,7 @@ bool journal_is_observed(const sim *world) {
 }
 
 void journal_begin(sim *world, pb_recording_start *start) {
+    world->start.size = 0;
     start->max_contacts = world->config.limits.contacts;
     start->max_pairs = world->config.limits.pairs;
     start->engine_revision = world->config.revision;

@@ -13,6 +13,7 @@
 struct sim {
     uint64_t tick, changes;
     bool paused;
+    uint32_t rebuilds;
     physics_world *physics;
     world_parts parts;
     sim_observer observer;    // journal.c

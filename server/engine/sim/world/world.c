@@ -6,6 +6,7 @@ sim *world_create(const world_config *config, world_parts parts) {
     sim *world = alloc(sizeof *world);
     world->config = *config;
     world->parts = parts;
+    world->min_impulse = INFINITY;
     world->physics = physics_world_create(&config->physics);
     for (int series = 0; series < SIM_ID_SERIES; series++)
         world->reserved_ids.of[series] = UINT64_MAX;
@@ -20,6 +21,25 @@ void world_destroy(sim *world) {
     arena_free(&world->event_memory);
     buffer_free(&world->start);
     free(world);
+}
+
+static void take_bodies(sim *world, const sim *from) {
+    world->config = from->config;
+    world->physics = from->physics;
+    world->parts.bodies = from->parts.bodies;
+    world->parts.behaviours = from->parts.behaviours;
+}
+
+void world_swap_bodies(sim *world, sim *fresh) {
+    sim old = *world;
+    take_bodies(world, fresh);
+    take_bodies(fresh, &old);
+    sim_report_contacts(world, world->min_impulse);
+    world->rebuilds++;
+}
+
+uint32_t sim_rebuilds(const sim *world) {
+    return world->rebuilds;
 }
 
 const world_config *world_config_of(const sim *world) {

@@ -8,6 +8,10 @@
 sim *world_create(const world_config *config, world_parts parts);
 void world_destroy(sim *world);
 
+// Exchanges the bodies, their behaviours and their physics with those of a world that was built from its
+// save.
+void world_swap_bodies(sim *world, sim *fresh);
+
 const world_config *world_config_of(const sim *world);
 const world_parts *world_parts_of(const sim *world);
 physics_world *world_physics(const sim *world);
