@@ -15,6 +15,10 @@ typedef struct {
 
 typedef struct {
     motion_limits linear, angular;
+
+    // What a player may drive.
+    axes along; // in the body's coordinates if `local`
+    bool local, turn;
 } body_limits;
 
 typedef struct {

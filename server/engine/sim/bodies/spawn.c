@@ -114,7 +114,11 @@ void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *v
 
 bool spawn_read_limits(const sim *world, const pb_limits *source, body_limits *limits, fault *why) {
     motion_limits *linear = &limits->linear, *angular = &limits->angular;
-    *limits = (body_limits){0};
+    pb_limit_axes which = source ? source->axes : PB_LIMIT_AXES_BOTH;
+    *limits = (body_limits){.along = {which == PB_LIMIT_AXES_BOTH ? 2 : which != PB_LIMIT_AXES_NONE,
+                                      {which == PB_LIMIT_AXES_X, which == PB_LIMIT_AXES_Y}},
+                            .local = source && source->local,
+                            .turn = !source || PB_GET(source, turn, true)};
     uint32_t tick_rate = sim_settings_of(world)->tick_rate;
     return !source ||
            (READ_LIMIT(source, max_speed, &linear->speed, "maxSpeed", why) &&

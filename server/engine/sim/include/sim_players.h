@@ -33,6 +33,10 @@ uint32_t sim_player_last_input(const sim *world, const sim_player *player, uint3
 // The result points into the player.
 pb_player sim_player_describe(const sim_player *player);
 
+// Warns of seats that give a player more than a game is likely to mean: those with no limits, and those that
+// can fly. It fills in the world's `warnings`, which live in `memory`.
+void sim_warn_of_seats(const sim *world, pb_world_info *info, arena *memory);
+
 // Picks the free seat that a join asks for, or 0 if it asks for none.
 bool sim_choose_seat(const sim *world, const pb_join *join, uint32_t *seat, fault *why);
 

@@ -52,7 +52,8 @@ static double position_spacing(const linear_target *goal) {
 }
 
 static vec2 position_error(const body *self, const linear_target *goal) {
-    return axes_project(goal->along, vec2_sub(goal->value, self->state->position));
+    return axes_project(goal->driven,
+                        axes_project(goal->along, vec2_sub(goal->value, self->state->position)));
 }
 
 // The velocity that keeps a point in its place on the carrier through this tick. On a carrier that
@@ -89,17 +90,19 @@ static void add_carrier(sim *world, const body *self, linear_target *goal, const
     drive->needs_carrier = goal->base.restricted && drive->carrier.slot;
 }
 
-// Sets `wanted` and `driven` for a target velocity.
-static void resolve_velocity(sim *world, const body *self, linear_target *goal, const physics_load *load,
-                             physics_drive *drive) {
-    double dt = world_dt(world);
+// Sets `driven`, and for a target velocity `wanted`.
+static void resolve(sim *world, const body *self, linear_target *goal, const physics_load *load,
+                    physics_drive *drive) {
+    // The body's axes as they will be after the step.
+    double angle = self->state->angle +
+                   (drive->turn ? drive->angular_velocity : self->state->angular_velocity) * world_dt(world);
+    goal->driven = goal->along;
     goal->wanted = vec2_limit(goal->value, goal->base.limits.speed);
-    if (goal->local) { // The body's axes as they will be after the step.
-        double angle =
-            self->state->angle + (drive->turn ? drive->angular_velocity : self->state->angular_velocity) * dt;
+    if (goal->local) {
         goal->wanted = vec2_rotate(goal->wanted, angle);
         goal->driven.direction = vec2_rotate(goal->along.direction, angle);
     }
+    player_rules_confine(self, goal, angle);
     if (goal->base.reference)
         add_carrier(world, self, goal, load, drive);
 }
@@ -108,9 +111,7 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
                  physics_drive *drive) {
     const motion_limits *given = &goal->base.limits;
     double dt = world_dt(world);
-    goal->driven = goal->along;
-    if (!goal->is_position)
-        resolve_velocity(world, self, goal, load, drive);
+    resolve(world, self, goal, load, drive);
     velocity_limits limits = {given->acceleration,
                               isinf(given->effort) ? INFINITY : given->effort / load->mass,
                               load->linear_damping, axes_project(goal->driven, load->gravity),
@@ -125,13 +126,16 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
         drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
     }
 
-    if (goal->base.restricted)
-        player_rules_limit_speed(self, goal, load);
-
+    bool too_fast = player_rules_limit_speed(world, self, goal, load);
     vec2 velocity = goal->base.before = axes_project(goal->driven, load->velocity);
     double most = goal->method == PB_VELOCITY_METHOD_SET ? INFINITY
                                                          : lesser(limits.max_acceleration, limits.max_effort);
     goal->base.intent = vec2_limit(vec2_sub(goal->wanted, velocity), most * dt);
+    if (too_fast) {
+        drive->keep_awake = true;
+        player_rules_brake(world, self, goal, load);
+        return;
+    }
     if (goal->method == PB_VELOCITY_METHOD_IMPULSE) {
         drive->move = goal->driven;
         drive->velocity = isinf(given->effort) ? vec2_add(velocity, goal->base.intent)

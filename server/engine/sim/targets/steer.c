@@ -25,8 +25,10 @@ static void steer(sim *world, steering *self) {
     physics_load load;
     physics_body_load(world_physics(world), steered->handle, &load);
     physics_drive drive = {0};
-    if (self->angular.base.active)
+    if (self->angular.base.active) {
         angular_plan(world, steered, &self->angular, &load, &drive);
+        player_rules_brake_spin(world, steered, &self->angular, &drive);
+    }
     if (self->linear.base.active)
         linear_plan(world, steered, &self->linear, &load, &drive);
     self->linear.held = physics_body_drive(world_physics(world), steered->handle, &drive);

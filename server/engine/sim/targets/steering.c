@@ -131,7 +131,7 @@ void target_begin_linear(sim *world, body *owner, linear_target *next) {
         physics_body_wake(world_physics(world), owner->handle);
     retire(world, self, &self->linear.base, PB_END_REASON_REPLACED);
     next->held = old->held;
-    next->last_ride = old->last_ride;
+    next->history = old->history;
     self->linear = *next;
     if (targets_follower(owner))
         targets_follower(owner)->begin(self, PB_TARGET_KIND_LINEAR);
@@ -160,6 +160,10 @@ static void notice(sim *world, behaviour *base, body_change change) {
     steering *self = (steering *)base;
     if (change != BODY_GIVEN_LIMITS || is_idle(base))
         return;
+    if (!player_rules_allow_angular(base->body, &self->angular))
+        end(world, self, &self->angular.base, PB_END_REASON_CLEARED);
+    if (!player_rules_allow_linear(base->body, &self->linear))
+        end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
     settle_limits(world, base->body, &self->angular.base, PB_TARGET_KIND_ANGULAR);
     settle_limits(world, base->body, &self->linear.base, PB_TARGET_KIND_LINEAR);
     physics_body_wake(world_physics(world), base->body->handle);

@@ -45,6 +45,13 @@ static inline double target_tolerance(double speed) {
 bool player_rules_check_angular(const sim *world, const angular_target *next, fault *why);
 bool player_rules_check_linear(const linear_target *next, fault *why);
 
+// Whether the body's `axes` and `turn` leave anything of a target.
+bool player_rules_allow_angular(const body *self, const angular_target *goal);
+bool player_rules_allow_linear(const body *self, const linear_target *goal);
+
+// Narrows `driven` to the body's `axes`, for the angle that it will have after the step.
+void player_rules_confine(const body *self, linear_target *goal, double angle);
+
 // How far `relativeTo` may carry a player's body on this tick.
 typedef enum {
     RIDE_NONE,
@@ -55,8 +62,14 @@ typedef enum {
 ride player_rules_ride(sim *world, const body *self, linear_target *goal);
 
 // Cuts back the velocity that a player's linear target wants, so that the part that it does not drive is not
-// a way to go faster.
-void player_rules_limit_speed(const body *self, linear_target *goal, const physics_load *load);
+// a way to go faster. Returns whether the body is over its limit even so.
+bool player_rules_limit_speed(const sim *world, const body *self, linear_target *goal,
+                              const physics_load *load);
+
+// A drive holds a velocity against damping, friction and gravity, and so would keep a body that is over its
+// limit there. These take its place with a plain push, which can only add to what slows the body.
+void player_rules_brake(sim *world, const body *self, const linear_target *goal, const physics_load *load);
+void player_rules_brake_spin(sim *world, const body *self, const angular_target *goal, physics_drive *drive);
 
 // steering.c
 

@@ -4,7 +4,7 @@
 
 // What a command asks for. An input can have both targets.
 typedef struct {
-    bool moves, turns;
+    bool has_linear, has_angular;
     linear_target linear;
     angular_target angular;
     const pb_ref *carrier, *tracked; // or null
@@ -21,21 +21,21 @@ static target_draft *begin_draft(const command *order, bool is_input) {
 }
 
 static bool read_angle(const sim *world, const pb_set_target_angle *request, target_draft *next, fault *why) {
-    next->turns = true;
+    next->has_angular = true;
     next->tracked = request->target_case == PB_SET_TARGET_ANGLE_TARGET_TRACK ? request->track : NULL;
     return angular_read(world, request, &next->angular, why);
 }
 
 static bool read_velocity(const sim *world, const pb_set_target_velocity *request, target_draft *next,
                           fault *why) {
-    next->moves = true;
+    next->has_linear = true;
     next->carrier = request->relative_to;
     return linear_read_velocity(world, request, &next->linear, why);
 }
 
 static bool read_position(const sim *world, const pb_set_target_position *request, target_draft *next,
                           fault *why) {
-    next->moves = true;
+    next->has_linear = true;
     return linear_read_position(world, request, &next->linear, why);
 }
 
@@ -59,9 +59,16 @@ static bool check_can_steer(const body *self, fault *why) {
            body_refuse(self, "body", why, "is static, so it cannot move or rotate");
 }
 
-// So that one client can play any seat, one that has no way to turn passes over an input's angle.
-static bool takes_angles(const body *self) {
-    return !targets_follower(self) || targets_follower(self)->can_turn(self);
+// What a player may not drive is dropped with no error, so that one client can play any seat. So is an
+// input's angle, for a body that has no way to turn.
+static bool turns(const body *self, const target_draft *next) {
+    const target_follower *follower = next->angular.base.silent ? targets_follower(self) : NULL;
+    return next->has_angular && player_rules_allow_angular(self, &next->angular) &&
+           (!follower || follower->can_turn(self));
+}
+
+static bool moves(const body *self, const target_draft *next) {
+    return next->has_linear && player_rules_allow_linear(self, &next->linear);
 }
 
 static bool check_reference(const sim *world, const body *self, const pb_ref *ref, const char *path,
@@ -76,6 +83,8 @@ static bool check_reference(const sim *world, const body *self, const pb_ref *re
 }
 
 static bool check_turn(const sim *world, const body *self, const target_draft *next, fault *why) {
+    if (!turns(self, next))
+        return true;
     if (self->fixed_rotation)
         return body_refuse(self, "body", why, "has fixed rotation, so it cannot rotate");
     return (!targets_follower(self) || targets_follower(self)->check_angular(self, &next->angular, why)) &&
@@ -83,24 +92,25 @@ static bool check_turn(const sim *world, const body *self, const target_draft *n
 }
 
 static bool check_move(const sim *world, const body *self, const target_draft *next, fault *why) {
+    if (!moves(self, next))
+        return true;
     return check_reference(world, self, next->carrier, "relativeTo", &next->linear.base, why) &&
            (!targets_follower(self) ||
             targets_follower(self)->check_linear(self, &next->linear, next->carrier, why));
 }
 
 static bool check(sim *world, const command *order, fault *why) {
-    const target_draft *next = order->draft;
-    return check_can_steer(order->body, why) &&
-           (next->turns ? check_turn : check_move)(world, order->body, next, why);
+    return check_can_steer(order->body, why) && check_turn(world, order->body, order->draft, why) &&
+           check_move(world, order->body, order->draft, why);
 }
 
 static void set(sim *world, const command *order) {
     target_draft *next = order->draft;
-    if (next->moves) {
+    if (moves(order->body, next)) {
         next->linear.base.reference = next->carrier ? body_get(world, next->carrier)->entity.id : 0;
         target_begin_linear(world, order->body, &next->linear);
     }
-    if (next->turns && takes_angles(order->body)) {
+    if (turns(order->body, next)) {
         next->angular.base.reference = next->tracked ? body_get(world, next->tracked)->entity.id : 0;
         target_begin_angular(world, order->body, &next->angular);
     }
@@ -141,10 +151,9 @@ static bool check_input(sim *world, const command *order, fault *why) {
     const target_draft *next = order->draft;
     if (!check_can_steer(self, why) || !check_other_parts(world, self, order->request, why))
         return false;
-    if (next->moves && !check_move(world, self, next, why))
+    if (!check_move(world, self, next, why))
         return fault_within(why, next->linear.is_position ? "targetPosition" : "targetVelocity");
-    return !next->turns || !takes_angles(self) || check_turn(world, self, next, why) ||
-           fault_within(why, "targetAngle");
+    return check_turn(world, self, next, why) || fault_within(why, "targetAngle");
 }
 
 static void apply_input(sim *world, const command *order) {

@@ -60,11 +60,12 @@ typedef struct {
     bool held;             // the body had joints or contacts when it was last driven, by either target
     bool riding;           // the reference counted
 
-    // This outlasts the target.
+    // What the rules for players go by. It outlasts the target.
     struct {
-        uint32_t carrier; // the last that the body touched under a player's target
-        uint64_t tick;
-    } last_ride;
+        uint32_t carrier;    // the last that the body touched
+        uint64_t touched_at; // the tick
+        vec2 own_velocity;   // the part of the body's that the player's targets made
+    } history;
 
     // The plan ends here.
     bool is_position, local;

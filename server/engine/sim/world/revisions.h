@@ -13,4 +13,5 @@ typedef enum {
     FIX_WHOLE_ROLLBACK = 2, // A faulted step also undoes what targets did, and sends no body back to sleep.
     FIX_HASHED_BEHAVIOURS = 2, // The state hash and a step's digest cover behaviours as well as bodies.
     FIX_LONE_SHAPE = 2,        // Changing one shape of a level wakes only what is near that shape.
+    FIX_PLAYER_SPEED = 2,      // A player can neither keep a speed above its limit, nor add two axes' speeds.
 } engine_fix;
