@@ -11,6 +11,7 @@
 static const char *const features[] = {
     "capabilities",
     "fixedSeats",
+    "playerLimits", // `axes`, `local` and `turn` in Limits
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

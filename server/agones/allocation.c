@@ -74,7 +74,8 @@ static bool start_as(const char *name, const allocation *match, server *host, fa
         log_info("the allocation's world \"%s\" is running already", name);
         return true;
     }
-    room_plan plan = {.name = name, .empty_timeout_ms = match->empty_timeout_ms};
+    room_plan plan = {
+        .name = name, .empty_timeout_ms = match->empty_timeout_ms, .warns = strchr(match->scene, '.')};
     arena memory = {0};
     // Its players are on their way, so no load is too high.
     bool started = build(match->scene, &host->context.options.world_limits, &plan.world, why) &&

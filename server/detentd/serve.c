@@ -9,6 +9,7 @@
 #include "settings.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     const char *source;
@@ -78,7 +79,10 @@ static bool start_world(server *running, first_world *next) {
                     "to start it afresh",
                     name, next->source);
     } else {
-        room_plan first = {.name = name, .world = next->world, .recording = next->recording};
+        room_plan first = {.name = name,
+                           .world = next->world,
+                           .warns = !next->recording && access(next->source, F_OK) == 0,
+                           .recording = next->recording};
         *next = (first_world){.source = next->source};
         if (!(started = directory_add(&running->worlds, first, INFINITY, &memory, &why)))
             options_refuse("--scene %s: %s", next->source, fault_describe(&why).text);

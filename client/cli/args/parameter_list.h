@@ -117,6 +117,9 @@ OPTION(double, own_angular_speed, "--max-angular-speed", "ANGLE", parse_angular_
 OPTION(double, own_angular_acceleration, "--max-angular-acceleration", "ANGLE", parse_angular_limit,
        "a limit, per second squared")
 OPTION(double, max_torque, "--max-torque", "N", parse_limit, "a limit, in N·m")
+CHOICE(own_axes, "--axes", "x|y|both|none", limit_axes, "x, y, both or none", "what a player may drive",
+       "both")
+FLAG(no_turn, "--no-turn", "a player may not turn it")
 FLAG(no_limits, "--no-limits", "remove the body's own limits")
 OPTION(uint32_t, shape, "--shape", "N", parse_uint32, "change only this shape, counted from 0")
 OPTION(uint32_t, category, "--category", "BITS", parse_uint32, "what it is, in the filter (default: 1)")

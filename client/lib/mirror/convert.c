@@ -75,6 +75,14 @@ static detent_limits copy_limits(const pb_limits *limits) {
                            .max_torque = limits->max_torque};
 }
 
+detent_player_limits convert_player_limits(const pb_body_info *info) {
+    const pb_limits *limits = info->body->limits;
+    if (!limits)
+        return (detent_player_limits){.size = sizeof(detent_player_limits)};
+    return (detent_player_limits){sizeof(detent_player_limits), (detent_limit_axes)limits->axes,
+                                  limits->local, .no_turn = !PB_GET(limits, turn, true)};
+}
+
 static void free_shapes(const detent_body *body) {
     for (size_t i = 0; i < body->shape_count; i++)
         free((void *)body->shapes[i].vertices);

@@ -15,6 +15,7 @@ detent_pendulum convert_pendulum(const pb_pendulum_info *info);
 
 // Replaces what `updateBody` can change. `info->body` must be present.
 void convert_update_body(detent_body *body, const pb_body_info *info);
+detent_player_limits convert_player_limits(const pb_body_info *info);
 
 // The source must have four wheels.
 void convert_vehicle_state(detent_vehicle *vehicle, const pb_vehicle_state *source);

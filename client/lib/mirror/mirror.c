@@ -14,6 +14,7 @@ static void free_decoded(const void *item) {
 void mirror_init(mirror *world) {
     *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
                       .bodies = {.item_size = sizeof(detent_body), .release = convert_free_body},
+                      .extras = {.item_size = sizeof(body_extras)},
                       .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)},
                       .compact.bodies = {.item_size = sizeof(decoded_body), .release = free_decoded}};
@@ -21,6 +22,7 @@ void mirror_init(mirror *world) {
 
 static void forget(mirror *world) {
     id_table_clear(&world->bodies);
+    id_table_clear(&world->extras);
     id_table_clear(&world->joints);
     id_table_clear(&world->pendulums);
     id_table_clear(&world->compact.bodies);
@@ -76,6 +78,7 @@ void mirror_join(mirror *world, const pb_joined *joined) {
 
 static bool remove_bodies(mirror *world, uint32_t *ids, size_t count, id_array *record) {
     id_table_remove(&world->compact.bodies, ids, count);
+    id_table_remove(&world->extras, ids, count);
     for (size_t i = 0; i < count; i++)
         *ARRAY_PUSH(record) = ids[i];
     return id_table_remove(&world->bodies, ids, count);
@@ -96,6 +99,7 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
             return inconsistent(why, "adds body %u without its definition", info->id);
         detent_body *body = id_table_add(&world->bodies);
         *body = convert_body(info);
+        *(body_extras *)id_table_add(&world->extras) = (body_extras){info->id, convert_player_limits(info)};
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
         if (world->compact.active)
@@ -103,7 +107,8 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
                 .id = info->id, .vehicle = info->vehicle ? alloc(sizeof(compact_vehicle)) : NULL};
     }
     return snapshot->n_added_bodies == 0 ||
-           (id_table_sort(&world->bodies) && id_table_sort(&world->compact.bodies)) ||
+           (id_table_sort(&world->bodies) && id_table_sort(&world->extras) &&
+            id_table_sort(&world->compact.bodies)) ||
            inconsistent(why, "adds a body twice");
 }
 
@@ -114,6 +119,7 @@ static bool redefine_bodies(mirror *world, const pb_snapshot *snapshot, fault *w
         if (!body || !info->body)
             return inconsistent(why, "updates body %u, which is unknown or has no definition", info->id);
         convert_update_body(body, info);
+        ((body_extras *)id_table_find(&world->extras, info->id))->player_limits = convert_player_limits(info);
         *ARRAY_PUSH(&world->redefined) = body->id;
     }
     return true;

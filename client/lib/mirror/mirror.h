@@ -17,9 +17,16 @@ typedef struct {
     compact_vehicle *vehicle; // NULL unless it is a chassis
 } decoded_body;
 
+// What a detent_body has no room for.
+typedef struct {
+    uint32_t id;
+    detent_player_limits player_limits;
+} body_extras;
+
 typedef struct {
     detent_world view;
     id_table bodies, joints, pendulums;
+    id_table extras;   // for each of the bodies
     bool has_baseline; // a full snapshot has come, and none has been refused since
     struct {
         bool active; // the snapshots are compact

@@ -44,8 +44,22 @@ static pb_filter *build_filter(pb_filter *out, const detent_filter *filter) {
 
 detent_request detent_update_body(detent_client *client, const detent_body_update *update,
                                   const detent_route *route) {
+    return detent_update_body_with(client, update, NULL, route);
+}
+
+detent_request detent_update_body_with(detent_client *client, const detent_body_update *update,
+                                       const detent_player_limits *player_limits, const detent_route *route) {
+    detent_player_limits may = {0};
+    fault why;
+    if (!raw_read_sized(&may, sizeof may, player_limits, &why)) {
+        raw_fail(client, &why);
+        return 0;
+    }
+    pb_limits *limits = PB_NEW(limits, .axes = (pb_limit_axes)may.axes, .local = may.local);
+    if (may.no_turn)
+        PB_SET(limits, turn, false);
     pb_update_body *out = PB_NEW(update_body, .body = REF(update->body));
-    out->limits = update->limits ? build_limits(PB_NEW(limits), update->limits) : NULL;
+    out->limits = update->limits ? build_limits(limits, update->limits) : player_limits ? limits : NULL;
     out->filter = update->filter ? build_filter(PB_NEW(filter), update->filter) : NULL;
     SET_IF_GIVEN(out, shape, update->shape);
     SET_IF_GIVEN(out, friction, update->friction);

@@ -20,10 +20,7 @@ static double seconds_of(int timeout_ms, int default_ms) {
     return timeout_ms < 0 ? INFINITY : (timeout_ms ? timeout_ms : default_ms) / 1e3;
 }
 
-// Copies a struct of the caller's whose first field is its size, or NULL, into this release's form of it,
-// which must start as zero. Refuses one from a later release that sets a field that this one lacks. Such a
-// struct must not end in padding, which would hide the next field from its size.
-static bool sized_struct_read(void *known, size_t known_size, const void *given, fault *why) {
+bool raw_read_sized(void *known, size_t known_size, const void *given, fault *why) {
     if (!given)
         return true;
     size_t size = *(const size_t *)given;
@@ -60,7 +57,7 @@ static detent_client *create(const detent_options *options, const detent_extra_o
     pose_history_init(&client->history);
 
     detent_extra_options extra = {0};
-    if (sized_struct_read(&extra, sizeof extra, given, &self->link.reason) &&
+    if (raw_read_sized(&extra, sizeof extra, given, &self->link.reason) &&
         endpoint_find(&self->server, options, trust, &self->link.reason))
         session_connect(self, connect_timeout);
     client->kept.limit = extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE;
@@ -142,6 +139,13 @@ const pb_server_message *raw_received(const detent_client *client) {
     return client->decoded;
 }
 
+const char *detent_message_warning(const detent_client *client, size_t index) {
+    const pb_server_message *last = client->decoded;
+    bool created = last && last->kind_case == PB_SERVER_MESSAGE_KIND_REPLY &&
+                   last->reply->result_case == PB_REPLY_RESULT_CREATED;
+    return created && index < last->reply->created->n_warnings ? last->reply->created->warnings[index] : NULL;
+}
+
 const char *detent_message_json(detent_client *client) {
     if (!client->decoded)
         return NULL;
@@ -190,6 +194,11 @@ const detent_body *detent_body_by_id(const detent_client *client, uint32_t id) {
 
 const detent_body *detent_body_by_name(const detent_client *client, const char *name) {
     return mirror_find_by_name(&client->world, name);
+}
+
+const detent_player_limits *detent_player_limits_of(const detent_client *client, uint32_t id) {
+    const body_extras *found = id_table_find(&client->world.extras, id);
+    return found ? &found->player_limits : NULL;
 }
 
 const detent_clock *detent_read_clock(detent_client *client) {

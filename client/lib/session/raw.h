@@ -18,6 +18,11 @@ detent_request raw_ask(detent_client *client, const detent_route *route, void *r
 // Makes this the client's last error. Returns NULL.
 void *raw_fail(detent_client *client, const fault *why);
 
+// Copies a struct of the caller's whose first field is its size, or NULL, into this release's form of it,
+// which must start as zero. Refuses one from a later release that sets a field that this one lacks. Such a
+// struct must not end in padding, which would hide the next field from its size.
+bool raw_read_sized(void *known, size_t known_size, const void *given, fault *why);
+
 const pb_welcome *raw_welcome(const detent_client *client); // empty until DETENT_HELLO is answered
 
 // The message that a poll or a wait returned last.

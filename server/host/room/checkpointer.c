@@ -60,8 +60,10 @@ static void answer_creator(checkpointer *self) {
     if (!self->subject || self->erased) {
         room_refuse_as_destroyed(self->creator);
     } else if (self->writing.succeeded) {
-        requester_reply(self->creator,
-                        REPLY(CREATED, .created = room_describe(self->subject, &self->memory)));
+        pb_world_info *created = room_describe(self->subject, &self->memory);
+        if (self->subject->warns)
+            sim_warn_of_seats(self->subject->world, created, &self->memory);
+        requester_reply(self->creator, REPLY(CREATED, .created = created));
         arena_free(&self->memory);
     } else {
         self->subject->retire(self->subject);

@@ -1,6 +1,7 @@
 #include "directory.h"
 
 #include "checkpointer.h"
+#include "log.h"
 #include "message.h"
 #include "sorted.h"
 #include "spelling.h"
@@ -104,10 +105,19 @@ static bool add_locked(directory *self, room_plan plan, double max_load, size_t 
 
 pb_world_info *directory_add(directory *self, room_plan plan, double max_load, arena *memory, fault *why) {
     size_t index = 0;
+    pb_world_info doubts = PB_WORLD_INFO_INIT;
+    if (plan.warns) // The world is still this thread's.
+        sim_warn_of_seats(plan.world, &doubts, memory);
     uv_mutex_lock(&self->lock);
     bool added = sim_check_name(plan.name, "world", why) && add_locked(self, plan, max_load, &index, why);
     pb_world_info *info = added ? room_describe(self->rooms.items[index], memory) : NULL;
     uv_mutex_unlock(&self->lock);
+    if (added) {
+        info->warnings = doubts.warnings;
+        info->n_warnings = doubts.n_warnings;
+    }
+    for (size_t i = 0; added && i < info->n_warnings; i++)
+        log_warning("world \"%s\": %s", info->name, info->warnings[i]);
     if (!added && plan.recording)
         replayer_close(plan.recording);
     if (!added)

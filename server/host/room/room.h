@@ -51,6 +51,7 @@ struct room {
     struct checkpointer *checkpointer; // null without a store
     recorder *recorder;                // null unless it is recorded
     record_setting record;
+    bool warns; // its creator
     uint32_t restores;
     uint64_t restored_tick;
     playback playback;

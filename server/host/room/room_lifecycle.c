@@ -53,6 +53,7 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
                    .ending.run = on_ending,
                    .empty_timeout_ms = plan->empty_timeout_ms,
                    .record = plan->record,
+                   .warns = plan->warns,
                    .playback.replayer = plan->recording};
     room_init(self, serial);
     if (plan->restored) {

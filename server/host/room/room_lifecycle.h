@@ -10,6 +10,7 @@ typedef struct {
     sim *world;
     uint64_t empty_timeout_ms;
     record_setting record;
+    bool warns;                    // of what is probably a mistake in its scene, which is the user's own
     const pb_checkpoint *restored; // that the world came from; needed only until the room is made
     bool ids_skipped;              // That checkpoint's were raised, so none is reserved for it yet.
     requester creator;             // on hold, to be answered once the world is on the disk

@@ -17,6 +17,7 @@ static bool build(room_plan *plan, const pb_create_world *request, const sim_lim
                   fault *why) {
     switch (request->source_case) {
     case PB_CREATE_WORLD_SOURCE_SCENE:
+        plan->warns = true;
         return (plan->world = sim_create(request->scene, limits, why)) || fault_within(why, "scene");
     case PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE:
         return (plan->world = scenes_build(request->builtin_scene, limits, why)) ||

@@ -66,10 +66,12 @@ static void query_sees_what_update_has_changed(void **state) {
     EXPECT(0, "blue", "query", "yard", "0", "10", "--box", "22x1", "--angle", "90deg");
     EXPECT(0, "nothing is there", "query", "yard", "0", "0", "--mask", "2");
     EXPECT(0, "takes effect", "update", "yard", "box", "--category", "2", "--group", "-3",
-           "--max-angular-speed", "2", "--friction", "0");
+           "--max-angular-speed", "2", "--axes", "none", "--no-turn", "--friction", "0");
     EXPECT(0, "box", "query", "yard", "0", "0", "--mask", "2");
     json_t *bodies = JSON_OF("bodies", "yard");
     assert_near(number_at(bodies, "bodies.1.body.limits.maxAngularSpeed"), 2, 0);
+    assert_string_equal(string_at(bodies, "bodies.1.body.limits.axes"), "none");
+    assert_true(json_is_false(json_at(bodies, "bodies.1.body.limits.turn")));
     assert_near(number_at(bodies, "bodies.1.body.shapes.0.filter.group"), -3, 0);
     assert_near(number_at(bodies, "bodies.1.body.shapes.0.friction"), 0, 0);
     json_decref(bodies);

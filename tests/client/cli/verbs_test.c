@@ -25,7 +25,9 @@ static void create_takes_a_file_and_traces_the_servers_refusal_back_to_its_line(
     EXPECT(0, "0 bodies, 0 seats, 30 Hz", "create", "slow", good.path);
     scratch_remove(&good);
 
-    scratch solo = scratch_create("solo.json", "{\"bodies\": [{\"type\": \"kinematic\", \"seat\": true}]}");
+    scratch solo = scratch_create(
+        "solo.json",
+        "{\"bodies\": [{\"type\": \"kinematic\", \"seat\": true, \"limits\": {\"maxSpeed\": 1}}]}");
     EXPECT(0, "1 body, 1 seat, 60 Hz", "create", "solo", solo.path);
     scratch_remove(&solo);
 

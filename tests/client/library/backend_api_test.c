@@ -137,6 +137,30 @@ static void an_update_reaches_the_mirror_and_keeps_the_bodys_state(void **state)
     detent_close(client);
 }
 
+static void what_a_player_may_drive_can_be_set_and_read(void **state) {
+    const auth_server *test = *state;
+    detent_client *client = auth_server_seat(test, (detent_options){0});
+    assert_int_equal(detent_player_limits_of(client, RED)->axes, DETENT_LIMIT_AXES_BOTH);
+    assert_null(detent_player_limits_of(client, 999));
+    detent_player_limits tank = {sizeof tank, DETENT_LIMIT_AXES_X, .local = true, .no_turn = true};
+    reply_to(test->backend,
+             detent_update_body_with(test->backend, &(detent_body_update){.body.id = RED}, &tank, &yard));
+    while (detent_world_of(client)->redefined.count == 0)
+        next_of_kind(client, DETENT_MESSAGE_SNAPSHOT);
+    assert_memory_equal(detent_player_limits_of(client, RED), &tank, sizeof tank);
+    detent_close(client);
+}
+
+static void creating_a_world_gives_its_warnings(void **state) {
+    detent_client *backend = ((auth_server *)*state)->backend;
+    const char *scene = "{\"gravity\": {\"y\": -9}, \"bodies\": [{\"seat\": true, \"shapes\": [{\"circle\": "
+                        "{\"radius\": 1}}]}]}";
+    reply_to(backend, detent_create_world(backend, "sky", &(detent_create_options){.scene_json = scene}));
+    assert_contains(detent_message_warning(backend, 0), "no limits");
+    assert_contains(detent_message_warning(backend, 1), "can fly");
+    assert_null(detent_message_warning(backend, 2));
+}
+
 static void a_client_can_be_a_player_without_a_seat(void **state) {
     detent_client *backend = ((auth_server *)*state)->backend;
     reply_to(backend, detent_join(backend, "yard", &(detent_join_options){.as_player = true}));
@@ -163,6 +187,8 @@ int main(void) {
         AUTH_TEST(a_batch_sets_up_every_kind_of_physical_event),
         AUTH_TEST(each_shape_of_query_finds_what_is_there),
         AUTH_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
+        AUTH_TEST(what_a_player_may_drive_can_be_set_and_read),
+        AUTH_TEST(creating_a_world_gives_its_warnings),
         AUTH_TEST(a_client_can_be_a_player_without_a_seat),
         AUTH_TEST(an_empty_world_ends),
     };

@@ -37,7 +37,7 @@ static void a_clients_text_stays_within_its_line(void **state) {
     assert_contains(result.err, "\"c??????????????\"");
     assert_contains(result.err, "\"e%s%n\xe2\x82\xac\"");
     for (char *rest = result.err, *line; (line = strsep(&rest, "\n")) && rest;) {
-        assert_fits(line, "^" TIME " (debug|info): ");
+        assert_fits(line, "^" TIME " (debug|info|warning): ");
         assert_true(text_is_printable(line));
     }
     outcome_free(&result);
@@ -52,7 +52,7 @@ static void each_line_of_the_json_form_is_one_object(void **state) {
         require(json_unpack(entry, "{ss ss ss !}", "time", &time, "level", &level, "message", &message) == 0,
                 "%s", line);
         assert_fits(time, "^" TIME "$");
-        assert_fits(level, "^(debug|info)$");
+        assert_fits(level, "^(debug|info|warning)$");
         quoted |= strstr(message, "named \"d\"}\\\"") != NULL;
         json_decref(entry);
     }

@@ -4,7 +4,8 @@
 
 static bool gives_limits(const arguments *args) {
     return args->given.max_speed || args->given.max_acceleration || args->given.max_force ||
-           args->given.own_angular_speed || args->given.own_angular_acceleration || args->given.max_torque;
+           args->given.own_angular_speed || args->given.own_angular_acceleration || args->given.max_torque ||
+           args->given.own_axes || args->given.local || args->given.no_turn;
 }
 
 static bool gives_filter(const arguments *args) {
@@ -36,15 +37,36 @@ static detent_request send_update(detent_client *client, const arguments *args) 
                                  .restitution = IF_GIVEN(args, restitution),
                                  .density = IF_GIVEN(args, density),
                                  .grip = IF_GIVEN(args, grip)};
-    return detent_update_body(client, &update, &args->route);
+    detent_player_limits may = {sizeof may, args->own_axes, args->given.local,
+                                .no_turn = args->given.no_turn};
+    return detent_update_body_with(client, &update, update.limits ? &may : NULL, &args->route);
 }
 
 VERB(update, "update", "Change a body's limits, filter or material", .send = send_update,
-     .uses = {WORLD, BODY, TAKES(max_speed), TAKES(max_acceleration), TAKES(max_force),
-              TAKES(own_angular_speed), TAKES(own_angular_acceleration), TAKES(max_torque), TAKES(no_limits),
-              TAKES(shape), TAKES(category), TAKES(mask), TAKES(group), TAKES(friction), TAKES(restitution),
-              TAKES(density), TAKES(grip), AT_TICK},
-     .details = "Any limit replaces all six, and any of --category, --mask and --group all three.",
+     .uses = {WORLD,
+              BODY,
+              TAKES(max_speed),
+              TAKES(max_acceleration),
+              TAKES(max_force),
+              TAKES(own_angular_speed),
+              TAKES(own_angular_acceleration),
+              TAKES(max_torque),
+              TAKES(own_axes),
+              TAKES(local),
+              TAKES(no_turn),
+              TAKES(no_limits),
+              TAKES(shape),
+              TAKES(category),
+              TAKES(mask),
+              TAKES(group),
+              TAKES(friction),
+              TAKES(restitution),
+              TAKES(density),
+              TAKES(grip),
+              AT_TICK},
+     .details = "Any limit replaces them all, with --axes, --local and --no-turn.\n"
+                "Any of --category, --mask and --group replaces all three.",
      .examples = "update arena player1 --max-speed 3 --max-acceleration 10\n"
+                 "update arena player2 --max-speed 4 --axes x --local\n"
                  "update arena crate1 --restitution 0.9 --density 4",
      .check = check_update);

@@ -47,6 +47,8 @@ static exit_status run_create(context *ctx) {
         context_create_world(ctx, ctx->args.given.new_name ? ctx->args.new_name : ctx->args.world, &status);
     if (!reply)
         return status;
+    for (size_t i = 0; detent_message_warning(ctx->client, i); i++)
+        complain("warning: %s", detent_message_warning(ctx->client, i));
     const detent_world_info *world = reply->worlds;
     text_line action = world->restores > 0
                            ? format_line("loaded %s at tick %" PRIu64, world->name, world->restored_tick)

@@ -142,6 +142,9 @@ detent_request detent_teleport(detent_client *client, const detent_placement *pl
                                const detent_route *route);
 detent_request detent_update_body(detent_client *client, const detent_body_update *update,
                                   const detent_route *route);
+// `player_limits` go with the update's `limits`, and the two replace all of the body's.
+detent_request detent_update_body_with(detent_client *client, const detent_body_update *update,
+                                       const detent_player_limits *player_limits, const detent_route *route);
 detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route);
 detent_request detent_destroy_joint(detent_client *client, detent_ref joint, const detent_route *route);
 detent_request detent_create_pendulum(detent_client *client, const detent_pendulum_options *options,

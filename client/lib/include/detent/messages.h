@@ -127,6 +127,10 @@ const detent_message *detent_wait_explanation(detent_client *client, detent_requ
 // Returns the mirror once it is at or past a tick. Fails as detent_wait does, and if not joined.
 const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms);
 
+// If the message that was returned last is the reply to detent_create_world, returns one of its warnings
+// about the scene, counting from 0. NULL after the last.
+const char *detent_message_warning(const detent_client *client, size_t index);
+
 // Returns the message that was returned last, whole, as a ServerMessage in JSON. NULL if there is none.
 const char *detent_message_json(detent_client *client);
 

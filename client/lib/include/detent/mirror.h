@@ -85,6 +85,22 @@ typedef struct {
     double max_angular_speed, max_angular_acceleration, max_torque; // rad/s, rad/s², N·m
 } detent_limits;
 
+typedef enum {
+    DETENT_LIMIT_AXES_BOTH,
+    DETENT_LIMIT_AXES_X,
+    DETENT_LIMIT_AXES_Y,
+    DETENT_LIMIT_AXES_NONE
+} detent_limit_axes;
+
+// More of a body's limits: what a player may drive. The server drops the rest of an input, with no error.
+typedef struct {
+    size_t size; // sizeof(detent_player_limits)
+    detent_limit_axes axes;
+    bool local;   // `axes` are the body's own.
+    bool no_turn; // A player may set no angular target.
+    uint16_t reserved;
+} detent_player_limits;
+
 typedef struct {
     uint32_t id;
     bool asleep;          // Or static. Its pose holds until it wakes or is teleported.
@@ -179,5 +195,6 @@ const detent_world *detent_world_of(const detent_client *client);
 // These return NULL if the world has no such body.
 const detent_body *detent_body_by_id(const detent_client *client, uint32_t id);
 const detent_body *detent_body_by_name(const detent_client *client, const char *name);
+const detent_player_limits *detent_player_limits_of(const detent_client *client, uint32_t id);
 
 DETENT_END

@@ -3,7 +3,7 @@
 import { parseScene, type CreateWorld } from 'detent-client';
 import { find } from '../dom.js';
 import type { Session } from '../session.js';
-import { attempt } from './toasts.js';
+import { attempt, toast } from './toasts.js';
 
 const LONGEST_STEM = 15; // characters of up to 4 bytes, which leaves room in a name for a number
 
@@ -11,7 +11,8 @@ async function start(session: Session, stem: string, source: Partial<CreateWorld
     const taken = new Set(session.worlds.map((world) => world.name));
     let name = stem;
     for (let copy = 2; taken.has(name); copy++) name = `${stem}-${copy}`;
-    await session.client.request('createWorld', source, { world: name });
+    const { created } = await session.client.request('createWorld', source, { world: name });
+    for (const warning of created.warnings) toast(warning, 'news');
     await session.enter(name);
 }
 

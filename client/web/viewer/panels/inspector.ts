@@ -22,6 +22,9 @@ function factsOf({ position, angle, velocity, angularVelocity, mass, vehicle, de
     if (definition.type === 'static') return facts;
     facts.push(['Velocity', pair(velocity, 'm/s')], ['Spin', `${fixed(angularVelocity, 2)} rad/s`]);
     if (mass > 0) facts.push(['Mass', `${Number(mass.toPrecision(4))} kg`]);
+    const { axes = 'both', local, turn } = definition.limits ?? {};
+    if (axes !== 'both') facts.push(['Player moves', axes === 'none' ? 'no' : `along ${local ? 'its own ' : ''}${axes}`]);
+    if (turn === false) facts.push(['Player turns', 'no']);
     if (!vehicle) return facts;
     const shift = vehicle.targetGear === vehicle.gear ? '' : ` → ${gearName(vehicle.targetGear)}`;
     return [...facts, ['Gear', `${gearName(vehicle.gear)}${shift}, ${vehicle.automatic ? 'automatic' : 'manual'}`]];
