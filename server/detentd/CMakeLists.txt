@@ -1,3 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(detentd ${sources})
-target_link_libraries(detentd PRIVATE agones host scenes)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+detent_layer(modes SOURCES ${sources} PUBLIC agones host scenes)
+add_executable(detentd main.c)
+target_link_libraries(detentd PRIVATE modes)

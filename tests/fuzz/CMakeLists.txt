@@ -6,7 +6,7 @@ list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
-    target_link_libraries(fuzz_sources PRIVATE fuzz_support)
+    target_link_libraries(fuzz_sources PRIVATE served)
     return()
 endif()
 
@@ -17,7 +17,7 @@ foreach(name IN LISTS targets)
     target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers ${name}_fuzz)
 endforeach()
-target_link_libraries(commands_fuzz PRIVATE script_mutator)
+target_link_libraries(commands_fuzz PRIVATE script_mutator served)
 target_link_libraries(recordings_fuzz PRIVATE file_mutator)
 target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
 

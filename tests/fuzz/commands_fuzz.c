@@ -1,4 +1,5 @@
-// A script of requests against a real world, with clients whose mirrors are checked against it.
+// A script of requests against a real world, with clients whose mirrors are checked against it. The same
+// script then goes to a server, from several connections and roles: see served.h.
 //
 // If the first request creates a world, its scene is the one played in. `seq` says which client joins or
 // changes its interest, and `leave` makes that one stop reading, or start again. With DETENT_TRACE set, each
@@ -9,13 +10,15 @@
 #include "json_map.h"
 #include "mirrored_world.h"
 #include "pendulums.h"
-#include "script.h"
+#include "served.h"
 
 enum { CLIENTS = 3, MAX_TICKS = 120, MAX_STEP = 40 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    return setenv("CMOCKA_TEST_ABORT", "1", true); // for mirrored_world's assertions, outside any test
+    setenv("CMOCKA_TEST_ABORT", "1", true); // for the assertions of test helpers, outside any test
+    served_start();
+    return 0;
 }
 
 static bool step(mirrored_world *mirrored, const pb_step *request) {
@@ -145,8 +148,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     script text = script_read(data, size);
     fault why;
     sim *world = sim_create(scene_of(&text), &invariants_limits, &why);
-    if (world)
+    if (world) {
         run(&text, world, getenv("DETENT_TRACE"));
+        served_play(&text, scene_of(&text));
+    }
     arena_free(&text.memory);
     return 0;
 }

@@ -19,20 +19,13 @@ static size_t below(editor *self, size_t bound) {
     return prng_below(&self->source.random, (unsigned)bound);
 }
 
-static bool is_played(const pb_client_message *request) {
-    pb_request_kind kind = request->request_case;
-    return sim_is_command(request) || kind == PB_CLIENT_MESSAGE_REQUEST_STEP ||
-           kind == PB_CLIENT_MESSAGE_REQUEST_QUERY || kind == PB_CLIENT_MESSAGE_REQUEST_JOIN ||
-           kind == PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST || kind == PB_CLIENT_MESSAGE_REQUEST_LEAVE;
-}
-
 static const ProtobufCFieldDescriptor *any_kind(editor *self) {
     const ProtobufCMessageDescriptor *type = &pb_client_message_descriptor;
     if (below(self, 5) == 0)
         return protobuf_c_message_descriptor_get_field(type, PB_CLIENT_MESSAGE_REQUEST_STEP);
     for (;;) {
         const ProtobufCFieldDescriptor *field = &type->fields[below(self, type->n_fields)];
-        if (is_played(&(pb_client_message){.request_case = field->id}))
+        if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
             return field;
     }
 }
@@ -45,7 +38,7 @@ static bool is_plausible(editor *self, const pb_client_message *request) {
 static pb_client_message *invent(editor *self) {
     const ProtobufCFieldDescriptor *kind = any_kind(self);
     pb_client_message *request = message_create(&pb_client_message_descriptor, &self->text.memory);
-    request->seq = (uint32_t)below(self, 8);
+    request->seq = (uint32_t)below(self, 15);
     request->at_tick = below(self, 8) == 0 ? below(self, 40) : 0;
     do
         mutation_invent(&self->source, &request->base, kind);
