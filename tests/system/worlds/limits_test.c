@@ -73,8 +73,12 @@ static void unread_events_are_bounded(void **state) {
     wire *stalled = test_server_open(test, 4096);
     wire_greet(stalled);
     wire_ask(stalled, "'world': 'yard', 'join': {}");
-    for (int i = 0; i < 900; i++)
+    // The goodbye is kept only for a moment, so this stops as soon as the client has been dropped.
+    for (int sent = 0; wire_ask(test->backend, "'listWorlds': {}")->world_list->worlds[0]->clients > 0;
+         sent++) {
+        assert_in_range(sent, 0, 900);
         wire_ask(test->backend, "'world': 'yard', 'tellPlayer': {'data': '%01364d'}", 0);
+    }
     expect_named(wire_await(stalled, "'goodbye': {}"), "tooSlow", "--max-queued");
 }
 
