@@ -147,7 +147,7 @@ json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events) {
 }
 
 static bool print_line(FILE *out, json_t *json, int digits) {
-    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits);
+    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION((size_t)digits);
     // JSON lets U+0080 to U+009F stand unescaped, and a terminal would obey them.
     json_dumpf(json, out, isatty(fileno(out)) ? flags | JSON_ENSURE_ASCII : flags);
     json_decref(json);
@@ -161,7 +161,7 @@ bool json_map_print(FILE *out, json_t *json) {
 }
 
 static bool reads_back(json_t *json, int digits) {
-    char *text = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+    char *text = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION((size_t)digits));
     json_t *again = json_loads(text, JSON_DECODE_ANY, NULL);
     bool same = json_equal(json, again);
     json_decref(again);
