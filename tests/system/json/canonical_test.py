@@ -55,11 +55,12 @@ class Canonical(unittest.TestCase):
         self.assertIn(":1:2: gravty", run(DETENTD, "scene", "-", given='{"gravty": {}}', status=2))
 
     def start_server(self):
-        server = subprocess.Popen([DETENTD, "--listen", "127.0.0.1:0", "--max-load", "1000", "--log-level", "error"],
-                                  stdout=subprocess.PIPE, text=True)
+        options = "--listen 127.0.0.1:0 --max-load 1000 --log-level error".split()
+        server = subprocess.Popen([DETENTD, *options], stdout=subprocess.PIPE, text=True)
         self.addCleanup(server.communicate)
         self.addCleanup(server.terminate)
-        return DETENT, "--server", server.stdout.readline().split()[-1], "--timeout", "100", "--canonical-json"
+        address = server.stdout.readline().split()[-1]
+        return DETENT, "--server", address, "--timeout", "100", "--canonical-json"
 
     def test_each_verb_prints_the_message_that_the_manual_names(self):
         detent = self.start_server()
@@ -84,7 +85,8 @@ class Canonical(unittest.TestCase):
             first, *_ = (self.parse(name, line) for line in run(*detent, *words.split()).splitlines())
             self.assertIn(field, [each.name for each, _ in first.ListFields()], words)
         self.parse("PlayerList", run(*detent, "players", "yard"))
-        self.assertTrue(self.parse("ServerMessage", run(*detent, "watch", "track", "--count", "1")).snapshot.full)
+        first = self.parse("ServerMessage", run(*detent, "watch", "track", "--count", "1"))
+        self.assertTrue(first.snapshot.full)
 
     def test_what_is_no_message_refuses_the_option(self):
         detent = self.start_server()

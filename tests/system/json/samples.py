@@ -30,8 +30,9 @@ SCALARS = {
 
 def load_schema():
     files = sorted(f"detent/v1/{path.name}" for path in (SOURCE / "proto/detent/v1").glob("*.proto"))
-    command = [os.environ.get("PROTOC", "protoc"), "--include_imports", "--descriptor_set_out=/dev/stdout", *files]
-    described = descriptor_pb2.FileDescriptorSet.FromString(subprocess.check_output(command, cwd=SOURCE / "proto"))
+    protoc = [os.environ.get("PROTOC", "protoc"), "--include_imports", "--descriptor_set_out=/dev/stdout"]
+    compiled = subprocess.check_output(protoc + files, cwd=SOURCE / "proto")
+    described = descriptor_pb2.FileDescriptorSet.FromString(compiled)
     return {name.split(".")[-1]: kind for name, kind in message_factory.GetMessages(described.file).items()}
 
 
@@ -86,7 +87,8 @@ def samples():
     chance = random.Random(1)
     for _, kind in sorted(TYPES.items()):
         for message in messages_of(kind, chance):
-            terse = json_format.MessageToDict(message, preserving_proto_field_name=True, use_integers_for_enums=True)
+            terse = json_format.MessageToDict(message, preserving_proto_field_name=True,
+                                              use_integers_for_enums=True)
             for form in (json_format.MessageToDict(message), terse, unusual_form(kind.DESCRIPTOR, terse),
                          json_format.MessageToDict(message, including_default_value_fields=True)):
                 yield message, json.dumps(form)
@@ -94,4 +96,5 @@ def samples():
 
 if __name__ == "__main__":
     print(json.dumps([[message.DESCRIPTOR.name, text, base64.b64encode(message.SerializeToString()).decode()]
-                      for message, text in samples() if not message.DESCRIPTOR.file.name.endswith("storage.proto")]))
+                      for message, text in samples()
+                      if not message.DESCRIPTOR.file.name.endswith("storage.proto")]))

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { parseScene } from 'detent-client';
-import { startServer, test } from '../support/servers.js';
+import { runDetentd, startServer, test } from '../support/servers.js';
 
 test('every built-in scene, parsed here, runs as it does when the server reads it', async (t) => {
     const client = await (await startServer(t)).connect();
@@ -14,7 +14,9 @@ test('every built-in scene, parsed here, runs as it does when the server reads i
     assert.ok(files.includes('track.json'));
     for (const file of files) {
         const scene = parseScene(readFileSync(new URL(file, folder)));
-        assert.equal(await hashOf({ scene }), await hashOf({ builtinScene: file.replace('.json', '') }), file);
+        const builtinScene = file.replace('.json', '');
+        assert.equal(await hashOf({ scene }), await hashOf({ builtinScene }), file);
+        assert.deepEqual(parseScene(runDetentd('scene', builtinScene, '--canonical-json')), scene, file);
     }
 });
 

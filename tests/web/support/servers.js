@@ -38,6 +38,10 @@ export function runDetent(...args) {
     return execFileSync(program('DETENT'), args, { encoding: 'utf8' }).trim();
 }
 
+export function runDetentd(...args) {
+    return execFileSync(program('DETENTD'), args, { encoding: 'utf8' }).trim();
+}
+
 /** Unless the options say otherwise, it refuses no world, as on a slow machine it would. */
 export function startServer(t, ...options) {
     return launch(t, ['--listen', '127.0.0.1:0', '--workers', '1', '--max-load', '1000', ...options]);
