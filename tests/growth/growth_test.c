@@ -99,12 +99,12 @@ static sim *static_pile(int n) {
 // Without JSON, which would cost more than what is measured.
 static void destroy_bodies(sim *world, int n) {
     (void)n;
-    while (sim_body_count(world) > 0) {
-        pb_ref ref =
-            *PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = sim_body_at(world, sim_body_count(world) - 1)->id);
+    enum { STRIDE = 1237 }; // a prime, so that the order is scattered and takes in every body
+    for (size_t i = 0, count = sim_body_count(world); i < count; i++) {
+        pb_ref *ref = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = (uint32_t)(i * STRIDE % count + 1));
         pb_client_message *command =
             PB_NEW(client_message, .request_case = PB_CLIENT_MESSAGE_REQUEST_DESTROY_BODY,
-                   .destroy_body = PB_NEW(destroy_body, .body = &ref));
+                   .destroy_body = PB_NEW(destroy_body, .body = ref));
         assert_true(sim_submit(world, command, TEST_WORLD_CLIENT, 0, &(pb_reply)PB_REPLY_INIT, &(fault){0}));
     }
 }

@@ -13,8 +13,8 @@ bodies *bodies_create(const sim_limits *limits) {
 }
 
 void bodies_free(bodies *self) {
-    for (size_t i = 0; i < self->all.by_id.count; i++)
-        free(((body *)self->all.by_id.items[i])->joints.items);
+    for (size_t i = 0; i < registry_count(&self->all); i++)
+        free(((body *)registry_at(&self->all, i))->joints.items);
     registry_free_all(&self->all);
     registry_free_all(&self->joints);
     shapes_free(&self->shapes);
@@ -118,11 +118,11 @@ uint64_t sim_description_version(const sim *world) {
 }
 
 size_t sim_body_count(const sim *world) {
-    return bodies_of(world)->all.by_id.count;
+    return registry_count(&bodies_of(world)->all);
 }
 
 const sim_entity *sim_body_at(const sim *world, size_t index) {
-    return bodies_of(world)->all.by_id.items[index];
+    return registry_at(&bodies_of(world)->all, index);
 }
 
 const sim_entity *sim_body_with_id(const sim *world, uint32_t id) {
@@ -134,7 +134,7 @@ const sim_entity *sim_body_find(const sim *world, const pb_ref *ref, fault *why)
 }
 
 uint64_t sim_bodies_version(const sim *world) {
-    return 1 + 2 * (uint64_t)bodies_of(world)->all.last_id - bodies_of(world)->all.by_id.count;
+    return 1 + 2 * (uint64_t)bodies_of(world)->all.last_id - sim_body_count(world);
 }
 
 sim_state sim_body_state(const sim_entity *entity) {
@@ -186,9 +186,9 @@ const sim_entity *sim_body_next_joint(const sim_entity *entity, size_t *cursor, 
 }
 
 size_t sim_joint_count(const sim *world) {
-    return bodies_of(world)->joints.by_id.count;
+    return registry_count(&bodies_of(world)->joints);
 }
 
 const sim_entity *sim_joint_at(const sim *world, size_t index) {
-    return bodies_of(world)->joints.by_id.items[index];
+    return registry_at(&bodies_of(world)->joints, index);
 }

@@ -80,7 +80,7 @@ static inline bodies *bodies_of(const sim *world) {
 }
 
 static inline body *body_at(const sim *world, size_t index) {
-    return (body *)bodies_of(world)->all.by_id.items[index];
+    return (body *)registry_at(&bodies_of(world)->all, index);
 }
 
 // These return NULL if there is none. The last two also give a fault at `path`.

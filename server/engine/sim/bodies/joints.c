@@ -58,7 +58,6 @@ void joint_destroy(sim *world, joint *self) {
     UNLIST(&self->b->joints, self);
     UNLIST(&bodies_of(world)->breakable, self);
     registry_remove(&bodies_of(world)->joints, &self->entity);
-    free(self);
 }
 
 static void report_break(sim *world, const joint *self, physics_joint_force strain) {

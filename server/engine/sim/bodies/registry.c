@@ -27,7 +27,7 @@ int sim_entity_order(const void *a, const void *b) {
 }
 
 // That is `id - 1`, less no more than the number that have been removed.
-size_t registry_position(const registry *list, uint32_t id) {
+static size_t locate(const registry *list, uint32_t id) {
     size_t count = list->by_id.count, removed = list->last_id - count;
     size_t high = id == 0 ? 0 : id - 1 < count ? id - 1 : count, low = high > removed ? high - removed : 0;
     while (low < high) {
@@ -40,6 +40,34 @@ size_t registry_position(const registry *list, uint32_t id) {
     return low;
 }
 
+// It reads none of the entities that stay, which would each be a cache miss.
+static void close_gaps(registry *list) {
+    if (list->removed.count == 0)
+        return;
+    sim_entity **items = list->by_id.items;
+    uint32_t *gaps = list->removed.items;
+    for (size_t i = 0; i < list->removed.count; i++)
+        gaps[i] = (uint32_t)locate(list, gaps[i]);
+    qsort(gaps, list->removed.count, sizeof *gaps, sim_id_order);
+    for (size_t i = 0; i < list->removed.count; i++) {
+        size_t start = gaps[i] + 1, end = i + 1 < list->removed.count ? gaps[i + 1] : list->by_id.count;
+        free(items[gaps[i]]);
+        memmove(items + gaps[i] - i, items + start, (end - start) * sizeof(sim_entity *));
+    }
+    list->by_id.count -= list->removed.count;
+    list->removed.count = 0;
+}
+
+sim_entity *registry_at(registry *list, size_t index) {
+    close_gaps(list);
+    return list->by_id.items[index];
+}
+
+size_t registry_position(registry *list, uint32_t id) {
+    close_gaps(list);
+    return locate(list, id);
+}
+
 static sim_entity *copy_on_demand(registry *list, const sim_entity *model) {
     size_t place;
     if (!model || ARRAY_SEARCH(&list->copied, &model->id, sim_id_order, &place))
@@ -49,11 +77,11 @@ static sim_entity *copy_on_demand(registry *list, const sim_entity *model) {
 }
 
 sim_entity *registry_get(registry *list, uint32_t id) {
-    if (list->last_id == list->by_id.count) // None has been removed.
+    if (list->last_id == registry_count(list)) // None has been removed.
         return id - 1 < list->last_id ? list->by_id.items[id - 1] : NULL;
-    size_t index = registry_position(list, id);
+    size_t index = locate(list, id);
     if (index < list->by_id.count && list->by_id.items[index]->id == id)
-        return list->by_id.items[index];
+        return list->by_id.items[index]->name ? list->by_id.items[index] : NULL;
     return list->original ? copy_on_demand(list, registry_get(list->original, id)) : NULL;
 }
 
@@ -67,8 +95,8 @@ sim_entity *registry_look_up(registry *list, const pb_ref *ref) {
 }
 
 bool registry_can_add(registry *list, const char *name, fault *why) {
-    size_t elsewhere = list->original ? list->original->by_id.count - list->copied.count : 0;
-    if (list->by_id.count + elsewhere >= list->limit)
+    size_t elsewhere = list->original ? registry_count(list->original) - list->copied.count : 0;
+    if (registry_count(list) + elsewhere >= list->limit)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
                          "the world has no room for another %s (the limit is %zu, from %s)", list->noun,
                          list->limit, list->flag);
@@ -93,7 +121,7 @@ void registry_add(registry *list, sim_entity *entity, const char *name) {
 void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *model) {
     *entity = (sim_entity){.id = model->id};
     buffer_append(&entity->description, model->description.data, model->description.size);
-    insert(list, registry_position(list, model->id), entity, model->name);
+    insert(list, locate(list, model->id), entity, model->name);
 }
 
 static void release(registry *list, sim_entity *entity) {
@@ -103,21 +131,23 @@ static void release(registry *list, sim_entity *entity) {
 }
 
 void registry_remove(registry *list, sim_entity *entity) {
-    size_t index = registry_position(list, entity->id);
-    ARRAY_REMOVE(&list->by_id, index);
     release(list, entity);
+    entity->name = NULL;
+    *ARRAY_PUSH(&list->removed) = entity->id;
+    if (list->removed.count > registry_count(list))
+        close_gaps(list);
 }
 
-static void guess_name(const registry *list, const id_list *except, spelling_guess *guess) {
+static void guess_name(registry *list, const id_list *except, spelling_guess *guess) {
     const size_t most_to_compare = 256; // A refusal must stay cheap.
-    for (size_t i = 0, place; i < list->by_id.count && i < most_to_compare; i++) {
-        const sim_entity *each = list->by_id.items[i];
+    for (size_t i = 0, place; i < registry_count(list) && i < most_to_compare; i++) {
+        const sim_entity *each = registry_at(list, i);
         if (each->name[0] && !ARRAY_SEARCH(except, &each->id, sim_id_order, &place))
             spelling_consider(guess, each->name);
     }
 }
 
-static void explain_unknown_name(const registry *list, const char *name, const char *path, fault *why) {
+static void explain_unknown_name(registry *list, const char *name, const char *path, fault *why) {
     spelling_guess guess = {.typed = name};
     guess_name(list, &(id_list){0}, &guess);
     if (list->original)
@@ -137,11 +167,13 @@ sim_entity *registry_find(registry *list, const pb_ref *ref, const char *path, f
 }
 
 void registry_free_all(registry *list) {
+    close_gaps(list);
     for (size_t i = 0; i < list->by_id.count; i++) {
         release(list, list->by_id.items[i]);
         free(list->by_id.items[i]);
     }
     free(list->by_id.items);
+    free(list->removed.items);
     free(list->copied.items);
 }
 

@@ -1,4 +1,4 @@
-// The bodies or the joints of a world, found by id or by name. It does not own them.
+// The bodies or the joints of a world, found by id or by name. It frees them, with free().
 
 #pragma once
 
@@ -10,7 +10,8 @@ typedef struct registry {
     size_t limit;
     const char *flag; // that sets the limit
     ARRAY(sim_entity *) by_id;
-    void *by_name; // a tsearch tree
+    id_list removed; // still in `by_id`, with no name, so that removing many closes the gaps only once
+    void *by_name;   // a tsearch tree
     uint32_t last_id;
 
     // In a trial world. The first look-up of one of the original's entities has `copy` add it here, with
@@ -29,20 +30,27 @@ void registry_add(registry *list, sim_entity *entity, const char *name);
 
 void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *model);
 
-// Also frees the entity's name and description.
+// Frees the entity too, with its name and description.
 void registry_remove(registry *list, sim_entity *entity);
+
+static inline size_t registry_count(const registry *list) {
+    return list->by_id.count - list->removed.count;
+}
+
+// By rising id.
+sim_entity *registry_at(registry *list, size_t index);
 
 // These return NULL if there is none.
 sim_entity *registry_get(registry *list, uint32_t id);
 sim_entity *registry_look_up(registry *list, const pb_ref *ref);
 
-// Where the entity with that id is in `by_id`, or would be.
-size_t registry_position(const registry *list, uint32_t id);
+// Where the entity with that id is for registry_at, or would be.
+size_t registry_position(registry *list, uint32_t id);
 
 // Returns NULL, and a fault at `path`, if `ref` is missing or matches nothing.
 sim_entity *registry_find(registry *list, const pb_ref *ref, const char *path, fault *why);
 
-// Frees the registry and, with free(), every entity in it.
+// Frees the registry and every entity in it.
 void registry_free_all(registry *list);
 
 // For any series of ids, of which `last` is the latest.

@@ -203,7 +203,6 @@ void spawn_remove(sim *world, body *self) {
     part->totals.description_bytes -= self->entity.description.size;
     if (self->owner)
         *ARRAY_PUSH(&part->stale_owners) = self->owner;
-    registry_remove(&part->all, &self->entity);
     free(self->joints.items);
-    free(self);
+    registry_remove(&part->all, &self->entity);
 }
