@@ -9,6 +9,7 @@
 #include "message.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <valgrind/callgrind.h>
 
@@ -183,11 +184,14 @@ static int run_job(const char *name, int n) {
 static double count_instructions(const char *name, int n) {
     char size[16];
     snprintf(size, sizeof size, "%d", n);
-    outcome result = child_run(ARGS("valgrind", "--tool=callgrind", "--instr-atstart=no",
-                                    "--callgrind-out-file=/dev/stdout", program_invocation_name, name, size),
-                               NULL);
+    child valgrind;
+    child_start(&valgrind,
+                ARGS("valgrind", "--tool=callgrind", "--instr-atstart=no", "--callgrind-out-file=/dev/null"),
+                ARGS(program_invocation_name, name, size));
+    poll(&(struct pollfd){.fd = valgrind.lifeline}, 1, -1); // It is too slow for a child's usual deadline.
+    outcome result = child_finish(&valgrind);
     outcome_expect(&result, 0);
-    const char *label = "\ntotals:", *line = strstr(result.out, label);
+    const char *label = "Collected :", *line = strstr(result.err, label);
     double count = line ? strtod(line + strlen(label), NULL) : 0;
     require(count > 0, "callgrind counted nothing:\n%s", result.err);
     outcome_free(&result);
