@@ -9,6 +9,7 @@
 #include "usage.h"
 
 #include <math.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -37,18 +38,27 @@ typedef struct {
     histogram waits; // µs
 } commander;
 
-// A wait counts from when the command was due, so a stall counts against every command that it holds up.
-// Those that are still unsent at the end count as having waited until then.
+static bool await_input(const wire *client, double until) {
+    int timeout = (int)ceil(1000 * fmax(until - usage_now(), 0));
+    return client->in.size > 0 || poll(&(struct pollfd){.fd = client->fd, .events = POLLIN}, 1, timeout) > 0;
+}
+
+// It sends each command when that is due, answered or not, so a stall counts against all that it holds up.
 static void *command(void *argument) {
+    enum { COMMANDS = SECONDS * COMMANDS_PER_SECOND };
     commander *self = argument;
-    double began = usage_now();
-    for (int i = 0; i < SECONDS * COMMANDS_PER_SECOND; i++) {
-        double due = began + (double)i / COMMANDS_PER_SECOND;
-        usage_wait(due - usage_now());
-        due = fmin(due, usage_now());
-        if (usage_now() < began + SECONDS + 1)
-            wire_ask(self->backend, "'world': '%s', 'explain': {'body': 1}", self->world);
-        histogram_record(&self->waits, (uint64_t)(1e6 * (usage_now() - due)));
+    double began = usage_now(), sent_at[COMMANDS];
+    uint32_t first = self->backend->seq + 1;
+    for (uint32_t sent = 0, answered = 0; answered < COMMANDS;) {
+        double due = began + (double)sent / COMMANDS_PER_SECOND;
+        if (sent == COMMANDS || (answered < sent && await_input(self->backend, due))) {
+            wire_reply(self->backend, first + answered);
+            histogram_record(&self->waits, (uint64_t)(1e6 * (usage_now() - sent_at[answered++])));
+        } else {
+            usage_wait(due - usage_now());
+            sent_at[sent++] = usage_now();
+            wire_send(self->backend, "'world': '%s', 'explain': {'body': 1}", self->world);
+        }
     }
     return NULL;
 }
