@@ -64,6 +64,11 @@ static pb_saved_targets *save(const steering *self, bool with_connections, arena
     pb_saved_targets *out = message_create(&pb_saved_targets_descriptor, memory);
     out->angular = angular;
     out->linear = linear;
+    if (with_connections) {
+        out->carrier = self->linear.history.carrier;
+        out->touched_at = self->linear.history.touched_at;
+        out->own_velocity = vec2_in(memory, self->linear.history.own_velocity);
+    }
     pb_body_targets *all = target_list_describe(self, memory);
     out->targets = message_create(&pb_body_targets_descriptor, memory);
     out->targets->body = all->body;
@@ -110,16 +115,29 @@ static bool restore_one(sim *world, body *owner, pb_request_kind kind, const voi
     return set;
 }
 
+static void restore_history(const body *owner, const pb_saved_targets *saved) {
+    steering *self = behaviour_find(owner, &target_behaviour);
+    vec2 own = vec2_from(saved->own_velocity);
+    if (self) {
+        self->linear.history.carrier = saved->carrier;
+        self->linear.history.touched_at = saved->touched_at;
+        self->linear.history.own_velocity = vec2_of(state_clamp(own.x, FASTEST), state_clamp(own.y, FASTEST));
+    }
+}
+
 static bool restore(sim *world, const pb_saved_targets *saved, bool with_connections, fault *why) {
     const pb_body_targets *all = saved->targets;
     body *owner = body_find_id(world, all ? all->body : 0, "body", why);
-    return all && owner &&
-           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE, all->target_angle,
-                       saved->angular, with_connections, why) &&
-           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY, all->target_velocity,
-                       saved->linear, with_connections, why) &&
-           restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION, all->target_position,
-                       saved->linear, with_connections, why);
+    bool restored = all && owner &&
+                    restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_ANGLE, all->target_angle,
+                                saved->angular, with_connections, why) &&
+                    restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_VELOCITY,
+                                all->target_velocity, saved->linear, with_connections, why) &&
+                    restore_one(world, owner, PB_CLIENT_MESSAGE_REQUEST_SET_TARGET_POSITION,
+                                all->target_position, saved->linear, with_connections, why);
+    if (restored && with_connections)
+        restore_history(owner, saved);
+    return restored;
 }
 
 bool targets_restore(sim *world, const pb_saved_world *saved, fault *why) {
