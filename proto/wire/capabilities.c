@@ -9,8 +9,7 @@
 // new field of a scene or of a request, gets a row here. Name it with a noun, as "rules", which no request
 // has.
 static const char *const features[] = {
-    "capabilities",
-    "fixedSeats",
+    "capabilities", "fixedSeats",
     "playerLimits", // `axes`, `local` and `turn` in Limits
 };
 

@@ -57,7 +57,7 @@ static void a_spun_body_slows_no_later_either(void **state) {
 static void a_player_can_still_brake_a_fall_with_less_acceleration_than_gravity(void **state) {
     (void)state;
     sim *world = test_world_create("{" EARTH ", 'bodies': [{'name': 'b', 'velocity': {'y': -20}, 'limits': "
-                                             "{'maxSpeed': 8, 'maxAcceleration': 5}, " BALL "}]}");
+                                   "{'maxSpeed': 8, 'maxAcceleration': 5}, " BALL "}]}");
     test_world_do(world, "{'input': {'body': 'b', 'targetVelocity': {'velocity': {}}}}");
     test_world_step(world, 60);
     assert_near(test_world_velocity(world, "b").y, -15, 0.01);

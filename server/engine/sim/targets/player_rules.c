@@ -56,18 +56,20 @@ ride player_rules_ride(sim *world, const body *self, linear_target *goal) {
 
 // Gives how much of the speed across the driven axis counts against the limit, and returns whether any could.
 // A jump or a fall does not slow a run, unless it was the player's own doing.
-static bool speed_aside(const sim *world, const body *self, const linear_target *goal, const physics_load *load,
-                        double *aside) {
+static bool speed_aside(const sim *world, const body *self, const linear_target *goal,
+                        const physics_load *load, double *aside) {
     vec2 across = vec2_left(goal->driven.direction);
     *aside = vec2_dot(across, vec2_sub(load->velocity, goal->carrier_velocity));
-    if (goal->local || (self->limits.local && self->limits.along.count == 1) || vec2_dot(across, load->gravity) == 0)
+    if (goal->local || (self->limits.local && self->limits.along.count == 1) ||
+        vec2_dot(across, load->gravity) == 0)
         return true;
     double own = world_has(world, FIX_PLAYER_SPEED) ? vec2_dot(across, goal->history.own_velocity) : 0;
     *aside = clamp(own, lesser(*aside, 0), greater(*aside, 0));
     return *aside != 0;
 }
 
-bool player_rules_limit_speed(const sim *world, const body *self, linear_target *goal, const physics_load *load) {
+bool player_rules_limit_speed(const sim *world, const body *self, linear_target *goal,
+                              const physics_load *load) {
     double most = self->limits.linear.speed, aside = 0;
     if (!goal->base.restricted || most == 0)
         return false;
