@@ -17,7 +17,7 @@ enum { PILES = 40, PILED = 190 };
 static wire *start_short_of_memory(durable_server *test) {
 #ifdef __SANITIZE_ADDRESS__
     char *usual = alloc_string(getenv("ASAN_OPTIONS") ? getenv("ASAN_OPTIONS") : "");
-    setenv("ASAN_OPTIONS", "max_allocation_size_mb=8", true);
+    setenv("ASAN_OPTIONS", "mmap_limit_mb=100:quarantine_size_mb=1:symbolize=0", true);
     wire *backend = durable_server_start(test, FLAGS);
     setenv("ASAN_OPTIONS", usual, true);
     free(usual);
