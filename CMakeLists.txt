@@ -34,6 +34,8 @@ add_compile_definitions(DETENT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+# Tables leave out what is zero, which only Clang objects to.
+add_compile_options("$<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-missing-field-initializers>")
 if(DETENT_WERROR)
     add_compile_options(-Werror)
 endif()
