@@ -44,6 +44,8 @@ function compareProperties(old, now, given) {
     const kept = [...before].flatMap(([name, was]) => {
         const property = after.get(name);
         if (!property) return [`.${name}: is gone`];
+        // A subclass can pass on only what the package made, so what it gives may grow.
+        if (has(was.valueDeclaration, ModifierFlags.Protected)) return [];
         if (given && isOptional(was) && !isOptional(property)) return [`.${name}: is now required`];
         if (!given && !isReadonly(was) && isReadonly(property)) return [`.${name}: is now read-only`];
         return under(`.${name}`, compare(checker.getTypeOfSymbol(was), checker.getTypeOfSymbol(property), given));
