@@ -81,10 +81,12 @@ bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, u
 // Also turns a name into an id, as the name could be another body's by the time of a scheduled command.
 static bool check_owned(const sim *world, const sim_player *player, pb_ref *ref, fault *why) {
     const body *named = body_find(world, ref, "body", why);
-    if (!named)
+    if (!named || !ref)
         return false;
-    if (!player || named->owner != player)
-        return fault_deny(why, "body", "is not one of your own bodies");
+    if (!player || named->owner != player) {
+        fault_deny(why, "body", "is not one of your own bodies");
+        return false;
+    }
     *ref = ref_to_id(named->entity.id);
     return true;
 }
@@ -94,7 +96,7 @@ bool sim_submit_as_player(sim *world, const sim_player *player, pb_client_messag
     pb_ref **field = command_body_ref(message->input);
     pb_ref *given = field ? *field : NULL, seat = ref_to_id(player ? player->seat : 0);
     bool for_seat = !field || (!given && message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT);
-    if (for_seat && !seat.id) {
+    if (for_seat && (!player || !player->seat)) {
         fault_set(why, PB_ERROR_CODE_NO_SEAT, "",
                   player ? "you have no seat, or its body was destroyed"
                          : "needs a seat; join the world with takeSeat");

@@ -59,6 +59,7 @@ bool request_queue_run_any(request_queue_list *queues) {
 
 void request_queue_refuse_all(request_queue_list *queues) {
     while (!LIST_EMPTY(queues)) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see LIST_REMOVE change the list's head
         queued_request *first = pop(LIST_FIRST(queues));
         first->refuse(first);
     }

@@ -40,12 +40,12 @@ void *malloc(size_t size) {
     return counted(__libc_malloc(size));
 }
 
-void *calloc(size_t count, size_t size) {
-    return counted(__libc_calloc(count, size));
+void *calloc(size_t nmemb, size_t size) {
+    return counted(__libc_calloc(nmemb, size));
 }
 
-void *realloc(void *old, size_t size) {
-    return counted(__libc_realloc(old, size));
+void *realloc(void *ptr, size_t size) {
+    return counted(__libc_realloc(ptr, size));
 }
 
 void *memalign(size_t alignment, size_t size) {
@@ -56,9 +56,9 @@ void *aligned_alloc(size_t alignment, size_t size) {
     return memalign(alignment, size);
 }
 
-int posix_memalign(void **memory, size_t alignment, size_t size) {
-    *memory = memalign(alignment, size);
-    return *memory ? 0 : ENOMEM;
+int posix_memalign(void **memptr, size_t alignment, size_t size) {
+    *memptr = memalign(alignment, size);
+    return *memptr ? 0 : ENOMEM;
 }
 
 #endif

@@ -180,7 +180,7 @@ static void a_seat_with_no_limits_or_that_can_fly_is_warned_of(void **state) {
         pb_world_info info = PB_WORLD_INFO_INIT;
         sim_warn_of_seats(world, &info, &memory);
         assert_int_equal(info.n_warnings, !!rows[i].warnings[0] + !!rows[i].warnings[1]);
-        for (size_t k = 0; k < info.n_warnings; k++) {
+        for (size_t k = 0; k < COUNT_OF(rows[i].warnings) && rows[i].warnings[k]; k++) {
             assert_contains(info.warnings[k], "\"hero\"");
             assert_contains(info.warnings[k], rows[i].warnings[k]);
         }

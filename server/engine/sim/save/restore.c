@@ -62,8 +62,11 @@ static bool restore_joint(restoration *job, size_t index, fault *why) {
     sim *world = job->world;
     const pb_saved_joint *saved = job->saved->joints[index];
     const pb_joint_info *info = state_unpack(&pb_joint_info_descriptor, saved->info, job->memory, why);
-    if (!info || !(info->joint || fault_invalid(why, "", "is incomplete")) ||
-        !ids_skip_to(&bodies_of(world)->joints.last_id, info->id, why))
+    if (!info)
+        return false;
+    if (!info->joint)
+        return fault_invalid(why, "", "is incomplete");
+    if (!ids_skip_to(&bodies_of(world)->joints.last_id, info->id, why))
         return false;
     joint_draft draft;
     body *a = body_find_id(world, info->body_a, "bodyA", why);
