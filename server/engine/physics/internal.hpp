@@ -210,7 +210,7 @@ private:
     std::vector<uint32_t> vacant;
 };
 
-// See grid.cpp.
+// See query/grid.cpp.
 struct Grid {
     struct Piece {
         b2AABB loose;
@@ -223,7 +223,7 @@ struct Grid {
     bool fresh = false; // Clear this whenever a body moves.
 };
 
-// See history.cpp.
+// See query/history.cpp.
 struct History {
     struct Entry {
         uint32_t slot : 31, jump : 1;
@@ -348,10 +348,14 @@ void servo_detach(physics_world &world, Body &body);
 // Whether it touches `other`, or if that is null, anything.
 bool is_touching(b2Body *body, const b2Body *other = nullptr);
 
-// history.cpp
+// world.cpp
+
+void grid_label(physics_world &world, b2Body *native, uint32_t tag); // with 0 before its shapes go
 
 // Call before a body is moved between steps. The past is not interpolated across a jump.
 void history_note(physics_world &world, Body &body, bool jump);
+
+// query/history.cpp
 
 // Works out where the bodies that have moved since were, into `history.rewound` and `history.slots`.
 void history_rewind(physics_world &world, double step);
@@ -371,8 +375,5 @@ void joints_follow_rewrap(Body &body, double shift); // the body's angle has cha
 
 // pairs.cpp
 void pairs_seek(b2Fixture *fixture); // in the next search, even if it has not moved
-
-// grid.cpp
-void grid_label(physics_world &world, b2Body *native, uint32_t tag); // with 0 before its shapes go
 
 } // namespace physics

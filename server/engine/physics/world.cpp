@@ -1,6 +1,6 @@
 // Stepping a world, and keeping its state sound.
 
-#include "internal.hpp"
+#include "shape.hpp"
 
 #include <mutex>
 #include <utility>
@@ -128,6 +128,27 @@ void keep_in_bounds(physics_world &world, Body &body) {
 }
 
 } // namespace
+
+// A paused world can move a body any number of times, and only the first move and the first jump matter.
+void history_note(physics_world &world, Body &body, bool jump) {
+    uint64_t mark = 2 * (world.steps + 1) + jump;
+    if (mark > body.remembered)
+        world.history.frame(world.steps + 1).push_back(History::entry(body.slot, body.state, jump));
+    body.remembered = std::max(body.remembered, mark);
+}
+
+void grid_label(physics_world &world, b2Body *native, uint32_t tag) {
+    std::vector<uint32_t> &tags = world.grid.tags;
+    world.grid.fresh = false;
+    for (b2Fixture *fixture = native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++) {
+            auto id = size_t(shape_proxy(fixture, child));
+            tags.resize(std::max(tags.size(), id + 1));
+            tags[id] = tag;
+        }
+    }
+}
+
 } // namespace physics
 
 using namespace physics;

@@ -24,14 +24,6 @@ void blend(History::Rewound &body, History::Pose next, double share) {
 
 } // namespace
 
-// A paused world can move a body any number of times, and only the first move and the first jump matter.
-void history_note(physics_world &world, Body &body, bool jump) {
-    uint64_t mark = 2 * (world.steps + 1) + jump;
-    if (mark > body.remembered)
-        world.history.frame(world.steps + 1).push_back(History::entry(body.slot, body.state, jump));
-    body.remembered = std::max(body.remembered, mark);
-}
-
 void history_rewind(physics_world &world, double step) {
     History &history = world.history;
     auto whole = uint64_t(step);

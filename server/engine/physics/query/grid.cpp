@@ -91,19 +91,6 @@ void consider(const physics_world &world, const physics_area_search &search, con
 }
 
 } // namespace
-
-void grid_label(physics_world &world, b2Body *native, uint32_t tag) {
-    std::vector<uint32_t> &tags = world.grid.tags;
-    world.grid.fresh = false;
-    for (b2Fixture *fixture = native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++) {
-            auto id = size_t(shape_proxy(fixture, child));
-            tags.resize(std::max(tags.size(), id + 1));
-            tags[id] = tag;
-        }
-    }
-}
-
 } // namespace physics
 
 using namespace physics;
