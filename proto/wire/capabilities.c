@@ -9,8 +9,12 @@
 // new field of a scene or of a request, gets a row here. Name it with a noun, as "rules", which no request
 // has.
 static const char *const features[] = {
-    "capabilities", "fixedSeats",
-    "playerLimits", // `axes`, `local` and `turn` in Limits
+    "capabilities",
+    "fixedSeats",
+    "playerLimits",         // `axes`, `local` and `turn` in Limits
+    "restitutionThreshold", // in Scene
+    "contactEnds",          // the event, and shapes in contact and sensor events
+    "crushes",              // the event and its topic
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

@@ -17,7 +17,7 @@ typedef struct {
     const char *path; // of the scene or the recording
     const char *commands, *address;
     uint64_t ticks, every;
-    bool hash, telemetry, canonical;
+    bool hash, telemetry, contacts, canonical;
 } plan;
 
 // `usage` is the complaint if there is not exactly one argument.
@@ -35,6 +35,7 @@ static bool read_options(int argc, char **argv, const struct option *known, cons
             out->address = optarg;
         out->hash |= option == 'h';
         out->telemetry |= option == 'T';
+        out->contacts |= option == 'k';
         out->canonical |= option == 'C';
         prints |= option != 'l';
     }
@@ -119,10 +120,13 @@ static int simulate(sim *world, script *commands, const plan *setup) {
 }
 
 int simulate_main(int argc, char **argv) {
-    static const struct option known[] = {
-        {"commands", required_argument, NULL, 'c'}, {"ticks", required_argument, NULL, 't'},
-        {"every", required_argument, NULL, 'e'},    {"hash", no_argument, NULL, 'h'},
-        {"telemetry", no_argument, NULL, 'T'},      {0}};
+    static const struct option known[] = {{"commands", required_argument, NULL, 'c'},
+                                          {"ticks", required_argument, NULL, 't'},
+                                          {"every", required_argument, NULL, 'e'},
+                                          {"hash", no_argument, NULL, 'h'},
+                                          {"telemetry", no_argument, NULL, 'T'},
+                                          {"contacts", no_argument, NULL, 'k'},
+                                          {0}};
     plan setup;
     bool valid =
         read_options(argc, argv, known, "simulate takes one scene: a file or a built-in name", &setup) &&
@@ -135,6 +139,7 @@ int simulate_main(int argc, char **argv) {
         fprintf(stderr, "detentd: %s\n", report.text);
         return EXIT_USAGE;
     }
+    sim_report_contacts(world, setup.contacts ? 0 : INFINITY);
     script commands = {0};
     bool ready = !setup.commands || script_open(&commands, setup.commands, world);
     int status = ready ? simulate(world, &commands, &setup) : EXIT_USAGE;
@@ -190,11 +195,10 @@ static int replay(replayer *recording, sim *world, const plan *setup) {
 }
 
 int replay_main(int argc, char **argv) {
-    static const struct option known[] = {{"listen", required_argument, NULL, 'l'},
-                                          {"every", required_argument, NULL, 'e'},
-                                          {"hash", no_argument, NULL, 'h'},
-                                          {"telemetry", no_argument, NULL, 'T'},
-                                          {0}};
+    static const struct option known[] = {
+        {"listen", required_argument, NULL, 'l'}, {"every", required_argument, NULL, 'e'},
+        {"hash", no_argument, NULL, 'h'},         {"telemetry", no_argument, NULL, 'T'},
+        {"contacts", no_argument, NULL, 'k'},     {0}};
     plan setup;
     if (!read_options(argc, argv, known, "replay takes one recording: a .detrec file", &setup))
         return EXIT_USAGE;
@@ -208,6 +212,7 @@ int replay_main(int argc, char **argv) {
     }
     if (setup.address)
         return serve_replay(setup.address, recording, world);
+    sim_report_contacts(world, setup.contacts ? 0 : INFINITY);
     int status = replay(recording, world, &setup);
     replayer_close(recording);
     sim_destroy(world);

@@ -56,7 +56,7 @@ Body &add_record(physics_world &world, uint32_t tag) {
 // Call once a new body has its shapes.
 void finish_creating(physics_world &world, Body &body) {
     grid_label(world, body.native, body.tag);
-    touches_add_body(world, body);
+    sensors_add_body(world, body);
     if (!body.native->GetFixtureList())
         world.shapeless.add(body);
     set_mass_and_velocity(body);
@@ -74,7 +74,9 @@ void change_mass(physics_world &world, Body &body, const physics_mass &mass) {
 
 struct Waker : b2QueryCallback {
     bool ReportFixture(b2Fixture *fixture) override {
-        fixture->GetBody()->SetAwake(true);
+        Body &body = Body::of(fixture->GetBody());
+        body.native->SetAwake(true);
+        body.watch = body.watch ? body.watch : Body::watch_steps;
         return true;
     }
 };
@@ -144,8 +146,13 @@ bool is_touching(b2Body *body, const b2Body *other) {
 
 void body_read_state(Body &body) {
     const b2Body *native = body.native;
-    body.state = {widen(native->GetPosition()), native->GetAngle(), widen(native->GetLinearVelocity()),
-                  native->GetAngularVelocity(), native->IsAwake(),  body.state.stopped};
+    body.state = {widen(native->GetPosition()),
+                  native->GetAngle(),
+                  widen(native->GetLinearVelocity()),
+                  native->GetAngularVelocity(),
+                  native->IsAwake(),
+                  body.state.stopped,
+                  body.state.crushed};
 }
 
 // Box2D never wraps an angle, and a large float is too coarse to turn by a small step.
@@ -285,7 +292,7 @@ void physics_body_destroy(physics_world *world, physics_body_id id) {
     if (!body.native->GetFixtureList())
         world->shapeless.remove(body);
     grid_label(*world, body.native, 0);
-    touches_forget_body(*world, body);
+    sensors_forget_body(*world, body);
     world->native->DestroyBody(body.native); // This takes its servo, too.
     world->bodies.remove(id.slot);
 }
@@ -328,6 +335,7 @@ void physics_body_resume(physics_world *world, physics_body_id id, const physics
     Body &body = world->bodies[id.slot];
     body.state.awake = state->awake;
     body.state.stopped = state->stopped;
+    body.state.crushed = state->crushed;
 }
 
 bool physics_body_is_awake(const physics_world *world, physics_body_id id) {

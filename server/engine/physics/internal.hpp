@@ -91,18 +91,24 @@ struct Body {
     uint32_t tag = 0;
     bool bullet = false; // as it was made
     bool driven = false; // since it was last released
-    uint64_t visit = 0;  // the last search that reached this body
+    bool held = false;   // it is kinematic, and moves only as a drive that would let it sleep
+    // Steps until it is tested for a crush, as it or a neighbour has been placed; or until its crush is over.
+    static constexpr uint8_t watch_steps = 5;
+    uint8_t watch = watch_steps;
+    uint64_t visit = 0; // the last search that reached this body
     std::unique_ptr<Servo> servo;
     vec2 impulse{}; // of its last drive as a free body
     double angular_impulse = 0;
     uint64_t first_step = 0; // the first after which it was in the world
     uint64_t remembered = 0; // see history_note
-    uint64_t met = 0;        // the last step in which it began to touch something
     double reach = 0;        // m from its origin to the furthest point of its shapes
     uint32_t slot = 0;
     uint32_t listed = 0;             // its index in the BodyList that it is in
     b2Body *model = nullptr;         // that has the shapes of a static copy, until the copy is moved
     std::vector<b2Fixture *> pieces; // by source, once one shape has been changed alone
+    struct {
+        double x, y, angle;
+    } lost{}; // of a kinematic body's travel, to rounding
 
     static Body &of(b2Body *native) {
         return *reinterpret_cast<Body *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
@@ -166,7 +172,7 @@ inline bool senses(const b2Contact *contact) {
 }
 
 inline bool is_solid(const b2Contact *contact) {
-    return contact->IsTouching() && !senses(contact);
+    return contact->IsTouching() && contact->IsEnabled() && !senses(contact);
 }
 
 // Records by slot, from 1. A freed slot is null until it is reused.
@@ -251,29 +257,77 @@ struct History {
     }
 };
 
+// See sensor.cpp.
+struct Sensors {
+    struct Waypoint {
+        uint32_t slot;
+        float time; // as a share of the step
+        b2Vec2 center;
+        float angle;
+    };
+
+    BodyList bodies;       // that have sensors
+    bool stale = false;    // `overlaps` may be
+    bool sweeping = false; // in this step
+    std::vector<physics_overlap> overlaps, earlier, passed, arrived;
+    std::vector<Waypoint> bounces;
+    std::vector<physics_crossing> crossings;
+};
+
 // See touch.cpp.
 struct Touches : b2ContactListener {
     struct Note {
+        enum Kind { BEGAN, SOLVED, ENDED };
         physics_contact contact;
-        b2Body *a, *b;
-        int change; // in the number of their shapes that touch
+        uint32_t slot_a, slot_b;
+        b2Contact *native; // may be gone, once it has ended
+        Kind kind;
         size_t order;
     };
-    using Overlap = std::pair<uint32_t, uint32_t>; // the tags of a sensor's body and a visitor
 
     bool wanted = false; // contacts, as well as sensors
-    bool stale = false;  // `overlaps` may be
-    uint64_t step = 0;   // that is being taken, or 0
+    bool listed = false; // `touching` is being kept
     std::vector<Note> notes;
-    BodyList sensing; // bodies that have sensors
-    std::vector<Overlap> overlaps, earlier;
-    std::vector<physics_contact> contacts;
-    std::vector<physics_crossing> crossings;
+    std::vector<physics_contact> touching, next; // each as it began
+    std::vector<physics_contact> begun, ended;
+    Sensors sensors;
 
     void BeginContact(b2Contact *contact) override;
     void EndContact(b2Contact *contact) override;
     void PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) override;
-    physics_contact &note(b2Contact *contact, int change);
+};
+
+// See crush.cpp.
+struct Crushes {
+    struct Move {
+        vec2 shift;
+        double turn;
+
+        double dot(const Move &other) const {
+            return vec2_dot(shift, other.shift) + turn * other.turn;
+        }
+        void add(const Move &other, double factor) {
+            shift = vec2_add_scaled(shift, other.shift, factor);
+            turn += other.turn * factor;
+        }
+    };
+    struct Member {
+        Body *body;
+        Move moved;
+        Move net;      // of the last sweep's pushes,
+        double stress; // and the sum of their sizes
+    };
+    struct Row {
+        size_t bodies[2]; // in `members`
+        Move effects[2];  // of a unit push
+        double depth;     // m; negative if there is room
+        double total, last;
+    };
+
+    std::vector<Body *> suspects; // after a step: the kinematic bodies that are awake, and the watched ones
+    std::vector<Member> members;
+    std::vector<Row> rows;
+    std::vector<uint32_t> found;
 };
 
 // See pairs.cpp. Every b2World must have one as its filter before it has a shape.
@@ -290,6 +344,8 @@ struct Pairs : b2ContactFilter {
 
     int max_contacts = INT32_MAX;
     uint64_t max_pairs = UINT64_MAX;
+    float restitution_threshold = 1; // m/s
+    bool senses_kinematic = false;
     Excess excess;
     std::vector<int32> queue;    // proxies to find pairs for, each once; null where one has been destroyed
     std::vector<uint32_t> turns; // by proxy: its index in `queue`
@@ -305,6 +361,7 @@ struct physics_world {
     physics_world_def def{};
     physics::Pairs pairs;
     physics::Touches touches;
+    physics::Crushes crushes;
     physics::Slots<physics::Body> bodies;
     physics::Slots<physics::Joint> joints;
     std::unique_ptr<b2World> native;
@@ -362,10 +419,18 @@ void history_rewind(physics_world &world, double step);
 
 // touch.cpp
 void touches_before_step(physics_world &world);
-void touches_after_step(physics_world &world);
-void touches_resume(physics_world &world, const physics_overlap *overlaps, size_t count);
-void touches_add_body(physics_world &world, Body &body);
-void touches_forget_body(physics_world &world, const Body &body);
+void touches_after_step(physics_world &world); // before the bodies' states are read
+void touches_doubt(physics_world &world);      // Its contacts were made afresh, so any pair may have parted.
+
+// sensor.cpp
+void sensors_note_bounce(Sensors &sensors, b2Contact *contact);
+void sensors_after_step(physics_world &world);
+void sensors_resume(physics_world &world, const physics_overlap *overlaps, size_t count);
+void sensors_add_body(physics_world &world, Body &body);
+void sensors_forget_body(physics_world &world, const Body &body);
+
+// crush.cpp
+void crushes_find(physics_world &world); // around its suspects
 
 // joint.cpp
 void joint_build(physics_world &world, Joint &joint);

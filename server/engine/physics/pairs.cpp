@@ -111,7 +111,10 @@ void Pairs::refuse(physics_outcome why, b2Fixture *a, b2Fixture *b) {
 }
 
 bool Pairs::ShouldCollide(b2Fixture *a, b2Fixture *b) {
-    if (!b2ContactFilter::ShouldCollide(a, b))
+    bool solvable = a->GetBody()->GetType() == b2_dynamicBody || b->GetBody()->GetType() == b2_dynamicBody;
+    bool sensed = !solvable && senses_kinematic && a->IsSensor() != b->IsSensor() &&
+                  (a->IsSensor() ? b : a)->GetBody()->GetType() == b2_kinematicBody;
+    if (!(solvable || sensed) || !b2ContactFilter::ShouldCollide(a, b))
         return false;
     if (a->GetBody()->GetWorld()->GetContactCount() < max_contacts)
         return true;
@@ -201,6 +204,7 @@ void b2ContactManager::AddPair(void *proxyUserDataA, void *proxyUserDataB) {
     b2Contact *contact = b2Contact::Create(a.fixture, a.childIndex, b.fixture, b.childIndex, m_allocator);
     if (!contact)
         return;
+    contact->m_restitutionThreshold = pairs_of(&m_broadPhase).restitution_threshold;
     contact->m_next = m_contactList;
     if (m_contactList)
         m_contactList->m_prev = contact;
@@ -213,7 +217,7 @@ void b2ContactManager::AddPair(void *proxyUserDataA, void *proxyUserDataB) {
 
 // A joint between the two is in both their lists, so the end of the shorter is far enough.
 bool b2Body::ShouldCollide(const b2Body *other) const {
-    if (m_type != b2_dynamicBody && other->m_type != b2_dynamicBody)
+    if (m_type == b2_staticBody && other->m_type == b2_staticBody)
         return false;
     for (const b2JointEdge *own = m_jointList, *its = other->m_jointList; own && its;
          own = own->next, its = its->next) {

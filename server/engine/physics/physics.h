@@ -41,6 +41,12 @@ typedef struct {
     uint64_t max_pairs; // of shapes whose bounding boxes overlap, that one search for contacts may meet
     box2 bounds;        // a body whose origin ends a step outside is stopped there
     unsigned history;   // steps that a query can look back
+    double restitution_threshold; // m/s; nothing slower bounces
+
+    // Corrections, which old recordings go without.
+    bool steady_kinematics; // A kinematic body keeps any velocity.
+    bool sensors_see_all;   // They see kinematic bodies, and what passes through them within a step.
+    bool finds_crushes;
 } physics_world_def;
 
 physics_world *physics_world_create(const physics_world_def *def);
@@ -49,10 +55,10 @@ void physics_world_destroy(physics_world *world);
 // A sensor's body, and a body that has been reported as in it.
 typedef struct {
     uint32_t sensor, visitor;
+    uint32_t sensor_shape, visitor_shape; // the lowest that overlap
 } physics_overlap;
 
-size_t physics_world_overlap_count(const physics_world *world);
-physics_overlap physics_world_overlap_at(const physics_world *world, size_t index);
+const physics_overlap *physics_world_overlaps(const physics_world *world, size_t *count);
 
 // Finishes a world that has been rebuilt from a save, after that many steps. What touches already is no news.
 void physics_world_resume(physics_world *world, uint64_t steps, const physics_overlap *overlaps,
@@ -60,6 +66,9 @@ void physics_world_resume(physics_world *world, uint64_t steps, const physics_ov
 
 // Gives such a world the past of the one that was saved, for queries. Bodies are matched by their tags.
 void physics_world_copy_history(physics_world *world, const physics_world *original);
+
+// Likewise, the contacts that have been reported and are yet to end.
+void physics_world_copy_contacts(physics_world *world, const physics_world *original);
 
 // Speeds up the next step if the world is not in the cache. It changes nothing.
 void physics_world_prefetch(physics_world *world);
@@ -131,23 +140,25 @@ bool physics_world_query(physics_world *world, const physics_query *query, physi
 
 // Events. Each list is in order of its tags, and lasts until the next step.
 
-// Two bodies that began to touch.
+// Two bodies that began to touch. When they part, it has their last shapes and their first impulse.
 typedef struct {
-    uint32_t a, b;      // the lower tag first
+    uint32_t a, b; // the lower tag first
+    uint32_t shape_a, shape_b;
     vec2 point, normal; // from A to B
     double impulse;     // N·s along the normal, over the step
 } physics_contact;
 
 typedef struct {
-    uint32_t sensor, visitor;
+    physics_overlap pair;
     bool entered; // or else it left, or one of the two was destroyed
 } physics_crossing;
 
 typedef struct {
-    const physics_contact *contacts;
-    const physics_crossing *crossings;
-    const uint32_t *strays; // bodies that have just been stopped outside the bounds
-    size_t contact_count, crossing_count, stray_count;
+    const physics_contact *contacts, *partings;
+    const physics_crossing *crossings; // Those of bodies that went in and out within the step come last.
+    const uint32_t *crushed;           // bodies whose squeeze has just begun
+    const uint32_t *strays;            // bodies that have just been stopped outside the bounds
+    size_t contact_count, parting_count, crossing_count, crushed_count, stray_count;
 } physics_events;
 
 // Of the last step, which must have succeeded.
@@ -188,6 +199,7 @@ typedef struct {
     double angular_velocity; // rad/s
     bool awake;
     bool stopped; // outside the bounds, where a step cannot move it unless to bring it back
+    bool crushed; // It has been reported so, and the squeeze goes on.
 } physics_state;
 
 typedef struct {

@@ -1,181 +1,191 @@
 // Turns Box2D's callbacks about pairs of shapes into events about pairs of bodies.
 //
-// Contacts are noted during a step and summed after it. Sensors' overlaps are listed afresh whenever one may
-// have changed, and compared with the last list, so entries and exits alternate whatever happens between.
+// Contacts are noted during a step, and summed after it against the list of bodies that touched before. Two
+// bodies begin to touch once the solver has acted between them, so a contact that is disabled is no news.
 
-#include "internal.hpp"
+#include "shape.hpp"
 
 #include <cfloat>
 #include <tuple>
+#include <unordered_map>
 
 namespace physics {
 namespace {
 
-// Either body's list has them all, and one of the lists may be very long.
-int count_touching(b2Body *a, b2Body *b) {
-    auto counts = [](const b2ContactEdge *edge, const b2Body *other) {
-        return edge->other == other && is_solid(edge->contact);
-    };
-    int from_a = 0, from_b = 0;
-    const b2ContactEdge *of_a = a->GetContactList(), *of_b = b->GetContactList();
-    for (; of_a && of_b; of_a = of_a->next, of_b = of_b->next) {
-        from_a += counts(of_a, b);
-        from_b += counts(of_b, a);
-    }
-    return of_a ? from_b : from_a;
+using Note = Touches::Note;
+
+bool by_tags(const physics_contact &x, const physics_contact &y) {
+    return std::tie(x.a, x.b) < std::tie(y.a, y.b);
 }
 
-void sum_contacts(Touches &touches) {
-    using Note = Touches::Note;
+// Either body's list has them all, and one of the lists may be very long.
+bool still_touch(const physics_world &world, const Note &note) {
+    const Body *a = world.bodies.peek(note.slot_a - 1), *b = world.bodies.peek(note.slot_b - 1);
+    if (!a || !b || a->tag != note.contact.a || b->tag != note.contact.b)
+        return false;
+    const b2ContactEdge *of_a = a->native->GetContactList(), *of_b = b->native->GetContactList();
+    for (; of_a && of_b; of_a = of_a->next, of_b = of_b->next) {
+        if ((of_a->other == b->native && is_solid(of_a->contact)) ||
+            (of_b->other == a->native && is_solid(of_b->contact)))
+            return true;
+    }
+    return false;
+}
+
+Note note_of(b2Contact *contact, Note::Kind kind, size_t order) {
+    b2Fixture *a = contact->GetFixtureA(), *b = contact->GetFixtureB();
+    if (Body::of(a->GetBody()).tag > Body::of(b->GetBody()).tag)
+        std::swap(a, b);
+    const Body &first = Body::of(a->GetBody()), &second = Body::of(b->GetBody());
+    physics_contact about = {first.tag, second.tag, shape_label(a).source, shape_label(b).source, {}, {}, 0};
+    return {about, first.slot, second.slot, contact, kind, order};
+}
+
+// Returns null if the two bodies touched before this step.
+physics_contact *note_news(Touches &touches, b2Contact *contact, Note::Kind kind) {
+    Note note = note_of(contact, kind, touches.notes.size());
+    if (std::binary_search(touches.touching.begin(), touches.touching.end(), note.contact, by_tags))
+        return nullptr;
+    b2WorldManifold where;
+    contact->GetWorldManifold(&where);
+    vec2 last = widen(where.points[contact->GetManifold()->pointCount - 1]);
+    bool same_way = note.contact.a == Body::of(contact->GetFixtureA()->GetBody()).tag;
+    note.contact.point = vec2_scale(vec2_add(widen(where.points[0]), last), 0.5);
+    note.contact.normal = vec2_scale(widen(where.normal), same_way ? 1 : -1);
+    return &touches.notes.emplace_back(note).contact;
+}
+
+// What the notes about one pair of bodies come to.
+struct Summary {
+    const Note *began = nullptr, *ended = nullptr;
+    bool solved = false;
+    double impulse = 0;
+
+    void add(const Note &note) {
+        if (note.kind == Note::ENDED)
+            ended = &note;
+        else if (!began && (note.kind == Note::SOLVED || note.native->IsEnabled()))
+            began = &note;
+        solved |= note.kind == Note::SOLVED;
+        impulse += note.contact.impulse;
+    }
+};
+
+void sum_notes(physics_world &world) {
+    Touches &touches = world.touches;
     std::vector<Note> &notes = touches.notes;
     std::sort(notes.begin(), notes.end(), [](const Note &x, const Note &y) {
         return std::tie(x.contact.a, x.contact.b, x.order) < std::tie(y.contact.a, y.contact.b, y.order);
     });
+    touches.next.clear();
+    auto old = touches.touching.begin();
     for (size_t first = 0, end = 0; first < notes.size(); first = end) {
-        const Note *began = nullptr;
-        int change = 0;
-        double impulse = 0;
-        for (; end < notes.size() && notes[end].a == notes[first].a && notes[end].b == notes[first].b;
-             end++) {
-            if (!began && notes[end].change > 0)
-                began = &notes[end];
-            change += notes[end].change;
-            impulse += notes[end].contact.impulse;
-        }
-        if (began && count_touching(began->a, began->b) == change) { // None touched before.
-            touches.contacts.push_back(began->contact);
-            touches.contacts.back().impulse = lesser(impulse, FLT_MAX);
-        }
-    }
-}
-
-void sort_overlaps(std::vector<Touches::Overlap> &overlaps) {
-    std::sort(overlaps.begin(), overlaps.end());
-    overlaps.erase(std::unique(overlaps.begin(), overlaps.end()), overlaps.end());
-}
-
-void list_overlaps(Touches &touches) {
-    std::vector<Touches::Overlap> &overlaps = touches.overlaps;
-    overlaps.clear();
-    for (const Body *body : touches.sensing.items) {
-        for (b2ContactEdge *edge = body->native->GetContactList(); edge; edge = edge->next) {
-            b2Fixture *own = edge->contact->GetFixtureA(), *other = edge->contact->GetFixtureB();
-            if (own->GetBody() != body->native)
-                std::swap(own, other);
-            if (edge->contact->IsTouching() && own->IsSensor() && !other->IsSensor())
-                overlaps.emplace_back(body->tag, Body::of(edge->other).tag);
-        }
-    }
-    sort_overlaps(overlaps);
-}
-
-void find_crossings(Touches &touches) {
-    touches.earlier.swap(touches.overlaps);
-    list_overlaps(touches);
-    auto then = touches.earlier.begin(), now = touches.overlaps.begin();
-    while (then != touches.earlier.end() || now != touches.overlaps.end()) {
-        bool entered = then == touches.earlier.end() || (now != touches.overlaps.end() && *now < *then);
-        if (!entered && now != touches.overlaps.end() && *now == *then) {
-            ++now;
-            ++then;
+        Summary sum;
+        for (; end < notes.size() && !by_tags(notes[first].contact, notes[end].contact); end++)
+            sum.add(notes[end]);
+        for (; old != touches.touching.end() && by_tags(*old, notes[first].contact); ++old)
+            touches.next.push_back(*old);
+        if (old != touches.touching.end() && !by_tags(notes[first].contact, *old)) {
+            touches.next.push_back(*old++);
+        } else if (sum.solved) {
+            touches.begun.emplace_back(sum.began->contact).impulse = lesser(sum.impulse, FLT_MAX);
+            touches.next.push_back(touches.begun.back());
+        } else {
             continue;
         }
-        Touches::Overlap pair = entered ? *now++ : *then++;
-        touches.crossings.push_back({pair.first, pair.second, entered});
+        if (sum.ended && !still_touch(world, *sum.ended)) {
+            touches.ended.emplace_back(sum.ended->contact).impulse = touches.next.back().impulse;
+            touches.next.pop_back();
+        }
     }
-    touches.stale = false;
+    touches.next.insert(touches.next.end(), old, touches.touching.end());
+    touches.touching.swap(touches.next);
+    notes.clear();
 }
 
-bool has_sensor(const Body &body) {
-    const b2Fixture *fixture = body.native->GetFixtureList();
-    while (fixture && !fixture->IsSensor())
-        fixture = fixture->GetNext();
-    return fixture != nullptr;
+// Bodies that met while nobody asked count as having met with no impulse.
+void list_touching(physics_world &world) {
+    std::vector<physics_contact> &touching = world.touches.touching;
+    for (b2Contact *contact = world.native->GetContactList(); contact; contact = contact->GetNext()) {
+        if (is_solid(contact))
+            touching.push_back(note_of(contact, Note::BEGAN, 0).contact);
+    }
+    std::stable_sort(touching.begin(), touching.end(), by_tags);
+    auto same = [](const physics_contact &x, const physics_contact &y) { return !by_tags(x, y); };
+    touching.erase(std::unique(touching.begin(), touching.end(), same), touching.end());
 }
 
 } // namespace
 
-physics_contact &Touches::note(b2Contact *contact, int change) {
-    b2Body *a = contact->GetFixtureA()->GetBody(), *b = contact->GetFixtureB()->GetBody();
-    if (Body::of(a).tag > Body::of(b).tag)
-        std::swap(a, b);
-    notes.push_back({{Body::of(a).tag, Body::of(b).tag, {}, {}, 0}, a, b, change, notes.size()});
-    return notes.back().contact;
-}
-
 void Touches::BeginContact(b2Contact *contact) {
-    stale |= senses(contact);
-    if (!wanted || senses(contact))
-        return;
-    Body &a = Body::of(contact->GetFixtureA()->GetBody()), &b = Body::of(contact->GetFixtureB()->GetBody());
-    a.met = b.met = step;
-    b2WorldManifold where;
-    contact->GetWorldManifold(&where);
-    physics_contact &begun = note(contact, 1);
-    vec2 last = widen(where.points[contact->GetManifold()->pointCount - 1]);
-    begun.point = vec2_scale(vec2_add(widen(where.points[0]), last), 0.5);
-    begun.normal = vec2_scale(widen(where.normal), begun.a == a.tag ? 1 : -1);
+    if (senses(contact))
+        sensors.stale = true;
+    else if (listed)
+        note_news(*this, contact, Note::BEGAN);
 }
 
 // Box2D also calls this between steps, when a body is destroyed.
 void Touches::EndContact(b2Contact *contact) {
-    stale |= senses(contact);
-    if (wanted && step != 0 && !senses(contact))
-        note(contact, -1);
+    if (senses(contact))
+        sensors.stale = true;
+    else if (listed)
+        notes.push_back(note_of(contact, Note::ENDED, notes.size()));
 }
 
 void Touches::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) {
-    if (notes.empty() || Body::of(contact->GetFixtureA()->GetBody()).met != step ||
-        Body::of(contact->GetFixtureB()->GetBody()).met != step)
-        return;
-    physics_contact &solved = note(contact, 0);
-    for (int32 i = 0; i < impulse->count; i++)
-        solved.impulse += impulse->normalImpulses[i];
+    if (sensors.sweeping)
+        sensors_note_bounce(sensors, contact);
+    physics_contact *solved = listed ? note_news(*this, contact, Note::SOLVED) : nullptr;
+    for (int32 i = 0; solved && i < impulse->count; i++)
+        solved->impulse += impulse->normalImpulses[i];
 }
 
 void touches_before_step(physics_world &world) {
     Touches &touches = world.touches;
-    touches.step = world.steps + 1;
-    touches.notes.clear();
-    world.native->SetContactListener(touches.wanted || !touches.sensing.items.empty() ? &touches : nullptr);
+    bool has_sensors = !touches.sensors.bodies.items.empty();
+    if (touches.wanted && !touches.listed)
+        list_touching(world);
+    touches.listed = touches.wanted;
+    touches.sensors.sweeping = has_sensors && world.def.sensors_see_all;
+    touches.sensors.bounces.clear();
+    world.native->SetContactListener(touches.wanted || has_sensors ? &touches : nullptr);
 }
 
 void touches_after_step(physics_world &world) {
     Touches &touches = world.touches;
-    touches.step = 0;
-    touches.contacts.clear();
-    touches.crossings.clear();
-    sum_contacts(touches);
-    if (touches.stale)
-        find_crossings(touches);
+    touches.begun.clear();
+    touches.ended.clear();
+    if (!touches.notes.empty())
+        sum_notes(world);
+    sensors_after_step(world);
 }
 
-void touches_resume(physics_world &world, const physics_overlap *overlaps, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        world.touches.overlaps.emplace_back(overlaps[i].sensor, overlaps[i].visitor);
-    sort_overlaps(world.touches.overlaps);
-}
-
-void touches_add_body(physics_world &world, Body &body) {
-    if (has_sensor(body))
-        world.touches.sensing.add(body);
-}
-
-void touches_forget_body(physics_world &world, const Body &body) {
-    if (has_sensor(body))
-        world.touches.sensing.remove(body);
+void touches_doubt(physics_world &world) {
+    Touches &touches = world.touches;
+    std::unordered_map<uint32_t, uint32_t> slots; // by tag; 0 for a body that is gone
+    world.bodies.each([&](const Body &body) { slots[body.tag] = body.slot; });
+    touches.notes.clear();
+    for (const physics_contact &pair : touches.touching)
+        touches.notes.push_back(
+            {pair, slots[pair.a], slots[pair.b], nullptr, Note::ENDED, touches.notes.size()});
 }
 
 } // namespace physics
 
+using namespace physics;
+
 void physics_world_report_contacts(physics_world *world, bool wanted) {
-    world->touches.wanted = wanted;
+    Touches &touches = world->touches;
+    touches.wanted = wanted;
+    if (!wanted) {
+        touches.listed = false;
+        touches.touching.clear();
+        touches.notes.clear();
+    }
 }
 
-size_t physics_world_overlap_count(const physics_world *world) {
-    return world->touches.overlaps.size();
-}
-
-physics_overlap physics_world_overlap_at(const physics_world *world, size_t index) {
-    return {world->touches.overlaps[index].first, world->touches.overlaps[index].second};
+void physics_world_copy_contacts(physics_world *world, const physics_world *original) {
+    world->touches.listed = original->touches.listed;
+    world->touches.touching = original->touches.touching;
+    touches_doubt(*world);
 }

@@ -28,6 +28,8 @@ void start_native(physics_world &world) {
     world.pairs = {};
     world.pairs.max_contacts = world.def.max_contacts;
     world.pairs.max_pairs = world.def.max_pairs;
+    world.pairs.restitution_threshold = float(world.def.restitution_threshold);
+    world.pairs.senses_kinematic = world.def.sensors_see_all;
     world.native->SetContactFilter(&world.pairs);
     b2BodyDef ground;
     world.ground = world.native->CreateBody(&ground);
@@ -42,7 +44,7 @@ Pairs::Excess find_contacts(physics_world &world) {
 void restore_contacts(physics_world &world) {
     world.bodies.each([](Body &body) { body.native->SetAwake(true); });
     Pairs::Excess excess = find_contacts(world);
-    // Every contact has a dynamic body, so a world can do without the pairs among its other shapes.
+    // Every solid contact has a dynamic body, so a world can do without the pairs among its other shapes.
     bool only_dynamic = excess.cut_short;
     if (only_dynamic) {
         world.bodies.each([](Body &body) {
@@ -57,8 +59,8 @@ void restore_contacts(physics_world &world) {
         body.native->SetAwake(body.state.awake);
     });
     world.may_sleep = true;
-    world.touches.step = 0;
-    world.touches.stale = true;
+    world.touches.sensors.stale = true;
+    touches_doubt(world);
 }
 
 // NaN gets into contacts, joints and the broad phase, so none of the old world can be kept.
@@ -111,6 +113,33 @@ physics_outcome inspect(const physics_world &world, physics_culprits &culprits) 
             culprits.tags[culprits.count++] = body->tag;
     }
     return sound ? PHYSICS_STEPPED : PHYSICS_DIVERGED;
+}
+
+// Returns the coordinate with as much of the travel that rounding has lost as it can take. A small loss is
+// left alone, as whatever rides on the body loses the same.
+float make_up(float now, double before, double travel, double &lost) {
+    double shortfall = before + travel - now;
+    if (fabs(shortfall) <= fabs(travel) / 100)
+        return now;
+    auto corrected = float(now + lost + shortfall);
+    lost += shortfall - (double(corrected) - now);
+    return corrected;
+}
+
+// Box2D would send a slow kinematic body to sleep, and round a short move away.
+void keep_moving(const physics_world &world, Body &body) {
+    b2Body *native = body.native;
+    b2Vec2 velocity = native->GetLinearVelocity(), now = native->GetPosition();
+    float spin = native->GetAngularVelocity();
+    if (body.held || (velocity == b2Vec2_zero && spin == 0))
+        return;
+    native->SetAwake(true);
+    double dt = world.def.dt;
+    b2Vec2 position = {make_up(now.x, body.state.position.x, velocity.x * dt, body.lost.x),
+                       make_up(now.y, body.state.position.y, velocity.y * dt, body.lost.y)};
+    float angle = make_up(native->GetAngle(), body.state.angle, spin * dt, body.lost.angle);
+    if (position != now || angle != native->GetAngle())
+        native->SetTransform(position, angle);
 }
 
 // A stopped body is asleep. If something wakes it, it is put back where it was.
@@ -174,7 +203,7 @@ void physics_world_resume(physics_world *world, uint64_t steps, const physics_ov
                           size_t count) {
     restore_contacts(*world);
     world->bodies.each(body_read_state);
-    touches_resume(*world, overlaps, count);
+    sensors_resume(*world, overlaps, count);
     world->steps = steps;
 }
 
@@ -202,13 +231,19 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
         return outcome;
     }
     world->strays.clear();
+    touches_after_step(*world);
     for (Body *body : world->moved) {
+        bool kinematic = body->native->GetType() == b2_kinematicBody;
+        if (kinematic && world->def.steady_kinematics)
+            keep_moving(*world, *body);
+        if ((kinematic || body->watch > 0) && world->def.finds_crushes)
+            world->crushes.suspects.push_back(body);
         keep_in_bounds(*world, *body);
         body_rewrap(*body);
         body_read_state(*body);
     }
     std::sort(world->strays.begin(), world->strays.end());
-    touches_after_step(*world);
+    crushes_find(*world);
     world->steps++;
     world->history.frame(world->steps + 1).clear();
     return outcome;
@@ -216,6 +251,9 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
 
 physics_events physics_world_events(const physics_world *world) {
     const Touches &touches = world->touches;
-    return {touches.contacts.data(), touches.crossings.data(), world->strays.data(),
-            touches.contacts.size(), touches.crossings.size(), world->strays.size()};
+    const std::vector<physics_crossing> &crossings = touches.sensors.crossings;
+    const std::vector<uint32_t> &crushed = world->crushes.found;
+    return {touches.begun.data(), touches.ended.data(), crossings.data(),     crushed.data(),
+            world->strays.data(), touches.begun.size(), touches.ended.size(), crossings.size(),
+            crushed.size(),       world->strays.size()};
 }

@@ -19,6 +19,7 @@ static void carry_over_bodies(sim *fresh, const sim *world) {
         self->owner = old->owner;
     }
     physics_world_copy_history(world_physics(fresh), world_physics(world));
+    physics_world_copy_contacts(world_physics(fresh), world_physics(world));
 }
 
 bool sim_rebuild(sim *world, fault *why) {

@@ -15,8 +15,21 @@ static void report_contact(sim *world, const physics_contact *contact) {
     pb_contact *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_CONTACT);
     event->body_a = contact->a;
     event->body_b = contact->b;
+    PB_SET(event, shape_a, contact->shape_a);
+    PB_SET(event, shape_b, contact->shape_b);
     event->point = vec2_in(events_memory(world), contact->point);
     event->normal = vec2_in(events_memory(world), contact->normal);
+    event->impulse = contact->impulse;
+}
+
+static void report_parting(sim *world, const physics_contact *contact) {
+    if (contact->impulse < world_min_impulse(world))
+        return;
+    pb_contact_ended *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_CONTACT_ENDED);
+    event->body_a = contact->a;
+    event->body_b = contact->b;
+    PB_SET(event, shape_a, contact->shape_a);
+    PB_SET(event, shape_b, contact->shape_b);
     event->impulse = contact->impulse;
 }
 
@@ -24,8 +37,15 @@ static void report_crossing(sim *world, const physics_crossing *crossing) {
     pb_sensor_touch *event =
         events_add(world, (command_origin){0},
                    crossing->entered ? PB_EVENT_KIND_SENSOR_ENTERED : PB_EVENT_KIND_SENSOR_EXITED);
-    event->sensor = crossing->sensor;
-    event->body = crossing->visitor;
+    event->sensor = crossing->pair.sensor;
+    event->body = crossing->pair.visitor;
+    PB_SET(event, sensor_shape, crossing->pair.sensor_shape);
+    PB_SET(event, shape, crossing->pair.visitor_shape);
+}
+
+static void report_crush(sim *world, uint32_t id) {
+    pb_crushed *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_CRUSHED);
+    event->body = id;
 }
 
 static void deal_with_stray(sim *world, uint32_t id) {
@@ -47,8 +67,12 @@ static void post_step(sim *world) {
     physics_events events = physics_world_events(world_physics(world));
     for (size_t i = 0; i < events.contact_count; i++)
         report_contact(world, &events.contacts[i]);
+    for (size_t i = 0; i < events.parting_count; i++)
+        report_parting(world, &events.partings[i]);
     for (size_t i = 0; i < events.crossing_count; i++)
         report_crossing(world, &events.crossings[i]);
+    for (size_t i = 0; i < events.crushed_count; i++)
+        report_crush(world, events.crushed[i]);
     joints_break_overloaded(world);
     for (size_t i = 0; i < events.stray_count; i++)
         deal_with_stray(world, events.strays[i]);

@@ -5,7 +5,7 @@
 #define BIT(topic) (1U << PB_TOPIC_##topic)
 
 enum {
-    PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS),
+    PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS) | BIT(CRUSHES),
     ALL_TOPICS = PHYSICAL_TOPICS | BIT(PLAYERS) | BIT(MESSAGES),
     OTHERS_ANSWERS = 1U << 30, // comes only with all_events, and only for backends
     WORLD_ITSELF = 1U << 29,   // comes with every subscription
@@ -27,6 +27,10 @@ static event_subject event_subject_of(const pb_event *event) {
         return (event_subject){BIT(TARGETS), {event->target_ended->body}};
     case PB_EVENT_KIND_CONTACT:
         return (event_subject){BIT(CONTACTS), {event->contact->body_a, event->contact->body_b}};
+    case PB_EVENT_KIND_CONTACT_ENDED:
+        return (event_subject){BIT(CONTACTS), {event->contact_ended->body_a, event->contact_ended->body_b}};
+    case PB_EVENT_KIND_CRUSHED:
+        return (event_subject){BIT(CRUSHES), {event->crushed->body}};
     case PB_EVENT_KIND_SENSOR_ENTERED:
     case PB_EVENT_KIND_SENSOR_EXITED:
         return (event_subject){BIT(SENSORS), {event->sensor_entered->sensor, event->sensor_entered->body}};
@@ -130,9 +134,14 @@ void event_router_admit(event_router *self, member *newcomer, bool all_events) {
                                        (newcomer->who->role == PB_ROLE_BACKEND ? OTHERS_ANSWERS : 0);
 }
 
+static double impulse_of(const pb_event *contact) {
+    return contact->kind_case == PB_EVENT_KIND_CONTACT ? contact->contact->impulse
+                                                       : contact->contact_ended->impulse;
+}
+
 static bool covers(const subscription *wanted, const pb_event *event, event_subject about) {
     return wanted->topics & about.topic &&
-           (about.topic != BIT(CONTACTS) || event->contact->impulse >= wanted->min_impulse);
+           (about.topic != BIT(CONTACTS) || impulse_of(event) >= wanted->min_impulse);
 }
 
 static bool may_know(const member *client, event_subject about) {

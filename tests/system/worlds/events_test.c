@@ -24,8 +24,8 @@ static void create(test_server *test, int index) {
 
 static void one_connection_hears_many_worlds_in_order_with_ticks(void **state) {
     static const pb_event_kind story[] = {PB_EVENT_KIND_SENSOR_ENTERED, PB_EVENT_KIND_SENSOR_EXITED,
-                                          PB_EVENT_KIND_CONTACT, PB_EVENT_KIND_JOINT_BROKEN,
-                                          PB_EVENT_KIND_OUT_OF_BOUNDS};
+                                          PB_EVENT_KIND_CONTACT,        PB_EVENT_KIND_CONTACT_ENDED,
+                                          PB_EVENT_KIND_JOINT_BROKEN,   PB_EVENT_KIND_OUT_OF_BOUNDS};
     test_server *test = *state;
     for (int i = 0; i < WORLDS; i++) {
         create(test, i);
@@ -60,8 +60,10 @@ static void each_subscriber_has_its_own_topics_and_threshold_until_it_unsubscrib
     wire_ask(test->backend, "'world': 'w0', 'subscribe': {'topics': ['contacts'], 'minImpulse': 3}");
     wire_send(test->backend, "'world': 'w0', 'step': {'ticks': 50}");
     wire_expect(test->backend, "'event': {'contact': {'bodyA': 1, 'bodyB': 2}}");
+    wire_expect(test->backend, "'event': {'contactEnded': {'bodyA': 1, 'bodyB': 2}}");
     wire_expect(test->backend, "'reply': {'tick': 50}");
     wire_expect(gentle, "'event': {'contact': {'bodyA': 4, 'bodyB': 5}}");
+    wire_expect(gentle, "'event': {'contactEnded': {'bodyA': 4, 'bodyB': 5}}");
     wire_expect(gentle, "'event': {'contact': {'bodyA': 1, 'bodyB': 2}}");
     wire_expect(quitter, "'seq': %u", wire_send(quitter, "'world': 'w0', 'ping': {}"));
     wire_refused(quitter, "'world': 'w0', 'subscribe': {'minImpulse': -1}", "invalidArgument",

@@ -27,7 +27,8 @@ typedef struct {
 static outcome_of_tick take_outcome(sim *world) {
     outcome_of_tick result = {sim_state_hash(world), {0}};
     for (size_t i = 0; i < sim_event_count(world); i++) {
-        if (sim_event_at(world, i)->kind_case != PB_EVENT_KIND_CONTACT)
+        pb_event_kind kind = sim_event_at(world, i)->kind_case;
+        if (kind != PB_EVENT_KIND_CONTACT && kind != PB_EVENT_KIND_CONTACT_ENDED)
             message_encode(&result.events, &sim_event_at(world, i)->base);
     }
     sim_clear_events(world);

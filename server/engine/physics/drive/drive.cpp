@@ -29,6 +29,9 @@ void accelerate(Body &body, vec2 change, double angular_change) {
 void drive_kinematic(Body &body, const physics_drive &drive) {
     vec2 change = axes_project(drive.move, vec2_sub(drive.velocity, widen(body.native->GetLinearVelocity())));
     accelerate(body, change, drive.turn ? drive.angular_velocity - body.native->GetAngularVelocity() : 0);
+    vec2 velocity = widen(body.native->GetLinearVelocity());
+    body.held = !drive.keep_awake && (drive.turn || body.native->GetAngularVelocity() == 0) &&
+                vec2_distance(axes_project(drive.move, velocity), velocity) <= 1e-6 * vec2_length(velocity);
 }
 
 // The step will make a velocity v into (v + g·dt) / (1 + damping·dt), so the impulse is known.
@@ -201,7 +204,7 @@ bool physics_body_drive(physics_world *world, physics_body_id id, const physics_
 
 void physics_body_release(physics_world *world, physics_body_id id) {
     Body &body = world->bodies[id.slot];
-    body.driven = false;
+    body.driven = body.held = false;
     servo_detach(*world, body);
     body.native->SetAwake(true); // It may have slept where only the drive was holding it up.
 }

@@ -12,6 +12,7 @@
 #define MIN_DENSITY 1e-4       // kg/m²
 #define MAX_DENSITY 1e6
 #define MAX_FRICTION 100.0
+#define MAX_RESTITUTION_THRESHOLD 1e4 // m/s; nothing moves so fast
 #define MAX_GRIP 10.0
 #define MAX_DAMPING 1e4 // 1/s
 #define MAX_GRAVITY 1e4 // m/s²

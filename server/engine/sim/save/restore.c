@@ -27,7 +27,8 @@ static physics_state state_of(const sim *world, const pb_saved_body *saved) {
             vec2_of(state_clamp(saved->velocity_x, FASTEST), state_clamp(saved->velocity_y, FASTEST)), speed),
         .angular_velocity = state_clamp(saved->angular_velocity, spin),
         .awake = !saved->asleep,
-        .stopped = saved->stopped};
+        .stopped = saved->stopped,
+        .crushed = saved->crushed};
 }
 
 static bool restore_body(restoration *job, size_t index, fault *why) {
@@ -141,8 +142,10 @@ static void resume_physics(restoration *job) {
         restore_motion(job->world, saved->bodies[i], body_at(job->world, i));
     size_t count = saved->n_overlaps / 2;
     physics_overlap *overlaps = arena_alloc(job->memory, count * sizeof *overlaps);
+    const uint32_t *shapes = saved->n_overlap_shapes == saved->n_overlaps ? saved->overlap_shapes : NULL;
     for (size_t i = 0; i < count; i++)
-        overlaps[i] = (physics_overlap){saved->overlaps[2 * i], saved->overlaps[2 * i + 1]};
+        overlaps[i] = (physics_overlap){saved->overlaps[2 * i], saved->overlaps[2 * i + 1],
+                                        shapes ? shapes[2 * i] : 0, shapes ? shapes[2 * i + 1] : 0};
     physics_world_resume(world_physics(job->world), saved->tick, overlaps, count);
     arena_reset(job->memory);
 }

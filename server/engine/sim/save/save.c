@@ -34,6 +34,7 @@ static pb_saved_body *save_body(const sim *world, const body *self, arena *memor
     out->angular_velocity = wire_float(state->angular_velocity);
     out->asleep = !physics_body_is_awake(world_physics(world), self->handle);
     out->stopped = state->stopped;
+    out->crushed = state->crushed;
     return out;
 }
 
@@ -58,12 +59,16 @@ static void save_schedule(const schedule *queue, pb_saved_world *out, arena *mem
 }
 
 static void save_overlaps(const physics_world *physics, pb_saved_world *out, arena *memory) {
-    out->n_overlaps = 2 * physics_world_overlap_count(physics);
+    size_t count;
+    const physics_overlap *pairs = physics_world_overlaps(physics, &count);
+    out->n_overlaps = out->n_overlap_shapes = 2 * count;
     out->overlaps = arena_alloc(memory, out->n_overlaps * sizeof *out->overlaps);
-    for (size_t i = 0; i < out->n_overlaps; i += 2) {
-        physics_overlap pair = physics_world_overlap_at(physics, i / 2);
-        out->overlaps[i] = pair.sensor;
-        out->overlaps[i + 1] = pair.visitor;
+    out->overlap_shapes = arena_alloc(memory, out->n_overlaps * sizeof *out->overlap_shapes);
+    for (size_t i = 0; i < count; i++) {
+        out->overlaps[2 * i] = pairs[i].sensor;
+        out->overlaps[2 * i + 1] = pairs[i].visitor;
+        out->overlap_shapes[2 * i] = pairs[i].sensor_shape;
+        out->overlap_shapes[2 * i + 1] = pairs[i].visitor_shape;
     }
 }
 

@@ -16,6 +16,7 @@ enum {
     DEFAULT_SNAPSHOT_RATE = 20,
     DEFAULT_VELOCITY_ITERATIONS = 8,
     DEFAULT_POSITION_ITERATIONS = 3,
+    DEFAULT_RESTITUTION_THRESHOLD = 1, // m/s
 };
 
 static bool read_precision(const pb_precision *given, compact_steps *steps, fault *why) {
@@ -51,12 +52,14 @@ bool config_read(world_config *config, const pb_scene *scene, const sim_limits *
     uint32_t snapshot_rate = PB_GET(scene, snapshot_rate, (uint32_t)lesser(DEFAULT_SNAPSHOT_RATE, tick_rate));
     uint32_t velocity_iterations = PB_GET(scene, velocity_iterations, DEFAULT_VELOCITY_ITERATIONS);
     uint32_t position_iterations = PB_GET(scene, position_iterations, DEFAULT_POSITION_ITERATIONS);
+    double restitution_threshold = PB_GET(scene, restitution_threshold, DEFAULT_RESTITUTION_THRESHOLD);
     compact_steps precision;
     if (!check_range(tick_rate, MIN_TICK_RATE, MAX_TICK_RATE, "tickRate", why) ||
         !check_range(snapshot_rate, 1, tick_rate, "snapshotRate", why) ||
         !check_range(velocity_iterations, 1, MAX_ITERATIONS, "velocityIterations", why) ||
         !check_range(position_iterations, 1, MAX_ITERATIONS, "positionIterations", why) ||
         !check_vec2(scene->gravity, MAX_GRAVITY, "gravity", why) ||
+        !check_range(restitution_threshold, 0, MAX_RESTITUTION_THRESHOLD, "restitutionThreshold", why) ||
         !read_precision(scene->precision, &precision, why))
         return false;
 
@@ -68,7 +71,11 @@ bool config_read(world_config *config, const pb_scene *scene, const sim_limits *
                                    .position_iterations = (int)position_iterations,
                                    .max_contacts = (int)lesser(limits->contacts, INT32_MAX),
                                    .max_pairs = limits->pairs ? limits->pairs : UINT64_MAX,
-                                   .history = (unsigned)ceil(MAX_QUERY_AGE * tick_rate)},
+                                   .history = (unsigned)ceil(MAX_QUERY_AGE * tick_rate),
+                                   .restitution_threshold = restitution_threshold,
+                                   .steady_kinematics = revision >= FIX_SLOW_KINEMATICS,
+                                   .sensors_see_all = revision >= FIX_BLIND_SENSORS,
+                                   .finds_crushes = revision >= FIX_SILENT_CRUSH},
                        .settings = {tick_rate, snapshot_rate, gravity.x, gravity.y, .precision = precision},
                        .limits = *limits,
                        .destroys_strays = scene->bounds && scene->bounds->action == PB_BOUNDS_ACTION_DESTROY,
@@ -83,6 +90,7 @@ pb_scene *config_describe(const world_config *config, arena *memory) {
     PB_SET(out, snapshot_rate, config->settings.snapshot_rate);
     PB_SET(out, velocity_iterations, (uint32_t)def->velocity_iterations);
     PB_SET(out, position_iterations, (uint32_t)def->position_iterations);
+    PB_SET(out, restitution_threshold, def->restitution_threshold);
     out->gravity = vec2_in(memory, def->gravity);
     out->precision = arena_alloc(memory, sizeof *out->precision);
     *out->precision = compact_steps_describe(config->settings.precision);

@@ -14,4 +14,7 @@ typedef enum {
     FIX_HASHED_BEHAVIOURS = 2, // The state hash and a step's digest cover behaviours as well as bodies.
     FIX_LONE_SHAPE = 2,        // Changing one shape of a level wakes only what is near that shape.
     FIX_PLAYER_SPEED = 2,      // A player can neither keep a speed above its limit, nor add two axes' speeds.
+    FIX_SLOW_KINEMATICS = 2,   // A kinematic body keeps any velocity, however small.
+    FIX_BLIND_SENSORS = 2, // A sensor sees kinematic bodies, and those that pass through it within a step.
+    FIX_SILENT_CRUSH = 2,  // A squeezed body raises an event.
 } engine_fix;
