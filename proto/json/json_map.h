@@ -26,7 +26,8 @@ typedef struct {
     const char *name;
     float x, y, angle, velocity_x, velocity_y, angular_velocity;
     bool asleep;
-    const pb_vehicle_state *vehicle; // null unless it is a chassis
+    const pb_vehicle_state *vehicle;     // null unless it is a chassis
+    const pb_character_state *character; // null unless it is one
 } json_map_body;
 
 json_t *json_map_write_body(const json_map_body *body);

@@ -139,6 +139,10 @@ json_t *json_map_write_body(const json_map_body *body) {
     json_object_set_new(object, "asleep", json_boolean(body->asleep));
     if (body->vehicle)
         json_object_set_new(object, "vehicle", json_map_write(&body->vehicle->base));
+    if (body->character)
+        json_object_set_new(object, "character",
+                            json_pack("{sb sI}", "grounded", body->character->grounded, "ground",
+                                      (json_int_t)body->character->ground));
     return object;
 }
 

@@ -15,6 +15,9 @@ static const char *const features[] = {
     "restitutionThreshold", // in Scene
     "contactEnds",          // the event, and shapes in contact and sensor events
     "crushes",              // the event and its topic
+    "characters",           // in Body and Snapshot, with their events and topic
+    "capsules",             // in Shape
+    "oneWayShapes",         // `one_way` in Shape
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

@@ -50,11 +50,12 @@ static json_t *write_body(const sim *world, const sim_entity *body, bool with_te
     sim_state s = sim_body_state(body);
     sim_vehicle_storage vehicle;
     sim_telemetry_storage telemetry;
-    json_map_body row = {body->id,     body->name,
-                         s.x,          s.y,
-                         s.angle,      s.velocity_x,
-                         s.velocity_y, s.angular_velocity,
-                         s.asleep,     sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
+    json_map_body row = {
+        body->id,     body->name,
+        s.x,          s.y,
+        s.angle,      s.velocity_x,
+        s.velocity_y, s.angular_velocity,
+        s.asleep,     .vehicle = sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
     json_t *json = json_map_write_body(&row);
     if (row.vehicle && with_telemetry)
         json_object_set_new(json, "telemetry",

@@ -77,8 +77,8 @@ VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bo
               TAKES(no_record)},
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
-         "are destroyed at the end. MIX is wander, chase, drive, idle, slow or churn, or several with\n"
-         "weights. An area follows each bot's seat, unless --center or --follow is given.",
+         "are destroyed at the end. MIX is wander, chase, drive, walk, idle, slow or churn, or several\n"
+         "with weights. An area follows each bot's seat, unless --center or --follow is given.",
      .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"
                  "bots --world arena --players 8 --seconds 60\n"
                  "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 // The state as the server sent it: the mirror's doubles hold its floats exactly.
-static json_t *write_body(const detent_body *body) {
+static json_t *write_body(const detent_client *client, const detent_body *body) {
     json_map_body state = {.id = body->id,
                            .name = body->name,
                            .x = (float)body->position.x,
@@ -17,6 +17,10 @@ static json_t *write_body(const detent_body *body) {
                            .velocity_y = (float)body->velocity.y,
                            .angular_velocity = (float)body->angular_velocity,
                            .asleep = body->asleep};
+    const detent_character *character = detent_character_of(client, body->id);
+    state.character =
+        character ? PB_NEW(character_state, .grounded = character->grounded, .ground = character->ground)
+                  : NULL;
     const detent_vehicle *vehicle = body->vehicle;
     if (!vehicle)
         return json_map_write_body(&state);
@@ -36,11 +40,12 @@ static json_t *write_body(const detent_body *body) {
     return json_map_write_body(&state);
 }
 
-json_t *format_state_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events) {
+json_t *format_state_json(const detent_client *client, const detent_body *bodies, size_t count,
+                          json_t *events) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, write_body(&bodies[i]));
-    return json_map_write_state(tick, list, events);
+        json_array_append_new(list, write_body(client, &bodies[i]));
+    return json_map_write_state(detent_world_of(client)->tick, list, events);
 }
 
 table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most) {

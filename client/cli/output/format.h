@@ -14,7 +14,8 @@
 #define TO_RPM (30 / M_PI)      // in 1 rad/s
 
 // A line of `watch --json`. Takes the reference to `events`.
-json_t *format_state_json(uint64_t tick, const detent_body *bodies, size_t count, json_t *events);
+json_t *format_state_json(const detent_client *client, const detent_body *bodies, size_t count,
+                          json_t *events);
 
 table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most);
 
@@ -35,4 +36,5 @@ text_line format_body(const detent_client *client, uint32_t body);
 // As in "R", "N", "2" or, during a shift, "2>3".
 text_line format_gear(const detent_vehicle *vehicle);
 text_line format_heading(const detent_client *client);
+// The event must be the message that the client returned last.
 text_line format_event(const detent_client *client, const detent_message *event);

@@ -41,6 +41,12 @@ static text_line describe_note(const detent_note *note) {
     return format_line("%s said \"%s\"%s", sender.text, quoted, taken < note->size ? "..." : "");
 }
 
+// As in " on floor", or nothing.
+static text_line name_ground(const detent_client *client, const char *preposition) {
+    uint32_t ground = detent_message_character_event(client)->ground;
+    return ground ? format_line(" %s %s", preposition, format_body(client, ground).text) : (text_line){0};
+}
+
 static text_line what_happened(const detent_client *client, const detent_message *event) {
     const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
     text_line body = format_body(client, event->body);
@@ -73,6 +79,11 @@ static text_line what_happened(const detent_client *client, const detent_message
     case DETENT_MESSAGE_OUT_OF_BOUNDS:
         return format_line("%s went out of bounds and was %s", body.text,
                            event->out_of_bounds->destroyed ? "destroyed" : "stopped");
+    case DETENT_MESSAGE_LANDED:
+        return format_line("%s landed%s at %.3g m/s", body.text, name_ground(client, "on").text,
+                           detent_message_character_event(client)->speed);
+    case DETENT_MESSAGE_JUMPED:
+        return format_line("%s jumped%s", body.text, name_ground(client, "from").text);
     case DETENT_MESSAGE_PLAYER_JOINED:
         return format_line("%s joined", name_player(event->players).text);
     case DETENT_MESSAGE_PLAYER_DROPPED:

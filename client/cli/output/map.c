@@ -60,23 +60,28 @@ static void trace_shape(canvas *map, const detent_body *body, const detent_shape
         trace_line(map, outline_point(body, shape, i), outline_point(body, shape, i + 1), mark);
 }
 
-static char mark_of(const detent_body *body) {
+static char mark_of(const detent_client *client, const detent_body *body, size_t shape) {
+    if (detent_is_one_way(client, body->id, shape))
+        return '-';
     return (char)(body->seat ? '@' : body->type == DETENT_BODY_STATIC ? '#' : body->asleep ? '.' : 'o');
 }
 
-static void trace_world(canvas *map, const detent_world *world) {
-    for (const char *layer = ".#o@"; *layer; layer++) {
+static void trace_world(canvas *map, const detent_client *client) {
+    const detent_world *world = detent_world_of(client);
+    for (const char *layer = ".-#o@"; *layer; layer++) {
         for (size_t i = 0; i < world->body_count; i++) {
             const detent_body *body = &world->bodies[i];
-            for (size_t s = 0; mark_of(body) == *layer && s < body->shape_count; s++)
-                trace_shape(map, body, &body->shapes[s], *layer);
+            for (size_t s = 0; s < body->shape_count; s++) {
+                if (mark_of(client, body, s) == *layer)
+                    trace_shape(map, body, &body->shapes[s], *layer);
+            }
         }
     }
 }
 
-int map_print(const detent_world *world, int rows, int columns, const char *ending) {
+int map_print(const detent_client *client, int rows, int columns, const char *ending) {
     canvas map = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}, .columns = columns};
-    trace_world(&map, world);
+    trace_world(&map, client);
     double width = map.high.x - map.low.x, height = map.high.y - map.low.y;
     if (rows < 2 || columns < 2 || !isfinite(width + height) || width + height <= 0)
         return 0;
@@ -85,7 +90,7 @@ int map_print(const detent_world *world, int rows, int columns, const char *endi
     map.rows = 1 + (int)fmin(round(height * map.scale / ASPECT), rows - 1);
     size_t size = (size_t)map.rows * (size_t)columns;
     map.cells = memset(alloc(size), ' ', size);
-    trace_world(&map, world);
+    trace_world(&map, client);
     for (size_t start = 0; start < size; start += (size_t)columns)
         printf("%.*s%s", columns, map.cells + start, ending);
     free(map.cells);

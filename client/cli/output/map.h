@@ -6,4 +6,4 @@
 
 // Prints at most `rows` lines of at most `columns` characters, each followed by `ending`. Returns how
 // many lines it printed.
-int map_print(const detent_world *world, int rows, int columns, const char *ending);
+int map_print(const detent_client *client, int rows, int columns, const char *ending);

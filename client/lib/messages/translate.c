@@ -15,10 +15,10 @@ SAME_VALUE(DETENT_ANGLE_LOOK_AHEAD_IMPULSE, PB_ANGLE_METHOD_LOOK_AHEAD_IMPULSE);
 SAME_VALUE(DETENT_VELOCITY_FORCE, PB_VELOCITY_METHOD_FORCE);
 SAME_VALUE(DETENT_PENDULUM_DRIVEN, PB_PENDULUM_MODE_DRIVEN);
 SAME_VALUE(DETENT_VIEW_SIDE, PB_VEHICLE_VIEW_SIDE);
-SAME_VALUE(DETENT_CAUSE_UNDERPOWERED, PB_CAUSE_UNDERPOWERED);
+SAME_VALUE(DETENT_CAUSE_NO_GRAVITY, PB_CAUSE_NO_GRAVITY);
 SAME_VALUE(DETENT_ROLE_SPECTATOR, PB_ROLE_SPECTATOR);
 SAME_VALUE(DETENT_LEAVE_TIMED_OUT, PB_LEAVE_REASON_TIMED_OUT);
-SAME_VALUE(DETENT_TOPIC_MESSAGES, 1 << PB_TOPIC_MESSAGES);
+SAME_VALUE(DETENT_TOPIC_CHARACTERS, 1 << PB_TOPIC_CHARACTERS);
 
 // These two are for what the view points to, which lasts as long as it does.
 #define STORE(result, type, ...) arena_copy(&(result)->memory, &(type){__VA_ARGS__}, sizeof(type))
@@ -180,6 +180,12 @@ static detent_message_kind set_touch(detent_message *view, detent_message_kind k
     return kind;
 }
 
+static void set_character_event(translation *result, uint32_t body, uint32_t ground, double speed) {
+    result->view.body = body;
+    result->character_event =
+        STORE(result, detent_character_event, sizeof(detent_character_event), speed, .ground = ground);
+}
+
 // Returns the message's kind, or 0 for one that this release does not know.
 static detent_message_kind translate_event(translation *result, const pb_event *event) {
     detent_message *view = &result->view;
@@ -227,6 +233,12 @@ static detent_message_kind translate_event(translation *result, const pb_event *
             STORE(result, detent_out_of_bounds, .position = convert_vec2(event->out_of_bounds->position),
                   .destroyed = event->out_of_bounds->destroyed);
         return DETENT_MESSAGE_OUT_OF_BOUNDS;
+    case PB_EVENT_KIND_LANDED:
+        set_character_event(result, event->landed->body, event->landed->ground, event->landed->speed);
+        return DETENT_MESSAGE_LANDED;
+    case PB_EVENT_KIND_JUMPED:
+        set_character_event(result, event->jumped->body, event->jumped->ground, 0);
+        return DETENT_MESSAGE_JUMPED;
     case PB_EVENT_KIND_PLAYER_JOINED:
         return set_player(result, DETENT_MESSAGE_PLAYER_JOINED, event->player_joined);
     case PB_EVENT_KIND_PLAYER_DROPPED:
@@ -250,6 +262,7 @@ const detent_message *translate(translation *result, const pb_server_message *so
                                 uint64_t own_client_id) {
     detent_message *view = &result->view;
     arena_reset(&result->memory);
+    result->character_event = NULL;
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
         *view = (detent_message){

@@ -17,6 +17,7 @@ const detent_error *translate_error(error_translation *result, const fault *sour
 // Zero is an empty one. Free `memory` when done.
 typedef struct {
     detent_message view; // points into the source and into the rest of this struct
+    const detent_character_event *character_event;
     error_translation error;
     arena memory;
 } translation;

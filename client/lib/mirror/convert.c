@@ -15,22 +15,40 @@ static detent_shape copy_outline(detent_shape_kind kind, pb_vec2 *const *points,
     return (detent_shape){.kind = kind, .vertices = vertices, .vertex_count = count, .closed = closed};
 }
 
+// Gives a shape a closed outline, from points that are about its centre and along its own axes.
+static detent_shape with_outline(detent_shape shape, const detent_vec2 *points, size_t count) {
+    detent_vec2 *vertices = alloc(count * sizeof *vertices);
+    double cosine = cos(shape.angle), sine = sin(shape.angle);
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = (detent_vec2){shape.center.x + cosine * points[i].x - sine * points[i].y,
+                                    shape.center.y + sine * points[i].x + cosine * points[i].y};
+    shape.vertices = vertices;
+    shape.vertex_count = count;
+    shape.closed = true;
+    return shape;
+}
+
 static detent_shape copy_box(const pb_box *box) {
-    static const detent_vec2 corners[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
-    detent_vec2 center = convert_vec2(box->center), *vertices = alloc(sizeof corners);
-    double cosine = cos(box->angle), sine = sin(box->angle);
-    for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        double x = corners[i].x * box->width, y = corners[i].y * box->height;
-        vertices[i] = (detent_vec2){center.x + cosine * x - sine * y, center.y + sine * x + cosine * y};
+    double x = box->width / 2, y = box->height / 2;
+    detent_vec2 corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
+    detent_shape shape = {DETENT_SHAPE_BOX, .center = convert_vec2(box->center), .width = box->width,
+                          .height = box->height, .angle = box->angle};
+    return with_outline(shape, corners, COUNT_OF(corners));
+}
+
+static detent_shape copy_capsule(const pb_capsule *capsule) {
+    enum { SIDES = 8, END = SIDES + 1 }; // of each half circle, and the points that it has
+    double radius = fmin(capsule->width, capsule->height) / 2;
+    detent_vec2 middle = {capsule->width / 2 - radius, capsule->height / 2 - radius}, points[2 * END];
+    double start = capsule->width > capsule->height ? -M_PI / 2 : 0;
+    for (int i = 0; i < END; i++) {
+        double angle = start + M_PI * i / SIDES;
+        points[i] = (detent_vec2){middle.x + radius * cos(angle), middle.y + radius * sin(angle)};
+        points[END + i] = (detent_vec2){-points[i].x, -points[i].y};
     }
-    return (detent_shape){.kind = DETENT_SHAPE_BOX,
-                          .center = center,
-                          .width = box->width,
-                          .height = box->height,
-                          .angle = box->angle,
-                          .vertices = vertices,
-                          .vertex_count = COUNT_OF(corners),
-                          .closed = true};
+    detent_shape shape = {DETENT_SHAPE_CAPSULE, .center = convert_vec2(capsule->center),
+                          .width = capsule->width, .height = capsule->height, .angle = capsule->angle};
+    return with_outline(shape, points, COUNT_OF(points));
 }
 
 static detent_shape copy_geometry(const pb_shape *shape) {
@@ -41,6 +59,8 @@ static detent_shape copy_geometry(const pb_shape *shape) {
         return (detent_shape){.kind = DETENT_SHAPE_CIRCLE,
                               .center = convert_vec2(shape->circle->center),
                               .radius = shape->circle->radius};
+    case PB_SHAPE_GEOMETRY_CAPSULE:
+        return copy_capsule(shape->capsule);
     case PB_SHAPE_GEOMETRY_POLYGON:
         return copy_outline(DETENT_SHAPE_POLYGON, shape->polygon->vertices, shape->polygon->n_vertices, true);
     case PB_SHAPE_GEOMETRY_SEGMENT:

@@ -11,10 +11,14 @@ static void free_decoded(const void *item) {
     free(((const decoded_body *)item)->vehicle);
 }
 
+static void free_extras(const void *item) {
+    free(((const body_extras *)item)->one_way.items);
+}
+
 void mirror_init(mirror *world) {
     *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
                       .bodies = {.item_size = sizeof(detent_body), .release = convert_free_body},
-                      .extras = {.item_size = sizeof(body_extras)},
+                      .extras = {.item_size = sizeof(body_extras), .release = free_extras},
                       .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)},
                       .compact.bodies = {.item_size = sizeof(decoded_body), .release = free_decoded}};
@@ -46,6 +50,11 @@ const detent_body *mirror_find_by_name(const mirror *world, const char *name) {
             return &bodies[i];
     }
     return NULL;
+}
+
+detent_character *mirror_find_character(const mirror *world, uint32_t id) {
+    body_extras *found = id_table_find(&world->extras, id);
+    return found && found->character.size ? &found->character : NULL;
 }
 
 void mirror_follow_player(mirror *world, const pb_player *player) {
@@ -92,6 +101,17 @@ static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
            inconsistent(why, "removes a body, a joint or a pendulum that is not there");
 }
 
+static void define_extras(body_extras *extras, const pb_body_info *info) {
+    const pb_body *body = info->body;
+    extras->player_limits = convert_player_limits(info);
+    size_t count = body->n_shapes;
+    while (count > 0 && !body->shapes[count - 1]->one_way)
+        count--;
+    extras->one_way.count = 0;
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(&extras->one_way) = body->shapes[i]->one_way;
+}
+
 static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; i < snapshot->n_added_bodies; i++) {
         const pb_body_info *info = snapshot->added_bodies[i];
@@ -99,7 +119,10 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
             return inconsistent(why, "adds body %u without its definition", info->id);
         detent_body *body = id_table_add(&world->bodies);
         *body = convert_body(info);
-        *(body_extras *)id_table_add(&world->extras) = (body_extras){info->id, convert_player_limits(info)};
+        body_extras *extras = id_table_add(&world->extras);
+        *extras =
+            (body_extras){info->id, .character.size = info->body->character ? sizeof(detent_character) : 0};
+        define_extras(extras, info);
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
         if (world->compact.active)
@@ -119,7 +142,7 @@ static bool redefine_bodies(mirror *world, const pb_snapshot *snapshot, fault *w
         if (!body || !info->body)
             return inconsistent(why, "updates body %u, which is unknown or has no definition", info->id);
         convert_update_body(body, info);
-        ((body_extras *)id_table_find(&world->extras, info->id))->player_limits = convert_player_limits(info);
+        define_extras(id_table_find(&world->extras, info->id), info);
         *ARRAY_PUSH(&world->redefined) = body->id;
     }
     return true;
@@ -198,6 +221,18 @@ static bool apply_vehicles(mirror *world, const pb_snapshot *snapshot, fault *wh
             return inconsistent(why, "gives vehicle %u a state that is not finite, or not four wheels",
                                 state->body);
         convert_vehicle_state(vehicle, state);
+    }
+    return true;
+}
+
+static bool apply_characters(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_characters; i++) {
+        const pb_character_state *state = snapshot->characters[i];
+        detent_character *character = mirror_find_character(world, state->body);
+        if (!character)
+            return inconsistent(why, "has a character's state for body %u, which is not one", state->body);
+        character->grounded = state->grounded;
+        character->ground = state->ground;
     }
     return true;
 }
@@ -321,7 +356,7 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     sound = sound && apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
             redefine_bodies(world, snapshot, why) && add_joints(world, snapshot, why) &&
             add_pendulums(world, snapshot, why) && apply_motion(world, snapshot, why) &&
-            check_whole(world, snapshot, why);
+            apply_characters(world, snapshot, why) && check_whole(world, snapshot, why);
     world->has_baseline = sound;
     if (!sound) {
         forget(world);

@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     uint32_t id;
     detent_player_limits player_limits;
+    detent_character character; // all zero unless it is one
+    ARRAY(bool) one_way;        // by shape, as far as the last that is
 } body_extras;
 
 typedef struct {
@@ -41,6 +43,7 @@ void mirror_init(mirror *world);
 void mirror_free(mirror *world);
 
 const detent_body *mirror_find_by_name(const mirror *world, const char *name); // or NULL
+detent_character *mirror_find_character(const mirror *world, uint32_t id);     // or NULL
 
 // `joined->world` must be present.
 void mirror_join(mirror *world, const pb_joined *joined);

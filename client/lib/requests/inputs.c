@@ -1,4 +1,5 @@
-// An input, and the commands that can be part of one: the targets and a vehicle's controls.
+// An input, and the commands that can be part of one: the targets, and the controls of a vehicle or a
+// character.
 
 #include "build.h"
 
@@ -147,4 +148,32 @@ detent_request detent_shift_gear(detent_client *client, const detent_shift *shif
                                  const detent_route *route) {
     pb_shift_gear *out = build_shift(PB_NEW(shift_gear), PB_NEW(ref), shift);
     return raw_send(client, RAW_REQUEST(SHIFT_GEAR, .shift_gear = out), route);
+}
+
+// Returns NULL, with the client's last error set, for controls that this release cannot read.
+static pb_walk *build_walk(detent_client *client, pb_walk *out, pb_ref *body,
+                           const detent_walk_controls *given) {
+    detent_walk_controls controls = {0};
+    fault why;
+    if (!raw_read_sized(&controls, sizeof controls, given, &why))
+        return raw_fail(client, &why);
+    *out = *PB_NEW(walk, .body = build_ref(body, controls.body), .speed = controls.speed,
+                   .jump = controls.jump, .drop = controls.drop);
+    return out;
+}
+
+detent_request detent_walk(detent_client *client, const detent_walk_controls *controls,
+                           const detent_route *route) {
+    pb_walk *out = build_walk(client, PB_NEW(walk), PB_NEW(ref), controls);
+    return out ? raw_send(client, RAW_REQUEST(WALK, .walk = out), route) : 0;
+}
+
+detent_request detent_send_walk(detent_client *client, const detent_walk_controls *controls,
+                                const detent_route *route) {
+    pb_walk *walk = build_walk(client, PB_NEW(walk), PB_NEW(ref), controls);
+    if (!walk)
+        return 0;
+    pb_input *out = PB_NEW(input, .walk = walk, .body = walk->body);
+    walk->body = NULL;
+    return raw_ask(client, route, out);
 }

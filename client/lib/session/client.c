@@ -146,6 +146,10 @@ const char *detent_message_warning(const detent_client *client, size_t index) {
     return created && index < last->reply->created->n_warnings ? last->reply->created->warnings[index] : NULL;
 }
 
+const detent_character_event *detent_message_character_event(const detent_client *client) {
+    return client->decoded ? client->translated.character_event : NULL;
+}
+
 const char *detent_message_json(detent_client *client) {
     if (!client->decoded)
         return NULL;
@@ -199,6 +203,15 @@ const detent_body *detent_body_by_name(const detent_client *client, const char *
 const detent_player_limits *detent_player_limits_of(const detent_client *client, uint32_t id) {
     const body_extras *found = id_table_find(&client->world.extras, id);
     return found ? &found->player_limits : NULL;
+}
+
+const detent_character *detent_character_of(const detent_client *client, uint32_t id) {
+    return mirror_find_character(&client->world, id);
+}
+
+bool detent_is_one_way(const detent_client *client, uint32_t id, size_t shape) {
+    const body_extras *found = id_table_find(&client->world.extras, id);
+    return found && shape < found->one_way.count && found->one_way.items[shape];
 }
 
 const detent_clock *detent_read_clock(detent_client *client) {

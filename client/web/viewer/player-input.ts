@@ -18,9 +18,10 @@ const KEYS = {
     left: ['KeyA', 'ArrowLeft'],
     right: ['KeyD', 'ArrowRight'],
     handbrake: ['Space'],
+    jump: ['Space', 'KeyW', 'ArrowUp'],
 };
 
-type Controls = Pick<Input, 'targetVelocity' | 'targetAngle'> & Init<Pick<Input, 'drive' | 'shiftGear'>>;
+type Controls = Pick<Input, 'targetVelocity' | 'targetAngle'> & Init<Pick<Input, 'drive' | 'shiftGear' | 'walk'>>;
 
 export class PlayerInput {
     /** The method and limits that its inputs carry. */
@@ -60,7 +61,8 @@ export class PlayerInput {
 
     /** Whether the seat turns to face the pointer. */
     get aims(): boolean {
-        return this.seat !== undefined && !this.seat.vehicleDefinition && !this.seat.definition.fixedRotation;
+        const { seat } = this;
+        return seat !== undefined && !seat.vehicleDefinition && !seat.character && !seat.definition.fixedRotation;
     }
 
     /** Call on each frame, with the seat as it is shown and the pointer's place in the world. */
@@ -76,7 +78,7 @@ export class PlayerInput {
     private send(): void {
         const { seat, session } = this;
         if (!seat || !session.isLive) return;
-        const controls = seat.vehicleDefinition ? this.drive(seat) : this.walk(seat);
+        const controls = seat.vehicleDefinition ? this.drive(seat) : seat.character ? this.walk(seat) : this.move(seat);
         const json = JSON.stringify(controls);
         if (json === this.last) return;
         session.client.input(controls);
@@ -93,8 +95,15 @@ export class PlayerInput {
         return { x: this.pressed('right') - this.pressed('left'), y: this.pressed('up') - this.pressed('down') };
     }
 
-    /** Under gravity, a body is left to fall unless a key says otherwise. */
+    /** Right is right on the screen, also for a character that stands on the ceiling. */
     private walk({ definition }: WorldBody): Controls {
+        const isUpsideDown = (this.session.world?.gravity.y ?? 0) * (definition.gravityScale ?? 1) > 0;
+        const speed = this.stick.x * (definition.limits?.maxSpeed ?? USUAL_SPEED) * (isUpsideDown ? -1 : 1);
+        return { walk: { speed, jump: this.pressed('jump') > 0, drop: this.pressed('down') > 0 } };
+    }
+
+    /** Under gravity, a body is left to fall unless a key says otherwise. */
+    private move({ definition }: WorldBody): Controls {
         const { stick, aim } = this;
         const speed = definition.limits?.maxSpeed ?? USUAL_SPEED;
         const velocity = along(ORIGIN, stick, speed / (length(stick) || 1));

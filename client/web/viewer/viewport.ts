@@ -15,6 +15,7 @@ const DRAG = 4; // px that a press must move to be a drag and not a click
 const ZOOM_PER_PIXEL = 0.0015; // of the wheel's travel
 const PIXELS_PER_LINE = 30;
 const SEAT_REACH = 16; // px: how large a seat is shown when the camera starts to follow it
+const CHARACTER_REACH = 28; // px, likewise
 const DRIVING_SCALE = 16; // px/m, to see the road ahead
 
 export class Viewport {
@@ -70,19 +71,21 @@ export class Viewport {
         this.framing?.(world);
         this.framing = undefined;
         const subject = world.bodies.get(this.followed);
+        if (subject?.character) camera.startChase(subject.pose); // To trail it takes the jolt out of a jump.
         if (subject) camera.chase(subject.pose, seconds);
         drawWorld(pen, world, world.body(session.selected), targets);
     }
 
-    /** A world that can be played from one view of it all is shown whole. In any other, the camera follows. */
+    /** The camera follows a car, a character, and any seat that is too small to play from one view of the world. */
     private frameSeat(world: World): void {
         const { camera } = this;
         const { seat } = world;
         if (!seat) return;
         this.canvas.focus();
         fitAll(camera, world);
-        if (!seat.vehicleDefinition && isLegible(camera, seat)) return;
-        camera.scale = seat.vehicleDefinition ? DRIVING_SCALE : SEAT_REACH / outlineOf(seat).reach;
+        if (!seat.vehicleDefinition && !seat.character && isLegible(camera, seat)) return;
+        const reach = seat.character ? CHARACTER_REACH : SEAT_REACH;
+        camera.scale = seat.vehicleDefinition ? DRIVING_SCALE : reach / outlineOf(seat).reach;
         this.follow(seat.id);
     }
 

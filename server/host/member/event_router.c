@@ -5,7 +5,8 @@
 #define BIT(topic) (1U << PB_TOPIC_##topic)
 
 enum {
-    PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS) | BIT(CRUSHES),
+    PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS) |
+                      BIT(CHARACTERS) | BIT(CRUSHES),
     ALL_TOPICS = PHYSICAL_TOPICS | BIT(PLAYERS) | BIT(MESSAGES),
     OTHERS_ANSWERS = 1U << 30, // comes only with all_events, and only for backends
     WORLD_ITSELF = 1U << 29,   // comes with every subscription
@@ -38,6 +39,10 @@ static event_subject event_subject_of(const pb_event *event) {
         return (event_subject){BIT(JOINTS), {event->joint_broken->body_a, event->joint_broken->body_b}};
     case PB_EVENT_KIND_OUT_OF_BOUNDS:
         return (event_subject){BIT(BOUNDS), {event->out_of_bounds->body}};
+    case PB_EVENT_KIND_LANDED:
+        return (event_subject){BIT(CHARACTERS), {event->landed->body}};
+    case PB_EVENT_KIND_JUMPED:
+        return (event_subject){BIT(CHARACTERS), {event->jumped->body}};
     case PB_EVENT_KIND_PLAYER_JOINED:
     case PB_EVENT_KIND_PLAYER_DROPPED:
     case PB_EVENT_KIND_PLAYER_RESUMED:
@@ -150,13 +155,27 @@ static bool may_know(const member *client, event_subject about) {
             (!about.bodies[1] || member_sees(client, about.bodies[1])));
 }
 
-// A player hears that the world has faulted, but not of the bodies, which may be out of its sight.
+static uint32_t id_if_known(const member *client, uint32_t body) {
+    return may_know(client, (event_subject){.bodies = {body}}) ? body : 0;
+}
+
+// Leaves out the bodies that may be out of the client's sight: those of a fault, and a character's ground.
 static void deliver(const event_router *self, const member *client, pb_event event) {
-    pb_world_faulted redacted;
+    pb_world_faulted faulted;
+    pb_landed landed;
+    pb_jumped jumped;
     if (event.kind_case == PB_EVENT_KIND_WORLD_FAULTED && client->who->role == PB_ROLE_PLAYER) {
-        redacted = *event.world_faulted;
-        redacted.n_bodies = 0;
-        event.world_faulted = &redacted;
+        faulted = *event.world_faulted;
+        faulted.n_bodies = 0;
+        event.world_faulted = &faulted;
+    } else if (event.kind_case == PB_EVENT_KIND_LANDED) {
+        landed = *event.landed;
+        landed.ground = id_if_known(client, landed.ground);
+        event.landed = &landed;
+    } else if (event.kind_case == PB_EVENT_KIND_JUMPED) {
+        jumped = *event.jumped;
+        jumped.ground = id_if_known(client, jumped.ground);
+        event.jumped = &jumped;
     }
     event.world = (char *)self->world_name;
     conn_send(client->conn, &SERVER_MESSAGE(EVENT, .event = &event)->base);

@@ -104,7 +104,7 @@ static void bad_usage_is_named_and_exits_with_2(void **state) {
         {ARGS("bots", "--players", "4294967295", "--spectators", "2"), "at most 50000"},
         {ARGS("bots", "--players", "0"), "--players: must be above zero, unless"},
         {ARGS("bots", "--behaviour", "wand"),
-         "--behaviour: must be wander, chase, drive, idle, slow or churn"},
+         "--behaviour: must be wander, chase, drive, walk, idle, slow or churn"},
         {ARGS("bots", "--behaviour", "wander,"), "or churn, got \"\""},
         {ARGS("bots", "--behaviour", "idle=,slow"), "--behaviour: a weight must be above zero"},
         {ARGS("bots", "--behaviour", "idle=5%"), "got \"5%\""},

@@ -150,6 +150,11 @@ static void an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror(vo
     p->added_pendulums = pendulums;
     p->n_added_pendulums = 2;
     expect_inconsistent(&s, "a pendulum twice");
+    pb_character_state standing = PB_CHARACTER_STATE_INIT, *characters[] = {&standing};
+    standing.body = 2;
+    p->characters = characters;
+    p->n_characters = 1;
+    expect_inconsistent(&s, "a character's state for body 2, which is not one");
     p->n_ids = p->n_x = p->n_y = p->n_angle = p->n_velocity_x = p->n_velocity_y = p->n_angular_velocity = 1;
     expect_inconsistent(&s, "body 2 without its state");
 }

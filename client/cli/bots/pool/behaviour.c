@@ -13,6 +13,11 @@ enum {
     CRUISING_SPEED = 12,           // m/s, of a driver
     STUCK_TURNS = 2 * TURN_RATE,   // turns
 };
+enum {
+    FULL_JUMP_TURNS = TURN_RATE * 3 / 4,  // The default jump rises for 0.64 s.
+    TURNS_BEFORE_JUMPING = TURN_RATE / 5, // for a character that gets no further
+    TURNS_BEFORE_TURNING = TURNS_BEFORE_JUMPING + TURN_RATE,
+};
 
 // SplitMix64.
 static uint64_t next_bits(uint64_t *state) {
@@ -30,8 +35,12 @@ static void pick_heading(steering *self) {
     self->heading = steering_random(self, -1, 1) * M_PI;
 }
 
+static bool about_every(steering *self, double seconds) {
+    return steering_random(self, 0, seconds) < 1.0 / TURN_RATE;
+}
+
 static void change_heading_about_every(steering *self, double seconds) {
-    if (steering_random(self, 0, seconds) < 1.0 / TURN_RATE)
+    if (about_every(self, seconds))
         pick_heading(self);
 }
 
@@ -76,8 +85,65 @@ static detent_request run_ahead(steering *self, detent_client *client) {
     return detent_send_input(client, &input, NULL);
 }
 
+static bool is_vehicle(const detent_client *client, const detent_body *seat) {
+    (void)client;
+    return seat->vehicle;
+}
+
+static bool is_character(const detent_client *client, const detent_body *seat) {
+    return detent_character_of(client, seat->id);
+}
+
+// As a character has it: x is along the ground, and y against gravity.
+static detent_vec2 upright_position(const detent_client *client, const detent_body *body) {
+    detent_vec2 gravity = detent_world_of(client)->gravity, at = body->position;
+    double strength = hypot(gravity.x, gravity.y);
+    if (strength == 0)
+        return at;
+    detent_vec2 up = {-gravity.x / strength, -gravity.y / strength};
+    return (detent_vec2){at.x * up.y - at.y * up.x, at.x * up.x + at.y * up.y};
+}
+
+// By position and not by speed, since a character that slides back down a steep slope is never still.
+static void note_progress(steering *self, int way, double x) {
+    const double least = 0.05; // m
+    self->stuck++;
+    if (way != self->progress.way || (x - self->progress.mark) * way > least) {
+        self->progress.way = way;
+        self->progress.mark = x;
+        self->stuck = 0;
+    }
+}
+
+// Walks left or right, as the heading has it. Jumps at what is in the way, and turns round if that is no use.
+static detent_request walk_ahead(steering *self, detent_client *client, const detent_body *own, bool jump,
+                                 bool drop) {
+    int way = cos(self->heading) < 0 ? -1 : 1;
+    note_progress(self, way, upright_position(client, own).x);
+    if (self->stuck >= TURNS_BEFORE_TURNING)
+        self->heading += M_PI;
+    if (self->jumping > 0)
+        self->jumping--;
+    else if (detent_character_of(client, own->id)->grounded && (jump || self->stuck >= TURNS_BEFORE_JUMPING))
+        self->jumping = FULL_JUMP_TURNS;
+    detent_walk_controls controls = {sizeof controls, .speed = way * SPEED, .jump = self->jumping > 0,
+                                     .drop = drop};
+    return detent_send_walk(client, &controls, NULL);
+}
+
+static detent_request walk(steering *self, detent_client *client) {
+    const detent_body *own = own_body(client);
+    if (!own || !is_character(client, own))
+        return detent_send_walk(client, NULL, NULL); // for the server to say what is wrong
+    change_heading_about_every(self, 4);
+    bool jump = about_every(self, 2), drop = about_every(self, 4);
+    return walk_ahead(self, client, own, jump, drop);
+}
+
 // The arena workload: full speed ahead, on a new heading about once a second.
 static detent_request wander(steering *self, detent_client *client) {
+    if (detent_character_of(client, detent_world_of(client)->seat))
+        return walk(self, client);
     change_heading_about_every(self, 1);
     return run_ahead(self, client);
 }
@@ -101,12 +167,23 @@ static const detent_body *find_target(const detent_world *world, const detent_bo
     return player ? player : find_nearest_mover(world, own, false);
 }
 
+static detent_request walk_after(steering *self, detent_client *client, const detent_body *own,
+                                 const detent_body *target) {
+    const double near = 1; // m
+    detent_vec2 from = upright_position(client, own), to = upright_position(client, target);
+    if (fabs(to.x - from.x) > near)
+        self->heading = to.x < from.x ? M_PI : 0;
+    return walk_ahead(self, client, own, to.y > from.y + near, to.y < from.y - near);
+}
+
 // The same, heading for the nearest player that moves, or else any body that does.
 static detent_request chase(steering *self, detent_client *client) {
     const detent_body *own = own_body(client);
     const detent_body *target = own ? find_target(detent_world_of(client), own) : NULL;
     if (!target)
         return wander(self, client);
+    if (is_character(client, own))
+        return walk_after(self, client, own, target);
     self->heading = atan2(target->position.y - own->position.y, target->position.x - own->position.x);
     return run_ahead(self, client);
 }
@@ -138,7 +215,8 @@ static detent_request drive(steering *self, detent_client *client) {
 static const behaviour behaviours[BEHAVIOUR_COUNT] = {
     {"wander", .step = wander},
     {"chase", .step = chase},
-    {"drive", .step = drive, .needs_vehicle = true},
+    {"drive", .step = drive, .needs = &(const seat_kind){"vehicle", "notAVehicle", is_vehicle}},
+    {"walk", .step = walk, .needs = &(const seat_kind){"character", "notACharacter", is_character}},
     {"idle", .step = NULL},
     {"slow", .step = wander, .disruption = DISRUPTION_STOP_READING},
     {"churn", .step = wander, .disruption = DISRUPTION_DISCONNECT},
@@ -164,7 +242,7 @@ static bool read_part(behaviour_mix *self, const char *text, fault *why) {
             return fault_invalid(why, "", "names %s twice", behaviours[i].name);
         return read_weight(text[length] == '=' ? text + length + 1 : "1", &self->weights[i], why);
     }
-    return fault_invalid(why, "", "must be wander, chase, drive, idle, slow or churn, got \"%.*s\"",
+    return fault_invalid(why, "", "must be wander, chase, drive, walk, idle, slow or churn, got \"%.*s\"",
                          (int)length, text);
 }
 

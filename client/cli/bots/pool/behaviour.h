@@ -10,8 +10,13 @@ enum { TURN_RATE = 20 }; // Hz. A bot acts, and sends at most one input, in each
 typedef struct {
     uint64_t random;
     double heading; // rad
-    int stuck;      // turns for which its car has hardly moved
+    int stuck;      // turns for which its car or its character has hardly moved
     int backing;    // turns left for which to reverse
+    int jumping;    // turns left for which to hold the button
+    struct {
+        int way;     // 1 for right, -1 for left
+        double mark; // m to the right, where it last got further that way
+    } progress;
 } steering;
 
 steering steering_start(uint64_t seed, uint64_t bot_number);
@@ -22,14 +27,20 @@ double steering_random(steering *self, double least, double most);
 // What a bot does to its connection now and then.
 typedef enum { DISRUPTION_NONE, DISRUPTION_STOP_READING, DISRUPTION_DISCONNECT } disruption;
 
+// A kind of seat that a behaviour cannot do without.
+typedef struct {
+    const char *name, *error_kind;
+    bool (*matches)(const detent_client *client, const detent_body *seat);
+} seat_kind;
+
 typedef struct {
     const char *name;
     detent_request (*step)(steering *self, detent_client *client); // sends a turn's input; NULL for none
     disruption disruption;
-    bool needs_vehicle;
+    const seat_kind *needs; // NULL for any
 } behaviour;
 
-enum { BEHAVIOUR_COUNT = 6 };
+enum { BEHAVIOUR_COUNT = 7 };
 
 extern const behaviour behaviour_of_spectators;
 

@@ -87,10 +87,11 @@ static void start_disruption(bot *self) {
 
 static void enter_world(bot *self, const detent_world *world) {
     const detent_body *seat = detent_body_by_id(self->client, world->seat);
-    if (self->behaviour->needs_vehicle && !(seat && seat->vehicle)) {
-        fail(self, "notAVehicle",
-             format_line("--behaviour %s needs a vehicle, and the seat \"%s\" (body %u) is not one",
-                         self->behaviour->name, seat ? seat->name : "", world->seat)
+    const seat_kind *needed = self->behaviour->needs;
+    if (needed && !(seat && needed->matches(self->client, seat))) {
+        fail(self, needed->error_kind,
+             format_line("--behaviour %s needs a %s, and the seat \"%s\" (body %u) is not one",
+                         self->behaviour->name, needed->name, seat ? seat->name : "", world->seat)
                  .text);
         return;
     }

@@ -35,12 +35,26 @@ VERB(teleport, "teleport", "Set a body's pose or velocity outright", .send = sen
      .examples = "teleport arena crate1 0 0\nteleport arena crate1 --angle 45deg --velocity -1 0",
      .check = check_teleport);
 
+static detent_request send_walk(detent_client *client, const arguments *args) {
+    detent_walk_controls controls = {sizeof controls, args->body, args->speed, .jump = args->given.jump,
+                                     .drop = args->given.drop};
+    return detent_walk(client, &controls, &args->route);
+}
+
+VERB(walk, "walk", "Make a character walk, jump or drop", .send = send_walk,
+     .uses = {WORLD, BODY, TAKES(speed), TAKES(jump), TAKES(drop), AT_TICK},
+     .details = "Sets all three controls, which stay until the next time. To jump again, first let go\n"
+                "of the button, with a walk that has no --jump.",
+     .examples = "walk platformer player1 5\nwalk platformer player1 -3 --jump\nwalk platformer player1");
+
 VERB(remove, "remove", "Destroy a body, with its joints and its pendulum", .send_body = detent_destroy_body,
      .uses = {WORLD, BODY, AT_TICK}, .examples = "remove arena crate1");
 
 VERB(spawn, "spawn", "Add a body", .run = context_send_definition,
      .uses = {WORLD, NEEDS(definition), AT_TICK},
      .examples = "spawn arena '{\"name\": \"ball\", \"shapes\": [{\"circle\": {\"radius\": 0.5}}]}'\n"
+                 "spawn platformer '{\"character\": {}, "
+                 "\"shapes\": [{\"capsule\": {\"width\": 1, \"height\": 2}}]}'\n"
                  "spawn arena ball.json",
      .load = request_file_load_body);
 

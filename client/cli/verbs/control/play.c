@@ -1,4 +1,4 @@
-// Takes a seat and steers it with lines of "VX VY [ANGLE]" from standard input.
+// Takes a seat and steers it with lines from standard input.
 
 #include "verb.h"
 
@@ -16,7 +16,27 @@ typedef struct {
     exit_status status;
 } player;
 
-static bool send_words(player *self, char *const words[], size_t count, fault *why) {
+static bool is_character(const detent_client *client) {
+    return detent_character_of(client, detent_world_of(client)->seat);
+}
+
+static bool send_walk(player *self, char *const words[], size_t count, fault *why) {
+    detent_walk_controls controls = {.size = sizeof controls};
+    for (size_t i = 1; i < count; i++) {
+        bool *button = strcmp(words[i], "jump") == 0   ? &controls.jump
+                       : strcmp(words[i], "drop") == 0 ? &controls.drop
+                                                       : NULL;
+        if (!button || *button)
+            return fault_invalid(why, "", "must be \"SPEED [jump] [drop]\", as the seat is a character");
+        *button = true;
+    }
+    if (!parse_number(words[0], &controls.speed, why))
+        return false;
+    detent_send_walk(self->ctx->client, &controls, NULL);
+    return true;
+}
+
+static bool send_targets(player *self, char *const words[], size_t count, fault *why) {
     if (count < 2 || count > MAX_WORDS)
         return fault_invalid(why, "", "must be \"VX VY\" or \"VX VY ANGLE\"");
     detent_target_velocity velocity = arguments_target_velocity(&self->ctx->args);
@@ -40,7 +60,8 @@ static void take_line(player *self, char *line) {
     }
     self->line_number++;
     fault why;
-    if (count > 0 && !send_words(self, words, count, &why)) {
+    if (count > 0 &&
+        !(is_character(self->ctx->client) ? send_walk : send_targets)(self, words, count, &why)) {
         complain("standard input:%zu: %s", self->line_number, why.message);
         self->status = EXIT_USAGE;
     }
@@ -106,13 +127,15 @@ static exit_status run_play(context *ctx) {
         return EXIT_FAILED;
     json_t *reply = context_received_json(ctx);
     json_object_del(json_object_get(reply, "joined"), "resumeToken"); // Output ends up in logs.
-    context_print(ctx, reply, "playing as %s; type \"VX VY [ANGLE]\", or Ctrl-D to leave",
-                  format_body(ctx->client, detent_world_of(ctx->client)->seat).text);
+    context_print(ctx, reply, "playing as %s; type \"%s\", or Ctrl-D to leave",
+                  format_body(ctx->client, detent_world_of(ctx->client)->seat).text,
+                  is_character(ctx->client) ? "SPEED [jump] [drop]" : "VX VY [ANGLE]");
     fflush(stdout);
     return steer(&(player){.ctx = ctx});
 }
 
 VERB(play, "play", "Take a seat and steer it from standard input", .run = run_play,
      .uses = {WORLD, TAKES(seat), LINEAR_LIMITS},
-     .details = "Each line is \"VX VY\" or \"VX VY ANGLE\". The end of the input gives up the seat.",
+     .details = "Each line is \"VX VY\" or \"VX VY ANGLE\", or for a character \"SPEED [jump] [drop]\".\n"
+                "The end of the input gives up the seat.",
      .examples = "play arena\nplay arena --seat player3 --axes x");

@@ -52,7 +52,7 @@ static exit_status run_state(context *ctx) {
     }
 
     if (ctx->args.given.json)
-        return context_print_json(ctx, format_state_json(world->tick, bodies, count, json_array()));
+        return context_print_json(ctx, format_state_json(ctx->client, bodies, count, json_array()));
     table_print(format_state_table(bodies, count, true, count));
     return EXIT_OK;
 }
@@ -60,10 +60,12 @@ static exit_status run_state(context *ctx) {
 VERB(state, "state", "Show where bodies are and how they move", .run = run_state, .check = check_state,
      .uses = {WORLD, TAKES(body)}, .examples = "state arena\nstate arena crate1 --json");
 
-static text_line describe_shapes(const detent_body *body) {
-    static const char *const kinds[] = {"unknown", "box", "circle", "polygon", "segment", "chain"};
+static text_line describe_shapes(const detent_client *client, const detent_body *body) {
+    static const char *const kinds[] = {"unknown", "box", "circle", "polygon", "segment", "chain", "capsule"};
     const char *first = body->shape_count > 0 ? NAME_OF(kinds, body->shapes[0].kind) : "";
-    return format_line(body->shape_count > 1 ? "%s and %zu more" : "%s", first, body->shape_count - 1);
+    return format_line(body->shape_count > 1 ? "%s%s and %zu more" : "%s%s",
+                       detent_is_one_way(client, body->id, 0) ? "one-way " : "", first,
+                       body->shape_count - 1);
 }
 
 static table tabulate_bodies(const detent_client *client) {
@@ -72,8 +74,9 @@ static table tabulate_bodies(const detent_client *client) {
     table grid = table_start("ID,NAME,TYPE,SEAT,KG,SHAPES,USER DATA");
     for (size_t i = 0; i < world->body_count; i++) {
         const detent_body *body = &world->bodies[i];
-        table_add(&grid, "%u %s %s %s %.3f %s %s", body->id, body->name, NAME_OF(types, body->type),
-                  body->seat ? "yes" : "no", body->mass, describe_shapes(body).text, body->user_data);
+        table_add(&grid, "%u %s %s %s %.3f %s %s", body->id, body->name,
+                  detent_character_of(client, body->id) ? "character" : NAME_OF(types, body->type),
+                  body->seat ? "yes" : "no", body->mass, describe_shapes(client, body).text, body->user_data);
     }
     return grid;
 }
@@ -151,3 +154,25 @@ static exit_status run_vehicles(context *ctx) {
 
 VERB(vehicles, "vehicles", "Show a world's vehicles, with their speeds, gears and revs", .run = run_vehicles,
      .uses = {WORLD}, .examples = "vehicles track");
+
+static table tabulate_characters(const detent_client *client) {
+    const detent_world *world = detent_world_of(client);
+    table grid = table_start("ID,NAME,X,Y,VX,VY,GROUNDED,GROUND");
+    for (size_t i = 0; i < world->body_count; i++) {
+        const detent_body *body = &world->bodies[i];
+        const detent_character *character = detent_character_of(client, body->id);
+        if (!character)
+            continue;
+        table_add(&grid, "%u %s %.3f %.3f %.3f %.3f %s %s", body->id, body->name, body->position.x,
+                  body->position.y, body->velocity.x, body->velocity.y, character->grounded ? "yes" : "no",
+                  character->ground ? format_body(client, character->ground).text : "");
+    }
+    return grid;
+}
+
+static exit_status run_characters(context *ctx) {
+    return list(ctx, tabulate_characters, "characters", "characters");
+}
+
+VERB(characters, "characters", "Show a world's characters, and what they stand on", .run = run_characters,
+     .uses = {WORLD}, .examples = "characters platformer");

@@ -21,7 +21,7 @@ static void draw_screen(watcher *self) {
     printf("%.*s" END_LINE, screen.columns, format_heading(self->feed.ctx->client).text);
     printf("%.*s" END_LINE, screen.columns, self->last_event.text);
     int rows = screen.rows - 2;
-    rows -= map_print(world, rows * 3 / 4, screen.columns, END_LINE);
+    rows -= map_print(self->feed.ctx->client, rows * 3 / 4, screen.columns, END_LINE);
     if (rows > 1)
         table_print_within(format_state_table(world->bodies, world->body_count, false, (size_t)rows - 1),
                            screen);
@@ -37,8 +37,8 @@ static void show_state(watcher *self) {
     if (self->style == SHOW_MESSAGES) {
         show_received(self->feed.ctx);
     } else if (self->style == SHOW_JSON) {
-        json_map_print(stdout,
-                       format_state_json(world->tick, world->bodies, world->body_count, self->events));
+        json_map_print(stdout, format_state_json(self->feed.ctx->client, world->bodies, world->body_count,
+                                                 self->events));
         self->events = json_array();
     } else if (self->style == SHOW_SCREEN) {
         draw_screen(self);

@@ -76,6 +76,16 @@ typedef struct {
     bool immediate; // Skips the shift time. Not in an input.
 } detent_shift;
 
+// A character's controls. All stay as they are set until the next time.
+typedef struct {
+    size_t size; // sizeof(detent_walk_controls)
+    detent_ref body;
+    double speed; // m/s along the ground, and to the right when gravity points down.
+    bool jump;    // The button is held. Pressing jumps, and letting go on the way up cuts the jump short.
+    bool drop;    // Falls through one-way shapes.
+    uint8_t reserved[6];
+} detent_walk_controls;
+
 // The parts have no `body` of their own. What is NULL stays as it was.
 typedef struct {
     const detent_target_velocity *velocity;
@@ -128,6 +138,11 @@ typedef struct {
 
 // An input gets no reply: once it has been applied, its number is in detent_world.last_input.
 detent_request detent_send_input(detent_client *client, const detent_input *input, const detent_route *route);
+// The input for a character. Without a `body`, it is for the client's seat.
+detent_request detent_send_walk(detent_client *client, const detent_walk_controls *controls,
+                                const detent_route *route);
+detent_request detent_walk(detent_client *client, const detent_walk_controls *controls,
+                           const detent_route *route);
 detent_request detent_set_target_angle(detent_client *client, const detent_target_angle *target,
                                        const detent_route *route);
 detent_request detent_set_target_velocity(detent_client *client, const detent_target_velocity *target,

@@ -43,6 +43,12 @@ typedef enum {
     DETENT_CAUSE_WHEELSPIN,
     DETENT_CAUSE_REV_LIMIT,
     DETENT_CAUSE_UNDERPOWERED,
+    DETENT_CAUSE_STANDING,
+    DETENT_CAUSE_TOO_STEEP,
+    DETENT_CAUSE_JUMP_HELD,
+    DETENT_CAUSE_NO_JUMPS_LEFT,
+    DETENT_CAUSE_CEILING,
+    DETENT_CAUSE_NO_GRAVITY,
 } detent_cause;
 
 typedef struct {
@@ -69,6 +75,14 @@ typedef struct {
     detent_vec2 position;
     bool destroyed; // Otherwise it was stopped.
 } detent_out_of_bounds;
+
+typedef struct {
+    size_t size;
+    double speed; // m/s at which it met the ground. Zero for a jump.
+    uint32_t
+        ground; // What it met or left. Zero for a jump in the air, and for a body out of the client's sight.
+    uint32_t reserved;
+} detent_character_event;
 
 typedef struct {
     uint64_t id;         // The same for as long as it plays, across reconnections.

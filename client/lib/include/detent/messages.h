@@ -43,6 +43,10 @@ typedef enum {
     // Comes before that if the joined world has meanwhile gone on from a checkpoint, which was made at
     // `tick`. What the client saw after that tick is undone. The mirror already has the world as it now is.
     DETENT_MESSAGE_WORLD_RESTORED,
+
+    // More events.
+    DETENT_MESSAGE_LANDED, // `body` is a character. See detent_message_character_event.
+    DETENT_MESSAGE_JUMPED,
 } detent_message_kind;
 
 typedef struct {
@@ -130,6 +134,9 @@ const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int t
 // If the message that was returned last is the reply to detent_create_world, returns one of its warnings
 // about the scene, counting from 0. NULL after the last.
 const char *detent_message_warning(const detent_client *client, size_t index);
+
+// The rest of the message that was returned last, if that is a landing or a jump. Otherwise NULL.
+const detent_character_event *detent_message_character_event(const detent_client *client);
 
 // Returns the message that was returned last, whole, as a ServerMessage in JSON. NULL if there is none.
 const char *detent_message_json(detent_client *client);

@@ -15,15 +15,16 @@ typedef enum {
     DETENT_SHAPE_POLYGON,
     DETENT_SHAPE_SEGMENT,
     DETENT_SHAPE_CHAIN,
+    DETENT_SHAPE_CAPSULE, // A box whose shorter sides are half circles. Its outline only approximates those.
 } detent_shape_kind;
 
 // In its body's coordinates.
 typedef struct {
     detent_shape_kind kind;
     bool sensor;
-    detent_vec2 center;          // Of a box or a circle.
+    detent_vec2 center;          // Of a box, a circle or a capsule.
     double radius;               // Of a circle.
-    double width, height, angle; // Of a box.
+    double width, height, angle; // Of a box or a capsule.
     const detent_vec2 *vertices; // The outline of any shape but a circle.
     size_t vertex_count;
     bool closed; // The outline joins its last vertex to its first.
@@ -100,6 +101,13 @@ typedef struct {
     bool no_turn; // A player may set no angular target.
     uint16_t reserved;
 } detent_player_limits;
+
+typedef struct {
+    size_t size;
+    uint32_t ground; // The body that it stands on. Zero in the air, and if the client is not sent that body.
+    bool grounded;
+    uint8_t reserved[3];
+} detent_character;
 
 typedef struct {
     uint32_t id;
@@ -196,5 +204,9 @@ const detent_world *detent_world_of(const detent_client *client);
 const detent_body *detent_body_by_id(const detent_client *client, uint32_t id);
 const detent_body *detent_body_by_name(const detent_client *client, const char *name);
 const detent_player_limits *detent_player_limits_of(const detent_client *client, uint32_t id);
+const detent_character *detent_character_of(const detent_client *client, uint32_t id); // Or if it is not one.
+
+// Whether the body's `shapes[shape]` stops only what comes from the body's +y side.
+bool detent_is_one_way(const detent_client *client, uint32_t id, size_t shape);
 
 DETENT_END

@@ -66,6 +66,7 @@ enum {
     DETENT_TOPIC_BOUNDS = 1 << 5,
     DETENT_TOPIC_PLAYERS = 1 << 6, // These two are for backends.
     DETENT_TOPIC_MESSAGES = 1 << 7,
+    DETENT_TOPIC_CHARACTERS = 1 << 8, // Landings and jumps.
 };
 
 typedef struct {

@@ -82,6 +82,7 @@ export class Mirror implements World {
             Object.assign(body, state);
             body.history.extend(now, this.tick / this.tickRate);
         }
+        for (const state of snapshot.characters) this.#known(state.body).character = state;
         const broken = this.#justJoined || snapshot.paused || snapshot.tick < this.tick;
         for (const { id } of broken ? this.bodies.values() : changes.appeared) this.#known(id).history.restart(now);
         for (const { id } of changes.appeared) this.#known(id).snap();

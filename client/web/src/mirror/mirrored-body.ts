@@ -1,5 +1,5 @@
 import { DetentError } from '../base/errors.js';
-import type { Body, BodyInfo, Vec2, Vehicle, VehicleState } from '../generated/schema.js';
+import type { Body, BodyInfo, CharacterState, Vec2, Vehicle, VehicleState } from '../generated/schema.js';
 import { History } from './history.js';
 import type { Pose, WorldBody } from './world.js';
 
@@ -19,6 +19,7 @@ export class MirroredBody implements WorldBody {
     angularVelocity = 0;
     asleep = false;
     vehicle: VehicleState | undefined;
+    character: CharacterState | undefined;
 
     readonly pose: Pose = { x: 0, y: 0, angle: 0, wheels: [] };
     readonly #history = new History(this);
@@ -45,6 +46,7 @@ export class MirroredBody implements WorldBody {
         this.mass = mass;
         this.inertia = inertia;
         this.centerOfMass = centerOfMass ?? { x: 0, y: 0 };
+        if (!body.character) this.character = undefined;
         if (vehicle) return;
         this.vehicle = undefined;
         this.pose.wheels = [];

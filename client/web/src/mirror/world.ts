@@ -1,6 +1,16 @@
 // A joined world, as its users see it. mirror.ts keeps it up to date.
 
-import type { Body, JointInfo, PendulumInfo, Player, Ref, Vec2, Vehicle, WheelPose } from '../generated/schema.js';
+import type {
+    Body,
+    CharacterState,
+    JointInfo,
+    PendulumInfo,
+    Player,
+    Ref,
+    Vec2,
+    Vehicle,
+    WheelPose,
+} from '../generated/schema.js';
 import type { BodyState } from './states.js';
 
 /** Where to draw a body. */
@@ -20,6 +30,8 @@ export interface WorldBody extends Readonly<BodyState> {
     readonly definition: Body;
     /** If it is a chassis: as it was spawned, with every value filled in. */
     readonly vehicleDefinition: Vehicle | undefined;
+    /** If it is a character: whether it stands, and on what. `ground` is 0 for a body that the client is not sent. */
+    readonly character?: Readonly<CharacterState> | undefined;
     /** kg. Zero unless dynamic. */
     readonly mass: number;
     /** kg·m² about the centre of mass. */

@@ -2,6 +2,7 @@
 // allocated for a body.
 
 import type { Pose, WorldBody } from 'detent-client';
+import { along, direction, toWorld } from '../geometry.js';
 import { outlineOf, type Disc } from './outline.js';
 import { ASLEEP_OPACITY, colors, paints, type Paint } from './palette.js';
 import type { Pen } from './pen.js';
@@ -11,6 +12,8 @@ const SPOKE = 5; // px of radius, below which a circle has no spoke
 const LINE = 1.25; // px
 const CROWD = 500; // bodies, beyond which lines are one pixel of the screen's: those cost far less to draw
 const SHAPES_IN_A_PATH = 32; // Longer paths take longer to fill than they save.
+const ONE_WAY_DASHES = [4, 4]; // px
+const CHEVRON = 6; // px, of each stroke
 const TURN = 2 * Math.PI;
 
 /** Collects shapes in the screen's coordinates, and paints them when the next would look different. */
@@ -18,18 +21,21 @@ class Batch {
     private paint: Paint = paints.static;
     private opacity = 1;
     private filled = true;
+    private dashed = false;
     private count = 0;
 
     constructor(private readonly pen: Pen) {
         pen.context.beginPath();
     }
 
-    use(paint: Paint, opacity: number, filled: boolean): void {
-        const alike = paint === this.paint && opacity === this.opacity && filled === this.filled;
+    use(paint: Paint, opacity: number, filled: boolean, dashed = false): void {
+        const alike =
+            paint === this.paint && opacity === this.opacity && filled === this.filled && dashed === this.dashed;
         if (!alike || this.count === SHAPES_IN_A_PATH) this.flush();
         this.paint = paint;
         this.opacity = opacity;
         this.filled = filled;
+        this.dashed = dashed;
         this.count++;
     }
 
@@ -46,7 +52,12 @@ class Batch {
             const disc = discs[i % discs.length]!;
             const x = originX + cos * disc.x - sin * disc.y;
             const y = originY - sin * disc.x - cos * disc.y;
-            if (disc.radius > 0) this.addCircle(x, y, disc.radius * scale, -pose.angle, spoke);
+            if (disc.start !== undefined) {
+                const start = -pose.angle - disc.start;
+                const radius = disc.radius * scale;
+                if (i === 0) context.moveTo(x + radius * Math.cos(start), y + radius * Math.sin(start));
+                context.arc(x, y, radius, start, i < discs.length ? start - Math.PI : start, true);
+            } else if (disc.radius > 0) this.addCircle(x, y, disc.radius * scale, -pose.angle, spoke);
             else if (i === 0) context.moveTo(x, y);
             else context.lineTo(x, y);
         }
@@ -65,7 +76,9 @@ class Batch {
         context.fillStyle = this.paint.fill;
         context.strokeStyle = this.paint.line;
         if (this.filled) context.fill();
+        if (this.dashed) context.setLineDash(ONE_WAY_DASHES);
         context.stroke();
+        if (this.dashed) context.setLineDash([]);
         context.beginPath();
         context.globalAlpha = 1;
         this.count = 0;
@@ -97,11 +110,24 @@ export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | unde
         }
         for (const part of outline.parts) {
             if (part.earth) drawEarth(pen, body.pose, part.earth);
-            batch.use(part.paint ?? paint, opacity, part.filled);
+            batch.use(part.paint ?? paint, opacity, part.filled, part.oneWay);
             batch.add(body.pose, part.discs, part.closed, outline.turns);
         }
     }
     batch.flush();
+}
+
+/** A chevron on each one-way shape points the way that bodies pass through. */
+export function drawOneWays(pen: Pen, body: WorldBody): void {
+    const { oneWays, paint, reach } = outlineOf(body);
+    const size = CHEVRON * pen.pixel;
+    if (reach < 2 * size) return;
+    const up = body.pose.angle + Math.PI / 2;
+    for (const middle of oneWays) {
+        const tip = along(toWorld(body.pose, middle), direction(up), size / 3);
+        const barb = (angle: number) => along(tip, direction(up + angle), -size);
+        pen.line([barb(Math.PI / 4), tip, barb(-Math.PI / 4)], { color: paint.line });
+    }
 }
 
 export function drawSelection(pen: Pen, body: WorldBody): void {

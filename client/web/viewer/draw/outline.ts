@@ -1,15 +1,16 @@
 // A body's shapes in its own coordinates, worked out once for each definition.
 
-import type { Body, Chain, Shape, WorldBody } from 'detent-client';
-import { Extent, length, ORIGIN, toWorld, type Point } from '../geometry.js';
+import type { Body, Capsule, Chain, Shape, WorldBody } from 'detent-client';
+import { along, direction, Extent, length, ORIGIN, toWorld, type Point } from '../geometry.js';
 import { paints, type Paint } from './palette.js';
 
 export interface Part {
-    /** One circle, or corners. */
+    /** One circle, the two ends of a capsule, or corners. */
     readonly discs: Disc[];
     readonly closed: boolean;
     /** Lines have no inside. */
     readonly filled: boolean;
+    readonly oneWay: boolean;
     /** In place of the body's. */
     readonly paint: Paint | undefined;
     /** What is under a chain that bodies stand on. */
@@ -19,6 +20,8 @@ export interface Part {
 /** A circle, or with no radius a corner. */
 export interface Disc extends Point {
     readonly radius: number;
+    /** For a half circle: the angle at which it starts, to go counter-clockwise. */
+    readonly start?: number;
 }
 
 export interface Outline {
@@ -26,11 +29,14 @@ export interface Outline {
     /** m from the origin to the farthest point. */
     readonly reach: number;
     readonly paint: Paint;
+    /** The middle of each one-way shape. */
+    readonly oneWays: Point[];
     /** If so, its circles have a spoke to show their angle. */
     readonly turns: boolean;
 }
 
-const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 }; // marks a body without shapes
+/** Marks a body without shapes. */
+const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, oneWay: false, restitution: 0 };
 const EARTH_DEPTH = 1; // of the chain's width
 const ICY = 0.5; // of the usual grip
 const MOST_LOOKS = 500;
@@ -44,10 +50,25 @@ function corners({ box, polygon, chain, segment, circle }: Shape): Point[] {
     return [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)];
 }
 
+function endsOf({ width, height, center = ORIGIN, angle }: Capsule): Disc[] {
+    const radius = Math.min(width, height) / 2;
+    const axis = angle + (height > width ? Math.PI / 2 : 0);
+    return [axis, axis + Math.PI].map((outward) => ({
+        ...along(center, direction(outward), Math.abs(width - height) / 2),
+        radius,
+        start: outward - Math.PI / 2,
+    }));
+}
+
+function discsOf(shape: Shape): Disc[] {
+    if (shape.capsule) return endsOf(shape.capsule);
+    return corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
+}
+
 export function pathThrough(discs: (Point & Partial<Disc>)[], closed: boolean): Path2D {
     const path = new Path2D();
-    for (const { x, y, radius } of discs) {
-        if (radius) path.arc(x, y, radius, 0, 2 * Math.PI);
+    for (const { x, y, radius, start } of discs) {
+        if (radius) path.arc(x, y, radius, start ?? 0, start === undefined ? 2 * Math.PI : start + Math.PI);
         else path.lineTo(x, y);
     }
     if (closed) path.closePath();
@@ -64,22 +85,27 @@ function earthUnder({ vertices, side, loop }: Chain): Path2D | undefined {
 }
 
 function partOf(shape: Shape): Part {
-    const { chain, segment, sensor, grip = 1 } = shape;
+    const { chain, segment, sensor, oneWay, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
     const closed = filled || chain?.loop === true;
-    const discs = corners(shape).map(({ x, y }) => ({ x, y, radius: shape.circle?.radius ?? 0 }));
-    return { discs, closed, filled, paint, earth: chain && earthUnder(chain) };
+    const earth = chain && !oneWay ? earthUnder(chain) : undefined;
+    return { discs: discsOf(shape), closed, filled, oneWay, paint, earth };
 }
 
-function trace({ shapes, seat, type, fixedRotation }: Body): Outline {
+function middleOf({ discs }: Part): Point {
+    return discs.reduce((extent, disc) => extent.include(disc), new Extent()).center;
+}
+
+function trace({ shapes, seat, type, fixedRotation, character }: Body): Outline {
     const parts = (shapes.length > 0 ? shapes : [BARE]).map(partOf);
     const discs = parts.flatMap((part) => part.discs);
     return {
         parts,
         reach: discs.reduce((most, disc) => Math.max(most, length(disc) + disc.radius), 0),
         paint: seat ? paints.seat : paints[type],
-        turns: type !== 'static' && !fixedRotation,
+        oneWays: parts.filter((part) => part.oneWay).map(middleOf),
+        turns: type !== 'static' && !fixedRotation && !character,
     };
 }
 
@@ -88,8 +114,8 @@ const byLook = new Map<string, Outline>();
 
 /** Bodies that look alike share an outline, so that drawing a crowd of them stays in the processor's cache. */
 function share(definition: Body): Outline {
-    const { shapes, seat, type, fixedRotation } = definition;
-    const look = JSON.stringify([shapes, seat, type, fixedRotation]);
+    const { shapes, seat, type, fixedRotation, character } = definition;
+    const look = JSON.stringify([shapes, seat, type, fixedRotation, character !== undefined]);
     if (byLook.size > MOST_LOOKS) byLook.clear();
     let outline = byLook.get(look);
     if (!outline) byLook.set(look, (outline = trace(definition)));

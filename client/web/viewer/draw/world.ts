@@ -2,7 +2,7 @@
 
 import type { World, WorldBody } from 'detent-client';
 import { wantedAngle, type Targets } from '../targets.js';
-import { drawBodies, drawSelection } from './bodies.js';
+import { drawBodies, drawOneWays, drawSelection } from './bodies.js';
 import { drawGrid, drawRuler } from './grid.js';
 import { drawJoints } from './joints.js';
 import { drawLabels, type Label } from './labels.js';
@@ -22,14 +22,18 @@ export function drawWorld(pen: Pen, world: World, selected: WorldBody | undefine
     const { visible } = pen.camera;
     const scenery: WorldBody[] = [];
     const movers: WorldBody[] = [];
+    const ledges: WorldBody[] = [];
     for (const body of world.bodies.values()) {
-        if (!visible.isNear(body.pose, outlineOf(body).reach)) continue;
+        const { reach, oneWays } = outlineOf(body);
+        if (!visible.isNear(body.pose, reach)) continue;
+        if (oneWays.length > 0) ledges.push(body);
         (body.definition.type === 'static' ? scenery : movers).push(body);
     }
 
     drawGrid(pen);
     drawBodies(pen, scenery, world.seat);
     drawBodies(pen, movers, world.seat);
+    for (const body of ledges) drawOneWays(pen, body);
     if (selected) drawSelection(pen, selected);
     for (const body of movers) if (body.vehicleDefinition) drawWheels(pen, body);
     drawJoints(pen, world);

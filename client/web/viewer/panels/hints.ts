@@ -6,8 +6,9 @@ import { element, find } from '../dom.js';
 type Hints = [control: string, effect: string][];
 
 const WATCHING: Hints = [['Click', 'select'], ['Drag', 'pan'], ['Scroll', 'zoom']];
-const WALKING: Hints = [['W A S D', 'target velocity']];
-const AIMING: Hints = [...WALKING, ['Mouse', 'target angle']];
+const WALKING: Hints = [['A D', 'walk'], ['Space', 'jump'], ['S', 'drop through']];
+const MOVING: Hints = [['W A S D', 'target velocity']];
+const AIMING: Hints = [...MOVING, ['Mouse', 'target angle']];
 const DRIVING: Hints = [['W', 'throttle'], ['S', 'brake, reverse'], ['A D', 'steer'], ['Space', 'handbrake']];
 const CLIMBING: Hints = [['D', 'throttle'], ['A', 'brake, reverse'], ['Space', 'handbrake']];
 
@@ -15,7 +16,8 @@ function hintsFor(seat: WorldBody | undefined): Hints {
     if (!seat) return WATCHING;
     const { vehicleDefinition: vehicle, definition } = seat;
     if (vehicle) return vehicle.view === 'side' ? CLIMBING : DRIVING;
-    return definition.fixedRotation ? WALKING : AIMING;
+    if (seat.character) return WALKING;
+    return definition.fixedRotation ? MOVING : AIMING;
 }
 
 /** Leaves hints that have not changed alone. */

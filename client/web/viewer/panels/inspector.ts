@@ -1,6 +1,6 @@
 // The selected body: its state, the server's explanation of it, its plots and its forms.
 
-import type { WorldBody } from 'detent-client';
+import type { CharacterState, World, WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
 import { DEGREES, fixed, gearName } from '../format.js';
 import type { Point } from '../geometry.js';
@@ -17,11 +17,19 @@ function pair({ x, y }: Point, unit: string): string {
     return `${fixed(x, 2)}, ${fixed(y, 2)} ${unit}`;
 }
 
-function factsOf({ position, angle, velocity, angularVelocity, mass, vehicle, definition }: WorldBody): Fact[] {
+function groundOf({ grounded, ground }: CharacterState, world: World | undefined): string {
+    if (!grounded) return 'none, in the air';
+    const body = world?.body(ground);
+    return body ? body.name || `#${body.id}` : 'out of sight';
+}
+
+function factsOf(body: WorldBody, world: World | undefined): Fact[] {
+    const { position, angle, velocity, angularVelocity, mass, vehicle, character, definition } = body;
     const facts: Fact[] = [['Position', pair(position, 'm')], ['Angle', `${fixed(angle * DEGREES, 1)}°`]];
     if (definition.type === 'static') return facts;
     facts.push(['Velocity', pair(velocity, 'm/s')], ['Spin', `${fixed(angularVelocity, 2)} rad/s`]);
     if (mass > 0) facts.push(['Mass', `${Number(mass.toPrecision(4))} kg`]);
+    if (character) facts.push(['Ground', groundOf(character, world)]);
     const { axes = 'both', local, turn } = definition.limits ?? {};
     if (axes !== 'both') facts.push(['Player moves', axes === 'none' ? 'no' : `along ${local ? 'its own ' : ''}${axes}`]);
     if (turn === false) facts.push(['Player turns', 'no']);
@@ -30,8 +38,8 @@ function factsOf({ position, angle, velocity, angularVelocity, mass, vehicle, de
     return [...facts, ['Gear', `${gearName(vehicle.gear)}${shift}, ${vehicle.automatic ? 'automatic' : 'manual'}`]];
 }
 
-function kindOf({ id, definition, vehicleDefinition, asleep }: WorldBody): string {
-    const kind = vehicleDefinition ? 'vehicle' : definition.type;
+function kindOf({ id, definition, vehicleDefinition, character, asleep }: WorldBody): string {
+    const kind = vehicleDefinition ? 'vehicle' : character ? 'character' : definition.type;
     return `#${id}, ${kind}${asleep && kind !== 'static' ? ', asleep' : ''}`;
 }
 
@@ -72,7 +80,7 @@ export class Inspector {
         setText(find('body-name', HTMLElement), body.name || 'No name');
         setText(find('body-kind', HTMLElement), kindOf(body));
         setText(find('user-data', HTMLElement), body.definition.userData);
-        showFacts(find('state', HTMLElement), factsOf(body));
+        showFacts(find('state', HTMLElement), factsOf(body, this.session.world));
         for (const form of this.forms) form.refresh();
     }
 

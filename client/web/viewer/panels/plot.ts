@@ -75,7 +75,7 @@ const GEAR: Chart = {
 export function chartsFor({ definition, vehicleDefinition: vehicle }: WorldBody): Chart[] {
     if (vehicle) return vehicle.view === 'side' ? [SPEED, REVS, GEAR] : [SPEED, REVS, GEAR, ANGLE];
     if (definition.type === 'static') return [];
-    return definition.fixedRotation ? [SPEED] : [ANGLE, SPIN, SPEED];
+    return definition.fixedRotation || definition.character ? [SPEED] : [ANGLE, SPIN, SPEED];
 }
 
 export class Plot {

@@ -10,11 +10,14 @@ import type { Viewport } from '../viewport.js';
 import { attempt } from './toasts.js';
 
 const FURTHER = (2 * Math.PI) / 3; // rad
+const PERSON = { width: 0.6, height: 1.8 }; // m
 
 const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer>> = {
     Box: (client, position) => client.request('spawn', { position, shapes: [{ box: { width: 1, height: 1 } }] }),
     Ball: (client, position) =>
         client.request('spawn', { position, shapes: [{ circle: { radius: 0.5 }, restitution: 0.6 }] }),
+    Character: (client, position) =>
+        client.request('spawn', { position, seat: true, character: {}, shapes: [{ capsule: PERSON }] }),
     Car: (client, position) =>
         client.request('spawnVehicle', { position, seat: true, view: client.world?.gravity.y ? 'side' : 'topDown' }),
 };

@@ -74,8 +74,8 @@ export function formsFor(body: WorldBody, session: Session, targets: Targets, in
     const { definition, vehicleDefinition: vehicle } = body;
     const given = { isVehicle: vehicle !== undefined, isOwnSeat: body.id === session.seat };
     const isBob = [...(session.world?.pendulums.values() ?? [])].some((pendulum) => pendulum.body === body.id);
-    if (definition.type === 'static' || isBob || (given.isOwnSeat ? given.isVehicle : session.role === 'player'))
-        return [];
+    if (definition.type === 'static' || isBob || definition.character) return [];
+    if (given.isOwnSeat ? given.isVehicle : session.role === 'player') return [];
 
     const { turn, move, go } = given.isOwnSeat ? byInput(body, session, input) : byCommand(body, session, targets);
     const forms: AnyForm[] = [new Form('Target velocity', velocityFields(given), move)];
