@@ -1,6 +1,6 @@
-foreach(folder args output verbs bots)
+foreach(folder args output verbs bots import)
     add_subdirectory(${folder})
 endforeach()
 
 add_executable(detent command_line.c help.c main.c verbs.c)
-target_link_libraries(detent PRIVATE cli_control cli_inspect cli_bots)
+target_link_libraries(detent PRIVATE cli_control cli_inspect cli_bots cli_import)

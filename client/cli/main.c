@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         status = complain("cannot write the output: %s", strerror(errno));
     detent_close(ctx.client);
-    free((void *)ctx.args.world_names.items);
+    arguments_free(&ctx.args);
     request_file_free(&ctx.source);
     return (int)status;
 }

@@ -1,6 +1,6 @@
 #include "verbs.h"
 
-// Each X(id) has its VERB(id, ...) in a file of verbs/ or bots/.
+// Each X(id) has its VERB(id, ...) in a file of verbs/, bots/ or import/.
 // clang-format off
 #define VERBS(X) \
     X(worlds) X(top) X(create) X(save) X(load) X(destroy) X(ping) X(pause) X(resume) X(step) \
@@ -10,7 +10,7 @@
     X(spawn) X(remove) X(add_joint) X(remove_joint) X(add_pendulum) X(set_amplitude) X(remove_pendulum) \
     X(add_vehicle) X(drive) X(shift) X(automatic) X(reset) X(walk) \
     X(players) X(give) X(kick) X(tell) \
-    X(send) X(play) X(token) X(bots)
+    X(send) X(play) X(import) X(token) X(bots)
 // clang-format on
 
 #define DECLARE(id) extern const verb verb_##id;

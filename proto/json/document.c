@@ -119,7 +119,7 @@ static void describe_syntax_error(const document *file, const json_error_t *erro
     fault_invalid(why, "", "invalid JSON: %s%s", has_nul ? "text cannot hold \\u0000" : error->text, hint);
 }
 
-void *document_read_next(document *file, const ProtobufCMessageDescriptor *type, arena *memory, fault *why) {
+static json_t *read_value(document *file, fault *why) {
     bool empty = document_at_end(file);
     file->start = file->next;
     if (empty) {
@@ -131,19 +131,34 @@ void *document_read_next(document *file, const ProtobufCMessageDescriptor *type,
     if (!json) {
         file->start = file->next - (file->next > file->start);
         describe_syntax_error(file, &error, why);
-        return NULL;
     }
-    void *message = json_map_read(type, json, memory, why);
+    return json;
+}
+
+static bool check_end(document *file, fault *why) {
+    if (document_at_end(file))
+        return true;
+    file->start = file->next;
+    return fault_invalid(why, "", "invalid JSON: there is more text after the object's closing brace");
+}
+
+void *document_read_next(document *file, const ProtobufCMessageDescriptor *type, arena *memory, fault *why) {
+    json_t *json = read_value(file, why);
+    void *message = json ? json_map_read(type, json, memory, why) : NULL;
     json_decref(json);
     return message;
 }
 
 void *document_read_only(document *file, const ProtobufCMessageDescriptor *type, arena *memory, fault *why) {
     void *message = document_read_next(file, type, memory, why);
-    if (!message || document_at_end(file))
-        return message;
-    file->start = file->next;
-    fault_invalid(why, "", "invalid JSON: there is more text after the object's closing brace");
+    return message && check_end(file, why) ? message : NULL;
+}
+
+json_t *document_read_json(document *file, fault *why) {
+    json_t *json = read_value(file, why);
+    if (!json || check_end(file, why))
+        return json;
+    json_decref(json);
     return NULL;
 }
 

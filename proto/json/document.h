@@ -9,6 +9,8 @@
 #include "buffer.h"
 #include "fault.h"
 
+#include <jansson.h>
+
 typedef struct {
     const char *name; // not owned
     buffer text;      // UTF-8, with a NUL after the end
@@ -34,6 +36,9 @@ bool document_at_end(document *file);
 // return NULL, and `file->start` with the fault gives the place.
 void *document_read_next(document *file, const ProtobufCMessageDescriptor *type, arena *memory, fault *why);
 void *document_read_only(document *file, const ProtobufCMessageDescriptor *type, arena *memory, fault *why);
+
+// The same, for a file that is not in the schema. Returns a new reference, in which every number is a real.
+json_t *document_read_json(document *file, fault *why);
 
 typedef struct {
     char text[1024];

@@ -19,6 +19,7 @@ SOURCE(scene, NULL, "SCENE", "a scene file, or a built-in scene's name")
 SOURCE(commands_file, NULL, "FILE", "a commands file, or - for standard input")
 OPERAND(const char *, destination, "FILE", parse_text, "the file to write, or - for standard output")
 SOURCE(checkpoint, NULL, "FILE", "a checkpoint file, or - for standard input")
+OPERAND(const char *, level, "LEVEL", parse_text, "a Tiled map, as XML or JSON, or - for standard input")
 OPERAND(const char *, new_name, "WORLD", parse_text, "the world's name (default: the one that it had)")
 SOURCE(definition, NULL, "JSON", "as in a scene: the text, a file of it, or -")
 SOURCE(vehicle, NULL, "VEHICLE", "a name; or as in a scene: the text, a file of it, or -")
@@ -136,6 +137,11 @@ OPTION(uint32_t, expire_after, "--expire-after", "TICKS", parse_count, "let go a
 FLAG(wait, "--wait", "return once the target is reached; fail if it is blocked or ends")
 OPTION(uint64_t, at_tick, "--at-tick", "TICK", parse_uint64,
        "apply it just before the step that produces this tick")
+OPTION(name_set, solid, "--solid", "SEL", parse_name, "what stops bodies (default: by convention)")
+OPTION(name_set, one_way, "--one-way", "SEL", parse_name, "what stops only bodies that come from above")
+OPTION(name_set, sensor, "--sensor", "SEL", parse_name, "what reports bodies and lets them pass")
+OPTION(double, pixels_per_metre, "--pixels-per-metre", "N", parse_limit,
+       "the scale (default: a tile's width)")
 OPTION(const char *, secret_file, "--secret-file", "FILE", parse_text, "the server's secret")
 OPTION(unsigned, role, "--role", "ROLE", parse_role, "backend, player or spectator")
 OPTION(const char *, token_world, "--world", "WORLD", parse_text,

@@ -8,6 +8,13 @@ const parameter parameters[PARAMETER_COUNT] = {
 #include "parameter_list.h"
 };
 
+void arguments_free(arguments *args) {
+    for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
+        if (parameters[id].parse == parse_name)
+            free((void *)((name_set *)((char *)args + parameters[id].offset))->items);
+    }
+}
+
 size_t parameter_word_count(const parameter *wanted) {
     return !wanted->words ? 0 : strchr(wanted->words, ' ') ? 2 : 1;
 }

@@ -14,7 +14,7 @@ typedef enum {
     FIRST_COMMON_OPTION = PARAMETER_server,
 } parameter_id;
 
-// Strings point into argv, and `world_names` is to be freed.
+// Strings point into argv.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, in the order of the help.
 typedef struct {
 #define FIELD(type, name) type name;
@@ -48,6 +48,8 @@ typedef struct {
 } parameter;
 
 extern const parameter parameters[PARAMETER_COUNT];
+
+void arguments_free(arguments *args);
 
 size_t parameter_word_count(const parameter *wanted);
 bool parameter_read(const parameter *wanted, const char *const words[], arguments *args, fault *why);

@@ -1,0 +1,1 @@
+detent_layer(import_geometry PUBLIC proto_base m)

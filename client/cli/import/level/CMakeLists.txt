@@ -1,0 +1,1 @@
+detent_layer(import_level PUBLIC import_select)

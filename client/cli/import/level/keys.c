@@ -1,0 +1,186 @@
+#include "keys.h"
+
+#include "bounds.h"
+#include "json_map.h"
+#include "message.h"
+#include "spelling.h"
+
+#include <string.h>
+
+#define DIGITS 1e6
+
+// A message whose fields properties can set.
+typedef struct {
+    const ProtobufCMessageDescriptor *type;
+    const char *drawn; // the fields that come from the map itself, each between spaces
+    struct {
+        const char *property, *field;
+    } alias;
+} target;
+
+static const target shape_target = {&pb_shape_descriptor,
+                                    " box circle polygon segment chain capsule sensor one_way ",
+                                    {"bounce", "restitution"}};
+static const target body_target = {
+    &pb_body_descriptor, " name type position angle shapes ", {"bodyType", "type"}};
+static const target scene_target = {&pb_scene_descriptor, "", {"", ""}};
+
+// Looks up the part of the name that is ahead of any dot.
+static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescriptor *type, const char *name) {
+    spelling head;
+    snprintf(head.text, sizeof head.text, "%.*s", (int)strcspn(name, "."), name);
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
+        if (spelling_matches(head.text, field->name) && field->label != PROTOBUF_C_LABEL_REPEATED &&
+            (field->type == PROTOBUF_C_TYPE_MESSAGE || !strchr(name, '.')))
+            return field;
+    }
+    return NULL;
+}
+
+// Returns the field that a property sets. A game's own "velocity" or "gravity", a plain number, sets none.
+static const ProtobufCFieldDescriptor *find_key(const target *to, const char *name, json_t *value) {
+    if (spelling_matches(name, to->alias.property))
+        return find_field(to->type, to->alias.field);
+    const ProtobufCFieldDescriptor *field = find_field(to->type, name);
+    if (!field)
+        return NULL;
+    char word[sizeof(spelling)];
+    snprintf(word, sizeof word, " %s ", field->name);
+    bool is_switch = field->descriptor == &pb_character_descriptor &&
+                     (property_is_true(value) || property_is_false(value));
+    bool fits =
+        field->type != PROTOBUF_C_TYPE_MESSAGE || strchr(name, '.') || json_is_object(value) || is_switch;
+    return fits && !strstr(to->drawn, word) ? field : NULL;
+}
+
+// Returns a new reference. A property is a string unless its author chose a type.
+static json_t *typed_value(const ProtobufCFieldDescriptor *field, json_t *value) {
+    if (field->type == PROTOBUF_C_TYPE_BOOL && (property_is_true(value) || property_is_false(value)))
+        return json_boolean(property_is_true(value));
+    json_t *parsed = field->type != PROTOBUF_C_TYPE_STRING && json_is_string(value)
+                         ? json_loads(json_string_value(value), JSON_DECODE_ANY, NULL)
+                         : NULL;
+    return parsed ? parsed : json_incref(value);
+}
+
+static void set_field(json_t *keys, const ProtobufCFieldDescriptor *field, const char *name, json_t *value);
+
+// A name that is no field is kept, for the schema's reader to refuse.
+static void set_member(json_t *keys, const ProtobufCMessageDescriptor *type, const char *name,
+                       json_t *value) {
+    const ProtobufCFieldDescriptor *field = find_field(type, name);
+    if (field && (field->type != PROTOBUF_C_TYPE_MESSAGE || strchr(name, '.') || json_is_object(value)))
+        set_field(keys, field, name, value);
+    else
+        json_object_set(keys, name, value);
+}
+
+static void set_field(json_t *keys, const ProtobufCFieldDescriptor *field, const char *name, json_t *value) {
+    spelling key = spelling_of_field(field);
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE) {
+        json_object_set_new(keys, key.text, typed_value(field, value));
+        return;
+    }
+    if (!json_is_object(json_object_get(keys, key.text)))
+        json_object_set_new(keys, key.text, json_object());
+    json_t *inner = json_object_get(keys, key.text), *member;
+    const char *dot = strchr(name, '.');
+    if (dot) {
+        set_member(inner, field->descriptor, dot + 1, value);
+        return;
+    }
+    json_object_foreach (value, name, member)
+        set_member(inner, field->descriptor, name, member);
+}
+
+static json_t *set_keys(json_t *keys, const target *to, const tiled_tags *tags) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (tags->properties, name, value) {
+        const ProtobufCFieldDescriptor *field = find_key(to, name, value);
+        if (field)
+            set_field(keys, field, name, value);
+    }
+    return keys;
+}
+
+// The nearest value of each comes last, and so stands.
+static json_t *inherit_keys(const target *to, const subject *it) {
+    size_t count = 0;
+    while (subject_tags(it, count))
+        count++;
+    json_t *keys = json_object();
+    while (count-- > 0)
+        set_keys(keys, to, subject_tags(it, count));
+    return keys;
+}
+
+static bool check_range(double value, double least, double most, const char *key, fault *why) {
+    return value == 0 || (value >= least && value <= most) ||
+           fault_invalid(why, key, "must be %g to %g, got %g", least, most, value);
+}
+
+static bool check_material(const pb_shape *shape, fault *why) {
+    return check_range(shape->density, MIN_DENSITY, MAX_DENSITY, "density", why) &&
+           check_range(shape->friction, 0, MAX_FRICTION, "friction", why) &&
+           check_range(shape->restitution, 0, 1, "restitution", why);
+}
+
+// Takes the reference, and returns it or NULL.
+static json_t *checked(json_t *keys, const target *to, fault *why) {
+    arena memory = {0};
+    void *message = json_map_read(to->type, keys, &memory, why);
+    bool valid =
+        message && message_sanitize(message, why) && (to != &shape_target || check_material(message, why));
+    arena_free(&memory);
+    if (valid)
+        return keys;
+    if (to == &body_target && strcmp(why->path, to->alias.field) == 0)
+        snprintf(why->path, sizeof why->path, "%s", to->alias.property);
+    json_decref(keys);
+    return NULL;
+}
+
+json_t *keys_of_shape(const subject *it, fault *why) {
+    return checked(inherit_keys(&shape_target, it), &shape_target, why);
+}
+
+json_t *keys_of_body(const subject *it, fault *why) {
+    json_t *keys = inherit_keys(&body_target, it);
+    if (property_is_false(subject_property(it, "character", false)))
+        json_object_del(keys, "character");
+    return checked(keys, &body_target, why);
+}
+
+json_t *keys_of_scene(const tiled_map *map, fault *why) {
+    json_t *keys = json_pack("{s{sf}}", "gravity", "y", -9.8);
+    return checked(set_keys(keys, &scene_target, &map->tags), &scene_target, why);
+}
+
+json_t *keys_left_over(const subject *it) {
+    json_t *rest = json_object(), *value;
+    if (subject_class(it)[0])
+        json_object_set_new(rest, "class", json_string(subject_class(it)));
+    for (size_t i = subject_own_tag_count(it); i-- > 0;) {
+        const char *name;
+        json_object_foreach (subject_tags(it, i)->properties, name, value) {
+            bool is_whole = json_is_real(value) && json_real_value(value) == round(json_real_value(value));
+            if (!find_key(&body_target, name, value) && !find_key(&shape_target, name, value))
+                json_object_set_new(rest, name,
+                                    is_whole ? keys_number(json_real_value(value)) : json_incref(value));
+        }
+    }
+    return rest;
+}
+
+json_t *keys_number(double value) {
+    if (fabs(value) > MAX_LIMIT)
+        return json_real(value);
+    value = round(value * DIGITS) / DIGITS;
+    return value == round(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *keys_vector(point value) {
+    return json_pack("{soso}", "x", keys_number(value.x), "y", keys_number(value.y));
+}

@@ -1,0 +1,1 @@
+detent_layer(import_select PUBLIC import_tiled)
