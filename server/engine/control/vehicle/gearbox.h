@@ -21,7 +21,8 @@ typedef struct {
     double speed;        // m/s over the ground, forwards
     double engine_speed; // rad/s
     double resistance;   // N, from slopes, drag and loads
-    bool grounded;
+    double grip;         // m/s²: the most that the tyres could give on this ground
+    bool grounded, kicks_down;
 } gearbox_view;
 
 // The gear that is driving the wheels: none during a shift.

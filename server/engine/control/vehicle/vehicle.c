@@ -252,13 +252,25 @@ static void roll_wheels(vehicle *self, double dt) {
     }
 }
 
+static double least_grip(const vehicle *self) {
+    double grip = INFINITY;
+    for (int i = 0; i < WHEEL_COUNT; i++)
+        grip = lesser(grip, self->wheels[i].ground.touching ? self->wheels[i].ground.grip : 0);
+    return grip * self->spec.tyres.grip * self->g;
+}
+
 motion vehicle_step(vehicle *self, vehicle_controls wanted, motion now, motion outside, double dt) {
     double speed = now.velocity.x - vehicle_ground_velocity(self).x,
            acceleration = (speed - self->speed) / dt;
     self->speed = speed;
     estimate_resistance(self, acceleration, dt);
-    gearbox_view view = {wanted.throttle, speed, self->drivetrain.engine_speed, self->resistance,
-                         vehicle_is_grounded(self)};
+    gearbox_view view = {.throttle = wanted.throttle,
+                         .speed = speed,
+                         .engine_speed = self->drivetrain.engine_speed,
+                         .resistance = self->resistance,
+                         .grip = least_grip(self),
+                         .grounded = vehicle_is_grounded(self),
+                         .kicks_down = self->kicks_down};
     gearbox_step(&self->spec, &self->gearbox, &view, dt);
     steer(self, wanted.steer, dt);
 

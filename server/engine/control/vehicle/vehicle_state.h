@@ -37,7 +37,8 @@ typedef struct {
 
 typedef struct {
     vehicle_spec spec;
-    double g; // m/s² that loads the tyres at rest
+    double g;        // m/s² that loads the tyres at rest
+    bool kicks_down; // It does not in old recordings.
 
     vehicle_controls controls; // after smoothing
     gearbox gearbox;

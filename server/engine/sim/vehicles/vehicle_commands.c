@@ -77,6 +77,7 @@ static body *build(sim *world, vehicle_draft *draft) {
     vehicle *model = &self->model;
     model->spec = *spec;
     model->g = spec->side_view && gravity > 0 ? gravity : spec->chassis.g;
+    model->kicks_down = world_has(world, FIX_KICK_DOWN);
     model->gearbox.automatic = spec->gearbox.automatic;
     for (int i = 0; i < WHEEL_COUNT; i++)
         model->wheels[i].ground = (wheel_ground){.touching = !spec->side_view, .grip = 1, .normal = {0, 1}};

@@ -17,4 +17,5 @@ typedef enum {
     FIX_SLOW_KINEMATICS = 2,   // A kinematic body keeps any velocity, however small.
     FIX_BLIND_SENSORS = 2, // A sensor sees kinematic bodies, and those that pass through it within a step.
     FIX_SILENT_CRUSH = 2,  // A squeezed body raises an event.
+    FIX_KICK_DOWN = 2,     // At full throttle, an automatic gearbox changes down to pull harder.
 } engine_fix;
