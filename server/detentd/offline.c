@@ -140,6 +140,11 @@ int simulate_main(int argc, char **argv) {
         fprintf(stderr, "detentd: %s\n", report.text);
         return EXIT_USAGE;
     }
+    arena memory = {0};
+    const char *warning = sim_warn_of_masses(world, &memory);
+    if (warning)
+        fprintf(stderr, "detentd: warning: %s\n", warning);
+    arena_free(&memory);
     sim_report_contacts(world, setup.contacts ? 0 : INFINITY);
     script commands = {0};
     bool ready = !setup.commands || script_open(&commands, setup.commands, world);

@@ -293,6 +293,7 @@ void physics_body_destroy(physics_world *world, physics_body_id id) {
         world->shapeless.remove(body);
     grid_label(*world, body.native, 0);
     sensors_forget_body(*world, body);
+    ropes_untie_body(*world, body);
     world->native->DestroyBody(body.native); // This takes its servo, too.
     world->bodies.remove(id.slot);
 }
@@ -359,6 +360,7 @@ void physics_body_set_kinematic(physics_world *world, physics_body_id id, bool k
     body.state.velocity = vec2_add_scaled(body.state.velocity, vec2_left(arm), spin);
     body.mass = kinematic ? physics_mass{} : body.dynamic_mass;
     body.native->SetType(kinematic ? b2_kinematicBody : b2_dynamicBody);
+    ropes_review_around(*world, body);
     set_mass_and_velocity(body);
     body_read_state(body);
 }

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <box2d/box2d.h>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace physics {
@@ -146,6 +147,9 @@ struct Joint {
     b2Joint *native = nullptr;
     physics_joint_def def{};
     double reference_angle = 0; // B's angle less A's when the joint is at rest
+    uint32_t slot = 0;
+    bool is_tether = false;        // see rope.cpp
+    std::vector<uint32_t> tethers; // the slots of those that span it, if it is measured
 
     static Joint &of(b2Joint *native) {
         return *reinterpret_cast<Joint *>(native->GetUserData().pointer); // NOLINT(performance-no-int-to-ptr)
@@ -368,6 +372,7 @@ struct physics_world {
     b2Body *ground = nullptr;    // what servos push against
     physics::BodyList shapeless; // which the broad phase does not know
     physics::Grid grid;
+    std::set<uint32_t> rejoined;        // the slots of bodies whose tethers are to be worked out again
     std::vector<physics::Body *> moved; // by the last step: those that were awake before it or are now
     std::vector<uintptr_t> cache_lines; // see prefetch.cpp
     unsigned prefetches = 0;
@@ -432,7 +437,16 @@ void sensors_forget_body(physics_world &world, const Body &body);
 // crush.cpp
 void crushes_find(physics_world &world); // around its suspects
 
+// rope.cpp
+void ropes_review(physics_world &world, const Body &body);        // It has gained or lost a joint.
+void ropes_review_around(physics_world &world, const Body &body); // Its mass or its type has changed.
+void ropes_untie_body(physics_world &world, const Body &body);
+void ropes_untie_joint(physics_world &world, const Joint &joint);
+double ropes_relief(const physics_world &world, const Joint &joint); // N·s that tethers bore in its place
+void ropes_tie(physics_world &world);                                // where they are under review
+
 // joint.cpp
+Joint &joint_add(physics_world &world);
 void joint_build(physics_world &world, Joint &joint);
 void joints_follow_mass(physics_world &world, Body &body);
 bool is_joined_apart(b2Body *a, const b2Body *b); // b is dynamic, and a joint keeps it from colliding with a

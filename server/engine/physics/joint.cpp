@@ -132,12 +132,19 @@ const struct {
 
 } // namespace
 
+Joint &joint_add(physics_world &world) {
+    uint32_t slot = world.joints.add();
+    world.joints[slot].slot = slot;
+    return world.joints[slot];
+}
+
 void joint_build(physics_world &world, Joint &joint) {
     joint.native = kinds[joint.def.type].build(world, joint);
 }
 
 // A spring's stiffness is worked out from the masses when its joint is made.
 void joints_follow_mass(physics_world &world, Body &body) {
+    ropes_review_around(world, body);
     for (b2JointEdge *edge = body.native->GetJointList(), *next; edge; edge = next) {
         next = edge->next; // A new joint goes to the front.
         if (is_servo(edge->joint) || Joint::of(edge->joint).def.frequency == 0)
@@ -172,20 +179,23 @@ void joints_follow_rewrap(Body &body, double shift) {
 using namespace physics;
 
 physics_joint_id physics_joint_create(physics_world *world, const physics_joint_def *def) {
-    physics_joint_id id = {world->joints.add()};
-    Joint &joint = world->joints[id.slot];
+    Joint &joint = joint_add(*world);
     Body &a = world->bodies[def->a.slot], &b = world->bodies[def->b.slot];
     joint.def = *def;
     joint.reference_angle = b.state.angle - a.state.angle + def->twist;
     joint_build(*world, joint);
     a.native->SetAwake(true);
     b.native->SetAwake(true);
-    return id;
+    ropes_review(*world, a.dynamic() ? a : b);
+    return {joint.slot};
 }
 
 void physics_joint_destroy(physics_world *world, physics_joint_id id) {
     b2Joint *native = world->joints[id.slot].native;
     b2Body *b = native->GetBodyB(), *a = native->GetBodyA();
+    ropes_untie_joint(*world, world->joints[id.slot]);
+    ropes_review(*world, Body::of(a));
+    ropes_review(*world, Body::of(b));
     world->native->DestroyJoint(native);
     world->joints.remove(id.slot);
 
@@ -203,12 +213,13 @@ physics_joint_def physics_joint_describe(const physics_world *world, physics_joi
 
 physics_joint_id physics_joint_copy(physics_world *world, const physics_world *from, physics_joint_id id,
                                     physics_body_id a, physics_body_id b) {
-    physics_joint_id copy = {world->joints.add()};
-    Joint &joint = world->joints[copy.slot] = from->joints[id.slot];
+    Joint &joint = joint_add(*world);
+    joint.def = from->joints[id.slot].def;
+    joint.reference_angle = from->joints[id.slot].reference_angle;
     joint.def.a = a;
     joint.def.b = b;
     joint_build(*world, joint);
-    return copy;
+    return {joint.slot};
 }
 
 physics_joint_force physics_joint_reaction(const physics_world *world, physics_joint_id id) {
@@ -217,6 +228,7 @@ physics_joint_force physics_joint_reaction(const physics_world *world, physics_j
         return {};
     double impulse = vec2_length(widen(native->GetReactionForce(1))),
            twist = fabsf(native->GetReactionTorque(1));
+    impulse += ropes_relief(*world, world->joints[id.slot]);
     if (std::isnan(impulse))
         return {}; // Until a distance joint is first solved, its impulse is zero times unset memory.
     return {lesser(impulse / world->def.dt, FLT_MAX), lesser(twist / world->def.dt, FLT_MAX)};

@@ -47,6 +47,7 @@ typedef struct {
     bool steady_kinematics; // A kinematic body keeps any velocity.
     bool sensors_see_all;   // They see kinematic bodies, and what passes through them within a step.
     bool finds_crushes;
+    bool holds_ropes; // Light links do not stretch under a heavy load.
 } physics_world_def;
 
 physics_world *physics_world_create(const physics_world_def *def);
@@ -406,6 +407,12 @@ typedef struct {
 
 physics_joint_id physics_joint_create(physics_world *world, const physics_joint_def *def);
 void physics_joint_destroy(physics_world *world, physics_joint_id id);
+
+// Beyond this, Box2D lets a light body give way under a heavy one, unless it is a link of a rope.
+enum { PHYSICS_SOUND_MASS_RATIO = 50 };
+
+// Returns the tag of a body that is too light to bear this one, by its joints or from below, or 0.
+uint32_t physics_body_weak_link(physics_world *world, physics_body_id id);
 
 // Returns a definition that would make the same joint between the bodies as they now stand.
 physics_joint_def physics_joint_describe(const physics_world *world, physics_joint_id id);

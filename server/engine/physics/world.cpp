@@ -216,6 +216,7 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
     bool whole = std::exchange(world->step_begun, false);
     size_t moved_by_hand = world->history.frame(world->steps + 1).size();
     world->may_sleep = true;
+    ropes_tie(*world);
     touches_before_step(*world);
     world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
 

@@ -62,7 +62,7 @@ static void answer_creator(checkpointer *self) {
     } else if (self->writing.succeeded) {
         pb_world_info *created = room_describe(self->subject, &self->memory);
         if (self->subject->warns)
-            sim_warn_of_seats(self->subject->world, created, &self->memory);
+            sim_warn(self->subject->world, created, &self->memory);
         requester_reply(self->creator, REPLY(CREATED, .created = created));
         arena_free(&self->memory);
     } else {

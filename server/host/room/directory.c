@@ -107,7 +107,7 @@ pb_world_info *directory_add(directory *self, room_plan plan, double max_load, a
     size_t index = 0;
     pb_world_info doubts = PB_WORLD_INFO_INIT;
     if (plan.warns) // The world is still this thread's.
-        sim_warn_of_seats(plan.world, &doubts, memory);
+        sim_warn(plan.world, &doubts, memory);
     uv_mutex_lock(&self->lock);
     bool added = sim_check_name(plan.name, "world", why) && add_locked(self, plan, max_load, &index, why);
     pb_world_info *info = added ? room_describe(self->rooms.items[index], memory) : NULL;

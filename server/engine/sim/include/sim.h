@@ -156,6 +156,12 @@ pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *
 // Likewise for the bodies' present targets.
 pb_target_list *sim_list_targets(const sim *world, const pb_get_targets *request, arena *memory, fault *why);
 
+// Returns a sentence about the first body that is too heavy for what bears it, or NULL. It lives in `memory`.
+char *sim_warn_of_masses(const sim *world, arena *memory);
+
+// Fills in a world's `warnings`: that one, and those about its seats.
+void sim_warn(const sim *world, pb_world_info *info, arena *memory);
+
 // Events. They pile up, oldest first, until they are cleared.
 
 size_t sim_event_count(const sim *world);

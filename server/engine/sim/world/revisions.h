@@ -15,7 +15,8 @@ typedef enum {
     FIX_LONE_SHAPE = 2,        // Changing one shape of a level wakes only what is near that shape.
     FIX_PLAYER_SPEED = 2,      // A player can neither keep a speed above its limit, nor add two axes' speeds.
     FIX_SLOW_KINEMATICS = 2,   // A kinematic body keeps any velocity, however small.
-    FIX_BLIND_SENSORS = 2, // A sensor sees kinematic bodies, and those that pass through it within a step.
-    FIX_SILENT_CRUSH = 2,  // A squeezed body raises an event.
-    FIX_KICK_DOWN = 2,     // At full throttle, an automatic gearbox changes down to pull harder.
+    FIX_BLIND_SENSORS = 2,   // A sensor sees kinematic bodies, and those that pass through it within a step.
+    FIX_SILENT_CRUSH = 2,    // A squeezed body raises an event.
+    FIX_STRETCHED_ROPES = 2, // Light links hold a heavy load.
+    FIX_KICK_DOWN = 2,       // At full throttle, an automatic gearbox changes down to pull harder.
 } engine_fix;
