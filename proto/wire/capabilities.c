@@ -14,6 +14,7 @@ static const char *const features[] = {
     "playerLimits",         // `axes`, `local` and `turn` in Limits
     "restitutionThreshold", // in Scene
     "contactEnds",          // the event, and shapes in contact and sensor events
+    "shapeCasts",           // `cast` in Query
     "crushes",              // the event and its topic
     "characters",           // in Body and Snapshot, with their events and topic
     "capsules",             // in Shape

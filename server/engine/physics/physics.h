@@ -121,23 +121,25 @@ void physics_world_search_area(physics_world *world, const physics_area_search *
 // Queries
 
 typedef struct {
-    convex shape; // a segment is a ray, which must have some length
+    convex shape;       // a segment is a ray, which must have some length
+    const convex *cast; // pieces to slide along that ray, as they are at its start
+    size_t cast_count;
     uint16_t mask;
     bool sensors;
-    bool past;        // find bodies where they were, which leaves out those that were made since
-    double step;      // for that: how many steps had been taken, within the history; may be a fraction
-    size_t most_work; // circles, convex pieces and edges to consider
+    bool past;   // find bodies where they were, which leaves out those that were made since
+    double step; // for that: how many steps had been taken, within the history; may be a fraction
+    size_t work; // circles, convex pieces and edges that it may still consider
 } physics_query;
 
 typedef struct {
     uint32_t tag, shape;
-    double fraction; // of a ray's length
-    vec2 normal;
+    double fraction;    // of a ray's length, or of a disc's radius
+    vec2 point, normal; // A disc gives the point nearest its centre, and no normal.
 } physics_hit;
 
 // Gives one hit for each body, by rising tag, in memory that the caller may change and use until the next
 // query. Returns false if there is too much work.
-bool physics_world_query(physics_world *world, const physics_query *query, physics_hit **hits, size_t *count);
+bool physics_world_query(physics_world *world, physics_query *query, physics_hit **hits, size_t *count);
 
 // Events. Each list is in order of its tags, and lasts until the next step.
 

@@ -1,6 +1,7 @@
 #include "behaviours.h"
 
 #include "pendulums.h"
+#include "radial_impulse.h"
 #include "tables.h"
 #include "targets.h"
 #include "vehicles.h"
@@ -14,7 +15,8 @@ const behaviour_type *const behaviour_types[] = {
 };
 
 const command_type *command_table_at(size_t index) {
-    static const command_type *const core[] = {body_commands, update_commands, joint_commands};
+    static const command_type *const core[] = {body_commands, update_commands, joint_commands,
+                                               radial_impulse_commands};
     if (index < COUNT_OF(core))
         return core[index];
     const behaviour_type *type = behaviour_types[index - COUNT_OF(core)];

@@ -67,6 +67,7 @@ static const struct {
     {"pause", "", "b"},
     {"resume", "", "b"},
     {"applyImpulse", "'body': 'red', 'impulse': {'x': 1}", "b"},
+    {"applyRadialImpulse", "'radius': 9, 'impulse': 1", "b"},
     {"teleport", "'body': 'red', 'position': {'x': 3}", "b"},
     {"spawn", "'type': 'static'", "b"},
     {"destroyBody", "'body': 'red'", "b"},

@@ -58,6 +58,7 @@ typedef struct {
     size_t seats, parts, description_bytes;
     size_t lasting_pairs, passing_pairs; // of static bodies, and of others that were placed in this tick
     uint32_t spawns;                     // of bodies and joints, since the last step
+    size_t struck_shapes;                // in a trial world: that its radial impulses have tested
 } body_totals;
 
 typedef struct bodies {

@@ -251,6 +251,12 @@ bool shapes_read(shape_list *list, const pb_body *source, fault *why) {
     return true;
 }
 
+bool shapes_read_one(shape_list *list, const pb_shape *shape, fault *why) {
+    list->defs.count = list->points.count = list->parts = 0;
+    reader in = {.list = list, .body_type = PB_BODY_TYPE_STATIC, .max_radius = MAX_COORDINATE};
+    return read_geometry(&in, shape, why);
+}
+
 void shapes_free(shape_list *list) {
     free(list->defs.items);
     free(list->points.items);

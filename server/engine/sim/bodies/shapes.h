@@ -16,6 +16,9 @@ typedef struct {
 // Replaces what is in the list.
 bool shapes_read(shape_list *list, const pb_body *source, fault *why);
 
+// Likewise with one shape's geometry, as a static body would have it.
+bool shapes_read_one(shape_list *list, const pb_shape *shape, fault *why);
+
 bool shapes_check_material(const pb_shape *shape, fault *why); // and its filter
 bool shapes_check_filter(const pb_filter *filter, fault *why);
 

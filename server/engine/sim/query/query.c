@@ -1,14 +1,14 @@
-// Ray, point and area queries.
+// Ray, point, area and shape-cast queries.
 
-#include "body.h"
 #include "checks.h"
+#include "ignored.h"
 
 #include <string.h>
 
 #define MIN_QUERY_SIZE 1e-3                   // m
 #define MAX_QUERY_REACH (10 * MAX_COORDINATE) // m; a shot from the edge of the world may point out of it
 
-enum { MAX_IGNORED = 16, MAX_HITS = 10000, DEFAULT_AREA_HITS = 1000 };
+enum { MAX_CAST_PIECES = 256, MAX_HITS = 10000, DEFAULT_AREA_HITS = 1000 };
 
 static bool read_ray(const pb_ray *ray, convex *out, fault *why) {
     *out = (convex){.points = {vec2_from(ray->from), vec2_from(ray->to)}, .count = 2};
@@ -35,7 +35,41 @@ static bool read_circle(const pb_query_circle *circle, convex *out, fault *why) 
            check_range(circle->radius, MIN_QUERY_SIZE, MAX_QUERY_REACH, "radius", why);
 }
 
-static bool read_shape(const pb_query *query, convex *out, fault *why) {
+// A chain is cast as its edges.
+static size_t add_pieces(convex *out, const physics_shape_def *def, const vec2 *points) {
+    if (def->type != PHYSICS_CHAIN && def->type != PHYSICS_LOOP) {
+        *out = (convex){.count = def->point_count, .radius = def->radius};
+        memcpy(out->points, points, out->count * sizeof *points);
+        return 1;
+    }
+    size_t edges = def->point_count - (def->type == PHYSICS_CHAIN);
+    for (size_t i = 0; i < edges; i++)
+        out[i] = (convex){.points = {points[i], points[(i + 1) % def->point_count]}, .count = 2};
+    return edges;
+}
+
+static bool read_cast(sim *world, const pb_shape_cast *cast, physics_query *out, arena *memory, fault *why) {
+    shape_list *list = &bodies_of(world)->shapes;
+    if (!read_ray(PB_NEW(ray, .from = cast->from, .to = cast->to), &out->shape, why) ||
+        !check_angle(cast->angle, "angle", why))
+        return false;
+    if (!shapes_read_one(list, cast->shape ? cast->shape : PB_NEW(shape), why))
+        return fault_within(why, "shape");
+    if (list->parts > MAX_CAST_PIECES)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "shape",
+                         "makes more than the %d convex pieces and edges that can be cast", MAX_CAST_PIECES);
+    vec2 *points = list->points.items;
+    for (size_t i = 0; i < list->points.count; i++)
+        points[i] = vec2_add(out->shape.points[0], vec2_rotate(points[i], cast->angle));
+    convex *pieces = arena_alloc(memory, list->parts * sizeof *pieces);
+    for (const physics_shape_def *def = list->defs.items; def < list->defs.items + list->defs.count; def++)
+        out->cast_count += add_pieces(pieces + out->cast_count, def, points + def->first_point);
+    out->cast = pieces;
+    return true;
+}
+
+static bool read_shape(sim *world, const pb_query *query, physics_query *asked, arena *memory, fault *why) {
+    convex *out = &asked->shape;
     switch (query->shape_case) {
     case PB_QUERY_SHAPE_RAY:
         return read_ray(query->ray, out, why) || fault_within(why, "ray");
@@ -46,8 +80,10 @@ static bool read_shape(const pb_query *query, convex *out, fault *why) {
         return read_box(query->box, out, why) || fault_within(why, "box");
     case PB_QUERY_SHAPE_CIRCLE:
         return read_circle(query->circle, out, why) || fault_within(why, "circle");
+    case PB_QUERY_SHAPE_CAST:
+        return read_cast(world, query->cast, asked, memory, why) || fault_within(why, "cast");
     default:
-        return fault_invalid(why, "", "needs one of ray, point, box or circle");
+        return fault_invalid(why, "", "needs one of ray, point, box, circle or cast");
     }
 }
 
@@ -59,29 +95,6 @@ static bool check_tick(const sim *world, double tick, fault *why) {
     return tick >= oldest || fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "tick",
                                        "is too old: the world remembers %g ms, back to tick %.0f, got %.12g",
                                        MAX_QUERY_AGE * 1e3, oldest, tick);
-}
-
-static bool check_ignored(const pb_query *query, fault *why) {
-    if (query->n_ignore > MAX_IGNORED)
-        return fault_invalid(why, "ignore", "must have at most %d bodies, got %zu", MAX_IGNORED,
-                             query->n_ignore);
-    for (size_t i = 0; i < query->n_ignore; i++) {
-        if (!check_ref(query->ignore[i], "", why))
-            return fault_within(why, "ignore[%zu]", i);
-    }
-    return true;
-}
-
-// A body that does not exist is no fault: the shooter may have just been destroyed, and a refusal would tell
-// a player about bodies that it cannot see.
-static bool is_ignored(const pb_query *query, const sim_entity *entity) {
-    for (size_t i = 0; i < query->n_ignore; i++) {
-        const pb_ref *ref = query->ignore[i];
-        if (ref->by_case == PB_REF_BY_ID ? ref->id == entity->id
-                                         : ref->name[0] && strcmp(ref->name, entity->name) == 0)
-            return true;
-    }
-    return false;
 }
 
 static int compare_distances(const void *left, const void *right) {
@@ -96,7 +109,7 @@ static pb_hit *describe(const sim_entity *entity, const physics_hit *found, cons
     hit->name = arena_copy(memory, entity->name, strlen(entity->name) + 1);
     if (shape->count == 2) {
         vec2 way = vec2_scale(vec2_sub(shape->points[1], shape->points[0]), found->fraction);
-        hit->point = vec2_in(memory, vec2_add(shape->points[0], way));
+        hit->point = vec2_in(memory, found->point);
         hit->normal = vec2_in(memory, found->normal);
         hit->distance = vec2_length(way);
     }
@@ -104,16 +117,17 @@ static pb_hit *describe(const sim_entity *entity, const physics_hit *found, cons
 }
 
 pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why) {
-    bool is_ray = query->shape_case == PB_QUERY_SHAPE_RAY;
+    bool travels = query->shape_case == PB_QUERY_SHAPE_RAY || query->shape_case == PB_QUERY_SHAPE_CAST;
     uint32_t mask = PB_GET(query, mask, UINT16_MAX),
-             most = PB_GET(query, max_hits, is_ray ? 1 : DEFAULT_AREA_HITS);
+             most = PB_GET(query, max_hits, travels ? 1 : DEFAULT_AREA_HITS);
     physics_query asked = {.mask = (uint16_t)mask,
                            .sensors = query->sensors,
                            .past = PB_HAS(query, tick),
                            .step = PB_GET(query, tick, 0),
-                           .most_work = world_config_of(world)->limits.query_work};
-    if (!read_shape(query, &asked.shape, why) || !check_range(mask, 0, UINT16_MAX, "mask", why) ||
-        !check_range(most, 1, MAX_HITS, "maxHits", why) || !check_ignored(query, why) ||
+                           .work = world_config_of(world)->limits.query_work};
+    if (!read_shape(world, query, &asked, memory, why) || !check_range(mask, 0, UINT16_MAX, "mask", why) ||
+        !check_range(most, 1, MAX_HITS, "maxHits", why) ||
+        !ignored_check(query->ignore, query->n_ignore, why) ||
         (asked.past && !check_tick(world, asked.step, why)))
         return NULL;
 
@@ -125,14 +139,15 @@ pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *
                   world_config_of(world)->limits.query_work);
         return NULL;
     }
-    if (is_ray && count > 1)
+    if (travels && count > 1)
         qsort(found, count, sizeof *found, compare_distances);
 
     pb_hits *result = message_create(&pb_hits_descriptor, memory);
     result->hits = arena_alloc(memory, (count < most ? count : most) * sizeof *result->hits);
     for (size_t i = 0; i < count && !result->more; i++) {
         const sim_entity *entity = sim_body_with_id(world, found[i].tag);
-        if (is_ignored(query, entity) || (filter.admits && !filter.admits(filter.context, entity->id)))
+        if (ignored_includes(query->ignore, query->n_ignore, entity) ||
+            (filter.admits && !filter.admits(filter.context, entity->id)))
             continue;
         result->more = result->n_hits == most;
         if (!result->more)
