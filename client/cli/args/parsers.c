@@ -181,8 +181,9 @@ bool parse_topics(const char *word, void *value, fault *why) {
         snprintf(name, sizeof name, "%.*s", (int)length, rest);
         unsigned topic;
         if (!parse_enum(&pb_topic_descriptor, name, &topic) || topic == PB_TOPIC_UNSPECIFIED)
-            return expected("contacts, sensors, joints, targets, bounds, characters, players or messages",
-                            name, why);
+            return expected(
+                "contacts, sensors, joints, targets, bounds, characters, crushes, players or messages", name,
+                why);
         *topics |= 1U << topic;
         rest += length;
         if (!*rest)

@@ -47,6 +47,25 @@ static text_line name_ground(const detent_client *client, const char *prepositio
     return ground ? format_line(" %s %s", preposition, format_body(client, ground).text) : (text_line){0};
 }
 
+// As in "ball hit level (shape 3)". Most bodies have only a shape 0, so that goes without saying.
+static text_line name_part(const detent_client *client, uint32_t body, uint32_t shape) {
+    text_line name = format_body(client, body);
+    return shape == 0 || shape == DETENT_UNKNOWN_SHAPE ? name
+                                                       : format_line("%s (shape %u)", name.text, shape);
+}
+
+static text_line describe_touch(const detent_client *client, detent_message_kind kind) {
+    const detent_touch *touch = detent_message_touch(client);
+    text_line a = name_part(client, touch->body_a, touch->shape_a),
+              b = name_part(client, touch->body_b, touch->shape_b);
+    if (kind == DETENT_MESSAGE_CONTACT)
+        return format_line("%s hit %s with %.3g N·s", a.text, b.text, touch->impulse);
+    if (kind == DETENT_MESSAGE_CONTACT_ENDED)
+        return format_line("%s parted from %s", a.text, b.text);
+    return format_line("%s %s %s", b.text, kind == DETENT_MESSAGE_SENSOR_ENTERED ? "entered" : "exited",
+                       a.text);
+}
+
 static text_line what_happened(const detent_client *client, const detent_message *event) {
     const char *target = event->target == DETENT_TARGET_ANGULAR ? "angular" : "linear";
     text_line body = format_body(client, event->body);
@@ -67,12 +86,12 @@ static text_line what_happened(const detent_client *client, const detent_message
     case DETENT_MESSAGE_WORLD_DESTROYED:
         return format_line("the world was destroyed");
     case DETENT_MESSAGE_CONTACT:
-        return format_line("%s hit %s with %.3g N·s", format_body(client, event->contact->body_a).text,
-                           format_body(client, event->contact->body_b).text, event->contact->impulse);
+    case DETENT_MESSAGE_CONTACT_ENDED:
     case DETENT_MESSAGE_SENSOR_ENTERED:
-        return format_line("%s entered %s", body.text, format_body(client, event->sensor).text);
     case DETENT_MESSAGE_SENSOR_EXITED:
-        return format_line("%s exited %s", body.text, format_body(client, event->sensor).text);
+        return describe_touch(client, event->kind);
+    case DETENT_MESSAGE_CRUSHED:
+        return format_line("%s is being crushed", body.text);
     case DETENT_MESSAGE_JOINT_BROKEN:
         return format_line("%s broke under %.3g N and %.3g N·m", name_joint(event).text,
                            event->broken_joint->force, event->broken_joint->torque);

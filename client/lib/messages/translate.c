@@ -18,7 +18,8 @@ SAME_VALUE(DETENT_VIEW_SIDE, PB_VEHICLE_VIEW_SIDE);
 SAME_VALUE(DETENT_CAUSE_NO_GRAVITY, PB_CAUSE_NO_GRAVITY);
 SAME_VALUE(DETENT_ROLE_SPECTATOR, PB_ROLE_SPECTATOR);
 SAME_VALUE(DETENT_LEAVE_TIMED_OUT, PB_LEAVE_REASON_TIMED_OUT);
-SAME_VALUE(DETENT_TOPIC_CHARACTERS, 1 << PB_TOPIC_CHARACTERS);
+SAME_VALUE(DETENT_TOPIC_CRUSHES, 1 << PB_TOPIC_CRUSHES);
+SAME_VALUE(DETENT_FALLOFF_NONE, PB_FALLOFF_NONE);
 
 // These two are for what the view points to, which lasts as long as it does.
 #define STORE(result, type, ...) arena_copy(&(result)->memory, &(type){__VA_ARGS__}, sizeof(type))
@@ -173,10 +174,19 @@ static detent_message_kind set_target(detent_message *view, detent_message_kind 
     return kind;
 }
 
-static detent_message_kind set_touch(detent_message *view, detent_message_kind kind,
-                                     const pb_sensor_touch *source) {
-    view->sensor = source->sensor;
-    view->body = source->body;
+// Of a Contact or a ContactEnded.
+#define TOUCH_OF(result, source)                                                                             \
+    STORE(result, detent_touch, sizeof(detent_touch), (source)->body_a, (source)->body_b,                    \
+          PB_GET(source, shape_a, DETENT_UNKNOWN_SHAPE), PB_GET(source, shape_b, DETENT_UNKNOWN_SHAPE),      \
+          (source)->impulse)
+
+static detent_message_kind set_sensor(translation *result, detent_message_kind kind,
+                                      const pb_sensor_touch *source) {
+    result->view.sensor = source->sensor;
+    result->view.body = source->body;
+    result->touch = STORE(result, detent_touch, sizeof(detent_touch), source->sensor, source->body,
+                          PB_GET(source, sensor_shape, DETENT_UNKNOWN_SHAPE),
+                          PB_GET(source, shape, DETENT_UNKNOWN_SHAPE), 0);
     return kind;
 }
 
@@ -215,11 +225,18 @@ static detent_message_kind translate_event(translation *result, const pb_event *
             STORE(result, detent_contact, .body_a = event->contact->body_a, .body_b = event->contact->body_b,
                   .point = convert_vec2(event->contact->point),
                   .normal = convert_vec2(event->contact->normal), .impulse = event->contact->impulse);
+        result->touch = TOUCH_OF(result, event->contact);
         return DETENT_MESSAGE_CONTACT;
+    case PB_EVENT_KIND_CONTACT_ENDED:
+        result->touch = TOUCH_OF(result, event->contact_ended);
+        return DETENT_MESSAGE_CONTACT_ENDED;
+    case PB_EVENT_KIND_CRUSHED:
+        view->body = event->crushed->body;
+        return DETENT_MESSAGE_CRUSHED;
     case PB_EVENT_KIND_SENSOR_ENTERED:
-        return set_touch(view, DETENT_MESSAGE_SENSOR_ENTERED, event->sensor_entered);
+        return set_sensor(result, DETENT_MESSAGE_SENSOR_ENTERED, event->sensor_entered);
     case PB_EVENT_KIND_SENSOR_EXITED:
-        return set_touch(view, DETENT_MESSAGE_SENSOR_EXITED, event->sensor_exited);
+        return set_sensor(result, DETENT_MESSAGE_SENSOR_EXITED, event->sensor_exited);
     case PB_EVENT_KIND_JOINT_BROKEN:
         view->joint = event->joint_broken->joint;
         view->broken_joint =
@@ -263,6 +280,7 @@ const detent_message *translate(translation *result, const pb_server_message *so
     detent_message *view = &result->view;
     arena_reset(&result->memory);
     result->character_event = NULL;
+    result->touch = NULL;
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
         *view = (detent_message){

@@ -18,6 +18,7 @@ const detent_error *translate_error(error_translation *result, const fault *sour
 typedef struct {
     detent_message view; // points into the source and into the rest of this struct
     const detent_character_event *character_event;
+    const detent_touch *touch;
     error_translation error;
     arena memory;
 } translation;

@@ -10,6 +10,17 @@ pb_ref *build_ref(pb_ref *out, detent_ref ref) {
     return ref.name || ref.id ? out : NULL;
 }
 
+pb_ref **build_refs(const detent_ref *refs, size_t *count, arena *memory) {
+    pb_ref **list = (pb_ref **)arena_alloc(memory, *count * sizeof(pb_ref *));
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++) {
+        list[kept] = build_ref(arena_alloc(memory, sizeof(pb_ref)), refs[i]);
+        kept += list[kept] != NULL;
+    }
+    *count = kept;
+    return list;
+}
+
 pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector) {
     if (!vector)
         return NULL;

@@ -13,6 +13,9 @@ pb_ref *build_ref(pb_ref *out, detent_ref ref);
 pb_vec2 *build_vec2(pb_vec2 *out, const detent_vec2 *vector);
 pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction); // (0, 0) is absent
 
+// Returns a list that lives in `memory`. It leaves out the absent ones, and `*count` follows.
+pb_ref **build_refs(const detent_ref *refs, size_t *count, arena *memory);
+
 // The two commonest, in storage that lasts until the end of the block.
 #define REF(given) build_ref(PB_NEW(ref), given)
 #define VEC2(given) build_vec2(PB_NEW(vec2), given)

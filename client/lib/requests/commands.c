@@ -16,6 +16,26 @@ detent_request detent_apply_impulse(detent_client *client, const detent_impulse 
     return raw_ask(client, route, out);
 }
 
+detent_request detent_apply_radial_impulse(detent_client *client, const detent_radial_impulse *impulse,
+                                           const detent_route *route) {
+    detent_radial_impulse given = {0};
+    fault why;
+    if (!raw_read_sized(&given, sizeof given, impulse, &why)) {
+        raw_fail(client, &why);
+        return 0;
+    }
+    pb_apply_radial_impulse *out =
+        PB_NEW(apply_radial_impulse, .center = VEC2(&given.center), .radius = given.radius,
+               .impulse = given.impulse, .falloff = (pb_falloff)given.falloff,
+               .ignore_mass = given.ignore_mass, .n_ignore = given.ignore_count);
+    SET_IF_NONZERO(out, mask, given.mask);
+    arena memory = {0};
+    out->ignore = build_refs(given.ignore, &out->n_ignore, &memory);
+    detent_request request = raw_ask(client, route, out);
+    arena_free(&memory);
+    return request;
+}
+
 detent_request detent_teleport(detent_client *client, const detent_placement *placement,
                                const detent_route *route) {
     pb_teleport *out = PB_NEW(teleport, .body = REF(placement->body), .position = VEC2(placement->position),

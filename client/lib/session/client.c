@@ -150,6 +150,10 @@ const detent_character_event *detent_message_character_event(const detent_client
     return client->decoded ? client->translated.character_event : NULL;
 }
 
+const detent_touch *detent_message_touch(const detent_client *client) {
+    return client->decoded ? client->translated.touch : NULL;
+}
+
 const char *detent_message_json(detent_client *client) {
     if (!client->decoded)
         return NULL;

@@ -101,9 +101,9 @@ export class Session {
         const from = this.world?.name;
         if (from !== undefined) await client.leave();
         try {
-            await client.join(name, join);
+            await this.join(name, join);
         } catch (refusal) {
-            if (from !== undefined && this.isConnected) await client.join(from);
+            if (from !== undefined && this.isConnected) await this.join(from);
             throw refusal;
         } finally {
             this.selected = this.seat || (this.world?.name === from ? this.selected : 0);
@@ -111,6 +111,11 @@ export class Session {
             this.emit('entered');
         }
         await this.list();
+    }
+
+    private async join(name: string, join?: Init<Join>): Promise<void> {
+        await this.client.join(name, join);
+        attempt(this.client.request('subscribe', { topics: ['crushes'] }));
     }
 
     private async list(): Promise<void> {
@@ -149,6 +154,9 @@ export class Session {
         });
         client.on('worldFaulted', ({ message }) => {
             toast(`The world has paused after a fault: ${message}`);
+        });
+        client.on('crushed', ({ body }) => {
+            toast(`${this.world?.body(body)?.name || `Body #${body}`} is being crushed.`, 'news');
         });
         client.on('worldDestroyed', (_, { world }) => {
             toast(`The world "${world}" has been destroyed.`);

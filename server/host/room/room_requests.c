@@ -15,7 +15,7 @@ enum {
     ENVELOPE = 64,      // bytes that a reply adds to its result, at most
 };
 
-enum { USUAL_HITS = 1000, USUAL_TARGETS = 100, USUAL_PLAYERS = 1000 }; // in an answer, if no number is given
+enum { USUAL_TARGETS = 100, USUAL_PLAYERS = 1000 }; // in an answer, if no number is given
 
 typedef struct {
     room *room;
@@ -172,8 +172,7 @@ static bool check_query(pb_role role, const pb_client_message *message, fault *w
 }
 
 static uint32_t most_hits(const pb_client_message *message) {
-    return PB_GET(message->query, max_hits,
-                  message->query->shape_case == PB_QUERY_SHAPE_RAY ? 1 : USUAL_HITS);
+    return sim_query_most_hits(message->query);
 }
 
 static bool on_query(request *in, fault *why) {

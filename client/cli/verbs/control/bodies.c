@@ -14,6 +14,26 @@ VERB(impulse, "impulse", "Strike a body", .send = send_impulse,
      .uses = {WORLD, BODY, NEEDS(impulse), TAKES(point), TAKES(angular_impulse), AT_TICK},
      .examples = "impulse arena crate1 5 0\nimpulse arena crate1 0 0 --angular-impulse 0.5");
 
+static detent_request send_radial_impulse(detent_client *client, const arguments *args) {
+    detent_radial_impulse impulse = {.size = sizeof impulse,
+                                     .center = args->position,
+                                     .radius = args->reach,
+                                     .impulse = args->strength,
+                                     .ignore = &args->ignore,
+                                     .ignore_count = args->given.ignore,
+                                     .mask = args->query_mask,
+                                     .falloff = (detent_falloff)args->falloff,
+                                     .ignore_mass = args->given.ignore_mass};
+    return detent_apply_radial_impulse(client, &impulse, &args->route);
+}
+
+VERB(radial_impulse, "radial-impulse", "Strike every body near a point, as an explosion does",
+     .send = send_radial_impulse,
+     .uses = {WORLD, NEEDS(position), NEEDS(reach), NEEDS(strength), TAKES(falloff), TAKES(ignore_mass),
+              TAKES(query_mask), TAKES(ignore), AT_TICK},
+     .details = "X Y is the centre. Each dynamic body is struck once, at its nearest point.",
+     .examples = "radial-impulse arena 0 0 8 20\nradial-impulse arena 0 0 8 -5 --ignore-mass --falloff none");
+
 static bool check_teleport(const arguments *args, fault *why) {
     return args->given.position || args->given.velocity || args->given.angle ||
            args->given.angular_velocity ||

@@ -28,8 +28,8 @@ static exit_status run_events(context *ctx) {
     return feed.status;
 }
 
-VERB(
-    events, "events", "Follow the events of one or more worlds until Ctrl-C", .run = run_events,
-    .uses = {NEEDS(world_names), TAKES(topics), TAKES(min_impulse), TAKES(event_count)},
-    .details = "The topics are contacts, sensors, joints, targets, bounds, characters, players and messages.",
-    .examples = "events arena track\nevents arena --topics contacts,players --min-impulse 2 --json");
+VERB(events, "events", "Follow the events of one or more worlds until Ctrl-C", .run = run_events,
+     .uses = {NEEDS(world_names), TAKES(topics), TAKES(min_impulse), TAKES(event_count)},
+     .details = "The topics are contacts, sensors, joints, targets, bounds, characters, crushes, players\n"
+                "and messages.",
+     .examples = "events arena track\nevents arena --topics contacts,players --min-impulse 2 --json");

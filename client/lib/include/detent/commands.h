@@ -103,6 +103,22 @@ typedef struct {
     double angular_impulse;   // N·m·s
 } detent_impulse;
 
+typedef enum { DETENT_FALLOFF_LINEAR, DETENT_FALLOFF_NONE } detent_falloff;
+
+// An explosion. It strikes each dynamic body within the radius at its nearest point, away from the centre.
+typedef struct {
+    size_t size; // sizeof(detent_radial_impulse)
+    detent_vec2 center;
+    double radius;
+    double impulse;           // N·s at the centre. A negative one pulls.
+    const detent_ref *ignore; // Up to 16 bodies.
+    size_t ignore_count;
+    uint32_t mask; // Strikes only shapes whose category has a bit in this. Default: all.
+    detent_falloff falloff;
+    bool ignore_mass; // `impulse` is for each kg, so it is a change of speed in m/s.
+    uint8_t reserved[7];
+} detent_radial_impulse;
+
 // What is NULL stays as it is.
 typedef struct {
     detent_ref body;
@@ -153,6 +169,8 @@ detent_request detent_clear_targets(detent_client *client, detent_ref body, dete
                                     const detent_route *route);
 detent_request detent_apply_impulse(detent_client *client, const detent_impulse *impulse,
                                     const detent_route *route);
+detent_request detent_apply_radial_impulse(detent_client *client, const detent_radial_impulse *impulse,
+                                           const detent_route *route);
 detent_request detent_teleport(detent_client *client, const detent_placement *placement,
                                const detent_route *route);
 detent_request detent_update_body(detent_client *client, const detent_body_update *update,

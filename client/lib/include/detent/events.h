@@ -65,6 +65,16 @@ typedef struct {
     double impulse;     // N·s along the normal, in the tick that they met.
 } detent_contact;
 
+#define DETENT_UNKNOWN_SHAPE UINT32_MAX // Version 0.1.0 of the server does not say which shapes touched.
+
+// The shapes with which two bodies met or parted.
+typedef struct {
+    size_t size;
+    uint32_t body_a, body_b;   // A has the sensor, or else the lower id.
+    uint32_t shape_a, shape_b; // Counted from 0 in each body's `shapes`.
+    double impulse;            // N·s with which the contact began. Zero for a sensor.
+} detent_touch;
+
 typedef struct {
     const char *name; // Empty if it had none.
     uint32_t body_a, body_b;
@@ -111,7 +121,7 @@ typedef struct {
 typedef struct {
     uint32_t body;
     const char *name; // Empty if it has none.
-    // For a ray.
+    // For a ray or a cast.
     detent_vec2 point, normal;
     double distance;
 } detent_hit;

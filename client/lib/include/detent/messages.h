@@ -47,6 +47,8 @@ typedef enum {
     // More events.
     DETENT_MESSAGE_LANDED, // `body` is a character. See detent_message_character_event.
     DETENT_MESSAGE_JUMPED,
+    DETENT_MESSAGE_CONTACT_ENDED, // It has no `contact`. See detent_message_touch.
+    DETENT_MESSAGE_CRUSHED,       // `body` is squeezed between things that will not yield.
 } detent_message_kind;
 
 typedef struct {
@@ -99,7 +101,7 @@ typedef struct {
     detent_leave_reason leave_reason;
     bool resumed; // On joining or reconnecting: the player has its old place, and the bodies that it owned.
 
-    const detent_hit *hits; // For a ray, nearest first; otherwise by rising id.
+    const detent_hit *hits; // For a ray or a cast, nearest first; otherwise by rising id.
     size_t hit_count;
     bool more_hits; // There were more than `max_hits`.
     detent_ids ids; // What each command of a batch made, or 0. For a faulted world, the bodies involved.
@@ -137,6 +139,9 @@ const char *detent_message_warning(const detent_client *client, size_t index);
 
 // The rest of the message that was returned last, if that is a landing or a jump. Otherwise NULL.
 const detent_character_event *detent_message_character_event(const detent_client *client);
+
+// Likewise if it is a contact, the end of one, or a sensor's event.
+const detent_touch *detent_message_touch(const detent_client *client);
 
 // Returns the message that was returned last, whole, as a ServerMessage in JSON. NULL if there is none.
 const char *detent_message_json(detent_client *client);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "base.h"
+#include "mirror.h"
 
 DETENT_BEGIN
 
@@ -11,7 +11,7 @@ typedef struct {
     bool sensors;             // Finds sensors too.
     const detent_ref *ignore; // Up to 16 bodies, such as the one that is shooting.
     size_t ignore_count;
-    uint32_t max_hits; // Default: 1 for a ray, and otherwise 1,000.
+    uint32_t max_hits; // Default: 1 for a ray or a cast, and otherwise 1,000.
 
     // These two are for backends.
     const double *tick; // Finds bodies where they were at this tick, up to 500 ms ago. Default: now.
@@ -27,5 +27,12 @@ detent_request detent_query_circle(detent_client *client, const char *world, det
 // `size` is the width and the height.
 detent_request detent_query_box(detent_client *client, const char *world, detent_vec2 center,
                                 detent_vec2 size, double angle, const detent_query_options *options);
+
+// Slides a shape as if its body's origin went from `from` to `to`, at a fixed angle. It may be a mirrored
+// body's, or as little as &(detent_shape){DETENT_SHAPE_CIRCLE, .radius = 1}. A box needs no `vertices`, nor
+// does a capsule.
+detent_request detent_query_cast(detent_client *client, const char *world, const detent_shape *shape,
+                                 detent_vec2 from, detent_vec2 to, double angle,
+                                 const detent_query_options *options);
 
 DETENT_END

@@ -59,7 +59,7 @@ detent_request detent_unsubscribe_telemetry(detent_client *client, detent_ref bo
 
 // The schema's Topic, as a set.
 enum {
-    DETENT_TOPIC_CONTACTS = 1 << 1,
+    DETENT_TOPIC_CONTACTS = 1 << 1, // And their ends.
     DETENT_TOPIC_SENSORS = 1 << 2,
     DETENT_TOPIC_JOINTS = 1 << 3,
     DETENT_TOPIC_TARGETS = 1 << 4, // Whoever set them.
@@ -67,11 +67,12 @@ enum {
     DETENT_TOPIC_PLAYERS = 1 << 6, // These two are for backends.
     DETENT_TOPIC_MESSAGES = 1 << 7,
     DETENT_TOPIC_CHARACTERS = 1 << 8, // Landings and jumps.
+    DETENT_TOPIC_CRUSHES = 1 << 9,
 };
 
 typedef struct {
     uint32_t topics;    // Default: all that the client's role allows.
-    double min_impulse; // N·s. Leaves out contacts that are gentler than this.
+    double min_impulse; // N·s. Leaves out contacts that are gentler than this, and their ends.
 } detent_subscription;
 
 // Replaces any earlier subscription to that world. A backend need not have joined, and can have many.

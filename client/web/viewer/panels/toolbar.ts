@@ -10,6 +10,7 @@ import type { Viewport } from '../viewport.js';
 import { attempt } from './toasts.js';
 
 const FURTHER = (2 * Math.PI) / 3; // rad
+const BLAST = { radius: 6, impulse: 12, ignoreMass: true }; // m and m/s
 const PERSON = { width: 0.6, height: 1.8 }; // m
 
 const SPAWNS: Record<string, (client: Client, position: Point) => Promise<Answer>> = {
@@ -78,6 +79,15 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets): Act
             key: 't',
             isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets).length > 1,
             run: () => session.client.request('batch', { commands: furtherTurns(session, targets) }),
+        },
+        {
+            button: button('blast'),
+            key: 'b',
+            isOffered: () => isBackend() && session.isChangeable,
+            run() {
+                const center = viewport.pointer ?? viewport.camera.center;
+                return session.client.request('applyRadialImpulse', { center, ...BLAST });
+            },
         },
         {
             button: button('follow'),

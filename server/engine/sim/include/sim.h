@@ -149,6 +149,8 @@ typedef struct {
     const void *context;
 } sim_filter;
 
+uint32_t sim_query_most_hits(const pb_query *query);
+
 // Returns a result that lives in `memory`, which must have no limit, or NULL and the fault. It ignores the
 // query's `player`.
 pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why);

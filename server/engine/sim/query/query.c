@@ -116,10 +116,16 @@ static pb_hit *describe(const sim_entity *entity, const physics_hit *found, cons
     return hit;
 }
 
+static bool travels(const pb_query *query) {
+    return query->shape_case == PB_QUERY_SHAPE_RAY || query->shape_case == PB_QUERY_SHAPE_CAST;
+}
+
+uint32_t sim_query_most_hits(const pb_query *query) {
+    return PB_GET(query, max_hits, travels(query) ? 1 : DEFAULT_AREA_HITS);
+}
+
 pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *memory, fault *why) {
-    bool travels = query->shape_case == PB_QUERY_SHAPE_RAY || query->shape_case == PB_QUERY_SHAPE_CAST;
-    uint32_t mask = PB_GET(query, mask, UINT16_MAX),
-             most = PB_GET(query, max_hits, travels ? 1 : DEFAULT_AREA_HITS);
+    uint32_t mask = PB_GET(query, mask, UINT16_MAX), most = sim_query_most_hits(query);
     physics_query asked = {.mask = (uint16_t)mask,
                            .sensors = query->sensors,
                            .past = PB_HAS(query, tick),
@@ -139,7 +145,7 @@ pb_hits *sim_query(sim *world, const pb_query *query, sim_filter filter, arena *
                   world_config_of(world)->limits.query_work);
         return NULL;
     }
-    if (travels && count > 1)
+    if (travels(query) && count > 1)
         qsort(found, count, sizeof *found, compare_distances);
 
     pb_hits *result = message_create(&pb_hits_descriptor, memory);
