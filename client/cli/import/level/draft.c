@@ -48,6 +48,12 @@ json_t *draft_name(draft *self, const char *name) {
     return json_string(unique.text);
 }
 
+json_t *draft_refer_to(draft *self, json_t *body, const char *name) {
+    if (!json_object_get(body, "name"))
+        json_object_set_new(body, "name", draft_name(self, name));
+    return json_object_get(body, "name");
+}
+
 bool draft_check_reach(draft *self, const subject *it, double metres) {
     return metres <= MAX_COORDINATE ||
            report_error(self->said, it,

@@ -9,7 +9,7 @@ typedef struct {
     double scale; // m in a pixel
     roles rules;
     report *said;
-    json_t *bodies, *pendulums;
+    json_t *bodies, *joints, *pendulums;
     json_t *names; // of bodies: the last number put after each, or 0 if it is only kept for an object to come
     size_t parts;
 } draft;
@@ -22,6 +22,9 @@ void draft_reserve_names(draft *self);
 
 // Returns a new JSON string: the name as a world allows it, with a number after it if it has been used.
 json_t *draft_name(draft *self, const char *name);
+
+// Returns the name of a body, which is first given this one if it has none.
+json_t *draft_refer_to(draft *self, json_t *body, const char *name);
 
 // These report an error if the check fails.
 bool draft_check_reach(draft *self, const subject *it, double metres);

@@ -12,7 +12,8 @@
 // A message whose fields properties can set.
 typedef struct {
     const ProtobufCMessageDescriptor *type;
-    const char *drawn; // the fields that come from the map itself, each between spaces
+    const char *ignored;  // the fields that no property sets, each between spaces
+    const char *switches; // the messages that true adds and false removes, likewise
     struct {
         const char *property, *field;
     } alias;
@@ -20,10 +21,21 @@ typedef struct {
 
 static const target shape_target = {&pb_shape_descriptor,
                                     " box circle polygon segment chain capsule sensor one_way ",
+                                    "",
                                     {"bounce", "restitution"}};
 static const target body_target = {
-    &pb_body_descriptor, " name type position angle shapes ", {"bodyType", "type"}};
-static const target scene_target = {&pb_scene_descriptor, "", {"", ""}};
+    &pb_body_descriptor, " name type position angle shapes ", " character ", {"bodyType", "type"}};
+static const target joint_target = {&pb_joint_descriptor,
+                                    " name body_a body_b collide_connected distance weld wheel motor ",
+                                    " revolute prismatic ",
+                                    {"", ""}};
+static const target scene_target = {&pb_scene_descriptor, "", "", {"", ""}};
+
+static bool is_among(const char *names, const ProtobufCFieldDescriptor *field) {
+    char word[sizeof(spelling)];
+    snprintf(word, sizeof word, " %s ", field->name);
+    return strstr(names, word) != NULL;
+}
 
 // Looks up the part of the name that is ahead of any dot.
 static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescriptor *type, const char *name) {
@@ -45,13 +57,16 @@ static const ProtobufCFieldDescriptor *find_key(const target *to, const char *na
     const ProtobufCFieldDescriptor *field = find_field(to->type, name);
     if (!field)
         return NULL;
-    char word[sizeof(spelling)];
-    snprintf(word, sizeof word, " %s ", field->name);
-    bool is_switch = field->descriptor == &pb_character_descriptor &&
-                     (property_is_true(value) || property_is_false(value));
+    bool is_switch = is_among(to->switches, field) && (property_is_true(value) || property_is_false(value));
     bool fits =
         field->type != PROTOBUF_C_TYPE_MESSAGE || strchr(name, '.') || json_is_object(value) || is_switch;
-    return fits && !strstr(to->drawn, word) ? field : NULL;
+    return fits && !is_among(to->ignored, field) ? field : NULL;
+}
+
+// Returns a new reference. A map's numbers are all reals, and would be printed as in 120.0.
+static json_t *plain_value(json_t *value) {
+    double number = json_real_value(value);
+    return json_is_real(value) && number == round(number) ? keys_number(number) : json_incref(value);
 }
 
 // Returns a new reference. A property is a string unless its author chose a type.
@@ -61,7 +76,7 @@ static json_t *typed_value(const ProtobufCFieldDescriptor *field, json_t *value)
     json_t *parsed = field->type != PROTOBUF_C_TYPE_STRING && json_is_string(value)
                          ? json_loads(json_string_value(value), JSON_DECODE_ANY, NULL)
                          : NULL;
-    return parsed ? parsed : json_incref(value);
+    return parsed ? parsed : plain_value(value);
 }
 
 static void set_field(json_t *keys, const ProtobufCFieldDescriptor *field, const char *name, json_t *value);
@@ -113,6 +128,11 @@ static json_t *inherit_keys(const target *to, const subject *it) {
     json_t *keys = json_object();
     while (count-- > 0)
         set_keys(keys, to, subject_tags(it, count));
+    for (unsigned i = 0; i < to->type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &to->type->fields[i];
+        if (is_among(to->switches, field) && property_is_false(subject_property(it, field->name, false)))
+            json_object_del(keys, spelling_of_field(field).text);
+    }
     return keys;
 }
 
@@ -147,10 +167,11 @@ json_t *keys_of_shape(const subject *it, fault *why) {
 }
 
 json_t *keys_of_body(const subject *it, fault *why) {
-    json_t *keys = inherit_keys(&body_target, it);
-    if (property_is_false(subject_property(it, "character", false)))
-        json_object_del(keys, "character");
-    return checked(keys, &body_target, why);
+    return checked(inherit_keys(&body_target, it), &body_target, why);
+}
+
+json_t *keys_of_joint(const subject *it, fault *why) {
+    return checked(inherit_keys(&joint_target, it), &joint_target, why);
 }
 
 json_t *keys_of_scene(const tiled_map *map, fault *why) {
@@ -165,10 +186,9 @@ json_t *keys_left_over(const subject *it) {
     for (size_t i = subject_own_tag_count(it); i-- > 0;) {
         const char *name;
         json_object_foreach (subject_tags(it, i)->properties, name, value) {
-            bool is_whole = json_is_real(value) && json_real_value(value) == round(json_real_value(value));
-            if (!find_key(&body_target, name, value) && !find_key(&shape_target, name, value))
-                json_object_set_new(rest, name,
-                                    is_whole ? keys_number(json_real_value(value)) : json_incref(value));
+            if (!find_key(&body_target, name, value) && !find_key(&shape_target, name, value) &&
+                !find_key(&joint_target, name, value))
+                json_object_set_new(rest, name, plain_value(value));
         }
     }
     return rest;

@@ -8,9 +8,10 @@
 // These return a new JSON object that the schema accepts, or NULL and the fault.
 json_t *keys_of_shape(const subject *it, fault *why);
 json_t *keys_of_body(const subject *it, fault *why);
+json_t *keys_of_joint(const subject *it, fault *why);
 json_t *keys_of_scene(const tiled_map *map, fault *why);
 
-// Returns a new JSON object: its class, and those of its own properties that are no key of a body or a shape.
+// Returns a new JSON object: its class, and those of its own properties that are none of the keys above.
 json_t *keys_left_over(const subject *it);
 
 // A number to the micrometre, and a Vec2 of two.

@@ -29,6 +29,8 @@ static bool fill(draft *scene, json_t *json) {
         return report_error(scene->said, NULL,
                             "nothing is solid: what was taken has no shape that is %g m across", MIN_EDGE);
     json_object_set(json, "bodies", scene->bodies);
+    if (json_array_size(scene->joints) > 0)
+        json_object_set(json, "joints", scene->joints);
     if (json_array_size(scene->pendulums) > 0)
         json_object_set(json, "pendulums", scene->pendulums);
     report_line(
@@ -48,6 +50,7 @@ json_t *level_import(const tiled_map *map, const level_options *options, report 
                    roles_create(map, options->rules, options->rule_count),
                    said,
                    .bodies = json_array(),
+                   .joints = json_array(),
                    .pendulums = json_array(),
                    .names = json_object()};
     fault why;
@@ -57,6 +60,7 @@ json_t *level_import(const tiled_map *map, const level_options *options, report 
         json = NULL;
     }
     json_decref(scene.bodies);
+    json_decref(scene.joints);
     json_decref(scene.pendulums);
     json_decref(scene.names);
     return json;

@@ -43,12 +43,10 @@ bool lift_add(draft *scene, const subject *it, json_t *body, point position) {
 
     point down = point_scale((point){travel.y, -travel.x}, 1 / length);
     point anchor = point_sub(point_add(position, point_scale(travel, 0.5)), point_scale(down, arm));
-    if (!json_object_get(body, "name"))
-        json_object_set_new(body, "name", draft_name(scene, "lift"));
     json_object_set_new(body, "fixedRotation", json_true());
     json_array_append_new(scene->pendulums,
-                          json_pack("{sOsssososo}", "body", json_object_get(body, "name"), "mode", "driven",
-                                    "anchor", keys_vector(anchor), "down", keys_vector(down), "g",
+                          json_pack("{sOsssososo}", "body", draft_refer_to(scene, body, "lift"), "mode",
+                                    "driven", "anchor", keys_vector(anchor), "down", keys_vector(down), "g",
                                     keys_number(arm * (2 * M_PI / period) * (2 * M_PI / period))));
     return draft_check_reach(scene, it, extent_reach((extent){anchor, anchor}));
 }

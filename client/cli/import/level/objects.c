@@ -137,6 +137,27 @@ static void add_user_data(draft *scene, const body_plan *plan, json_t *body) {
     json_decref(rest);
 }
 
+// The other end is a static body with no shapes, so that this one still collides with all of the level.
+static bool add_joint(draft *scene, const body_plan *plan, json_t *body) {
+    fault why;
+    json_t *keys = keys_of_joint(&plan->it, &why);
+    if (!keys)
+        return draft_refuse_property(scene, &plan->it, &why);
+    bool wanted = json_object_get(keys, "revolute") || json_object_get(keys, "prismatic");
+    if (wanted && plan->is_dynamic) {
+        json_t *mount = json_pack("{sosssO}", "name", draft_name(scene, "mount"), "type", "static",
+                                  "position", json_object_get(body, "position"));
+        json_t *joint = json_pack("{sOsO}", "bodyA", json_object_get(mount, "name"), "bodyB",
+                                  draft_refer_to(scene, body, "mounted"));
+        json_object_update(joint, keys);
+        json_array_append_new(scene->bodies, mount);
+        json_array_append_new(scene->joints, joint);
+    }
+    json_decref(keys);
+    return !wanted || plan->is_dynamic ||
+           report_error(scene->said, &plan->it, "it has a joint, so its bodyType must be dynamic");
+}
+
 // Takes the reference to the shapes.
 static bool write_body(draft *scene, const body_plan *plan, point position, double angle, json_t *shapes) {
     json_t *body = json_object();
@@ -149,7 +170,7 @@ static bool write_body(draft *scene, const body_plan *plan, point position, doub
         json_object_set_new(body, "angle", keys_number(angle));
     json_object_update(body, plan->keys);
     add_user_data(scene, plan, body);
-    bool added = lift_add(scene, &plan->it, body, position);
+    bool added = lift_add(scene, &plan->it, body, position) && add_joint(scene, plan, body);
     json_object_set_new(body, "shapes", shapes);
     return added;
 }

@@ -86,7 +86,7 @@ void report_count(report *self, const subject *it, verdict decided, size_t count
 }
 
 static void describe_row(report *self, const report_row *row) {
-    static const char *const as[ROLE_COUNT] = {"", " as solid", " as one-way", " as sensors"};
+    static const char *const as[ROLE_COUNT] = {"", " as solid", " as one-way", " as sensor"};
     buffer line = {0};
     buffer_print(&line, "%s %zu %s%s%s", row->decided.role == ROLE_NONE ? "left" : "took", row->count,
                  row->layer->chunk_count > 0 ? "tile" : "object", row->count == 1 ? "" : "s",

@@ -33,6 +33,21 @@ static json_t *list_old_tiles(tiled_reader *in, json_t *json) {
     return list;
 }
 
+static point image_size(tiled_reader *in, json_t *json, point fallback) {
+    return tiled_pair(in, json, "imagewidth", "imageheight",
+                      tiled_pair(in, json_object_get(json, "image"), "width", "height", fallback));
+}
+
+// Tiled writes too low a count if it cannot find the image, and an old tileset has none.
+static uint32_t count_tiles(tiled_reader *in, json_t *json, point tile) {
+    point image = image_size(in, json, (point){0});
+    double margin = tiled_whole(in, json, "margin", 0), spacing = tiled_whole(in, json, "spacing", 0);
+    double columns = floor((image.x - margin + spacing) / (tile.x + spacing));
+    double rows = floor((image.y - margin + spacing) / (tile.y + spacing));
+    double count = tiled_whole(in, json, "tilecount", 0);
+    return count > 0 ? (uint32_t)fmin(fmax(count, columns * rows), UINT32_MAX) : UINT32_MAX;
+}
+
 static void read_tile(tiled_reader *in, json_t *json, tiled_tile *tile) {
     tile->id = tiled_whole(in, json, "id", 0);
     tile->serial = in->tile_count++;
@@ -40,9 +55,7 @@ static void read_tile(tiled_reader *in, json_t *json, tiled_tile *tile) {
     in->place.id = tile->id;
     tile->tags = tiled_read_tags(in, json, "type", NULL);
     // A tile with an image of its own has that image's size, unless it is only a part of it.
-    tile->size = tiled_pair(in, json_object_get(json, "image"), "width", "height", tile->size);
-    tile->size = tiled_pair(in, json, "imagewidth", "imageheight", tile->size);
-    tile->size = tiled_pair(in, json, "width", "height", tile->size);
+    tile->size = tiled_pair(in, json, "width", "height", image_size(in, json, tile->size));
     if (tile->size.x < 1 || tile->size.y < 1)
         tiled_fail(in, "its width and height must be at least 1");
     tile->shapes = tiled_read_objects(in, json_object_get(json, "objectgroup"), NULL);
@@ -55,15 +68,13 @@ static const tiled_tileset *read_tileset(tiled_reader *in, json_t *json) {
     set->alignment = read_alignment(tiled_text(json, "objectalignment"));
     set->fits_grid = strcmp(tiled_text(json, "tilerendersize"), "grid") == 0;
     set->keeps_aspect = strcmp(tiled_text(json, "fillmode"), "preserve-aspect-fit") == 0;
-    set->plain_count = tiled_whole(in, json, "tilecount", 0);
-    if (set->plain_count == 0) // Only the image, which is not read, says how many an old tileset has.
-        set->plain_count = UINT32_MAX;
     set->plain = (tiled_tile){.tags = tiled_read_tags(in, NULL, "type", NULL),
                               .size = tiled_pair(in, json, "tilewidth", "tileheight", in->map->cell),
                               .serial = in->tile_count++,
                               .tileset = set};
     if (set->plain.size.x < 1 || set->plain.size.y < 1)
         tiled_fail(in, "a tileset's \"tilewidth\" and \"tileheight\" must be at least 1");
+    set->plain_count = count_tiles(in, json, set->plain.size);
 
     bool is_old = json_is_object(json_object_get(json, "tiles")) || json_object_get(json, "tileproperties");
     json_t *list = is_old ? list_old_tiles(in, json) : tiled_list(in, json, "tiles");

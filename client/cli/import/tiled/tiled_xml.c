@@ -30,6 +30,7 @@ static const struct element_rule {
     {"template", "object", SINGLE, "object", NULL},
     {"tileset", "tile", LISTED, "tiles", NULL},
     {"tileset", "tileoffset", SINGLE, "tileoffset", NULL},
+    {"tileset", "image", SINGLE, "image", NULL},
     {"tile", "image", SINGLE, "image", NULL},
     {"tile", "objectgroup", SINGLE, "objectgroup", NULL},
     {NULL, "layer", LAYER, "tilelayer", NULL},
