@@ -1,0 +1,1 @@
+detent_layer(test_level PUBLIC test_client test_world)
