@@ -2,6 +2,7 @@
 
 import type { World, WorldBody } from 'detent-client';
 import type { Camera } from './camera.js';
+import { isLift } from './draw/joints.js';
 import { includeBody, outlineOf, pathThrough } from './draw/outline.js';
 import { between, Extent, length, toLocal, type Point } from './geometry.js';
 
@@ -15,7 +16,7 @@ function moves(body: WorldBody): boolean {
 
 function fit(camera: Camera, bodies: WorldBody[], { pendulums }: World): void {
     const extent = bodies.reduce(includeBody, new Extent());
-    for (const { anchor } of pendulums.values()) if (anchor) extent.include(anchor);
+    for (const each of pendulums.values()) if (each.anchor && !isLift(each)) extent.include(each.anchor);
     camera.fit(extent);
     if (bodies.every(moves)) camera.scale *= ROOM_TO_ROAM;
 }

@@ -262,6 +262,31 @@ test('every built-in scene that it offers starts, and is drawn', async (t) => {
     }
 });
 
+test("a level's caves are drawn empty, and the view leaves out a lift's anchor", async (t) => {
+    const square = (half, side) => {
+        const vertices = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => ({ x: x * half, y: y * half }));
+        return { chain: { vertices, loop: true, side } };
+    };
+    const { server } = await setUp(t, {
+        bodies: [{ type: 'static', shapes: [square(10, 'outside'), square(5, 'inside')] }, ball('lift')],
+        pendulums: [{ body: 'lift', mode: 'driven', anchor: { x: -200, y: 2 }, down: { x: 1 }, g: 0.001 }],
+    });
+    const page = await openViewer(t, browser, server);
+    await selectMiddle(page);
+    await shows(page, '#inspector', 'lift');
+
+    // The least red in a patch, which is not that of a grid line. Its place is in heights of the canvas.
+    const shade = (right) =>
+        page.locator('#canvas').evaluate((canvas, x) => {
+            const { width, height } = canvas;
+            const { data } = canvas.getContext('2d').getImageData(width / 2 + x * height, 0.6 * height, 5, 5);
+            return Math.min(...data.filter((_, i) => i % 4 === 0));
+        }, right);
+    const [cave, rock, sky] = [await shade(0.12), await shade(0.32), await shade(0.6)];
+    assert.equal(cave, sky);
+    assert.ok(rock > sky);
+});
+
 test('dragging pans, the wheel zooms, and following keeps a body in the middle', async (t) => {
     const { server, client, world } = await setUp(t, { bodies: [ball('mark')] });
     const page = await openViewer(t, browser, server);

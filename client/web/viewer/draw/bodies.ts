@@ -90,7 +90,7 @@ const solids = new Map<Paint, Paint>(Object.values(paints).map((paint) => [paint
 function drawEarth(pen: Pen, pose: Pose, earth: Path2D): void {
     pen.within(pose, (context) => {
         context.fillStyle = colors.earth;
-        context.fill(earth);
+        context.fill(earth, 'evenodd');
     });
 }
 

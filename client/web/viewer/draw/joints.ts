@@ -13,6 +13,7 @@ const PIN = 2.5; // px
 const COILS = 12;
 const COIL_WIDTH = 5; // px
 const OPEN_RAIL = { lower: -1, upper: 1 }; // m drawn of a slider without limits
+const LIFT_AMPLITUDE = 0.025; // rad
 
 function drawSpring(pen: Pen, from: Point, to: Point): void {
     const way = between(from, to);
@@ -47,10 +48,17 @@ function drawJoint(pen: Pen, { joint, localAnchorA, localAnchorB }: JointInfo, a
     if (joint?.weld) pen.cross(to, 2 * PIN, colors.joint);
 }
 
-function drawPendulum(pen: Pen, { anchor = ORIGIN, down = ORIGIN, amplitude }: PendulumInfo, bob: WorldBody): void {
+/** A lift's arm is so long that its path is straight. Its anchor is far outside the level, and is not shown. */
+export function isLift({ mode, amplitude }: PendulumInfo): boolean {
+    return mode === 'driven' && amplitude > 0 && amplitude < LIFT_AMPLITUDE;
+}
+
+function drawPendulum(pen: Pen, pendulum: PendulumInfo, bob: WorldBody): void {
+    const { anchor = ORIGIN, down = ORIGIN, amplitude } = pendulum;
     const center = toWorld(bob.pose, bob.centerOfMass);
     const rest = Math.atan2(down.y, down.x);
     pen.arc(anchor, length(between(anchor, center)), rest - amplitude, rest + amplitude, GUIDE);
+    if (isLift(pendulum)) return;
     pen.line([anchor, center], { ...LINK, width: 1 });
     pen.pin(anchor, PIN, colors.joint);
 }

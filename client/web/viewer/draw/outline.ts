@@ -13,7 +13,7 @@ export interface Part {
     readonly oneWay: boolean;
     /** In place of the body's. */
     readonly paint: Paint | undefined;
-    /** What is under a chain that bodies stand on. */
+    /** What is under a chain that bodies stand on, or around caves. */
     readonly earth: Path2D | undefined;
 }
 
@@ -93,12 +93,29 @@ function partOf(shape: Shape): Part {
     return { discs: discsOf(shape), closed, filled, oneWay, paint, earth };
 }
 
+/** Where loops that keep bodies out have caves in them, as an imported level does, only what lies between is filled. */
+function partsOf(shapes: Shape[]): Part[] {
+    const loops = shapes.filter(({ chain }) => chain?.side === 'outside' || chain?.side === 'inside');
+    const leftmost = (side: Chain['side']) => {
+        const points = loops.filter(({ chain }) => chain?.side === side).flatMap(corners);
+        return points.reduce((extent, point) => extent.include(point), new Extent()).left;
+    };
+    const cave = leftmost('inside');
+    if (cave === Infinity || cave < leftmost('outside')) return shapes.map(partOf);
+    const earth = new Path2D();
+    for (const loop of loops) earth.addPath(pathThrough(corners(loop), true));
+    return shapes.map((shape) => {
+        if (shape === loops[0]) return { ...partOf(shape), filled: false, earth };
+        return shape.chain?.side === 'outside' ? { ...partOf(shape), filled: false } : partOf(shape);
+    });
+}
+
 function middleOf({ discs }: Part): Point {
     return discs.reduce((extent, disc) => extent.include(disc), new Extent()).center;
 }
 
 function trace({ shapes, seat, type, fixedRotation, character }: Body): Outline {
-    const parts = (shapes.length > 0 ? shapes : [BARE]).map(partOf);
+    const parts = partsOf(shapes.length > 0 ? shapes : [BARE]);
     const discs = parts.flatMap((part) => part.discs);
     return {
         parts,
