@@ -63,6 +63,7 @@ static bool find_groups(terrain *self, stamps *list) {
 
 static void add_part(terrain *self, const stamp_part *part, point offset) {
     tile_group *group = &self->groups.items[part->group];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): find_groups gave every part a group.
     self->edges -= group->area.count + group->lines.count;
     if (shapes_is_circle(&part->figure) && group->out.role != ROLE_ONE_WAY) {
         double scale = self->scene->scale;
