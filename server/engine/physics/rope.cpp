@@ -12,6 +12,7 @@ namespace {
 
 constexpr double tether_ratio = 4;       // A body is a light link to one that is so many times heavier.
 constexpr double shortest_tether = 0.05; // m; a distance joint also keeps its ends a little apart
+constexpr double longest_drop = 3;       // m under a load, in which to look for a bridge
 constexpr size_t tether_spacing = 4;     // joints
 constexpr size_t most_links = 512, most_ends = 8; // that bound a search
 
@@ -210,7 +211,8 @@ void retie(physics_world &world, const Linkage &linkage) {
     }
 }
 
-// Returns the tag of a far lighter body that lies just under the load, or 0.
+// Returns the tag of a far lighter body that lies just under the load, or 0. One that has joints may be a
+// bridge, on which the load is about to land. The links of the load's own ropes must have just been visited.
 uint32_t find_weak_support(const physics_world &world, const Body &load) {
     struct Finder : b2QueryCallback {
         b2Fixture *own = nullptr;
@@ -220,19 +222,29 @@ uint32_t find_weak_support(const physics_world &world, const Body &load) {
 
         bool ReportFixture(b2Fixture *fixture) override {
             const Body &load = Body::of(own->GetBody()), &other = Body::of(fixture->GetBody());
-            if (other.dynamic() && outweighs(load, other, PHYSICS_SOUND_MASS_RATIO) &&
-                vec2_dot(other.center(), down) > bottom && !fixture->IsSensor() &&
-                b2ContactFilter().ShouldCollide(own, fixture) && !is_joined_apart(load.native, other.native))
+            if (!other.dynamic() || !outweighs(load, other, PHYSICS_SOUND_MASS_RATIO) ||
+                other.visit == load.visit || fixture->IsSensor() ||
+                vec2_dot(other.center(), down) <= bottom || !b2ContactFilter().ShouldCollide(own, fixture))
+                return true;
+            b2AABB near = own->GetAABB(0);
+            near.lowerBound -= {b2_aabbExtension, b2_aabbExtension};
+            near.upperBound += {b2_aabbExtension, b2_aabbExtension};
+            if (other.native->GetJointList() || b2TestOverlap(near, fixture->GetAABB(0)))
                 found = other.tag;
             return found == 0;
         }
     } finder;
-    finder.down = vec2_scale(world.def.gravity, load.native->GetGravityScale());
+    vec2 gravity = vec2_scale(world.def.gravity, load.native->GetGravityScale());
+    if (vec2_length(gravity) == 0)
+        return 0;
+    finder.down = vec2_scale(gravity, 1 / vec2_length(gravity));
+    b2Vec2 drop = narrow(vec2_scale(finder.down, longest_drop));
     for (finder.own = load.native->GetFixtureList(); finder.own && !finder.found;
          finder.own = finder.own->GetNext()) {
-        const b2AABB &box = finder.own->GetAABB(0);
+        b2AABB box = finder.own->GetAABB(0);
         finder.bottom = vec2_dot(widen(box.GetCenter()), finder.down) +
                         vec2_dot(widen(box.GetExtents()), widen(b2Abs(narrow(finder.down))));
+        box.Combine({box.lowerBound + drop, box.upperBound + drop});
         if (!finder.own->IsSensor())
             world.native->QueryAABB(&finder, box);
     }

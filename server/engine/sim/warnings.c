@@ -12,7 +12,7 @@ char *sim_warn_of_masses(const sim *world, arena *memory) {
         fault light, said;
         body_refuse(link, "", &light, "that bears it");
         body_refuse(load, "", &said,
-                    "is %.0f times as heavy as %s, which will give way; keep that mass ratio within %d",
+                    "is %.0f times as heavy as %s, which may give way; keep that mass ratio within %d",
                     load->mass->mass / link->mass->mass, light.message, PHYSICS_SOUND_MASS_RATIO);
         return arena_copy(memory, said.message, sizeof said.message);
     }

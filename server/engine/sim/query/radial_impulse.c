@@ -36,15 +36,15 @@ static bool fetch_bodies(sim *trial, physics_query *area) {
 
 static bool check(sim *world, const command *order, fault *why) {
     bodies *all = bodies_of(world);
-    physics_query area = area_of(order->request, MAX_WORK - all->totals.struck_shapes);
+    physics_query area = area_of(order->request, MAX_WORK - all->totals.struck_shapes), in_original = area;
     physics_hit *hits;
     size_t count;
-    if ((all->original && !fetch_bodies(world, &area)) ||
+    if ((all->original && !fetch_bodies(world, &in_original)) ||
         !physics_world_query(world_physics(world), &area, &hits, &count))
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "radius",
                          "takes in too much: one command or batch may test at most %d shapes", MAX_WORK);
     if (all->original)
-        all->totals.struck_shapes = MAX_WORK - area.work;
+        all->totals.struck_shapes = MAX_WORK - (area.work < in_original.work ? area.work : in_original.work);
     return true;
 }
 
