@@ -77,6 +77,38 @@ static void query_sees_what_update_has_changed(void **state) {
     json_decref(bodies);
 }
 
+static void cast_says_how_far_a_shape_can_go(void **state) {
+    const auth_server *test = *state;
+    EXPECT(0, "red      4.000  0.000  9.000", "cast", "yard", "0", "3", "0", "30", "--radius", "2");
+    EXPECT(0, "blue    14.000", "cast", "yard", "0", "3", "0", "30", "--box", "4x1", "--angle", "90deg",
+           "--ignore", "red");
+    EXPECT(0, "nothing is there", "cast", "yard", "3", "3", "3", "30", "--radius", "1.9");
+    EXPECT(2, "just one of", "cast", "yard", "0", "0", "1", "1");
+}
+
+static void events_follows_a_blast_to_a_parting_and_a_crush(void **state) {
+    const auth_server *test = *state;
+    child events;
+    cli_start(&events, test->server.address,
+              ARGS("events", "yard", "--topics", "contacts,crushes", "--min-impulse", "9"));
+    child_read_line(&events);
+    EXPECT(0, "6", "spawn", "yard",
+           "{\"type\": \"static\", \"shapes\": [{\"circle\": {\"radius\": 1, \"center\": {\"x\": 50}}},"
+           " {\"box\": {\"width\": 9, \"height\": 1, \"center\": {\"y\": 13}}, \"restitution\": 1}]}");
+    EXPECT(0, "takes effect", "radial-impulse", "yard", "0", "8", "2", "6", "--ignore-mass", "--falloff",
+           "none");
+    EXPECT(0, "tick 30", "step", "yard", "30");
+    assert_contains(child_read_line(&events), " (shape 1) with 37.7 N·s");
+    assert_contains(child_read_line(&events), "parted from ");
+    EXPECT(0, "takes effect", "teleport", "yard", "red", "0", "11.6", "--velocity", "0", "0");
+    EXPECT(0, "7", "spawn", "yard",
+           "{\"type\": \"static\", \"position\": {\"y\": 10.2}, \"shapes\": [{\"box\": {\"width\": 9, "
+           "\"height\": 1}}]}");
+    EXPECT(0, "tick 40", "step", "yard", "10");
+    EXPECT(0, "destroyed", "destroy", "yard");
+    cli_finish(&events, 0, "is being crushed");
+}
+
 static void watch_shows_contacts_when_asked(void **state) {
     const auth_server *test = *state;
     child watch;
@@ -118,6 +150,8 @@ int main(void) {
         AUTH_TEST(the_option_wins_over_the_environment_and_no_token_gets_a_hint),
         AUTH_TEST(events_tells_a_players_story_with_its_bytes_made_safe),
         AUTH_TEST(query_sees_what_update_has_changed),
+        AUTH_TEST(cast_says_how_far_a_shape_can_go),
+        AUTH_TEST(events_follows_a_blast_to_a_parting_and_a_crush),
         AUTH_TEST(watch_shows_contacts_when_asked),
         AUTH_TEST(churning_bots_give_up_their_seats),
     };

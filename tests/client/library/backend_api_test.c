@@ -120,6 +120,77 @@ static void each_shape_of_query_finds_what_is_there(void **state) {
     assert_true(found->hit_count == 1 && found->hits->body == RED);
 }
 
+static void each_kind_of_shape_can_be_cast(void **state) {
+    detent_client *backend = ((auth_server *)*state)->backend;
+    static const detent_vec2 spike[] = {{0, 0.5}, {-1, -1}, {1, -1}};
+    static const detent_shape shapes[] = {
+        {DETENT_SHAPE_CIRCLE, .radius = 0.25, .center = {0, 0.25}},
+        {DETENT_SHAPE_BOX, .width = 1, .height = 4, .angle = M_PI / 2},
+        {DETENT_SHAPE_POLYGON, .vertices = spike, .vertex_count = 3},
+        {DETENT_SHAPE_SEGMENT, .vertices = spike, .vertex_count = 2},
+        {DETENT_SHAPE_CHAIN, .vertices = spike, .vertex_count = 3, .closed = true}};
+    detent_vec2 from = {0, 3}, to = {0, 30};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const detent_message *found =
+            reply_to(backend, detent_query_cast(backend, "yard", &shapes[i], from, to, 0, NULL));
+        assert_true(found->hit_count == 1 && found->more_hits && found->hits->body == RED);
+        assert_near(found->hits->distance, 5.5, 1e-3);
+        assert_near(found->hits->point.y, 9, 1e-3);
+    }
+    detent_request unknown =
+        detent_query_cast(backend, "yard", &(detent_shape){.kind = 99}, from, to, 0, NULL);
+    assert_contains(
+        failure_of(backend, detent_wait(backend, unknown, PATIENCE_MS), DETENT_ERROR_INVALID_ARGUMENT)->text,
+        "query.cast.shape");
+}
+
+static void check_touch(detent_client *client, detent_message_kind kind, detent_touch wanted) {
+    assert_int_equal(next_of_kind(client, kind)->contact != NULL, kind == DETENT_MESSAGE_CONTACT);
+    const detent_touch *got = detent_message_touch(client);
+    assert_true(got->body_a == wanted.body_a && got->shape_a == wanted.shape_a);
+    assert_true(got->body_b == wanted.body_b && got->shape_b == wanted.shape_b);
+    assert_near(got->impulse, wanted.impulse, 0.1);
+}
+
+static void a_blast_throws_a_body_at_a_wall_which_then_crushes_it(void **state) {
+    enum { ANVIL = YARD_BODIES + 1 };
+    detent_client *backend = ((auth_server *)*state)->backend;
+    detent_subscription wanted = {.topics =
+                                      DETENT_TOPIC_CONTACTS | DETENT_TOPIC_SENSORS | DETENT_TOPIC_CRUSHES};
+    reply_to(backend, detent_subscribe(backend, "yard", &wanted));
+    reply_to(backend, detent_spawn(backend,
+                                   "{\"type\": \"kinematic\", \"position\": {\"y\": 3}, \"shapes\": ["
+                                   "{\"circle\": {\"radius\": 1, \"center\": {\"x\": 50}}}, {\"box\": "
+                                   "{\"width\": 9, \"height\": 1}, \"restitution\": 1},"
+                                   " {\"box\": {\"width\": 9, \"height\": 2}, \"sensor\": true}]}",
+                                   &yard));
+    detent_radial_impulse blast = {sizeof blast,
+                                   .center = {0, -1},
+                                   .radius = 99,
+                                   .impulse = 6,
+                                   .falloff = DETENT_FALLOFF_NONE,
+                                   .ignore = (detent_ref[]){{.id = BALL}, {.name = "red"}, {.id = BLUE}},
+                                   .ignore_count = 3};
+    reply_to(backend, detent_apply_radial_impulse(backend, &blast, &yard));
+    reply_to(backend, detent_step(backend, "yard", 40));
+    check_touch(backend, DETENT_MESSAGE_SENSOR_ENTERED,
+                (detent_touch){.body_a = ANVIL, .shape_a = 2, .body_b = BOX});
+    check_touch(backend, DETENT_MESSAGE_CONTACT,
+                (detent_touch){.body_a = BOX, .body_b = ANVIL, .shape_b = 1, .impulse = 12});
+    check_touch(backend, DETENT_MESSAGE_CONTACT_ENDED,
+                (detent_touch){.body_a = BOX, .body_b = ANVIL, .shape_b = 1, .impulse = 12});
+
+    reply_to(backend, detent_batch(backend,
+                                   "[{\"teleport\": {\"body\": \"box\", \"position\": {}, \"velocity\": {}}},"
+                                   " {\"spawn\": {\"type\": \"static\", \"position\": {\"y\": -0.8}, "
+                                   "\"shapes\": [{\"box\": {\"width\": 9, \"height\": 1}}]}},"
+                                   " {\"teleport\": {\"body\": 6, \"velocity\": {\"y\": -1}}}]",
+                                   &yard));
+    reply_to(backend, detent_step(backend, "yard", 150));
+    assert_int_equal(next_of_kind(backend, DETENT_MESSAGE_CRUSHED)->body, BOX);
+    assert_null(detent_message_touch(backend));
+}
+
 static void an_update_reaches_the_mirror_and_keeps_the_bodys_state(void **state) {
     const auth_server *test = *state;
     detent_client *backend = test->backend, *client = auth_server_seat(test, (detent_options){0});
@@ -186,6 +257,8 @@ int main(void) {
         AUTH_TEST(notes_carry_any_bytes_both_ways),
         AUTH_TEST(a_batch_sets_up_every_kind_of_physical_event),
         AUTH_TEST(each_shape_of_query_finds_what_is_there),
+        AUTH_TEST(each_kind_of_shape_can_be_cast),
+        AUTH_TEST(a_blast_throws_a_body_at_a_wall_which_then_crushes_it),
         AUTH_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
         AUTH_TEST(what_a_player_may_drive_can_be_set_and_read),
         AUTH_TEST(creating_a_world_gives_its_warnings),

@@ -46,8 +46,7 @@ draw draw_values(const sim *world, uint64_t *random) {
     return d;
 }
 
-static fragment any_spawn(const draw *d) {
-    static const char *const types[] = {"dynamic", "dynamic", "dynamic", "static", "kinematic"};
+static fragment any_geometry(const draw *d) {
     const char *a = d->point[1].text, *b = d->point[2].text, *c = d->point[3].text;
     const fragment shapes[] = {
         written("'circle': {'radius': %g, 'center': %s}", d->size[0], a),
@@ -56,11 +55,15 @@ static fragment any_spawn(const draw *d) {
         written("'chain': {'vertices': [%s, %s, %s]}", a, b, c),
         written("'segment': {'a': %s, 'b': %s}", a, b),
     };
+    return shapes[d->choice % COUNT_OF(shapes)];
+}
+
+static fragment any_spawn(const draw *d) {
+    static const char *const types[] = {"dynamic", "dynamic", "dynamic", "static", "kinematic"};
     return written("'spawn': {'type': '%s', 'position': %s, 'bullet': %s, 'fixedRotation': %s, 'shapes': "
                    "[{%s, 'density': %g, 'friction': %g}]}",
                    types[d->choice / 5 % 5], d->point[0].text, d->choice / 25 % 4 ? "false" : "true",
-                   d->choice / 100 % 6 ? "false" : "true", shapes[d->choice % 5].text, d->size[2],
-                   d->size[3]);
+                   d->choice / 100 % 6 ? "false" : "true", any_geometry(d).text, d->size[2], d->size[3]);
 }
 
 static fragment any_joint(const draw *d) {
@@ -131,6 +134,8 @@ fragment any_command(const sim *world, uint64_t *random) {
         written("'explain': {'body': %u}", body),
         written("'clearTargets': {'body': %u}", body),
         written("'applyImpulse': {'body': %u, 'impulse': %s, 'point': %s}", body, a, b),
+        written("'applyRadialImpulse': {'center': %s, 'radius': %g, 'impulse': %g, 'falloff': %u}", a,
+                d.size[0], d.number[0], d.choice % 2),
         written("'teleport': {'body': %u, 'position': %s, 'angle': %g, 'velocity': %s}", body, a, d.number[0],
                 b),
         written("'updateBody': {'body': %u, 'density': %g, 'friction': %g}", body, d.size[0], d.size[1]),
@@ -159,7 +164,10 @@ fragment any_query(const sim *world, uint64_t *random) {
         written("'box': {'center': %s, 'width': %g, 'height': %g, 'angle': %g}", a, d.size[0], d.size[1],
                 d.number[0]),
         written("'circle': {'center': %s, 'radius': %g}", a, d.size[0]),
+        written("'cast': {'shape': {%s}, 'from': %s, 'to': %s, 'angle': %g}", any_geometry(&d).text, a,
+                d.point[3].text, d.number[0]),
     };
     fragment when = written(", 'tick': %.2f", (double)sim_tick(world) - d.size[2]);
-    return written("%s, 'sensors': true%s", shapes[d.choice % 5].text, d.choice / 5 % 2 ? when.text : "");
+    return written("%s, 'sensors': true%s", shapes[d.choice / 16 % COUNT_OF(shapes)].text,
+                   d.choice / 8 % 2 ? when.text : "");
 }

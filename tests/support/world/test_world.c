@@ -1,5 +1,6 @@
 #include "test_world.h"
 
+#include "checkpoint.h"
 #include "document.h"
 #include "message.h"
 
@@ -62,6 +63,40 @@ sim *test_world_create_within(const sim_limits *limits, const char *scene, ...) 
     sim *world = create(message, limits, &memory, &why);
     require(world, "%s", fault_describe(&why).text);
     return world;
+}
+
+sim *test_world_restored(const sim *world) {
+    arena memory = {0};
+    buffer bytes = {0};
+    checkpoint_encode(&bytes, "test", sim_save(world, &memory));
+    fault why;
+    const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
+    sim *copy = saved ? sim_restore(saved, &sim_default_limits, true, &why) : NULL;
+    require(copy, "at tick %ju: %s", (uintmax_t)sim_tick(world), fault_describe(&why).text);
+    arena_free(&memory);
+    buffer_free(&bytes);
+    return copy;
+}
+
+sim *test_world_restart(sim *world) {
+    sim *copy = test_world_restored(world);
+    sim_destroy(world);
+    return copy;
+}
+
+sim *test_world_as_first_released(sim *world) {
+    arena memory = {0};
+    buffer bytes = sim_take_start(world);
+    pb_recording_start *start =
+        message_decode(&pb_recording_start_descriptor, bytes.data, bytes.size, &memory);
+    start->engine_revision = 1;
+    fault why;
+    sim *old = sim_create_replay(start, &why);
+    require(old, "%s", fault_describe(&why).text);
+    arena_free(&memory);
+    buffer_free(&bytes);
+    sim_destroy(world);
+    return old;
 }
 
 static bool submit(sim *world, const pb_client_message *command, uint32_t owned, arena *memory, fault *why) {

@@ -20,6 +20,14 @@ sim *test_world_try_create(fault *why, const char *scene, ...) FORMAT_AT(2);
 sim *test_world_create(const char *scene, ...) FORMAT_AT(1);
 sim *test_world_create_within(const sim_limits *limits, const char *scene, ...) FORMAT_AT(2);
 
+// Returns a world that has been restored from this one's checkpoint file.
+sim *test_world_restored(const sim *world);
+
+// These destroy the world, and return another in its place. The second takes one that is as it was made, and
+// returns what a recording of it by version 0.1.0 would start with.
+sim *test_world_restart(sim *world);
+sim *test_world_as_first_released(sim *world);
+
 // Commands come from this client.
 enum { TEST_WORLD_CLIENT = 7 };
 bool test_world_try(sim *world, fault *why, const char *command, ...) FORMAT_AT(3);

@@ -118,6 +118,32 @@ static void contacts_are_printed_after_a_subscribe_line(void **state) {
     }
 }
 
+static void an_option_prints_contacts_and_their_ends_with_their_shapes(void **state) {
+    (void)state;
+    const char *scene =
+        "{'bodies': [{'shapes': [{'circle': {'radius': 1}}]}, {'position': {'x': 9}, "
+        "'shapes': [{'circle': {'radius': 1}}, {'circle': {'radius': 1, 'center': {'x': -7.1}}}]}]}";
+    outcome result =
+        simulate(scratch_create, scene, "{'atTick': 3, 'destroyBody': {'body': 1}}", ARGS("--contacts"));
+    outcome_expect(&result, 0);
+    assert_contains(result.out, "\"contact\": {\"bodyA\": 1, \"bodyB\": 2");
+    assert_contains(result.out,
+                    "\"contactEnded\": {\"bodyA\": 1, \"bodyB\": 2, \"shapeA\": 0, \"shapeB\": 1");
+    outcome_free(&result);
+}
+
+static void an_unsound_mass_ratio_gets_a_warning_and_the_run_goes_on(void **state) {
+    (void)state;
+    const char *scene =
+        "{'gravity': {'y': -9}, 'bodies': [{'name': 'egg', 'shapes': [{'circle': {'radius': 1}}]}, "
+        "{'name': 'safe', 'position': {'y': 2}, 'shapes': [{'circle': {'radius': 1}, 'density': 900}]}]}";
+    outcome result = simulate(scratch_create, scene, "", NULL);
+    assert_int_equal(result.status, 0);
+    assert_contains(result.err, "warning: body \"safe\" is 900 times as heavy as body \"egg\"");
+    assert_contains(result.out, "\"tick\": 5");
+    outcome_free(&result);
+}
+
 static void files_work_as_people_save_them(void **state) {
     (void)state;
     expect_pushed(save_utf16_le, puck, push);
@@ -171,6 +197,8 @@ int main(void) {
         cmocka_unit_test(every_prints_multiples_and_keeps_the_events_in_between),
         cmocka_unit_test(one_scene_holds_joints_pendulums_and_vehicles),
         cmocka_unit_test(contacts_are_printed_after_a_subscribe_line),
+        cmocka_unit_test(an_option_prints_contacts_and_their_ends_with_their_shapes),
+        cmocka_unit_test(an_unsound_mass_ratio_gets_a_warning_and_the_run_goes_on),
         cmocka_unit_test(files_work_as_people_save_them),
         cmocka_unit_test(a_bad_scene_is_refused_with_the_file_and_the_place),
         cmocka_unit_test(bad_commands_are_refused_before_the_first_tick),

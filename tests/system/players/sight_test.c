@@ -45,6 +45,11 @@ static void not_by_query(void **state) {
                    "'hits': [{'body': 1}, {'body': 2}, {'body': 5}]");
     assert_matches(wire_ask(player, "'query': {'ray': {'from': {'x': 30}, 'to': {'x': 50}}}")->hits,
                    "'hits': [], 'more': false");
+    const char *cast =
+        "'query': {'cast': {'shape': {'circle': {'radius': 9}}, 'from': {'x': 20}, 'to': {'x': 50}}}";
+    assert_matches(wire_ask(player, "%s", cast)->hits, "'hits': [], 'more': false");
+    assert_matches(wire_ask(test->backend, "'world': 'fog', %s", cast)->hits,
+                   "'hits': [{'body': 3}], 'more': true");
     assert_int_equal(wire_ask(test->backend, "'world': 'fog', %s}", everything)->hits->n_hits, 6);
     assert_int_equal(wire_ask(test->backend, "'world': 'fog', %s, 'player': %ju}", everything,
                               (uintmax_t)player->client_id)

@@ -13,24 +13,6 @@ static buffer saved_bytes(const sim *world) {
     return bytes;
 }
 
-static sim *restored(const sim *world) {
-    buffer bytes = saved_bytes(world);
-    arena memory = {0};
-    fault why;
-    const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
-    sim *copy = saved ? sim_restore(saved, &sim_default_limits, true, &why) : NULL;
-    require(copy, "at tick %ju: %s", (uintmax_t)sim_tick(world), fault_describe(&why).text);
-    arena_free(&memory);
-    buffer_free(&bytes);
-    return copy;
-}
-
-static sim *restart(sim *world) {
-    sim *copy = restored(world);
-    sim_destroy(world);
-    return copy;
-}
-
 static void assert_same_entity(const sim_entity *a, const sim_entity *b) {
     assert_int_equal(a->id, b->id);
     assert_string_equal(a->name, b->name);
@@ -51,7 +33,7 @@ static double furthest_apart(const sim *a, const sim *b) {
 
 // Runs a world beside its restored copy, and destroys both.
 static void assert_goes_on_alike(sim *world, int ticks, double tolerance) {
-    sim *copy = restored(world);
+    sim *copy = test_world_restored(world);
     assert_string_equal(sim_state_hash(copy).text, sim_state_hash(world).text);
     test_world_step(world, ticks);
     test_world_step(copy, ticks);
@@ -67,7 +49,7 @@ static void every_built_in_scene_comes_back_whole(void **state) {
     for (size_t n = 0; n < COUNT_OF(names); n++) {
         sim *world = scenes_build(names[n], &sim_default_limits, &(fault){0});
         test_world_step(world, 50);
-        sim *copy = restored(world);
+        sim *copy = test_world_restored(world);
         assert_int_equal(sim_tick(copy), 50);
         assert_memory_equal(&sim_settings_of(copy)->precision, &sim_settings_of(world)->precision,
                             sizeof(compact_steps));
@@ -90,7 +72,7 @@ static void ids_are_kept_and_never_given_out_again(void **state) {
         " 'joints': [{'bodyA': 2, 'bodyB': 3, 'weld': {}}, {'bodyA': 3, 'bodyB': 4, 'weld': {}}]}");
     test_world_do(world, "{'destroyBody': {'body': 1}}");
     test_world_do(world, "{'destroyBody': {'body': 4}}");
-    world = restart(world);
+    world = test_world_restart(world);
     test_world_do(world, "{'spawn': {'name': 'new', " SQUARE "}}");
     test_world_do(world, "{'createJoint': {'bodyA': 'kept', 'bodyB': 'new', 'weld': {}}}");
     assert_int_equal(test_world_entity(world, "kept")->id, 2);
@@ -133,7 +115,7 @@ static void targets_go_on_and_report_only_what_they_have_not(void **state) {
                   "{'seq': 5, 'setTargetPosition': {'body': 'a', 'position': {'x': 2}, 'maxSpeed': 2}}");
     test_world_step(world, 10);
     assert_int_equal(test_world_count_events(world, PB_EVENT_KIND_REACHED), 1);
-    sim *copy = restored(world);
+    sim *copy = test_world_restored(world);
     test_world_step(copy, 20);
     assert_int_equal(test_world_only_event(copy, PB_EVENT_KIND_TARGET_ENDED)->tick, 30);
     assert_int_equal(test_world_count_events(copy, PB_EVENT_KIND_REACHED), 0);
@@ -152,7 +134,7 @@ static void scheduled_commands_keep_their_order(void **state) {
     for (int i = 0; i < 40; i++)
         test_world_do(world, "{'atTick': %d, 'teleport': {'body': 'a', 'position': {'x': %d}}}", 14 - i % 5,
                       i);
-    world = restart(world);
+    world = test_world_restart(world);
     test_world_step(world, 9);
     for (int last = 39; last > 34; last--) {
         test_world_step(world, 1);
@@ -171,7 +153,7 @@ static void what_a_player_had_going_ends_as_if_it_had_dropped(void **state) {
     assert_true(
         test_world_try_as(world, 1, &why, "{'atTick': 9, 'setTargetAngle': {'body': 1, 'angle': 1}}"));
     assert_true(test_world_try_as(world, 2, &why, "{'drive': {'body': 2, 'throttle': 1}}"));
-    world = restart(world);
+    world = test_world_restart(world);
     test_world_step(world, 60);
     assert_near(test_world_body(world, "a").x + test_world_body(world, "a").angle +
                     test_world_body(world, "car").x,
@@ -188,7 +170,7 @@ static void pendulums_keep_their_phase_and_their_bobs(void **state) {
             mode);
         test_world_do(world, "{'setPendulumAmplitude': {'body': 'bob', 'amplitude': 0.4}}");
         test_world_step(world, 77);
-        sim *copy = restored(world);
+        sim *copy = test_world_restored(world);
         assert_int_equal(sim_pendulum_at(copy, 0)->id, 2);
         test_world_do(copy, "{'destroyPendulum': {'body': 'bob'}}");
         test_world_step(copy, 120);
@@ -207,7 +189,7 @@ static void a_vehicle_keeps_its_drivetrain_even_within_a_shift(void **state) {
             test_world_step(world, 1);
         test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 3}}");
         test_world_step(world, 2);
-        sim *copy = restored(world);
+        sim *copy = test_world_restored(world);
         pb_vehicle_state before = *test_car_state(world);
         assert_int_equal(test_car_state(copy)->gear, before.gear);
         assert_near(test_car_state(copy)->engine_speed, before.engine_speed, 0);
@@ -227,7 +209,7 @@ static void sleepers_sleep_on_and_nothing_that_touches_is_news(void **state) {
     test_world_do(world,
                   "{'spawn': {'name': 'late', 'type': 'dynamic', 'gravityScale': 0, 'position': {'x': -2, "
                   "'y': 2}, " SQUARE "}}");
-    world = restart(world);
+    world = test_world_restart(world);
     sim_report_contacts(world, 0);
     test_world_step(world, 5);
     assert_true(test_world_body(world, "asleep").asleep);
@@ -247,7 +229,7 @@ static void bounds_areas_and_strays_come_back(void **state) {
     test_world_do(world, "{'pause': {}}");
     sim_area area = sim_settings_of(world)->player_area;
     double depth = test_world_body(world, "stray").y;
-    world = restart(world);
+    world = test_world_restart(world);
     assert_true(sim_is_paused(world));
     assert_memory_equal(&sim_settings_of(world)->player_area, &area, sizeof area);
     test_world_step(world, 9);
@@ -272,7 +254,7 @@ static void a_pile_is_restored_only_from_a_trusted_save(void **state) {
             "'filter': {'group': -1}}]}}",
             i, -i / 2.0);
     test_world_step(world, 120);
-    world = restart(world);
+    world = test_world_restart(world);
     arena memory = {0};
     fault why;
     assert_null(sim_restore(sim_save(world, &memory), &sim_default_limits, false, &why));
@@ -358,7 +340,7 @@ static void a_world_that_is_full_of_descriptions_comes_back(void **state) {
     }
     test_world_do(world, "{'updateBody': {'body': 1, 'shape': 1, 'density': 1}}");
     size_t bodies = sim_body_count(world);
-    world = restart(world);
+    world = test_world_restart(world);
     assert_int_equal(sim_body_count(world), bodies);
     sim_destroy(world);
 }
@@ -375,9 +357,9 @@ static void whatever_state_a_world_reaches_can_be_restored(void **state) {
             sim_clear_events(world);
             if (round % 15 > 0)
                 continue;
-            sim *twin = restored(world);
+            sim *twin = test_world_restored(world);
             size_t bodies = sim_body_count(world);
-            world = restart(world);
+            world = test_world_restart(world);
             assert_int_equal(sim_body_count(world), bodies);
             joints += sim_joint_count(world);
             sim_step(world);

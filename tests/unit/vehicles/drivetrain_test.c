@@ -158,6 +158,79 @@ static void it_shifts_down_for_a_hill_and_then_stays_there(void **state) {
     sim_destroy(world);
 }
 
+// Flat for 300 m, and then a slope. The vehicle is at full throttle.
+static sim *approach_hill(const char *preset, double degrees, unsigned rate, bool as_first_released) {
+    sim *world = test_world_create("{" EARTH ", 'tickRate': %u, 'bodies': [{'type': 'static', 'shapes': "
+                                   "[{'chain': {'vertices': [{'x': -20}, {'x': 300},"
+                                   " {'x': 9300, 'y': %g}]}, 'friction': 1}]}], 'vehicles': [{'name': 'car', "
+                                   "'preset': '%s', 'view': 'side', 'position': {'y': 1.5}}]}",
+                                   rate, 9000 * tan(degrees * DEGREE), preset);
+    world = as_first_released ? test_world_as_first_released(world) : world;
+    test_car_drive(world, "'throttle': 1");
+    return world;
+}
+
+// Returns the least speed on the hill.
+static double climb(sim *world) {
+    double least = INFINITY;
+    for (unsigned tick = 0; tick < 90 * sim_settings_of(world)->tick_rate; tick++) {
+        test_world_step(world, 1);
+        least = test_world_position(world, "car").x > 300 ? lesser(least, test_car_speed(world)) : least;
+    }
+    return least;
+}
+
+static void the_truck_kicks_down_for_a_hill_but_not_in_an_old_recording(void **state) {
+    (void)state;
+    for (unsigned rate = 30; rate <= 120; rate *= 2) {
+        sim *world = approach_hill("truck", 10, rate, false);
+        assert_true(climb(world) > 11);
+        assert_true(test_car_state(world)->gear == 4 && test_car_speed(world) > 12);
+        sim_destroy(world);
+    }
+    sim *old = approach_hill("truck", 10, 60, true);
+    assert_near(climb(old), 6, 1);
+    sim_destroy(old);
+}
+
+static void after_a_kick_down_it_does_not_hunt(void **state) {
+    (void)state;
+    int downshifts = 0;
+    for (size_t i = 0; i < TEST_CAR_PRESETS; i++) {
+        for (int degrees = 2; degrees <= 20; degrees += 2) {
+            sim *world = approach_hill(test_car_presets[i], degrees, 30, false);
+            int gear = 1, turns = 0; // between shifting up and shifting down
+            for (int tick = 0; tick < 30 * 120; tick++) {
+                test_world_step(world, 1);
+                int next = test_car_state(world)->target_gear;
+                turns += turns % 2 ? next > gear : next < gear;
+                downshifts += next < gear;
+                gear = next;
+            }
+            require(turns <= 2, "%s on %d° turned %d times", test_car_presets[i], degrees, turns);
+            sim_destroy(world);
+        }
+    }
+    assert_true(downshifts > 15);
+}
+
+static void flooring_the_throttle_kicks_down_unless_the_gearbox_is_manual(void **state) {
+    (void)state;
+    for (int automatic = 0; automatic <= 1; automatic++) {
+        sim *world = test_car_create((test_car_def){"sedan", .overrides = ", 'velocity': {'x': 22}"});
+        test_car_drive(world, "'throttle': 0.3");
+        test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 4, 'immediate': true}}");
+        test_car_run(world, 3);
+        assert_int_equal(test_car_state(world)->target_gear, 4);
+        test_world_do(world, "{'setAutomatic': {'body': 'car', 'automatic': %s}}",
+                      automatic ? "true" : "false");
+        test_car_drive(world, "'throttle': 1");
+        test_car_run(world, 1);
+        assert_int_equal(test_car_state(world)->target_gear < 4, automatic);
+        sim_destroy(world);
+    }
+}
+
 static void a_manual_shift_takes_its_time_unless_it_is_forced(void **state) {
     (void)state;
     sim *world = test_car_create((test_car_def){0});
@@ -253,6 +326,9 @@ int main(void) {
         cmocka_unit_test(a_steady_throttle_never_shifts_back_down),
         cmocka_unit_test(it_shifts_up_on_a_climb_that_the_next_gear_can_take),
         cmocka_unit_test(it_shifts_down_for_a_hill_and_then_stays_there),
+        cmocka_unit_test(the_truck_kicks_down_for_a_hill_but_not_in_an_old_recording),
+        cmocka_unit_test(after_a_kick_down_it_does_not_hunt),
+        cmocka_unit_test(flooring_the_throttle_kicks_down_unless_the_gearbox_is_manual),
         cmocka_unit_test(a_manual_shift_takes_its_time_unless_it_is_forced),
         cmocka_unit_test(in_neutral_the_engine_revs_and_nothing_moves),
         cmocka_unit_test(reverse_at_speed_slows_it_and_then_backs_it_up),

@@ -102,6 +102,32 @@ test("an event carries its command's seq", async (t) => {
     ]);
 });
 
+test('a cast finds a wall, and a blast throws a ball at it and back', async (t) => {
+    const far = { circle: { radius: 1, center: { y: 50 } } };
+    const wall = { type: 'static', position: { x: 3 }, shapes: [far, { box: { width: 1, height: 9 }, restitution: 1 }] };
+    const { client } = await worldOf(t, [ball('shot'), wall]);
+    const cast = { shape: { circle: { radius: 1 } }, to: { x: 9 } };
+    const [hit] = (await client.request('query', { cast, ignore: ['shot'] })).hits.hits;
+    assert.deepEqual([hit.body, hit.distance, hit.point.x, hit.normal.x], [2, 1.5, 2.5, -1]);
+
+    await client.request('subscribe', { topics: ['contacts'] });
+    const events = [];
+    client.on('contact', (contact) => events.push(contact));
+    client.on('contactEnded', (ended) => events.push(ended));
+    await client.request('applyRadialImpulse', { center: { x: -2 }, radius: 9, impulse: 9, falloff: 'none' });
+    await client.request('step', { ticks: 60 });
+    assert.equal(events[0].shapeB, 1);
+    assert.deepEqual(events.slice(1), [{ bodyA: 1, bodyB: 2, shapeA: 0, shapeB: 1, impulse: events[0].impulse }]);
+});
+
+test('creating a world warns of a mass ratio that it cannot hold', async (t) => {
+    const client = await (await startServer(t)).connect();
+    const safe = { name: 'safe', position: { y: 1 }, shapes: [{ circle: { radius: 0.5 }, density: 1e4 }] };
+    const scene = { gravity: { y: -9.8 }, bodies: [ball('egg'), safe] };
+    const { created } = await client.request('createWorld', { scene }, { world: 'pile' });
+    assert.match(created.warnings.join(), /^body "safe" is \d+ times as heavy as body "egg"/);
+});
+
 test('an input steers the seat, and a bad one is reported', async (t) => {
     const { client, world } = await worldOf(t, [ball('hero', { seat: true })], { takeSeat: true });
     const seq = client.input({ targetVelocity: { velocity: { x: 3 } } });

@@ -192,6 +192,21 @@ test('it pauses, steps and spawns, and says when its world is destroyed', async 
     await shows(page, '#vacant', 'There are no worlds');
 });
 
+test('a key sets off a blast at the pointer, and a crush is told of', async (t) => {
+    const bodies = [ball('left', { position: { x: -2 } }), ball('right', { position: { x: 2 } })];
+    const { server, client, world } = await setUp(t, { bodies });
+    const page = await openViewer(t, browser, server);
+    await page.locator('#blast:enabled').waitFor();
+    await page.mouse.move(...(await fromCenter(page)));
+    await page.keyboard.press('b');
+    await until(client, () => world.body('left').velocity.x < -5 && world.body('right').velocity.x > 5);
+
+    const jaw = (y) => ({ spawn: { type: 'static', position: { y }, shapes: [{ box: { width: 9, height: 1 } }] } });
+    const nut = { spawn: { name: 'nut', position: { y: 50 }, shapes: [{ circle: { radius: 0.6 } }] } };
+    await client.request('batch', { commands: [jaw(49), jaw(51), nut] });
+    await shows(page, '#toasts', 'nut is being crushed');
+});
+
 test('it asks for a token, says when one is refused, and lets a player play', async (t) => {
     const { server, client, world, sign } = await setUpWithTokens(t, HERO);
     const page = await openViewer(t, browser, server);
