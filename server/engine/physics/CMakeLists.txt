@@ -5,3 +5,4 @@ target_link_options(physics INTERFACE LINKER:--undefined=_ZN7b2Timer5ResetEv,--u
 set_source_files_properties(sines.c PROPERTIES COMPILE_OPTIONS "-fno-builtin;-fno-lto;-fno-sanitize=address,thread")
 add_subdirectory(drive)
 add_subdirectory(query)
+add_subdirectory(surface)

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <box2d/box2d.h>
+#include <functional>
 #include <memory>
 #include <set>
 #include <vector>
@@ -98,6 +99,7 @@ struct Body {
     uint8_t watch = watch_steps;
     uint64_t visit = 0; // the last search that reached this body
     std::unique_ptr<Servo> servo;
+    std::unique_ptr<physics_gait> gait;
     vec2 impulse{}; // of its last drive as a free body
     double angular_impulse = 0;
     uint64_t first_step = 0; // the first after which it was in the world
@@ -295,7 +297,9 @@ struct Touches : b2ContactListener {
     std::vector<physics_contact> touching, next; // each as it began
     std::vector<physics_contact> begun, ended;
     Sensors sensors;
+    std::function<void(b2Contact *, const b2Manifold &before)> refine; // see surface/refine.cpp; may be empty
 
+    void PreSolve(b2Contact *contact, const b2Manifold *before) override;
     void BeginContact(b2Contact *contact) override;
     void EndContact(b2Contact *contact) override;
     void PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) override;

@@ -190,7 +190,9 @@ typedef struct {
     double density;                  // kg/m²
     double friction, restitution;
     double grip; // for tyres; negative if it has none of its own
-    bool sensor;
+    bool sensor, one_way;
+    bool capsule; // It is a piece of one: a circle of no mass, or a box that starts with an end and weighs
+                  // for all.
     uint16_t category, mask;
     int16_t group;
 } physics_shape_def;
@@ -349,6 +351,16 @@ typedef struct {
 } physics_obstruction;
 
 physics_obstruction physics_body_obstruction(physics_world *world, physics_body_id id, vec2 way, double turn);
+
+// Walking, for which surface/surface.h has the rest.
+
+// A body that has a gait meets no friction, but for that of `ground`.
+typedef struct {
+    physics_body_id ground; // a dynamic body that bears it, or null
+    vec2 normal;            // of that
+    double speed;           // m/s to the right over it, which friction keeps
+    bool dropping;          // It passes through one-way shapes.
+} physics_gait;
 
 // Wheels
 

@@ -1,7 +1,5 @@
 #include "shape.hpp"
 
-#include <cstring>
-
 namespace physics {
 namespace {
 
@@ -29,7 +27,7 @@ void set_chain(b2ChainShape &chain, const vec2 *points, size_t count, bool loop)
 }
 
 void set_label(b2FixtureUserData &data, const physics_shape_def &def) {
-    ShapeLabel label = {float(def.grip), def.source};
+    ShapeLabel label = {float(def.grip), def.source & 0x3fffffff, def.one_way, def.capsule};
     static_assert(sizeof label <= sizeof data.pointer);
     std::memcpy(&data.pointer, &label, sizeof label);
 }
@@ -56,6 +54,13 @@ struct Moments {
     void add_triangle(double density, vec2 corner, vec2 u, vec2 v) {
         add(density * vec2_cross(u, v) / 2, vec2_add_scaled(corner, vec2_add(u, v), 1.0 / 3),
             (vec2_dot(u, u) + vec2_dot(v, v) - vec2_dot(u, v)) / 18);
+    }
+    // On the right of its diameter.
+    void add_half_disc(double density, vec2 from, vec2 to) {
+        vec2 radius = vec2_scale(vec2_sub(to, from), 0.5);
+        double square = vec2_dot(radius, radius), bulge = 4 / (3 * M_PI);
+        add(density * M_PI * square / 2, vec2_add_scaled(vec2_add(from, radius), vec2_left(radius), -bulge),
+            square * (0.5 - bulge * bulge));
     }
 };
 
@@ -105,10 +110,25 @@ void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
     set_label(fixture->GetUserData(), def);
 }
 
-ShapeLabel shape_label(b2Fixture *fixture) {
-    ShapeLabel label;
-    std::memcpy(&label, &fixture->GetUserData().pointer, sizeof label);
-    return label;
+convex shape_piece_at(const b2Shape *shape, int32 child, vec2 origin, vec2 x) {
+    convex piece{};
+    auto add = [&](b2Vec2 point) {
+        piece.points[piece.count++] =
+            vec2_add_scaled(vec2_add_scaled(origin, x, point.x), vec2_left(x), point.y);
+    };
+    if (shape->GetType() == b2Shape::e_circle) {
+        add(static_cast<const b2CircleShape *>(shape)->m_p);
+        piece.radius = shape->m_radius;
+    } else if (shape->GetType() == b2Shape::e_polygon) {
+        const auto *polygon = static_cast<const b2PolygonShape *>(shape);
+        std::for_each_n(polygon->m_vertices, polygon->m_count, add);
+    } else if (shape->GetType() == b2Shape::e_chain) {
+        std::for_each_n(static_cast<const b2ChainShape *>(shape)->m_vertices + child, 2, add);
+    } else {
+        add(static_cast<const b2EdgeShape *>(shape)->m_vertex1);
+        add(static_cast<const b2EdgeShape *>(shape)->m_vertex2);
+    }
+    return piece;
 }
 
 void shape_copy(b2Body *body, b2Fixture *original) {
@@ -136,6 +156,9 @@ physics_mass physics_weigh(const physics_body_def *def) {
         for (size_t i = 2; shape.type == PHYSICS_POLYGON && i < shape.point_count; i++)
             sum.add_triangle(shape.density, offset, vec2_sub(points[i - 1], points[0]),
                              vec2_sub(points[i], points[0]));
+        for (size_t i = 0; shape.type == PHYSICS_POLYGON && shape.capsule && i < shape.point_count; i += 2)
+            sum.add_half_disc(shape.density, vec2_sub(points[i], def->points[0]),
+                              vec2_sub(points[i + 1], def->points[0]));
     }
     if (sum.mass <= 0)
         return {};

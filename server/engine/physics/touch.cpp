@@ -132,6 +132,11 @@ void Touches::EndContact(b2Contact *contact) {
         notes.push_back(note_of(contact, Note::ENDED, notes.size()));
 }
 
+void Touches::PreSolve(b2Contact *contact, const b2Manifold *before) {
+    if (refine)
+        refine(contact, *before);
+}
+
 void Touches::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) {
     if (sensors.sweeping)
         sensors_note_bounce(sensors, contact);
@@ -148,7 +153,7 @@ void touches_before_step(physics_world &world) {
     touches.listed = touches.wanted;
     touches.sensors.sweeping = has_sensors && world.def.sensors_see_all;
     touches.sensors.bounces.clear();
-    world.native->SetContactListener(touches.wanted || has_sensors ? &touches : nullptr);
+    world.native->SetContactListener(touches.wanted || has_sensors || touches.refine ? &touches : nullptr);
 }
 
 void touches_after_step(physics_world &world) {

@@ -31,6 +31,7 @@ void start_native(physics_world &world) {
     world.pairs.restitution_threshold = float(world.def.restitution_threshold);
     world.pairs.senses_kinematic = world.def.sensors_see_all;
     world.native->SetContactFilter(&world.pairs);
+    world.native->SetContactListener(world.touches.refine ? &world.touches : nullptr);
     b2BodyDef ground;
     world.ground = world.native->CreateBody(&ground);
 }

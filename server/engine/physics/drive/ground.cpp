@@ -7,28 +7,6 @@ namespace {
 
 constexpr double steepest = 0.5; // The cosine of the steepest face that a wheel climbs. The rest are walls.
 
-// Calls `visit` with each proxy whose bounds overlap `bounds`. Unlike b2World's query, this says
-// which edge of a chain it is.
-template <typename Visit>
-void each_proxy(const physics_world &world, const b2AABB &bounds, Visit visit) {
-    struct Query {
-        const b2BroadPhase &tree;
-        Visit &visit;
-
-        bool QueryCallback(int32 id) {
-            visit(*static_cast<b2FixtureProxy *>(tree.GetUserData(id)));
-            return true;
-        }
-    } query = {world.native->GetContactManager().m_broadPhase, visit};
-    query.tree.Query(&query, bounds);
-}
-
-bool filters_agree(const b2Filter &a, const b2Filter &b) {
-    if (a.groupIndex == b.groupIndex && a.groupIndex != 0)
-        return a.groupIndex > 0;
-    return (a.maskBits & b.categoryBits) && (a.categoryBits & b.maskBits);
-}
-
 // A circle that is lowered until it touches. Box2D's own shape cast is too rough for a spring to rest on.
 class Lowering {
 public:
@@ -39,6 +17,7 @@ public:
         const b2Shape *shape = proxy.fixture->GetShape();
         auto place = [&](b2Vec2 point) { return widen(b2Mul(pose, point)); };
         double before = nearest.distance;
+        ledge = shape_label(proxy.fixture).one_way ? proxy.fixture : nullptr;
         if (shape->GetType() == b2Shape::e_circle) {
             onto_disc(place(static_cast<const b2CircleShape *>(shape)->m_p), shape->m_radius);
         } else if (shape->GetType() == b2Shape::e_polygon) {
@@ -60,11 +39,12 @@ public:
 private:
     const physics_wheel &wheel;
     physics_ground &nearest;
+    const b2Fixture *ledge = nullptr; // that is being tried, if it is one-way
 
     // The wheel may start sunk in by up to its radius, after a hard landing.
     void consider(double distance, vec2 normal) {
         if (distance > -wheel.radius && distance < nearest.distance &&
-            -vec2_dot(normal, wheel.down) >= steepest) {
+            -vec2_dot(normal, wheel.down) >= steepest && (!ledge || is_topside(ledge, narrow(normal)))) {
             nearest.distance = distance;
             nearest.normal = normal;
         }
@@ -111,9 +91,9 @@ bool physics_body_find_ground(const physics_world *world, physics_body_id id, co
             b2Body *other = proxy.fixture->GetBody();
             bool bears = other->GetType() != b2_dynamicBody || other->GetMass() >= wheel->least_mass;
             if (other != chassis && bears && !proxy.fixture->IsSensor() && !is_joined_apart(chassis, other) &&
-                filters_agree(chassis->GetFixtureList()->GetFilterData(), proxy.fixture->GetFilterData()) &&
-                lowering.onto(proxy))
+                filters_agree(chassis->GetFixtureList(), proxy.fixture) && lowering.onto(proxy))
                 found = proxy.fixture;
+            return true;
         });
     if (!found)
         return false;
@@ -129,12 +109,13 @@ double physics_world_grip_at(const physics_world *world, vec2 point) {
     each_proxy(*world, {narrow(point), narrow(point)}, [&](const b2FixtureProxy &proxy) {
         b2Fixture *fixture = proxy.fixture;
         if (!fixture->IsSensor() || shape_grip(fixture) < 0 || !fixture->TestPoint(narrow(point)))
-            return;
+            return true;
         uint32_t tag = Body::of(fixture->GetBody()).tag;
         if (tag > newest || (tag == newest && shape_grip(fixture) < grip)) {
             newest = tag;
             grip = shape_grip(fixture);
         }
+        return true;
     });
     return grip;
 }

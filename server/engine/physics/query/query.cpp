@@ -22,28 +22,6 @@ struct PointCounter : b2QueryCallback {
     }
 };
 
-convex piece_of(const b2Shape *shape, int32 child, History::Pose pose) {
-    convex piece{};
-    vec2 x = vec2_rotate({1, 0}, pose.angle);
-    auto add = [&](b2Vec2 point) {
-        piece.points[piece.count++] =
-            vec2_add_scaled(vec2_add_scaled(pose.position, x, point.x), vec2_left(x), point.y);
-    };
-    if (shape->GetType() == b2Shape::e_circle) {
-        add(static_cast<const b2CircleShape *>(shape)->m_p);
-        piece.radius = shape->m_radius;
-    } else if (shape->GetType() == b2Shape::e_polygon) {
-        const auto *polygon = static_cast<const b2PolygonShape *>(shape);
-        std::for_each_n(polygon->m_vertices, polygon->m_count, add);
-    } else if (shape->GetType() == b2Shape::e_chain) {
-        std::for_each_n(static_cast<const b2ChainShape *>(shape)->m_vertices + child, 2, add);
-    } else {
-        add(static_cast<const b2EdgeShape *>(shape)->m_vertex1);
-        add(static_cast<const b2EdgeShape *>(shape)->m_vertex2);
-    }
-    return piece;
-}
-
 b2AABB bounds_of(const convex &shape) {
     b2AABB bounds = {narrow(shape.points[0]), narrow(shape.points[0])};
     for (size_t i = 1; i < shape.count; i++)
@@ -154,7 +132,8 @@ private:
         work++;
         if (!(fixture->GetFilterData().categoryBits & query.mask) || (fixture->IsSensor() && !query.sensors))
             return;
-        convex piece = piece_of(fixture->GetShape(), child, pose);
+        convex piece =
+            shape_piece_at(fixture->GetShape(), child, pose.position, vec2_rotate({1, 0}, pose.angle));
         physics_hit hit = {body.tag, shape_label(fixture).source, 0, {}, {}};
         if (query.cast) {
             sweep(piece, hit);

@@ -64,18 +64,48 @@ static bool read_circle(reader *in, const pb_circle *circle, fault *why) {
     return true;
 }
 
-static bool read_box(reader *in, const pb_box *box, fault *why) {
+static bool check_box(const reader *in, const pb_box *box, fault *why) {
     vec2 center = vec2_from(box->center);
-    double x = box->width / 2, y = box->height / 2;
-    if (!check_range(box->width, MIN_EDGE, 2 * in->max_radius, "width", why) ||
-        !check_range(box->height, MIN_EDGE, 2 * in->max_radius, "height", why) ||
-        !check_vec2(box->center, MAX_COORDINATE, "center", why) || !check_angle(box->angle, "angle", why) ||
-        !check_extent(in, &center, 1, greater(x, y), "center", why))
-        return false;
+    return check_range(box->width, MIN_EDGE, 2 * in->max_radius, "width", why) &&
+           check_range(box->height, MIN_EDGE, 2 * in->max_radius, "height", why) &&
+           check_vec2(box->center, MAX_COORDINATE, "center", why) && check_angle(box->angle, "angle", why) &&
+           check_extent(in, &center, 1, greater(box->width, box->height) / 2, "center", why);
+}
+
+static void add_box(reader *in, vec2 center, double x, double y, double angle) {
     vec2 corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
-        corners[i] = vec2_add(center, vec2_rotate(corners[i], box->angle));
+        corners[i] = vec2_add(center, vec2_rotate(corners[i], angle));
     add(in, PHYSICS_POLYGON, corners, COUNT_OF(corners));
+}
+
+static bool read_box(reader *in, const pb_box *box, fault *why) {
+    if (!check_box(in, box, why))
+        return false;
+    add_box(in, vec2_from(box->center), box->width / 2, box->height / 2, box->angle);
+    return true;
+}
+
+static bool read_capsule(reader *in, const pb_capsule *capsule, fault *why) {
+    pb_box *outline = PB_NEW(box, .width = capsule->width, .height = capsule->height,
+                             .center = capsule->center, .angle = capsule->angle);
+    if (!check_box(in, outline, why))
+        return false;
+    vec2 center = vec2_from(capsule->center);
+    double radius = lesser(capsule->width, capsule->height) / 2,
+           straight = fabs(capsule->height - capsule->width) / 2,
+           angle = capsule->angle + (capsule->width > capsule->height ? M_PI_2 : 0);
+    if (2 * straight < MIN_THICKNESS) {
+        add(in, PHYSICS_CIRCLE, &center, 1)->radius = radius;
+        return true;
+    }
+    in->material.capsule = true;
+    add_box(in, center, radius, straight, angle);
+    in->material.density = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        vec2 end = vec2_add(center, vec2_rotate(vec2_of(0, side * straight), angle));
+        add(in, PHYSICS_CIRCLE, &end, 1)->radius = radius;
+    }
     return true;
 }
 
@@ -202,7 +232,8 @@ static bool read_material(const pb_shape *shape, physics_shape_def *material, fa
                                     .friction = PB_GET(shape, friction, DEFAULT_FRICTION),
                                     .restitution = shape->restitution,
                                     .grip = PB_GET(shape, grip, -1),
-                                    .sensor = shape->sensor};
+                                    .sensor = shape->sensor,
+                                    .one_way = shape->one_way};
     return (material->density == 0 ||
             check_range(material->density, MIN_DENSITY, MAX_DENSITY, "density", why)) &&
            check_range(material->friction, 0, MAX_FRICTION, "friction", why) &&
@@ -221,6 +252,8 @@ static bool read_geometry(reader *in, const pb_shape *shape, fault *why) {
         return read_box(in, shape->box, why) || fault_within(why, "box");
     case PB_SHAPE_GEOMETRY_CIRCLE:
         return read_circle(in, shape->circle, why) || fault_within(why, "circle");
+    case PB_SHAPE_GEOMETRY_CAPSULE:
+        return read_capsule(in, shape->capsule, why) || fault_within(why, "capsule");
     case PB_SHAPE_GEOMETRY_POLYGON:
         return read_polygon(in, shape->polygon, why) || fault_within(why, "polygon");
     case PB_SHAPE_GEOMETRY_SEGMENT:
@@ -228,7 +261,7 @@ static bool read_geometry(reader *in, const pb_shape *shape, fault *why) {
     case PB_SHAPE_GEOMETRY_CHAIN:
         return read_chain(in, shape->chain, why) || fault_within(why, "chain");
     default:
-        return fault_invalid(why, "", "needs one of box, circle, polygon, segment or chain");
+        return fault_invalid(why, "", "needs one of box, circle, capsule, polygon, segment or chain");
     }
 }
 

@@ -1,2 +1,2 @@
-detent_layer(sim_world PUBLIC physics_drive physics_query sim_fields)
+detent_layer(sim_world PUBLIC physics_drive physics_query physics_surface sim_fields)
 target_compile_definitions(sim_world PRIVATE INSIDE_WORLD_FOLDER)

@@ -19,4 +19,5 @@ typedef enum {
     FIX_SILENT_CRUSH = 2,    // A squeezed body raises an event.
     FIX_STRETCHED_ROPES = 2, // Light links hold a heavy load.
     FIX_KICK_DOWN = 2,       // At full throttle, an automatic gearbox changes down to pull harder.
+    FIX_SEAMS = 2,           // Bodies slide over shapes that abut.
 } engine_fix;

@@ -1,6 +1,7 @@
 #include "world.h"
 
 #include "private.h"
+#include "surface.h"
 
 sim *world_create(const world_config *config, world_parts parts) {
     sim *world = alloc(sizeof *world);
@@ -8,6 +9,8 @@ sim *world_create(const world_config *config, world_parts parts) {
     world->parts = parts;
     world->min_impulse = INFINITY;
     world->physics = physics_world_create(&config->physics);
+    if (world_has(world, FIX_SEAMS))
+        physics_world_refine_contacts(world->physics);
     for (int series = 0; series < SIM_ID_SERIES; series++)
         world->reserved_ids.of[series] = UINT64_MAX;
     return world;

@@ -1,0 +1,1 @@
+detent_layer(physics_surface PUBLIC physics PRIVATE box2d::box2d)
