@@ -1,5 +1,6 @@
 // detentd simulate, replay and scene, which need no server, and print one world as lines of JSON.
 
+#include "characters.h"
 #include "json_map.h"
 #include "modes.h"
 #include "options.h"
@@ -56,6 +57,11 @@ static json_t *write_body(const sim *world, const sim_entity *body, bool with_te
         s.angle,      s.velocity_x,
         s.velocity_y, s.angular_velocity,
         s.asleep,     .vehicle = sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
+    pb_character_state character;
+    if (sim_body_is_character(body)) {
+        character = sim_character_state(body);
+        row.character = &character;
+    }
     json_t *json = json_map_write_body(&row);
     if (row.vehicle && with_telemetry)
         json_object_set_new(json, "telemetry",

@@ -1,1 +1,1 @@
-detent_layer(replicate PUBLIC sim sim_pendulums sim_vehicles)
+detent_layer(replicate PUBLIC sim sim_characters sim_pendulums sim_vehicles)

@@ -1,5 +1,6 @@
 #include "feed.h"
 
+#include "characters.h"
 #include "frame.h"
 #include "message.h"
 #include "sorted.h"
@@ -18,6 +19,7 @@ feed *feed_fork(const feed *original, const interest *wanted) {
     feed *self = feed_create(original->scratch, original->format == &compact_format, wanted);
     self->tick = original->tick;
     self->paused = original->paused;
+    self->has_characters = original->has_characters;
     self->version = original->version;
     self->described = original->described;
     self->rebuilds = original->rebuilds;
@@ -64,11 +66,13 @@ static void drop(feed_scratch *scratch, replica *body) {
     free(body->vehicle);
 }
 
-static replica admit(const sim *world, uint32_t id) {
-    replica body = {.id = id, .entity = sim_body_with_id(world, id)};
+static replica admit(feed *self, uint32_t id) {
+    replica body = {.id = id, .entity = sim_body_with_id(self->scratch->world, id)};
     body.watch = sim_body_watch(body.entity);
     if (sim_body_is_vehicle(body.entity))
         body.vehicle = alloc(sizeof *body.vehicle);
+    body.is_character = sim_body_is_character(body.entity);
+    self->has_characters |= body.is_character;
     return body;
 }
 
@@ -107,7 +111,7 @@ static void gather(feed *self) {
         if (next < old.count && old.items[next].id == seen.id)
             now.items[now.count++] = old.items[next++];
         else if (seen.inside)
-            now.items[now.count++] = admit(scratch->world, seen.id);
+            now.items[now.count++] = admit(self, seen.id);
     }
     while (next < old.count)
         drop(scratch, &old.items[next++]);
@@ -139,7 +143,7 @@ static bool write_updates(feed *self, buffer *out) {
 }
 
 // Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
-// are only copied. Returns whether a joint or a pendulum came or went.
+// are only copied. Returns whether a joint or a pendulum came or went, or a character's state changed.
 static bool encode(feed *self, bool keyframe, buffer *out) {
     feed_scratch *scratch = self->scratch;
     pb_snapshot message = PB_SNAPSHOT_INIT;
@@ -161,9 +165,10 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
             body->known = true;
         }
     }
-    bool constraints_changed = constraints_write(self, keyframe, &message, out);
+    bool changed = constraints_write(self, keyframe, &message, out);
+    changed |= self->has_characters && character_states_write(self, keyframe, out);
     message_encode(out, &message.base);
-    return constraints_changed;
+    return changed;
 }
 
 // Credit that goes unused is kept for one more snapshot, and no longer.

@@ -20,11 +20,16 @@ typedef union {
     compact_vehicle compact;
 } vehicle_replica;
 
+enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
+
 // A body in the feed's area.
 typedef struct {
     uint32_t id;
-    bool known;               // the readers have it
-    bool due;                 // it goes in the snapshot that is being made
+    bool known; // the readers have it
+    bool due;   // it goes in the snapshot that is being made
+    bool is_character;
+    uint8_t footing; // This and `ground` are as they were last sent.
+    uint32_t ground;
     float urgency;            // grows while a budget keeps it waiting
     const sim_entity *entity; // This and `watch` are good until the world next changes.
     sim_watch watch;
@@ -64,10 +69,11 @@ typedef struct feed {
     id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
     uint64_t tick;
     bool paused;
-    uint64_t described; // sim_description_version, as of the last snapshot
-    uint64_t gathered;  // sim_bodies_version, when `bodies` last held all of it; otherwise 0
-    uint32_t rebuilds;  // sim_rebuilds, when the bodies' entities were found
-    double credit;      // bytes that a budget has left; negative after an overshoot
+    bool has_characters; // or has had
+    uint64_t described;  // sim_description_version, as of the last snapshot
+    uint64_t gathered;   // sim_bodies_version, when `bodies` last held all of it; otherwise 0
+    uint32_t rebuilds;   // sim_rebuilds, when the bodies' entities were found
+    double credit;       // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
@@ -105,6 +111,7 @@ enum {
     FIELD_ADDED_PENDULUMS = 17,
     FIELD_VEHICLES = 19,
     FIELD_UPDATED_BODIES = 24,
+    FIELD_CHARACTERS = 25,
 };
 
 // A way to put bodies' state into a snapshot.
@@ -128,3 +135,7 @@ void budget_trim(feed *self);
 // Appends the joints and pendulums that the readers lack, and lists in `message` those to remove.
 // Returns whether there was any of either.
 bool constraints_write(feed *self, bool keyframe, pb_snapshot *message, buffer *out);
+
+// Appends the state of the characters for which the readers' is out of date, or for a keyframe what was sent
+// of all. Call it once `known` is up to date. Returns whether there was any.
+bool character_states_write(feed *self, bool keyframe, buffer *out);

@@ -20,6 +20,7 @@ static void check_mirror(const mirror *world) {
     for (size_t i = 0; i < view->body_count; i++) {
         check_body(&view->bodies[i]);
         insist(i == 0 || view->bodies[i - 1].id < view->bodies[i].id);
+        insist(id_table_find(&world->extras, view->bodies[i].id));
         awake += !view->bodies[i].asleep;
     }
     insist(awake == view->awake_count);

@@ -1,5 +1,6 @@
 #include "behaviours.h"
 
+#include "characters.h"
 #include "pendulums.h"
 #include "radial_impulse.h"
 #include "tables.h"
@@ -8,10 +9,7 @@
 
 // The order is part of a world's course, so add to the end.
 const behaviour_type *const behaviour_types[] = {
-    &target_behaviour,
-    &pendulum_behaviour,
-    &vehicle_behaviour,
-    NULL,
+    &target_behaviour, &pendulum_behaviour, &vehicle_behaviour, &character_behaviour, NULL,
 };
 
 const command_type *command_table_at(size_t index) {

@@ -1,5 +1,6 @@
 #include "mirrored_world.h"
 
+#include "characters.h"
 #include "frame.h"
 #include "json_map.h"
 #include "message.h"
@@ -121,6 +122,16 @@ static void check_body(const sim_entity *entity, const detent_body *seen, slack 
         check_vehicle(entity, seen->vehicle, most);
 }
 
+static void check_character(const viewer *each, const sim_entity *entity) {
+    const detent_character *seen = mirror_find_character(&each->mirror, entity->id);
+    assert_int_equal(seen != NULL, sim_body_is_character(entity));
+    if (!seen)
+        return;
+    pb_character_state truth = sim_character_state(entity);
+    assert_int_equal(seen->grounded, truth.grounded);
+    assert_int_equal(seen->ground, viewer_body(each, truth.ground) ? truth.ground : 0);
+}
+
 // A mirror has a joint or a pendulum if, and only if, it has its bodies.
 static void check_links(const mirrored_world *self, const viewer *each) {
     size_t joints = 0, pendulums = 0;
@@ -147,8 +158,10 @@ static void check_mirror(const mirrored_world *self, const viewer *each, bool co
     for (const detent_body *body = seen->bodies; body < seen->bodies + seen->body_count; body++) {
         const sim_entity *entity = sim_body_with_id(self->world, body->id);
         require(entity, "the mirror still has body %u", body->id);
-        if (complete || body->updated == seen->tick || body->id == each->reader.interest.seat)
+        if (complete || body->updated == seen->tick || body->id == each->reader.interest.seat) {
             check_body(entity, body, slack_of(self, each));
+            check_character(each, entity);
+        }
     }
     for (size_t i = 0; i < seen->left.count; i++)
         assert_non_null(sim_body_with_id(self->world, seen->left.ids[i]));

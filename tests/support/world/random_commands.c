@@ -66,6 +66,16 @@ static fragment any_spawn(const draw *d) {
                    d->choice / 100 % 6 ? "false" : "true", any_geometry(d).text, d->size[2], d->size[3]);
 }
 
+static fragment any_character(const draw *d) {
+    static const char *const settings[] = {"maxSlope", "stepHeight", "jumpHeight", "airControl",
+                                           "coyoteTime"};
+    return written("'spawn': {'name': 'hero%u', 'position': %s, 'character': {'%s': %g}, 'gravityScale': %g,"
+                   " 'shapes': [{'capsule': {'width': %g, 'height': %g}, 'oneWay': %s}]}",
+                   d->choice % 2, d->point[0].text, settings[d->choice / 2 % 5], d->size[2],
+                   d->choice / 10 % 4 ? 1 : d->number[0], d->size[0], d->size[1],
+                   d->choice / 40 % 4 ? "false" : "true");
+}
+
 static fragment any_joint(const draw *d) {
     const char *a = d->point[0].text, *b = d->point[1].text;
     const fragment kinds[] = {
@@ -127,6 +137,9 @@ fragment any_command(const sim *world, uint64_t *random) {
                 d.choice % 2, d.number[0]),
         written("'setPendulumAmplitude': {'body': %u, 'amplitude': %g}", body, d.size[0]),
         written("'destroyPendulum': {'body': %u}", body),
+        any_character(&d),
+        written("'walk': {'body': 'hero%u', 'speed': %g, 'jump': %s, 'drop': %s}", d.choice % 2, d.number[0],
+                d.choice / 2 % 2 ? "true" : "false", d.choice / 4 % 4 ? "false" : "true"),
         any_vehicle(&d),
         written("'drive': {'body': %u, 'throttle': 1, 'handbrake': %u, 'steer': %g}", body, d.choice % 2,
                 clamp(d.number[0], -1, 1)),

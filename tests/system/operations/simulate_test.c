@@ -100,6 +100,18 @@ static void one_scene_holds_joints_pendulums_and_vehicles(void **state) {
              " 'events': [{'reached': {'body': 2}}, {'seq': 3, 'explanation': {'causes': ['shifting']}}]"));
 }
 
+static void a_characters_state_has_both_keys_in_the_air_and_on_the_ground(void **state) {
+    (void)state;
+    const char *scene = "{'gravity': {'y': -9.8}, 'bodies': ["
+                        " {'character': {}, 'position': {'y': 1.5}, 'shapes': [{'circle': {'radius': 0.5}}]},"
+                        " {'type': 'static', 'shapes': [{'box': {'width': 9, 'height': 1}}]}]}";
+    outcome result = simulate(scratch_create, scene, "", ARGS("--ticks", "60", "--every", "10"));
+    outcome_expect(&result, 0);
+    assert_contains(result.out, "\"character\": {\"grounded\": false, \"ground\": 0}}, {\"id\": 2");
+    assert_contains(result.out, "\"character\": {\"grounded\": true, \"ground\": 2}}, {\"id\": 2");
+    outcome_free(&result);
+}
+
 static void expect_pushed(file_saver *save, const char *scene, const char *commands) {
     expect_lines(simulate(save, scene, commands, ARGS("--every", "5")), 0,
                  ARGS("'tick': 5, 'bodies': [{'position': {'x': 1}}]"));
@@ -196,6 +208,7 @@ int main(void) {
         cmocka_unit_test(every_tick_is_a_line_with_the_whole_state),
         cmocka_unit_test(every_prints_multiples_and_keeps_the_events_in_between),
         cmocka_unit_test(one_scene_holds_joints_pendulums_and_vehicles),
+        cmocka_unit_test(a_characters_state_has_both_keys_in_the_air_and_on_the_ground),
         cmocka_unit_test(contacts_are_printed_after_a_subscribe_line),
         cmocka_unit_test(an_option_prints_contacts_and_their_ends_with_their_shapes),
         cmocka_unit_test(an_unsound_mass_ratio_gets_a_warning_and_the_run_goes_on),

@@ -119,11 +119,31 @@ static void not_by_an_area_that_follows_a_body_that_it_has_lost(void **state) {
                    "'hits': [{'body': 1}, {'body': 5}]");
 }
 
+static void not_by_standing_on_it(void **state) {
+    test_server *test = *state;
+    wire_ask(test->backend,
+             "'world': 'fog', 'createWorld': {'paused': true, 'scene': {'gravity': {'y': -9.8},"
+             "'playerArea': {'width': 9, 'height': 9, 'center': {'x': 50}}, 'bodies': ["
+             "{'seat': true, 'character': {}, 'position': {'y': 1.5}, " BALL "},"
+             "{'type': 'static', 'shapes': [{'box': {'width': 9, 'height': 1}}]},"
+             "{'character': {}, 'position': {'x': 3, 'y': 1.2}, " BALL "}]}}");
+    wire *player = test_server_play(test, "ann", "fog", "'takeSeat': true");
+    wire_ask(player, "'subscribe': {'topics': ['characters']}");
+    wire_ask(test->backend, "'world': 'fog', 'subscribe': {'topics': ['characters']}");
+    wire_ask(test->backend, "'world': 'fog', 'atTick': 61, 'walk': {'body': 1, 'jump': true}");
+    wire_send(test->backend, "'world': 'fog', 'step': {'ticks': 62}");
+    wire_await(test->backend, "'event': {'landed': {'body': 3, 'ground': 2}}");
+    wire_await(test->backend, "'event': {'jumped': {'body': 1, 'ground': 2}}");
+    assert_matches(wire_await(player, "'event': {}")->event, "'landed': {'body': 1, 'ground': 0}");
+    assert_matches(wire_await(player, "'event': {}")->event, "'jumped': {'body': 1, 'ground': 0}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SECURE_TEST(not_by_snapshot), SECURE_TEST(not_by_joining_without_a_seat),
-        SECURE_TEST(not_by_query),    SECURE_TEST(not_by_naming_a_body_whether_or_not_it_exists),
-        SECURE_TEST(not_by_event),    SECURE_TEST(not_by_an_area_that_follows_a_body_that_it_has_lost),
+        SECURE_TEST(not_by_snapshot),       SECURE_TEST(not_by_joining_without_a_seat),
+        SECURE_TEST(not_by_query),          SECURE_TEST(not_by_naming_a_body_whether_or_not_it_exists),
+        SECURE_TEST(not_by_event),          SECURE_TEST(not_by_an_area_that_follows_a_body_that_it_has_lost),
+        SECURE_TEST(not_by_standing_on_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

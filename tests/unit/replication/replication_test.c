@@ -1,5 +1,6 @@
 // Every snapshot that every kind of reader gets, against the world that it came from.
 
+#include "message.h"
 #include "mirrored_world.h"
 
 #include <stdio.h>
@@ -211,6 +212,72 @@ static void a_crowd_shares_one_keyframe_and_one_stream_of_changes(void **state) 
     mirrored_world_close(&mirrored);
 }
 
+#define CHARACTER "'character': {}, 'shapes': [{'capsule': {'width': 0.6, 'height': 1.8}}]"
+#define SLAB "'type': 'static', 'shapes': [{'box': {'width': 8, 'height': 1, 'center': {'y': -0.5}}}]"
+
+static void characters_are_mirrored_through_random_jumps_joins_views_and_stalls(void **state) {
+    (void)state;
+    enum { SLABS = 2 * FIELD / 8, WALKERS = 20 };
+    random_run run = {.random = 1};
+    mirrored_world_open(&run.mirrored, test_world_create("{" EARTH "}"));
+    sim *world = run.mirrored.world;
+    for (int i = 0; i < SLABS; i++)
+        test_world_do(world, "{'spawn': {'position': {'x': %d}, " SLAB "}}", 8 * i + 4 - FIELD);
+    for (int i = 0; i < WALKERS; i++)
+        test_world_do(world, "{'spawn': {'position': {'x': %d, 'y': 1}, " CHARACTER "}}", 3 * i - 30);
+    for (int beat = 0; beat < BEATS; beat++) {
+        const sim_entity *walker = sim_body_at(world, SLABS + prng_below(&run.random, WALKERS));
+        test_world_do(world, "{'walk': {'body': %u, 'speed': %g, 'jump': %s}}", walker->id,
+                      (anywhere(&run) - sim_body_state(walker).x) / 20,
+                      prng_below(&run.random, 2) ? "true" : "false");
+        change_viewer(&run);
+        mirrored_world_play(&run.mirrored, 1);
+    }
+    assert_true(run.catch_ups > 10 &&
+                test_world_count_events(world, PB_EVENT_KIND_LANDED) > 3 * (size_t)WALKERS);
+    mirrored_world_close(&run.mirrored);
+}
+
+static size_t count_character_states(const buffer *snapshot) {
+    arena memory = {0};
+    const pb_snapshot *message =
+        message_decode(&pb_snapshot_descriptor, snapshot->data, snapshot->size, &memory);
+    size_t count = message->n_characters;
+    arena_free(&memory);
+    return count;
+}
+
+static void a_character_is_sent_when_its_state_changes_and_names_only_ground_that_is_sent(void **state) {
+    (void)state;
+    enum { GROUND = 1, HERO };
+    static const char above[] = "{'area': {'width': 4, 'height': 1, 'margin': 0, 'center': {'y': 1.5}}}";
+    for (int compact = 0; compact < 2; compact++) {
+        mirrored_world mirrored;
+        mirrored_world_open(&mirrored, test_world_create("{" EARTH ", 'bodies': [{" SLAB "},"
+                                                         "{'position': {'y': 0.9}, " CHARACTER "}]}"));
+        test_world_step(mirrored.world, 120);
+        viewer *each = mirrored_world_join(&mirrored, compact, 0, above);
+        mirrored_world_publish(&mirrored, false);
+        const detent_character *hero = mirror_find_character(&each->mirror, HERO);
+        assert_true(hero->grounded && hero->ground == 0);
+
+        mirrored_world_set_interest(&mirrored, each, "{'area': {'width': 4, 'height': 4, 'center': {}}}");
+        mirrored_world_publish(&mirrored, false);
+        assert_int_equal(mirror_find_character(&each->mirror, HERO)->ground, GROUND);
+
+        test_world_do(mirrored.world, "{'walk': {'body': 2, 'speed': 1}}");
+        mirrored_world_play(&mirrored, 1);
+        assert_true(viewer_body(each, HERO)->velocity.x > 0);
+        assert_int_equal(count_character_states(&mirrored.last), 0);
+
+        mirrored_world_set_interest(&mirrored, each, above);
+        mirrored_world_publish(&mirrored, false);
+        assert_int_equal(count_character_states(&mirrored.last), 1);
+        assert_int_equal(mirror_find_character(&each->mirror, HERO)->ground, 0);
+        mirrored_world_close(&mirrored);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -218,6 +285,8 @@ int main(void) {
         cmocka_unit_test(error_does_not_accumulate_over_an_hour),
         cmocka_unit_test(sleepers_cost_only_the_count_of_them),
         cmocka_unit_test(a_crowd_shares_one_keyframe_and_one_stream_of_changes),
+        cmocka_unit_test(characters_are_mirrored_through_random_jumps_joins_views_and_stalls),
+        cmocka_unit_test(a_character_is_sent_when_its_state_changes_and_names_only_ground_that_is_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

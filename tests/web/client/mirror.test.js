@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, pausedWorld, test } from '../support/servers.js';
+import { ball, LEVEL, pausedWorld, test } from '../support/servers.js';
 
 const names = (bodies) => bodies.map(({ name }) => name);
 
@@ -118,3 +118,22 @@ test("a player's seat follows what it is given", async (t) => {
     await give(0);
     assert.equal(world.seat, undefined);
 });
+
+for (const compact of [true, false]) {
+    test(`a ${compact ? 'compact' : 'plain'} mirror follows a character onto a ledge`, async (t) => {
+        const { client, world } = await pausedWorld(t, { scene: LEVEL }, { takeSeat: true, allEvents: true, compact });
+        const [hero, floor, ledge] = ['hero', 'floor', 'ledge'].map((name) => world.body(name));
+        await client.request('step', { ticks: 30 });
+        assert.deepEqual(hero.character, { body: hero.id, grounded: true, ground: floor.id });
+        assert.equal(floor.character, undefined);
+
+        const events = [client.next('jumped'), client.next('landed')];
+        client.input({ walk: { speed: 2, jump: true } });
+        await client.request('step', { ticks: 10 });
+        assert.deepEqual(hero.character, { body: hero.id, grounded: false, ground: 0 });
+        await client.request('step', { ticks: 90 });
+        assert.deepEqual(hero.character, { body: hero.id, grounded: true, ground: ledge.id });
+        assert.deepEqual((await Promise.all(events)).map(({ ground }) => ground), [floor.id, ledge.id]);
+        assertNear(hero.velocity.x, 2, 0.1, 'speed');
+    });
+}

@@ -151,6 +151,28 @@ export function ball(name, more = {}) {
     return { name, shapes: [{ circle: { radius: 0.5 } }], ...more };
 }
 
+/** The character "hero" stands on "floor", under the one-way "ledge", which it can jump onto. */
+export const LEVEL = {
+    gravity: { y: -9.8 },
+    bodies: [
+        {
+            name: 'hero',
+            seat: true,
+            character: {},
+            position: { y: 0.5 },
+            limits: { maxSpeed: 3 },
+            shapes: [{ capsule: { width: 0.5, height: 1 } }],
+        },
+        { name: 'floor', type: 'static', position: { y: -0.5 }, shapes: [{ box: { width: 900, height: 1 } }] },
+        {
+            name: 'ledge',
+            type: 'static',
+            position: { y: 1.5 },
+            shapes: [{ box: { width: 900, height: 0.2 }, oneWay: true }],
+        },
+    ],
+};
+
 /** Resolves at the first snapshot after which the condition holds, or at once if it holds now. */
 export async function until(client, condition) {
     if (!condition()) await client.next('snapshot', condition);

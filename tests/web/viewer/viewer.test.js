@@ -6,6 +6,7 @@ import { basename, join } from 'node:path';
 import { after, before } from 'node:test';
 import {
     ball,
+    LEVEL,
     runDetent,
     scratchFolder,
     startDurableServer,
@@ -53,6 +54,17 @@ async function selectMiddle(page) {
     await page.locator('#fit:enabled').click();
     await page.mouse.click(...(await fromCenter(page)));
     await page.locator('#inspector').waitFor();
+}
+
+/** Whether a click selects a body, this many pixels from the canvas's centre. */
+async function selects(page, right, up) {
+    const frames = () =>
+        page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    await page.keyboard.press('Escape');
+    await frames();
+    await page.mouse.click(...(await fromCenter(page, right, up)));
+    await frames();
+    return page.locator('#inspector').isVisible();
 }
 
 function near(actual, expected, tolerance = 0.05) {
@@ -113,6 +125,51 @@ test('keys drive a car forwards, round to the left, and in reverse', async (t) =
     await page.keyboard.down('s');
     await until(client, () => car.vehicle.gear === -1 && speed() < -1);
     await shows(page, '#plots', /Speed.*Revs\d+ rpmGearR/);
+});
+
+test('keys walk a character, jump onto a ledge and drop through it, and only changes are sent', async (t) => {
+    const { server, client, world } = await setUp(t, LEVEL);
+    const hero = world.body('hero');
+    const page = await openViewer(t, browser, server);
+    const standsOn = async (name) => {
+        await until(client, () => hero.character.ground === world.body(name).id);
+        await shows(page, '#state', `Ground${name}`);
+    };
+    await takeSeat(page);
+    await shows(page, '#hints', 'jump');
+    await shows(page, '#body-kind', 'character');
+    await page.locator('#follow[aria-pressed=true]').waitFor();
+    await standsOn('floor');
+
+    await page.keyboard.down('ArrowRight');
+    await until(client, () => near(hero.velocity.x, 3));
+    await page.keyboard.down('Space');
+    await standsOn('ledge');
+    await page.keyboard.up('Space');
+    await page.keyboard.down('s');
+    await standsOn('floor');
+
+    // An input would undo this command, so none is sent for a key that repeats or a pointer that moves.
+    await client.request('walk', { body: 'hero', speed: -1 });
+    await page.keyboard.down('ArrowRight');
+    await page.mouse.move(...(await fromCenter(page, -150, 150)));
+    const { x } = hero.position;
+    await until(client, () => hero.position.x < x - 0.5);
+    await page.evaluate(() => dispatchEvent(new Event('blur')));
+    await until(client, () => near(hero.velocity.x, 0));
+    assert.equal(await page.locator('#tuning input, #toasts li').count(), 0);
+});
+
+test('a capsule is picked by its round outline', async (t) => {
+    const capsule = { width: 3, height: 5, angle: Math.PI / 2 };
+    const { server } = await setUp(t, { bodies: [{ type: 'static', shapes: [{ capsule }] }] });
+    const page = await openViewer(t, browser, server);
+    await selectMiddle(page);
+    const isAt = (x, y) => selects(page, 70 * x, 70 * y); // px/m, which is the nearest that the camera starts
+    assert.deepEqual(
+        [await isAt(2.4, 0), await isAt(-2.4, 0), await isAt(0, 1.4), await isAt(2.4, 1.4), await isAt(2.8, 0)],
+        [true, true, true, false, false],
+    );
 });
 
 test('it says that the server is lost, and comes back to the same seat with the key still down', async (t) => {
@@ -305,15 +362,7 @@ test("a level's caves are drawn empty, and the view leaves out a lift's anchor",
 test('dragging pans, the wheel zooms, and following keeps a body in the middle', async (t) => {
     const { server, client, world } = await setUp(t, { bodies: [ball('mark')] });
     const page = await openViewer(t, browser, server);
-    const frames = () =>
-        page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
-    const isAt = async (right) => {
-        await page.keyboard.press('Escape');
-        await frames();
-        await page.mouse.click(...(await fromCenter(page, right)));
-        await frames();
-        return page.locator('#inspector').isVisible();
-    };
+    const isAt = (right) => selects(page, right);
     await selectMiddle(page);
     assert.equal(await isAt(90), false);
 

@@ -30,6 +30,7 @@ typedef struct {
     bool trusted; // see sim_restore
 } saved_body;
 
+struct body_draft;
 struct command;
 struct explanation;
 
@@ -46,6 +47,11 @@ typedef struct behaviour_type {
     // as in "a vehicle", and how it follows targets, if it takes any.
     const char *driver_noun;
     const struct target_follower *follower;
+
+    // For one that a body's own definition asks for. Every body is offered to them: as it is read, when its
+    // draft may be changed, and once it is made.
+    bool (*read)(struct body_draft *draft, fault *why);
+    void (*spawn)(sim *world, body *owner, const struct body_draft *draft);
 
     // Each step goes through the types in the table's order. `before_step` returns whether `after_step` is
     // to follow. One that is idle is left out of steps, saves and hashes, until it is listed again.

@@ -136,6 +136,10 @@ bool spawn_read_limits(const sim *world, const pb_limits *source, body_limits *l
 bool spawn_read(sim *world, body_draft *draft, fault *why) {
     if (!spawn_read_def(world, draft->source, draft->vehicle ? &draft->mass : NULL, &draft->def, why))
         return false;
+    EACH_BEHAVIOUR_LIST (list, world) {
+        if (list->type->read && !list->type->read(draft, why))
+            return false;
+    }
     draft->counted = false;
     if (draft->restored)
         draft->def.state = draft->restored->pose;
@@ -181,6 +185,10 @@ body *spawn_body(sim *world, body_draft *draft) {
     capacity_count_spawn(world);
     bodies_of(world)->totals.seats += self->seat;
     bodies_of(world)->totals.parts += self->parts;
+    EACH_BEHAVIOUR_LIST (list, world) {
+        if (list->type->spawn)
+            list->type->spawn(world, self, draft);
+    }
     return self;
 }
 

@@ -5,7 +5,7 @@
 #include "behaviour.h"
 
 // A body that is yet to be made.
-typedef struct {
+typedef struct body_draft {
     const pb_body *source;
     const saved_body *restored; // or null for a new one
 

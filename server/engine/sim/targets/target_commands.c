@@ -51,8 +51,13 @@ static bool validate_position(sim *world, const command *order, fault *why) {
     return read_position(world, order->request, begin_draft(order, false), why);
 }
 
-static bool check_can_steer(const body *self, fault *why) {
-    if (self->driver && !targets_follower(self))
+static bool takes_targets(const body *self) {
+    return !self->driver || targets_follower(self);
+}
+
+// An input is also for a driver that has its own part of one, and then its targets are dropped.
+static bool check_can_steer(const body *self, bool by_input, fault *why) {
+    if (!takes_targets(self) && !(by_input && self->driver->type->apply_input))
         return body_refuse(self, "body", why, "is %s, so it takes no targets",
                            self->driver->type->driver_noun);
     return self->type != PHYSICS_STATIC ||
@@ -63,12 +68,12 @@ static bool check_can_steer(const body *self, fault *why) {
 // input's angle, for a body that has no way to turn.
 static bool turns(const body *self, const target_draft *next) {
     const target_follower *follower = next->angular.base.silent ? targets_follower(self) : NULL;
-    return next->has_angular && player_rules_allow_angular(self, &next->angular) &&
+    return next->has_angular && takes_targets(self) && player_rules_allow_angular(self, &next->angular) &&
            (!follower || follower->can_turn(self));
 }
 
 static bool moves(const body *self, const target_draft *next) {
-    return next->has_linear && player_rules_allow_linear(self, &next->linear);
+    return next->has_linear && takes_targets(self) && player_rules_allow_linear(self, &next->linear);
 }
 
 static bool check_reference(const sim *world, const body *self, const pb_ref *ref, const char *path,
@@ -100,7 +105,7 @@ static bool check_move(const sim *world, const body *self, const target_draft *n
 }
 
 static bool check(sim *world, const command *order, fault *why) {
-    return check_can_steer(order->body, why) && check_turn(world, order->body, order->draft, why) &&
+    return check_can_steer(order->body, false, why) && check_turn(world, order->body, order->draft, why) &&
            check_move(world, order->body, order->draft, why);
 }
 
@@ -149,7 +154,7 @@ static bool validate_input(sim *world, const command *order, fault *why) {
 static bool check_input(sim *world, const command *order, fault *why) {
     const body *self = order->body;
     const target_draft *next = order->draft;
-    if (!check_can_steer(self, why) || !check_other_parts(world, self, order->request, why))
+    if (!check_can_steer(self, true, why) || !check_other_parts(world, self, order->request, why))
         return false;
     if (!check_move(world, self, next, why))
         return fault_within(why, next->linear.is_position ? "targetPosition" : "targetVelocity");
