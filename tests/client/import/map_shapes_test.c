@@ -188,6 +188,7 @@ static void objects_of_every_kind_have_their_outlines(void **state) {
     test_level_expect(&level, "ball", "shapes", "[{'circle': {'radius': 0.5}}]");
     test_level_expect(&level, "pill", "shapes", "[{'capsule': {'width': 2, 'height': 1}}]");
     test_level_expect(&level, "sign", "shapes", "[]");
+    sim_destroy(test_level_load(&level));
     test_level_free(&level);
 
     static const struct {
