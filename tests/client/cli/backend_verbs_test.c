@@ -83,6 +83,7 @@ static void cast_says_how_far_a_shape_can_go(void **state) {
     EXPECT(0, "blue    14.000", "cast", "yard", "0", "3", "0", "30", "--box", "4x1", "--angle", "90deg",
            "--ignore", "red");
     EXPECT(0, "nothing is there", "cast", "yard", "3", "3", "3", "30", "--radius", "1.9");
+    EXPECT(0, "red      4.500", "cast", "yard", "0", "3", "0", "30", "--capsule", "1x3");
     EXPECT(2, "just one of", "cast", "yard", "0", "0", "1", "1");
 }
 

@@ -123,16 +123,17 @@ static void each_shape_of_query_finds_what_is_there(void **state) {
 static void each_kind_of_shape_can_be_cast(void **state) {
     detent_client *backend = ((auth_server *)*state)->backend;
     static const detent_vec2 spike[] = {{0, 0.5}, {-1, -1}, {1, -1}};
-    static const detent_shape shapes[] = {
-        {DETENT_SHAPE_CIRCLE, .radius = 0.25, .center = {0, 0.25}},
-        {DETENT_SHAPE_BOX, .width = 1, .height = 4, .angle = M_PI / 2},
-        {DETENT_SHAPE_POLYGON, .vertices = spike, .vertex_count = 3},
-        {DETENT_SHAPE_SEGMENT, .vertices = spike, .vertex_count = 2},
-        {DETENT_SHAPE_CHAIN, .vertices = spike, .vertex_count = 3, .closed = true}};
+    const detent_shape *shapes[] = {
+        &(detent_shape){DETENT_SHAPE_CIRCLE, .radius = 0.25, .center = {0, 0.25}},
+        &(detent_shape){DETENT_SHAPE_BOX, .width = 1, .height = 4, .angle = M_PI / 2},
+        &(detent_shape){DETENT_SHAPE_CAPSULE, .width = 0.4, .height = 1},
+        &(detent_shape){DETENT_SHAPE_POLYGON, .vertices = spike, .vertex_count = 3},
+        &(detent_shape){DETENT_SHAPE_SEGMENT, .vertices = spike, .vertex_count = 2},
+        &(detent_shape){DETENT_SHAPE_CHAIN, .vertices = spike, .vertex_count = 3, .closed = true}};
     detent_vec2 from = {0, 3}, to = {0, 30};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         const detent_message *found =
-            reply_to(backend, detent_query_cast(backend, "yard", &shapes[i], from, to, 0, NULL));
+            reply_to(backend, detent_query_cast(backend, "yard", shapes[i], from, to, 0, NULL));
         assert_true(found->hit_count == 1 && found->more_hits && found->hits->body == RED);
         assert_near(found->hits->distance, 5.5, 1e-3);
         assert_near(found->hits->point.y, 9, 1e-3);

@@ -3,6 +3,7 @@
 #include "random_commands.h"
 
 #define DISC "'circle': {'radius': 0.5}"
+#define CAPSULE "'capsule': {'width': 1, 'height': 3}"
 #define BOX "'box': {'width': 1, 'height': 1}"
 
 // A floor of two tiles whose top is at y = 0, a ball on it, a wall that is a chain, and a sensor.
@@ -64,6 +65,10 @@ static void each_shape_stops_where_it_first_touches(void **state) {
         {DISC, {0, 1}, {20, 1}, 0, ", 'mask': 1", {3, 8.5, {9, 1}, {-1, 0}}},
         {DISC, {20, 1}, {0, 1}, 0, "", {3, 10.5, {9, 1}, {1, 0}}},
         {DISC, {0, 1}, {3.499, 1}, 0, "", {0}},
+        {CAPSULE, {-3, 5}, {-3, -5}, 0, "", {1, 3.5, {-3, 0}, {0, 1}}},
+        {CAPSULE, {-3, 5}, {-3, -5}, M_PI / 2, "", {1, 4.5, {-3, 0}, {0, 1}}},
+        {CAPSULE, {0, 1.5}, {20, 1.5}, 0, "", {2, 3.5, {4, 1}, {-1, 0}}},
+        {CAPSULE, {0, 2.9}, {20, 2.9}, 0, "", {2, 3.8, {4.2, 1.6}, {-0.8, 0.6}}},
         // It slides over the floor and its seam, and leaves the floor, with no hit.
         {BOX, {-9, 0.5}, {20, 0.5}, 0, ", 'ignore': [2]", {3, 17.5, {9, 0.5}, {-1, 0}}},
         {BOX, {-3, 0.5}, {-3, 9}, 0, "", {0}},
@@ -111,7 +116,7 @@ static vec2 any_place(uint64_t *random) {
 static void random_casts_agree_with_overlap_tests_along_their_way(void **state) {
     (void)state;
     static const char *const obstacles[] = {
-        DISC, BOX, "'segment': {'a': {}, 'b': {'x': 2}}",
+        DISC, BOX, CAPSULE, "'segment': {'a': {}, 'b': {'x': 2}}",
         "'polygon': {'vertices': [{}, {'x': 2}, {'x': 0.5, 'y': 0.5}, {'y': 2}]}"};
     uint64_t random = 14;
     sim *world = test_world_create("{}");

@@ -57,12 +57,12 @@ static void a_slow_lift_carries_its_load_and_both_sleep_once_it_stops(void **sta
 
 typedef struct {
     unsigned rate;
+    int height; // of a stack of victims, each 1 m high
     double speed, angle;
-    int height;                 // of a stack of victims, each 1 m high
     const char *victim, *floor; // keys of their shapes
 } press;
 
-static const press usual = {60, 1, 0, 1, BOX, SLAB};
+static const press usual = {60, 1, 1, 0, BOX, SLAB};
 
 // After one second, the gap under the press is as high as the stack. The victims' ids start at 3.
 static sim *start_press(press plan) {
@@ -88,13 +88,14 @@ static sim *feed_press(sim *world, press plan) {
 static void a_press_crushes_all_that_is_under_it_within_ten_ticks(void **state) {
     (void)state;
     const press plans[] = {usual,
-                           {30, 0.1, 0, 1, BOX, SLAB},
-                           {120, 0.3, 0, 1, BOX, SLAB},
-                           {60, 60, 0, 1, BOX, SLAB},
-                           {60, 1, 2, 1, BOX ", 'density': 1000", SLAB},
-                           {60, 1, 0, 1, "'circle': {'radius': 0.5}", SLAB},
-                           {60, 20, 0, 1, BOX, "'segment': {'a': {'x': -9}, 'b': {'x': 9}}"},
-                           {60, 1, 0, 3, BOX, SLAB}};
+                           {30, 1, 0.1, 0, BOX, SLAB},
+                           {120, 1, 0.3, 0, BOX, SLAB},
+                           {60, 1, 60, 0, BOX, SLAB},
+                           {60, 1, 1, 2, BOX ", 'density': 1000", SLAB},
+                           {60, 1, 1, 0, "'circle': {'radius': 0.5}", SLAB},
+                           {60, 1, 20, 0, BOX, "'segment': {'a': {'x': -9}, 'b': {'x': 9}}"},
+                           {60, 1, 1, 0, "'capsule': {'width': 2, 'height': 1}", SLAB},
+                           {60, 3, 1, 0, BOX, SLAB}};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         sim *world = feed_press(start_press(plans[i]), plans[i]);
         test_world_step(world, (int)plans[i].rate - 1);

@@ -61,7 +61,7 @@ static double longest_within(sim *world, int seconds) {
         for (size_t i = 1; i < sim_body_count(world); i++) {
             sim_state a = sim_body_state(sim_body_at(world, i - 1)),
                       b = sim_body_state(sim_body_at(world, i));
-            length += hypot(a.x - b.x, a.y - b.y);
+            length += vec2_distance(vec2_of(a.x, a.y), vec2_of(b.x, b.y));
         }
         longest = greater(longest, length);
     }
