@@ -29,6 +29,7 @@ static const benchmark benchmarks[] = {
     {"storage", "arenas with checkpoints and recording, against as many without", bench_storage, false},
     {"control", "1,000 free bodies with both targets, against the bare step", bench_control, false},
     {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles, false},
+    {"characters", "1,000 walking characters, against sliding boxes", bench_characters, false},
 };
 
 static const benchmark *find(const char *name) {

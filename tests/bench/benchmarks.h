@@ -14,3 +14,4 @@ void bench_neighbours(void);
 void bench_storage(void);
 void bench_control(void);
 void bench_vehicles(void);
+void bench_characters(void);

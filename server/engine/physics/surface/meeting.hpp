@@ -50,12 +50,17 @@ inline bool is_dropping(b2Body *body) {
     return gait && gait->dropping;
 }
 
-// The corners of a capsule's box stand out by its skin, and are not part of the capsule.
-inline bool is_capsule_corner(b2Fixture *fixture, b2Vec2 normal) {
+// The cosine between a direction and a capsule's length, for its box. For any other piece it is zero.
+inline float capsule_alignment(b2Fixture *fixture, b2Vec2 direction) {
     if (fixture->GetType() != b2Shape::e_polygon || !shape_label(fixture).capsule)
-        return false;
+        return 0;
     b2Vec2 axis = static_cast<b2PolygonShape *>(fixture->GetShape())->m_normals[0];
-    return b2Abs(b2Dot(b2Mul(fixture->GetBody()->GetTransform().q, axis), normal)) > 0.1F;
+    return b2Abs(b2Dot(b2Mul(fixture->GetBody()->GetTransform().q, axis), direction));
+}
+
+// The corners of that box stand out by its skin, and are not part of the capsule.
+inline bool is_capsule_corner(b2Fixture *fixture, b2Vec2 normal) {
+    return capsule_alignment(fixture, normal) > 0.1F;
 }
 
 // Calls `visit` with each solid piece of another body that is near `bounds` and that `mover` can collide

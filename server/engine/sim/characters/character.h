@@ -54,7 +54,7 @@ typedef struct {
     vec2 carried;   // m/s of the ground underfoot, which it keeps in the air
     bool anchored;  // It stands still on ground that can move,
     vec2 anchor;    // at this point in the ground's coordinates,
-    vec2 heel;      // with this point, from its own origin.
+    vec2 heel;      // with this point under its centre, from its own origin.
 
     bool pressed;       // The button has gone down since the last step.
     double buffer_left; // s for which a press still counts

@@ -64,7 +64,10 @@ static bool find_below(const sim *world, const character *self, vec2 from, doubl
 
 bool footing_find(const sim *world, const character *self, double reach, footing *found, double *drop) {
     physics_surface surface;
-    if (!find_below(world, self, vec2_of(0, 0), reach, &surface) || !surface.tag)
+    // A short look is cheaper, and nearly always enough.
+    bool met = (reach > TOEHOLD && find_below(world, self, vec2_of(0, 0), TOEHOLD, &surface)) ||
+               find_below(world, self, vec2_of(0, 0), reach, &surface);
+    if (!met || !surface.tag)
         return false;
     vec2 origin = vec2_add_scaled(self->base.body->state->position, down(self), surface.distance);
     *found = (footing){.ground = surface.tag,

@@ -64,7 +64,8 @@ static void drop_anchor(const sim *world, character *self, bool same_ground) {
     if (self->anchored && same_ground && fabs(footing_drift(self, ground)) < SLIPPED)
         return;
     self->anchored = fabs(self->pace) < PARTING;
-    self->heel = self->footing.foot;
+    vec2 center = vec2_rotate(owner->mass->center, owner->state->angle), up = self->spec.up;
+    self->heel = vec2_add_scaled(center, up, vec2_dot(vec2_sub(self->footing.foot, center), up));
     self->anchor = body_to_local(ground, vec2_add(owner->state->position, self->heel));
 }
 
