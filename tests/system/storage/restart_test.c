@@ -62,7 +62,8 @@ static const char *hash_after(durable_server *test, wire *backend, const char *w
 
 static void sigterm_keeps_all_that_a_client_can_see_of_every_scene(void **state) {
     durable_server *test = *state;
-    static const char *const scenes[] = {"arena", "hills", "methods", "pendulums", "platformer", "playground", "track"};
+    static const char *const scenes[] = {"arena",      "hills",      "methods", "pendulums",
+                                         "platformer", "playground", "track"};
     json_t *before[COUNT_OF(scenes)];
     wire *backend = durable_server_start(test, NEVER_DUE);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {

@@ -44,7 +44,7 @@ static void assert_goes_on_alike(sim *world, int ticks, double tolerance) {
 
 static void every_built_in_scene_comes_back_whole(void **state) {
     (void)state;
-    static const char *const names[] = {"arena",     "empty",      "hills", "methods",
+    static const char *const names[] = {"arena",     "empty",      "hills",      "methods",
                                         "pendulums", "platformer", "playground", "track"};
     for (size_t n = 0; n < COUNT_OF(names); n++) {
         sim *world = scenes_build(names[n], &sim_default_limits, &(fault){0});
