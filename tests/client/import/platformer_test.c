@@ -69,7 +69,8 @@ static void the_scene_is_the_import_of_its_map(void **state) {
     (void)state;
     test_level level = test_level_import_file(SCENES "platformer.tmx", NULL);
     json_t *scene = json_load_file(SCENES "platformer.json", 0, NULL);
-    require(json_equal(level.scene, scene), "in server/scenes: detent import platformer.tmx > platformer.json");
+    require(json_equal(level.scene, scene),
+            "in server/scenes: detent import platformer.tmx > platformer.json");
     json_decref(scene);
     test_level_free(&level);
 }
