@@ -105,11 +105,11 @@ static void define_extras(body_extras *extras, const pb_body_info *info) {
     const pb_body *body = info->body;
     extras->player_limits = convert_player_limits(info);
     size_t count = body->n_shapes;
-    while (count > 0 && !body->shapes[count - 1]->one_way)
+    while (count > 0 && !PB_GET(body->shapes[count - 1], one_way, false))
         count--;
     extras->one_way.count = 0;
     for (size_t i = 0; i < count; i++)
-        *ARRAY_PUSH(&extras->one_way) = body->shapes[i]->one_way;
+        *ARRAY_PUSH(&extras->one_way) = PB_GET(body->shapes[i], one_way, false);
 }
 
 static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {

@@ -11,13 +11,14 @@ static const char scene[] =
     "'bodies': [{'name': 'floor', 'type': 'static'},"
     "{'name': 'red', 'seat': true, 'limits': {'maxSpeed': 4}, 'position': {'y': 10}, " BALL "},"
     "{'name': 'blue', 'seat': true, 'position': {'y': 20}, " BALL "},"
-    "{'name': 'box', 'position': {'y': 30}, " BALL "}, {'name': 'bob', 'position': {'y': -5}, " BALL "}],"
+    "{'name': 'box', 'position': {'y': 30}, " BALL "}, {'name': 'bob', 'position': {'y': -5}, " BALL "},"
+    "{'name': 'hero', 'character': {}, 'position': {'y': 40}, " BALL "}],"
     "'vehicles': [{'name': 'car', 'position': {'x': 50}}],"
     "'joints': [{'name': 'rod', 'bodyA': 'floor', 'bodyB': 'box', 'distance': {}}],"
     "'pendulums': [{'body': 'bob', 'g': 9, 'amplitude': 0.5}]";
 
-// The sender has joined: a backend or a player as the owner of "red" and "car". Another player has "blue",
-// and %ju stands for that one's id. Whoever is listed must be obeyed, and the rest must be denied.
+// The sender has joined: a backend or a player as the owner of "red", "car" and "hero". Another player has
+// "blue", and %ju stands for that one's id. Whoever is listed must be obeyed, and the rest must be denied.
 static const struct {
     const char *request, *fields, *allowed;
 } requests[] = {
@@ -54,6 +55,8 @@ static const struct {
     {"drive", "'body': 'car', 'throttle': 1", "bp"},
     {"shiftGear", "'body': 'car', 'gear': 1", "bp"},
     {"shiftGear", "'body': 'car', 'gear': 1, 'immediate': true", "b"},
+    {"walk", "'body': 'hero', 'speed': 1", "bp"},
+    {"walk", "'body': 'blue', 'speed': 1", ""},
     {"tellBackend", "'data': 'aGk='", "bp"},
     {"tellPlayer", "'player': %ju", "b"},
     {"listPlayers", "", "b"},
@@ -125,9 +128,9 @@ static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **
         wire *other = test_server_play(test, "bob", world, "'seat': 'blue'");
         wire *sender = test_server_connect_as(test, role, "ann", world);
         wire_ask(sender, "'world': '%s', 'join': {%s}", world, role[0] == 's' ? "" : "'seat': 'red'");
-        if (role[0] != 's')
-            wire_ask(test->backend, "'world': '%s', 'giveBody': {'body': 'car', 'player': %ju}", world,
-                     (uintmax_t)sender->client_id);
+        for (int given = 0; role[0] != 's' && given < 2; given++)
+            wire_ask(test->backend, "'world': '%s', 'giveBody': {'body': '%s', 'player': %ju}", world,
+                     given ? "hero" : "car", (uintmax_t)sender->client_id);
 
         bool allowed = strchr(requests[index].allowed, role[0]);
         pb_error_code code = try_request(sender, index, other->client_id);

@@ -107,7 +107,7 @@ static void a_one_way_shape_bears_a_heavy_stack_that_is_placed_right_on_it(void 
     for (size_t i = 0; i < COUNT_OF(ledges); i++) {
         sim *world =
             test_world_create("{" EARTH ", 'bodies': [{%s, 'shapes': [{'box': {'width': 9, 'height': 0.2}, "
-                                        "'density': 1e5, 'oneWay': true}]},"
+                              "'density': 1e5, 'oneWay': true}]},"
                               " {'position': {'y': 0.3}, 'shapes': [{'box': {'width': 3, 'height': 0.4}}]},"
                               " {'name': 'b', 'position': {'y': 4}, 'shapes': [{'box': {'width': 1, "
                               "'height': 1}, 'density': 20}]}]}",

@@ -3,7 +3,7 @@
 #include "random_commands.h"
 #include "test_hero.h"
 
-enum { LEVELS = 150, POINTS = 60 };
+enum { LEVELS = 240, POINTS = 60 };
 
 #define WALL 30.0 // m high, at each end
 
@@ -72,7 +72,8 @@ static void step_within_limits(sim *world, const level *map, int seed, double *t
         wrong = "is in the ground";
     // A steep slope turns a fall into speed, which is not its own doing.
     double fallen = greater(*takeoff + 2 - feet.y, 0);
-    if (fabs(velocity.x) > 8.01 && vec2_dot(velocity, velocity) > 8.01 * 8.01 + 2 * 9.8 * fallen + 1)
+    if (fabs(velocity.x) > 8.01 &&
+        pow(velocity.x, 2) + pow(lesser(velocity.y, 0), 2) > 8.01 * 8.01 + 2 * 9.8 * fallen + 1)
         wrong = "is too fast";
     if (fabs(feet.x - before.x) > greater(8, fabs(velocity.x) + 4) / map->hero.rate + 0.06)
         wrong = "has leapt";

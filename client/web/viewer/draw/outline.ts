@@ -36,7 +36,7 @@ export interface Outline {
 }
 
 /** Marks a body without shapes. */
-const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, oneWay: false, restitution: 0 };
+const BARE: Shape = { circle: { radius: 0.15 }, sensor: true, restitution: 0 };
 const EARTH_DEPTH = 1; // of the chain's width
 const ICY = 0.5; // of the usual grip
 const MOST_LOOKS = 500;
@@ -85,7 +85,7 @@ function earthUnder({ vertices, side, loop }: Chain): Path2D | undefined {
 }
 
 function partOf(shape: Shape): Part {
-    const { chain, segment, sensor, oneWay, grip = 1 } = shape;
+    const { chain, segment, sensor, oneWay = false, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
     const closed = filled || chain?.loop === true;

@@ -96,8 +96,8 @@ void aim(Meeting &meeting, vec2 on_face, vec2 normal, vec2 corner) {
 
 bool seam_is_possible(b2Contact *contact) {
     const b2Manifold &manifold = *contact->GetManifold();
-    return (manifold.pointCount == 1 ||
-            b2DistanceSquared(manifold.points[0].localPoint, manifold.points[1].localPoint) < reach * reach) &&
+    return (manifold.pointCount == 1 || b2DistanceSquared(manifold.points[0].localPoint,
+                                                          manifold.points[1].localPoint) < reach * reach) &&
            (contact->GetFixtureA()->GetBody()->GetType() != b2_dynamicBody ||
             contact->GetFixtureB()->GetBody()->GetType() != b2_dynamicBody);
 }
@@ -112,7 +112,7 @@ bool seam_admits(const physics_world &world, Meeting &meeting) {
     vec2 hidden = piece.points[*corner], inner{};
     convex mover = shape_piece(meeting.other, 0);
     std::optional<size_t> caught = corner_near(mover, hidden);
-    if (mover.count > 1 && !caught)
+    if (mover.count > 1 ? !caught : vec2_distance(convex_nearest(&piece, mover.points[0]), hidden) > 1e-6)
         return true;
     for (size_t i = 0; i < mover.count; i++)
         inner = vec2_add_scaled(inner, mover.points[i], 1 / double(mover.count));

@@ -14,13 +14,14 @@ static void blame(sim *world, const character *self, const physics_surface *surf
     body_label label = explain_obstacle(world, out, surface->tag);
     double slope = steepness(self, surface->normal);
     if (slope < wall && isinf(surface->radius))
-        explain_say(out, PB_CAUSE_TOO_STEEP, "The slope of %s is %.0f°, and its maxSlope is %.0f°.", label.text,
-                    slope / DEGREE, self->spec.max_slope / DEGREE);
+        explain_say(out, PB_CAUSE_TOO_STEEP, "The slope of %s is %.0f°, and its maxSlope is %.0f°.",
+                    label.text, slope / DEGREE, self->spec.max_slope / DEGREE);
     else if (obstacle && obstacle->type == PHYSICS_DYNAMIC)
         explain_say(out, PB_CAUSE_OBSTACLE, "It is pushing %s.", label.text);
     else
-        explain_say(out, PB_CAUSE_OBSTACLE, "It is blocked by %s, which is no step within its stepHeight of %g m.",
-                    label.text, self->spec.step_height);
+        explain_say(out, PB_CAUSE_OBSTACLE,
+                    "It is blocked by %s, which is no step within its stepHeight of %g m.", label.text,
+                    self->spec.step_height);
 }
 
 static void explain_walk(sim *world, const character *self, explanation *out) {
@@ -44,9 +45,11 @@ static void explain_flight(sim *world, const character *self, explanation *out) 
         explain_say(out, PB_CAUSE_AIRBORNE, "It is in the air.");
     if (self->bumped)
         explain_say(out, PB_CAUSE_CEILING, "A ceiling ended its jump.");
-    physics_move below = {.direction = vec2_scale(self->spec.up, -1), NEARBY}, beside = {.direction = ahead, NEARBY};
+    physics_move below = {.direction = vec2_scale(self->spec.up, -1), NEARBY},
+                 beside = {.direction = ahead, NEARBY};
     if ((footing_sweep(world, self, below, &surface) && !is_walkable(self, surface.normal)) ||
-        (self->speed != 0 && footing_sweep(world, self, beside, &surface) && !is_walkable(self, surface.normal)))
+        (self->speed != 0 && footing_sweep(world, self, beside, &surface) &&
+         !is_walkable(self, surface.normal)))
         blame(world, self, &surface, out);
 }
 
