@@ -56,7 +56,7 @@ static const struct {
     {"shiftGear", "'body': 'car', 'gear': 1", "bp"},
     {"shiftGear", "'body': 'car', 'gear': 1, 'immediate': true", "b"},
     {"walk", "'body': 'hero', 'speed': 1", "bp"},
-    {"walk", "'body': 'blue', 'speed': 1", ""},
+    {"input", "'body': 'hero', 'walk': {'jump': true}", "bp"},
     {"tellBackend", "'data': 'aGk='", "bp"},
     {"tellPlayer", "'player': %ju", "b"},
     {"listPlayers", "", "b"},
