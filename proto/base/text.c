@@ -38,6 +38,10 @@ static bool alters_layout(uint32_t code) {
 static size_t span(const char *text, bool (*unwanted)(uint32_t code)) {
     size_t end = 0;
     while (text[end]) {
+        if (text[end] >= ' ' && text[end] <= '~') { // as nearly all is
+            end++;
+            continue;
+        }
         uint32_t code;
         size_t length = decode(text + end, &code);
         if (length == 0 || (unwanted && unwanted(code)))

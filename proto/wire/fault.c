@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool fault_set(fault *why, pb_error_code code, const char *path, const char *format, ...) {
     fault result = {.code = code}; // The arguments may point into `why`.
@@ -25,7 +26,10 @@ bool fault_within(fault *why, const char *format, ...) {
     vsnprintf(outer, sizeof outer, format, arguments);
     va_end(arguments);
     snprintf(path, sizeof path, "%s%s%s", outer, why->path[0] && why->path[0] != '[' ? "." : "", why->path);
-    return fault_set(why, why->code, path, "%s", why->message);
+    path[sizeof why->path - 1] = '\0';
+    text_make_printable(path);
+    memcpy(why->path, path, strlen(path) + 1);
+    return false;
 }
 
 pb_error fault_to_error(fault *why) {

@@ -67,8 +67,12 @@ static unsigned edit_distance(spelling a, spelling b) {
 }
 
 void spelling_consider(spelling_guess *guess, const char *name) {
-    unsigned distance = edit_distance(folded(guess->typed), folded(name));
-    bool near = distance <= 2 && 2 * (size_t)distance <= strlen(name);
+    const unsigned furthest = 2;
+    spelling typed = folded(guess->typed), known = folded(name);
+    if (strlen(typed.text) > strlen(known.text) + furthest)
+        return;
+    unsigned distance = edit_distance(typed, known);
+    bool near = distance <= furthest && 2 * (size_t)distance <= strlen(name);
     if (near && (!guess->best.text[0] || distance < guess->distance)) {
         snprintf(guess->best.text, sizeof guess->best.text, "%s", name);
         guess->distance = distance;
