@@ -1,7 +1,8 @@
 # Generates the schema's C code. Run with -P, given PROTOC_C, SOURCE_DIR, OUTPUT_DIR and NAMES.
 #
 # protobuf-c 1.4 refuses proto3's `optional`, so it is given a copy in which each such field is a
-# oneof of one member, which is the same on the wire.
+# oneof of one member, which is the same on the wire. So is a list of `ThingEntry`, which stands for
+# each `map<string, Thing>` and gives all such maps one C type.
 #
 # It also writes schema_names.h, with a short name for everything generated:
 #
@@ -16,7 +17,17 @@ string(REPLACE "," ";" NAMES "${NAMES}")
 
 foreach(name IN LISTS NAMES)
     file(READ "${SOURCE_DIR}/detent/v1/${name}.proto" text)
-    string(REGEX REPLACE "optional ([a-z0-9]+) ([a-z0-9_]+) = ([0-9]+);" "oneof has_\\2 { \\1 \\2 = \\3; }"
+    string(REGEX MATCHALL "map<string, [A-Za-z]+" maps "${text}")
+    list(APPEND mapped ${maps})
+endforeach()
+list(TRANSFORM mapped REPLACE ".* " "")
+list(JOIN mapped "|" mapped)
+
+foreach(name IN LISTS NAMES)
+    file(READ "${SOURCE_DIR}/detent/v1/${name}.proto" text)
+    string(REGEX REPLACE "map<string, ([A-Za-z]+)>" "repeated \\1Entry" text "${text}")
+    string(REGEX REPLACE "\nmessage (${mapped}) {" "\nmessage \\1Entry { string key = 1; \\1 value = 2; }\\0" text "${text}")
+    string(REGEX REPLACE "optional ([A-Za-z0-9]+) ([a-z0-9_]+) = ([0-9]+);" "oneof has_\\2 { \\1 \\2 = \\3; }"
            text "${text}")
     file(WRITE "${OUTPUT_DIR}/detent/v1/${name}.proto" "${text}")
     list(APPEND staged "detent/v1/${name}.proto")

@@ -19,6 +19,7 @@ void *json_map_read(const ProtobufCMessageDescriptor *type, json_t *json, arena 
 json_t *json_map_write(const ProtobufCMessage *message);
 json_t *json_map_write_canonical(const ProtobufCMessage *message);
 json_t *json_map_float(float value); // in the fewest digits that read back as the same float
+json_t *json_map_property(const pb_property_value *value); // bare
 
 // One entry of "bodies" in a line of `simulate` or `watch --json`.
 typedef struct {
@@ -28,12 +29,13 @@ typedef struct {
     bool asleep;
     const pb_vehicle_state *vehicle;     // null unless it is a chassis
     const pb_character_state *character; // null unless it is one
+    json_t *properties;                  // null if it has none; the reference is taken
 } json_map_body;
 
 json_t *json_map_write_body(const json_map_body *body);
 
-// A line of `simulate` or `watch --json`. Takes the references to both arrays.
-json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events);
+// A line of `simulate` or `watch --json`. Takes the references. `properties` is null if the world has none.
+json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events, json_t *properties);
 
 // Prints one line and releases the reference. Returns false if the stream has failed.
 bool json_map_print(FILE *out, json_t *json);

@@ -141,6 +141,19 @@ static bool read_value(const ProtobufCFieldDescriptor *field, json_t *json, void
     }
 }
 
+static bool read_map(const ProtobufCMessageDescriptor *type, json_t *json, void **entries, arena *memory,
+                     fault *why) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (json, key, value) {
+        char *entry = *entries++ = message_create(type, memory);
+        *(char **)(void *)(entry + type->fields[0].offset) = arena_copy(memory, key, strlen(key) + 1);
+        if (!read_value(&type->fields[1], value, entry + type->fields[1].offset, memory, why))
+            return fault_within(why, "%s", key);
+    }
+    return true;
+}
+
 static bool read_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, json_t *json,
                        arena *memory, fault *why) {
     void *value = (char *)message + field->offset;
@@ -157,12 +170,15 @@ static bool read_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor
     if (field->label != PROTOBUF_C_LABEL_REPEATED)
         return read_value(field, json, value, memory, why);
 
-    if (!json_is_array(json))
-        return mismatch(json, "a list", why);
-    size_t count = json_array_size(json), size = field_value_size(field);
+    bool is_map = field_is_map(field);
+    if (is_map ? !json_is_object(json) : !json_is_array(json))
+        return mismatch(json, is_map ? "an object" : "a list", why);
+    size_t count = is_map ? json_object_size(json) : json_array_size(json), size = field_value_size(field);
     char *items = arena_alloc(memory, count * size);
     *(char **)value = items;
     *(size_t *)quantifier = count;
+    if (is_map)
+        return read_map(field->descriptor, json, (void *)items, memory, why);
     for (size_t i = 0; i < count; i++) {
         if (!read_value(field, json_array_get(json, i), items + i * size, memory, why))
             return fault_within(why, "[%zu]", i);
@@ -190,6 +206,14 @@ static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescript
     return NULL;
 }
 
+static bool read_bare_property(ProtobufCMessage *message, json_t *json, arena *memory, fault *why) {
+    if (json_is_array(json))
+        return mismatch(json, "a number, a string, true or false", why);
+    const char *kind = json_is_number(json) ? "number" : json_is_string(json) ? "text" : "boolean";
+    return json_is_null(json) ||
+           read_field(message, find_field(message->descriptor, kind, why), json, memory, why);
+}
+
 static bool read_object(ProtobufCMessage *message, json_t *json, arena *memory, fault *why) {
     const ProtobufCMessageDescriptor *type = message->descriptor;
     if (type == &pb_ref_descriptor && !json_is_object(json)) {
@@ -198,6 +222,8 @@ static bool read_object(ProtobufCMessage *message, json_t *json, arena *memory, 
         return read_field(message, find_field(type, json_is_string(json) ? "name" : "id", why), json, memory,
                           why);
     }
+    if (type == &pb_property_value_descriptor && !json_is_object(json))
+        return read_bare_property(message, json, memory, why);
     if (!json_is_object(json))
         return mismatch(
             json, type == &pb_vec2_descriptor ? "an object such as {\"x\": 1, \"y\": 2}" : "an object", why);

@@ -88,12 +88,41 @@ static bool is_set(const ProtobufCFieldDescriptor *field, field_values values) {
     return memcmp(value, zeros, field_value_size(field)) != 0;
 }
 
+json_t *json_map_property(const pb_property_value *value) {
+    switch (value ? value->kind_case : PB_PROPERTY_VALUE_KIND_NOT_SET) {
+    case PB_PROPERTY_VALUE_KIND_NUMBER: {
+        bool whole = value->number == floor(value->number) && fabs(value->number) < 1e15;
+        return whole ? json_integer((json_int_t)value->number) : write_double(value->number);
+    }
+    case PB_PROPERTY_VALUE_KIND_BOOLEAN:
+        return json_boolean(value->boolean);
+    case PB_PROPERTY_VALUE_KIND_TEXT:
+        return json_string(value->text);
+    default:
+        return json_null();
+    }
+}
+
+static json_t *write_map(const ProtobufCMessageDescriptor *type, field_values entries, style form) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < entries.count; i++) {
+        const ProtobufCMessage *entry = ((ProtobufCMessage *const *)(const void *)entries.first)[i];
+        field_values key = field_values_of(entry, &type->fields[0]),
+                     value = field_values_of(entry, &type->fields[1]);
+        json_object_set_new(object, *(char *const *)(const void *)key.first,
+                            value.count ? write_value(&type->fields[1], value.first, form) : json_object());
+    }
+    return object;
+}
+
 static json_t *write_message(const ProtobufCMessage *message, style form) {
     const ProtobufCMessageDescriptor *type = message->descriptor;
     if (type == &pb_ref_descriptor && form == SHORT) {
         const pb_ref *ref = (const pb_ref *)message;
         return ref->by_case == PB_REF_BY_NAME ? json_string(ref->name) : json_integer(ref->id);
     }
+    if (type == &pb_property_value_descriptor && form == SHORT)
+        return json_map_property((const pb_property_value *)message);
 
     json_t *object = json_object();
     for (unsigned index = 0; index < type->n_fields; index++) {
@@ -102,7 +131,9 @@ static json_t *write_message(const ProtobufCMessage *message, style form) {
         if (form == CANONICAL && !is_set(field, values))
             continue;
         json_t *json = NULL;
-        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+        if (field_is_map(field)) {
+            json = write_map(field->descriptor, values, form);
+        } else if (field->label == PROTOBUF_C_LABEL_REPEATED) {
             json = json_array();
             for (size_t i = 0; i < values.count; i++)
                 json_array_append_new(json,
@@ -143,11 +174,14 @@ json_t *json_map_write_body(const json_map_body *body) {
         json_object_set_new(object, "character",
                             json_pack("{sb sI}", "grounded", body->character->grounded, "ground",
                                       (json_int_t)body->character->ground));
+    if (body->properties)
+        json_object_set_new(object, "properties", body->properties);
     return object;
 }
 
-json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events) {
-    return json_pack("{sI so so}", "tick", (json_int_t)tick, "bodies", bodies, "events", events);
+json_t *json_map_write_state(uint64_t tick, json_t *bodies, json_t *events, json_t *properties) {
+    return json_pack("{sI so so so*}", "tick", (json_int_t)tick, "bodies", bodies, "events", events,
+                     "properties", properties);
 }
 
 static bool print_line(FILE *out, json_t *json, int digits) {

@@ -18,6 +18,13 @@ static const char *const features[] = {
     "crushes",              // the event and its topic
     "characters",           // in Body and Snapshot, with their events and topic
     "capsules",             // in Shape
+    "properties",           // in Scene, Body and Snapshot
+    "visibility",           // with `team` and `opaque`
+    "prefabs",              // in Scene, Join and Snapshot
+    "lifetimes",            // with `destroy_on_contact`
+    "buttons",              // in Input, with their events and topic
+    "teleportFlags",        // `teleported` in Snapshot
+    "rules",                // in Scene
     "oneWayShapes",         // `one_way` in Shape
 };
 

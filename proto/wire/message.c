@@ -132,3 +132,8 @@ bool message_blame_request(const pb_client_message *message, fault *why) {
         protobuf_c_message_descriptor_get_field(&pb_client_message_descriptor, message->request_case);
     return fault_within(why, "%s", spelling_of_field(field).text);
 }
+
+bool field_is_map(const ProtobufCFieldDescriptor *field) {
+    return field->descriptor == &pb_property_value_entry_descriptor ||
+           field->descriptor == &pb_body_entry_descriptor;
+}

@@ -61,3 +61,7 @@ typedef struct {
 
 field_values field_values_of(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 size_t field_value_size(const ProtobufCFieldDescriptor *field);
+
+// Whether the field is a map. It is then a list of entries, whose first field is `key` and whose second is
+// `value`.
+bool field_is_map(const ProtobufCFieldDescriptor *field);

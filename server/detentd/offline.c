@@ -6,6 +6,7 @@
 #include "options.h"
 #include "scenes.h"
 #include "script.h"
+#include "sim_game.h"
 #include "text.h"
 #include "vehicles.h"
 
@@ -47,6 +48,15 @@ static bool read_options(int argc, char **argv, const struct option *known, cons
            options_refuse("replay --listen prints no state, so it takes no other option");
 }
 
+// Returns NULL if there are none.
+static json_t *write_properties(const sim_properties *properties) {
+    json_t *object = properties->list.count ? json_object() : NULL;
+    for (size_t i = 0; i < properties->list.count; i++)
+        json_object_set_new(object, properties->list.items[i].name,
+                            json_map_property(&properties->list.items[i].value));
+    return object;
+}
+
 static json_t *write_body(const sim *world, const sim_entity *body, bool with_telemetry) {
     sim_state s = sim_body_state(body);
     sim_vehicle_storage vehicle;
@@ -57,6 +67,7 @@ static json_t *write_body(const sim *world, const sim_entity *body, bool with_te
         s.angle,      s.velocity_x,
         s.velocity_y, s.angular_velocity,
         s.asleep,     .vehicle = sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
+    row.properties = write_properties(sim_body_properties(body));
     pb_character_state character;
     if (sim_body_is_character(body)) {
         character = sim_character_state(body);
@@ -85,7 +96,8 @@ static bool print_state(const plan *setup, sim *world) {
         json_array_append_new(events, json_map_write(&sim_event_at(world, i)->base));
     sim_clear_events(world);
 
-    json_t *line = json_map_write_state(sim_tick(world), bodies, events);
+    json_t *line =
+        json_map_write_state(sim_tick(world), bodies, events, write_properties(sim_world_properties(world)));
     if (setup->hash)
         json_object_set_new(line, "hash", json_string(sim_state_hash(world).text));
     return json_map_print(stdout, line) || complain();

@@ -45,7 +45,7 @@ json_t *format_state_json(const detent_client *client, const detent_body *bodies
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(list, write_body(client, &bodies[i]));
-    return json_map_write_state(detent_world_of(client)->tick, list, events);
+    return json_map_write_state(detent_world_of(client)->tick, list, events, NULL);
 }
 
 table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most) {

@@ -193,6 +193,7 @@ using namespace physics;
 
 physics_body_id physics_body_create(physics_world *world, const physics_body_def *def) {
     Body &body = add_record(*world, def->tag);
+    body.parent = def->parent;
     body.bullet = def->bullet;
     body.state = def->state;
     body.state.angle = angle_wrap(def->state.angle);

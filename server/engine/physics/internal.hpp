@@ -90,10 +90,11 @@ struct Body {
     physics_state state{};       // as of the last good step, and any changes since
     physics_mass mass{};         // zero unless it is dynamic at present
     physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
-    uint32_t tag = 0;
-    bool bullet = false; // as it was made
-    bool driven = false; // since it was last released
-    bool held = false;   // it is kinematic, and moves only as a drive that would let it sleep
+    uint32_t tag = 0, parent = 0;
+    uint64_t struck_in = 0; // the last step in which a contact acted on it; see Touches::step
+    bool bullet = false;    // as it was made
+    bool driven = false;    // since it was last released
+    bool held = false;      // it is kinematic, and moves only as a drive that would let it sleep
     // Steps until it is tested for a crush, as it or a neighbour has been placed; or until its crush is over.
     static constexpr uint8_t watch_steps = 5;
     uint8_t watch = watch_steps;
@@ -179,6 +180,11 @@ inline bool senses(const b2Contact *contact) {
 
 inline bool is_solid(const b2Contact *contact) {
     return contact->IsTouching() && contact->IsEnabled() && !senses(contact);
+}
+
+inline bool are_kin(b2Body *a, b2Body *b) {
+    const Body &first = Body::of(a), &second = Body::of(b);
+    return (first.parent && first.parent == second.tag) || (second.parent && second.parent == first.tag);
 }
 
 // Records by slot, from 1. A freed slot is null until it is reused.
@@ -292,6 +298,8 @@ struct Touches : b2ContactListener {
     };
 
     bool wanted = false; // contacts, as well as sensors
+    bool notes_strikes = false;
+    uint64_t step = 0;   // that is being taken, from 1
     bool listed = false; // `touching` is being kept
     std::vector<Note> notes;
     std::vector<physics_contact> touching, next; // each as it began

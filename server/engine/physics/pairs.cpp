@@ -114,7 +114,7 @@ bool Pairs::ShouldCollide(b2Fixture *a, b2Fixture *b) {
     bool solvable = a->GetBody()->GetType() == b2_dynamicBody || b->GetBody()->GetType() == b2_dynamicBody;
     bool sensed = !solvable && senses_kinematic && a->IsSensor() != b->IsSensor() &&
                   (a->IsSensor() ? b : a)->GetBody()->GetType() == b2_kinematicBody;
-    if (!(solvable || sensed) || !b2ContactFilter::ShouldCollide(a, b))
+    if (!(solvable || sensed) || !b2ContactFilter::ShouldCollide(a, b) || are_kin(a->GetBody(), b->GetBody()))
         return false;
     if (a->GetBody()->GetWorld()->GetContactCount() < max_contacts)
         return true;

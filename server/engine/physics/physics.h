@@ -214,7 +214,8 @@ typedef struct {
 } physics_mass;
 
 typedef struct {
-    uint32_t tag; // the caller's name for the body, or 0 to keep it out of reports
+    uint32_t tag;    // the caller's name for the body, or 0 to keep it out of reports
+    uint32_t parent; // the tag of a body that it neither collides with nor senses, or 0
     physics_body_type type;
     physics_state state;
     double linear_damping, angular_damping; // 1/s
@@ -281,6 +282,11 @@ bool physics_body_is_awake(const physics_world *world, physics_body_id id);
 void physics_body_wake(physics_world *world, physics_body_id id);
 
 bool physics_body_touches(const physics_world *world, physics_body_id id, physics_body_id other);
+
+// Whether the solver acted on one of its contacts in the last step. It is known only once the world notes
+// that.
+void physics_world_note_strikes(physics_world *world);
+bool physics_body_was_struck(const physics_world *world, physics_body_id id);
 
 // Makes a body and all that is welded to it bullets, or leaves each as it was made.
 void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bullet);

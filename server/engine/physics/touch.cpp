@@ -138,6 +138,9 @@ void Touches::PreSolve(b2Contact *contact, const b2Manifold *before) {
 }
 
 void Touches::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse) {
+    if (notes_strikes)
+        Body::of(contact->GetFixtureA()->GetBody()).struck_in =
+            Body::of(contact->GetFixtureB()->GetBody()).struck_in = step;
     if (sensors.sweeping)
         sensors_note_bounce(sensors, contact);
     physics_contact *solved = listed ? note_news(*this, contact, Note::SOLVED) : nullptr;
@@ -151,6 +154,7 @@ void touches_before_step(physics_world &world) {
     if (touches.wanted && !touches.listed)
         list_touching(world);
     touches.listed = touches.wanted;
+    touches.step = world.steps + 1;
     touches.sensors.sweeping = has_sensors && world.def.sensors_see_all;
     touches.sensors.bounces.clear();
     world.native->SetContactListener(touches.wanted || has_sensors || touches.refine ? &touches : nullptr);
@@ -193,4 +197,12 @@ void physics_world_copy_contacts(physics_world *world, const physics_world *orig
     world->touches.listed = original->touches.listed;
     world->touches.touching = original->touches.touching;
     touches_doubt(*world);
+}
+
+void physics_world_note_strikes(physics_world *world) {
+    world->touches.notes_strikes = true;
+}
+
+bool physics_body_was_struck(const physics_world *world, physics_body_id id) {
+    return world->bodies[id.slot].struck_in == world->steps;
 }

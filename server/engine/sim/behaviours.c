@@ -1,6 +1,7 @@
 #include "behaviours.h"
 
 #include "characters.h"
+#include "game.h"
 #include "pendulums.h"
 #include "radial_impulse.h"
 #include "tables.h"
@@ -9,12 +10,18 @@
 
 // The order is part of a world's course, so add to the end.
 const behaviour_type *const behaviour_types[] = {
-    &target_behaviour, &pendulum_behaviour, &vehicle_behaviour, &character_behaviour, NULL,
+    &target_behaviour,
+    &pendulum_behaviour,
+    &vehicle_behaviour,
+    &character_behaviour,
+    &lifetime_behaviour,
+    &button_behaviour,
+    NULL,
 };
 
 const command_type *command_table_at(size_t index) {
     static const command_type *const core[] = {body_commands, update_commands, joint_commands,
-                                               radial_impulse_commands};
+                                               radial_impulse_commands, game_commands};
     if (index < COUNT_OF(core))
         return core[index];
     const behaviour_type *type = behaviour_types[index - COUNT_OF(core)];

@@ -1,6 +1,7 @@
 #include "create.h"
 
 #include "behaviours.h"
+#include "game.h"
 #include "journal.h"
 #include "players.h"
 #include "saving.h"
@@ -64,7 +65,7 @@ static sim *from_scene(const pb_scene *scene, const sim_limits *limits, uint32_t
     if (!config_read(&config, scene, limits, revision, why))
         return NULL;
     sim *world = sim_create_empty(&config);
-    return keep_if(populate(world, scene, why), world);
+    return keep_if(game_read_scene(world, scene, why) && populate(world, scene, why), world);
 }
 
 static bool restore_scheduled(sim *world, const pb_saved_world *saved, fault *why) {
@@ -93,7 +94,10 @@ sim *create_from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits
     }
     bool filled =
         restore_world(world, saved->world, trusted, why) && restore_scheduled(world, saved->world, why);
-    return keep_if(filled ? players_restore(world, saved, why) : fault_within(why, "world"), world);
+    filled = filled ? players_restore(world, saved, why) : fault_within(why, "world");
+    if (filled && !saved->world->with_connections)
+        buttons_release_all(world);
+    return keep_if(filled, world);
 }
 
 sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {

@@ -8,12 +8,22 @@
 #include "players.h"
 #include "saving.h"
 
+static void swap_properties(sim_properties *a, sim_properties *b) {
+    sim_properties was = *a;
+    *a = *b;
+    *b = was;
+}
+
+// The two have the same properties, but only the old ones have the versions that clients were sent.
 static void carry_over_bodies(sim *fresh, const sim *world) {
+    bodies_of(fresh)->totals.properties = bodies_of(world)->totals.properties;
+    swap_properties(&bodies_of(fresh)->properties, &bodies_of(world)->properties);
     bodies_of(fresh)->description_version = bodies_of(world)->description_version;
     bodies_of(fresh)->totals.spawns = bodies_of(world)->totals.spawns;
     for (size_t i = 0; i < sim_body_count(world); i++) {
-        const body *old = body_at(world, i);
-        body *self = body_at(fresh, i);
+        body *old = body_at(world, i), *self = body_at(fresh, i);
+        swap_properties(&self->properties, &old->properties);
+        self->is_instance = old->is_instance;
         self->entity.version = old->entity.version;
         self->last_input = old->last_input;
         self->owner = old->owner;

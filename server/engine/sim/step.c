@@ -1,6 +1,7 @@
 // One tick of a world.
 
 #include "capacity.h"
+#include "game.h"
 #include "joints.h"
 #include "journal.h"
 #include "players.h"
@@ -41,6 +42,8 @@ static void report_crossing(sim *world, const physics_crossing *crossing) {
     event->body = crossing->pair.visitor;
     PB_SET(event, sensor_shape, crossing->pair.sensor_shape);
     PB_SET(event, shape, crossing->pair.visitor_shape);
+    if (crossing->entered)
+        lifetimes_note_entry(body_with_id(world, crossing->pair.sensor));
 }
 
 static void report_crush(sim *world, uint32_t id) {
@@ -95,6 +98,8 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
 
 bool sim_step(sim *world) {
     sim_apply_due(world);
+    lifetimes_expire(world);
+    players_forget_destroyed(world);
     bodies_of(world)->totals.spawns = 0;
     behaviours_before_step(world);
 

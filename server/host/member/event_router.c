@@ -7,7 +7,7 @@
 enum {
     PHYSICAL_TOPICS = BIT(CONTACTS) | BIT(SENSORS) | BIT(JOINTS) | BIT(TARGETS) | BIT(BOUNDS) |
                       BIT(CHARACTERS) | BIT(CRUSHES),
-    ALL_TOPICS = PHYSICAL_TOPICS | BIT(PLAYERS) | BIT(MESSAGES),
+    ALL_TOPICS = PHYSICAL_TOPICS | BIT(PLAYERS) | BIT(MESSAGES) | BIT(BUTTONS),
     OTHERS_ANSWERS = 1U << 30, // comes only with all_events, and only for backends
     WORLD_ITSELF = 1U << 29,   // comes with every subscription
 };
@@ -49,6 +49,9 @@ static event_subject event_subject_of(const pb_event *event) {
     case PB_EVENT_KIND_PLAYER_CHANGED:
     case PB_EVENT_KIND_PLAYER_LEFT:
         return (event_subject){.topic = BIT(PLAYERS)};
+    case PB_EVENT_KIND_BUTTON_PRESSED:
+    case PB_EVENT_KIND_BUTTON_RELEASED:
+        return (event_subject){.topic = BIT(BUTTONS)};
     case PB_EVENT_KIND_MESSAGE:
         return (event_subject){.topic = BIT(MESSAGES)};
     case PB_EVENT_KIND_WORLD_FAULTED:

@@ -86,15 +86,16 @@ bool physics_body_find_ground(const physics_world *world, physics_body_id id, co
     ground->distance = wheel->travel;
     Lowering lowering(*wheel, *ground);
 
-    each_proxy(
-        *world, {b2Min(top, bottom) - margin, b2Max(top, bottom) + margin}, [&](const b2FixtureProxy &proxy) {
-            b2Body *other = proxy.fixture->GetBody();
-            bool bears = other->GetType() != b2_dynamicBody || other->GetMass() >= wheel->least_mass;
-            if (other != chassis && bears && !proxy.fixture->IsSensor() && !is_joined_apart(chassis, other) &&
-                filters_agree(chassis->GetFixtureList(), proxy.fixture) && lowering.onto(proxy))
-                found = proxy.fixture;
-            return true;
-        });
+    each_proxy(*world, {b2Min(top, bottom) - margin, b2Max(top, bottom) + margin},
+               [&](const b2FixtureProxy &proxy) {
+                   b2Body *other = proxy.fixture->GetBody();
+                   bool bears = other->GetType() != b2_dynamicBody || other->GetMass() >= wheel->least_mass;
+                   if (other != chassis && bears && !proxy.fixture->IsSensor() &&
+                       !is_joined_apart(chassis, other) && !are_kin(chassis, other) &&
+                       filters_agree(chassis->GetFixtureList(), proxy.fixture) && lowering.onto(proxy))
+                       found = proxy.fixture;
+                   return true;
+               });
     if (!found)
         return false;
     double grip = shape_grip(found);

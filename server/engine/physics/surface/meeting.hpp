@@ -71,7 +71,7 @@ void each_obstacle(const physics_world &world, const b2AABB &bounds, b2Body *mov
     each_proxy(world, bounds, [&](const b2FixtureProxy &proxy) {
         b2Body *other = proxy.fixture->GetBody();
         if (other != mover && !proxy.fixture->IsSensor() && b2TestOverlap(proxy.aabb, bounds) &&
-            !is_joined_apart(other, mover))
+            !is_joined_apart(other, mover) && !are_kin(other, mover))
             visit(proxy.fixture, proxy.childIndex);
         return --left > 0;
     });

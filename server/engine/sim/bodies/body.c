@@ -13,8 +13,19 @@ bodies *bodies_create(const sim_limits *limits) {
 }
 
 void bodies_free(bodies *self) {
-    for (size_t i = 0; i < registry_count(&self->all); i++)
-        free(((body *)registry_at(&self->all, i))->joints.items);
+    for (size_t i = 0; i < registry_count(&self->all); i++) {
+        body *each = (body *)registry_at(&self->all, i);
+        free(each->joints.items);
+        properties_free(NULL, &each->properties);
+    }
+    for (size_t i = 0; i < self->prefabs.count; i++) {
+        prefab *each = &self->prefabs.items[i];
+        free(each->entity.name);
+        buffer_free(&each->entity.description);
+        buffer_free(&each->source);
+    }
+    free(self->prefabs.items);
+    properties_free(NULL, &self->properties);
     registry_free_all(&self->all);
     registry_free_all(&self->joints);
     shapes_free(&self->shapes);
@@ -39,6 +50,17 @@ body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *wh
 body *body_find_id(const sim *world, uint32_t id, const char *path, fault *why) {
     pb_ref ref = ref_to_id(id);
     return body_find(world, &ref, path, why);
+}
+
+static int compare_with_prefab(const void *name, const void *other) {
+    return strcmp(name, ((const prefab *)other)->entity.name);
+}
+
+const prefab *prefab_named(const sim *world, const char *name) {
+    const bodies *self = bodies_of(bodies_of(world)->original ? bodies_of(world)->original : world);
+    size_t place;
+    return ARRAY_SEARCH(&self->prefabs, name, compare_with_prefab, &place) ? &self->prefabs.items[place]
+                                                                           : NULL;
 }
 
 bool body_refuse(const body *self, const char *path, fault *why, const char *because, ...) {
@@ -191,4 +213,39 @@ size_t sim_joint_count(const sim *world) {
 
 const sim_entity *sim_joint_at(const sim *world, size_t index) {
     return registry_at(&bodies_of(world)->joints, index);
+}
+
+uint64_t sim_properties_version(const sim *world) {
+    return bodies_of(world)->totals.properties.version;
+}
+
+const sim_properties *sim_world_properties(const sim *world) {
+    return &bodies_of(world)->properties;
+}
+
+const sim_properties *sim_body_properties(const sim_entity *entity) {
+    return &((const body *)entity)->properties;
+}
+
+uint32_t sim_body_team(const sim_entity *entity) {
+    return ((const body *)entity)->team;
+}
+
+pb_visibility sim_body_visibility(const sim_entity *entity) {
+    return ((const body *)entity)->visibility;
+}
+
+size_t sim_prefab_count(const sim *world) {
+    const sim *original = bodies_of(world)->original;
+    return bodies_of(original ? original : world)->prefabs.count;
+}
+
+const sim_entity *sim_prefab_at(const sim *world, size_t index) {
+    const sim *original = bodies_of(world)->original;
+    return &bodies_of(original ? original : world)->prefabs.items[index].entity;
+}
+
+uint32_t sim_body_prefab(const sim_entity *entity) {
+    const body *self = (const body *)entity;
+    return self->is_instance ? self->prefab->entity.id : 0;
 }

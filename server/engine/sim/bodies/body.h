@@ -3,6 +3,7 @@
 #pragma once
 
 #include "events.h"
+#include "properties.h"
 #include "registry.h"
 #include "shapes.h"
 #include "sorted.h"
@@ -31,6 +32,11 @@ typedef struct {
 
 typedef ARRAY(joint *) joint_list; // by rising id
 
+typedef struct {
+    sim_entity entity;
+    buffer source; // an encoded Body, with its properties
+} prefab;
+
 typedef struct body {
     sim_entity entity; // likewise
     const physics_state *state;
@@ -49,6 +55,12 @@ typedef struct body {
     size_t pairs;       // that its shapes made when it was last placed; see capacity.h
     uint64_t placed_at; // the tick of that
     joint_list joints;
+    sim_properties properties;
+    uint32_t team;
+    pb_visibility visibility;
+    const prefab *prefab;     // that it was spawned from, or null
+    bool is_instance;         // and nothing is known to have made it differ from that
+    uint32_t parent;          // the id of the body that it was spawned relative to, or 0
     const struct body *model; // in a trial world: its original, until that one's joints have been copied
     bool welds_copied;        // in a trial world: so has all that is welded to it, however far away
 } body;
@@ -59,11 +71,14 @@ typedef struct {
     size_t lasting_pairs, passing_pairs; // of static bodies, and of others that were placed in this tick
     uint32_t spawns;                     // of bodies and joints, since the last step
     size_t struck_shapes;                // in a trial world: that its radial impulses have tested
+    property_totals properties;
 } body_totals;
 
 typedef struct bodies {
     registry all, joints;
     body_totals totals;
+    sim_properties properties; // the world's own
+    ARRAY(prefab) prefabs;     // by name. A trial world has none of its own.
     joint_list breakable;
     uint64_t description_version;
     ARRAY(struct sim_player *) stale_owners; // that still list a body that has been destroyed
@@ -89,6 +104,8 @@ body *body_with_id(const sim *world, uint32_t id);
 body *body_get(const sim *world, const pb_ref *ref);
 body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why);
 body *body_find_id(const sim *world, uint32_t id, const char *path, fault *why);
+
+const prefab *prefab_named(const sim *world, const char *name); // or NULL
 
 // Takes a member out of an array of pointers by rising id, if it is there, or puts one in.
 #define UNLIST(list, member)                                                                                 \

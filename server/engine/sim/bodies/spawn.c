@@ -99,17 +99,27 @@ void spawn_set_description(sim *world, body *self, buffer description) {
     self->entity.description = description;
 }
 
-void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle) {
-    pb_body_info info = PB_BODY_INFO_INIT;
-    info.id = self->entity.id;
-    info.body = (pb_body *)source;
-    info.mass = self->mass->mass;
-    info.inertia = self->mass->inertia;
-    info.center_of_mass = VEC2_MESSAGE(self->mass->center);
-    info.vehicle = vehicle;
+buffer spawn_encode_description(uint32_t id, const pb_body *source, const physics_mass *mass,
+                                pb_vehicle *vehicle, const prefab *model) {
+    pb_body shown = *source;
+    shown.n_properties = 0;
+    pb_body_info *info =
+        PB_NEW(body_info, .id = id, .body = &shown, .mass = mass->mass, .inertia = mass->inertia,
+               .center_of_mass = VEC2_MESSAGE(mass->center), .vehicle = vehicle);
+    if (model)
+        PB_SET(info, prefab, model->entity.name);
     buffer bytes = {0};
-    message_encode(&bytes, &info.base);
-    spawn_set_description(world, self, bytes);
+    message_encode(&bytes, &info->base);
+    return bytes;
+}
+
+void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle) {
+    spawn_set_description(
+        world, self, spawn_encode_description(self->entity.id, source, self->mass, vehicle, self->prefab));
+}
+
+bool spawn_check_team(uint32_t team, fault *why) {
+    return check_range(team, 0, UINT16_MAX, "team", why);
 }
 
 bool spawn_read_limits(const sim *world, const pb_limits *source, body_limits *limits, fault *why) {
@@ -141,9 +151,15 @@ bool spawn_read(sim *world, body_draft *draft, fault *why) {
             return false;
     }
     draft->counted = false;
-    if (draft->restored)
+    if (draft->restored) {
         draft->def.state = draft->restored->pose;
-    return (draft->restored || spawn_check_in_bounds(world, draft->def.state.position, why)) &&
+        draft->def.parent = draft->restored->saved->parent;
+        draft->prefab = prefab_named(world, PB_GET(draft->restored->info, prefab, ""));
+    }
+    return spawn_check_team(PB_GET(draft->source, team, 0), why) &&
+           properties_check(PROPERTY_EDITS(draft->source, properties), MAX_BODY_PROPERTIES, "properties",
+                            why) &&
+           (draft->restored || spawn_check_in_bounds(world, draft->def.state.position, why)) &&
            spawn_read_limits(world, draft->source->limits, &draft->limits, why);
 }
 
@@ -152,6 +168,11 @@ static body body_from(const sim *world, const body_draft *draft) {
                   .fixed_rotation = draft->def.fixed_rotation,
                   .seat = draft->source->seat,
                   .limits = draft->limits,
+                  .team = PB_GET(draft->source, team, 0),
+                  .visibility = PB_GET(draft->source, visibility, PB_VISIBILITY_EVERYONE),
+                  .prefab = draft->prefab,
+                  .is_instance = draft->prefab && !draft->restored,
+                  .parent = draft->def.parent,
                   .parts = bodies_of(world)->shapes.parts,
                   .core = core_of(&draft->def)};
 }
@@ -167,6 +188,9 @@ bool spawn_check_room(const sim *world, body_draft *draft, fault *why) {
     bool trusted = draft->restored && draft->restored->trusted;
     body self = body_from(world, draft);
     return capacity_check_body(world, draft->source, trusted, why) &&
+           properties_check_room(&bodies_of(world)->totals.properties, &self.properties,
+                                 PROPERTY_EDITS(draft->source, properties), MAX_BODY_PROPERTIES, "properties",
+                                 why) &&
            (trusted ||
             (capacity_check_pile(world, &self, &draft->def.state, draft->def.mass.center, "position", why) &&
              capacity_check_pairs(world, &self, count_pairs(world, &self, draft), "shapes", why)));
@@ -177,7 +201,9 @@ body *spawn_body(sim *world, body_draft *draft) {
     *self = body_from(world, draft);
     capacity_charge_pairs(world, self, count_pairs(world, self, draft));
     registry_add(&bodies_of(world)->all, &self->entity, draft->source->name);
-    draft->def.tag = self->entity.id;
+    draft->def.tag = self->properties.body = self->entity.id;
+    properties_edit(&bodies_of(world)->totals.properties, &self->properties,
+                    PROPERTY_EDITS(draft->source, properties), NULL);
     self->handle = physics_body_create(world_physics(world), &draft->def);
     self->state = physics_body_state(world_physics(world), self->handle);
     self->mass = physics_body_mass(world_physics(world), self->handle);
@@ -212,5 +238,6 @@ void spawn_remove(sim *world, body *self) {
     if (self->owner)
         *ARRAY_PUSH(&part->stale_owners) = self->owner;
     free(self->joints.items);
+    properties_free(&part->totals.properties, &self->properties);
     registry_remove(&part->all, &self->entity);
 }

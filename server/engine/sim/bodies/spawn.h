@@ -13,6 +13,8 @@ typedef struct body_draft {
     pb_vehicle *vehicle;
     physics_mass mass;
 
+    const prefab *prefab; // or null
+
     // Filled in by spawn_read.
     physics_body_def def;
     body_limits limits;
@@ -41,6 +43,12 @@ bool spawn_check_state(const sim *world, const pb_vec2 *position, double angle, 
 bool spawn_check_can_move(physics_body_type type, bool fixed_rotation, const physics_state *state,
                           fault *why);
 bool spawn_check_in_bounds(const sim *world, vec2 position, fault *why);
+
+bool spawn_check_team(uint32_t team, fault *why);
+
+// An encoded BodyInfo. It has no properties, as not everyone may know them. The last two may be null.
+buffer spawn_encode_description(uint32_t id, const pb_body *source, const physics_mass *mass,
+                                pb_vehicle *vehicle, const prefab *model);
 
 // Replaces the body's description. `vehicle` may be null.
 void spawn_describe(sim *world, body *self, const pb_body *source, pb_vehicle *vehicle);

@@ -1,5 +1,7 @@
 #include "command.h"
 
+const command_type no_commands[] = {{0}};
+
 const command_type *command_in(const command_type *table, pb_request_kind kind) {
     while (table->apply && table->kind != kind)
         table++;
@@ -32,7 +34,7 @@ static bool prepare(sim *world, const command_type *type, command *order, fault 
     pb_ref **ref = command_body_ref(order->request);
     if (type->validate && !type->validate(world, order, why))
         return false;
-    if (!ref)
+    if (!ref || (!*ref && type->body_is_optional))
         return true;
     if (order->validate_only)
         return check_ref(*ref, "body", why);

@@ -1,4 +1,4 @@
-// The command that changes a body's limits, filter or material.
+// The command that changes a body's limits, team, visibility, filter or material.
 //
 // It edits the body's description and reads that as a spawn would, so the two cannot come to differ.
 
@@ -57,6 +57,10 @@ static edition edit(const sim *world, const body *self, const pb_update_body *re
     }
     if (request->limits)
         info->body->limits = request->limits;
+    if (PB_HAS(request, team))
+        PB_SET(info->body, team, request->team);
+    if (PB_HAS(request, visibility))
+        PB_SET(info->body, visibility, request->visibility);
     if (request->filter && info->vehicle)
         info->vehicle->filter = request->filter;
     return out;
@@ -84,7 +88,7 @@ static bool validate(sim *world, const command *order, fault *why) {
     pb_shape sample = PB_SHAPE_INIT;
     edit_shape(&sample, request);
     return spawn_read_limits(world, request->limits, order->draft, why) &&
-           shapes_check_material(&sample, why);
+           spawn_check_team(PB_GET(request, team, 0), why) && shapes_check_material(&sample, why);
 }
 
 // Bodies that pass through each other can gather on one point. A filter that keeps them doing so is harmless.
@@ -125,6 +129,9 @@ static void update(sim *world, const command *order) {
         else
             physics_body_update_shapes(world_physics(world), self->handle, &def, PB_HAS(request, density));
     }
+    self->team = PB_GET(request, team, self->team);
+    self->visibility = PB_GET(request, visibility, self->visibility);
+    self->is_instance = false;
     if (request->limits) {
         self->limits = *(const body_limits *)order->draft;
         behaviours_notice(world, self, BODY_GIVEN_LIMITS);

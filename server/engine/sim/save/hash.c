@@ -8,7 +8,9 @@
 #include <stdio.h>
 
 static uint64_t hash_behaviours(const sim *world) {
-    return world_has(world, FIX_HASHED_BEHAVIOURS) ? behaviours_hash(world) : 0;
+    return world_has(world, FIX_HASHED_BEHAVIOURS)
+               ? behaviours_hash(world) + bodies_of(world)->totals.properties.hash
+               : 0;
 }
 
 uint32_t hash_step_digest(const sim *world) {

@@ -54,6 +54,13 @@ static bool restore_body(restoration *job, size_t index, fault *why) {
            spawn_body(world, &draft);
 }
 
+static bool restore_properties(restoration *job, size_t index, fault *why) {
+    const pb_saved_body *saved = job->saved->bodies[index];
+    return properties_restore(&bodies_of(job->world)->totals.properties,
+                              &body_at(job->world, index)->properties, saved->properties, saved->n_properties,
+                              MAX_BODY_PROPERTIES, why);
+}
+
 static vec2 restore_anchor(const pb_vec2 *saved) {
     vec2 anchor = vec2_from(saved);
     return vec2_of(state_clamp(anchor.x, FARTHEST), state_clamp(anchor.y, FARTHEST));
@@ -160,6 +167,9 @@ bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault 
     bool filled = check_range((double)saved->tick, 0, LAST_TICK, "tick", why) && check_overlaps(&job, why) &&
                   restore_area(saved->player_area, world, why) &&
                   restore_each(&job, "bodies", saved->n_bodies, restore_body, why) &&
+                  restore_each(&job, "bodies", saved->n_bodies, restore_properties, why) &&
+                  properties_restore(&bodies_of(world)->totals.properties, &bodies_of(world)->properties,
+                                     saved->properties, saved->n_properties, MAX_WORLD_PROPERTIES, why) &&
                   restore_each(&job, "joints", saved->n_joints, restore_joint, why) &&
                   restore_behaviours(&job, why) &&
                   ids_resume(&bodies_of(world)->all.last_id, saved->last_body, "lastBody", why) &&

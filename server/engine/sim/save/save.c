@@ -2,6 +2,7 @@
 
 #include "saving.h"
 
+#include "game.h"
 #include "players.h"
 
 #define LIST_IN(memory, count) arena_alloc(memory, (count) * sizeof(void *))
@@ -35,6 +36,8 @@ static pb_saved_body *save_body(const sim *world, const body *self, arena *memor
     out->asleep = !physics_body_is_awake(world_physics(world), self->handle);
     out->stopped = state->stopped;
     out->crushed = state->crushed;
+    out->parent = self->parent;
+    out->properties = properties_save(&self->properties, &out->n_properties, memory);
     return out;
 }
 
@@ -76,6 +79,8 @@ static pb_saved_world *save_world(const sim *world, bool with_connections, arena
     pb_saved_world *out = message_create(&pb_saved_world_descriptor, memory);
     out->with_connections = with_connections;
     out->settings = config_describe(world_config_of(world), memory);
+    prefabs_describe(world, out->settings, memory);
+    out->properties = properties_save(sim_world_properties(world), &out->n_properties, memory);
     out->player_area = save_area(&sim_settings_of(world)->player_area, memory);
     out->tick = sim_tick(world);
     out->paused = sim_is_paused(world);

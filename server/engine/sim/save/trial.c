@@ -15,6 +15,7 @@ static sim_entity *copy_body(sim *trial, const sim_entity *entity) {
     *self = *model;
     self->model = model;
     self->joints = (joint_list){0};
+    self->properties = properties_copy(&model->properties);
     self->behaviours = self->driver = NULL;
     self->handle = physics_body_copy(physics, world_physics(bodies_of(trial)->original), model->handle);
     self->state = physics_body_state(physics, self->handle);
@@ -53,6 +54,7 @@ void trial_begin(sim *trial, const sim *original) {
     sim_reserve_ids(trial, world_reserved_ids(original));
     self->original = original;
     self->totals = model->totals;
+    self->properties = properties_copy(&model->properties);
     stand_in(&self->all, &model->all, trial, copy_body);
     stand_in(&self->joints, &model->joints, trial, copy_joint);
     EACH_BEHAVIOUR_LIST (list, trial)

@@ -4,6 +4,8 @@
 #include "message.h"
 #include "sorted.h"
 
+enum { MAX_TAG = 64 }; // bytes
+
 static size_t cost(size_t message_size) {
     return sizeof(scheduled) + message_size;
 }
@@ -67,6 +69,9 @@ static void return_share(schedule *queue, const scheduled *entry) {
 bool schedule_add(schedule *queue, const pb_client_message *command, command_origin origin, size_t limit,
                   fault *why) {
     size_t size = protobuf_c_message_get_packed_size(&command->base);
+    if (strlen(command->tag) > MAX_TAG)
+        return fault_invalid(why, "tag", "must be at most %d bytes long, got %zu", MAX_TAG,
+                             strlen(command->tag));
     if (queue->heap.count >= limit)
         return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "atTick",
                          "a world holds at most %zu scheduled commands (--max-scheduled)", limit);
@@ -78,22 +83,28 @@ bool schedule_add(schedule *queue, const pb_client_message *command, command_ori
     scheduled entry = {.tick = command->at_tick,
                        .arrival = queue->arrivals++,
                        .origin = origin,
-                       .is_input = command->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT};
+                       .is_input = command->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT,
+                       .tag = command->tag[0] ? alloc_string(command->tag) : NULL};
     message_encode(&entry.message, &command->base);
     heap_push(queue, entry);
     return true;
+}
+
+static void discard(schedule *queue, scheduled *entry) {
+    return_share(queue, entry);
+    buffer_free(&entry->message);
+    free(entry->tag);
 }
 
 const pb_client_message *schedule_take(schedule *queue, uint64_t tick, command_origin *origin) {
     if (queue->heap.count == 0 || queue->heap.items[0].tick > tick)
         return NULL;
     scheduled first = heap_pop(queue);
-    return_share(queue, &first);
     *origin = first.origin;
     arena_reset(&queue->taken);
     const pb_client_message *command =
         message_decode(&pb_client_message_descriptor, first.message.data, first.message.size, &queue->taken);
-    buffer_free(&first.message);
+    discard(queue, &first);
     return command;
 }
 
@@ -109,25 +120,51 @@ scheduled *schedule_list(const schedule *queue) {
     return list;
 }
 
-void schedule_drop(schedule *queue, uint64_t client, uint32_t owned) {
-    // The heap is built again in place: it never grows past the entry that is being read.
-    size_t count = queue->heap.count;
-    queue->heap.count = queue->bytes = 0;
-    for (size_t i = 0; i < count; i++) {
+// Which commands to drop.
+typedef struct {
+    uint64_t client;
+    uint32_t owned;
+    const char *tag;
+} selection;
+
+static bool is_selected(const scheduled *entry, selection which) {
+    bool own = entry->origin.client == which.client;
+    if (which.tag)
+        return entry->tag && (!which.client || (own && entry->origin.owned)) &&
+               strcmp(entry->tag, which.tag) == 0;
+    return own &&
+           (entry->origin.owned ? !which.owned || entry->origin.owned == which.owned : entry->is_input);
+}
+
+// From the first that goes, the heap is built again in place: it never grows past the entry that is being
+// read.
+static size_t drop(schedule *queue, selection which) {
+    size_t count = queue->heap.count, first = 0;
+    while (first < count && !is_selected(&queue->heap.items[first], which))
+        first++;
+    queue->heap.count = first;
+    for (size_t i = first; i < count; i++) {
         scheduled entry = queue->heap.items[i];
-        if (entry.origin.client == client &&
-            (entry.origin.owned ? !owned || entry.origin.owned == owned : entry.is_input)) {
-            return_share(queue, &entry);
-            buffer_free(&entry.message);
-        } else {
+        queue->bytes -= cost(entry.message.size);
+        if (is_selected(&entry, which))
+            discard(queue, &entry);
+        else
             heap_push(queue, entry);
-        }
     }
+    return count - queue->heap.count;
+}
+
+void schedule_drop(schedule *queue, uint64_t client, uint32_t owned) {
+    drop(queue, (selection){.client = client, .owned = owned});
+}
+
+size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client) {
+    return drop(queue, (selection){.client = client, .tag = tag});
 }
 
 void schedule_free(schedule *queue) {
     for (size_t i = 0; i < queue->heap.count; i++)
-        buffer_free(&queue->heap.items[i].message);
+        discard(queue, &queue->heap.items[i]);
     free(queue->heap.items);
     free(queue->shares.items);
     arena_free(&queue->taken);

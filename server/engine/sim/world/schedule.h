@@ -15,6 +15,7 @@ typedef struct {
     uint64_t tick, arrival;
     command_origin origin;
     bool is_input;
+    char *tag;      // or null
     buffer message; // an encoded ClientMessage
 } scheduled;
 
@@ -43,5 +44,9 @@ scheduled *schedule_list(const schedule *queue);
 // Drops what a client sent as the owner of a body, or with 0 of any, and the inputs that it sent as the
 // owner of none.
 void schedule_drop(schedule *queue, uint64_t client, uint32_t owned);
+
+// Drops the commands that have the tag, and returns how many. With a client, it drops only those that it sent
+// as a player.
+size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client);
 
 void schedule_free(schedule *queue);

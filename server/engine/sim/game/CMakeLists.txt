@@ -1,0 +1,1 @@
+detent_layer(sim_game PUBLIC sim_commands)
