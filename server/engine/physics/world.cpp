@@ -13,8 +13,10 @@ void make_first_contact() {
     Pairs pairs;
     b2World world(b2Vec2_zero);
     world.SetContactFilter(&pairs);
+    Body record;
     b2BodyDef def;
     def.type = b2_dynamicBody;
+    def.userData.pointer = reinterpret_cast<uintptr_t>(&record);
     b2CircleShape circle;
     circle.m_radius = 1;
     world.CreateBody(&def)->CreateFixture(&circle, 1);
