@@ -13,6 +13,15 @@ const outputFolder = fileURLToPath(new URL('../src/generated', import.meta.url))
 
 const scalarTypes = { [ScalarType.BOOL]: 'boolean', [ScalarType.STRING]: 'string', [ScalarType.BYTES]: 'Uint8Array' };
 
+// Messages that are written as their one field's value.
+const bareTypes = {
+    Ref: { about: 'A body or a joint, by id or name.', type: 'number | string' },
+    PropertyValue: { about: 'A string has up to 256 bytes.', type: 'number | boolean | string' },
+};
+
+// Optional, since programs that were written for 0.1.0 make their messages without them.
+const onlySent = new Set(['field detent.v1.ClientMessage.tag']);
+
 // The field numbers in descriptor.proto by which protoc says what a comment is about.
 const MESSAGES = 4;
 const ENUMS = 5;
@@ -45,12 +54,15 @@ function declareEnum(type, index) {
 
 function declareField(field) {
     const type = (field.message ?? field.enum)?.name ?? scalarTypes[field.scalar] ?? 'number';
+    if (field.fieldKind === 'map') return `${field.jsonName}?: Record<string, ${type}>`;
     if (field.fieldKind === 'list') return `${field.jsonName}: ${type}[]`;
-    return `${field.jsonName}${field.presence === FeatureSet_FieldPresence.IMPLICIT ? '' : '?'}: ${type}`;
+    const isOptional = field.presence !== FeatureSet_FieldPresence.IMPLICIT || onlySent.has(field.toString());
+    return `${field.jsonName}${isOptional ? '?' : ''}: ${type}`;
 }
 
 function declareMessage(type, index) {
-    if (type.name === 'Ref') return '/** A body or a joint, by id or name. */\nexport type Ref = number | string;\n';
+    const bare = bareTypes[type.name];
+    if (bare) return `/** ${bare.about} */\nexport type ${type.name} = ${bare.type};\n`;
     const heading = comment(type.file, [MESSAGES, index]);
     if (type.fields.length === 0) return `${heading}export type ${type.name} = Record<string, never>;\n`;
     const fields = type.fields.map(

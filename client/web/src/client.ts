@@ -105,17 +105,18 @@ export class Client extends Emitter<ClientEvents> {
     async request<Name extends RequestName>(
         name: Name,
         message?: Init<ClientMessage[Name]>,
-        { world, atTick }: RequestOptions = {},
+        { world, atTick, tag }: RequestOptions = {},
     ): Promise<Answer<Name>> {
         if (this.#state !== 'connected') throw new DetentError('notConnected', `the client is ${this.#state}`);
         // It may become a sticky request, which the caller must not be able to change.
-        const request: Request = { world, atTick, [name]: structuredClone(message ?? {}) };
+        const request: Request = { world, atTick, tag, [name]: structuredClone(message ?? {}) };
         return (await this.#connection.request(request)) as Answer<Name>;
     }
 
     /** Resolves once the world has its first snapshot. State is compact unless `compact` is false. */
     async join(world: string, options: Init<Join> = {}): Promise<World> {
-        await this.request('join', { ...options, compact: options.compact ?? true }, { world });
+        const { compact = true, prefabs = this.hasCapability('prefabs') || undefined } = options;
+        await this.request('join', { ...options, compact, prefabs }, { world });
         if (!this.world) throw new DetentError('unknownWorld', `the world "${world}" has been destroyed`);
         return this.world;
     }
@@ -128,9 +129,15 @@ export class Client extends Emitter<ClientEvents> {
     /**
      * Sends a player's controls, and returns the number that `World.lastInput` will show for them. Unless the state
      * is `connected` it drops them and returns 0. A refusal comes as the event `inputRefused`.
+     *
+     * `buttons` go with `World.seenTick`, unless the input has its own. Those that are held, even since the
+     * connection was lost, are pressed again on reconnecting.
      */
-    input(input: Init<Input>, { atTick }: Pick<RequestOptions, 'atTick'> = {}): number {
-        return this.#state === 'connected' ? this.#connection.send({ atTick, input }) : 0;
+    input(input: Init<Input>, { atTick, tag }: Pick<RequestOptions, 'atTick' | 'tag'> = {}): number {
+        if (input.buttons !== undefined) input = { ...input, seenTick: input.seenTick ?? this.world?.seenTick };
+        const seq = this.#state === 'connected' ? this.#connection.send({ atTick, tag, input }) : 0;
+        this.#session.buttons.note(input, this.world);
+        return seq;
     }
 
     /** Resolves with the first argument of the next such event that passes the test. Rejects if the client closes. */
@@ -174,7 +181,7 @@ export class Client extends Emitter<ClientEvents> {
     async #onWelcome(welcome: Welcome, connection: Connection): Promise<void> {
         this.#welcome = welcome;
         try {
-            const outcome = await this.#session.restore(connection);
+            const outcome = await this.#session.restore(connection, this.hasCapability('prefabs'));
             if (!connection.ended) this.#onConnected(outcome);
         } catch (error) {
             connection.end(fromThrown(error, 'badResponse'));
@@ -185,6 +192,7 @@ export class Client extends Emitter<ClientEvents> {
         const again = this.#state === 'reconnecting';
         this.#backoff.succeed(performance.now());
         this.#enter('connected', undefined);
+        for (const input of this.#session.buttons.inputs(this.world)) this.input(input);
         if (again) this.emit('reconnected', outcome);
     }
 

@@ -2,7 +2,7 @@
 
 import type { DetentError } from './base/errors.js';
 import type { Event, Telemetry } from './generated/schema.js';
-import type { Changes, World } from './mirror/world.js';
+import type { Changes, PropertyChange, World } from './mirror/world.js';
 
 /** `connecting` leads to `connected` or `closed`, and so does `reconnecting`. `closed` is final. */
 export type ConnectionState = 'connecting' | 'connected' | 'reconnecting' | 'closed';
@@ -32,6 +32,8 @@ export interface ClientEvents extends WorldEvents {
     worldRestored: [world: World];
     /** The world has taken a snapshot in. */
     snapshot: [changes: Changes, world: World];
+    /** For each of a snapshot's `changes.properties`, before `snapshot`. The world already has them all. */
+    propertyChanged: [change: PropertyChange];
     telemetry: [telemetry: Telemetry];
     /** Any of the schema's events. */
     event: [event: Event];

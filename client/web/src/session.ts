@@ -5,6 +5,7 @@ import { kindOf, type ClientEvents, type Reconnection } from './events.js';
 import type { Event, Joined, Reply, Snapshot, WorldInfo } from './generated/schema.js';
 import { Mirror } from './mirror/mirror.js';
 import type { World } from './mirror/world.js';
+import { HeldButtons } from './requests/held-buttons.js';
 import type { Request } from './requests/requests.js';
 import { StickyRequests } from './requests/sticky-requests.js';
 import type { Connection } from './transport/connection.js';
@@ -17,6 +18,7 @@ function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo):
 }
 
 export class Session {
+    readonly buttons = new HeldButtons();
     readonly #emit: Emit;
     readonly #sticky = new StickyRequests();
     #mirror: Mirror | undefined;
@@ -58,10 +60,10 @@ export class Session {
     }
 
     /** Brings a new connection to where the last one was. Throws if it ends first. */
-    async restore(connection: Connection): Promise<Reconnection> {
+    async restore(connection: Connection, hasPrefabs: boolean): Promise<Reconnection> {
         this.#held = [];
         this.#restoring = true;
-        const outcome = await this.#rejoin(connection);
+        const outcome = await this.#rejoin(connection, hasPrefabs);
         const resubscribe = async (request: Request) => {
             const answer = await this.#ask(connection, request);
             if (!(answer instanceof DetentError)) return;
@@ -73,10 +75,11 @@ export class Session {
         return outcome;
     }
 
-    async #rejoin(connection: Connection): Promise<Reconnection> {
+    async #rejoin(connection: Connection, hasPrefabs: boolean): Promise<Reconnection> {
         if (!this.#mirror) return { resumed: false, error: undefined };
         const { name: world, player, resumeToken } = this.#mirror;
         const join = { ...this.#sticky.join, asPlayer: player !== undefined, resumeToken };
+        if (!hasPrefabs) join.prefabs = undefined; // An older server may have taken over, and would refuse it.
         if (this.#sticky.beforeJoin) await this.#ask(connection, this.#sticky.beforeJoin);
 
         let answer = await this.#ask(connection, { world, join });
@@ -126,9 +129,14 @@ export class Session {
     #leave(): void {
         if (this.#mirror) this.#sticky.leave(this.#mirror.name);
         this.#mirror = undefined;
+        this.buttons.clear();
     }
 
     #apply(snapshot: Snapshot, time: number): void {
-        if (this.#mirror) this.#emit('snapshot', this.#mirror.apply(snapshot, time), this.#mirror);
+        const mirror = this.#mirror;
+        if (!mirror) return;
+        const changes = mirror.apply(snapshot, time);
+        for (const change of changes.properties) this.#emit('propertyChanged', change);
+        this.#emit('snapshot', changes, mirror);
     }
 }

@@ -12,3 +12,4 @@ export function messageType(name: string): DescMessage {
 }
 
 export const refType = messageType('Ref');
+export const propertyValueType = messageType('PropertyValue');

@@ -4,7 +4,7 @@ import { ScalarType, type DescEnum, type DescField, type DescMessage } from '@bu
 import { reflect, type ReflectMessage } from '@bufbuild/protobuf/reflect';
 import { base64Decode } from '@bufbuild/protobuf/wire';
 import { DetentError } from '../base/errors.js';
-import { refType } from './descriptors.js';
+import { propertyValueType, refType } from './descriptors.js';
 import { fold, guess, shortName } from './spelling.js';
 
 function refuse(path: string, message: string): never {
@@ -85,16 +85,30 @@ function findField(type: DescMessage, key: string, path: string): DescField {
     refuse(path, meant ? `unknown key; did you mean "${meant}"?` : 'unknown key');
 }
 
+function isObject(value: unknown): value is Record<string, unknown> {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+// Gives a reference or a property that is written bare its field.
+function readObject(type: DescMessage, plain: unknown, path: string): Record<string, unknown> {
+    if (isObject(plain)) return plain;
+    if (type === refType) {
+        if (typeof plain === 'string') return { name: plain };
+        return typeof plain === 'number' ? { id: plain } : expected('a name or an id', plain, path);
+    }
+    if (type !== propertyValueType) expected('an object', plain, path);
+    if (plain === null) return {};
+    if (typeof plain === 'string') return { text: plain };
+    if (typeof plain === 'boolean') return { boolean: plain };
+    if (typeof plain === 'number') return { number: readNumber(plain, path) };
+    expected('a number, a string, true or false', plain, path);
+}
+
 /** Throws a DetentError whose path, under `path`, is that of the first fault. */
 export function fromPlain(type: DescMessage, plain: unknown, path = ''): ReflectMessage {
-    if (type === refType && typeof plain === 'string') plain = { name: plain };
-    if (type === refType && typeof plain === 'number') plain = { id: plain };
-    if (typeof plain !== 'object' || plain === null || Array.isArray(plain))
-        expected(type === refType ? 'a name or an id' : 'an object', plain, path);
-
     const message = reflect(type, undefined, false);
     const taken = new Map<unknown, string>(); // the key that gave each field or oneof
-    for (const [key, value] of Object.entries(plain) as [string, unknown][]) {
+    for (const [key, value] of Object.entries(readObject(type, plain, path))) {
         const place = path ? `${path}.${key}` : key;
         const field = findField(type, key, place);
         if (value === undefined || value === null) continue;
@@ -107,6 +121,11 @@ export function fromPlain(type: DescMessage, plain: unknown, path = ''): Reflect
             if (!Array.isArray(value)) expected('a list', value, place);
             const list = message.get(field);
             for (const [i, item] of value.entries()) list.add(readValue(field, item, `${place}[${i}]`));
+        } else if (field.fieldKind === 'map') {
+            if (!isObject(value)) expected('an object', value, place);
+            const map = message.get(field);
+            for (const [name, item] of Object.entries(value))
+                if (item !== undefined) map.set(name, readValue(field, item, `${place}.${name}`));
         } else {
             message.set(field, readValue(field, value, place));
         }

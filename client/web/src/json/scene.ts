@@ -22,6 +22,7 @@ function parseJson(source: string | Uint8Array): unknown {
 /**
  * Reads a scene file's text, its bytes, or its parsed JSON, for `createWorld`.
  * Throws a DetentError with the path of a wrong key or type. The server checks the values' ranges.
+ * If the scene has `rules.file`, read that file into `rules.source` yourself.
  */
 export function parseScene(source: string | Uint8Array | ArrayBuffer | object): Scene {
     if (source instanceof ArrayBuffer) source = new Uint8Array(source);

@@ -3,7 +3,7 @@
 import type { DescField } from '@bufbuild/protobuf';
 import type { ReflectMessage } from '@bufbuild/protobuf/reflect';
 import { FeatureSet_FieldPresence } from '@bufbuild/protobuf/wkt';
-import { refType } from './descriptors.js';
+import { propertyValueType, refType } from './descriptors.js';
 import { shortName } from './spelling.js';
 
 function plainValue(field: DescField, value: unknown): unknown {
@@ -19,10 +19,15 @@ function plainValue(field: DescField, value: unknown): unknown {
 export function toPlain(message: ReflectMessage): unknown {
     const plain: Record<string, unknown> = {};
     for (const field of message.fields) {
-        if (field.fieldKind === 'list')
+        if (field.fieldKind === 'list') {
             plain[field.jsonName] = Array.from(message.get(field), (item) => plainValue(field, item));
-        else if (field.presence === FeatureSet_FieldPresence.IMPLICIT || message.isSet(field))
+        } else if (field.fieldKind === 'map') {
+            const entries = Array.from(message.get(field), ([key, item]) => [key, plainValue(field, item)]);
+            if (entries.length > 0) plain[field.jsonName] = Object.fromEntries(entries);
+        } else if (field.presence === FeatureSet_FieldPresence.IMPLICIT || message.isSet(field)) {
             plain[field.jsonName] = plainValue(field, message.get(field));
+        }
     }
+    if (message.desc === propertyValueType) return plain.number ?? plain.boolean ?? plain.text ?? null;
     return message.desc === refType ? (plain.id ?? plain.name) : plain;
 }

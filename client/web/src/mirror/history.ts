@@ -61,7 +61,7 @@ function isAtRest({ velocity, angularVelocity }: Sample): boolean {
     return velocity.x === 0 && velocity.y === 0 && angularVelocity === 0;
 }
 
-// A snapshot does not say that a body was teleported. But a change of velocity, whenever it came, leaves a
+// An older server does not say that a body was teleported. But a change of velocity, whenever it came, leaves a
 // body near to where the mean of the two would have taken it.
 function link(body: WorldBody, from: Sample, to: Sample): void {
     const seconds = to.time - from.time;
@@ -73,7 +73,7 @@ function link(body: WorldBody, from: Sample, to: Sample): void {
     const miss = Math.hypot(to.x - from.x - travelX, to.y - from.y - travelY);
     const doubt = Math.hypot(to.velocity.x - from.velocity.x, to.velocity.y - from.velocity.y) * seconds;
     const angleDoubt = Math.abs(to.angularVelocity - from.angularVelocity) * seconds;
-    to.jumped =
+    to.jumped ||=
         body.definition.type === 'static' ||
         to.center.x !== from.center.x ||
         to.center.y !== from.center.y ||
@@ -111,6 +111,9 @@ function placeWheels(pose: Pose, from: Sample, to: Sample, share: number): void 
 }
 
 export class History {
+    /** The time from which the body is in the picture. */
+    start = 0;
+    wasShown = false;
     readonly #body: WorldBody;
     #samples: Sample[] = []; // by rising time
 
@@ -119,23 +122,26 @@ export class History {
     }
 
     /** Forgets the past, for when it does not lead to the present. */
-    restart(time: number): void {
+    restart(time: number, start: number): void {
+        this.start = start;
         this.#samples = [sampleOf(this.#body, time)];
     }
 
     /** Takes the body's state, which a snapshot has just changed. `previous` is the time of the snapshot before. */
-    extend(time: number, previous: number): void {
+    extend(time: number, previous: number, teleported: boolean): void {
         const samples = this.#samples;
         let last = samples.at(-1);
         if (last?.time === time) {
+            teleported ||= last.jumped;
             samples.pop();
             last = samples.at(-1);
         } else if (last && last.time < previous && isAtRest(last)) {
             // The snapshots in between left it out because it lay still, so it has moved only since the last.
-            last = { ...last, time: previous, turn: 0, roll: 0 };
+            last = { ...last, time: previous, turn: 0, roll: 0, jumped: false };
             samples.push(last);
         }
         const sample = sampleOf(this.#body, time);
+        sample.jumped = teleported;
         if (last) link(this.#body, last, sample);
         samples.push(sample);
         while (samples.length > MIN_SAMPLES && samples[1]!.time <= time - SPAN) samples.shift();

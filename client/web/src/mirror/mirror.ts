@@ -4,6 +4,9 @@ import { DetentError } from '../base/errors.js';
 import type { BodyInfo, Joined, JointInfo, PendulumInfo, Player, Ref, Snapshot, Vec2 } from '../generated/schema.js';
 import { Playback } from '../timing/playback.js';
 import { MirroredBody } from './mirrored-body.js';
+import { Prefabs } from './prefabs.js';
+import { noProperties, updateProperties } from './properties.js';
+import { ShownBodies } from './shown.js';
 import { StateReader } from './states.js';
 import type { Changes, World, WorldBody } from './world.js';
 
@@ -23,6 +26,7 @@ export class Mirror implements World {
     tick = 0;
     paused = false;
     lastInput = 0;
+    readonly properties = noProperties();
     readonly bodies = new Map<number, MirroredBody>();
     readonly joints = new Map<number, JointInfo>();
     readonly pendulums = new Map<number, PendulumInfo>();
@@ -31,7 +35,10 @@ export class Mirror implements World {
 
     readonly #named = new Map<string, MirroredBody>();
     readonly #states = new StateReader();
+    readonly #prefabs = new Prefabs();
+    readonly #shown = new ShownBodies();
     #playback!: Playback;
+    #shownTick: number | undefined;
     #justJoined = true;
 
     get seat(): WorldBody | undefined {
@@ -40,6 +47,14 @@ export class Mirror implements World {
 
     get delay(): number {
         return this.#playback.delay;
+    }
+
+    get shown(): readonly WorldBody[] {
+        return this.#shown.bodies;
+    }
+
+    get seenTick(): number {
+        return Math.min(this.#shownTick ?? this.tick, this.tick);
     }
 
     body(ref: Ref): WorldBody | undefined {
@@ -52,7 +67,8 @@ export class Mirror implements World {
             if (this.paused) body.snap();
             else body.history.place(body.pose, tick / this.tickRate);
         }
-        return tick;
+        this.#shown.choose(this.bodies.values(), tick / this.tickRate);
+        return (this.#shownTick = tick);
     }
 
     /** Comes before the first snapshot of each connection. */
@@ -72,19 +88,30 @@ export class Mirror implements World {
     }
 
     /** @param time when it came, in milliseconds. */
-    apply(snapshot: Snapshot, time: number): Changes {
+    apply(sent: Snapshot, time: number): Changes {
+        const snapshot = this.#prefabs.expand(sent);
         const states = this.#states.read(snapshot); // first, so that a corrupt one changes nothing
         const changes = this.#applyDefinitions(snapshot);
 
         const now = snapshot.tick / this.tickRate;
+        const previous = this.tick / this.tickRate;
+        const teleported = new Set(snapshot.teleported);
         for (const [id, state] of states) {
             const body = this.#known(id);
             Object.assign(body, state);
-            body.history.extend(now, this.tick / this.tickRate);
+            body.history.extend(now, previous, teleported.has(id));
         }
         for (const state of snapshot.characters) this.#known(state.body).character = state;
-        const broken = this.#justJoined || snapshot.paused || snapshot.tick < this.tick;
-        for (const { id } of broken ? this.bodies.values() : changes.appeared) this.#known(id).history.restart(now);
+        this.#applyProperties(snapshot, changes);
+
+        if (this.#justJoined || snapshot.paused || snapshot.tick < this.tick) {
+            for (const body of this.bodies.values()) body.history.restart(now, -Infinity);
+            this.#shown.forget();
+        } else {
+            for (const { id } of changes.appeared) this.#known(id).history.restart(now, now);
+            // They went at some moment since the last snapshot.
+            this.#shown.keep([...changes.left, ...changes.destroyed] as MirroredBody[], (previous + now) / 2);
+        }
         for (const { id } of changes.appeared) this.#known(id).snap();
 
         this.tick = snapshot.tick;
@@ -101,6 +128,7 @@ export class Mirror implements World {
             destroyed: this.#remove(snapshot.removedBodies),
             appeared: [],
             redefined: [],
+            properties: [],
         };
         if (snapshot.full) {
             const kept = new Set(snapshot.addedBodies.map(({ id }) => id));
@@ -116,6 +144,15 @@ export class Mirror implements World {
         updateById(this.joints, snapshot.removedJoints, snapshot.addedJoints);
         updateById(this.pendulums, snapshot.removedPendulums, snapshot.addedPendulums);
         return changes;
+    }
+
+    #applyProperties({ full, addedBodies, properties }: Snapshot, changes: Changes): void {
+        const sent = new Map(properties.map((each) => [each.body, each]));
+        const whole = new Set([...(full ? [0] : []), ...addedBodies.map(({ id }) => id)]);
+        for (const id of new Set([...whole, ...sent.keys()])) {
+            const body = id === 0 ? undefined : this.#known(id);
+            updateProperties((body ?? this).properties, body, sent.get(id), whole.has(id), changes.properties);
+        }
     }
 
     #define(info: BodyInfo, changes: Changes): void {

@@ -1,6 +1,7 @@
 import { DetentError } from '../base/errors.js';
 import type { Body, BodyInfo, CharacterState, Vec2, Vehicle, VehicleState } from '../generated/schema.js';
 import { History } from './history.js';
+import { noProperties } from './properties.js';
 import type { Pose, WorldBody } from './world.js';
 
 /** A WorldBody, with what the mirror needs to keep it. */
@@ -8,6 +9,8 @@ export class MirroredBody implements WorldBody {
     readonly id: number;
     name = '';
     definition!: Body;
+    prefab: string | undefined;
+    team = 0;
     vehicleDefinition: Vehicle | undefined;
     mass = 0;
     inertia = 0;
@@ -20,6 +23,7 @@ export class MirroredBody implements WorldBody {
     asleep = false;
     vehicle: VehicleState | undefined;
     character: CharacterState | undefined;
+    readonly properties = noProperties();
 
     readonly pose: Pose = { x: 0, y: 0, angle: 0, wheels: [] };
     readonly #history = new History(this);
@@ -38,10 +42,12 @@ export class MirroredBody implements WorldBody {
         return JSON.stringify([body, vehicle]) === JSON.stringify([this.definition, this.vehicleDefinition]);
     }
 
-    define({ body, vehicle, mass, inertia, centerOfMass }: BodyInfo): void {
+    define({ body, prefab, vehicle, mass, inertia, centerOfMass }: BodyInfo): void {
         if (!body) throw new DetentError('badResponse', `body ${this.id} came without a definition`);
         this.name = body.name;
         this.definition = body;
+        this.prefab = prefab;
+        this.team = body.team ?? 0;
         this.vehicleDefinition = vehicle;
         this.mass = mass;
         this.inertia = inertia;

@@ -6,6 +6,7 @@ import type {
     JointInfo,
     PendulumInfo,
     Player,
+    PropertyValue,
     Ref,
     Vec2,
     Vehicle,
@@ -22,12 +23,30 @@ export interface Pose {
     wheels: WheelPose[];
 }
 
+/** By name: those that the client may know, as of the last snapshot. The object is updated in place. */
+export type Properties = Readonly<Record<string, PropertyValue>>;
+
+export interface PropertyChange {
+    /** Undefined for one of the world's. */
+    body: WorldBody | undefined;
+    name: string;
+    /** Undefined if it has been removed, or may no longer be known. */
+    value: PropertyValue | undefined;
+    /** Undefined if it is new to the client. */
+    previous: PropertyValue | undefined;
+}
+
 /** A body as of the last snapshot. It stays the same object for as long as the client has the body. */
 export interface WorldBody extends Readonly<BodyState> {
     readonly id: number;
     readonly name: string;
     /** As it was spawned and updated. Its pose and velocity are not the current ones. */
     readonly definition: Body;
+    /** The name of the one that it was spawned from. */
+    readonly prefab: string | undefined;
+    /** 0 for none. */
+    readonly team: number;
+    readonly properties: Properties;
     /** If it is a chassis: as it was spawned, with every value filled in. */
     readonly vehicleDefinition: Vehicle | undefined;
     /** If it is a character: whether it stands, and on what. `ground` is 0 for a body that the client is not sent. */
@@ -42,15 +61,17 @@ export interface WorldBody extends Readonly<BodyState> {
     readonly pose: Readonly<Pose>;
 }
 
-/** What a snapshot did to the set of bodies. */
+/** What a snapshot did to the set of bodies, and to properties. */
 export interface Changes {
-    /** New, or entering the client's area. */
+    /** New, or entering the client's area or its sight. */
     appeared: WorldBody[];
-    /** Outside the client's area, or missing after a reconnection. */
+    /** Outside the client's area or its sight, or missing after a reconnection. */
     left: WorldBody[];
     destroyed: WorldBody[];
     /** With a new definition, as after an `updateBody`. */
     redefined: WorldBody[];
+    /** Includes all those of a body that has appeared, and none of one that has gone. */
+    properties: PropertyChange[];
 }
 
 /** It stays the same object across reconnections. */
@@ -73,6 +94,9 @@ export interface World {
     /** What `Client.input` returned for the last input that has been applied, or 0. */
     readonly lastInput: number;
 
+    /** The world's own. */
+    readonly properties: Properties;
+
     /** These three are by id. */
     readonly bodies: ReadonlyMap<number, WorldBody>;
     readonly joints: ReadonlyMap<number, JointInfo>;
@@ -87,12 +111,19 @@ export interface World {
 
     /** Seconds by which `interpolate` trails the arrival of snapshots. */
     readonly delay: number;
+    /**
+     * The bodies to draw, as of the last `interpolate`. They come and go at the tick that is shown, which is later
+     * than in `bodies`. Each is here for at least one frame.
+     */
+    readonly shown: readonly WorldBody[];
+    /** What `interpolate` last returned, or `tick` if it is never called. Inputs carry it with their buttons. */
+    readonly seenTick: number;
 
     /** Finds a body by id or by name. */
     body(ref: Ref): WorldBody | undefined;
 
     /**
-     * Sets every body's `pose` for a frame, and returns the tick that they show, which may be a fraction.
+     * Sets `shown` and every body's `pose` for a frame, and returns the tick that they show, which may be a fraction.
      * @param time in milliseconds, as `requestAnimationFrame` gives it. Default: `performance.now()`.
      */
     interpolate(time?: number): number;

@@ -16,6 +16,8 @@ export interface RequestOptions {
     world?: string | undefined;
     /** Applies a command just before the step that produces this tick. Default: the next step. */
     atTick?: number | undefined;
+    /** With `atTick`: a name by which `cancelScheduled` can drop the command while it waits. */
+    tag?: string | undefined;
 }
 
 /** What `Client.request` can send. The client says hello and sends heartbeats by itself. */
@@ -31,6 +33,7 @@ interface Results {
     step: 'stepped';
     getLoad: 'load';
     getTargets: 'targetList';
+    getState: 'state';
     query: 'hits';
     listPlayers: 'playerList';
 }
