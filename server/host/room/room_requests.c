@@ -70,8 +70,12 @@ static bool submit_as_player(request *in, fault *why) {
 static bool apply_input(request *in, fault *why) {
     room *self = in->room;
     in->no_reply = true;
-    bool applied = submit_as_player(in, why);
     const sim_player *player = playing(in);
+    size_t held =
+        (size_t)__builtin_popcount(PB_GET(in->message->input, buttons, 0)); // Each can raise two events.
+    bool applied =
+        (!held || !player || room_charge_events(self, in->sender, PB_TOPIC_BUTTONS, held * ENVELOPE, why)) &&
+        submit_as_player(in, why);
     const void *for_next[] = {in->sender,
                               in->sender->ticket->account,
                               in->from.inbox,
@@ -151,8 +155,8 @@ static bool check_subscribe(pb_role role, const pb_client_message *message, faul
     (void)role;
     for (size_t i = 0; i < message->subscribe->n_topics; i++) {
         pb_topic topic = message->subscribe->topics[i];
-        if (topic == PB_TOPIC_PLAYERS || topic == PB_TOPIC_MESSAGES)
-            return fault_deny(why, "topics", "players and messages are for backends");
+        if (topic == PB_TOPIC_PLAYERS || topic == PB_TOPIC_MESSAGES || topic == PB_TOPIC_BUTTONS)
+            return fault_deny(why, "topics", "players, messages and buttons are for backends");
     }
     return true;
 }

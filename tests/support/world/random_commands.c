@@ -138,6 +138,12 @@ fragment any_command(const sim *world, uint64_t *random) {
         written("'setPendulumAmplitude': {'body': %u, 'amplitude': %g}", body, d.size[0]),
         written("'destroyPendulum': {'body': %u}", body),
         any_character(&d),
+        written("'setProperties': {'body': %u, 'values': {'p%u': %g, 'text': '%u'}, 'audience': %u}", body,
+                d.choice % 3, d.number[0], d.choice % 2, d.choice / 3 % 4),
+        written("'setProperties': {'values': {'p%u': %s}}", d.choice % 3, d.choice / 3 % 2 ? "true" : "null"),
+        written("'spawn': {'position': %s, 'lifetime': %u, 'destroyOnContact': %s, 'properties': {'p0': 1},"
+                " 'shapes': [{'circle': {'radius': %g}}]}",
+                a, d.choice % 8, d.choice / 8 % 2 ? "true" : "false", d.size[0]),
         written("'walk': {'body': 'hero%u', 'speed': %g, 'jump': %s, 'drop': %s}", d.choice % 2, d.number[0],
                 d.choice / 2 % 2 ? "true" : "false", d.choice / 4 % 4 ? "false" : "true"),
         any_vehicle(&d),

@@ -13,6 +13,7 @@ static const char scene[] =
     "{'name': 'blue', 'seat': true, 'position': {'y': 20}, " BALL "},"
     "{'name': 'box', 'position': {'y': 30}, " BALL "}, {'name': 'bob', 'position': {'y': -5}, " BALL "},"
     "{'name': 'hero', 'character': {}, 'position': {'y': 40}, " BALL "}],"
+    "'prefabs': {'ball': {" BALL "}},"
     "'vehicles': [{'name': 'car', 'position': {'x': 50}}],"
     "'joints': [{'name': 'rod', 'bodyA': 'floor', 'bodyB': 'box', 'distance': {}}],"
     "'pendulums': [{'body': 'bob', 'g': 9, 'amplitude': 0.5}]";
@@ -57,6 +58,11 @@ static const struct {
     {"shiftGear", "'body': 'car', 'gear': 1, 'immediate': true", "b"},
     {"walk", "'body': 'hero', 'speed': 1", "bp"},
     {"input", "'body': 'hero', 'walk': {'jump': true}", "bp"},
+    {"setProperties", "'body': 'red', 'values': {'health': 999}", "b"},
+    {"spawnPrefab", "'prefab': 'ball'", "b"},
+    {"cancelScheduled", "'tag': 'wave'", "bp"},
+    {"input", "'buttons': 1", "bp"},
+    {"subscribe", "'topics': ['buttons']", "b"},
     {"tellBackend", "'data': 'aGk='", "bp"},
     {"tellPlayer", "'player': %ju", "b"},
     {"listPlayers", "", "b"},
