@@ -161,6 +161,7 @@ static bool interpret(const sorted_words *sorted, const verb **chosen, arguments
     // Variables come after the verb's check, so that none of them can be at odds with what was typed.
     return read_fallbacks(action, args, why) && read_options(sorted, action, args, why) &&
            read_operands(words + 1, count - 1, action, args, why) &&
+           (!args->given.tag || args->given.at_tick || fault_invalid(why, "--tag", "needs --at-tick")) &&
            (!action->check || action->check(args, why)) && arguments_read_variables(args, why);
 }
 

@@ -4,12 +4,13 @@
 // clang-format off
 #define VERBS(X) \
     X(worlds) X(top) X(create) X(save) X(load) X(destroy) X(ping) X(pause) X(resume) X(step) \
-    X(state) X(bodies) X(joints) X(pendulums) X(vehicles) X(characters) X(explain) X(query) X(cast) \
-    X(events) X(watch) X(telemetry) \
+    X(state) X(bodies) X(joints) X(pendulums) X(vehicles) X(characters) X(properties) \
+    X(explain) X(query) X(cast) X(events) X(watch) X(telemetry) \
     X(turn) X(face) X(track) X(spin) X(move) X(move_to) X(clear) X(impulse) X(radial_impulse) \
     X(teleport) X(update) \
     X(spawn) X(remove) X(add_joint) X(remove_joint) X(add_pendulum) X(set_amplitude) X(remove_pendulum) \
     X(add_vehicle) X(drive) X(shift) X(automatic) X(reset) X(walk) \
+    X(set) X(unset) X(spawn_prefab) X(cancel) \
     X(players) X(give) X(kick) X(tell) \
     X(send) X(play) X(import) X(token) X(bots)
 // clang-format on

@@ -24,6 +24,12 @@ OPERAND(const char *, new_name, "WORLD", parse_text, "the world's name (default:
 SOURCE(definition, NULL, "JSON", "as in a scene: the text, a file of it, or -")
 SOURCE(vehicle, NULL, "VEHICLE", "a name; or as in a scene: the text, a file of it, or -")
 OPERAND(detent_ref, body, "BODY", parse_ref, "a body's name or id")
+OPERAND(const char *, prefab, "PREFAB", parse_text, "the name of one of the scene's prefabs")
+OPERAND(const char *, cancelled_tag, "TAG", parse_text, "what the commands were given as --tag")
+OPERAND(name_set, assignments, "NAME=VALUE...", parse_assignment, "a number, true, false or any other text",
+        .repeats = true)
+OPERAND(name_set, property_names, "NAME...", parse_name, "the names of one or more properties",
+        .repeats = true)
 OPERAND(detent_ref, joint, "JOINT", parse_ref, "a joint's name or id")
 OPERAND(detent_ref, other, "OTHER", parse_ref, "the name or id of the body to face")
 OPERAND(double, target_angle, "ANGLE", parse_angle, "as in 90deg, 90° or 1.57rad; radians without a unit")
@@ -91,6 +97,18 @@ OPTION(double, steer, "--steer", "N", parse_number, "-1, full right, to 1, full 
 FLAG(jump, "--jump", "hold the jump button")
 FLAG(drop, "--drop", "fall through one-way shapes")
 FLAG(immediate, "--immediate", "skip the shift time")
+OPTION(detent_ref, holder, "--body", "BODY", parse_ref, "the body that has them (default: the world)")
+CHOICE(readers, "--audience", "WHO", audience, "everyone, team, owner or backend",
+       "everyone, team, owner or backend (default: as it was)")
+OPTION(const char *, body_name, "--name", "NAME", parse_text, "the new body's name")
+OPTION(detent_ref, frame, "--relative-to", "BODY", parse_ref,
+       "in this body's frame, and on top of its velocity")
+OPTION(name_set, extra_properties, "--set", "NAME=VALUE", parse_assignment,
+       "a property; give it once for each")
+OPTION(uint32_t, team, "--team", "N", parse_uint32, "its team, or 0 for none")
+CHOICE(visibility, "--visibility", "WHO", visibility, "everyone, team, owner, line-of-sight or nobody",
+       "everyone, team, owner, line-of-sight or nobody")
+OPTION(bool, opaque, "--opaque", "on|off", parse_switch, "whether it blocks the line of sight")
 OPTION(double, angle, "--angle", "ANGLE", parse_angle, "the angle, as in 90deg or 1.57rad")
 OPTION(detent_vec2, velocity, "--velocity", "VX VY", parse_number, "the velocity, in m/s")
 OPTION(double, angular_velocity, "--angular-velocity", "ANGLE", parse_angle, "the spin, per second")
@@ -146,6 +164,7 @@ OPTION(uint32_t, expire_after, "--expire-after", "TICKS", parse_count, "let go a
 FLAG(wait, "--wait", "return once the target is reached; fail if it is blocked or ends")
 OPTION(uint64_t, at_tick, "--at-tick", "TICK", parse_uint64,
        "apply it just before the step that produces this tick")
+OPTION(const char *, tag, "--tag", "TAG", parse_text, "with --at-tick: a name to cancel it by")
 OPTION(name_set, solid, "--solid", "SEL", parse_name, "what stops bodies (default: by convention)")
 OPTION(name_set, one_way, "--one-way", "SEL", parse_name, "what stops only bodies that come from above")
 OPTION(name_set, sensor, "--sensor", "SEL", parse_name, "what reports bodies and lets them pass")

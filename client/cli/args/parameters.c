@@ -10,7 +10,7 @@ const parameter parameters[PARAMETER_COUNT] = {
 
 void arguments_free(arguments *args) {
     for (parameter_id id = 0; id < PARAMETER_COUNT; id++) {
-        if (parameters[id].parse == parse_name)
+        if (parameters[id].parse == parse_name || parameters[id].parse == parse_assignment)
             free((void *)((name_set *)((char *)args + parameters[id].offset))->items);
     }
 }

@@ -173,6 +173,13 @@ bool parse_name(const char *word, void *value, fault *why) {
     return parse_text(word, (void *)ARRAY_PUSH(names), why);
 }
 
+bool parse_assignment(const char *word, void *value, fault *why) {
+    if (word[0] == '=' || !strchr(word, '='))
+        return expected("a name, \"=\" and a value, as in health=100", word, why);
+    *ARRAY_PUSH((name_set *)value) = word;
+    return true;
+}
+
 bool parse_topics(const char *word, void *value, fault *why) {
     uint32_t *topics = value;
     for (const char *rest = word;; rest++) {
@@ -181,9 +188,9 @@ bool parse_topics(const char *word, void *value, fault *why) {
         snprintf(name, sizeof name, "%.*s", (int)length, rest);
         unsigned topic;
         if (!parse_enum(&pb_topic_descriptor, name, &topic) || topic == PB_TOPIC_UNSPECIFIED)
-            return expected(
-                "contacts, sensors, joints, targets, bounds, characters, crushes, players or messages", name,
-                why);
+            return expected("contacts, sensors, joints, targets, bounds, characters, crushes, players, "
+                            "messages or buttons",
+                            name, why);
         *topics |= 1U << topic;
         rest += length;
         if (!*rest)

@@ -11,6 +11,7 @@ typedef ARRAY(const char *) name_set;
 
 value_parser parse_text;                // const char *
 value_parser parse_name;                // name_set, which it adds to
+value_parser parse_assignment;          // the same, for NAME=VALUE
 value_parser parse_ref;                 // detent_ref
 value_parser parse_switch, parse_truth; // bool
 

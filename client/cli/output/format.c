@@ -1,10 +1,20 @@
 #include "format.h"
 
+#include "build.h"
 #include "json_map.h"
 #include "message.h"
 #include "text.h"
 
 #include <inttypes.h>
+
+json_t *format_properties_json(detent_properties properties) {
+    json_t *object = properties.count > 0 ? json_object() : NULL;
+    for (size_t i = 0; i < properties.count; i++) {
+        pb_property_value value = build_value(properties.items[i].value);
+        json_object_set_new(object, properties.items[i].name, json_map_property(&value));
+    }
+    return object;
+}
 
 // The state as the server sent it: the mirror's doubles hold its floats exactly.
 static json_t *write_body(const detent_client *client, const detent_body *body) {
@@ -16,7 +26,8 @@ static json_t *write_body(const detent_client *client, const detent_body *body) 
                            .velocity_x = (float)body->velocity.x,
                            .velocity_y = (float)body->velocity.y,
                            .angular_velocity = (float)body->angular_velocity,
-                           .asleep = body->asleep};
+                           .asleep = body->asleep,
+                           .properties = format_properties_json(detent_properties_of(client, body->id))};
     const detent_character *character = detent_character_of(client, body->id);
     state.character =
         character ? PB_NEW(character_state, .grounded = character->grounded, .ground = character->ground)
@@ -45,7 +56,8 @@ json_t *format_state_json(const detent_client *client, const detent_body *bodies
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(list, write_body(client, &bodies[i]));
-    return json_map_write_state(detent_world_of(client)->tick, list, events, NULL);
+    return json_map_write_state(detent_world_of(client)->tick, list, events,
+                                format_properties_json(detent_properties_of(client, 0)));
 }
 
 table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most) {
@@ -80,6 +92,20 @@ text_line format_line(const char *format, ...) {
     vsnprintf(line.text, sizeof line.text, format, values);
     va_end(values);
     text_make_printable(line.text);
+    return line;
+}
+
+text_line format_value(detent_value value) {
+    if (value.kind == DETENT_VALUE_NUMBER)
+        return format_line("%.15g", value.number);
+    return value.text ? format_line("\"%s\"", value.text) : format_line(value.boolean ? "true" : "false");
+}
+
+text_line format_properties(detent_properties properties) {
+    text_line line = {0};
+    for (size_t i = 0; i < properties.count; i++)
+        line = format_line("%s%s%s=%s", line.text, i > 0 ? " " : "", properties.items[i].name,
+                           format_value(properties.items[i].value).text);
     return line;
 }
 

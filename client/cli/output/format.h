@@ -17,6 +17,8 @@
 json_t *format_state_json(const detent_client *client, const detent_body *bodies, size_t count,
                           json_t *events);
 
+json_t *format_properties_json(detent_properties properties); // NULL if there are none
+
 table format_state_table(const detent_body *bodies, size_t count, bool with_sleepers, size_t most);
 
 double format_percentile_ms(const histogram *microseconds, double share);
@@ -31,6 +33,10 @@ typedef struct {
 
 text_line format_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// Text is in quotes.
+text_line format_value(detent_value value);
+// As in `round=2 open=true`.
+text_line format_properties(detent_properties properties);
 // A body's name, or else its id.
 text_line format_body(const detent_client *client, uint32_t body);
 // As in "R", "N", "2" or, during a shift, "2>3".

@@ -103,6 +103,11 @@ static text_line what_happened(const detent_client *client, const detent_message
                            detent_message_character_event(client)->speed);
     case DETENT_MESSAGE_JUMPED:
         return format_line("%s jumped%s", body.text, name_ground(client, "from").text);
+    case DETENT_MESSAGE_BUTTON_PRESSED:
+    case DETENT_MESSAGE_BUTTON_RELEASED:
+        return format_line("%s %s button %u", body.text,
+                           event->kind == DETENT_MESSAGE_BUTTON_PRESSED ? "pressed" : "released",
+                           detent_message_button(client)->button);
     case DETENT_MESSAGE_PLAYER_JOINED:
         return format_line("%s joined", name_player(event->players).text);
     case DETENT_MESSAGE_PLAYER_DROPPED:

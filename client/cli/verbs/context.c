@@ -17,6 +17,7 @@ exit_status context_connect(context *ctx) {
                                                    .connect_timeout_ms = -1, // The wait has the user's own.
                                                    .tls = args->given.tls,
                                                    .tls_ca_file = args->tls_ca});
+    detent_set_tag(ctx->client, args->tag);
     if (detent_wait(ctx->client, DETENT_HELLO, ctx->timeout_ms))
         return EXIT_OK;
 

@@ -11,7 +11,7 @@ typedef enum { USE_NONE, USE_OPTIONAL, USE_REQUIRED } parameter_use;
 #define TAKES(name) [PARAMETER_##name] = USE_OPTIONAL
 #define WORLD NEEDS(world)
 #define BODY NEEDS(body)
-#define AT_TICK TAKES(at_tick)
+#define AT_TICK TAKES(at_tick), TAKES(tag)
 #define LINEAR_LIMITS TAKES(axes), TAKES(max_speed), TAKES(max_acceleration), TAKES(max_force)
 #define INTEREST TAKES(area), TAKES(center), TAKES(follow), TAKES(snapshot_rate), TAKES(byte_budget)
 

@@ -28,6 +28,7 @@
 #include "detent/connection.h"
 #include "detent/errors.h"
 #include "detent/events.h"
+#include "detent/game.h"
 #include "detent/messages.h"
 #include "detent/mirror.h"
 #include "detent/players.h"

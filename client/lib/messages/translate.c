@@ -18,7 +18,9 @@ SAME_VALUE(DETENT_VIEW_SIDE, PB_VEHICLE_VIEW_SIDE);
 SAME_VALUE(DETENT_CAUSE_NO_GRAVITY, PB_CAUSE_NO_GRAVITY);
 SAME_VALUE(DETENT_ROLE_SPECTATOR, PB_ROLE_SPECTATOR);
 SAME_VALUE(DETENT_LEAVE_TIMED_OUT, PB_LEAVE_REASON_TIMED_OUT);
-SAME_VALUE(DETENT_TOPIC_CRUSHES, 1 << PB_TOPIC_CRUSHES);
+SAME_VALUE(DETENT_TOPIC_BUTTONS, 1 << PB_TOPIC_BUTTONS);
+SAME_VALUE(DETENT_AUDIENCE_BACKEND, PB_AUDIENCE_BACKEND);
+SAME_VALUE(DETENT_VISIBILITY_NOBODY, PB_VISIBILITY_NOBODY);
 SAME_VALUE(DETENT_FALLOFF_NONE, PB_FALLOFF_NONE);
 
 // These two are for what the view points to, which lasts as long as it does.
@@ -196,6 +198,14 @@ static void set_character_event(translation *result, uint32_t body, uint32_t gro
         STORE(result, detent_character_event, sizeof(detent_character_event), speed, .ground = ground);
 }
 
+static detent_message_kind set_button(translation *result, detent_message_kind kind,
+                                      const pb_button_change *source) {
+    result->view.body = source->body;
+    result->button = STORE(result, detent_button_event, sizeof(detent_button_event), source->player,
+                           source->seen_tick, .button = source->button);
+    return kind;
+}
+
 // Returns the message's kind, or 0 for one that this release does not know.
 static detent_message_kind translate_event(translation *result, const pb_event *event) {
     detent_message *view = &result->view;
@@ -256,6 +266,10 @@ static detent_message_kind translate_event(translation *result, const pb_event *
     case PB_EVENT_KIND_JUMPED:
         set_character_event(result, event->jumped->body, event->jumped->ground, 0);
         return DETENT_MESSAGE_JUMPED;
+    case PB_EVENT_KIND_BUTTON_PRESSED:
+        return set_button(result, DETENT_MESSAGE_BUTTON_PRESSED, event->button_pressed);
+    case PB_EVENT_KIND_BUTTON_RELEASED:
+        return set_button(result, DETENT_MESSAGE_BUTTON_RELEASED, event->button_released);
     case PB_EVENT_KIND_PLAYER_JOINED:
         return set_player(result, DETENT_MESSAGE_PLAYER_JOINED, event->player_joined);
     case PB_EVENT_KIND_PLAYER_DROPPED:
@@ -281,6 +295,7 @@ const detent_message *translate(translation *result, const pb_server_message *so
     arena_reset(&result->memory);
     result->character_event = NULL;
     result->touch = NULL;
+    result->button = NULL;
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
         *view = (detent_message){

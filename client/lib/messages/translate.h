@@ -19,6 +19,7 @@ typedef struct {
     detent_message view; // points into the source and into the rest of this struct
     const detent_character_event *character_event;
     const detent_touch *touch;
+    const detent_button_event *button;
     error_translation error;
     arena memory;
 } translation;

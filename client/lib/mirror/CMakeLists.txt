@@ -1,1 +1,1 @@
-detent_layer(libdetent_mirror PUBLIC libdetent_headers proto_compact)
+detent_layer(libdetent_mirror PUBLIC libdetent_headers proto_compact PRIVATE proto_wire)

@@ -8,6 +8,19 @@ detent_vec2 convert_vec2(const pb_vec2 *vector) {
     return vector ? (detent_vec2){vector->x, vector->y} : (detent_vec2){0, 0};
 }
 
+detent_value convert_value(const pb_property_value *value) {
+    switch (value ? value->kind_case : PB_PROPERTY_VALUE_KIND_NOT_SET) {
+    case PB_PROPERTY_VALUE_KIND_NUMBER:
+        return (detent_value){DETENT_VALUE_NUMBER, .number = value->number};
+    case PB_PROPERTY_VALUE_KIND_BOOLEAN:
+        return (detent_value){DETENT_VALUE_BOOLEAN, .boolean = value->boolean};
+    case PB_PROPERTY_VALUE_KIND_TEXT:
+        return (detent_value){DETENT_VALUE_TEXT, .text = value->text};
+    default:
+        return (detent_value){0};
+    }
+}
+
 static detent_shape copy_outline(detent_shape_kind kind, pb_vec2 *const *points, size_t count, bool closed) {
     detent_vec2 *vertices = alloc(count * sizeof *vertices);
     for (size_t i = 0; i < count; i++)

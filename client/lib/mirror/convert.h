@@ -7,6 +7,9 @@
 
 detent_vec2 convert_vec2(const pb_vec2 *vector); // NULL is (0, 0)
 
+// Its text is not copied.
+detent_value convert_value(const pb_property_value *value);
+
 // `info->body`, a vehicle's `wheels` and `info->joint` must be present. A new body is asleep at the
 // origin, and a new vehicle's engine speed is NaN.
 detent_body convert_body(const pb_body_info *info);

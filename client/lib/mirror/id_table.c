@@ -66,6 +66,19 @@ bool id_table_remove(id_table *table, uint32_t *ids, size_t count) {
     return removed == count;
 }
 
+void id_table_remove_if(id_table *table, bool (*test)(const void *item, const void *context),
+                        const void *context) {
+    size_t kept = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        void *item = item_at(table, i);
+        if (test(item, context))
+            release(table, item);
+        else if (kept++ < i)
+            memcpy(item_at(table, kept - 1), item, table->item_size);
+    }
+    table->count = kept;
+}
+
 void id_table_clear(id_table *table) {
     for (size_t i = 0; i < table->count; i++)
         release(table, item_at(table, i));

@@ -25,5 +25,8 @@ bool id_table_sort(id_table *table);
 // Sorts `ids`. Returns false if one is missing or repeated.
 bool id_table_remove(id_table *table, uint32_t *ids, size_t count);
 
+void id_table_remove_if(id_table *table, bool (*test)(const void *item, const void *context),
+                        const void *context);
+
 // Leaves the table empty and usable.
 void id_table_clear(id_table *table);

@@ -12,7 +12,15 @@ static void free_decoded(const void *item) {
 }
 
 static void free_extras(const void *item) {
-    free(((const body_extras *)item)->one_way.items);
+    const body_extras *extras = item;
+    free(extras->shape_flags.items);
+    free(extras->prefab);
+}
+
+static void free_gone(const void *item) {
+    const gone_body *gone = item;
+    convert_free_body(&gone->body);
+    free_extras(&gone->extras);
 }
 
 void mirror_init(mirror *world) {
@@ -21,12 +29,16 @@ void mirror_init(mirror *world) {
                       .extras = {.item_size = sizeof(body_extras), .release = free_extras},
                       .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)},
+                      .gone = {.item_size = sizeof(gone_body), .release = free_gone},
                       .compact.bodies = {.item_size = sizeof(decoded_body), .release = free_decoded}};
+    property_table_init(&world->properties);
+    prefab_table_init(&world->prefabs);
 }
 
 static void forget(mirror *world) {
     id_table_clear(&world->bodies);
     id_table_clear(&world->extras);
+    id_table_clear(&world->gone);
     id_table_clear(&world->joints);
     id_table_clear(&world->pendulums);
     id_table_clear(&world->compact.bodies);
@@ -34,10 +46,13 @@ static void forget(mirror *world) {
 
 void mirror_free(mirror *world) {
     forget(world);
+    property_table_clear(&world->properties);
+    prefab_table_free(&world->prefabs);
     free(world->appeared.items);
     free(world->left.items);
     free(world->destroyed.items);
     free(world->redefined.items);
+    free(world->teleported.items);
     free(world->owned.items);
     free((void *)world->view.name);
     free((void *)world->view.resume_token);
@@ -55,6 +70,11 @@ const detent_body *mirror_find_by_name(const mirror *world, const char *name) {
 detent_character *mirror_find_character(const mirror *world, uint32_t id) {
     body_extras *found = id_table_find(&world->extras, id);
     return found && found->character.size ? &found->character : NULL;
+}
+
+const body_extras *mirror_find_extras(const mirror *world, uint32_t id) {
+    const gone_body *gone = id_table_find(&world->gone, id);
+    return gone ? &gone->extras : id_table_find(&world->extras, id);
 }
 
 void mirror_follow_player(mirror *world, const pb_player *player) {
@@ -85,7 +105,27 @@ void mirror_join(mirror *world, const pb_joined *joined) {
     mirror_follow_player(world, player);
 }
 
+// Leaves husks, which own nothing.
+static void keep_gone(mirror *world, uint32_t id) {
+    detent_body *body = id_table_find(&world->bodies, id);
+    body_extras *extras = id_table_find(&world->extras, id);
+    if (!body || !extras)
+        return;
+    *(gone_body *)id_table_add(&world->gone) = (gone_body){*body, *extras, world->view.tick};
+    *body = (detent_body){.id = id};
+    *extras = (body_extras){.id = id};
+}
+
+static bool is_long_gone_or_back(const void *item, const void *context) {
+    const gone_body *gone = item;
+    const mirror *world = context;
+    return world->view.tick - gone->tick > world->view.tick_rate ||
+           id_table_find(&world->bodies, gone->body.id);
+}
+
 static bool remove_bodies(mirror *world, uint32_t *ids, size_t count, id_array *record) {
+    for (size_t i = 0; world->keeps_gone && i < count; i++)
+        keep_gone(world, ids[i]);
     id_table_remove(&world->compact.bodies, ids, count);
     id_table_remove(&world->extras, ids, count);
     for (size_t i = 0; i < count; i++)
@@ -101,15 +141,28 @@ static bool apply_removals(mirror *world, pb_snapshot *snapshot, fault *why) {
            inconsistent(why, "removes a body, a joint or a pendulum that is not there");
 }
 
+static uint8_t flags_of(const pb_shape *shape) {
+    return (PB_GET(shape, one_way, false) ? SHAPE_ONE_WAY : 0) |
+           (PB_GET(shape, opaque, false) ? SHAPE_OPAQUE : 0);
+}
+
 static void define_extras(body_extras *extras, const pb_body_info *info) {
     const pb_body *body = info->body;
     extras->player_limits = convert_player_limits(info);
+    extras->team = PB_GET(body, team, 0);
+    free(extras->prefab);
+    extras->prefab = info->has_prefab_case ? alloc_string(info->prefab) : NULL;
     size_t count = body->n_shapes;
-    while (count > 0 && !PB_GET(body->shapes[count - 1], one_way, false))
+    while (count > 0 && !flags_of(body->shapes[count - 1]))
         count--;
-    extras->one_way.count = 0;
+    extras->shape_flags.count = 0;
     for (size_t i = 0; i < count; i++)
-        *ARRAY_PUSH(&extras->one_way) = PB_GET(body->shapes[i], one_way, false);
+        *ARRAY_PUSH(&extras->shape_flags) = flags_of(body->shapes[i]);
+}
+
+static bool expand_instances(mirror *world, pb_snapshot *snapshot, fault *why) {
+    return prefab_table_expand(&world->prefabs, snapshot) ||
+           inconsistent(why, "adds a body from a prefab that never came");
 }
 
 static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
@@ -237,6 +290,13 @@ static bool apply_characters(mirror *world, const pb_snapshot *snapshot, fault *
     return true;
 }
 
+static bool apply_game(mirror *world, const pb_snapshot *snapshot, fault *why) {
+    for (size_t i = 0; i < snapshot->n_teleported; i++)
+        *ARRAY_PUSH(&world->teleported) = snapshot->teleported[i];
+    return property_table_apply(&world->properties, snapshot, &world->bodies) ||
+           inconsistent(why, "has the properties of a body that is unknown or out of order");
+}
+
 static bool is_new(const detent_body *body) {
     return isnan(body->angle);
 }
@@ -317,6 +377,8 @@ static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
     for (size_t i = 0; world->view.joined && i < world->bodies.count; i++)
         *ARRAY_PUSH(&world->destroyed) = ((const detent_body *)world->bodies.items)[i].id;
     forget(world);
+    if (!world->view.joined) // Otherwise they stay, so that only real changes are reported.
+        property_table_clear(&world->properties);
     const pb_precision *given = snapshot->precision;
     world->compact.active = given != NULL;
     if (!given)
@@ -348,20 +410,29 @@ static void cancel_out(id_array *a, id_array *b) {
     b->count = b_kept;
 }
 
+static void clear_lists(mirror *world) {
+    world->appeared.count = world->left.count = world->destroyed.count = 0;
+    world->redefined.count = world->teleported.count = 0;
+}
+
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
-    world->appeared.count = world->left.count = world->destroyed.count = world->redefined.count = 0;
+    clear_lists(world);
     bool sound = snapshot->full ? start_over(world, snapshot, why) : check_delta(world, snapshot, why);
     view->tick = snapshot->tick;
-    sound = sound && apply_removals(world, snapshot, why) && add_bodies(world, snapshot, why) &&
-            redefine_bodies(world, snapshot, why) && add_joints(world, snapshot, why) &&
-            add_pendulums(world, snapshot, why) && apply_motion(world, snapshot, why) &&
-            apply_characters(world, snapshot, why) && check_whole(world, snapshot, why);
+    sound = sound && expand_instances(world, snapshot, why) && apply_removals(world, snapshot, why) &&
+            add_bodies(world, snapshot, why) && redefine_bodies(world, snapshot, why) &&
+            add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
+            apply_motion(world, snapshot, why) && apply_characters(world, snapshot, why) &&
+            apply_game(world, snapshot, why) && check_whole(world, snapshot, why);
     world->has_baseline = sound;
     if (!sound) {
         forget(world);
-        world->appeared.count = world->left.count = world->destroyed.count = world->redefined.count = 0;
+        property_table_clear(&world->properties);
+        clear_lists(world);
     }
+    id_table_remove_if(&world->gone, is_long_gone_or_back, world);
+    id_table_sort(&world->gone);
     if (snapshot->full)
         cancel_out(&world->appeared, &world->destroyed);
 
@@ -381,6 +452,16 @@ bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     view->pendulums = world->pendulums.items;
     view->pendulum_count = world->pendulums.count;
     return sound;
+}
+
+bool mirror_read_state(mirror *world, const pb_snapshot *state, fault *why) {
+    pb_snapshot rest = *state;
+    rest.full = true;
+    rest.n_properties = 0;
+    if (!mirror_apply(world, &rest, why))
+        return false;
+    return property_table_apply(&world->properties, state, NULL) ||
+           inconsistent(why, "has properties that are out of order");
 }
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why) {

@@ -7,6 +7,8 @@
 #include "detent.h"
 #include "fault.h"
 #include "id_table.h"
+#include "prefab_table.h"
+#include "property_table.h"
 
 typedef ARRAY(uint32_t) id_array;
 
@@ -22,8 +24,18 @@ typedef struct {
     uint32_t id;
     detent_player_limits player_limits;
     detent_character character; // all zero unless it is one
-    ARRAY(bool) one_way;        // by shape, as far as the last that is
+    ARRAY(uint8_t) shape_flags; // by shape, as far as the last that has any
+    uint32_t team;
+    char *prefab; // or NULL
 } body_extras;
+
+enum { SHAPE_ONE_WAY = 1, SHAPE_OPAQUE = 2 };
+
+typedef struct {
+    detent_body body;
+    body_extras extras;
+    uint64_t tick; // of the snapshot that took it away
+} gone_body;
 
 typedef struct {
     detent_world view;
@@ -35,7 +47,11 @@ typedef struct {
         compact_scale scale;
         id_table bodies; // while active, a decoded_body for each of the mirror's
     } compact;
-    id_array appeared, left, destroyed, redefined; // by the last snapshot
+    property_table properties;
+    prefab_table prefabs;
+    bool keeps_gone; // for a picture that trails the snapshots
+    id_table gone;   // a gone_body for each that went in the last second
+    id_array appeared, left, destroyed, redefined, teleported; // by the last snapshot
     id_array owned;
 } mirror;
 
@@ -44,6 +60,7 @@ void mirror_free(mirror *world);
 
 const detent_body *mirror_find_by_name(const mirror *world, const char *name); // or NULL
 detent_character *mirror_find_character(const mirror *world, uint32_t id);     // or NULL
+const body_extras *mirror_find_extras(const mirror *world, uint32_t id); // or NULL; also of one that has gone
 
 // `joined->world` must be present.
 void mirror_join(mirror *world, const pb_joined *joined);
@@ -52,6 +69,10 @@ void mirror_join(mirror *world, const pb_joined *joined);
 void mirror_follow_player(mirror *world, const pb_player *player);
 
 // A snapshot that contradicts itself or the mirror leaves the mirror empty until the next full one.
+// Its instances are moved among its `added_bodies`, and last until the next call.
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);
+
+// For a mirror that holds nothing but the reply to a getState, which may have properties without bodies.
+bool mirror_read_state(mirror *world, const pb_snapshot *state, fault *why);
 
 bool mirror_apply_telemetry(mirror *world, const pb_telemetry *telemetry, fault *why);

@@ -32,6 +32,11 @@ pb_vec2 *build_direction(pb_vec2 *out, detent_vec2 direction) {
     return direction.x != 0 || direction.y != 0 ? build_vec2(out, &direction) : NULL;
 }
 
+bool build_read_sized(detent_client *client, void *known, size_t known_size, const void *given) {
+    fault why;
+    return raw_read_sized(known, known_size, given, &why) || raw_fail(client, &why);
+}
+
 void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *type, const char *json,
                       const char *field, arena *memory) {
     document text;

@@ -23,6 +23,26 @@ pb_ref **build_refs(const detent_ref *refs, size_t *count, arena *memory);
 // The route of a request that takes only a world's name, which may be NULL.
 #define IN_WORLD(name) (&(detent_route){.world = (name)})
 
+// As raw_read_sized, with the fault as the client's last error.
+bool build_read_sized(detent_client *client, void *known, size_t known_size, const void *given);
+
+// An updateBody, and room for what it points to.
+typedef struct {
+    pb_update_body message;
+    pb_ref body;
+    pb_limits limits;
+    pb_filter filter;
+} update_parts;
+
+// `may` is NULL to give no player's limits.
+pb_update_body *build_update(update_parts *parts, const detent_body_update *update,
+                             const detent_player_limits *may);
+
+// Adds the team, the visibility and `opaque`.
+pb_update_body *build_sight(pb_update_body *out, const detent_sight_update *sight);
+
+pb_property_value build_value(detent_value value); // It points to the same text.
+
 // Returns a message that lives in `memory`, or NULL with the client's last error set. `field` is where the
 // message goes in a request, so that its paths read like the server's, or empty if it is the whole of one.
 void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *type, const char *json,

@@ -19,11 +19,8 @@ detent_request detent_apply_impulse(detent_client *client, const detent_impulse 
 detent_request detent_apply_radial_impulse(detent_client *client, const detent_radial_impulse *impulse,
                                            const detent_route *route) {
     detent_radial_impulse given = {0};
-    fault why;
-    if (!raw_read_sized(&given, sizeof given, impulse, &why)) {
-        raw_fail(client, &why);
+    if (!build_read_sized(client, &given, sizeof given, impulse))
         return 0;
-    }
     pb_apply_radial_impulse *out =
         PB_NEW(apply_radial_impulse, .center = VEC2(&given.center), .radius = given.radius,
                .impulse = given.impulse, .falloff = (pb_falloff)given.falloff,
@@ -62,6 +59,33 @@ static pb_filter *build_filter(pb_filter *out, const detent_filter *filter) {
     return out;
 }
 
+pb_update_body *build_update(update_parts *parts, const detent_body_update *update,
+                             const detent_player_limits *may) {
+    parts->filter = *PB_NEW(filter);
+    parts->limits =
+        may ? *PB_NEW(limits, .axes = (pb_limit_axes)may->axes, .local = may->local) : *PB_NEW(limits);
+    if (may && may->no_turn)
+        PB_SET(&parts->limits, turn, false);
+    pb_update_body *out = &parts->message;
+    *out = *PB_NEW(update_body, .body = build_ref(&parts->body, update->body));
+    out->limits = update->limits ? build_limits(&parts->limits, update->limits) : may ? &parts->limits : NULL;
+    out->filter = update->filter ? build_filter(&parts->filter, update->filter) : NULL;
+    SET_IF_GIVEN(out, shape, update->shape);
+    SET_IF_GIVEN(out, friction, update->friction);
+    SET_IF_GIVEN(out, restitution, update->restitution);
+    SET_IF_GIVEN(out, density, update->density);
+    SET_IF_GIVEN(out, grip, update->grip);
+    return out;
+}
+
+pb_update_body *build_sight(pb_update_body *out, const detent_sight_update *sight) {
+    SET_IF_GIVEN(out, team, sight->team);
+    SET_IF_GIVEN(out, opaque, sight->opaque);
+    if (sight->visibility)
+        PB_SET(out, visibility, (pb_visibility)*sight->visibility);
+    return out;
+}
+
 detent_request detent_update_body(detent_client *client, const detent_body_update *update,
                                   const detent_route *route) {
     return detent_update_body_with(client, update, NULL, route);
@@ -70,23 +94,20 @@ detent_request detent_update_body(detent_client *client, const detent_body_updat
 detent_request detent_update_body_with(detent_client *client, const detent_body_update *update,
                                        const detent_player_limits *player_limits, const detent_route *route) {
     detent_player_limits may = {0};
-    fault why;
-    if (!raw_read_sized(&may, sizeof may, player_limits, &why)) {
-        raw_fail(client, &why);
+    if (!build_read_sized(client, &may, sizeof may, player_limits))
         return 0;
-    }
-    pb_limits *limits = PB_NEW(limits, .axes = (pb_limit_axes)may.axes, .local = may.local);
-    if (may.no_turn)
-        PB_SET(limits, turn, false);
-    pb_update_body *out = PB_NEW(update_body, .body = REF(update->body));
-    out->limits = update->limits ? build_limits(limits, update->limits) : player_limits ? limits : NULL;
-    out->filter = update->filter ? build_filter(PB_NEW(filter), update->filter) : NULL;
-    SET_IF_GIVEN(out, shape, update->shape);
-    SET_IF_GIVEN(out, friction, update->friction);
-    SET_IF_GIVEN(out, restitution, update->restitution);
-    SET_IF_GIVEN(out, density, update->density);
-    SET_IF_GIVEN(out, grip, update->grip);
-    return raw_ask(client, route, out);
+    update_parts parts;
+    return raw_ask(client, route, build_update(&parts, update, player_limits ? &may : NULL));
+}
+
+detent_request detent_update_sight(detent_client *client, const detent_sight_update *update,
+                                   const detent_route *route) {
+    detent_sight_update given = {0};
+    if (!build_read_sized(client, &given, sizeof given, update))
+        return 0;
+    update_parts parts;
+    pb_update_body *out = build_update(&parts, &(detent_body_update){given.body, .shape = given.shape}, NULL);
+    return raw_ask(client, route, build_sight(out, &given));
 }
 
 detent_request detent_destroy_body(detent_client *client, detent_ref body, const detent_route *route) {

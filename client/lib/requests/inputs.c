@@ -103,10 +103,25 @@ static pb_shift_gear *build_shift(pb_shift_gear *out, pb_ref *body, const detent
 
 detent_request detent_send_input(detent_client *client, const detent_input *input,
                                  const detent_route *route) {
-    if (!check_one_aim(client, input->angle, "input.targetAngle"))
+    return detent_send_input_with(client, input, NULL, route);
+}
+
+detent_request detent_send_buttons(detent_client *client, uint32_t held, const detent_route *route) {
+    detent_buttons buttons = {sizeof buttons, .held = held};
+    return detent_send_input_with(client, &(detent_input){0}, &buttons, route);
+}
+
+detent_request detent_send_input_with(detent_client *client, const detent_input *input,
+                                      const detent_buttons *buttons, const detent_route *route) {
+    detent_buttons given = {0};
+    if (!build_read_sized(client, &given, sizeof given, buttons) ||
+        !check_one_aim(client, input->angle, "input.targetAngle"))
         return 0;
     target_parts velocity, position, angle;
     pb_input *out = PB_NEW(input, .body = REF(input->body));
+    if (buttons)
+        PB_SET(out, buttons, given.held);
+    SET_IF_GIVEN(out, seen_tick, given.seen_tick);
     out->target_velocity = build_velocity(PB_NEW(set_target_velocity), &velocity, input->velocity);
     out->target_position = build_position(PB_NEW(set_target_position), &position, input->position);
     out->target_angle = build_angle(PB_NEW(set_target_angle), &angle, input->angle);
@@ -154,9 +169,8 @@ detent_request detent_shift_gear(detent_client *client, const detent_shift *shif
 static pb_walk *build_walk(detent_client *client, pb_walk *out, pb_ref *body,
                            const detent_walk_controls *given) {
     detent_walk_controls controls = {0};
-    fault why;
-    if (!raw_read_sized(&controls, sizeof controls, given, &why))
-        return raw_fail(client, &why);
+    if (!build_read_sized(client, &controls, sizeof controls, given))
+        return NULL;
     *out = *PB_NEW(walk, .body = build_ref(body, controls.body), .speed = controls.speed,
                    .jump = controls.jump, .drop = controls.drop);
     return out;

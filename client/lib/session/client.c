@@ -54,6 +54,9 @@ static detent_client *create(const detent_options *options, const detent_extra_o
     client->interpolates = options->interpolate;
     detent_set_token(client, options->token);
     mirror_init(&client->world);
+    mirror_init(&client->state);
+    client->world.keeps_gone = options->interpolate;
+    client->shown_tick = INFINITY;
     pose_history_init(&client->history);
 
     detent_extra_options extra = {0};
@@ -94,6 +97,7 @@ void detent_close(detent_client *client) {
     session_free(&client->session);
     reconnect_free(&client->reconnect);
     mirror_free(&client->world);
+    mirror_free(&client->state);
     pose_history_clear(&client->history);
     playback_free(&client->playback);
     inbox_free(&client->kept);
@@ -101,19 +105,41 @@ void detent_close(detent_client *client) {
     arena_free(&client->translated.memory);
     free(client->opened);
     free(client->json);
+    free(client->tag);
     free(client);
 }
 
+void detent_set_tag(detent_client *client, const char *tag) {
+    free(client->tag);
+    client->tag = tag ? alloc_string(tag) : NULL;
+}
+
+static void note_buttons(detent_client *client, const pb_client_message *message) {
+    const detent_world *world = &client->world.view;
+    pb_input *input = message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT ? message->input : NULL;
+    bool is_for_joined = world->joined && (!message->world[0] || strcmp(message->world, world->name) == 0);
+    if (!input || !input->has_buttons_case || !is_for_joined)
+        return;
+    if (!input->has_seen_tick_case)
+        PB_SET(input, seen_tick, fmin(client->shown_tick, (double)world->tick));
+    sticky_requests_hold(&client->reconnect.sticky, input, &client->world);
+}
+
 detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route) {
+    if (route && route->world && !message->world[0])
+        message->world = (char *)route->world;
+    if (route && message->at_tick == 0)
+        message->at_tick = route->at_tick;
+    if (client->tag && message->at_tick != 0 && !(message->tag && message->tag[0]))
+        message->tag = client->tag;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN)
+        session_choose_prefabs(&client->session, message->join);
+    note_buttons(client, message);
     if (detent_is_reconnecting(client)) {
         client_fail(client, DETENT_ERROR_RECONNECTING, "not sent: reconnecting to %s",
                     client->session.server.address);
         return 0;
     }
-    if (route && route->world && !message->world[0])
-        message->world = (char *)route->world;
-    if (route && message->at_tick == 0)
-        message->at_tick = route->at_tick;
     fault why;
     detent_request request = session_send(&client->session, message, &why);
     if (!request || client->session.link.closed)
@@ -139,11 +165,33 @@ const pb_server_message *raw_received(const detent_client *client) {
     return client->decoded;
 }
 
-const char *detent_message_warning(const detent_client *client, size_t index) {
+static const pb_reply *reply_with(const detent_client *client, unsigned result) {
     const pb_server_message *last = client->decoded;
-    bool created = last && last->kind_case == PB_SERVER_MESSAGE_KIND_REPLY &&
-                   last->reply->result_case == PB_REPLY_RESULT_CREATED;
-    return created && index < last->reply->created->n_warnings ? last->reply->created->warnings[index] : NULL;
+    bool fits = last && last->kind_case == PB_SERVER_MESSAGE_KIND_REPLY && last->reply->result_case == result;
+    return fits ? last->reply : NULL;
+}
+
+const char *detent_message_warning(const detent_client *client, size_t index) {
+    const pb_reply *reply = reply_with(client, PB_REPLY_RESULT_CREATED);
+    return reply && index < reply->created->n_warnings ? reply->created->warnings[index] : NULL;
+}
+
+uint32_t detent_message_cancelled(const detent_client *client) {
+    const pb_reply *reply = reply_with(client, PB_REPLY_RESULT_CANCELLED);
+    return reply ? reply->cancelled : 0;
+}
+
+const detent_world *detent_message_state(const detent_client *client) {
+    return reply_with(client, PB_REPLY_RESULT_STATE) ? &client->state.view : NULL;
+}
+
+detent_properties detent_message_properties(const detent_client *client, uint32_t body) {
+    const pb_reply *reply = reply_with(client, PB_REPLY_RESULT_STATE);
+    return reply ? property_table_list(&client->state.properties, body) : (detent_properties){0};
+}
+
+const detent_button_event *detent_message_button(const detent_client *client) {
+    return client->decoded ? client->translated.button : NULL;
 }
 
 const detent_character_event *detent_message_character_event(const detent_client *client) {
@@ -192,32 +240,6 @@ bool detent_has_capability(const detent_client *client, const char *name) {
     return client->session.welcome && capabilities_include(client->session.welcome, name);
 }
 
-const detent_world *detent_world_of(const detent_client *client) {
-    return &client->world.view;
-}
-
-const detent_body *detent_body_by_id(const detent_client *client, uint32_t id) {
-    return id_table_find(&client->world.bodies, id);
-}
-
-const detent_body *detent_body_by_name(const detent_client *client, const char *name) {
-    return mirror_find_by_name(&client->world, name);
-}
-
-const detent_player_limits *detent_player_limits_of(const detent_client *client, uint32_t id) {
-    const body_extras *found = id_table_find(&client->world.extras, id);
-    return found ? &found->player_limits : NULL;
-}
-
-const detent_character *detent_character_of(const detent_client *client, uint32_t id) {
-    return mirror_find_character(&client->world, id);
-}
-
-bool detent_is_one_way(const detent_client *client, uint32_t id, size_t shape) {
-    const body_extras *found = id_table_find(&client->world.extras, id);
-    return found && shape < found->one_way.count && found->one_way.items[shape];
-}
-
 const detent_clock *detent_read_clock(detent_client *client) {
     const clock_sample *best = server_clock_best(&client->session.clock);
     if (!client->session.syncs_clock || !best)
@@ -235,8 +257,14 @@ const detent_clock *detent_read_clock(detent_client *client) {
 
 double detent_render_tick(detent_client *client) {
     const detent_world *world = &client->world.view;
-    return client->interpolates && world->joined ? playback_advance(&client->playback, monotonic_now())
-                                                 : (double)world->tick;
+    client->shown_tick = client->interpolates && world->joined
+                             ? playback_advance(&client->playback, monotonic_now())
+                             : (double)world->tick;
+    return client->shown_tick;
+}
+
+detent_bodies detent_shown_bodies(detent_client *client, double tick) {
+    return pose_history_shown(&client->history, &client->world, tick);
 }
 
 detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick) {

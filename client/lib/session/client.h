@@ -14,10 +14,12 @@ struct detent_client {
     reconnect reconnect;
     inbox kept; // answers and events that waits have passed over
     error_translation last_error;
+    char *tag; // for scheduled commands, or NULL
 
     bool interpolates;
     playback playback;
     pose_history history;
+    double shown_tick; // what detent_render_tick last returned in this world, or else infinite
     detent_clock reading;
 
     // The latest message, in each of its forms.
@@ -27,6 +29,7 @@ struct detent_client {
     pb_server_message *decoded;
     translation translated;
     char *json;
+    mirror state; // if it is the reply to a getState
 };
 
 // Makes a fault of the library's own the client's last error. Returns NULL.

@@ -15,7 +15,7 @@ static void record_snapshot(detent_client *client) {
     if (client->session.syncs_clock && world->joined && world->tick_rate > 0 && world->snapshot_rate > 0) {
         playback_record(&client->playback, world, client->session.link.read_at);
         if (client->interpolates)
-            pose_history_record(&client->history, world);
+            pose_history_record(&client->history, &client->world);
     }
 }
 
@@ -33,6 +33,7 @@ static bool absorb_reply(detent_client *client, detent_request request, const pb
         mirror_join(&client->world, reply->joined);
         playback_free(&client->playback);
         pose_history_clear(&client->history);
+        client->shown_tick = INFINITY;
         record_snapshot(client);
     }
     return true;
@@ -73,13 +74,22 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
     }
 }
 
+static bool read_state(detent_client *client, fault *why) {
+    const pb_server_message *message = client->decoded;
+    if (message->kind_case != PB_SERVER_MESSAGE_KIND_REPLY ||
+        message->reply->result_case != PB_REPLY_RESULT_STATE)
+        return true;
+    return mirror_read_state(&client->state, message->reply->state, why);
+}
+
 static bool decode(detent_client *client, fault *why) {
     arena_reset(&client->memory);
     client->decoded = message_decode(&pb_server_message_descriptor, client->encoded.payload,
                                      client->encoded.payload_size, &client->memory);
-    return client->decoded ||
-           fault_local(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
-                       client->session.link.address);
+    if (!client->decoded)
+        return fault_local(why, DETENT_ERROR_BAD_RESPONSE, "%s sent something that is not a Detent message",
+                           client->session.link.address);
+    return read_state(client, why);
 }
 
 // The library's own pings are the only requests with no number.

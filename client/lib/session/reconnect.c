@@ -91,10 +91,22 @@ static void finish_if_subscribed(reconnect *self) {
         notify_joined(self, DETENT_MESSAGE_RECONNECTED, 0, PB_NEW(joined, .resumed = self->resumed));
 }
 
+static void press_again(reconnect *self, held_buttons held) {
+    if (!id_table_find(&self->world->bodies, held.body ? held.body : self->world->view.seat))
+        return;
+    pb_ref *body = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = held.body);
+    pb_input *input = PB_NEW(input, .body = held.body ? body : NULL);
+    PB_SET(input, buttons, held.mask);
+    fault ignored;
+    session_send(self->session, RAW_REQUEST(INPUT, .input = input), &ignored);
+}
+
 static void resubscribe(reconnect *self) {
     self->stage = RECONNECT_SUBSCRIBING;
     for (size_t i = 0; i < self->sticky.subscriptions.count; i++)
         send_own(self, self->sticky.subscriptions.items[i]);
+    for (size_t i = 0; i < self->sticky.buttons.count; i++)
+        press_again(self, self->sticky.buttons.items[i]);
     finish_if_subscribed(self);
 }
 
@@ -107,6 +119,7 @@ static void rejoin(reconnect *self, reconnect_stage stage) {
     join.as_player = world->player != 0;
     if (self->sticky.interest)
         join.interest = self->sticky.interest->set_interest;
+    session_choose_prefabs(self->session, &join);
     self->stage = stage;
     send_own(self, &request);
 }

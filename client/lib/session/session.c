@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "alloc.h"
+#include "capabilities.h"
 #include "message.h"
 #include "monotonic.h"
 
@@ -68,6 +69,13 @@ void session_welcome(session *self, const pb_welcome *welcome) {
     self->heartbeat.welcomed = true;
     self->heartbeat.idle_timeout =
         welcome->idle_timeout > 0 ? fmax(welcome->idle_timeout, min_idle_timeout) : INFINITY;
+}
+
+void session_choose_prefabs(const session *self, pb_join *join) {
+    if (!self->welcome || !capabilities_include(self->welcome, "prefabs"))
+        join->has_prefabs_case = 0;
+    else if (join->compact && !join->has_prefabs_case)
+        PB_SET(join, prefabs, true);
 }
 
 // Silence alone proves nothing, as it may be the caller that has been away. So the server is given up only

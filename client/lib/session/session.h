@@ -38,6 +38,10 @@ detent_request session_send(session *self, pb_client_message *message, fault *wh
 
 void session_welcome(session *self, const pb_welcome *welcome);
 
+// Has a compact join ask for the short form of prefabs, if the server is known to have it. An older one would
+// refuse the field.
+void session_choose_prefabs(const session *self, pb_join *join);
+
 // The session's own heartbeats and pings have the `seq` 0, which no request of the caller's has.
 void session_send_heartbeat(session *self);
 

@@ -69,6 +69,7 @@ void sticky_requests_forget_world(sticky_requests *self, const char *world) {
     if (self->join && strcmp(self->join->world, world) == 0) {
         replace(&self->join, NULL);
         replace(&self->interest, NULL);
+        self->buttons.count = 0;
     }
 }
 
@@ -104,10 +105,27 @@ void sticky_requests_accept(sticky_requests *self, pb_client_message *copy, cons
     }
 }
 
+void sticky_requests_hold(sticky_requests *self, const pb_input *input, const mirror *world) {
+    const pb_ref *ref = input->body;
+    const detent_body *body = !ref                             ? NULL
+                              : ref->by_case == PB_REF_BY_NAME ? mirror_find_by_name(world, ref->name)
+                                                               : id_table_find(&world->bodies, ref->id);
+    if (ref && !body)
+        return;
+    uint32_t id = body && body->id != world->view.seat ? body->id : 0;
+    for (size_t i = self->buttons.count; i-- > 0;) {
+        if (self->buttons.items[i].body == id)
+            self->buttons.items[i] = self->buttons.items[--self->buttons.count];
+    }
+    if (input->buttons != 0)
+        *ARRAY_PUSH(&self->buttons) = (held_buttons){id, input->buttons};
+}
+
 void sticky_requests_free(sticky_requests *self) {
     message_free(self->join);
     message_free(self->interest);
     for (size_t i = 0; i < self->subscriptions.count; i++)
         message_free(self->subscriptions.items[i]);
     free((void *)self->subscriptions.items);
+    free(self->buttons.items);
 }

@@ -6,15 +6,24 @@
 #include "mirror.h"
 
 typedef struct {
+    uint32_t body; // 0 for the seat
+    uint32_t mask;
+} held_buttons;
+
+typedef struct {
     pb_client_message *join;                  // NULL outside a world
     pb_client_message *interest;              // NULL unless it has changed since joining
     ARRAY(pb_client_message *) subscriptions; // to events and to telemetry; each names its world
+    ARRAY(held_buttons) buttons; // in the joined world. The server releases them when a connection drops.
 } sticky_requests;
 
 bool sticky_requests_affected_by(const pb_client_message *request);
 
 // Takes a copy, on the heap, of such a request, whose reply the mirror has just absorbed.
 void sticky_requests_accept(sticky_requests *self, pb_client_message *copy, const mirror *world);
+
+// Takes note of an input that has buttons, whether or not it can be sent now.
+void sticky_requests_hold(sticky_requests *self, const pb_input *input, const mirror *world);
 
 void sticky_requests_cancel(sticky_requests *self, const pb_client_message *subscription);
 

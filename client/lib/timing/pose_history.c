@@ -15,11 +15,14 @@ typedef struct {
     detent_pose pose;
     detent_vec2 velocity; // of the centre of mass
     double angular_velocity;
+    bool teleported; // since the sample before
 } sample;
 
 typedef struct {
     uint32_t id;
     ARRAY(sample) samples; // by rising tick; never empty
+    double start, end;     // the ticks between which the body is in the picture
+    bool was_shown;
 } trail;
 
 static void free_trail(const void *item) {
@@ -32,7 +35,8 @@ void pose_history_init(pose_history *self) {
 
 void pose_history_clear(pose_history *self) {
     id_table_clear(&self->trails);
-    self->newest = 0;
+    free((void *)self->shown.items);
+    pose_history_init(self);
 }
 
 static sample sample_of(const detent_body *body, uint64_t tick) {
@@ -51,10 +55,12 @@ static bool is_at_rest(const sample *state) {
 static void extend(trail *path, sample state, double previous_snapshot, double horizon) {
     sample last = path->samples.items[path->samples.count - 1];
     if (last.tick == state.tick) {
+        state.teleported = last.teleported;
         path->samples.count--;
     } else if (last.tick < previous_snapshot && is_at_rest(&last)) {
         // The snapshots in between left it out because it lay still, so it has moved only since the last.
         last.tick = previous_snapshot;
+        last.teleported = false;
         *ARRAY_PUSH(&path->samples) = last;
     }
     *ARRAY_PUSH(&path->samples) = state;
@@ -62,12 +68,28 @@ static void extend(trail *path, sample state, double previous_snapshot, double h
         ARRAY_REMOVE(&path->samples, 0);
 }
 
-void pose_history_record(pose_history *self, const detent_world *world) {
+// A body that a snapshot takes away went at some moment since the one before.
+static void end_trails(pose_history *self, detent_ids ids, uint64_t tick) {
+    for (size_t i = 0; i < ids.count; i++) {
+        trail *path = id_table_find(&self->trails, ids.ids[i]);
+        if (path)
+            path->end = ((double)self->newest + (double)tick) / 2;
+    }
+}
+
+// The mirror no longer keeps its body, or has it again.
+static bool is_over(const void *item, const void *source) {
+    const trail *path = item;
+    return isfinite(path->end) && !id_table_find(&((const mirror *)source)->gone, path->id);
+}
+
+void pose_history_record(pose_history *self, const mirror *source) {
+    const detent_world *world = &source->view;
     if (world->tick < self->newest)
         pose_history_clear(self);
-    // The mirror's lists are its own to sort.
-    id_table_remove(&self->trails, (uint32_t *)world->left.ids, world->left.count);
-    id_table_remove(&self->trails, (uint32_t *)world->destroyed.ids, world->destroyed.count);
+    end_trails(self, world->left, world->tick);
+    end_trails(self, world->destroyed, world->tick);
+    id_table_remove_if(&self->trails, is_over, source);
 
     // Both are by rising id. New trails go on the end, to be sorted in afterwards.
     size_t known = self->trails.count;
@@ -78,7 +100,7 @@ void pose_history_record(pose_history *self, const detent_world *world) {
             next++;
         if (next == known || trails[next].id != body->id) {
             trail *path = id_table_add(&self->trails);
-            *path = (trail){.id = body->id};
+            *path = (trail){.id = body->id, .start = (double)world->tick, .end = INFINITY};
             *ARRAY_PUSH(&path->samples) = sample_of(body, world->tick);
         } else if (body->updated == world->tick) {
             extend(&trails[next], sample_of(body, world->tick), (double)self->newest,
@@ -87,7 +109,29 @@ void pose_history_record(pose_history *self, const detent_world *world) {
     }
     if (self->trails.count > known)
         id_table_sort(&self->trails);
+    for (size_t i = 0; i < source->teleported.count; i++) {
+        trail *path = id_table_find(&self->trails, source->teleported.items[i]);
+        sample *last = path ? &path->samples.items[path->samples.count - 1] : NULL;
+        if (last && last->tick == (double)world->tick)
+            last->teleported = true;
+    }
     self->newest = world->tick;
+}
+
+detent_bodies pose_history_shown(pose_history *self, const mirror *source, double tick) {
+    self->shown.count = 0;
+    for (size_t i = 0; self->trails.count == 0 && i < source->view.body_count; i++)
+        *ARRAY_PUSH(&self->shown) = &source->view.bodies[i];
+    for (size_t i = 0; i < self->trails.count; i++) {
+        trail *path = (trail *)self->trails.items + i;
+        const gone_body *gone = id_table_find(&source->gone, path->id);
+        const detent_body *body = gone ? &gone->body : id_table_find(&source->bodies, path->id);
+        if (body && tick >= path->start && (tick < path->end || !path->was_shown)) {
+            path->was_shown = true;
+            *ARRAY_PUSH(&self->shown) = body;
+        }
+    }
+    return (detent_bodies){self->shown.items, self->shown.count};
 }
 
 // It is the centre of mass that travels straight, while the origin swings round it.
@@ -110,8 +154,8 @@ static detent_pose displace(const detent_body *body, detent_pose from, detent_ve
                          angle};
 }
 
-// A snapshot does not say that a body was teleported. But a change of velocity, whenever it came, leaves a
-// body near to where the mean of the two would have taken it.
+// An older server does not say that a body was teleported. But a change of velocity, whenever it came, leaves
+// a body near to where the mean of the two would have taken it.
 static bool is_jump(const sample *from, const sample *to, detent_vec2 travel, double turn, double seconds) {
     detent_vec2 before = from->velocity, after = to->velocity;
     double miss =
@@ -127,7 +171,8 @@ static detent_pose blend(const detent_body *body, const sample *from, const samp
     detent_vec2 start = center_at(body, from->pose), end = center_at(body, to->pose);
     detent_vec2 travel = {end.x - start.x, end.y - start.y};
     double turn = remainder(to->pose.angle - from->pose.angle, 2 * M_PI), ticks = to->tick - from->tick;
-    if (body->type == DETENT_BODY_STATIC || is_jump(from, to, travel, turn, ticks / tick_rate))
+    if (body->type == DETENT_BODY_STATIC || to->teleported ||
+        is_jump(from, to, travel, turn, ticks / tick_rate))
         return from->pose;
     return displace(body, from->pose, travel, turn, (tick - from->tick) / ticks);
 }
@@ -137,7 +182,7 @@ detent_pose pose_history_at(const pose_history *self, const detent_body *body, d
     const trail *path = id_table_find(&self->trails, body->id);
     if (!path)
         return (detent_pose){body->position, body->angle};
-    tick = fmin(tick, (double)self->newest);
+    tick = fmin(tick, fmin(path->end, (double)self->newest));
     const sample *first = path->samples.items, *last = first + path->samples.count - 1, *from = last;
     while (from > first && from->tick > tick)
         from--;

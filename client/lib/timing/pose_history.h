@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include "detent.h"
-#include "id_table.h"
+#include "mirror.h"
 
 typedef struct {
     id_table trails;
     uint64_t newest; // tick
+    ARRAY(const detent_body *) shown;
 } pose_history;
 
 void pose_history_init(pose_history *self);
@@ -16,6 +16,10 @@ void pose_history_init(pose_history *self);
 void pose_history_clear(pose_history *self);
 
 // Call after every snapshot. The world's tick rate must be above zero.
-void pose_history_record(pose_history *self, const detent_world *world);
+void pose_history_record(pose_history *self, const mirror *source);
+
+// The picture trails the snapshots, so a body must come and go that much later too. Otherwise a bullet would
+// wait in the air for the picture to catch up, and vanish short of what it hit. With no history, gives all.
+detent_bodies pose_history_shown(pose_history *self, const mirror *source, double tick);
 
 detent_pose pose_history_at(const pose_history *self, const detent_body *body, double tick, double tick_rate);

@@ -12,6 +12,7 @@ typedef struct {
     char unread[MAX_LINE + 1];
     size_t size, line_number;
     bool input_ended;
+    uint32_t buttons;         // held
     detent_request last_ping; // a ping behind the last input, whose answer shows that all were taken
     exit_status status;
 } player;
@@ -50,6 +51,27 @@ static bool send_targets(player *self, char *const words[], size_t count, fault 
     return true;
 }
 
+static bool is_about_a_button(const char *word) {
+    return strcmp(word, "press") == 0 || strcmp(word, "release") == 0 || strcmp(word, "tap") == 0;
+}
+
+static bool send_button(player *self, char *const words[], size_t count, fault *why) {
+    uint32_t button;
+    if (count != 2 || !parse_uint32(words[1], &button, why) || button >= sizeof self->buttons * CHAR_BIT)
+        return fault_invalid(why, "", "must be \"%s BUTTON\", with a number from 0 to 31", words[0]);
+    if (strcmp(words[0], "release") != 0)
+        detent_send_buttons(self->ctx->client, self->buttons |= 1U << button, NULL);
+    if (strcmp(words[0], "press") != 0)
+        detent_send_buttons(self->ctx->client, self->buttons &= ~(1U << button), NULL);
+    return true;
+}
+
+static bool send_line(player *self, char *const words[], size_t count, fault *why) {
+    if (is_about_a_button(words[0]))
+        return send_button(self, words, count, why);
+    return (is_character(self->ctx->client) ? send_walk : send_targets)(self, words, count, why);
+}
+
 // A slip of the fingers is reported, and does not cost the player the seat.
 static void take_line(player *self, char *line) {
     char *words[MAX_WORDS + 1];
@@ -60,8 +82,7 @@ static void take_line(player *self, char *line) {
     }
     self->line_number++;
     fault why;
-    if (count > 0 &&
-        !(is_character(self->ctx->client) ? send_walk : send_targets)(self, words, count, &why)) {
+    if (count > 0 && !send_line(self, words, count, &why)) {
         complain("standard input:%zu: %s", self->line_number, why.message);
         self->status = EXIT_USAGE;
     }
@@ -137,5 +158,6 @@ static exit_status run_play(context *ctx) {
 VERB(play, "play", "Take a seat and steer it from standard input", .run = run_play,
      .uses = {WORLD, TAKES(seat), LINEAR_LIMITS},
      .details = "Each line is \"VX VY\" or \"VX VY ANGLE\", or for a character \"SPEED [jump] [drop]\".\n"
+                "\"press N\", \"release N\" and \"tap N\" work button N, from 0 to 31.\n"
                 "The end of the input gives up the seat.",
      .examples = "play arena\nplay arena --seat player3 --axes x");

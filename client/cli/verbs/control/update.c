@@ -1,5 +1,6 @@
-// Changes a body's limits, filter or material.
+// Changes a body's limits, filter, material, team or visibility.
 
+#include "build.h"
 #include "verb.h"
 
 static bool gives_limits(const arguments *args) {
@@ -16,7 +17,8 @@ static bool check_update(const arguments *args, fault *why) {
     if (args->given.no_limits && gives_limits(args))
         return fault_invalid(why, "--no-limits", "cannot go with a limit");
     return gives_limits(args) || gives_filter(args) || args->given.no_limits || args->given.friction ||
-           args->given.restitution || args->given.density || args->given.grip ||
+           args->given.restitution || args->given.density || args->given.grip || args->given.team ||
+           args->given.visibility || args->given.opaque ||
            fault_invalid(why, "", "\"update\" needs something to change, such as --friction or --max-speed");
 }
 
@@ -39,10 +41,15 @@ static detent_request send_update(detent_client *client, const arguments *args) 
                                  .grip = IF_GIVEN(args, grip)};
     detent_player_limits may = {sizeof may, args->own_axes, args->given.local,
                                 .no_turn = args->given.no_turn};
-    return detent_update_body_with(client, &update, update.limits ? &may : NULL, &args->route);
+    detent_sight_update sight = {.team = IF_GIVEN(args, team),
+                                 .visibility = IF_GIVEN(args, visibility),
+                                 .opaque = IF_GIVEN(args, opaque)};
+    update_parts parts;
+    pb_update_body *request = build_update(&parts, &update, update.limits ? &may : NULL);
+    return raw_ask(client, &args->route, build_sight(request, &sight));
 }
 
-VERB(update, "update", "Change a body's limits, filter or material", .send = send_update,
+VERB(update, "update", "Change a body's limits, filter, material, team or visibility", .send = send_update,
      .uses = {WORLD,
               BODY,
               TAKES(max_speed),
@@ -63,10 +70,14 @@ VERB(update, "update", "Change a body's limits, filter or material", .send = sen
               TAKES(restitution),
               TAKES(density),
               TAKES(grip),
+              TAKES(team),
+              TAKES(visibility),
+              TAKES(opaque),
               AT_TICK},
      .details = "Any limit replaces them all, with --axes, --local and --no-turn.\n"
                 "Any of --category, --mask and --group replaces all three.",
      .examples = "update arena player1 --max-speed 3 --max-acceleration 10\n"
                  "update arena player2 --max-speed 4 --axes x --local\n"
-                 "update arena crate1 --restitution 0.9 --density 4",
+                 "update arena crate1 --restitution 0.9 --density 4\n"
+                 "update arena player3 --team 2 --visibility line-of-sight",
      .check = check_update);

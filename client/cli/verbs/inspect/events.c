@@ -30,6 +30,6 @@ static exit_status run_events(context *ctx) {
 
 VERB(events, "events", "Follow the events of one or more worlds until Ctrl-C", .run = run_events,
      .uses = {NEEDS(world_names), TAKES(topics), TAKES(min_impulse), TAKES(event_count)},
-     .details = "The topics are contacts, sensors, joints, targets, bounds, characters, crushes, players\n"
-                "and messages.",
+     .details = "The topics are contacts, sensors, joints, targets, bounds, characters, crushes, players,\n"
+                "messages and buttons.",
      .examples = "events arena track\nevents arena --topics contacts,players --min-impulse 2 --json");

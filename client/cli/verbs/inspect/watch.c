@@ -21,6 +21,11 @@ static void draw_screen(watcher *self) {
     printf("%.*s" END_LINE, screen.columns, format_heading(self->feed.ctx->client).text);
     printf("%.*s" END_LINE, screen.columns, self->last_event.text);
     int rows = screen.rows - 2;
+    detent_properties properties = detent_properties_of(self->feed.ctx->client, 0);
+    if (properties.count > 0) {
+        printf("%.*s" END_LINE, screen.columns, format_properties(properties).text);
+        rows--;
+    }
     rows -= map_print(self->feed.ctx->client, rows * 3 / 4, screen.columns, END_LINE);
     if (rows > 1)
         table_print_within(format_state_table(world->bodies, world->body_count, false, (size_t)rows - 1),
@@ -30,6 +35,16 @@ static void draw_screen(watcher *self) {
 static void show_received(const context *ctx) {
     context_print_json(ctx, context_json_of(ctx, &raw_received(ctx->client)->base));
     fflush(stdout);
+}
+
+static void log_properties(const detent_client *client) {
+    detent_property_changes changes = detent_changed_properties(client);
+    for (size_t i = 0; i < changes.count; i++) {
+        const detent_property_change *change = &changes.items[i];
+        text_line holder = change->body ? format_body(client, change->body) : format_line("the world");
+        text_line value = change->value.kind ? format_value(change->value) : format_line("removed");
+        puts(format_line("%s of %s is %s", change->name, holder.text, value.text).text);
+    }
 }
 
 static void show_state(watcher *self) {
@@ -44,6 +59,8 @@ static void show_state(watcher *self) {
         draw_screen(self);
     } else {
         puts(format_heading(self->feed.ctx->client).text);
+        if (world->joined)
+            log_properties(self->feed.ctx->client);
         if (self->feed.shown == 0 || world->awake_count > 0)
             table_print(
                 format_state_table(world->bodies, world->body_count, self->feed.shown == 0, SIZE_MAX));

@@ -1,8 +1,9 @@
 // The server's clock, and smooth poses between snapshots. To draw a frame:
 //
 //     double tick = detent_render_tick(client);
-//     for (size_t i = 0; i < world->body_count; i++)
-//         draw(&world->bodies[i], detent_pose_at(client, &world->bodies[i], tick));
+//     detent_bodies shown = detent_shown_bodies(client, tick);
+//     for (size_t i = 0; i < shown.count; i++)
+//         draw(shown.items[i], detent_pose_at(client, shown.items[i], tick));
 
 #pragma once
 
@@ -26,12 +27,21 @@ const detent_clock *detent_read_clock(detent_client *client);
 double detent_render_tick(detent_client *client);
 
 typedef struct {
+    const detent_body *const *items;
+    size_t count;
+} detent_bodies;
+
+// The bodies to draw at that tick, by rising id, until the next call. They come and go later than the
+// mirror's, as the picture trails it, and each is here at least once. Without `interpolate`, the mirror's.
+detent_bodies detent_shown_bodies(detent_client *client, double tick);
+
+typedef struct {
     detent_vec2 position; // Of the body's origin.
     double angle;         // -π to π
 } detent_pose;
 
-// Where one of the mirror's bodies was at a tick of the last second. For an earlier tick, gives the oldest
-// pose that it has. Without `interpolate`, gives the mirror's.
+// Where one of those or of the mirror's bodies was at a tick of the last second. For an earlier tick, gives
+// the oldest pose that it has. Without `interpolate`, gives the mirror's.
 detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick);
 
 DETENT_END

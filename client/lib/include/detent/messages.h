@@ -47,8 +47,10 @@ typedef enum {
     // More events.
     DETENT_MESSAGE_LANDED, // `body` is a character. See detent_message_character_event.
     DETENT_MESSAGE_JUMPED,
-    DETENT_MESSAGE_CONTACT_ENDED, // It has no `contact`. See detent_message_touch.
-    DETENT_MESSAGE_CRUSHED,       // `body` is squeezed between things that will not yield.
+    DETENT_MESSAGE_CONTACT_ENDED,  // It has no `contact`. See detent_message_touch.
+    DETENT_MESSAGE_CRUSHED,        // `body` is squeezed between things that will not yield.
+    DETENT_MESSAGE_BUTTON_PRESSED, // On `body`. See detent_message_button.
+    DETENT_MESSAGE_BUTTON_RELEASED,
 } detent_message_kind;
 
 typedef struct {

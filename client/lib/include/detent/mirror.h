@@ -186,8 +186,8 @@ typedef struct {
     size_t pendulum_count;
 
     // The bodies that the last snapshot brought and took away, by rising id.
-    detent_ids appeared; // New, or entering the client's area.
-    detent_ids left;     // Still in the world, but outside the client's area.
+    detent_ids appeared; // New, or entering the client's area or its sight.
+    detent_ids left;     // Still in the world, but outside the client's area or its sight.
     detent_ids destroyed;
     detent_ids redefined; // Those whose limits, mass or shapes it changed.
 

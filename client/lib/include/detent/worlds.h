@@ -68,6 +68,7 @@ enum {
     DETENT_TOPIC_MESSAGES = 1 << 7,
     DETENT_TOPIC_CHARACTERS = 1 << 8, // Landings and jumps.
     DETENT_TOPIC_CRUSHES = 1 << 9,
+    DETENT_TOPIC_BUTTONS = 1 << 10, // For backends.
 };
 
 typedef struct {
