@@ -24,7 +24,7 @@ static int most_urgent_first(const void *a, const void *b) {
 }
 
 static double cost_of(const feed *self, const replica *body) {
-    return self->format->cost(self, body) + (body->known ? 0 : (double)body->entity->description.size);
+    return self->format->cost(self, body) + (body->known ? 0 : (double)feed_addition_size(self, body));
 }
 
 void budget_trim(feed *self) {

@@ -6,17 +6,12 @@
 #include "characters.h"
 #include "frame.h"
 
-// A body that a budget has put off keeps the state that goes with its last pose.
-static bool is_waiting(const feed *self, const replica *body) {
-    return !body->due && self->format->differs(self, body);
-}
-
 // Returns whether there is news. The readers learn of no ground that they do not have.
 static bool update(const feed *self, replica *body) {
     pb_character_state now = sim_character_state(body->entity);
     uint8_t footing = now.grounded ? FOOTING_GROUNDED : FOOTING_AIRBORNE;
     uint32_t ground = feed_find(self, now.ground) ? now.ground : 0;
-    if ((footing == body->footing && ground == body->ground) || is_waiting(self, body))
+    if ((footing == body->footing && ground == body->ground) || feed_holds_back(self, body))
         return false;
     body->footing = footing;
     body->ground = ground;

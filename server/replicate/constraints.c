@@ -36,7 +36,7 @@ static void collect(const feed *self, int kind) {
     feed_scratch *scratch = self->scratch;
     size_t in_world = kinds[kind].count(scratch->world);
     scratch->constraints.count = 0;
-    if (in_world == 0 || interest_is_shareable(&self->interest)) {
+    if (in_world == 0 || (feed_has_everything(self) && self->interest.budget == 0)) {
         for (size_t i = 0; i < in_world; i++)
             *ARRAY_PUSH(&scratch->constraints) = kinds[kind].at(scratch->world, i);
         return;

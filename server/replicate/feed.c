@@ -7,25 +7,32 @@
 
 #include <string.h>
 
-feed *feed_create(feed_scratch *scratch, bool compact, const interest *wanted) {
+feed *feed_create(feed_scratch *scratch, encoding how, const interest *wanted, viewpoint view) {
     feed *self = alloc(sizeof *self);
     self->scratch = scratch;
-    self->format = compact ? &compact_format : &plain_format;
+    self->format = how.compact ? &compact_format : &plain_format;
+    self->encoding = how;
     self->interest = *wanted;
+    self->view = view;
+    self->remains_serial = scratch->remains.serial;
     return self;
 }
 
-feed *feed_fork(const feed *original, const interest *wanted) {
-    feed *self = feed_create(original->scratch, original->format == &compact_format, wanted);
+feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
+    feed *self = feed_create(original->scratch, original->encoding, wanted, view);
     self->tick = original->tick;
     self->paused = original->paused;
     self->has_characters = original->has_characters;
     self->version = original->version;
     self->described = original->described;
     self->rebuilds = original->rebuilds;
+    self->teleports = original->teleports;
+    self->remains_serial = original->remains_serial;
+    self->properties = sent_properties_copy(original->properties);
     for (size_t i = 0; i < original->bodies.count; i++) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
+        copy->properties = sent_properties_copy(copy->properties);
         if (copy->vehicle)
             copy->vehicle = memcpy(alloc(sizeof *copy->vehicle), copy->vehicle, sizeof *copy->vehicle);
     }
@@ -36,9 +43,15 @@ feed *feed_fork(const feed *original, const interest *wanted) {
     return self;
 }
 
+static void free_replica(replica *body) {
+    free(body->vehicle);
+    sent_properties_free(body->properties);
+}
+
 void feed_destroy(feed *self) {
     for (size_t i = 0; i < self->bodies.count; i++)
-        free(self->bodies.items[i].vehicle);
+        free_replica(&self->bodies.items[i]);
+    sent_properties_free(self->properties);
     free(self->bodies.items);
     free(self->spare.items);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
@@ -58,16 +71,39 @@ const replica *feed_find(const feed *self, uint32_t id) {
     return known ? &self->bodies.items[index] : NULL;
 }
 
-static void drop(feed_scratch *scratch, replica *body) {
+bool feed_has_everything(const feed *self) {
+    return !interest_has_area(&self->interest) && !viewpoint_is_limited(&self->view);
+}
+
+bool feed_holds_back(const feed *self, const replica *body) {
+    return !body->due && (body->teleported || self->format->differs(self, body));
+}
+
+// A body that is destroyed out of sight has only left, as far as the readers may know.
+static bool is_seen_destroyed(const feed *self, const replica *body) {
+    const feed_scratch *scratch = self->scratch;
+    if (sim_body_with_id(scratch->world, body->id))
+        return false;
+    if (body->posthumous || !viewpoint_is_limited(&self->view))
+        return true;
+    const sim_entity *last = remains_find(&scratch->remains, body->id);
+    return last ? viewpoint_sees(&self->view, scratch->world, last, true) : !body->hideable;
+}
+
+static void drop(const feed *self, replica *body) {
     if (body->known) {
-        id_list *fate = sim_body_with_id(scratch->world, body->id) ? &scratch->left : &scratch->destroyed;
+        id_list *fate = is_seen_destroyed(self, body) ? &self->scratch->destroyed : &self->scratch->left;
         *ARRAY_PUSH(fate) = body->id;
     }
-    free(body->vehicle);
+    free_replica(body);
 }
 
 static replica admit(feed *self, uint32_t id) {
     replica body = {.id = id, .entity = sim_body_with_id(self->scratch->world, id)};
+    if (!body.entity) {
+        body.entity = remains_find(&self->scratch->remains, id);
+        body.posthumous = self->has_posthumous = true;
+    }
     body.watch = sim_body_watch(body.entity);
     if (sim_body_is_vehicle(body.entity))
         body.vehicle = alloc(sizeof *body.vehicle);
@@ -87,43 +123,85 @@ static void find_entities(feed *self) {
     }
 }
 
-// Merges what is in the area now into the feed's bodies. One in the margin stays, but does not enter.
+static void leave_out_hidden(const feed *self, area_hit_list *hits) {
+    const sim *world = self->scratch->world;
+    size_t kept = 0;
+    for (size_t i = 0; i < hits->count; i++) {
+        const sim_entity *body = sim_body_with_id(world, hits->items[i].id);
+        if (sim_body_visibility(body) == PB_VISIBILITY_EVERYONE ||
+            viewpoint_sees(&self->view, world, body, feed_find(self, body->id)))
+            hits->items[kept++] = hits->items[i];
+    }
+    hits->count = kept;
+}
+
+// Adds the bodies that have been destroyed in view since the last snapshot, and that were in none.
+static void add_posthumous(feed *self, box2 area, area_hit_list *hits) {
+    const remains_list *gone = &self->scratch->remains;
+    for (size_t i = 0, place;
+         self->version > 0 && self->remains_serial != gone->serial && i < gone->list.count; i++) {
+        const remains *each = &gone->list.items[i];
+        sim_state last = sim_body_state(each->body);
+        if (each->serial <= self->remains_serial || !each->showable ||
+            !box2_contains(area, vec2_of(last.x, last.y)) ||
+            ARRAY_SEARCH(&self->bodies, &each->body->id, compare_with_id, &place) ||
+            !viewpoint_sees(&self->view, self->scratch->world, each->body, false))
+            continue;
+        ARRAY_SEARCH(hits, &each->body->id, sim_id_order, &place);
+        *ARRAY_INSERT(hits, place) = (area_hit){each->body->id, true};
+    }
+    self->remains_serial = gone->serial;
+}
+
+// Merges what is in view now into the feed's bodies. One in the area's margin stays, but does not enter.
 static void gather(feed *self) {
     feed_scratch *scratch = self->scratch;
-    bool everything = !interest_has_area(&self->interest);
-    uint64_t version = everything ? sim_bodies_version(scratch->world) : 0;
+    uint64_t version = feed_has_everything(self) ? sim_bodies_version(scratch->world) : 0;
     scratch->destroyed.count = scratch->left.count = 0;
-    if (everything && version == self->gathered)
+    if (version && version == self->gathered && !self->has_posthumous)
         return;
     self->gathered = version;
-    if (!everything)
-        interest_search(&self->interest, scratch->world, &scratch->hits);
-    size_t count = everything ? sim_body_count(scratch->world) : scratch->hits.count, next = 0;
+    self->has_posthumous = false;
+    box2 area = interest_search(&self->interest, scratch->world, &self->view, &scratch->hits);
+    if (viewpoint_is_limited(&self->view))
+        leave_out_hidden(self, &scratch->hits);
+    add_posthumous(self, area, &scratch->hits);
 
     replica_list old = self->bodies, now = self->spare;
+    size_t next = 0;
     now.count = 0;
-    ARRAY_RESERVE(&now, count);
-    for (size_t i = 0; i < count; i++) {
-        area_hit seen =
-            everything ? (area_hit){sim_body_at(scratch->world, i)->id, true} : scratch->hits.items[i];
+    ARRAY_RESERVE(&now, scratch->hits.count);
+    for (size_t i = 0; i < scratch->hits.count; i++) {
+        area_hit seen = scratch->hits.items[i];
         while (next < old.count && old.items[next].id < seen.id)
-            drop(scratch, &old.items[next++]);
+            drop(self, &old.items[next++]);
         if (next < old.count && old.items[next].id == seen.id)
             now.items[now.count++] = old.items[next++];
         else if (seen.inside)
             now.items[now.count++] = admit(self, seen.id);
     }
     while (next < old.count)
-        drop(scratch, &old.items[next++]);
+        drop(self, &old.items[next++]);
+    for (size_t i = 0; viewpoint_is_limited(&self->view) && i < now.count; i++)
+        now.items[i].hideable = sim_body_visibility(now.items[i].entity) != PB_VISIBILITY_EVERYONE;
     self->bodies = now;
     self->spare = old;
+}
+
+static void note_teleports(feed *self) {
+    uint64_t since = self->teleports;
+    self->teleports = sim_teleports(self->scratch->world);
+    for (size_t i = 0; self->teleports != since && i < self->bodies.count; i++) {
+        replica *body = &self->bodies.items[i];
+        body->teleported |= body->known && sim_body_teleported(body->entity) > since;
+    }
 }
 
 static bool mark_due(feed *self) {
     bool any = false;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        body->due = !body->known || self->format->differs(self, body);
+        body->due = !body->known || body->teleported || self->format->differs(self, body);
         any |= body->due;
     }
     return any;
@@ -142,8 +220,46 @@ static bool write_updates(feed *self, buffer *out) {
     return out->size > 0;
 }
 
+// Returns false if the body has to be spelled out.
+static bool describe_instance(const feed *self, const replica *body, pb_instance *out) {
+    if (!self->encoding.prefabs || !sim_body_prefab(body->entity))
+        return false;
+    *out = *PB_NEW(instance, .id = body->id, .prefab = sim_body_prefab(body->entity),
+                   .name = body->entity->name);
+    if (sim_body_has_own_team(body->entity))
+        PB_SET(out, team, sim_body_team(body->entity));
+    return true;
+}
+
+size_t feed_addition_size(const feed *self, const replica *body) {
+    pb_instance instance;
+    return describe_instance(self, body, &instance) ? protobuf_c_message_get_packed_size(&instance.base)
+                                                    : body->entity->description.size;
+}
+
+static void write_addition(const feed *self, replica *body, buffer *out) {
+    pb_instance instance;
+    if (describe_instance(self, body, &instance)) {
+        frame_begin_field(out, FIELD_ADDED_INSTANCES, protobuf_c_message_get_packed_size(&instance.base));
+        message_encode(out, &instance.base);
+    } else {
+        frame_append_field(out, FIELD_ADDED_BODIES, body->entity->description.data,
+                           body->entity->description.size);
+    }
+    body->known = true;
+}
+
+static void write_prefabs(const feed *self, buffer *out) {
+    for (size_t i = 0; i < sim_prefab_count(self->scratch->world); i++) {
+        const sim_entity *each = sim_prefab_at(self->scratch->world, i);
+        if (!viewpoint_is_limited(&self->view) || sim_prefab_visibility(each) != PB_VISIBILITY_NOBODY)
+            frame_append_field(out, FIELD_PREFABS, each->description.data, each->description.size);
+    }
+}
+
 // Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
-// are only copied. Returns whether a joint or a pendulum came or went, or a character's state changed.
+// are only copied. Returns whether a joint or a pendulum came or went, or a property or a character's state
+// changed.
 static bool encode(feed *self, bool keyframe, buffer *out) {
     feed_scratch *scratch = self->scratch;
     pb_snapshot message = PB_SNAPSHOT_INIT;
@@ -156,16 +272,23 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
         message.left_bodies = scratch->left.items;
         message.n_left_bodies = scratch->left.count;
     }
+    if (message.full && self->encoding.prefabs)
+        write_prefabs(self, out);
     self->format->write(self, keyframe, &message, out);
+    bool changed = property_changes_write(self, keyframe, out);
+    scratch->teleported.count = 0;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (keyframe ? body->known : body->due && !body->known) {
-            const buffer *description = &body->entity->description;
-            frame_append_field(out, FIELD_ADDED_BODIES, description->data, description->size);
-            body->known = true;
+            write_addition(self, body, out);
+        } else if (body->teleported && body->due) {
+            *ARRAY_PUSH(&scratch->teleported) = body->id;
+            body->teleported = false;
         }
     }
-    bool changed = constraints_write(self, keyframe, &message, out);
+    message.teleported = scratch->teleported.items;
+    message.n_teleported = scratch->teleported.count;
+    changed |= constraints_write(self, keyframe, &message, out);
     changed |= self->has_characters && character_states_write(self, keyframe, out);
     message_encode(out, &message.base);
     return changed;
@@ -193,6 +316,7 @@ bool feed_advance(feed *self, bool complete) {
     if (self->rebuilds != sim_rebuilds(scratch->world))
         find_entities(self);
     gather(self);
+    note_teleports(self);
     differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
     if (budgeted)
         budget_trim(self);

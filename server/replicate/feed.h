@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interest.h"
+#include "remains.h"
 #include "shared_buffer.h"
 #include "vehicles.h"
 
@@ -22,18 +23,24 @@ typedef union {
 
 enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
 
-// A body in the feed's area.
+typedef struct sent_properties sent_properties;
+
+// A body in the feed's area and its sight.
 typedef struct {
     uint32_t id;
     bool known; // the readers have it
     bool due;   // it goes in the snapshot that is being made
     bool is_character;
+    bool teleported; // since the readers last had its state
+    bool hideable;   // It was not for everyone to see, when a limited viewpoint last did.
+    bool posthumous; // It had been destroyed already when it was admitted.
     uint8_t footing; // This and `ground` are as they were last sent.
     uint32_t ground;
     float urgency;            // grows while a budget keeps it waiting
     const sim_entity *entity; // This and `watch` are good until the world next changes.
     sim_watch watch;
-    vehicle_replica *vehicle; // null unless it is a chassis
+    vehicle_replica *vehicle;    // null unless it is a chassis
+    sent_properties *properties; // null until it has had any
     union {
         sim_state plain;
         compact_body compact;
@@ -53,27 +60,39 @@ enum { CONSTRAINT_JOINTS, CONSTRAINT_PENDULUMS, CONSTRAINT_KINDS };
 typedef struct {
     const sim *world;
     compact_scale scale;
+    sim_secrets secrets; // that the world has or has had
+    remains_list remains;
     area_hit_list hits;
-    id_list destroyed, left, removed_constraints[CONSTRAINT_KINDS], ids, asleep;
+    id_list destroyed, left, teleported, removed_constraints[CONSTRAINT_KINDS], ids, asleep;
     ARRAY(const sim_entity *) constraints;
     ARRAY(waiting_body) waiting;
     ARRAY(float) columns;
-    buffer bits;
+    buffer bits, entry;
 } feed_scratch;
+
+// What a client has asked its snapshots to be written with.
+typedef struct {
+    bool compact, prefabs;
+} encoding;
 
 typedef struct feed {
     feed_scratch *scratch;
     const struct format *format;
+    encoding encoding;
     interest interest;
+    viewpoint view;
     replica_list bodies, spare;            // by rising id
     id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
+    sent_properties *properties;           // the world's; null until it has had any
     uint64_t tick;
     bool paused;
-    bool has_characters; // or has had
-    uint64_t described;  // sim_description_version, as of the last snapshot
-    uint64_t gathered;   // sim_bodies_version, when `bodies` last held all of it; otherwise 0
-    uint32_t rebuilds;   // sim_rebuilds, when the bodies' entities were found
-    double credit;       // bytes that a budget has left; negative after an overshoot
+    bool has_characters;                                    // or has had
+    bool has_posthumous;                                    // bodies, which the next snapshot removes
+    uint64_t properties_version, teleports, remains_serial; // as of the last snapshot
+    uint64_t described; // sim_description_version, as of the last snapshot
+    uint64_t gathered;  // sim_bodies_version, when `bodies` last held all of it; otherwise 0
+    uint32_t rebuilds;  // sim_rebuilds, when the bodies' entities were found
+    double credit;      // bytes that a budget has left; negative after an overshoot
 
     // Each state of the readers' knowledge has a version, from 0 for knowing nothing. `changes` takes
     // them from `base` to `version`, and `keyframe` from anywhere to `keyframe_version`.
@@ -81,14 +100,15 @@ typedef struct feed {
     shared_buffer *changes, *keyframe;
 
     // The publisher's.
+    bool shared;
     uint64_t round;
     unsigned phase;
     size_t readers;
     LIST_ENTRY(feed) link;
 } feed;
 
-feed *feed_create(feed_scratch *scratch, bool compact, const interest *wanted);
-feed *feed_fork(const feed *original, const interest *wanted);
+feed *feed_create(feed_scratch *scratch, encoding how, const interest *wanted, viewpoint view);
+feed *feed_fork(const feed *original, const interest *wanted, viewpoint view);
 void feed_destroy(feed *self);
 
 // Takes the world as it is now, and encodes `changes`. Unless it is to be `complete`, that is held to the
@@ -112,6 +132,9 @@ enum {
     FIELD_VEHICLES = 19,
     FIELD_UPDATED_BODIES = 24,
     FIELD_CHARACTERS = 25,
+    FIELD_PROPERTIES = 26,
+    FIELD_PREFABS = 28,
+    FIELD_ADDED_INSTANCES = 29,
 };
 
 // A way to put bodies' state into a snapshot.
@@ -129,6 +152,15 @@ typedef struct format {
 
 extern const format plain_format, compact_format;
 
+// Whether the readers are to have every body that there is.
+bool feed_has_everything(const feed *self);
+
+// Whether a budget has put off the body's pose. All that goes with that pose waits too.
+bool feed_holds_back(const feed *self, const replica *body);
+
+// The bytes that it takes to say what a body is.
+size_t feed_addition_size(const feed *self, const replica *body);
+
 // Puts off the least urgent of the bodies that are due, until the rest fit the feed's credit.
 void budget_trim(feed *self);
 
@@ -139,3 +171,10 @@ bool constraints_write(feed *self, bool keyframe, pb_snapshot *message, buffer *
 // Appends the state of the characters for which the readers' is out of date, or for a keyframe what was sent
 // of all. Call it once `known` is up to date. Returns whether there was any.
 bool character_states_write(feed *self, bool keyframe, buffer *out);
+
+// Likewise for properties, but call it before the bodies that are being added are `known`.
+bool property_changes_write(feed *self, bool keyframe, buffer *out);
+
+// Both take null.
+sent_properties *sent_properties_copy(const sent_properties *original);
+void sent_properties_free(sent_properties *self);

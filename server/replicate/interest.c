@@ -31,7 +31,7 @@ bool interest_read(const sim *world, const pb_interest *source, bool player, uin
 }
 
 bool interest_has_area(const interest *self) {
-    return self->wanted.kind != SIM_AREA_NONE || self->imposed.kind != SIM_AREA_NONE;
+    return self->wanted.kind != SIM_AREA_NONE || self->imposed.kind != SIM_AREA_NONE || self->only;
 }
 
 bool interest_is_shareable(const interest *self) {
@@ -51,10 +51,14 @@ typedef struct {
     box2 inner, outer;
 } area_boxes;
 
-static void narrow_to(area_boxes *self, sim_area *area, const sim *world, uint32_t seat) {
+static void narrow_to(area_boxes *self, sim_area *area, const sim *world, uint32_t seat,
+                      const viewpoint *view) {
     if (area->kind == SIM_AREA_NONE)
         return;
-    locate(world, area->kind == SIM_AREA_FOLLOWS_SEAT ? seat : area->followed, &area->center);
+    const sim_entity *followed =
+        sim_body_with_id(world, area->kind == SIM_AREA_FOLLOWS_SEAT ? seat : area->followed);
+    if (followed && (followed->id == seat || viewpoint_sees(view, world, followed, false)))
+        locate(world, followed->id, &area->center);
     vec2 with_margin = vec2_add(area->reach, vec2_of(area->margin, area->margin));
     self->inner = box2_intersect(self->inner, box2_around(area->center, area->reach));
     self->outer = box2_intersect(self->outer, box2_around(area->center, with_margin));
@@ -64,23 +68,14 @@ static void note(void *found, uint32_t id, bool inside) {
     *ARRAY_PUSH((area_hit_list *)found) = (area_hit){id, inside};
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return ORDER_OF(((const area_hit *)a)->id, ((const area_hit *)b)->id);
-}
-
-void interest_search(interest *self, const sim *world, area_hit_list *found) {
-    const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    area_boxes looking = {everywhere, everywhere};
-    narrow_to(&looking, &self->wanted, world, self->seat);
-    narrow_to(&looking, &self->imposed, world, self->seat);
-    found->count = 0;
+static void search_areas(const interest *self, const sim *world, area_boxes looking, area_hit_list *found) {
     if (sim_body_with_id(world, self->seat))
-        *ARRAY_PUSH(found) = (area_hit){self->seat, true};
+        note(found, self->seat, true);
     sim_search_area(world, looking.inner, looking.outer, note, found);
     if (found->count == 0)
         return;
 
-    ARRAY_SORT(found, compare_ids);
+    ARRAY_SORT(found, sim_id_order);
     area_hit *last = found->items;
     for (const area_hit *each = last + 1; each < found->items + found->count; each++) {
         if (each->id == last->id)
@@ -89,6 +84,25 @@ void interest_search(interest *self, const sim *world, area_hit_list *found) {
             *++last = *each;
     }
     found->count = (size_t)(last + 1 - found->items);
+}
+
+box2 interest_search(interest *self, const sim *world, const viewpoint *view, area_hit_list *found) {
+    const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    area_boxes looking = {everywhere, everywhere};
+    narrow_to(&looking, &self->wanted, world, self->seat, view);
+    narrow_to(&looking, &self->imposed, world, self->seat, &(viewpoint){0});
+    found->count = 0;
+    if (self->only) {
+        for (size_t i = 0; i < self->only->count; i++)
+            note(found, self->only->items[i], true);
+    } else if (interest_has_area(self)) {
+        search_areas(self, world, looking, found);
+    } else {
+        size_t count = sim_body_count(world);
+        for (ARRAY_RESERVE(found, count); found->count < count; found->count++)
+            found->items[found->count] = (area_hit){sim_body_at(world, found->count)->id, true};
+    }
+    return looking.inner;
 }
 
 bool interest_focus(const interest *self, const sim *world, vec2 *focus) {

@@ -4,12 +4,14 @@
 
 #include "alloc.h"
 #include "sim.h"
+#include "viewpoint.h"
 
 typedef struct {
     sim_area wanted, imposed; // a body must be in both
     uint32_t seat;            // a body's id, or 0
     uint32_t rate;            // Hz
     uint32_t budget;          // bytes a second, or 0
+    const id_list *only;      // if not null, these bodies in place of any area, by rising id
 } interest;
 
 // `source` may be null. A player has the world's player area imposed, which shows nothing until it has a
@@ -23,15 +25,15 @@ bool interest_has_area(const interest *self);
 bool interest_is_shareable(const interest *self);
 
 typedef struct {
-    uint32_t id;
+    uint32_t id; // first, for sim_id_order
     bool inside; // otherwise it is in the margin
 } area_hit;
 
 typedef ARRAY(area_hit) area_hit_list;
 
-// Moves the areas to the bodies that they follow, and lists what is in them or their margins: each
-// body once, by rising id.
-void interest_search(interest *self, const sim *world, area_hit_list *found);
+// Moves the areas to the bodies that they follow, unless that would give away a hidden one, and lists what is
+// in them or their margins: each body once, by rising id. Returns what they have in common.
+box2 interest_search(interest *self, const sim *world, const viewpoint *view, area_hit_list *found);
 
 // The place that bodies are near to or far from. Returns false if there is none.
 bool interest_focus(const interest *self, const sim *world, vec2 *focus);

@@ -2,14 +2,33 @@
 
 #include "frame.h"
 
-void publisher_init(publisher *self, const sim *world, unsigned phase) {
+static void note_secrets(publisher *self) {
+    sim_secrets now = sim_secrets_of(self->world);
+    self->scratch.secrets.bodies |= now.bodies;
+    self->scratch.secrets.by_sight |= now.by_sight;
+    self->scratch.secrets.properties |= now.properties;
+}
+
+static void note_removal(void *context, const sim_entity *doomed) {
+    publisher *self = context;
+    note_secrets(self);
+    if (!LIST_EMPTY(&self->readers))
+        remains_add(&self->scratch.remains, self->world, doomed, self->scratch.secrets.bodies);
+}
+
+void publisher_init(publisher *self, sim *world, unsigned phase) {
     const sim_settings *settings = sim_settings_of(world);
-    *self = (publisher){.scratch.world = world, .phase = phase};
+    *self = (publisher){.world = world, .scratch.world = world, .phase = phase};
     compact_scale_init(&self->scratch.scale, settings->precision, settings->tick_rate);
+    sim_observe_removals(world, (sim_removal_observer){note_removal, self});
 }
 
 void publisher_free(publisher *self) {
     feed_scratch *scratch = &self->scratch;
+    sim_observe_removals(self->world, (sim_removal_observer){0});
+    remains_free(&scratch->remains);
+    free(scratch->teleported.items);
+    buffer_free(&scratch->entry);
     free(scratch->hits.items);
     free(scratch->destroyed.items);
     free(scratch->left.items);
@@ -27,75 +46,135 @@ static uint32_t world_rate(const publisher *self) {
     return sim_settings_of(self->scratch.world)->snapshot_rate;
 }
 
-static bool is_usual(const publisher *self, const feed *source) {
-    return interest_is_shareable(&source->interest) && source->interest.rate == world_rate(self);
+static viewpoint view_of(const publisher *self, const reader *client) {
+    viewpoint whole = viewpoint_of(self->world, client->profile.role, client->profile.player);
+    return viewpoint_simplify(whole, self->world, self->scratch.secrets);
 }
 
-static feed *shared_feed(publisher *self, const reader *client) {
+static bool can_share(const interest *wanted, viewpoint view) {
+    return interest_is_shareable(wanted) && !view.player;
+}
+
+static bool is_usual(const publisher *self, const feed *source) {
+    return source->shared && source->interest.rate == world_rate(self);
+}
+
+static feed *find_shared(const publisher *self, const reader *client, viewpoint view) {
+    const encoding *how = &client->profile.encoding;
     feed *each;
     LIST_FOREACH (each, &self->shared, link) {
-        if ((each->format == &compact_format) == client->compact &&
-            each->interest.rate == client->interest.rate)
-            return each;
+        if (each->encoding.compact == how->compact && each->encoding.prefabs == how->prefabs &&
+            each->interest.rate == client->interest.rate && viewpoint_equals(&each->view, &view))
+            break;
     }
-    each = feed_create(&self->scratch, client->compact, &(interest){.rate = client->interest.rate});
-    LIST_INSERT_HEAD(&self->shared, each, link);
     return each;
 }
 
-static void switch_to(publisher *self, reader *client, feed *source) {
-    if (source->readers++ == 0) {
-        source->phase = interest_is_shareable(&source->interest) ? self->phase : self->next_phase++;
-        self->unusual_feeds += !is_usual(self, source);
-    }
-    if (client->source)
-        publisher_remove(self, client);
-    client->source = source;
+static feed *share(publisher *self, feed *source) {
+    source->shared = true;
+    LIST_INSERT_HEAD(&self->shared, source, link);
+    return source;
 }
 
-void publisher_remove(publisher *self, reader *leaver) {
-    feed *source = leaver->source;
-    leaver->source = NULL;
-    if (--source->readers > 0)
+// For a reader that is ready to start afresh.
+static feed *feed_for(publisher *self, const reader *client, viewpoint view) {
+    feed *found = can_share(&client->interest, view) ? find_shared(self, client, view) : NULL;
+    if (found)
+        return found;
+    found = feed_create(&self->scratch, client->profile.encoding, &client->interest, view);
+    return can_share(&client->interest, view) ? share(self, found) : found;
+}
+
+static void release(publisher *self, feed *source) {
+    if (!source || --source->readers > 0)
         return;
     self->unusual_feeds -= !is_usual(self, source);
-    if (interest_is_shareable(&source->interest))
+    if (source->shared)
         LIST_REMOVE(source, link);
     feed_destroy(source);
 }
 
-static bool wants_own_feed(const reader *self) {
-    return !interest_is_shareable(&self->interest) && interest_is_shareable(&self->source->interest);
+static void switch_to(publisher *self, reader *client, feed *source) {
+    if (source->readers++ == 0) {
+        source->phase = can_share(&source->interest, source->view) ? self->phase : self->next_phase++;
+        self->unusual_feeds += !is_usual(self, source);
+    }
+    release(self, client->source);
+    client->source = source;
 }
 
-// A feed of its own starts from what the reader knows, so that it can be told what leaves its area. One
-// that has missed snapshots therefore catches up first.
-static void part_if_able(publisher *self, reader *client) {
-    if (!wants_own_feed(client) || client->version == 0 || client->version != client->source->version)
-        return;
-    switch_to(self, client, feed_fork(client->source, &client->interest));
+static void restart(publisher *self, reader *client, viewpoint view) {
+    feed *source = feed_for(self, client, view);
+    client->version = source == client->source ? client->version : 0;
+    switch_to(self, client, source);
 }
 
-void publisher_add(publisher *self, reader *newcomer, bool compact, const interest *wanted) {
-    *newcomer = (reader){.compact = compact, .interest = *wanted};
-    switch_to(self, newcomer,
-              interest_is_shareable(wanted) ? shared_feed(self, newcomer)
-                                            : feed_create(&self->scratch, compact, wanted));
+static void stay_apart(const publisher *self, reader *client) {
+    client->apart_until = sim_tick(self->world) + sim_settings_of(self->world)->tick_rate;
+}
+
+// A feed of its own starts from what the reader knows, so that it can be told what leaves its view. That
+// takes a reader which has missed no snapshot.
+static bool part(publisher *self, reader *client, viewpoint view) {
+    if (client->version == 0 || client->version != client->source->version)
+        return false;
+    switch_to(self, client, feed_fork(client->source, &client->interest, view));
+    stay_apart(self, client);
+    return true;
+}
+
+static void part_if_wanted(publisher *self, reader *client) {
+    const feed *source = client->source;
+    if (source->shared &&
+        (!interest_is_shareable(&client->interest) || client->interest.rate != source->interest.rate))
+        part(self, client, source->view);
+}
+
+void publisher_add(publisher *self, reader *newcomer, reader_profile profile, const interest *wanted) {
+    profile.encoding.prefabs &= sim_prefab_count(self->world) > 0;
+    *newcomer = (reader){.profile = profile, .interest = *wanted};
+    LIST_INSERT_HEAD(&self->readers, newcomer, link);
+    note_secrets(self);
+    restart(self, newcomer, view_of(self, newcomer));
+}
+
+void publisher_remove(publisher *self, reader *leaver) {
+    LIST_REMOVE(leaver, link);
+    release(self, leaver->source);
+    leaver->source = NULL;
 }
 
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted) {
+    feed *source = client->source;
     client->interest = *wanted;
-    if (interest_is_shareable(wanted)) {
-        feed *source = shared_feed(self, client);
-        client->version = source == client->source ? client->version : 0;
-        switch_to(self, client, source);
-    } else if (wants_own_feed(client)) {
-        part_if_able(self, client);
+    if (interest_is_shareable(wanted) && !viewpoint_is_limited(&source->view)) {
+        restart(self, client, source->view);
+    } else if (source->shared) {
+        part_if_wanted(self, client);
     } else {
-        interest *own = &client->source->interest;
-        vec2 anchored_at = own->imposed.center; // in case what it followed is gone
-        *own = *wanted;
-        own->imposed.center = anchored_at;
+        vec2 anchored_at = source->interest.imposed.center; // in case what it followed is gone
+        source->interest = *wanted;
+        source->interest.imposed.center = anchored_at;
+        stay_apart(self, client);
+    }
+}
+
+void publisher_hold(publisher *self, reader *client) {
+    if (client->source->shared && viewpoint_is_limited(&client->source->view))
+        part(self, client, client->source->view);
+}
+
+// This comes before any feed advances, as a shared one would then hold what the reader may no longer see.
+static void review(publisher *self, reader *client) {
+    viewpoint view = view_of(self, client);
+    feed *source = client->source;
+    if (viewpoint_equals(&view, &source->view))
+        return;
+    if (!source->shared) {
+        source->view = view;
+        stay_apart(self, client);
+    } else if (!part(self, client, view)) {
+        restart(self, client, view);
     }
 }
 
@@ -112,6 +191,14 @@ bool publisher_is_due(const publisher *self) {
 void publisher_begin(publisher *self, bool periodic) {
     self->round++;
     self->periodic = periodic;
+    remains_expire(&self->scratch.remains, self->world);
+    note_secrets(self);
+    if (!publisher_has_secrets(self))
+        return;
+    reader *each;
+    LIST_FOREACH (each, &self->readers, link) {
+        review(self, each);
+    }
 }
 
 static bool is_due(const publisher *self, const feed *source) {
@@ -130,11 +217,35 @@ static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
     }
 }
 
-shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
-    feed *source = client->source;
+static bool advance(const publisher *self, feed *source) {
     if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->periodic)))
-        return NULL;
+        return false;
     source->round = self->round;
+    return true;
+}
+
+// Call when the reader's own feed has just advanced. Joining another takes a full snapshot, so that waits for
+// a round in which there is nothing to say that a full one cannot.
+static void rejoin_if_able(publisher *self, reader *client) {
+    feed *own = client->source;
+    if (!can_share(&own->interest, own->view) || sim_tick(self->world) < client->apart_until)
+        return;
+    own->phase = self->phase;
+    feed *common = find_shared(self, client, own->view);
+    if (!common) {
+        self->unusual_feeds -= is_usual(self, share(self, own));
+    } else if (self->scratch.left.count + self->scratch.teleported.count == 0 && advance(self, common)) {
+        client->version = 0;
+        switch_to(self, client, common);
+    }
+}
+
+shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
+    if (!advance(self, client->source))
+        return NULL;
+    if (!client->source->shared && publisher_has_secrets(self))
+        rejoin_if_able(self, client);
+    feed *source = client->source;
     if (client->version == source->version && client->last_input == last_input)
         return NULL;
 
@@ -146,20 +257,37 @@ shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_inp
     source->credit -= (double)(out->size - size_before);
     client->version = source->version;
     client->last_input = last_input;
-    part_if_able(self, client);
+    part_if_wanted(self, client);
     return body;
 }
 
 void reader_set_seat(reader *self, uint32_t seat) {
     self->interest.seat = seat;
-    if (!interest_is_shareable(&self->source->interest))
+    if (!self->source->shared)
         self->source->interest.seat = seat;
 }
 
 bool reader_is_settled(const reader *self) {
-    return self->version == self->source->version && self->source->round != 0;
+    return self->version == self->source->version && self->source->round != 0 &&
+           !self->source->has_posthumous;
 }
 
 bool reader_sees(const reader *self, uint32_t id) {
-    return !interest_has_area(&self->interest) || feed_find(self->source, id);
+    const feed_scratch *scratch = self->source->scratch;
+    if (interest_has_area(&self->interest) && !feed_find(self->source, id))
+        return false;
+    if (!scratch->secrets.bodies && !sim_secrets_of(scratch->world).bodies)
+        return true;
+    viewpoint view = viewpoint_of(scratch->world, self->profile.role, self->profile.player);
+    const sim_entity *body = sim_body_with_id(scratch->world, id);
+    body = body ? body : remains_find(&scratch->remains, id);
+    return body ? viewpoint_sees(&view, scratch->world, body, feed_find(self->source, id))
+                : !viewpoint_is_limited(&view);
+}
+
+void publisher_describe(publisher *self, const id_list *only, buffer *out) {
+    feed *once = feed_create(&self->scratch, (encoding){0}, &(interest){.only = only}, (viewpoint){0});
+    feed_advance(once, true);
+    buffer_append(out, once->changes->bytes.data, once->changes->bytes.size);
+    feed_destroy(once);
 }

@@ -87,7 +87,8 @@ static bool join(mirrored_world *mirrored, viewer *client, const pb_join *reques
     *client = (viewer){.present = true};
     mirror_init(&client->mirror);
     client->mirror.view.joined = true;
-    publisher_add(&mirrored->publisher, &client->reader, request->compact, &wanted);
+    publisher_add(&mirrored->publisher, &client->reader,
+                  (reader_profile){.encoding.compact = request->compact}, &wanted);
     return true;
 }
 

@@ -241,6 +241,18 @@ struct Grid {
     bool fresh = false; // Clear this whenever a body moves.
 };
 
+// See query/sight.cpp. It is kept only so that a look allocates nothing.
+struct Sight {
+    struct Edge {
+        vec2 from, to;
+        bool solid;
+    };
+    std::vector<convex> pieces; // of what is looked for
+    std::vector<const b2FixtureProxy *> proxies;
+    std::vector<Edge> edges;
+    std::vector<std::pair<double, double>> shadows;
+};
+
 // See query/history.cpp.
 struct History {
     struct Entry {
@@ -399,6 +411,7 @@ struct physics_world {
     uint64_t visit = 0;
     std::vector<physics::Share> scratch_shares;
     std::vector<physics::Body *> scratch_bodies;
+    physics::Sight sight;
 };
 
 namespace physics {

@@ -190,7 +190,7 @@ typedef struct {
     double density;                  // kg/m²
     double friction, restitution;
     double grip; // for tyres; negative if it has none of its own
-    bool sensor, one_way;
+    bool sensor, one_way, opaque;
     bool capsule; // It is a piece of one: a circle of no mass, or a box that starts with an end and weighs
                   // for all.
     uint16_t category, mask;

@@ -27,7 +27,7 @@ void set_chain(b2ChainShape &chain, const vec2 *points, size_t count, bool loop)
 }
 
 void set_label(b2FixtureUserData &data, const physics_shape_def &def) {
-    ShapeLabel label = {float(def.grip), def.source & 0x3fffffff, def.one_way, def.capsule};
+    ShapeLabel label = {float(def.grip), def.source & 0x1fffffff, def.one_way, def.capsule, def.opaque};
     static_assert(sizeof label <= sizeof data.pointer);
     std::memcpy(&data.pointer, &label, sizeof label);
 }

@@ -36,7 +36,7 @@ inline int32 shape_proxy(const b2Fixture *fixture, int32 child) {
 // What a fixture's user data holds.
 struct ShapeLabel {
     float grip;
-    uint32_t source : 30, one_way : 1, capsule : 1;
+    uint32_t source : 29, one_way : 1, capsule : 1, opaque : 1;
 };
 
 inline ShapeLabel shape_label(b2Fixture *fixture) {

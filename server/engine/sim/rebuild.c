@@ -19,12 +19,15 @@ static void carry_over_bodies(sim *fresh, const sim *world) {
     bodies_of(fresh)->totals.properties = bodies_of(world)->totals.properties;
     swap_properties(&bodies_of(fresh)->properties, &bodies_of(world)->properties);
     bodies_of(fresh)->description_version = bodies_of(world)->description_version;
+    bodies_of(fresh)->teleports = bodies_of(world)->teleports;
+    bodies_of(fresh)->removals = bodies_of(world)->removals;
     bodies_of(fresh)->totals.spawns = bodies_of(world)->totals.spawns;
     for (size_t i = 0; i < sim_body_count(world); i++) {
         body *old = body_at(world, i), *self = body_at(fresh, i);
         swap_properties(&self->properties, &old->properties);
         self->is_instance = old->is_instance;
         self->entity.version = old->entity.version;
+        self->teleported = old->teleported;
         self->last_input = old->last_input;
         self->owner = old->owner;
     }

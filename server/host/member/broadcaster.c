@@ -5,14 +5,15 @@
 enum { MAX_BACKLOG = 256 << 10 }; // bytes that may be queued ahead of a snapshot
 enum { MAX_FOLLOWED = 64 };
 
-void broadcaster_init(broadcaster *self, const sim *world, unsigned serial) {
+void broadcaster_init(broadcaster *self, sim *world, unsigned serial) {
     *self = (broadcaster){.world = world};
     publisher_init(&self->snapshots, world, serial);
     TAILQ_INIT(&self->members);
 }
 
-void broadcaster_add(broadcaster *self, member *newcomer, bool compact, const interest *wanted) {
-    publisher_add(&self->snapshots, &newcomer->reader, compact, wanted);
+void broadcaster_add(broadcaster *self, member *newcomer, encoding how, const interest *wanted) {
+    publisher_add(&self->snapshots, &newcomer->reader,
+                  (reader_profile){how, newcomer->who->role, newcomer->player}, wanted);
     member_set_seat(newcomer, wanted->seat);
     TAILQ_INSERT_TAIL(&self->members, newcomer, link);
     self->member_count++;
@@ -91,15 +92,36 @@ static void send_snapshot(broadcaster *self, member *client) {
     client->snapshot_backlog = conn_unsent(client->conn);
 }
 
-void broadcaster_send_snapshot(broadcaster *self, bool periodic, uint64_t forced) {
-    publisher_begin(&self->snapshots, periodic);
+static bool is_passed_over(const member *self, uint64_t forced) {
+    return self->client != forced && is_backed_up(self);
+}
+
+// Returns whether a member has been shown a body that is gone already.
+static bool send_round(broadcaster *self, bool periodic, uint64_t forced) {
     member *each;
-    TAILQ_FOREACH (each, &self->members, link) {
-        if (each->client == forced || !is_backed_up(each))
-            send_snapshot(self, each);
-        else
-            each->needs_snapshot = each->behind = true;
+    if (publisher_has_secrets(&self->snapshots)) {
+        TAILQ_FOREACH (each, &self->members, link) {
+            if (is_passed_over(each, forced))
+                publisher_hold(&self->snapshots, &each->reader);
+        }
     }
+    publisher_begin(&self->snapshots, periodic);
+    bool posthumous = false;
+    TAILQ_FOREACH (each, &self->members, link) {
+        if (is_passed_over(each, forced)) {
+            each->needs_snapshot = each->behind = true;
+        } else {
+            send_snapshot(self, each);
+            posthumous |= each->reader.source->has_posthumous;
+        }
+    }
+    return posthumous;
+}
+
+// A world at rest has no next snapshot to take such a body away.
+void broadcaster_send_snapshot(broadcaster *self, bool periodic, uint64_t forced) {
+    if (send_round(self, periodic, forced) && !periodic)
+        send_round(self, false, forced);
 }
 
 void broadcaster_refresh(broadcaster *self, member *client, bool forced) {

@@ -12,9 +12,9 @@ typedef struct {
 } broadcaster;
 
 // `serial` staggers the snapshots of worlds that tick together. Free `snapshots` when no member is left.
-void broadcaster_init(broadcaster *self, const sim *world, unsigned serial);
+void broadcaster_init(broadcaster *self, sim *world, unsigned serial);
 
-void broadcaster_add(broadcaster *self, member *newcomer, bool compact, const interest *wanted);
+void broadcaster_add(broadcaster *self, member *newcomer, encoding how, const interest *wanted);
 void broadcaster_remove(broadcaster *self, member *leaver);
 
 void broadcaster_set_interest(broadcaster *self, member *client, const interest *wanted);

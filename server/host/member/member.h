@@ -35,8 +35,8 @@ typedef struct member {
 
 typedef TAILQ_HEAD(member_list, member) member_list;
 
-// Whether a body is in the member's area. One that has stopped reading is taken to see nothing there, or
-// it could keep bodies in sight by doing so.
+// Whether a body is in the member's area and sight. One that has stopped reading is taken to see nothing in
+// an area, or it could keep bodies in sight by doing so.
 static inline bool member_sees(const member *self, uint32_t id) {
     return reader_sees(&self->reader, id) && !(self->behind && interest_has_area(&self->reader.interest));
 }

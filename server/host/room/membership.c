@@ -120,7 +120,8 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     newcomer->room = self;
     newcomer->player = own ? own->player : NULL;
     room_send_events(self);
-    broadcaster_add(&self->broadcaster, newcomer, join->compact, &wanted);
+    broadcaster_add(&self->broadcaster, newcomer, (encoding){join->compact, PB_GET(join, prefabs, false)},
+                    &wanted);
     event_router_admit(&self->events, newcomer, join->all_events);
     return true;
 }

@@ -6,13 +6,15 @@
 #include "log.h"
 #include "membership.h"
 #include "room_lifecycle.h"
+#include "sorted.h"
 #include "spelling.h"
 
 #include <string.h>
 
 enum {
     MAX_MESSAGE = 1024, // bytes
-    ENVELOPE = 64,      // bytes that a reply adds to its result, at most
+    MAX_STATE_BODIES = 1000,
+    ENVELOPE = 64, // bytes that a reply adds to its result, at most
 };
 
 enum { USUAL_TARGETS = 100, USUAL_PLAYERS = 1000 }; // in an answer, if no number is given
@@ -37,6 +39,13 @@ static const sim_player *playing(const request *in) {
 static bool is_in_sight(const void *context, uint32_t id) {
     const member *client = context;
     return member_sees(client, id) || (client->player && sim_player_owns(client->player, id));
+}
+
+// An owner may command a body that is for nobody to see, but not find it.
+static bool can_be_found(const void *context, uint32_t id) {
+    const member *client = context;
+    const sim_entity *body = sim_body_with_id(client->room->world, id);
+    return sim_body_visibility(body) != PB_VISIBILITY_NOBODY && is_in_sight(client, id);
 }
 
 // Even an error about a body would say that it exists.
@@ -190,8 +199,8 @@ static bool on_query(request *in, fault *why) {
                              "is not connected, so it sees nothing");
     }
     in->reply.result_case = PB_REPLY_RESULT_HITS;
-    in->reply.hits =
-        sim_query(in->room->world, query, (sim_filter){viewer ? is_in_sight : NULL, viewer}, in->memory, why);
+    in->reply.hits = sim_query(in->room->world, query, (sim_filter){viewer ? can_be_found : NULL, viewer},
+                               in->memory, why);
     return in->reply.hits != NULL;
 }
 
@@ -224,19 +233,54 @@ static bool on_list_players(request *in, fault *why) {
     return true;
 }
 
-static bool on_save_world(request *in, fault *why) {
+static bool check_reply_size(const request *in, const char *noun, size_t size, fault *why) {
     uint32_t most = in->room->context->options.max_queued;
     most = most < FRAME_MAX_RESPONSE ? most : FRAME_MAX_RESPONSE;
+    return size + ENVELOPE <= most ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
+                     "the %s has %zu bytes, and a reply at most %u (--max-queued, up to 64 MiB)", noun, size,
+                     most - ENVELOPE);
+}
+
+static bool on_save_world(request *in, fault *why) {
     buffer bytes = {0};
     checkpoint_encode(&bytes, in->room->name, room_save(in->room, in->memory));
     size_t size = bytes.size;
     in->reply.result_case = PB_REPLY_RESULT_CHECKPOINT;
     in->reply.checkpoint = (ProtobufCBinaryData){size, arena_copy(in->memory, bytes.data, size)};
     buffer_free(&bytes);
-    return size + ENVELOPE <= most ||
-           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "",
-                     "the checkpoint has %zu bytes, and a reply at most %u (--max-queued, up to 64 MiB)",
-                     size, most - ENVELOPE);
+    return check_reply_size(in, "checkpoint", size, why);
+}
+
+// Gives each once, by rising id. `ids` has room for them all.
+static bool find_bodies(const sim *world, const pb_get_state *asked, id_list *ids, fault *why) {
+    for (size_t i = 0, place; i < asked->n_bodies; i++) {
+        const sim_entity *body = sim_body_find(world, asked->bodies[i], why);
+        if (!body)
+            return fault_within(why, "bodies[%zu]", i);
+        if (!ARRAY_SEARCH(ids, &body->id, sim_id_order, &place))
+            *ARRAY_INSERT(ids, place) = body->id;
+    }
+    return true;
+}
+
+static bool on_get_state(request *in, fault *why) {
+    const pb_get_state *asked = in->message->get_state;
+    id_list only = {(uint32_t[MAX_STATE_BODIES]){0}, .capacity = MAX_STATE_BODIES};
+    if (asked->n_bodies > MAX_STATE_BODIES)
+        return fault_invalid(why, "bodies", "must be at most %d, got %zu", MAX_STATE_BODIES, asked->n_bodies);
+    if (!find_bodies(in->room->world, asked, &only, why))
+        return false;
+    buffer bytes = {0};
+    publisher_describe(&in->room->broadcaster.snapshots, only.count > 0 ? &only : NULL, &bytes);
+    pb_snapshot *state = message_decode(&pb_snapshot_descriptor, bytes.data, bytes.size, in->memory);
+    buffer_free(&bytes);
+    if (asked->properties_only)
+        *state = *PB_NEW(snapshot, .tick = state->tick, .paused = state->paused,
+                         .properties = state->properties, .n_properties = state->n_properties);
+    in->reply.result_case = PB_REPLY_RESULT_STATE;
+    in->reply.state = state;
+    return check_reply_size(in, "state", protobuf_c_message_get_packed_size(&state->base), why);
 }
 
 static bool on_give_body(request *in, fault *why) {
@@ -287,6 +331,7 @@ static const struct {
     [PB_CLIENT_MESSAGE_REQUEST_PING] = {.handle = on_ping}, // which the session passes on
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = {on_step, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = {on_save_world, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_GET_STATE] = {on_get_state, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = {on_destroy_world, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = {on_leave,
                                          {{ANYONE, 1}, .before_joining = true, .members_only = true}},

@@ -58,7 +58,7 @@ viewer *mirrored_world_join(mirrored_world *self, bool compact, uint32_t seat, c
     *each = (viewer){.present = true};
     mirror_init(&each->mirror);
     each->mirror.view.joined = true;
-    publisher_add(&self->publisher, &each->reader, compact, &wanted);
+    publisher_add(&self->publisher, &each->reader, (reader_profile){.encoding.compact = compact}, &wanted);
     return each;
 }
 
@@ -83,7 +83,7 @@ typedef struct {
 
 static slack slack_of(const mirrored_world *self, const viewer *each) {
     compact_steps steps = sim_settings_of(self->world)->precision;
-    double half = each->reader.compact ? 0.5 + 1e-6 : 0;
+    double half = each->reader.profile.encoding.compact ? 0.5 + 1e-6 : 0;
     return (slack){half / steps.position, half * 2 * M_PI / steps.angle, half / steps.velocity,
                    half / steps.angular_velocity};
 }

@@ -52,6 +52,12 @@ body *body_find_id(const sim *world, uint32_t id, const char *path, fault *why) 
     return body_find(world, &ref, path, why);
 }
 
+void bodies_count_visibility(sim *world, pb_visibility visibility, int change) {
+    body_totals *totals = &bodies_of(world)->totals;
+    totals->hidden += visibility != PB_VISIBILITY_EVERYONE ? (size_t)change : 0;
+    totals->by_sight += visibility == PB_VISIBILITY_LINE_OF_SIGHT ? (size_t)change : 0;
+}
+
 static int compare_with_prefab(const void *name, const void *other) {
     return strcmp(name, ((const prefab *)other)->entity.name);
 }
@@ -248,4 +254,34 @@ const sim_entity *sim_prefab_at(const sim *world, size_t index) {
 uint32_t sim_body_prefab(const sim_entity *entity) {
     const body *self = (const body *)entity;
     return self->is_instance ? self->prefab->entity.id : 0;
+}
+
+pb_visibility sim_prefab_visibility(const sim_entity *entity) {
+    return ((const prefab *)entity)->visibility;
+}
+
+bool sim_body_has_own_team(const sim_entity *instance) {
+    const body *self = (const body *)instance;
+    return self->team != self->prefab->team;
+}
+
+sim_secrets sim_secrets_of(const sim *world) {
+    const body_totals *totals = &bodies_of(world)->totals;
+    return (sim_secrets){totals->hidden > 0, totals->by_sight > 0, totals->properties.restricted};
+}
+
+bool sim_limits_player_view(const sim *world) {
+    return sim_settings_of(world)->player_area.kind != SIM_AREA_NONE || bodies_of(world)->totals.hidden > 0;
+}
+
+uint64_t sim_teleports(const sim *world) {
+    return bodies_of(world)->teleports;
+}
+
+uint64_t sim_body_teleported(const sim_entity *entity) {
+    return ((const body *)entity)->teleported;
+}
+
+void sim_observe_removals(sim *world, sim_removal_observer observer) {
+    bodies_of(world)->removals = observer;
 }

@@ -6,6 +6,7 @@
 #include "properties.h"
 #include "registry.h"
 #include "shapes.h"
+#include "sim_sight.h"
 #include "sorted.h"
 #include "world.h"
 
@@ -35,6 +36,8 @@ typedef ARRAY(joint *) joint_list; // by rising id
 typedef struct {
     sim_entity entity;
     buffer source; // an encoded Body, with its properties
+    uint32_t team;
+    pb_visibility visibility;
 } prefab;
 
 typedef struct body {
@@ -58,6 +61,7 @@ typedef struct body {
     sim_properties properties;
     uint32_t team;
     pb_visibility visibility;
+    uint64_t teleported;      // see sim_teleports
     const prefab *prefab;     // that it was spawned from, or null
     bool is_instance;         // and nothing is known to have made it differ from that
     uint32_t parent;          // the id of the body that it was spawned relative to, or 0
@@ -72,6 +76,7 @@ typedef struct {
     uint32_t spawns;                     // of bodies and joints, since the last step
     size_t struck_shapes;                // in a trial world: that its radial impulses have tested
     property_totals properties;
+    size_t hidden, by_sight; // bodies and prefabs; see sim_secrets
 } body_totals;
 
 typedef struct bodies {
@@ -80,7 +85,8 @@ typedef struct bodies {
     sim_properties properties; // the world's own
     ARRAY(prefab) prefabs;     // by name. A trial world has none of its own.
     joint_list breakable;
-    uint64_t description_version;
+    uint64_t description_version, teleports;
+    sim_removal_observer removals;
     ARRAY(struct sim_player *) stale_owners; // that still list a body that has been destroyed
     physics_body_id ground;                  // null until it is needed
     shape_list shapes;                       // of the body that was read last
@@ -104,6 +110,9 @@ body *body_with_id(const sim *world, uint32_t id);
 body *body_get(const sim *world, const pb_ref *ref);
 body *body_find(const sim *world, const pb_ref *ref, const char *path, fault *why);
 body *body_find_id(const sim *world, uint32_t id, const char *path, fault *why);
+
+// Counts a body or a prefab in, with 1, or out, with -1.
+void bodies_count_visibility(sim *world, pb_visibility visibility, int change);
 
 const prefab *prefab_named(const sim *world, const char *name); // or NULL
 

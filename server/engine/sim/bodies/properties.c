@@ -144,6 +144,7 @@ static void edit(property_totals *totals, sim_properties *list, const pb_propert
     }
     *property = (sim_property){property->name, own_copy(entry->value),
                                audience ? *audience : property->audience, list->version};
+    totals->restricted |= property->audience != PB_AUDIENCE_EVERYONE;
     totals->hash += hash_of(list, property);
     totals->bytes += size_of(property->name, &property->value);
 }

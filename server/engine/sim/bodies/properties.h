@@ -17,6 +17,7 @@ enum {
 typedef struct {
     uint64_t version, hash;
     size_t bytes;
+    bool restricted; // One has had an audience other than everyone.
 } property_totals;
 
 // A map of the schema. A name whose value is empty is to be removed.

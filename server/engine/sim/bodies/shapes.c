@@ -233,7 +233,8 @@ static bool read_material(const pb_shape *shape, physics_shape_def *material, fa
                                     .restitution = shape->restitution,
                                     .grip = PB_GET(shape, grip, -1),
                                     .sensor = shape->sensor,
-                                    .one_way = PB_GET(shape, one_way, false)};
+                                    .one_way = PB_GET(shape, one_way, false),
+                                    .opaque = PB_GET(shape, opaque, false)};
     return (material->density == 0 ||
             check_range(material->density, MIN_DENSITY, MAX_DENSITY, "density", why)) &&
            check_range(material->friction, 0, MAX_FRICTION, "friction", why) &&

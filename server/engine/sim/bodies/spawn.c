@@ -103,6 +103,11 @@ buffer spawn_encode_description(uint32_t id, const pb_body *source, const physic
                                 pb_vehicle *vehicle, const prefab *model) {
     pb_body shown = *source;
     shown.n_properties = 0;
+    if (PB_GET(source, visibility, PB_VISIBILITY_EVERYONE) !=
+        PB_VISIBILITY_EVERYONE) { // It may have begun unseen.
+        shown.position = shown.velocity = NULL;
+        shown.angle = shown.angular_velocity = 0;
+    }
     pb_body_info *info =
         PB_NEW(body_info, .id = id, .body = &shown, .mass = mass->mass, .inertia = mass->inertia,
                .center_of_mass = VEC2_MESSAGE(mass->center), .vehicle = vehicle);
@@ -209,6 +214,7 @@ body *spawn_body(sim *world, body_draft *draft) {
     self->mass = physics_body_mass(world_physics(world), self->handle);
     spawn_describe(world, self, draft->source, draft->vehicle);
     capacity_count_spawn(world);
+    bodies_count_visibility(world, self->visibility, 1);
     bodies_of(world)->totals.seats += self->seat;
     bodies_of(world)->totals.parts += self->parts;
     EACH_BEHAVIOUR_LIST (list, world) {
@@ -219,6 +225,9 @@ body *spawn_body(sim *world, body_draft *draft) {
 }
 
 void spawn_remove(sim *world, body *self) {
+    bodies *part = bodies_of(world);
+    if (part->removals.note)
+        part->removals.note(part->removals.context, &self->entity);
     EACH_BEHAVIOUR_LIST (list, world) {
         if (list->type->destroy)
             list->type->destroy(world, self);
@@ -231,7 +240,7 @@ void spawn_remove(sim *world, body *self) {
     capacity_charge_pairs(world, self, 0);
     physics_body_destroy(world_physics(world), self->handle);
 
-    bodies *part = bodies_of(world);
+    bodies_count_visibility(world, self->visibility, -1);
     part->totals.seats -= self->seat;
     part->totals.parts -= self->parts;
     part->totals.description_bytes -= self->entity.description.size;

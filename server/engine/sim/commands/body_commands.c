@@ -68,6 +68,7 @@ static void teleport(sim *world, const command *order) {
     if (changes_pose(request)) {
         capacity_charge_pairs(world, self, count_pairs_at(world, self, &next));
         physics_body_move(world_physics(world), self->handle, next.position, next.angle);
+        self->teleported = ++bodies_of(world)->teleports;
     }
     physics_body_set_velocity(world_physics(world), self->handle, next.velocity, next.angular_velocity);
     behaviours_notice(world, self, request->velocity ? BODY_GIVEN_VELOCITY : BODY_MOVED);

@@ -10,7 +10,7 @@
 
 static bool changes_shapes(const pb_update_body *request) {
     return request->filter || PB_HAS(request, friction) || PB_HAS(request, restitution) ||
-           PB_HAS(request, density) || PB_HAS(request, grip);
+           PB_HAS(request, density) || PB_HAS(request, grip) || PB_HAS(request, opaque);
 }
 
 static void edit_shape(pb_shape *shape, const pb_update_body *request) {
@@ -23,6 +23,8 @@ static void edit_shape(pb_shape *shape, const pb_update_body *request) {
         PB_SET(shape, density, request->density);
     if (PB_HAS(request, grip))
         PB_SET(shape, grip, request->grip);
+    if (PB_HAS(request, opaque))
+        PB_SET(shape, opaque, request->opaque);
 }
 
 // A body's description, with the request's changes.
@@ -130,7 +132,9 @@ static void update(sim *world, const command *order) {
             physics_body_update_shapes(world_physics(world), self->handle, &def, PB_HAS(request, density));
     }
     self->team = PB_GET(request, team, self->team);
+    bodies_count_visibility(world, self->visibility, -1);
     self->visibility = PB_GET(request, visibility, self->visibility);
+    bodies_count_visibility(world, self->visibility, 1);
     self->is_instance = false;
     if (request->limits) {
         self->limits = *(const body_limits *)order->draft;

@@ -1,1 +1,1 @@
-detent_layer(sim_game PUBLIC sim_commands)
+detent_layer(sim_game PUBLIC sim_commands PRIVATE physics_query)

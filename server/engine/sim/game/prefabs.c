@@ -36,6 +36,9 @@ static bool read_prefab(sim *world, const pb_body_entry *entry, fault *why) {
     prefab *self = ARRAY_PUSH(&part->prefabs);
     *self = (prefab){.entity = {.id = (uint32_t)part->prefabs.count, .name = alloc_string(entry->key)}};
     message_encode(&self->source, &source.base);
+    self->team = PB_GET(&source, team, 0);
+    self->visibility = PB_GET(&source, visibility, PB_VISIBILITY_EVERYONE);
+    bodies_count_visibility(world, self->visibility, 1);
 
     physics_mass mass = draft.def.type == PHYSICS_DYNAMIC ? draft.def.mass : (physics_mass){0};
     mass.inertia *= !draft.def.fixed_rotation;

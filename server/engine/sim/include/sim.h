@@ -179,7 +179,7 @@ void sim_report_contacts(sim *world, double min_impulse);
 // `source` may be null.
 bool sim_read_area(const sim *world, const pb_area *source, sim_area *area, fault *why);
 
-// Whether a player must learn nothing of the bodies outside its area.
+// Whether there can be bodies of which a player must learn nothing: outside its area, or hidden from it.
 bool sim_limits_player_view(const sim *world);
 
 // The rule for the names of worlds, bodies and joints.

@@ -1,5 +1,7 @@
 #include "steering.h"
 
+#include "sim_players.h"
+
 #define RIDE_GRACE 0.25  // s for which a rider may be off its carrier, as over a bump
 #define OVER_LIMIT 1.001 // of a top speed; any less is rounding
 
@@ -10,7 +12,7 @@ bool targets_refuse_shortcut(const char *path, fault *why) {
 bool player_rules_check_angular(const sim *world, const angular_target *next, fault *why) {
     if (!next->base.restricted)
         return true;
-    if (next->aim == AIM_BODY && sim_limits_player_view(world))
+    if (next->aim == AIM_BODY && sim_settings_of(world)->player_area.kind != SIM_AREA_NONE)
         return fault_deny(why, "track", "could follow a body out of the player's area; face a point instead");
     return next->method != PB_ANGLE_METHOD_TELEPORT || targets_refuse_shortcut("method", why);
 }
@@ -18,6 +20,16 @@ bool player_rules_check_angular(const sim *world, const angular_target *next, fa
 bool player_rules_check_linear(const linear_target *next, fault *why) {
     return !next->base.restricted || next->method != PB_VELOCITY_METHOD_SET ||
            targets_refuse_shortcut("method", why);
+}
+
+bool player_rules_allow_reference(const sim *world, const body *self, const target *goal, const body *other) {
+    if (!goal->restricted || other->visibility == PB_VISIBILITY_EVERYONE)
+        return true;
+    const body *seat = self->owner ? body_with_id(world, self->owner->seat) : self;
+    bool owned = self->owner && other->owner == self->owner,
+         allied = seat && seat->team && seat->team == other->team;
+    return other->visibility != PB_VISIBILITY_NOBODY &&
+           (owned || (allied && other->visibility != PB_VISIBILITY_OWNER));
 }
 
 bool player_rules_allow_angular(const body *self, const angular_target *goal) {

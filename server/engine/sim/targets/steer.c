@@ -34,9 +34,22 @@ static void steer(sim *world, steering *self) {
     self->linear.held = physics_body_drive(world_physics(world), steered->handle, &drive);
 }
 
+// It ends just as if the other body had been destroyed, which a player must not be able to tell apart.
+static bool end_if_hidden(sim *world, const steering *self, const target *goal) {
+    if (!goal->reference ||
+        player_rules_allow_reference(world, self->base.body, goal, body_with_id(world, goal->reference)))
+        return false;
+    targets_end(world, self->base.body, target_kind(self, goal), PB_END_REASON_REFERENCE_DESTROYED);
+    return true;
+}
+
 // Flattening saves a fifth of the cost of a free body.
 __attribute__((flatten)) bool steer_before_step(sim *world, behaviour *base) {
     steering *self = (steering *)base;
+    bool ended = end_if_hidden(world, self, &self->angular.base);
+    ended |= end_if_hidden(world, self, &self->linear.base);
+    if (ended && !self->angular.base.active && !self->linear.base.active)
+        return false;
     if (!base->body->state->stopped)
         steer(world, self);
     return needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base);

@@ -45,6 +45,9 @@ static inline double target_tolerance(double speed) {
 bool player_rules_check_angular(const sim *world, const angular_target *next, fault *why);
 bool player_rules_check_linear(const linear_target *next, fault *why);
 
+// Whether a target may refer to the other body. A player's may not if that could be hidden from it.
+bool player_rules_allow_reference(const sim *world, const body *self, const target *goal, const body *other);
+
 // Whether the body's `axes` and `turn` leave anything of a target.
 bool player_rules_allow_angular(const body *self, const angular_target *goal);
 bool player_rules_allow_linear(const body *self, const linear_target *goal);

@@ -81,6 +81,10 @@ static bool check_reference(const sim *world, const body *self, const pb_ref *re
     if (!ref)
         return true;
     const body *reference = body_find(world, ref, path, why);
+    if (goal->restricted && sim_secrets_of(world).bodies &&
+        (!reference || !player_rules_allow_reference(world, self, goal, reference)))
+        return fault_set(why, PB_ERROR_CODE_UNKNOWN_BODY, path,
+                         "there is no such body, or it is one that can be hidden from the player");
     if (!reference && goal->restricted && sim_limits_player_view(world)) // with no guess at a name
         return fault_set(why, why->code, path, "there is no such body");
     return reference &&

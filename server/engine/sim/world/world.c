@@ -124,7 +124,3 @@ void sim_set_paused(sim *world, bool paused) {
 void world_set_player_area(sim *world, sim_area area) {
     world->config.settings.player_area = area;
 }
-
-bool sim_limits_player_view(const sim *world) {
-    return world->config.settings.player_area.kind != SIM_AREA_NONE;
-}
