@@ -9,9 +9,9 @@
 static void expect_no_socket_or_file(const child *process, int fd) {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", process->pid, fd);
-    struct stat held, root;
-    require(stat(path, &held) == 0 && stat("/", &root) == 0, "descriptor %d is free to be taken", fd);
-    require(held.st_dev == root.st_dev && held.st_ino == root.st_ino, "descriptor %d is in use", fd);
+    struct stat held, null;
+    require(stat(path, &held) == 0 && stat("/dev/null", &null) == 0, "descriptor %d is free to be taken", fd);
+    require(held.st_dev == null.st_dev && held.st_ino == null.st_ino, "descriptor %d is in use", fd);
 }
 
 static void the_server_keeps_their_descriptors_and_stops_cleanly(void **state) {
