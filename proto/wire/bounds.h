@@ -30,6 +30,10 @@ enum {
     MAX_ITERATIONS = 100,
     MAX_NAME = 64,        // bytes
     MAX_USER_DATA = 4096, // bytes
+    MAX_BODY_PROPERTIES = 64,
+    MAX_WORLD_PROPERTIES = 1024,
+    MAX_PROPERTY_NAME = 64,  // bytes
+    MAX_PROPERTY_TEXT = 256, // bytes
 
     MAX_CHAIN_VERTICES = 20000,
     MAX_BODIES = 20000,

@@ -5,6 +5,7 @@
 #include "report.h"
 #include "verb.h"
 
+#include <string.h>
 #include <sys/resource.h>
 
 static bool check_bots(const arguments *args, fault *why) {
@@ -62,6 +63,8 @@ static exit_status run_once(context *ctx) {
 static exit_status run_bots(context *ctx) {
     raise_descriptor_limit();
     bot_pool_defer_signals();
+    if (!ctx->args.given.behaviour && strcmp(ctx->args.source, "shooter") == 0)
+        ctx->args.behaviour = "shoot";
     ctx->args.empty_timeout = choose_empty_timeout(&ctx->args);
     return ctx->args.given.find_capacity ? capacity_find(ctx) : run_once(ctx);
 }
@@ -77,8 +80,9 @@ VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bo
               TAKES(no_record)},
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
-         "are destroyed at the end. MIX is wander, chase, drive, walk, idle, slow or churn, or several\n"
-         "with weights. An area follows each bot's seat, unless --center or --follow is given.",
+         "are destroyed at the end. MIX is wander, chase, drive, walk, shoot, idle, slow or churn, or\n"
+         "several with weights. For --scene shooter, the default is shoot. An area follows each bot's\n"
+         "seat, unless --center or --follow is given.",
      .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"
                  "bots --world arena --players 8 --seconds 60\n"
                  "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"

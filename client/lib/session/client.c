@@ -81,7 +81,10 @@ detent_client *raw_connect_like(const detent_client *model) {
                               .token = model->session.token,
                               .connect_timeout_ms = -1,
                               .tls_name = model->session.server.trust ? model->session.server.name : NULL};
-    return create(&options, NULL, model->session.server.trust);
+    detent_client *client = create(&options, NULL, model->session.server.trust);
+    if (model->session.welcome) // It need not wait for its own to know the server's capabilities.
+        client->session.welcome = message_clone(&model->session.welcome->base);
+    return client;
 }
 
 void detent_set_token(detent_client *client, const char *token) {

@@ -7,6 +7,7 @@ import { setUpCreation } from './panels/creation.js';
 import { showHints } from './panels/hints.js';
 import { Inspector } from './panels/inspector.js';
 import { setUpOverlay } from './panels/overlay.js';
+import { showProperties } from './panels/properties.js';
 import { showStats } from './panels/stats.js';
 import { setUpToolbar } from './panels/toolbar.js';
 import { setUpWorldList } from './panels/worlds.js';
@@ -44,6 +45,7 @@ function refreshText(): void {
     refreshToolbar();
     inspector.refresh();
     showHints(session.world);
+    showProperties(session.world);
     showStats(session, workload);
 }
 

@@ -1,7 +1,7 @@
 // Plays the user's seat: turns keys and the pointer into inputs.
 
 import type { Init, Input, WorldBody } from 'detent-client';
-import { isForAnotherControl } from './dom.js';
+import { find, isForAnotherControl } from './dom.js';
 import { along, between, length, ORIGIN, rotate, type Point } from './geometry.js';
 import type { Session } from './session.js';
 import { PLAIN_MOVE, PLAIN_TURN, type Targets } from './targets.js';
@@ -20,6 +20,9 @@ const KEYS = {
     handbrake: ['Space'],
     jump: ['Space', 'KeyW', 'ArrowUp'],
 };
+const BUTTON_KEYS = ['KeyJ', 'KeyK', 'KeyL', 'Semicolon']; // from button 0
+const PLAYING_KEYS = new Set([...Object.values(KEYS).flat(), ...BUTTON_KEYS]);
+const MOUSE_BUTTONS = 0b11; // Left and right have the same bits in an event as buttons 0 and 1 have in an input.
 
 type Controls = Pick<Input, 'targetVelocity' | 'targetAngle'> & Init<Pick<Input, 'drive' | 'shiftGear' | 'walk'>>;
 
@@ -29,6 +32,8 @@ export class PlayerInput {
     moving = PLAIN_MOVE;
 
     private readonly held = new Set<string>();
+    private clicked = 0; // the mouse's buttons that are held
+    private buttons = 0; // those and the keys', as last sent
     private aim: number | undefined;
     private seat: WorldBody | undefined;
     private last: string | undefined; // the input that was sent, as JSON
@@ -45,7 +50,7 @@ export class PlayerInput {
         });
         session.on('status', () => (this.last = undefined)); // The server lets go of a player that drops.
         addEventListener('keydown', (event) => {
-            if (!this.seat || isForAnotherControl(event) || !Object.values(KEYS).flat().includes(event.code)) return;
+            if (!this.seat || isForAnotherControl(event) || !PLAYING_KEYS.has(event.code)) return;
             event.preventDefault();
             this.held.add(event.code);
             this.send();
@@ -55,8 +60,10 @@ export class PlayerInput {
         });
         addEventListener('blur', () => {
             this.held.clear();
+            this.clicked = 0;
             this.send();
         });
+        this.listenToMouse(find('canvas', HTMLCanvasElement));
     }
 
     /** Whether the seat turns to face the pointer. */
@@ -75,7 +82,35 @@ export class PlayerInput {
         if (performance.now() - this.lastAt >= LEAST_INTERVAL) this.send();
     }
 
+    // Pointer events would leave out a second button that goes down while the first is held.
+    private listenToMouse(canvas: HTMLCanvasElement): void {
+        canvas.addEventListener('mousedown', (event) => {
+            if (!this.seat || event.shiftKey) return;
+            this.clicked = event.buttons & MOUSE_BUTTONS;
+            this.send();
+        });
+        addEventListener('mouseup', (event) => {
+            this.clicked &= event.buttons;
+            this.send();
+        });
+        canvas.addEventListener('contextmenu', (event) => {
+            if (this.seat && !event.shiftKey) event.preventDefault();
+        });
+    }
+
     private send(): void {
+        this.steer();
+        this.pressButtons();
+    }
+
+    /** Also while the connection is lost, so that the client knows which to press again. */
+    private pressButtons(): void {
+        const buttons = BUTTON_KEYS.reduce((mask, code, i) => mask | (Number(this.held.has(code)) << i), this.clicked);
+        if (buttons !== this.buttons && this.session.seat) this.session.client.input({ buttons });
+        this.buttons = buttons;
+    }
+
+    private steer(): void {
         const { seat, session } = this;
         if (!seat || !session.isLive) return;
         const controls = seat.vehicleDefinition ? this.drive(seat) : seat.character ? this.walk(seat) : this.move(seat);

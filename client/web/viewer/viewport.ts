@@ -94,6 +94,8 @@ export class Viewport {
         const place = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
         canvas.addEventListener('pointerdown', (event) => {
             if (event.button > 1 || !event.isPrimary) return;
+            const isForTheGame = event.pointerType === 'mouse' && event.button === 0 && !event.shiftKey;
+            if (isForTheGame && this.session.seat) return;
             canvas.setPointerCapture(event.pointerId);
             this.press = { at: place(event), dragged: false };
         });

@@ -123,8 +123,7 @@ static void an_object_has_what_its_template_and_tile_have_unless_it_says_otherwi
                       "[{'box': {'width': 1, 'height': 1}, 'friction': 0.5, 'density': 2}]");
     test_level_expect(&level, "crate-2", "shapes",
                       "[{'box': {'width': 0.5, 'height': 0.5}, 'friction': 0.5, 'density': 5}]");
-    assert_string_equal(string_at(test_level_find(&level, "crate"), "userData"),
-                        "{\"class\":\"crate\",\"loot\":\"key\"}");
+    test_level_expect(&level, "crate", "properties", "{'class': 'crate', 'loot': 'key'}");
     test_level_free(&level);
 }
 

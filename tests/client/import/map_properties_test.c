@@ -1,5 +1,6 @@
 // What an import takes from a map, and what custom properties make of it.
 
+#include "buffer.h"
 #include "test_level.h"
 
 #define FLOOR OBJECTS("Collision", "<object name='floor' x='-160' y='160' width='320' height='16'/>")
@@ -97,11 +98,54 @@ static void properties_are_the_keys_of_the_scene_a_body_and_its_shapes(void **st
     test_level_expect(&level, "puck", "shapes",
                       "[{'box': {'width': 1, 'height': 1}, 'density': 2.5, 'restitution': 0.5, "
                       "'filter': {'group': -1}}]");
-    assert_string_equal(string_at(test_level_find(&level, "puck"), "userData"), "{\"velocity\":3}");
+    test_level_expect(&level, "puck", "properties", "{'velocity': 3}");
     sim *world = test_level_load(&level);
     assert_near(test_world_weigh(world, "puck").mass, 2.5, 1e-6);
     sim_destroy(world);
     test_level_free(&level);
+}
+
+static void a_game_gets_its_keys_and_every_other_property_is_kept(void **state) {
+    (void)state;
+    const char *map = PROPERTIES(PROPERTY("laps", "int", "3") PROPERTY("tickRate", "int", "30"));
+    const char *layer = PROPERTIES(PROPERTY("worth", "float", "0.1") IS("solid"));
+    const char *mine = "<property name='team' type='int' value='2'/>"
+                       "<property name='visibility' value='lineOfSight'/>"
+                       "<property name='lifetime' value='90'/>" IS("opaque") IS("destroyOnContact");
+    const char *chest = "<property name='team' value='red'/>"
+                        "<property name='worth' type='int' value='50'/>"
+                        "<property name='loot' type='class'>" PROPERTIES(IS("key")) "</property>";
+    test_level level = test_level_import(
+        NULL, MAP("%s" FLOOR "<objectgroup>%s" BLOCK("mine", "%s") BLOCK("chest", "%s") "</objectgroup>"),
+        map, layer, mine, chest);
+    test_level_expect(&level, NULL, "properties", "{'laps': 3}");
+    test_level_expect(&level, "mine", "team", "2");
+    test_level_expect(&level, "mine", "visibility", "'lineOfSight'");
+    test_level_expect(&level, "mine", "lifetime", "90");
+    test_level_expect(&level, "mine", "destroyOnContact", "true");
+    test_level_expect(&level, "mine", "shapes.0.opaque", "true");
+    test_level_expect(&level, "mine", "properties", "{'worth': 0.1}");
+    test_level_expect(&level, "chest", "properties", "{'team': 'red', 'worth': 50, 'loot.key': true}");
+    sim_destroy(test_level_load(&level));
+    test_level_free(&level);
+}
+
+static void properties_that_a_body_cannot_hold_are_left_out_and_reported(void **state) {
+    (void)state;
+    buffer keys = {0};
+    buffer_print(&keys, "<property name='story' value='%0257d'/><property name='%065d' value='1'/>", 0, 0);
+    for (int i = 1; i <= 65; i++)
+        buffer_print(&keys, "<property name='p%d' value='1'/>", i);
+    buffer_append(&keys, "", 1);
+    test_level level =
+        test_level_import(NULL, MAP(OBJECTS("Collision", BLOCK("it", "%s"))), (char *)keys.data);
+    assert_int_equal(json_object_size(json_at(test_level_find(&level, "it"), "properties")), 64);
+    assert_contains(level.run.err, "left out the property story, which is over 256 bytes");
+    assert_contains(level.run.err, "left out a property whose name is not 1 to 64 printable bytes");
+    assert_contains(level.run.err, "left out the property p65, since there can be only 64");
+    sim_destroy(test_level_load(&level));
+    test_level_free(&level);
+    buffer_free(&keys);
 }
 
 static void a_bad_property_is_named_with_its_object(void **state) {
@@ -113,6 +157,7 @@ static void a_bad_property_is_named_with_its_object(void **state) {
         {DYNAMIC PROPERTY("density", "string", "heavy"), "object 1: property density: must be a number"},
         {DYNAMIC PROPERTY("friction", "float", "-1"), "object 1: property friction: must be 0 to 100"},
         {DYNAMIC PROPERTY("limits.maxSped", "float", "1"), "did you mean \"maxSpeed\"?"},
+        {DYNAMIC PROPERTY("visibility", "string", "lineOfSite"), "object 1: property visibility: "},
         {KINEMATIC IS("character"), "a character's bodyType must be dynamic"},
         {DYNAMIC PROPERTY("liftY", "float", "2"), "a lift's bodyType must be kinematic"},
         {KINEMATIC IS("revolute"), "it has a joint, so its bodyType must be dynamic"},
@@ -191,6 +236,8 @@ int main(void) {
         cmocka_unit_test(selectors_replace_the_conventions_and_the_report_says_what_was_left),
         cmocka_unit_test(with_nothing_solid_it_lists_what_could_be_selected),
         cmocka_unit_test(properties_are_the_keys_of_the_scene_a_body_and_its_shapes),
+        cmocka_unit_test(a_game_gets_its_keys_and_every_other_property_is_kept),
+        cmocka_unit_test(properties_that_a_body_cannot_hold_are_left_out_and_reported),
         cmocka_unit_test(a_bad_property_is_named_with_its_object),
         cmocka_unit_test(a_name_that_is_used_twice_gets_a_number_that_is_free),
         cmocka_unit_test(a_character_stands_on_its_point_or_fills_its_rectangle),

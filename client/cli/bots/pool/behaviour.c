@@ -12,6 +12,7 @@ enum {
     MAX_ANGULAR_ACCELERATION = 60, // rad/s²
     CRUISING_SPEED = 12,           // m/s, of a driver
     STUCK_TURNS = 2 * TURN_RATE,   // turns
+    TURNS_TO_A_SHOT = TURN_RATE / 4,
 };
 enum {
     FULL_JUMP_TURNS = TURN_RATE * 3 / 4,  // The default jump rises for 0.64 s.
@@ -45,7 +46,7 @@ static void change_heading_about_every(steering *self, double seconds) {
 }
 
 steering steering_start(uint64_t seed, uint64_t bot_number) {
-    steering self = {.random = next_bits(&seed) + bot_number};
+    steering self = {.random = next_bits(&seed) + bot_number, .reloading = (int)(bot_number % TURNS_TO_A_SHOT)};
     pick_heading(&self);
     return self;
 }
@@ -73,16 +74,20 @@ static bool is_backing_off(steering *self, const detent_body *own) {
     return false;
 }
 
-static detent_request run_ahead(steering *self, detent_client *client) {
+static detent_request run_facing(steering *self, detent_client *client, double aim, const detent_buttons *buttons) {
     const detent_body *own = own_body(client);
     detent_target_velocity velocity = {.velocity = {SPEED * cos(self->heading), SPEED * sin(self->heading)},
                                        .max_acceleration = MAX_ACCELERATION};
     if (is_backing_off(self, own))
         velocity = (detent_target_velocity){.velocity = {-SPEED, 0}, .local = true};
     detent_target_angle angle = {
-        .angle = self->heading, .max_speed = MAX_ANGULAR_SPEED, .max_acceleration = MAX_ANGULAR_ACCELERATION};
+        .angle = aim, .max_speed = MAX_ANGULAR_SPEED, .max_acceleration = MAX_ANGULAR_ACCELERATION};
     detent_input input = {.velocity = &velocity, .angle = own && own->fixed_rotation ? NULL : &angle};
-    return detent_send_input(client, &input, NULL);
+    return detent_send_input_with(client, &input, buttons, NULL);
+}
+
+static detent_request run_ahead(steering *self, detent_client *client) {
+    return run_facing(self, client, self->heading, NULL);
 }
 
 static bool is_vehicle(const detent_client *client, const detent_body *seat) {
@@ -176,6 +181,10 @@ static detent_request walk_after(steering *self, detent_client *client, const de
     return walk_ahead(self, client, own, to.y > from.y + near, to.y < from.y - near);
 }
 
+static double bearing(const detent_body *from, const detent_body *to) {
+    return atan2(to->position.y - from->position.y, to->position.x - from->position.x);
+}
+
 // The same, heading for the nearest player that moves, or else any body that does.
 static detent_request chase(steering *self, detent_client *client) {
     const detent_body *own = own_body(client);
@@ -184,8 +193,38 @@ static detent_request chase(steering *self, detent_client *client) {
         return wander(self, client);
     if (is_character(client, own))
         return walk_after(self, client, own, target);
-    self->heading = atan2(target->position.y - own->position.y, target->position.x - own->position.x);
+    self->heading = bearing(own, target);
     return run_ahead(self, client);
+}
+
+// The nearest seat in sight that is not of its team.
+static const detent_body *find_enemy(const detent_client *client, const detent_body *own) {
+    const detent_world *world = detent_world_of(client);
+    uint32_t team = detent_team_of(client, own->id);
+    const detent_body *nearest = NULL;
+    double least = INFINITY; // m
+    for (size_t i = 0; i < world->body_count; i++) {
+        const detent_body *body = &world->bodies[i];
+        if (!body->seat || body == own || (team != 0 && detent_team_of(client, body->id) == team))
+            continue;
+        double distance = hypot(body->position.x - own->position.x, body->position.y - own->position.y);
+        if (distance < least) {
+            nearest = body;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+// The shooter workload: it wanders, faces an enemy if it sees one, and taps button 0 four times a second.
+static detent_request shoot(steering *self, detent_client *client) {
+    detent_buttons buttons = {sizeof buttons, .held = self->reloading == 0};
+    self->reloading = (buttons.held ? TURNS_TO_A_SHOT : self->reloading) - 1;
+    const detent_body *own = own_body(client), *enemy = own ? find_enemy(client, own) : NULL;
+    if (own && is_character(client, own))
+        return detent_send_buttons(client, buttons.held, NULL) ? walk(self, client) : 0;
+    change_heading_about_every(self, 1);
+    return run_facing(self, client, enemy ? bearing(own, enemy) : self->heading, &buttons);
 }
 
 // With pedals, gears and steering, on a new heading every few seconds.
@@ -217,6 +256,7 @@ static const behaviour behaviours[BEHAVIOUR_COUNT] = {
     {"chase", .step = chase},
     {"drive", .step = drive, .needs = &(const seat_kind){"vehicle", "notAVehicle", is_vehicle}},
     {"walk", .step = walk, .needs = &(const seat_kind){"character", "notACharacter", is_character}},
+    {"shoot", .step = shoot},
     {"idle", .step = NULL},
     {"slow", .step = wander, .disruption = DISRUPTION_STOP_READING},
     {"churn", .step = wander, .disruption = DISRUPTION_DISCONNECT},
@@ -242,7 +282,7 @@ static bool read_part(behaviour_mix *self, const char *text, fault *why) {
             return fault_invalid(why, "", "names %s twice", behaviours[i].name);
         return read_weight(text[length] == '=' ? text + length + 1 : "1", &self->weights[i], why);
     }
-    return fault_invalid(why, "", "must be wander, chase, drive, walk, idle, slow or churn, got \"%.*s\"",
+    return fault_invalid(why, "", "must be wander, chase, drive, walk, shoot, idle, slow or churn, got \"%.*s\"",
                          (int)length, text);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int stuck;      // turns for which its car or its character has hardly moved
     int backing;    // turns left for which to reverse
     int jumping;    // turns left for which to hold the button
+    int reloading;  // turns left until it fires
     struct {
         int way;     // 1 for right, -1 for left
         double mark; // m to the right, where it last got further that way
@@ -40,7 +41,7 @@ typedef struct {
     const seat_kind *needs; // NULL for any
 } behaviour;
 
-enum { BEHAVIOUR_COUNT = 7 };
+enum { BEHAVIOUR_COUNT = 8 };
 
 extern const behaviour behaviour_of_spectators;
 

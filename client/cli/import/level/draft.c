@@ -72,3 +72,25 @@ bool draft_check_parts(draft *self, size_t parts) {
 bool draft_refuse_property(draft *self, const subject *it, const fault *why) {
     return report_error(self->said, it, "property %s", fault_describe(why).text);
 }
+
+void draft_add_properties(draft *self, const subject *it, json_t *holder, json_t *properties) {
+    size_t most = it ? MAX_BODY_PROPERTIES : MAX_WORLD_PROPERTIES;
+    json_t *kept = json_object(), *value;
+    const char *name;
+    json_object_foreach (properties, name, value) {
+        if (!name[0] || strlen(name) > MAX_PROPERTY_NAME || !text_is_printable(name))
+            report_note(self->said, it, "left out a property whose name is not 1 to %d printable bytes",
+                        MAX_PROPERTY_NAME);
+        else if (json_string_length(value) > MAX_PROPERTY_TEXT)
+            report_note(self->said, it, "left out the property %s, which is over %d bytes", name,
+                        MAX_PROPERTY_TEXT);
+        else if (json_object_size(kept) == most)
+            report_note(self->said, it, "left out the property %s, since there can be only %zu", name, most);
+        else
+            json_object_set(kept, name, value);
+    }
+    if (json_object_size(kept) > 0)
+        json_object_set(holder, "properties", kept);
+    json_decref(kept);
+    json_decref(properties);
+}

@@ -3,6 +3,7 @@
 #include "bounds.h"
 #include "json_map.h"
 #include "message.h"
+#include "roles.h"
 #include "spelling.h"
 
 #include <string.h>
@@ -50,12 +51,21 @@ static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescript
     return NULL;
 }
 
+static bool is_count(json_t *value) {
+    if (json_is_string(value))
+        return json_string_length(value) > 0 &&
+               strspn(json_string_value(value), "0123456789") == json_string_length(value);
+    return json_is_number(value) && json_number_value(value) >= 0 &&
+           json_number_value(value) == round(json_number_value(value));
+}
+
 // Returns the field that a property sets. A game's own "velocity" or "gravity", a plain number, sets none.
+// Nor does a "team" such as "red", or a "lifetime" of 2.5.
 static const ProtobufCFieldDescriptor *find_key(const target *to, const char *name, json_t *value) {
     if (spelling_matches(name, to->alias.property))
         return find_field(to->type, to->alias.field);
     const ProtobufCFieldDescriptor *field = find_field(to->type, name);
-    if (!field)
+    if (!field || (is_among(" team lifetime ", field) && !is_count(value)))
         return NULL;
     bool is_switch = is_among(to->switches, field) && (property_is_true(value) || property_is_false(value));
     bool fits =
@@ -120,14 +130,18 @@ static json_t *set_keys(json_t *keys, const target *to, const tiled_tags *tags) 
     return keys;
 }
 
-// The nearest value of each comes last, and so stands.
-static json_t *inherit_keys(const target *to, const subject *it) {
+static size_t count_tags(const subject *it) {
     size_t count = 0;
     while (subject_tags(it, count))
         count++;
+    return count;
+}
+
+// The nearest value of each comes last, and so stands.
+static json_t *inherit_keys(const target *to, const subject *it) {
     json_t *keys = json_object();
-    while (count-- > 0)
-        set_keys(keys, to, subject_tags(it, count));
+    for (size_t i = count_tags(it); i-- > 0;)
+        set_keys(keys, to, subject_tags(it, i));
     for (unsigned i = 0; i < to->type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &to->type->fields[i];
         if (is_among(to->switches, field) && property_is_false(subject_property(it, field->name, false)))
@@ -179,17 +193,47 @@ json_t *keys_of_scene(const tiled_map *map, fault *why) {
     return checked(set_keys(keys, &scene_target, &map->tags), &scene_target, why);
 }
 
+static void keep_own(json_t *rest, const char *name, json_t *value) {
+    if (json_is_object(value)) {
+        const char *key;
+        json_t *member;
+        json_object_foreach (value, key, member) {
+            json_t *dotted = json_sprintf("%s.%s", name, key);
+            keep_own(rest, json_string_value(dotted), member);
+            json_decref(dotted);
+        }
+    } else if (json_is_number(value) || json_is_string(value) || json_is_boolean(value)) {
+        json_object_set_new(rest, name, plain_value(value));
+    }
+}
+
+static bool is_for_the_import(const char *name, json_t *value) {
+    bool is_of_lift = spelling_matches(name, "liftX") || spelling_matches(name, "liftY") ||
+                      spelling_matches(name, "liftPeriod");
+    return find_key(&body_target, name, value) || find_key(&shape_target, name, value) ||
+           find_key(&joint_target, name, value) || roles_heed(name) || is_of_lift;
+}
+
 json_t *keys_left_over(const subject *it) {
     json_t *rest = json_object(), *value;
     if (subject_class(it)[0])
         json_object_set_new(rest, "class", json_string(subject_class(it)));
-    for (size_t i = subject_own_tag_count(it); i-- > 0;) {
+    for (size_t i = count_tags(it); i-- > 0;) {
         const char *name;
         json_object_foreach (subject_tags(it, i)->properties, name, value) {
-            if (!find_key(&body_target, name, value) && !find_key(&shape_target, name, value) &&
-                !find_key(&joint_target, name, value))
-                json_object_set_new(rest, name, plain_value(value));
+            if (!is_for_the_import(name, value))
+                keep_own(rest, name, value);
         }
+    }
+    return rest;
+}
+
+json_t *keys_left_over_on_map(const tiled_map *map) {
+    json_t *rest = json_object(), *value;
+    const char *name;
+    json_object_foreach (map->tags.properties, name, value) {
+        if (!find_key(&scene_target, name, value))
+            keep_own(rest, name, value);
     }
     return rest;
 }

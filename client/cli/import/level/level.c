@@ -22,6 +22,7 @@ static bool add_bodies(draft *scene) {
 }
 
 static bool fill(draft *scene, json_t *json) {
+    draft_add_properties(scene, NULL, json, keys_left_over_on_map(scene->map));
     if (!add_bodies(scene))
         return false;
     size_t count = json_array_size(scene->bodies);

@@ -123,18 +123,12 @@ static bool add_shapes(draft *scene, const body_plan *plan, transform to_body, s
                         out->parts, MAX_DYNAMIC_PARTS);
 }
 
-static void add_user_data(draft *scene, const body_plan *plan, json_t *body) {
-    json_t *rest = keys_left_over(&plan->it);
-    char *text = json_dumps(rest, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
-    if (json_object_size(rest) > 0 && !json_object_get(body, "userData"))
-        json_object_set_new(body, "userData", json_string(text));
+static void limit_user_data(draft *scene, const body_plan *plan, json_t *body) {
     if (json_string_length(json_object_get(body, "userData")) > MAX_USER_DATA) {
         report_note(scene->said, &plan->it, "left out its userData, which would be over %d bytes",
                     MAX_USER_DATA);
         json_object_del(body, "userData");
     }
-    free(text);
-    json_decref(rest);
 }
 
 // The other end is a static body with no shapes, so that this one still collides with all of the level.
@@ -169,7 +163,8 @@ static bool write_body(draft *scene, const body_plan *plan, point position, doub
     if (angle != 0)
         json_object_set_new(body, "angle", keys_number(angle));
     json_object_update(body, plan->keys);
-    add_user_data(scene, plan, body);
+    limit_user_data(scene, plan, body);
+    draft_add_properties(scene, &plan->it, body, keys_left_over(&plan->it));
     bool added = lift_add(scene, &plan->it, body, position) && add_joint(scene, plan, body);
     json_object_set_new(body, "shapes", shapes);
     return added;

@@ -1,5 +1,7 @@
 #include "roles.h"
 
+#include "spelling.h"
+
 #define TRUE(name)                                                                                           \
     { "property:" name, SELECT_PROPERTY, name, NULL, false }
 #define FALSE(name)                                                                                          \
@@ -58,6 +60,20 @@ static verdict first_match(const role_rule *rules, size_t count, const subject *
 
 bool roles_is_moving(const subject *it) {
     return FIRST_MATCH(moving, it).role != ROLE_NONE;
+}
+
+static bool is_about(const role_rule *rules, size_t count, const char *property) {
+    for (size_t i = 0; i < count; i++) {
+        const selector *by = &rules[i].by;
+        if (by->kind != SELECT_CLASS && by->kind != SELECT_LAYER_WORD && spelling_matches(property, by->name))
+            return true;
+    }
+    return false;
+}
+
+bool roles_heed(const char *property) {
+    return is_about(own_keys, COUNT_OF(own_keys), property) ||
+           is_about(conventions, COUNT_OF(conventions), property);
 }
 
 roles roles_create(const tiled_map *map, const role_rule *given, size_t count) {

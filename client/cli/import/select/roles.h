@@ -31,3 +31,6 @@ verdict roles_decide(const roles *self, const subject *it);
 
 // Whether its properties say that it is a body of its own, and not a part of the ground.
 bool roles_is_moving(const subject *it);
+
+// Whether a property of this name says, by convention, that something is solid, one-way or a sensor.
+bool roles_heed(const char *property);

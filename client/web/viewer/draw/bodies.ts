@@ -4,7 +4,7 @@
 import type { Pose, WorldBody } from 'detent-client';
 import { along, direction, toWorld } from '../geometry.js';
 import { outlineOf, type Disc } from './outline.js';
-import { ASLEEP_OPACITY, colors, paints, type Paint } from './palette.js';
+import { ASLEEP_OPACITY, colors, paints, teamPaints, type Paint } from './palette.js';
 import type { Pen } from './pen.js';
 
 const SPECK = 3; // px of reach, below which a body is drawn as a dot of this size
@@ -85,7 +85,10 @@ class Batch {
     }
 }
 
-const solids = new Map<Paint, Paint>(Object.values(paints).map((paint) => [paint, { ...paint, fill: paint.line }]));
+const everyPaint: Paint[] = [...Object.values(paints), ...teamPaints];
+const solids = new Map<Paint, Paint>(everyPaint.map((paint) => [paint, { ...paint, fill: paint.line }]));
+/** The user's own seat keeps its team's colour inside. */
+const ownPaints = new Map<Paint, Paint>(teamPaints.map((paint) => [paint, { ...paint, line: colors.selection }]));
 
 function drawEarth(pen: Pen, pose: Pose, earth: Path2D): void {
     pen.within(pose, (context) => {
@@ -100,8 +103,8 @@ export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | unde
     pen.context.lineWidth = bodies.length > CROWD ? 1 / devicePixelRatio : LINE;
     for (const body of bodies) {
         const outline = outlineOf(body);
-        const paint = body === seat ? paints.own : outline.paint;
-        const opacity = body.asleep && outline.paint !== paints.static ? ASLEEP_OPACITY : 1;
+        const paint = body === seat ? (ownPaints.get(outline.paint) ?? paints.own) : outline.paint;
+        const opacity = body.asleep && body.definition.type !== 'static' ? ASLEEP_OPACITY : 1;
         if (outline.reach < speck) {
             const { x, y } = pen.camera.toScreen(body.pose);
             batch.use(solids.get(paint) ?? paint, opacity, true);
@@ -110,7 +113,8 @@ export function drawBodies(pen: Pen, bodies: WorldBody[], seat: WorldBody | unde
         }
         for (const part of outline.parts) {
             if (part.earth) drawEarth(pen, body.pose, part.earth);
-            batch.use(part.paint ?? paint, opacity, part.filled, part.oneWay);
+            const own = part.paint ?? paint;
+            batch.use(part.opaque ? (solids.get(own) ?? own) : own, opacity, part.filled, part.oneWay);
             batch.add(body.pose, part.discs, part.closed, outline.turns);
         }
     }

@@ -2,7 +2,7 @@
 
 import type { Body, Capsule, Chain, Shape, WorldBody } from 'detent-client';
 import { along, direction, Extent, length, ORIGIN, toWorld, type Point } from '../geometry.js';
-import { paints, type Paint } from './palette.js';
+import { paints, teamPaint, type Paint } from './palette.js';
 
 export interface Part {
     /** One circle, the two ends of a capsule, or corners. */
@@ -11,6 +11,7 @@ export interface Part {
     /** Lines have no inside. */
     readonly filled: boolean;
     readonly oneWay: boolean;
+    readonly opaque: boolean;
     /** In place of the body's. */
     readonly paint: Paint | undefined;
     /** What is under a chain that bodies stand on, or around caves. */
@@ -85,12 +86,12 @@ function earthUnder({ vertices, side, loop }: Chain): Path2D | undefined {
 }
 
 function partOf(shape: Shape): Part {
-    const { chain, segment, sensor, oneWay = false, grip = 1 } = shape;
+    const { chain, segment, sensor, oneWay = false, opaque = false, grip = 1 } = shape;
     const filled = chain ? chain.side === 'outside' : !segment;
     const paint = grip < ICY ? paints.slippery : sensor ? paints.sensor : undefined;
     const closed = filled || chain?.loop === true;
     const earth = chain && !oneWay ? earthUnder(chain) : undefined;
-    return { discs: discsOf(shape), closed, filled, oneWay, paint, earth };
+    return { discs: discsOf(shape), closed, filled, oneWay, opaque, paint, earth };
 }
 
 /** Where loops that keep bodies out have caves in them, as an imported level does, only what lies between is filled. */
@@ -114,13 +115,13 @@ function middleOf({ discs }: Part): Point {
     return discs.reduce((extent, disc) => extent.include(disc), new Extent()).center;
 }
 
-function trace({ shapes, seat, type, fixedRotation, character }: Body): Outline {
+function trace({ shapes, seat, team, type, fixedRotation, character }: Body): Outline {
     const parts = partsOf(shapes.length > 0 ? shapes : [BARE]);
     const discs = parts.flatMap((part) => part.discs);
     return {
         parts,
         reach: discs.reduce((most, disc) => Math.max(most, length(disc) + disc.radius), 0),
-        paint: seat ? paints.seat : paints[type],
+        paint: teamPaint(team) ?? (seat ? paints.seat : paints[type]),
         oneWays: parts.filter((part) => part.oneWay).map(middleOf),
         turns: type !== 'static' && !fixedRotation && !character,
     };
@@ -131,8 +132,8 @@ const byLook = new Map<string, Outline>();
 
 /** Bodies that look alike share an outline, so that drawing a crowd of them stays in the processor's cache. */
 function share(definition: Body): Outline {
-    const { shapes, seat, type, fixedRotation, character } = definition;
-    const look = JSON.stringify([shapes, seat, type, fixedRotation, character !== undefined]);
+    const { shapes, seat, team, type, fixedRotation, character } = definition;
+    const look = JSON.stringify([shapes, seat, team, type, fixedRotation, character !== undefined]);
     if (byLook.size > MOST_LOOKS) byLook.clear();
     let outline = byLook.get(look);
     if (!outline) byLook.set(look, (outline = trace(definition)));

@@ -29,5 +29,20 @@ export const paints = {
     tyre: { fill: '#0a0d12', line: '#aab5c5' },
 } as const satisfies Record<string, Paint>;
 
+/** Red, blue, green, yellow, orange and teal, and then round again. */
+export const teamPaints: readonly Paint[] = [
+    { fill: '#a1302b', line: '#ff7b72' },
+    { fill: '#2557c9', line: '#9cc2ff' },
+    { fill: '#2a7a35', line: '#7ee787' },
+    { fill: '#8a7514', line: '#f2dd6e' },
+    { fill: '#9c4f14', line: '#ffa657' },
+    { fill: '#147a7d', line: '#76e3ea' },
+];
+
+/** Undefined for no team. */
+export function teamPaint(team = 0): Paint | undefined {
+    return team > 0 ? teamPaints[(team - 1) % teamPaints.length] : undefined;
+}
+
 export const ASLEEP_OPACITY = 0.5;
 export const FONT = '11px system-ui, sans-serif';

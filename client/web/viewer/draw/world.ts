@@ -23,7 +23,7 @@ export function drawWorld(pen: Pen, world: World, selected: WorldBody | undefine
     const scenery: WorldBody[] = [];
     const movers: WorldBody[] = [];
     const ledges: WorldBody[] = [];
-    for (const body of world.bodies.values()) {
+    for (const body of world.shown) {
         const { reach, oneWays } = outlineOf(body);
         if (!visible.isNear(body.pose, reach)) continue;
         if (oneWays.length > 0) ledges.push(body);

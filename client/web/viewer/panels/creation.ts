@@ -1,6 +1,6 @@
-// Starting a world: from a built-in scene, or from a file that is opened or dropped on the page.
+// Starting a world: from a built-in scene, or from files that are opened or dropped on the page.
 
-import { parseScene, type CreateWorld } from 'detent-client';
+import { parseScene, type CreateWorld, type Scene } from 'detent-client';
 import { find } from '../dom.js';
 import type { Session } from '../session.js';
 import { attempt, toast } from './toasts.js';
@@ -16,11 +16,23 @@ async function start(session: Session, stem: string, source: Partial<CreateWorld
     await session.enter(name);
 }
 
-async function startFromFile(session: Session, file: File): Promise<void> {
+// A page is given only the files that the user chose, and not the folders that they are in.
+async function withRules(scene: Scene, files: File[]): Promise<Scene> {
+    const { rules } = scene;
+    if (!rules?.file || rules.source) return scene;
+    const name = rules.file.replace(/^.*\//, '');
+    const file = files.find((each) => each.name === name);
+    if (!file) throw new Error(`its rules are in ${name}; drop or open the two files together`);
+    return { ...scene, rules: { ...rules, source: await file.text() } };
+}
+
+async function startFromFiles(session: Session, files: File[]): Promise<void> {
+    const file = files.find(({ name }) => !/\.lua$/i.test(name));
+    if (!file) throw new Error('Rules need their scene file. Drop or open the two together.');
     if (session.role !== 'backend') throw new Error("Starting a world needs a backend's token.");
     const stem = Array.from(file.name.replace(/\.json$/i, '')).slice(0, LONGEST_STEM).join('') || 'scene';
     try {
-        await start(session, stem, { scene: parseScene(await file.arrayBuffer()) });
+        await start(session, stem, { scene: await withRules(parseScene(await file.arrayBuffer()), files) });
     } catch (cause) {
         throw new Error(`${file.name}: ${(cause as Error).message}`, { cause });
     }
@@ -37,11 +49,11 @@ function acceptDrops(session: Session): void {
         if (!event.relatedTarget) dropZone.hidden = true;
     });
     addEventListener('drop', (event) => {
-        const file = event.dataTransfer?.files[0];
+        const files = [...(event.dataTransfer?.files ?? [])];
         dropZone.hidden = true;
-        if (!file) return;
+        if (files.length === 0) return;
         event.preventDefault();
-        attempt(startFromFile(session, file));
+        attempt(startFromFiles(session, files));
     });
 }
 
@@ -57,7 +69,7 @@ export function setUpCreation(session: Session): void {
         chooser.click();
     });
     chooser.addEventListener('change', () => {
-        if (chooser.files?.[0]) attempt(startFromFile(session, chooser.files[0]));
+        if (chooser.files?.length) attempt(startFromFiles(session, [...chooser.files]));
         chooser.value = '';
     });
     acceptDrops(session);

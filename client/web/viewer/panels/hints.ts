@@ -11,13 +11,17 @@ const MOVING: Hints = [['W A S D', 'target velocity']];
 const AIMING: Hints = [...MOVING, ['Mouse', 'target angle']];
 const DRIVING: Hints = [['W', 'throttle'], ['S', 'brake, reverse'], ['A D', 'steer'], ['Space', 'handbrake']];
 const CLIMBING: Hints = [['D', 'throttle'], ['A', 'brake, reverse'], ['Space', 'handbrake']];
+const SEATED: Hints = [['Click, J', 'button 0'], ['Right click, K', 'button 1'], ['Shift', 'select, pan']];
 
-function hintsFor(seat: WorldBody | undefined): Hints {
-    if (!seat) return WATCHING;
+function steeringOf(seat: WorldBody): Hints {
     const { vehicleDefinition: vehicle, definition } = seat;
     if (vehicle) return vehicle.view === 'side' ? CLIMBING : DRIVING;
     if (seat.character) return WALKING;
     return definition.fixedRotation ? MOVING : AIMING;
+}
+
+function hintsFor(seat: WorldBody | undefined): Hints {
+    return seat ? [...steeringOf(seat), ...SEATED] : WATCHING;
 }
 
 /** Leaves hints that have not changed alone. */

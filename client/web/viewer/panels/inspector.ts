@@ -2,13 +2,14 @@
 
 import type { CharacterState, World, WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
-import { DEGREES, fixed, gearName } from '../format.js';
+import { DEGREES, fixed, gearName, words } from '../format.js';
 import type { Point } from '../geometry.js';
 import type { PlayerInput } from '../player-input.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import { chartsFor, Plot } from './plot.js';
+import { propertyFacts } from './properties.js';
 import { formsFor, type AnyForm } from './tuning.js';
 
 const EXPLAIN_PERIOD = 300; // ms
@@ -26,6 +27,11 @@ function groundOf({ grounded, ground }: CharacterState, world: World | undefined
 function factsOf(body: WorldBody, world: World | undefined): Fact[] {
     const { position, angle, velocity, angularVelocity, mass, vehicle, character, definition } = body;
     const facts: Fact[] = [['Position', pair(position, 'm')], ['Angle', `${fixed(angle * DEGREES, 1)}°`]];
+    const { visibility = 'everyone' } = definition;
+    if (body.prefab) facts.push(['Prefab', body.prefab]);
+    if (body.team) facts.push(['Team', String(body.team)]);
+    if (visibility !== 'everyone') facts.push(['Visibility', words(visibility)]);
+    if (definition.shapes.some(({ opaque }) => opaque)) facts.push(['Blocks sight', 'yes']);
     if (definition.type === 'static') return facts;
     facts.push(['Velocity', pair(velocity, 'm/s')], ['Spin', `${fixed(angularVelocity, 2)} rad/s`]);
     if (mass > 0) facts.push(['Mass', `${Number(mass.toPrecision(4))} kg`]);
@@ -81,6 +87,7 @@ export class Inspector {
         setText(find('body-kind', HTMLElement), kindOf(body));
         setText(find('user-data', HTMLElement), body.definition.userData);
         showFacts(find('state', HTMLElement), factsOf(body, this.session.world));
+        showFacts(find('body-properties', HTMLElement), propertyFacts(body.properties));
         for (const form of this.forms) form.refresh();
     }
 

@@ -3,15 +3,10 @@
 #pragma once
 
 #include "arena.h"
+#include "bounds.h"
 #include "sim_game.h"
 
-enum {
-    MAX_BODY_PROPERTIES = 64,
-    MAX_WORLD_PROPERTIES = 1024,
-    MAX_PROPERTY_NAME = 64,      // bytes
-    MAX_PROPERTY_TEXT = 256,     // bytes
-    MAX_PROPERTY_BYTES = 4 << 20 // in one world
-};
+enum { MAX_PROPERTY_BYTES = 4 << 20 }; // in one world
 
 // What is summed over all of a world's properties.
 typedef struct {
