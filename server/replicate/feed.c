@@ -71,6 +71,12 @@ const replica *feed_find(const feed *self, uint32_t id) {
     return known ? &self->bodies.items[index] : NULL;
 }
 
+void feed_note_hideable(feed *self, uint32_t id) {
+    size_t index;
+    if (ARRAY_SEARCH(&self->bodies, &id, compare_with_id, &index))
+        self->bodies.items[index].hideable = true;
+}
+
 bool feed_has_everything(const feed *self) {
     return !interest_has_area(&self->interest) && !viewpoint_is_limited(&self->view);
 }
@@ -182,8 +188,6 @@ static void gather(feed *self) {
     }
     while (next < old.count)
         drop(self, &old.items[next++]);
-    for (size_t i = 0; viewpoint_is_limited(&self->view) && i < now.count; i++)
-        now.items[i].hideable = sim_body_visibility(now.items[i].entity) != PB_VISIBILITY_EVERYONE;
     self->bodies = now;
     self->spare = old;
 }

@@ -32,7 +32,7 @@ typedef struct {
     bool due;   // it goes in the snapshot that is being made
     bool is_character;
     bool teleported; // since the readers last had its state
-    bool hideable;   // It was not for everyone to see, when a limited viewpoint last did.
+    bool hideable;   // It has been destroyed, and was not then for everyone to see.
     bool posthumous; // It had been destroyed already when it was admitted.
     uint8_t footing; // This and `ground` are as they were last sent.
     uint32_t ground;
@@ -117,6 +117,9 @@ bool feed_advance(feed *self, bool complete);
 
 // The world must not have changed since the last advance.
 shared_buffer *feed_keyframe(feed *self);
+
+// Call as a body that is not for everyone is destroyed. A slow feed may find no remains of it.
+void feed_note_hideable(feed *self, uint32_t id);
 
 // Returns NULL unless the readers have the body.
 const replica *feed_find(const feed *self, uint32_t id);

@@ -14,6 +14,12 @@ static void note_removal(void *context, const sim_entity *doomed) {
     note_secrets(self);
     if (!LIST_EMPTY(&self->readers))
         remains_add(&self->scratch.remains, self->world, doomed, self->scratch.secrets.bodies);
+    if (sim_body_visibility(doomed) == PB_VISIBILITY_EVERYONE)
+        return;
+    reader *each;
+    LIST_FOREACH (each, &self->readers, link) {
+        feed_note_hideable(each->source, doomed->id);
+    }
 }
 
 void publisher_init(publisher *self, sim *world, unsigned phase) {

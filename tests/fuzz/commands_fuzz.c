@@ -2,8 +2,9 @@
 // script then goes to a server, from several connections and roles: see served.h.
 //
 // If the first request creates a world, its scene is the one played in. `seq` says which client joins or
-// changes its interest, and `leave` makes that one stop reading, or start again. With DETENT_TRACE set, each
-// request is printed as JSON, with any refusal.
+// changes its interest or is given a body, and `leave` makes that one stop reading, or start again. One that
+// joins with `allEvents` is a spectator. With DETENT_TRACE set, each request is printed as JSON, with any
+// refusal.
 
 #include "fuzz.h"
 #include "invariants.h"
@@ -84,11 +85,13 @@ static bool join(mirrored_world *mirrored, viewer *client, const pb_join *reques
         return false;
     if (client->present)
         mirrored_world_leave(mirrored, client);
-    *client = (viewer){.present = true};
-    mirror_init(&client->mirror);
-    client->mirror.view.joined = true;
-    publisher_add(&mirrored->publisher, &client->reader,
-                  (reader_profile){.encoding.compact = request->compact}, &wanted);
+    reader_profile profile = {{request->compact, PB_GET(request, prefabs, false)},
+                              request->all_events ? PB_ROLE_SPECTATOR : PB_ROLE_BACKEND,
+                              NULL};
+    if ((seat || request->as_player) && sim_check_player_id(mirrored->world, ++mirrored->last_client, why))
+        profile.player = sim_join(mirrored->world, mirrored->last_client, PB_ROLE_PLAYER, "", wanted.seat);
+    mirrored_world_add(mirrored, client, profile, &wanted);
+    sim_clear_events(mirrored->world);
     return true;
 }
 
@@ -99,6 +102,13 @@ static bool set_interest(mirrored_world *mirrored, viewer *client, const pb_inte
         return false;
     publisher_set_interest(&mirrored->publisher, &client->reader, &wanted);
     return true;
+}
+
+static bool give_body(sim *world, const viewer *client, pb_give_body request, fault *why) {
+    request.player = client->present && client->reader.profile.player ? client->reader.profile.player->id : 0;
+    bool given = sim_give_body(world, &request, why);
+    sim_clear_events(world);
+    return given;
 }
 
 static bool play(mirrored_world *mirrored, const pb_client_message *request, fault *why) {
@@ -112,6 +122,8 @@ static bool play(mirrored_world *mirrored, const pb_client_message *request, fau
         return join(mirrored, client, request->join, why);
     case PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST:
         return !client->present || set_interest(mirrored, client, request->set_interest, why);
+    case PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY:
+        return give_body(mirrored->world, client, *request->give_body, why);
     case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
         client->stalled = !client->stalled;
         return true;

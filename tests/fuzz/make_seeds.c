@@ -30,13 +30,18 @@ static void write_snapshot_seeds(const char *name, const pb_scene *scene) {
     require(world, "%s: %s", name, fault_describe(&why).text);
     mirrored_world mirrored;
     mirrored_world_open(&mirrored, world);
-    mirrored_world_join(&mirrored, false, 0, "{}");
+    mirrored_world_enter(&mirrored, (encoding){.prefabs = true}, PB_ROLE_BACKEND, 0);
     buffer snapshots = {0};
     for (int i = 0; i < 2; i++) {
         mirrored_world_publish(&mirrored, false);
         frame_append_varint(&snapshots, mirrored.last.size);
         buffer_append(&snapshots, mirrored.last.data, mirrored.last.size);
         sim_step(world);
+        if (scene->n_prefabs > 0) {
+            test_world_do(world, "{'spawnPrefab': {'prefab': '%s', 'team': 3}}", scene->prefabs[0]->key);
+            test_world_do(world, "{'teleport': {'body': 1, 'angle': 1}}");
+            test_world_do(world, "{'setProperties': {'values': {'round': null, 'map': 'yard'}}}");
+        }
     }
     plant("snapshots", name, &snapshots);
     buffer_free(&snapshots);

@@ -47,18 +47,37 @@ format_interest(const mirrored_world *self, uint32_t seat, const char *json, va_
     return wanted;
 }
 
+void mirrored_world_add(mirrored_world *self, viewer *each, reader_profile profile, const interest *wanted) {
+    *each = (viewer){.present = true};
+    mirror_init(&each->mirror);
+    each->mirror.view.joined = true;
+    publisher_add(&self->publisher, &each->reader, profile, wanted);
+}
+
+static viewer *vacant_place(mirrored_world *self) {
+    viewer *each = self->viewers;
+    while (each->present)
+        require(++each < self->viewers + MAX_VIEWERS, "too many viewers");
+    return each;
+}
+
 viewer *mirrored_world_join(mirrored_world *self, bool compact, uint32_t seat, const char *json, ...) {
     va_list arguments;
     va_start(arguments, json);
     interest wanted = format_interest(self, seat, json, arguments);
     va_end(arguments);
-    viewer *each = self->viewers;
-    while (each->present)
-        require(++each < self->viewers + MAX_VIEWERS, "too many viewers");
-    *each = (viewer){.present = true};
-    mirror_init(&each->mirror);
-    each->mirror.view.joined = true;
-    publisher_add(&self->publisher, &each->reader, (reader_profile){.encoding.compact = compact}, &wanted);
+    viewer *each = vacant_place(self);
+    mirrored_world_add(self, each, (reader_profile){.encoding.compact = compact}, &wanted);
+    return each;
+}
+
+viewer *mirrored_world_enter(mirrored_world *self, encoding how, pb_role role, uint32_t seat) {
+    interest wanted;
+    assert_true(interest_read(self->world, NULL, role == PB_ROLE_PLAYER, seat, &wanted, &(fault){0}));
+    viewer *each = vacant_place(self);
+    const sim_player *player =
+        role == PB_ROLE_PLAYER ? sim_join(self->world, ++self->last_client, role, "", seat) : NULL;
+    mirrored_world_add(self, each, (reader_profile){how, role, player}, &wanted);
     return each;
 }
 
@@ -72,6 +91,8 @@ void mirrored_world_set_interest(mirrored_world *self, viewer *each, const char 
 
 void mirrored_world_leave(mirrored_world *self, viewer *each) {
     publisher_remove(&self->publisher, &each->reader);
+    if (each->reader.profile.player)
+        sim_leave(self->world, each->reader.profile.player, PB_LEAVE_REASON_LEFT);
     mirror_free(&each->mirror);
     each->present = false;
 }
@@ -146,29 +167,104 @@ static void check_links(const mirrored_world *self, const viewer *each) {
                     info->id);
         arena_free(&memory);
     }
-    for (size_t i = 0; i < seen->body_count; i++)
-        pendulums += sim_body_pendulum(sim_body_with_id(self->world, seen->bodies[i].id)) != NULL;
+    for (size_t i = 0; i < seen->body_count; i++) {
+        const sim_entity *entity = sim_body_with_id(self->world, seen->bodies[i].id);
+        pendulums += entity && sim_body_pendulum(entity);
+    }
     assert_int_equal(seen->joint_count, joints);
     assert_int_equal(seen->pendulum_count, pendulums);
+}
+
+static bool plays(const viewer *each) {
+    return each->reader.profile.player || each->reader.profile.role == PB_ROLE_PLAYER;
+}
+
+static bool owns(const viewer *each, const sim_entity *entity) {
+    return each->reader.profile.player && sim_player_owns(each->reader.profile.player, entity->id);
+}
+
+static bool is_allied(const sim *world, const viewer *each, const sim_entity *entity) {
+    const sim_player *player = each->reader.profile.player;
+    const sim_entity *seat = player ? sim_body_with_id(world, player->seat) : NULL;
+    return owns(each, entity) ||
+           (seat && sim_body_team(seat) != 0 && sim_body_team(seat) == sim_body_team(entity));
+}
+
+static bool must_see(const sim *world, const viewer *each, const sim_entity *entity) {
+    switch (plays(each) ? sim_body_visibility(entity) : PB_VISIBILITY_EVERYONE) {
+    case PB_VISIBILITY_EVERYONE:
+        return true;
+    case PB_VISIBILITY_OWNER:
+        return owns(each, entity);
+    case PB_VISIBILITY_NOBODY:
+        return false;
+    default:
+        return is_allied(world, each, entity);
+    }
+}
+
+static bool may_read(const sim *world, const viewer *each, const sim_entity *entity, pb_audience audience) {
+    if (!plays(each))
+        return audience != PB_AUDIENCE_BACKEND || each->reader.profile.role != PB_ROLE_SPECTATOR;
+    return audience == PB_AUDIENCE_EVERYONE ||
+           (audience == PB_AUDIENCE_TEAM && is_allied(world, each, entity)) ||
+           (audience == PB_AUDIENCE_OWNER && owns(each, entity));
+}
+
+// `entity` is null for the world's.
+static void check_properties(const sim *world, const viewer *each, const sim_entity *entity) {
+    const sim_properties *truth = entity ? sim_body_properties(entity) : sim_world_properties(world);
+    detent_properties seen = property_table_list(&each->mirror.properties, truth->body);
+    size_t count = 0;
+    for (size_t i = 0; i < truth->list.count; i++) {
+        const sim_property *wanted = &truth->list.items[i];
+        if (!may_read(world, each, entity, wanted->audience))
+            continue;
+        require(count < seen.count, "body %u lacks \"%s\"", truth->body, wanted->name);
+        const detent_property *got = &seen.items[count++];
+        assert_string_equal(got->name, wanted->name);
+        if (wanted->value.kind_case == PB_PROPERTY_VALUE_KIND_TEXT)
+            assert_true(got->value.kind == DETENT_VALUE_TEXT &&
+                        strcmp(got->value.text, wanted->value.text) == 0);
+        else if (wanted->value.kind_case == PB_PROPERTY_VALUE_KIND_NUMBER)
+            assert_true(got->value.kind == DETENT_VALUE_NUMBER && got->value.number == wanted->value.number);
+        else
+            assert_true(got->value.kind == DETENT_VALUE_BOOLEAN &&
+                        got->value.boolean == !!wanted->value.boolean);
+    }
+    assert_int_equal(seen.count, count);
 }
 
 static void check_mirror(const mirrored_world *self, const viewer *each, bool complete) {
     const detent_world *seen = &each->mirror.view;
     assert_int_equal(seen->tick, sim_tick(self->world));
+    check_properties(self->world, each, NULL);
     for (const detent_body *body = seen->bodies; body < seen->bodies + seen->body_count; body++) {
         const sim_entity *entity = sim_body_with_id(self->world, body->id);
+        if (!entity && body->updated == seen->tick && feed_find(each->reader.source, body->id)->posthumous)
+            continue;
         require(entity, "the mirror still has body %u", body->id);
+        require(must_see(self->world, each, entity) ||
+                    sim_body_visibility(entity) == PB_VISIBILITY_LINE_OF_SIGHT,
+                "the mirror has body %u, which is hidden from it", body->id);
+        assert_int_equal(mirror_find_extras(&each->mirror, body->id)->team, sim_body_team(entity));
+        if (complete || ids_contain(seen->appeared, body->id) || body->id == each->reader.interest.seat)
+            check_properties(self->world, each, entity);
         if (complete || body->updated == seen->tick || body->id == each->reader.interest.seat) {
             check_body(entity, body, slack_of(self, each));
             check_character(each, entity);
         }
     }
-    for (size_t i = 0; i < seen->left.count; i++)
+    for (size_t i = 0; i < seen->left.count && !plays(each); i++)
         assert_non_null(sim_body_with_id(self->world, seen->left.ids[i]));
     for (size_t i = 0; i < seen->destroyed.count; i++)
         assert_null(sim_body_with_id(self->world, seen->destroyed.ids[i]));
-    if (complete && !interest_has_area(&each->reader.interest))
-        assert_int_equal(seen->body_count, sim_body_count(self->world));
+    for (size_t i = 0;
+         complete && !interest_has_area(&each->reader.interest) && i < sim_body_count(self->world); i++) {
+        const sim_entity *entity = sim_body_at(self->world, i);
+        require(viewer_body(each, entity->id) || !must_see(self->world, each, entity),
+                "the mirror lacks body %u", entity->id);
+    }
     check_links(self, each);
 }
 
@@ -183,12 +279,17 @@ static void receive(mirrored_world *self, viewer *each, const buffer *bytes) {
     message_encode(&self->last, &message->snapshot->base);
     fault why;
     require(mirror_apply(&each->mirror, message->snapshot, &why), "%s", why.message);
+    each->full_snapshots += (size_t)message->snapshot->full;
     arena_free(&memory);
     each->snapshots++;
     each->bytes += bytes->size;
 }
 
 void mirrored_world_publish(mirrored_world *self, bool periodic) {
+    for (viewer *each = self->viewers; each < self->viewers + MAX_VIEWERS; each++) {
+        if (each->present && each->stalled)
+            publisher_hold(&self->publisher, &each->reader);
+    }
     publisher_begin(&self->publisher, periodic);
     for (viewer *each = self->viewers; each < self->viewers + MAX_VIEWERS; each++) {
         buffer bytes = {0};
@@ -216,6 +317,23 @@ void mirrored_world_play(mirrored_world *self, int beats) {
 
 const detent_body *viewer_body(const viewer *each, uint32_t id) {
     return id_table_find(&each->mirror.bodies, id);
+}
+
+const char *viewer_properties(const viewer *each, uint32_t id) {
+    static char text[1024];
+    FILE *out = fmemopen(text, sizeof text, "w");
+    detent_properties list = property_table_list(&each->mirror.properties, id);
+    text[0] = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        detent_value value = list.items[i].value;
+        fprintf(out, "%s%s=", i > 0 ? " " : "", list.items[i].name);
+        if (value.kind == DETENT_VALUE_NUMBER)
+            fprintf(out, "%g", value.number);
+        else
+            fputs(value.text ? value.text : value.boolean ? "true" : "false", out);
+    }
+    fclose(out);
+    return text;
 }
 
 bool ids_contain(detent_ids list, uint32_t id) {
