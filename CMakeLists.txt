@@ -109,6 +109,7 @@ if(DETENT_SERVER)
     require_bare_library(WSLAY wslay libwslay-dev)
     require_bare_library(HTTP_PARSER http_parser libhttp-parser-dev)
     require_library(expat expat>=2.4 libexpat1-dev) # From 2.4, entities cannot expand without bound.
+    require_library(lua lua5.4 liblua5.4-dev)
     require_library(zlib zlib zlib1g-dev)
     require_library(zstd libzstd libzstd-dev)
 endif()

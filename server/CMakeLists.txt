@@ -1,3 +1,3 @@
-foreach(layer engine replicate scenes page net log store host agones detentd)
+foreach(layer engine log rules replicate scenes page net store host agones detentd)
     add_subdirectory(${layer})
 endforeach()

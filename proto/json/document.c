@@ -162,6 +162,26 @@ json_t *document_read_json(document *file, fault *why) {
     return NULL;
 }
 
+bool document_read_rules(const document *file, pb_rules *rules, arena *memory, fault *why) {
+    if (rules->source[0] || !rules->file[0])
+        return true;
+    const char *folder = file && rules->file[0] != '/' ? file->name : "", *slash = strrchr(folder, '/');
+    buffer path = {0};
+    buffer_print(&path, "%.*s%s%c", slash ? (int)(slash + 1 - folder) : 0, folder, rules->file, '\0');
+    document lua;
+    bool ok = document_open(&lua, (const char *)path.data, why);
+    if (ok && (strlen(text_at(&lua, 0)) != lua.text.size || !text_is_utf8(text_at(&lua, 0))))
+        ok = fault_invalid(why, "", "is not UTF-8 text");
+    if (ok) // An empty `source` would say that the file has not been read.
+        rules->source = lua.text.size ? arena_copy(memory, lua.text.data, lua.text.size + 1)
+                                      : arena_copy(memory, "\n", 2);
+    else
+        fault_invalid(why, "file", "%s: %s", path.data, fault_describe(why).text);
+    document_close(&lua);
+    buffer_free(&path);
+    return ok;
+}
+
 // Moves `*offset` past a value and the separator after it. Returns whether it is the string `key`.
 static bool pass_value(const document *file, size_t *offset, const char *key) {
     json_error_t error;

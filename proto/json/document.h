@@ -40,6 +40,10 @@ void *document_read_only(document *file, const ProtobufCMessageDescriptor *type,
 // The same, for a file that is not in the schema. Returns a new reference, in which every number is a real.
 json_t *document_read_json(document *file, fault *why);
 
+// Fills in the `source` of rules that have only a `file`, which is relative to the document. Without a
+// document, it is relative to the working folder.
+bool document_read_rules(const document *file, pb_rules *rules, arena *memory, fault *why);
+
 typedef struct {
     char text[1024];
 } document_report;

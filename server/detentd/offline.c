@@ -1,14 +1,13 @@
 // detentd simulate, replay and scene, which need no server, and print one world as lines of JSON.
 
-#include "characters.h"
+#include "body_json.h"
 #include "json_map.h"
 #include "modes.h"
 #include "options.h"
+#include "rules.h"
 #include "scenes.h"
 #include "script.h"
-#include "sim_game.h"
 #include "text.h"
-#include "vehicles.h"
 
 #include <errno.h>
 #include <string.h>
@@ -48,38 +47,6 @@ static bool read_options(int argc, char **argv, const struct option *known, cons
            options_refuse("replay --listen prints no state, so it takes no other option");
 }
 
-// Returns NULL if there are none.
-static json_t *write_properties(const sim_properties *properties) {
-    json_t *object = properties->list.count ? json_object() : NULL;
-    for (size_t i = 0; i < properties->list.count; i++)
-        json_object_set_new(object, properties->list.items[i].name,
-                            json_map_property(&properties->list.items[i].value));
-    return object;
-}
-
-static json_t *write_body(const sim *world, const sim_entity *body, bool with_telemetry) {
-    sim_state s = sim_body_state(body);
-    sim_vehicle_storage vehicle;
-    sim_telemetry_storage telemetry;
-    json_map_body row = {
-        body->id,     body->name,
-        s.x,          s.y,
-        s.angle,      s.velocity_x,
-        s.velocity_y, s.angular_velocity,
-        s.asleep,     .vehicle = sim_body_is_vehicle(body) ? sim_vehicle_state(body, &vehicle) : NULL};
-    row.properties = write_properties(sim_body_properties(body));
-    pb_character_state character;
-    if (sim_body_is_character(body)) {
-        character = sim_character_state(body);
-        row.character = &character;
-    }
-    json_t *json = json_map_write_body(&row);
-    if (row.vehicle && with_telemetry)
-        json_object_set_new(json, "telemetry",
-                            json_map_write(&sim_vehicle_telemetry(world, body, &telemetry)->base));
-    return json;
-}
-
 static bool complain(void) {
     fprintf(stderr, "detentd: cannot write the output: %s\n", strerror(errno));
     return false;
@@ -91,13 +58,13 @@ static bool print_state(const plan *setup, sim *world) {
         return true;
     json_t *bodies = json_array(), *events = json_array();
     for (size_t i = 0; i < sim_body_count(world); i++)
-        json_array_append_new(bodies, write_body(world, sim_body_at(world, i), setup->telemetry));
+        json_array_append_new(bodies, body_json_write(world, sim_body_at(world, i), setup->telemetry));
     for (size_t i = 0; i < sim_event_count(world); i++)
         json_array_append_new(events, json_map_write(&sim_event_at(world, i)->base));
     sim_clear_events(world);
 
-    json_t *line =
-        json_map_write_state(sim_tick(world), bodies, events, write_properties(sim_world_properties(world)));
+    json_t *line = json_map_write_state(sim_tick(world), bodies, events,
+                                        body_json_write_properties(sim_world_properties(world)));
     if (setup->hash)
         json_object_set_new(line, "hash", json_string(sim_state_hash(world).text));
     return json_map_print(stdout, line) || complain();
@@ -109,8 +76,8 @@ static bool flush_output(void) {
 
 static int report_breakdown(sim *world) {
     const pb_world_faulted *event = sim_event_at(world, sim_event_count(world) - 1)->world_faulted;
-    fprintf(stderr, "detentd: the world faulted after tick %ju: %s. Bodies:", (uintmax_t)sim_tick(world),
-            event->message);
+    fprintf(stderr, "detentd: the world faulted after tick %ju: %s%s", (uintmax_t)sim_tick(world),
+            event->message, event->n_bodies ? ". Bodies:" : "");
     for (size_t i = 0; i < event->n_bodies; i++) {
         const sim_entity *body = sim_body_with_id(world, event->bodies[i]);
         char name[128];
@@ -126,13 +93,18 @@ static int report_breakdown(sim *world) {
 }
 
 static int simulate(sim *world, script *commands, const plan *setup) {
+    if (!rules_start(world, NULL))
+        return report_breakdown(world);
     while (sim_tick(world) < setup->ticks) {
         script_play(commands, world);
-        if (!sim_step(world))
+        if (!rules_run(world, NULL) || !sim_step(world))
             return report_breakdown(world);
         if (!print_state(setup, world))
             return EXIT_FAILURE;
     }
+    arena memory = {0};
+    rules_save(world, NULL, &memory); // This warns of what a server could not save.
+    arena_free(&memory);
     if (!flush_output())
         return EXIT_FAILURE;
     return commands->failed ? EXIT_USAGE : EXIT_SUCCESS;

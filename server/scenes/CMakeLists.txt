@@ -1,8 +1,9 @@
-# Every JSON file here becomes a built-in scene, named after its stem.
-file(GLOB files CONFIGURE_DEPENDS *.json)
+# Every JSON file here becomes a built-in scene, named after its stem. The Lua files are their rules.
+file(GLOB files CONFIGURE_DEPENDS *.json *.lua)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 foreach(file IN LISTS files)
-    cmake_path(GET file STEM name)
+    cmake_path(GET file FILENAME name)
+    string(REGEX REPLACE "\\.json$" "" name "${name}")
     file(SIZE "${file}" size)
     file(READ "${file}" bytes HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
@@ -10,5 +11,5 @@ foreach(file IN LISTS files)
 endforeach()
 file(CONFIGURE OUTPUT builtin_scenes.inc CONTENT "${table}")
 
-detent_layer(scenes PUBLIC proto_json sim)
+detent_layer(scenes PUBLIC proto_json rules)
 target_include_directories(scenes PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "message.h"
+#include "rules.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -18,34 +19,59 @@ static const builtin builtins[] = {
 #include "builtin_scenes.inc"
 };
 
+static bool is_scene(const char *name) {
+    return !strchr(name, '.');
+}
+
 scene_names scenes_list(void) {
     scene_names names = {0};
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         size_t length = strlen(names.text);
-        snprintf(names.text + length, sizeof names.text - length, "%s%s", i ? ", " : "", builtins[i].name);
+        if (is_scene(builtins[i].name))
+            snprintf(names.text + length, sizeof names.text - length, "%s%s", length ? ", " : "",
+                     builtins[i].name);
     }
     return names;
 }
 
-static bool open_builtin(document *file, const char *name) {
+static const builtin *find_builtin(const char *name) {
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
-        if (strcmp(builtins[i].name, name) == 0) {
-            document_open_text(file, name, (const char *)builtins[i].text, builtins[i].size);
-            return true;
-        }
+        if (strcmp(builtins[i].name, name) == 0)
+            return &builtins[i];
     }
-    return false;
+    return NULL;
+}
+
+// The document's name is then the table's own.
+static bool open_builtin(document *file, const char *name) {
+    const builtin *found = is_scene(name) ? find_builtin(name) : NULL;
+    if (found)
+        document_open_text(file, found->name, (const char *)found->text, found->size);
+    return found;
+}
+
+static bool read_rules(const document *file, pb_rules *rules, arena *memory, fault *why) {
+    const builtin *scene = find_builtin(file->name), *found = find_builtin(rules->file);
+    if (!scene || scene->name != file->name || !found)
+        return document_read_rules(file, rules, memory, why);
+    rules->source = memcpy(arena_alloc(memory, found->size + 1), found->text, found->size);
+    rules->source[found->size] = '\0';
+    return true;
 }
 
 static pb_scene *read_scene(document *file, arena *memory, fault *why) {
     pb_scene *scene = document_read_only(file, &pb_scene_descriptor, memory, why);
+    if (scene && scene->rules && !read_rules(file, scene->rules, memory, why)) {
+        fault_within(why, "rules");
+        return NULL;
+    }
     return scene && message_sanitize(&scene->base, why) ? scene : NULL;
 }
 
 static sim *build(document *file, const sim_limits *limits, fault *why) {
     arena memory = {0};
     pb_scene *scene = read_scene(file, &memory, why);
-    sim *world = scene ? sim_create(scene, limits, why) : NULL;
+    sim *world = scene ? rules_create_world(scene, limits, why) : NULL;
     arena_free(&memory);
     return world;
 }

@@ -47,6 +47,9 @@ bool request_file_load_scene(request_file *source, const char *argument, fault *
         create->scene = read_file(source, argument, &pb_scene_descriptor, why);
         if (!create->scene)
             return false;
+        pb_rules *rules = create->scene->rules;
+        if (rules && !document_read_rules(&source->file, rules, &source->memory, why))
+            return fault_within(why, "rules");
     } else {
         create->source_case = PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE;
         create->builtin_scene = (char *)argument;

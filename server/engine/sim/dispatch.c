@@ -67,7 +67,7 @@ bool sim_submit(sim *world, const pb_client_message *message, uint64_t client, u
     command_origin origin = {.client = client, .owned = owned};
     if (message->at_tick > sim_tick(world) + 1) {
         reply->tick = message->at_tick;
-        journal_count_change(world);
+        sim_count_change(world);
         return run(world, type_of(message), message, (command){.origin = origin, .validate_only = true},
                    why) &&
                schedule_add(world_schedule(world), message, origin, world_config_of(world)->limits.scheduled,

@@ -32,6 +32,9 @@ static bool replay_entry(sim *world, const pb_journal_entry *entry, fault *why) 
         fault_from_error(&refusal, entry->failed);
         events_add_failure(world, order.origin, &refusal);
         return true;
+    case PB_JOURNAL_ENTRY_KIND_HALTED:
+        sim_halt(world, entry->halted);
+        return true;
     default:
         return players_replay(world, entry, why);
     }

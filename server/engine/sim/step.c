@@ -96,6 +96,13 @@ static void report_breakdown(sim *world, physics_outcome outcome, const physics_
     event->bodies = arena_copy(events_memory(world), culprits->tags, sizeof culprits->tags);
 }
 
+void sim_halt(sim *world, const char *message) {
+    pb_world_faulted *event = events_add(world, (command_origin){0}, PB_EVENT_KIND_WORLD_FAULTED);
+    event->message = arena_copy(events_memory(world), message, strlen(message) + 1);
+    sim_set_paused(world, true);
+    JOURNAL_NOTE(world, HALTED, .halted = event->message);
+}
+
 bool sim_step(sim *world) {
     sim_apply_due(world);
     lifetimes_expire(world);
@@ -117,5 +124,6 @@ bool sim_step(sim *world) {
     bodies_of(world)->totals.passing_pairs = 0;
     players_forget_destroyed(world);
     JOURNAL_NOTE(world, STEPPED, .stepped = journal_is_observed(world) ? hash_step_digest(world) : 0);
+    sim_tell_listener(world);
     return true;
 }

@@ -1,1 +1,1 @@
-detent_layer(host_room PUBLIC host_member)
+detent_layer(host_room PUBLIC host_member rules)

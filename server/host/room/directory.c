@@ -3,6 +3,7 @@
 #include "checkpointer.h"
 #include "log.h"
 #include "message.h"
+#include "room_requests.h"
 #include "sorted.h"
 #include "spelling.h"
 
@@ -99,6 +100,7 @@ static bool add_locked(directory *self, room_plan plan, double max_load, size_t 
         room_create(&plan, self->context, home, (unsigned)serial);
     added->directory = self;
     added->retire = retire;
+    added->serve_rules = room_requests_serve_rules;
     loop_post(&home->loop, &added->start);
     return true;
 }

@@ -156,7 +156,7 @@ static void finish_step(room *self, fault *failure) {
 static bool step_world(room *self, fault *why) {
     if (self->playback.replayer)
         return playback_step(&self->playback, self->world, why);
-    return sim_step(self->world) ||
+    return (rules_run(self->world, ROOM_AS_HOST(self)) && sim_step(self->world)) ||
            fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju",
                      (uintmax_t)sim_tick(self->world));
 }
@@ -177,6 +177,8 @@ static void on_tick(tick_timer *timer, uint64_t skipped) {
     self->status.skipped_ticks += skipped;
     sim_prefetch(self->world);
     sim_apply_due(self->world);
+    if (!sim_is_paused(self->world)) // They may pause it.
+        rules_run(self->world, ROOM_AS_HOST(self));
     if (sim_is_paused(self->world))
         room_settle(self, 0);
     else
@@ -230,6 +232,7 @@ pb_checkpoint *room_save(const room *self, arena *memory) {
     pb_checkpoint *saved = sim_save(self->world, memory);
     places_save(&self->places, saved, memory);
     fixed_seats_save(&self->fixed_seats, saved, memory);
+    saved->rules = rules_save(self->world, ROOM_AS_HOST(self), memory);
     saved->restores = self->restores;
     saved->empty_timeout_ms = self->empty_timeout_ms;
     if (self->record != RECORD_AS_SERVER)

@@ -12,6 +12,7 @@
 #include "playback.h"
 #include "recorder.h"
 #include "request_queue.h"
+#include "rules.h"
 #include "server_context.h"
 
 typedef struct room room;
@@ -31,6 +32,8 @@ struct room {
     // The directory's. Unless the room is on its way out already, unlists it, posts `ending` and returns
     // true.
     bool (*retire)(room *self);
+    // From room_requests.h, which is above this.
+    bool (*serve_rules)(void *self, pb_client_message *message, pb_reply *reply, arena *memory, fault *why);
     char *name;
     sim_settings settings;
     broadcaster broadcaster;
@@ -102,6 +105,10 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
 // An event for the coming tick, which lasts until the end of the block.
 #define ROOM_EVENT(self, kind, ...)                                                                          \
     PB_NEW(event, .tick = sim_tick((self)->world) + 1, .kind_case = PB_EVENT_KIND_##kind, __VA_ARGS__)
+
+// What the room is to its rules, until the end of the block.
+#define ROOM_AS_HOST(self)                                                                                   \
+    (&(rules_host){(self)->serve_rules, (void *)(self), (self)->name, uv_now(&(self)->home->loop.uv)})
 
 // Sends a snapshot to each member that can take one, or is the client `forced`.
 void room_publish(room *self, bool periodic, uint64_t forced);

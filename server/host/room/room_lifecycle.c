@@ -20,7 +20,7 @@ bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_li
         return false;
     plan->restored = saved;
     plan->record = !PB_HAS(saved, record) ? RECORD_AS_SERVER : saved->record ? RECORD_ALWAYS : RECORD_NEVER;
-    return (plan->world = sim_restore(saved, limits, trusted, why)) != NULL;
+    return (plan->world = rules_restore_world(saved, limits, trusted, why)) != NULL;
 }
 
 static void on_start(task *start) {
@@ -36,6 +36,7 @@ static void on_start(task *start) {
         self->recorder = recorder_start(&self->context->store->recordings, self->name, self->world);
     buffer unwanted = sim_take_start(self->world);
     buffer_free(&unwanted);
+    rules_start(self->world, ROOM_AS_HOST(self));
     room_sync(self);
 }
 
@@ -73,6 +74,10 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
 
 void room_expire(room *self, uint64_t now) {
     membership_expire(self, now);
+    if (room_is_at_rest(self) && rules_are_behind(self->world)) {
+        rules_run(self->world, ROOM_AS_HOST(self));
+        room_settle_soon(self);
+    }
     if (self->unpublished && room_is_at_rest(self))
         room_publish(self, false, 0);
     if (self->empty_timeout_ms && self->places.count == 0 &&

@@ -221,15 +221,8 @@ static uint32_t most_players(const pb_client_message *message) {
 
 static bool on_list_players(request *in, fault *why) {
     (void)why;
-    pb_player_list *list = message_create(&pb_player_list_descriptor, in->memory);
-    list->n_players = sim_player_count(in->room->world);
-    list->players = arena_alloc(in->memory, list->n_players * sizeof *list->players);
-    for (size_t i = 0; i < list->n_players; i++) {
-        pb_player described = sim_player_describe(sim_player_at(in->room->world, i));
-        list->players[i] = arena_copy(in->memory, &described, sizeof described);
-    }
     in->reply.result_case = PB_REPLY_RESULT_PLAYER_LIST;
-    in->reply.player_list = list;
+    in->reply.player_list = sim_list_players(in->room->world, in->memory);
     return true;
 }
 
@@ -319,7 +312,26 @@ static bool on_tell_backend(request *in, fault *why) {
         return false;
     pb_message *told =
         PB_NEW(message, .data = tell->data, .player = playing(in)->id, .seen_tick = tell->seen_tick);
-    event_router_send(&in->room->events, ROOM_EVENT(in->room, MESSAGE, .message = told), NULL);
+    pb_event *event = ROOM_EVENT(in->room, MESSAGE, .message = told);
+    rules_tell(in->room->world, event);
+    event_router_send(&in->room->events, event, NULL);
+    return true;
+}
+
+static bool on_tell_rules(request *in, fault *why) {
+    pb_message *told = PB_NEW(message, .data = in->message->tell_rules->data);
+    return check_size(told->data, why) &&
+           (rules_tell(in->room->world, ROOM_EVENT(in->room, MESSAGE, .message = told)) ||
+            fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "the world has no rules"));
+}
+
+static bool on_set_rules(request *in, fault *why) {
+    room *self = in->room;
+    if (!rules_replace(self->world, in->message->set_rules, ROOM_AS_HOST(self), why))
+        return false;
+    log_info("world \"%s\" has new rules", self->name);
+    rules_start(self->world, ROOM_AS_HOST(self));
+    room_settle(self, inbox_client(in->from.inbox));
     return true;
 }
 
@@ -349,7 +361,25 @@ static const struct {
     [PB_CLIENT_MESSAGE_REQUEST_KICK] = {.handle = on_kick},
     [PB_CLIENT_MESSAGE_REQUEST_TELL_PLAYER] = {.handle = on_tell_player},
     [PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND] = {on_tell_backend, {{SIM_PLAYERS, 5}, .members_only = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_TELL_RULES] = {.handle = on_tell_rules},
+    [PB_CLIENT_MESSAGE_REQUEST_SET_RULES] = {.handle = on_set_rules},
 };
+
+bool room_requests_serve_rules(void *context, pb_client_message *message, pb_reply *reply, arena *memory,
+                               fault *why) {
+    room *self = context;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND) {
+        pb_message *told = PB_NEW(message, .data = message->tell_backend->data);
+        if (!check_size(told->data, why))
+            return false;
+        event_router_send(&self->events, ROOM_EVENT(self, MESSAGE, .message = told), NULL);
+        return true;
+    }
+    request in = {self, NULL, message, {.role = PB_ROLE_BACKEND}, memory, .reply = PB_REPLY_INIT};
+    bool served = table[message->request_case].handle(&in, why);
+    *reply = in.reply;
+    return served;
+}
 
 request_rule room_requests_rule(const pb_client_message *message) {
     const sim_permission *command = sim_command_permission(message);

@@ -23,3 +23,7 @@ request_rule room_requests_rule(const pb_client_message *message);
 // Answers a request that the sender's role allows, and may change the message. `sender` is null unless it
 // is a member. An exclusive request's requester must be on hold.
 void room_requests_handle(room *self, member *sender, pb_client_message *message, requester from);
+
+// As rules_host has it. The context is the room.
+bool room_requests_serve_rules(void *context, pb_client_message *message, pb_reply *reply, arena *memory,
+                               fault *why);

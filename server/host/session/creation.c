@@ -18,7 +18,7 @@ static bool build(room_plan *plan, const pb_create_world *request, const sim_lim
     switch (request->source_case) {
     case PB_CREATE_WORLD_SOURCE_SCENE:
         plan->warns = true;
-        return (plan->world = sim_create(request->scene, limits, why)) || fault_within(why, "scene");
+        return (plan->world = rules_create_world(request->scene, limits, why)) || fault_within(why, "scene");
     case PB_CREATE_WORLD_SOURCE_BUILTIN_SCENE:
         return (plan->world = scenes_build(request->builtin_scene, limits, why)) ||
                fault_within(why, "builtinScene");
@@ -68,9 +68,10 @@ bool creation_handle(directory *worlds, const char *name, const pb_create_world 
 static void try_out(void *context, const pb_checkpoint *saved) {
     const int first_steps = 30;
     const directory *worlds = context;
-    sim *world = sim_restore(saved, &worlds->context->options.world_limits, true, &(fault){0});
+    sim *world = rules_restore_world(saved, &worlds->context->options.world_limits, true, &(fault){0});
     for (int i = 0; world && i < first_steps && !sim_is_paused(world); i++) {
-        sim_step(world);
+        if (rules_run(world, NULL))
+            sim_step(world);
         sim_clear_events(world);
     }
 }

@@ -91,6 +91,7 @@ void sim_abandon_targets(sim *world);
 
 // Rises with every step and every command, so a world whose count has not changed needs no saving.
 uint64_t sim_changes(const sim *world);
+void sim_count_change(sim *world); // that has no entry in the journal, but is saved
 
 // Fills in the world and its players, but not their resume tokens. The result lives in `memory`, which must
 // have no limit, and shares nothing with the world.
@@ -173,6 +174,22 @@ void sim_clear_events(sim *world);
 // Raises events for contacts of at least this impulse. Infinity, as at the start, raises none. This has no
 // effect on the world's course.
 void sim_report_contacts(sim *world, double min_impulse);
+
+// Whoever runs a world's rules. It hears each event once, at the latest as the events are cleared, and must
+// not use the world then.
+typedef struct {
+    void (*hear)(void *context, const pb_event *event);
+    void (*destroy)(void *context); // with the world, or when another listens
+    void *context;
+    bool wants_contacts; // all of them, whatever sim_report_contacts says
+} sim_listener;
+
+void sim_listen(sim *world, sim_listener listener);
+void *sim_listener_context(const sim *world); // or NULL
+void sim_tell_listener(sim *world);           // now, of what it has not heard
+
+// Pauses the world with the event `world_faulted`, for a cause outside the engine.
+void sim_halt(sim *world, const char *message);
 
 // Checks
 

@@ -32,6 +32,7 @@ uint32_t sim_player_last_input(const sim *world, const sim_player *player, uint3
 
 // The result points into the player.
 pb_player sim_player_describe(const sim_player *player);
+pb_player_list *sim_list_players(const sim *world, arena *memory);
 
 // Warns of seats that give a player more than a game is likely to mean: those with no limits, and those that
 // can fly. It fills in the world's `warnings`, which live in `memory`.

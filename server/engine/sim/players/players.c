@@ -90,7 +90,7 @@ bool sim_give_body(sim *world, const pb_give_body *request, fault *why) {
         return false;
     sim_player *from = given->owner;
     if (to == from) {
-        journal_count_change(world); // The room may fix the seat or free it, and saves that with the world.
+        sim_count_change(world); // The room may fix the seat or free it, and saves that with the world.
         return true;
     }
     if (to && to->bodies.count == SIM_MAX_OWNED_BODIES)
@@ -203,4 +203,15 @@ bool players_restore(sim *world, const pb_checkpoint *saved, fault *why) {
         }
     }
     return check_distinct(world, why);
+}
+
+pb_player_list *sim_list_players(const sim *world, arena *memory) {
+    pb_player_list *list = message_create(&pb_player_list_descriptor, memory);
+    list->n_players = sim_player_count(world);
+    list->players = arena_alloc(memory, list->n_players * sizeof *list->players);
+    for (size_t i = 0; i < list->n_players; i++) {
+        pb_player described = sim_player_describe(sim_player_at(world, i));
+        list->players[i] = arena_copy(memory, &described, sizeof described);
+    }
+    return list;
 }

@@ -36,6 +36,39 @@ pb_event *sim_event_at(sim *world, size_t index) {
 }
 
 void sim_clear_events(sim *world) {
-    world->events.count = 0;
+    sim_tell_listener(world);
+    world->events.count = world->events_told = 0;
     arena_reset(&world->event_memory);
+}
+
+void sim_listen(sim *world, sim_listener listener) {
+    if (world->listener.destroy)
+        world->listener.destroy(world->listener.context);
+    world->listener = listener;
+    world->changes++;
+    sim_report_contacts(world, world->min_impulse);
+}
+
+void *sim_listener_context(const sim *world) {
+    return world->listener.context;
+}
+
+static bool is_for_listener_alone(const sim *world, const pb_event *event) {
+    if (event->kind_case == PB_EVENT_KIND_CONTACT)
+        return event->contact->impulse < world->min_impulse;
+    return event->kind_case == PB_EVENT_KIND_CONTACT_ENDED &&
+           event->contact_ended->impulse < world->min_impulse;
+}
+
+void sim_tell_listener(sim *world) {
+    if (!world->listener.hear)
+        return;
+    size_t kept = world->events_told;
+    for (size_t i = kept; i < world->events.count; i++) {
+        pb_event *event = world->events.items[i];
+        world->listener.hear(world->listener.context, event);
+        if (!is_for_listener_alone(world, event))
+            world->events.items[kept++] = event;
+    }
+    world->events.count = world->events_told = kept;
 }

@@ -10,7 +10,7 @@ void sim_observe(sim *world, sim_observer observer) {
     world->observer = observer;
 }
 
-void journal_count_change(sim *world) {
+void sim_count_change(sim *world) {
     world->changes++;
 }
 

@@ -14,7 +14,4 @@ void journal_note(sim *world, const pb_journal_entry *entry);
 #define JOURNAL_NOTE(world, kind, ...)                                                                       \
     journal_note(world, PB_NEW(journal_entry, .kind_case = PB_JOURNAL_ENTRY_KIND_##kind, __VA_ARGS__))
 
-// For a change that has no entry yet: a command that is scheduled.
-void journal_count_change(sim *world);
-
 bool journal_is_observed(const sim *world);

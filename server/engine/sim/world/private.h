@@ -18,6 +18,8 @@ struct sim {
     world_parts parts;
     sim_observer observer;    // journal.c
     ARRAY(pb_event *) events; // events.c
+    sim_listener listener;    // events.c
+    size_t events_told;       // to the listener
     arena scratch;
     schedule scheduled;
     world_config config;

@@ -17,6 +17,8 @@ sim *world_create(const world_config *config, world_parts parts) {
 }
 
 void world_destroy(sim *world) {
+    if (world->listener.destroy)
+        world->listener.destroy(world->listener.context);
     physics_world_destroy(world->physics);
     schedule_free(&world->scheduled);
     arena_free(&world->scratch);
@@ -78,12 +80,12 @@ arena *world_scratch(sim *world) {
 }
 
 double world_min_impulse(const sim *world) {
-    return world->min_impulse;
+    return world->listener.wants_contacts ? 0 : world->min_impulse;
 }
 
 void sim_report_contacts(sim *world, double min_impulse) {
     world->min_impulse = min_impulse;
-    physics_world_report_contacts(world->physics, isfinite(min_impulse));
+    physics_world_report_contacts(world->physics, isfinite(world_min_impulse(world)));
 }
 
 void sim_reserve_ids(sim *world, sim_ids highest) {

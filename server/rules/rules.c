@@ -1,0 +1,227 @@
+#include "internal.h"
+
+#include "message.h"
+
+#include <string.h>
+
+enum {
+    MAX_SOURCE = 512 << 10,  // bytes
+    MANY_WAITING = 64 << 10, // bytes of events
+};
+
+static rules *rules_of(const sim *world) {
+    return sim_listener_context(world);
+}
+
+static void destroy(void *context) {
+    rules *self = context;
+    interpreter_close(self);
+    json_decref(self->json);
+    arena_free(&self->scratch);
+    buffer_free(&self->waiting);
+    free(self->timers.items);
+    free(self->source);
+    free(self->file);
+    free(self);
+}
+
+// Copies each entry of the table at `from` into that at `to`.
+static void copy_entries(lua_State *lua, int from, int to) {
+    for (lua_pushnil(lua); lua_next(lua, from);) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, to);
+    }
+}
+
+// The file's top level runs at every restart and replacement. It may add to `state`, but what was there
+// stays.
+static int load(lua_State *lua) {
+    enum { STATE = 1, KEPT, NAME, NEW_STATE };
+    rules *self = rules_in(lua);
+    lua_getglobal(lua, "state");
+    lua_newtable(lua);
+    copy_entries(lua, STATE, KEPT);
+    const char *source = self->source + (strncmp(self->source, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    if (luaL_loadbufferx(lua, source, strlen(source), lua_pushfstring(lua, "=%s", self->file), "t") != LUA_OK)
+        return lua_error(lua);
+    lua_call(lua, 0, 0);
+
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, GLOBALS);
+    library_freeze(lua);
+    lua_pop(lua, 1);
+    if (lua_getglobal(lua, "state") != LUA_TTABLE)
+        return luaL_error(lua, "state must be a table");
+    copy_entries(lua, KEPT, NEW_STATE);
+    events_read_handlers(lua);
+    return 0;
+}
+
+// Lua cuts a longer name short in its messages.
+static char *name_for_messages(const char *path) {
+    const char *name = strlen(path) < LUA_IDSIZE ? path : basename(path);
+    return alloc_string(name[0] && strlen(name) < LUA_IDSIZE ? name : "rules.lua");
+}
+
+static bool check_source(const pb_rules *source, fault *why) {
+    if (source->file[0] && !source->source[0])
+        return fault_invalid(
+            why, "file",
+            "has not been read, or is empty. The server opens no path, so send the text as \"source\"");
+    return strlen(source->source) <= MAX_SOURCE ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "source", "must be at most %d KiB", MAX_SOURCE >> 10);
+}
+
+// Gives the world these rules in place of any that it had, unless they are refused.
+static bool install(sim *world, const pb_rules *source, const pb_saved_rules *saved, const rules_host *host,
+                    fault *why) {
+    if (!check_source(source, why))
+        return false;
+    rules *self = alloc(sizeof *self);
+    *self = (rules){.world = world,
+                    .host = host,
+                    .source = alloc_string(source->source),
+                    .file = name_for_messages(source->file),
+                    .started = saved->started,
+                    .ticked = saved->ticked,
+                    .random = saved->random};
+    interpreter_open(self);
+    library_open(self->lua);
+    world_table_open(self->lua);
+    lua_newtable(self->lua);
+    lua_setglobal(self->lua, "on");
+    lua_newtable(self->lua);
+    lua_setglobal(self->lua, "timers");
+    self->loaded = tables_restore(self, saved, why) && timers_restore(self, saved, why) &&
+                   interpreter_run(self, load, START_BUDGET, why) && events_restore(self, saved, why);
+    self->host = NULL;
+    if (!self->loaded) {
+        destroy(self);
+        return false;
+    }
+    uint64_t contacts = 1 << PB_EVENT_KIND_CONTACT | 1 << PB_EVENT_KIND_CONTACT_ENDED;
+    sim_listen(world, (sim_listener){events_keep, destroy, self, .wants_contacts = self->kinds & contacts});
+    return true;
+}
+
+static bool install_new(sim *world, const pb_rules *source, const rules_host *host, fault *why) {
+    return install(world, source, PB_NEW(saved_rules, .ticked = sim_tick(world), .random = source->seed),
+                   host, why);
+}
+
+static sim *discard(sim *world, fault *why) {
+    sim_destroy(world);
+    fault_within(why, "rules");
+    return NULL;
+}
+
+sim *rules_create_world(const pb_scene *scene, const sim_limits *limits, fault *why) {
+    sim *world = sim_create(scene, limits, why);
+    return !world || !scene->rules || install_new(world, scene->rules, NULL, why) ? world
+                                                                                  : discard(world, why);
+}
+
+sim *rules_restore_world(const pb_checkpoint *saved, const sim_limits *limits, bool trusted, fault *why) {
+    sim *world = sim_restore(saved, limits, trusted, why);
+    if (!world || !saved->rules)
+        return world;
+    const pb_rules *source = PB_NEW(rules, .source = saved->rules->source, .file = saved->rules->file);
+    return install(world, source, saved->rules, NULL, why) ? world : discard(world, why);
+}
+
+pb_saved_rules *rules_save(const sim *world, const rules_host *host, arena *memory) {
+    rules *self = rules_of(world);
+    if (!self)
+        return NULL;
+    self->host = host;
+    sim_tell_listener(self->world);
+    pb_saved_rules *out = message_create(&pb_saved_rules_descriptor, memory);
+    out->source = arena_copy(memory, self->source, strlen(self->source) + 1);
+    out->file = self->source[0] ? arena_copy(memory, self->file, strlen(self->file) + 1) : out->file;
+    out->started = self->started;
+    out->ticked = self->ticked;
+    out->random = self->random;
+    tables_save(self, out, memory);
+    timers_save(self, out, memory);
+    events_save(self, out, memory);
+    self->host = NULL;
+    return out;
+}
+
+bool rules_replace(sim *world, const pb_rules *source, const rules_host *host, fault *why) {
+    if (!rules_of(world))
+        return install_new(world, source, host, why);
+    bool stopped = rules_of(world)->stopped_world;
+    arena memory = {0};
+    bool replaced = install(world, source, rules_save(world, host, &memory), host, why);
+    arena_free(&memory);
+    if (replaced && stopped)
+        sim_submit(world, RAW_REQUEST(RESUME, .resume = PB_NEW(resume)), 0, 0, PB_NEW(reply), why);
+    return replaced;
+}
+
+static int start(lua_State *lua) {
+    if (events_push_handler(lua, ON_START))
+        lua_call(lua, 0, 0);
+    rules_in(lua)->started = true;
+    return 0;
+}
+
+static int catch_up(lua_State *lua) {
+    rules *self = rules_in(lua);
+    events_deliver(lua);
+    timers_fire(lua);
+    bool due = self->ticked != sim_tick(self->world);
+    self->ticked = sim_tick(self->world);
+    if (due && events_push_handler(lua, ON_TICK)) {
+        lua_pushinteger(lua, (lua_Integer)self->ticked);
+        lua_call(lua, 1, 0);
+    }
+    events_deliver(lua);
+    return 0;
+}
+
+static bool run(rules *self, lua_CFunction body, int64_t budget, const rules_host *host) {
+    fault why;
+    self->host = host;
+    bool finished = interpreter_run(self, body, budget, &why);
+    self->host = NULL;
+    self->stopped_world = !finished && !sim_is_paused(self->world);
+    if (!finished)
+        sim_halt(self->world, why.message);
+    return finished;
+}
+
+bool rules_start(sim *world, const rules_host *host) {
+    rules *self = rules_of(world);
+    if (!self || self->started)
+        return true;
+    sim_count_change(world);
+    return run(self, start, START_BUDGET, host);
+}
+
+bool rules_run(sim *world, const rules_host *host) {
+    rules *self = rules_of(world);
+    if (!self)
+        return true;
+    sim_apply_due(world);
+    return rules_start(world, host) && run(self, catch_up, TICK_BUDGET, host);
+}
+
+bool rules_are_behind(const sim *world) {
+    const rules *self = rules_of(world);
+    return self && self->waiting.size - self->next_waiting > MANY_WAITING;
+}
+
+bool rules_tell(sim *world, const pb_event *event) {
+    if (!rules_of(world))
+        return false;
+    sim_tell_listener(world);
+    sim_count_change(world);
+    events_keep(rules_of(world), event);
+    return true;
+}
+
+size_t rules_memory(const sim *world) {
+    return rules_of(world) ? rules_of(world)->memory : 0;
+}
