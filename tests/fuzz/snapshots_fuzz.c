@@ -7,11 +7,20 @@
 #include "mirror.h"
 
 #include <math.h>
+#include <string.h>
 
 static void check_body(const detent_body *body) {
     insist(isfinite(body->position.x) && isfinite(body->position.y) && isfinite(body->angle));
     insist(isfinite(body->velocity.x) && isfinite(body->velocity.y) && isfinite(body->angular_velocity));
     insist(!body->vehicle || isfinite(body->vehicle->engine_speed));
+}
+
+static void check_properties(const mirror *world, uint32_t id) {
+    detent_properties list = property_table_list(&world->properties, id);
+    for (size_t i = 0; i < list.count; i++) {
+        insist(i == 0 || strcmp(list.items[i - 1].name, list.items[i].name) < 0);
+        insist(list.items[i].value.kind != DETENT_VALUE_NONE);
+    }
 }
 
 static void check_mirror(const mirror *world) {
@@ -21,9 +30,11 @@ static void check_mirror(const mirror *world) {
         check_body(&view->bodies[i]);
         insist(i == 0 || view->bodies[i - 1].id < view->bodies[i].id);
         insist(id_table_find(&world->extras, view->bodies[i].id));
+        check_properties(world, view->bodies[i].id);
         awake += !view->bodies[i].asleep;
     }
     insist(awake == view->awake_count);
+    check_properties(world, 0);
     for (size_t i = 0; i < view->joint_count; i++) {
         insist(id_table_find(&world->bodies, view->joints[i].body_a));
         insist(id_table_find(&world->bodies, view->joints[i].body_b));
@@ -37,7 +48,8 @@ static void check_mirror(const mirror *world) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     mirror world;
     mirror_init(&world);
-    world.view.joined = true;
+    world.view.joined = world.keeps_gone = true;
+    world.view.tick_rate = 60;
     for (frame found; frame_parse(data, size, FRAME_MAX_RESPONSE, &found) == FRAME_COMPLETE;) {
         arena memory = {0};
         fault why;

@@ -42,6 +42,29 @@ int test_client_setup_with_car(void **state) {
     return 0;
 }
 
+int test_client_setup_with_game(void **state) {
+    static const char scene[] =
+        "{\"properties\": {\"round\": 1},"
+        " \"prefabs\": {\"bullet\": {\"lifetime\": 12, \"team\": 3, \"properties\": {\"damage\": 10},"
+        "   \"shapes\": [{\"circle\": {\"radius\": 0.1}}]}},"
+        " \"bodies\": ["
+        "  {\"name\": \"red\", \"seat\": true, \"team\": 1, \"visibility\": \"lineOfSight\","
+        "   \"properties\": {\"health\": 100}, \"shapes\": [{\"circle\": {\"radius\": 0.5}}]},"
+        "  {\"name\": \"blue\", \"seat\": true, \"team\": 2, \"visibility\": \"lineOfSight\","
+        "   \"position\": {\"y\": -10},"
+        "   \"properties\": {\"health\": 100}, \"shapes\": [{\"circle\": {\"radius\": 0.5}}]},"
+        "  {\"name\": \"wall\", \"type\": \"static\", \"position\": {\"y\": 10},"
+        "   \"shapes\": [{\"box\": {\"width\": 40, \"height\": 1}, \"opaque\": true}]}]}";
+    test_client_setup(state);
+    detent_client *client = ((test_client *)*state)->client;
+    reply_to(client, detent_leave(client));
+    reply_to(client, detent_destroy_world(client, "yard"));
+    reply_to(client, detent_create_world(client, "yard",
+                                         &(detent_create_options){.scene_json = scene, .paused = true}));
+    reply_to(client, detent_join(client, "yard", &(detent_join_options){.plain = true}));
+    return 0;
+}
+
 int test_client_teardown(void **state) {
     test_client *test = *state;
     detent_close(test->client);

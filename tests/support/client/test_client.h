@@ -24,6 +24,15 @@ int test_client_teardown(void **state);
 int test_client_setup_with_car(void **state);
 #define CAR_TEST(name) cmocka_unit_test_setup_teardown(name, test_client_setup_with_car, test_client_teardown)
 
+// A game in place of the yard, also named "yard" and paused. The world's `round` is 1. The seats "red" and
+// "blue" are 10 m apart, on teams 1 and 2, and are hidden by line of sight. Each has a `health` of 100. The
+// opaque "wall" is not between them, but would be if "blue" were at (0, 20). The prefab "bullet" lives for 12
+// ticks.
+enum { GAME_RED = 1, GAME_BLUE, GAME_WALL };
+int test_client_setup_with_game(void **state);
+#define GAME_TEST(name)                                                                                      \
+    cmocka_unit_test_setup_teardown(name, test_client_setup_with_game, test_client_teardown)
+
 detent_client *test_client_connect(const test_client *test);
 void test_client_create_yard(detent_client *client);
 

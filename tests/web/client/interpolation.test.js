@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ball, startServer, stopClock, test, until } from '../support/servers.js';
+import { ball, GAME, startServer, stopClock, test, until } from '../support/servers.js';
 
 const FRAMES_PER_SNAPSHOT = 10;
 
@@ -67,6 +67,29 @@ test('a teleported body jumps, and one that wakes does not set off early', async
     assertFallsBetweenSnapshots(frames);
     assert.deepEqual([...new Set(frames.map(({ x }) => x))], [0, 20]);
     for (const { tick, y } of frames) assertNear(y, Math.max(0, (tick - 60) / 10), tick < 54 ? 0 : 0.15);
+});
+
+test('even a short teleport does not slide', async (t) => {
+    const { client, world, film } = await watch(t, { bodies: [ball('a', { velocity: { y: 1 } })] });
+    await client.request('teleport', { body: 'a', position: { x: 0.125, y: 0.33 } }, { atTick: 20 });
+    const frames = await film(30, () => ({ x: world.body('a').pose.x }));
+    assertFallsBetweenSnapshots(frames);
+    assert.deepEqual([...new Set(frames.map(({ x }) => x))], [0, 0.125]);
+});
+
+test('a bullet is shown for its own ticks, and one that falls between snapshots is shown too', async (t) => {
+    const prefabs = { ...GAME.prefabs, flash: { ...GAME.prefabs.bullet, lifetime: 1 } };
+    const { client, world, film } = await watch(t, { prefabs });
+    await client.request('spawnPrefab', { prefab: 'bullet', velocity: { x: 30 } }, { atTick: 31 });
+    await client.request('spawnPrefab', { prefab: 'flash', position: { y: 5 } }, { atTick: 52 });
+    const frames = await film(66, () => Object.fromEntries(world.shown.map(({ prefab, pose }) => [prefab, pose.x])));
+    const flight = frames.filter((frame) => 'bullet' in frame);
+    assertFallsBetweenSnapshots(flight);
+    for (const { tick, bullet } of flight) assertNear(bullet, (tick - 30) / 2, 0.01);
+    assertNear(flight[0].tick, 33.25, 0.25);
+    assertNear(flight.at(-1).tick, 43.25, 0.25);
+    assert.ok(frames.some((frame) => 'flash' in frame));
+    assert.deepEqual(world.shown, []);
 });
 
 test('a paused world is drawn exactly as it stands, and carries on from there', async (t) => {

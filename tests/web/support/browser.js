@@ -54,15 +54,13 @@ export async function fromCenter(page, right = 0, up = 0) {
     return [x + width / 2 + right, y + height / 2 - up];
 }
 
-export async function dropFile(page, name, text) {
-    const dataTransfer = await page.evaluateHandle(
-        (file) => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([file.text], file.name));
-            return transfer;
-        },
-        { name, text },
-    );
+/** @param files each one's text, by its name. */
+export async function dropFiles(page, files) {
+    const dataTransfer = await page.evaluateHandle((entries) => {
+        const transfer = new DataTransfer();
+        for (const [name, text] of entries) transfer.items.add(new File([text], name));
+        return transfer;
+    }, Object.entries(files));
     await page.dispatchEvent('#canvas', 'drop', { dataTransfer });
 }
 

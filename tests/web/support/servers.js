@@ -119,6 +119,7 @@ export async function startRelay(t, server) {
             from.on('error', () => undefined);
         }
         far.isFromServer = true;
+        far.on('data', (bytes) => (relay.bytesFromServer += bytes.length));
     });
     await once(listener.listen(0, '127.0.0.1'), 'listening');
 
@@ -127,6 +128,7 @@ export async function startRelay(t, server) {
         /** Where new connections go. Without one they are closed. */
         server,
         attempts: 0,
+        bytesFromServer: 0,
         connect: (options) => open(t, relay.address, options),
         /** Loses all that the server sends on the present connections. */
         muteServer: () => sockets.forEach((socket) => (socket.muted = socket.isFromServer)),
@@ -172,6 +174,26 @@ export const LEVEL = {
         },
     ],
 };
+
+/** Two players who see each other, unless "blue" goes behind the wall. */
+export const GAME = {
+    properties: { round: 1 },
+    prefabs: { bullet: { lifetime: 12, team: 3, properties: { damage: 10 }, shapes: [{ circle: { radius: 0.1 } }] } },
+    bodies: [
+        ball('red', { seat: true, team: 1, visibility: 'lineOfSight', properties: { health: 100 } }),
+        ball('blue', { team: 2, visibility: 'lineOfSight', properties: { health: 100 }, position: { y: -4 } }),
+        { name: 'wall', type: 'static', position: { y: 4 }, shapes: [{ box: { width: 20, height: 1 }, opaque: true }] },
+    ],
+};
+
+/** Returns a list that gains an entry such as "+0" or "-0" for each press or release that a backend hears. */
+export async function hearButtons(backend) {
+    const heard = [];
+    backend.on('buttonPressed', ({ button }) => heard.push(`+${button}`));
+    backend.on('buttonReleased', ({ button }) => heard.push(`-${button}`));
+    await backend.request('subscribe', { topics: ['buttons'] });
+    return heard;
+}
 
 /** Resolves at the first snapshot after which the condition holds, or at once if it holds now. */
 export async function until(client, condition) {

@@ -6,6 +6,8 @@ import { basename, join } from 'node:path';
 import { after, before } from 'node:test';
 import {
     ball,
+    GAME,
+    hearButtons,
     LEVEL,
     runDetent,
     scratchFolder,
@@ -18,7 +20,7 @@ import {
 } from '../support/servers.js';
 import {
     askUntil,
-    dropFile,
+    dropFiles,
     fromCenter,
     launchChromium,
     openViewer,
@@ -293,6 +295,63 @@ test("a spectator's token in the address is taken out of it, and shows targets t
     assert.doesNotMatch(await page.locator('#stats').textContent(), /Tick time/);
 });
 
+test("a game's properties are in view, and its teams and opaque shapes have their colours", async (t) => {
+    const { server, client } = await setUp(t, GAME);
+    const page = await openViewer(t, browser, server);
+    await shows(page, '#readout', 'round1');
+    await page.waitForFunction((wanted) => {
+        const canvas = document.getElementById('canvas');
+        const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+        return wanted.every((color) => pixels.filter((pixel) => pixel === color).length > 100);
+    }, [0xff2b30a1, 0xffc95725, 0xff8c7566]); // as ABGR: red, blue and grey
+    await takeSeat(page);
+    await shows(page, '#readout', /red, team 1\s*health100/);
+    await shows(page, '#state', 'Visibilityline of sight');
+
+    const markup = '<b id="planted">bold</b>';
+    await client.request('setProperties', { body: 'red', values: { health: null, [markup]: markup } });
+    await client.request('setProperties', { values: { round: 2.5 } });
+    await shows(page, '#world-properties', 'round2.5');
+    for (const selector of ['#seat-properties', '#body-properties']) {
+        await shows(page, selector, markup);
+        assert.equal(await page.locator(selector).textContent(), markup + markup);
+    }
+    assert.equal(await page.locator('#planted').count(), 0);
+});
+
+test('the mouse and keys press buttons, however briefly, and one that is held outlasts a lost connection', async (t) => {
+    const { server, client } = await setUp(t, GAME);
+    const heard = await hearButtons(client);
+    const expect = async (...wanted) => {
+        await until(client, () => heard.length >= wanted.length);
+        assert.deepEqual(heard.splice(0), wanted);
+    };
+    const relay = await startRelay(t, server);
+    const page = await openViewer(t, browser, relay);
+    await takeSeat(page);
+    await page.mouse.move(...(await fromCenter(page, 150, 20)));
+    await page.mouse.down();
+    await page.mouse.down({ button: 'right' });
+    await page.mouse.up({ button: 'right' });
+    await page.keyboard.press('l');
+    await expect('+0', '+1', '-1', '+2', '-2');
+
+    relay.cut();
+    await expect('-0', '+0');
+    await reaches(page, 'connected');
+    await page.mouse.up();
+    await page.keyboard.down('k');
+    await page.evaluate(() => dispatchEvent(new Event('blur')));
+    await expect('-0', '+1', '-1');
+    await shows(page, '#body-name', 'red'); // Those clicks selected nothing.
+
+    await page.keyboard.down('Shift');
+    await page.mouse.click(...(await fromCenter(page, 150, 20)));
+    await page.locator('#inspector').waitFor({ state: 'hidden' });
+    await page.keyboard.press('j');
+    await expect('+0', '-0');
+});
+
 test('markup in names and user data is shown as text', async (t) => {
     const markup = '<b id="planted">bold</b>';
     const server = await startServer(t);
@@ -312,9 +371,9 @@ test('a dropped scene file starts a world, and a bad one says what is wrong', as
     const { server, client } = await setUp(t, {});
     const page = await openViewer(t, browser, server);
     await shows(page, '#worlds', 'lab');
-    await dropFile(page, 'bad.json', '{"bodies": [{"shapes": [{"circel": {}}]}]}');
+    await dropFiles(page, { 'bad.json': '{"bodies": [{"shapes": [{"circel": {}}]}]}' });
     await shows(page, '#toasts', /bad\.json: .*circel/);
-    await dropFile(page, 'lab.json', JSON.stringify(HERO));
+    await dropFiles(page, { 'lab.json': JSON.stringify(HERO) });
     await shows(page, '#title', 'lab-2');
     const { worlds } = (await client.request('listWorlds')).worldList;
     assert.deepEqual(worlds.map(({ name, bodies }) => `${name}: ${bodies}`), ['lab: 0', 'lab-2: 1']);
