@@ -72,6 +72,8 @@ class Canonical(unittest.TestCase):
             ("ping", "Reply", "pong"),
             ("worlds", "WorldList", "worlds"),
             ("state yard", "Snapshot", "velocity_x"),
+            ("set yard round=1", "Reply", "tick"),
+            ("properties yard", "Snapshot", "added_bodies"),
             ("bodies yard", "Snapshot", "added_bodies"),
             ("joints yard", "Snapshot", "added_joints"),
             ("pendulums swings", "Snapshot", "added_pendulums"),

@@ -39,7 +39,20 @@ def load_schema():
 TYPES = load_schema()
 
 
+def value_field(field):
+    """That of a map's entries, or None for any other field."""
+    entry = field.message_type
+    return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
+
+
+def gather(field, values):
+    """As a repeated field takes them. A map has only one, as the order of more is not defined."""
+    return {'a "b" \u00e9': values[-1]} if value_field(field) else values
+
+
 def values_of(field, chance):
+    if value_field(field):
+        return values_of(value_field(field), chance)
     if field.enum_type:
         return [value.number for value in field.enum_type.values]
     if field.message_type:
@@ -53,7 +66,7 @@ def at_random(kind, chance):
     given = {}
     for field in chance.sample(list(fields), min(len(fields), 3)):
         value = chance.choice(values_of(field, chance))
-        given[field.name] = [value] if field.label == Field.LABEL_REPEATED else value
+        given[field.name] = gather(field, [value]) if field.label == Field.LABEL_REPEATED else value
     return kind(**given)
 
 
@@ -61,12 +74,14 @@ def messages_of(kind, chance):
     """Each field alone with each of its values, and then some together."""
     for field in kind.DESCRIPTOR.fields:
         values = values_of(field, chance)
-        for value in [values] if field.label == Field.LABEL_REPEATED else values:
+        for value in [gather(field, values)] if field.label == Field.LABEL_REPEATED else values:
             yield kind(**{field.name: value})
     yield at_random(kind, chance)
 
 
 def respell(field, value):
+    if value_field(field):
+        return {key: respell(value_field(field), item) for key, item in value.items()}
     if isinstance(value, list):
         return [respell(field, item) for item in value]
     if field.message_type:

@@ -14,6 +14,7 @@ test('every built-in scene, parsed here, runs as it does when the server reads i
     assert.ok(files.includes('track.json'));
     for (const file of files) {
         const scene = parseScene(readFileSync(new URL(file, folder)));
+        if (scene.rules) scene.rules.source = readFileSync(new URL(scene.rules.file, folder), 'utf8');
         const builtinScene = file.replace('.json', '');
         assert.equal(await hashOf({ scene }), await hashOf({ builtinScene }), file);
         assert.deepEqual(parseScene(runDetentd('scene', builtinScene, '--canonical-json')), scene, file);

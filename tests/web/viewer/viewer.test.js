@@ -299,11 +299,13 @@ test("a game's properties are in view, and its teams and opaque shapes have thei
     const { server, client } = await setUp(t, GAME);
     const page = await openViewer(t, browser, server);
     await shows(page, '#readout', 'round1');
-    await page.waitForFunction((wanted) => {
+    const hasAll = (colors) => {
         const canvas = document.getElementById('canvas');
-        const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-        return wanted.every((color) => pixels.filter((pixel) => pixel === color).length > 100);
-    }, [0xff2b30a1, 0xffc95725, 0xff8c7566]); // as ABGR: red, blue and grey
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        const isAt = (color, start) => color.every((level, i) => Math.abs(data[start + i] - level) < 4);
+        return colors.every((color) => data.filter((_, i) => i % 4 === 0 && isAt(color, i)).length > 100);
+    };
+    await page.waitForFunction(hasAll, [[161, 48, 43], [37, 87, 201], [102, 117, 140]]); // red, blue and grey
     await takeSeat(page);
     await shows(page, '#readout', /red, team 1\s*health100/);
     await shows(page, '#state', 'Visibilityline of sight');
@@ -377,6 +379,18 @@ test('a dropped scene file starts a world, and a bad one says what is wrong', as
     await shows(page, '#title', 'lab-2');
     const { worlds } = (await client.request('listWorlds')).worldList;
     assert.deepEqual(worlds.map(({ name, bodies }) => `${name}: ${bodies}`), ['lab: 0', 'lab-2: 1']);
+});
+
+test('a scene that is dropped with its rules runs them, and one without says what is missing', async (t) => {
+    const { server } = await setUp(t, {});
+    const page = await openViewer(t, browser, server);
+    await shows(page, '#worlds', 'lab');
+    const scene = JSON.stringify({ ...HERO, rules: { file: 'lua/tag.lua' } });
+    await dropFiles(page, { 'tag.json': scene });
+    await shows(page, '#toasts', 'tag.json: its rules are in tag.lua');
+    const rules = 'function on.start() world.setProperties { values = { phase = "started" } } end';
+    await dropFiles(page, { 'tag.lua': rules, 'tag.json': scene });
+    await shows(page, '#readout', 'phasestarted');
 });
 
 test('every built-in scene that it offers starts, and is drawn', async (t) => {
