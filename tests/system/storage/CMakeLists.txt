@@ -1,4 +1,4 @@
-detent_tests(THREADED EXCEPT backup_test crash_test crashing_world_test ids_test fixtures_test replay_test LINK test_storage)
+detent_tests(THREADED EXCEPT backup_test shooter_test crash_test crashing_world_test ids_test fixtures_test replay_test LINK test_storage)
 
 target_compile_definitions(backup_test PRIVATE MANUAL_PATH="${PROJECT_SOURCE_DIR}/docs/operations.md")
 target_compile_definitions(replay_test PRIVATE NM_PATH="${CMAKE_NM}")

@@ -1,1 +1,1 @@
-detent_tests(LINK proto_json test_world)
+detent_tests(LINK proto_json rules test_world)
