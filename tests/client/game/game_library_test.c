@@ -188,9 +188,7 @@ static const detent_button_event *next_button(detent_client *backend, detent_mes
     const detent_message *message;
     while ((message = detent_poll(backend, PATIENCE_MS)) && !detent_message_button(backend))
         continue;
-    assert_non_null(message);
-    assert_int_equal(message->kind, kind);
-    assert_int_equal(message->body, GAME_RED);
+    assert_true(message && message->kind == kind && message->body == GAME_RED);
     assert_int_equal(detent_message_button(backend)->button, button);
     return detent_message_button(backend);
 }

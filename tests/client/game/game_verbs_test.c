@@ -115,6 +115,24 @@ static void a_bot_that_shoots_faces_its_enemy_and_fires_in_one_input_of_five(voi
     detent_close(listener);
 }
 
+static void bots_shoot_in_the_scene_shooter_without_being_told(void **state) {
+    test_client *test = *state;
+    child bots;
+    cli_start(&bots, test->server.address, ARGS("bots", "--scene", "shooter", "--seconds", "60"));
+    reply_to(test->client, detent_resume(test->client, NULL));
+    const detent_message *list;
+    while ((list = reply_to(test->client, detent_list_worlds(test->client)))->world_count < 2)
+        test_client_await_snapshot(test);
+    char *world = alloc_string(list->worlds[strcmp(list->worlds[0].name, "yard") == 0].name);
+    reply_to(test->client,
+             detent_subscribe(test->client, world, &(detent_subscription){.topics = DETENT_TOPIC_BUTTONS}));
+    assert_string_equal(next_of_kind(test->client, DETENT_MESSAGE_BUTTON_PRESSED)->world, world);
+    child_signal(&bots, SIGINT);
+    outcome result = child_finish(&bots);
+    outcome_free(&result);
+    free(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GAME_TEST(properties_are_set_shown_and_removed),
@@ -122,6 +140,7 @@ int main(void) {
         GAME_TEST(prefabs_are_spawned_and_scheduled_ones_cancelled),
         GAME_TEST(play_presses_buttons_and_events_tells_of_them),
         GAME_TEST(a_bot_that_shoots_faces_its_enemy_and_fires_in_one_input_of_five),
+        GAME_TEST(bots_shoot_in_the_scene_shooter_without_being_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

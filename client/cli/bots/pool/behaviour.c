@@ -46,7 +46,8 @@ static void change_heading_about_every(steering *self, double seconds) {
 }
 
 steering steering_start(uint64_t seed, uint64_t bot_number) {
-    steering self = {.random = next_bits(&seed) + bot_number, .reloading = (int)(bot_number % TURNS_TO_A_SHOT)};
+    steering self = {.random = next_bits(&seed) + bot_number,
+                     .reloading = (int)(bot_number % TURNS_TO_A_SHOT)};
     pick_heading(&self);
     return self;
 }
@@ -74,7 +75,8 @@ static bool is_backing_off(steering *self, const detent_body *own) {
     return false;
 }
 
-static detent_request run_facing(steering *self, detent_client *client, double aim, const detent_buttons *buttons) {
+static detent_request run_facing(steering *self, detent_client *client, double aim,
+                                 const detent_buttons *buttons) {
     const detent_body *own = own_body(client);
     detent_target_velocity velocity = {.velocity = {SPEED * cos(self->heading), SPEED * sin(self->heading)},
                                        .max_acceleration = MAX_ACCELERATION};
@@ -282,7 +284,8 @@ static bool read_part(behaviour_mix *self, const char *text, fault *why) {
             return fault_invalid(why, "", "names %s twice", behaviours[i].name);
         return read_weight(text[length] == '=' ? text + length + 1 : "1", &self->weights[i], why);
     }
-    return fault_invalid(why, "", "must be wander, chase, drive, walk, shoot, idle, slow or churn, got \"%.*s\"",
+    return fault_invalid(why, "",
+                         "must be wander, chase, drive, walk, shoot, idle, slow or churn, got \"%.*s\"",
                          (int)length, text);
 }
 

@@ -31,6 +31,6 @@ bool draft_check_reach(draft *self, const subject *it, double metres);
 bool draft_check_parts(draft *self, size_t parts);
 bool draft_refuse_property(draft *self, const subject *it, const fault *why);
 
-// Gives a body, or with no subject the scene, as many of these properties as it can hold, and reports the rest.
-// Takes the reference.
+// Gives a body, or with no subject the scene, as many of these properties as it can hold, and reports the
+// rest. Takes the reference.
 void draft_add_properties(draft *self, const subject *it, json_t *holder, json_t *properties);
