@@ -18,7 +18,8 @@ const command = (start) => commands.find((line) => line.startsWith(start));
 function createFolder(t) {
     const cwd = scratchFolder(t);
     for (const [, name, content] of files) writeFileSync(join(cwd, name), content);
-    const env = { ...process.env, PATH: `${dirname(process.env.DETENTD)}:${process.env.PATH}`, npm_config_prefer_offline: 'true' };
+    const PATH = `${dirname(process.env.DETENTD)}:${process.env.PATH}`;
+    const env = { ...process.env, PATH, npm_config_prefer_offline: 'true', npm_config_loglevel: 'error' };
     return { cwd, env, run: (line) => execFileSync('sh', ['-c', line], { cwd, env, encoding: 'utf8' }) };
 }
 
@@ -49,7 +50,8 @@ async function play(t) {
     }
     pages.stderr.resume();
     const options = command('detentd --scene').split(' ').slice(1);
-    const server = await startServer(t, ...options.map((word) => word.replace(/^http.*/, origin).replace(/^sumo/, join(cwd, 'sumo'))));
+    const localize = (word) => word.replace(/^http.*/, origin).replace(/^sumo/, join(cwd, 'sumo'));
+    const server = await startServer(t, ...options.map(localize));
 
     const browser = await launchChromium();
     t.after(() => browser.close());
