@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "frame.h"
+#include "message.h"
 #include "mock_server.h"
 #include "test_client.h"
 
@@ -132,6 +133,12 @@ static void an_inconsistent_snapshot_closes_the_client_and_empties_the_mirror(vo
     expect_inconsistent(&s, "not there");
     s.snapshot.n_removed_joints = 1;
     expect_inconsistent(&s, "not there");
+    s.snapshot.n_added_instances = 1;
+    s.snapshot.added_instances = (pb_instance *[]){PB_NEW(instance, .id = 9, .prefab = 1)};
+    expect_inconsistent(&s, "a prefab that never came");
+    s.snapshot.n_properties = 1;
+    s.snapshot.properties = (pb_property_changes *[]){PB_NEW(property_changes, .body = 9)};
+    expect_inconsistent(&s, "the properties of a body that is unknown");
     s.body_info[1].id = 1;
     expect_inconsistent(&s, "a body twice");
     s.snapshot.n_added_joints = 2;
