@@ -11,7 +11,7 @@
     X(spawn) X(remove) X(add_joint) X(remove_joint) X(add_pendulum) X(set_amplitude) X(remove_pendulum) \
     X(add_vehicle) X(drive) X(shift) X(automatic) X(reset) X(walk) \
     X(set) X(unset) X(spawn_prefab) X(cancel) \
-    X(players) X(give) X(kick) X(tell) \
+    X(rules) X(players) X(give) X(kick) X(tell) \
     X(send) X(play) X(import) X(token) X(bots)
 // clang-format on
 

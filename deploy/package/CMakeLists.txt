@@ -69,6 +69,12 @@ endfunction()
 if(NOT CMAKE_CROSSCOMPILING)
     man_page(detentd "authoritative 2D physics server" detent)
     man_page(detent "control a Detent physics server" detentd)
+
+    # For editors, from the schema.
+    set(annotations "${CMAKE_CURRENT_BINARY_DIR}/detent.lua")
+    add_custom_command(OUTPUT "${annotations}" COMMAND detentd annotations > "${annotations}" DEPENDS detentd VERBATIM)
+    add_custom_target(annotations ALL DEPENDS "${annotations}")
+    install(FILES "${annotations}" DESTINATION "${CMAKE_INSTALL_DATADIR}/detent/lua")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

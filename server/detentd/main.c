@@ -11,6 +11,7 @@ static void print_help(void) {
            "       detentd simulate SCENE --ticks N [OPTION]...\n"
            "       detentd replay FILE [OPTION]...\n"
            "       detentd scene SCENE [--canonical-json]\n"
+           "       detentd annotations\n"
            "       detentd --help | --version\n"
            "\n"
            "Runs 2D physics worlds on fixed ticks and serves them over TCP and WebSocket, with a\n"
@@ -35,6 +36,8 @@ static void print_help(void) {
            "scene prints a scene file or a built-in scene, as one line of JSON.\n"
            "\n"
            "  --canonical-json        in the form that every protobuf library reads\n"
+           "\n"
+           "annotations prints the types that rules use, for the Lua language server.\n"
            "\n"
            "Built-in scenes: %s\n"
            "\n"
@@ -65,5 +68,7 @@ int main(int argc, char **argv) {
         return replay_main(argc - 1, argv + 1);
     if (argc > 1 && strcmp(argv[1], "scene") == 0)
         return scene_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "annotations") == 0)
+        return annotations_main(argc - 1);
     return serve_main(argc, argv);
 }

@@ -7,6 +7,7 @@
 int serve_main(int argc, char **argv);
 int simulate_main(int argc, char **argv);
 int scene_main(int argc, char **argv);
+int annotations_main(int argc);
 int replay_main(int argc, char **argv);
 
 // Serves one recording, and takes ownership of it and of its world.

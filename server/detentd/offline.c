@@ -165,6 +165,17 @@ int scene_main(int argc, char **argv) {
     return status;
 }
 
+int annotations_main(int argc) {
+    if (argc != 1) {
+        options_refuse("annotations takes no arguments");
+        return EXIT_USAGE;
+    }
+    buffer text = rules_annotations();
+    bool printed = (fwrite(text.data, text.size, 1, stdout) == 1 || complain()) && flush_output();
+    buffer_free(&text);
+    return printed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static void say(const char *path, const char *message) {
     char text[1024];
     snprintf(text, sizeof text, "%s: %s", path, message);

@@ -1,6 +1,8 @@
 #include "script.h"
 
 #include "message.h"
+#include "rules.h"
+#include "sim_players.h"
 #include "sorted.h"
 
 #include <stdio.h>
@@ -32,6 +34,38 @@ static double least_impulse(const pb_client_message *message) {
     return wanted ? request->min_impulse : INFINITY;
 }
 
+// These stand in for the players and the backend of a world that has rules.
+static bool is_for_rules(const pb_client_message *message) {
+    pb_request_kind kind = message->request_case;
+    return kind == PB_CLIENT_MESSAGE_REQUEST_JOIN || kind == PB_CLIENT_MESSAGE_REQUEST_LEAVE ||
+           kind == PB_CLIENT_MESSAGE_REQUEST_TELL_BACKEND || kind == PB_CLIENT_MESSAGE_REQUEST_TELL_RULES;
+}
+
+static bool tell_rules(sim *world, pb_message *told) {
+    return rules_tell(world, PB_NEW(event, .tick = sim_tick(world) + 1, .kind_case = PB_EVENT_KIND_MESSAGE,
+                                    .message = told));
+}
+
+// A player's request is from the one that joined last and has not left.
+static bool stand_in(script *self, sim *world, const pb_client_message *message, fault *why) {
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_TELL_RULES)
+        return tell_rules(world, PB_NEW(message, .data = message->tell_rules->data));
+    uint32_t seat;
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN)
+        return sim_choose_seat(world, message->join, &seat, why) &&
+               sim_join(world, ++self->players, PB_ROLE_PLAYER, "", seat);
+    if (sim_player_count(world) == 0)
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "is for a player, and none has joined");
+    const sim_player *newest = sim_player_at(world, sim_player_count(world) - 1);
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE) {
+        sim_leave(world, newest, PB_LEAVE_REASON_LEFT);
+        return true;
+    }
+    const pb_tell_backend *tell = message->tell_backend;
+    return tell_rules(
+        world, PB_NEW(message, .player = newest->id, .data = tell->data, .seen_tick = tell->seen_tick));
+}
+
 static bool check(sim *world, pb_client_message *message, fault *why) {
     if (!message_sanitize(&message->base, why))
         return false;
@@ -39,7 +73,8 @@ static bool check(sim *world, pb_client_message *message, fault *why) {
         return sim_check(world, message, why);
     if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_NOT_SET)
         return fault_invalid(why, "", "the line holds no command");
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP || is_subscription(message))
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP || is_subscription(message) ||
+        (is_for_rules(message) && rules_exist(world)))
         return true;
     fault_invalid(why, "", "is a request for a server, not a command for a world");
     return message_blame_request(message, why);
@@ -80,7 +115,9 @@ void script_play(script *self, sim *world) {
         fault why;
         if (is_subscription(line->message))
             sim_report_contacts(world, least_impulse(line->message));
-        else if (!sim_apply_with_no_reply(world, line->message, 0, &why))
+        else if (is_for_rules(line->message) ? !stand_in(self, world, line->message, &why) &&
+                                                   !message_blame_request(line->message, &why)
+                                             : !sim_apply_with_no_reply(world, line->message, 0, &why))
             complain(self, line->start, &why);
     }
 }

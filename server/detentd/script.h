@@ -18,7 +18,8 @@ typedef struct {
     arena memory;
     ARRAY(script_line) lines; // in the order in which they apply
     size_t next;
-    bool failed; // some command has been refused
+    uint64_t players; // that have joined
+    bool failed;      // some command has been refused
 } script;
 
 // Reads the whole file, and makes every check that it can before the world runs. Says what is

@@ -9,7 +9,7 @@
 
 enum { MAX_WAITING = 16 << 20 }; // bytes
 
-bool rules_may_hear(const ProtobufCFieldDescriptor *field) {
+bool events_can_be_handled(const ProtobufCFieldDescriptor *field) {
     return field->quantifier_offset == offsetof(pb_event, kind_case) &&
            field->id != PB_EVENT_KIND_WORLD_DESTROYED && field->id != PB_EVENT_KIND_WORLD_FAULTED;
 }
@@ -20,7 +20,7 @@ static int kind_named(const char *name, spelling_guess *guess) {
     spelling_consider(guess, "tick");
     for (unsigned i = 0; i < pb_event_descriptor.n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &pb_event_descriptor.fields[i];
-        if (!rules_may_hear(field))
+        if (!events_can_be_handled(field))
             continue;
         if (strcmp(name, spelling_of_field(field).text) == 0)
             return (int)field->id;

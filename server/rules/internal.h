@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "log.h"
 #include "rules.h"
 
 #include <jansson.h>
@@ -39,14 +40,15 @@ typedef struct {
     const rules_host *host; // for the present call
     char *source, *file;
     bool loaded, started;
+    bool warned_of_saving;
     bool stopped_world; // A fault paused it, and it has not run since.
     uint64_t ticked;    // the last tick that `on.tick` has had
     uint64_t random;    // the generator's state
 
     // interpreter.c
     lua_State *lua, *thread;
-    size_t memory;
-    bool limited, out_of_memory;
+    size_t memory, max_memory; // bytes. There is a limit only during a run.
+    bool out_of_memory;
     int64_t budget, left;
     double began; // s of processor time, once a run has gone on for a while
 
@@ -104,8 +106,16 @@ int ordering_sort(lua_State *lua);
 // Makes the table at the top of the stack read-only, but for `state`, and replaces it with its contents.
 void library_freeze(lua_State *lua);
 
+// patterns.c
+
+typedef enum { PATTERN_FINDS_ONE, PATTERN_ITERATES, PATTERN_REPLACES } pattern_use;
+
+// For matching the second argument against the first, from a position as Lua counts them.
+void patterns_charge(lua_State *lua, lua_Integer first, pattern_use use);
+
 // world_table.c
 
+bool world_table_has(const ProtobufCFieldDescriptor *field); // of ClientMessage
 void world_table_open(lua_State *lua);
 int world_table_random(lua_State *lua);
 
@@ -114,6 +124,7 @@ rules *world_table_require(lua_State *lua);
 
 // values.c: the JSON mapping, but with bytes as they are.
 
+bool values_are_bare(const void *type); // Such a message is not a table.
 void values_push_field(lua_State *lua, const ProtobufCMessage *message,
                        const ProtobufCFieldDescriptor *field);
 void values_push_json(lua_State *lua, json_t *json); // takes the reference
@@ -123,6 +134,7 @@ void *values_read(lua_State *lua, int index, const ProtobufCMessageDescriptor *t
 
 // events.c
 
+bool events_can_be_handled(const ProtobufCFieldDescriptor *field); // of Event
 void events_read_handlers(lua_State *lua);
 bool events_push_handler(lua_State *lua, int kind); // or pushes nothing, and returns false
 void events_keep(void *context, const pb_event *event);
@@ -135,7 +147,6 @@ bool events_restore(rules *self, const pb_saved_rules *saved, fault *why);
 int timers_after(lua_State *lua);
 int timers_every(lua_State *lua);
 int timers_cancel(lua_State *lua);
-bool timers_are_due(const rules *self);
 void timers_fire(lua_State *lua);
 void timers_save(const rules *self, pb_saved_rules *out, arena *memory);
 bool timers_restore(rules *self, const pb_saved_rules *saved, fault *why);
@@ -148,4 +159,5 @@ bool tables_restore(rules *self, const pb_saved_rules *saved, fault *why);
 // output.c
 
 int output_print(lua_State *lua);
-void output_warn(rules *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void output_log(rules *self, log_level level, const char *format, ...) __attribute__((format(printf, 3, 4)));
+#define output_warn(self, ...) output_log(self, LOG_LEVEL_WARNING, __VA_ARGS__)

@@ -20,8 +20,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         free(block);
         return NULL;
     }
-    if (self->limited && size > self->memory - others) {
-        if (size > MAX_MEMORY || others + size > MAX_MEMORY) {
+    if (self->max_memory && size > self->memory - others) {
+        if (size > self->max_memory || others + size > self->max_memory) {
             self->left -= TICK_BUDGET / 8; // Lua now collects all its garbage, and asks again.
             return NULL;
         }
@@ -121,9 +121,10 @@ bool interpreter_run(rules *self, lua_CFunction body, int64_t budget, fault *why
     self->out_of_memory = false;
     lua_sethook(self->thread, on_count, LUA_MASKCOUNT, HOOK_PERIOD);
     lua_pushcfunction(self->thread, body);
-    self->limited = true;
+    // A world must come back however much it had in `state`, and loading makes a copy of that table.
+    self->max_memory = MAX_MEMORY + (self->loaded ? 0 : 3 * self->memory);
     int results, status = lua_resume(self->thread, NULL, 0, &results);
-    self->limited = false;
+    self->max_memory = 0;
     if (status == LUA_OK)
         return true;
 

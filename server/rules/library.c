@@ -100,46 +100,27 @@ static int repeat(lua_State *lua) {
     return call_charged(lua, empty ? (double)luaL_checkinteger(lua, 2) : 0);
 }
 
-// Returns the end of the single character, class or set at `at`.
-static const char *pass_item(const char *at, const char *end) {
-    if (*at != '[')
-        return at + 1 + (*at == '%');
-    for (at += at[1] == '^' ? 2 : 1; at < end;) {
-        at += 1 + (*at == '%');
-        if (at < end && *at == ']')
-            break;
-    }
-    return at + 1;
-}
-
-// A match cannot be interrupted, so it pays beforehand for the most ways in which it could share out the
-// text.
 static int match(lua_State *lua) {
-    const double tries_per_instruction = 16;
-    size_t length, pattern_length;
-    luaL_checklstring(lua, 1, &length);
-    const char *at = luaL_checklstring(lua, 2, &pattern_length), *end = at + pattern_length;
-    while (end > at && end[-1] == ')')
-        end--;
-    double ways = *at == '^' ? 1 : (double)length + 1, choices = *at != '^';
-    while (at < end) {
-        at = strchr("()^", *at) ? at + 1 : pass_item(at, end);
-        if (at + 1 >= end || !*at || !strchr("*+-?", *at)) // What is last is never tried again.
-            continue;
-        choices += *at != '?';
-        ways *= *at++ == '?' ? 2 : ((double)length + choices) / choices;
-    }
-    double work = (ways * (1 + (double)pattern_length / 16) + (double)length) / tries_per_instruction;
-    if (work > (double)rules_in(lua)->budget)
-        return luaL_error(lua, "this pattern could take too long on %I bytes; use fewer of * + - and ?",
-                          (lua_Integer)length);
-    return call_charged(lua, work);
+    patterns_charge(lua, luaL_optinteger(lua, 3, 1), PATTERN_FINDS_ONE);
+    return call_original(lua);
 }
 
 static int find(lua_State *lua) {
-    bool plain = lua_toboolean(lua, 4);
-    return plain ? call_charged(lua, (double)lua_rawlen(lua, 1) * (1 + (double)lua_rawlen(lua, 2) / 64) / 16)
-                 : match(lua);
+    const double bytes_per_instruction = 32;
+    if (!lua_toboolean(lua, 4))
+        return match(lua);
+    return call_charged(lua, (double)lua_rawlen(lua, 1) / bytes_per_instruction *
+                                 (1 + (double)lua_rawlen(lua, 2) / bytes_per_instruction));
+}
+
+static int match_each(lua_State *lua) {
+    patterns_charge(lua, luaL_optinteger(lua, 3, 1), PATTERN_ITERATES);
+    return call_original(lua);
+}
+
+static int replace(lua_State *lua) {
+    patterns_charge(lua, 1, PATTERN_REPLACES);
+    return call_original(lua);
 }
 
 // Tables
@@ -227,8 +208,8 @@ static const struct {
       {"rep", repeat},
       {"find", find},
       {"match", match},
-      {"gmatch", match},
-      {"gsub", match}}},
+      {"gmatch", match_each},
+      {"gsub", replace}}},
     {LUA_TABLIBNAME,
      luaopen_table,
      " pack ",

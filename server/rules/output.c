@@ -2,18 +2,9 @@
 
 #include "internal.h"
 
-#include "log.h"
-
 #include <stdarg.h>
 
 enum { BURST = 100, LINES_PER_SECOND = 10, MAX_LINE = 500 };
-
-static void write_line(const rules *self, log_level level, const char *text) {
-    if (self->host)
-        log_write(level, "world \"%s\": %s", self->host->world_name, text);
-    else
-        log_write(level, "%s", text);
-}
 
 // With no server, time is the world's.
 static bool admit(rules *self) {
@@ -29,15 +20,21 @@ static bool admit(rules *self) {
     return true;
 }
 
-static void emit(rules *self, log_level level, const char *text) {
-    char line[MAX_LINE + 64];
+void output_log(rules *self, log_level level, const char *format, ...) {
+    if (!admit(self))
+        return;
+    char text[MAX_LINE], gap[64] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
     if (self->unlogged)
-        snprintf(line, sizeof line, "%.*s (%ju earlier lines were left out)", MAX_LINE, text,
-                 (uintmax_t)self->unlogged);
-    else
-        snprintf(line, sizeof line, "%.*s", MAX_LINE, text);
+        snprintf(gap, sizeof gap, " (%ju earlier lines were left out)", (uintmax_t)self->unlogged);
     self->unlogged = 0;
-    write_line(self, level, line);
+    if (self->host)
+        log_write(level, "world \"%s\": %s%s", self->host->world_name, text, gap);
+    else
+        log_write(level, "%s%s", text, gap);
 }
 
 int output_print(lua_State *lua) {
@@ -54,18 +51,6 @@ int output_print(lua_State *lua) {
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);
-    if (admit(rules_in(lua)))
-        emit(rules_in(lua), LOG_LEVEL_INFO, lua_tostring(lua, -1));
+    output_log(rules_in(lua), LOG_LEVEL_INFO, "%.*s", MAX_LINE, lua_tostring(lua, -1));
     return 0;
-}
-
-void output_warn(rules *self, const char *format, ...) {
-    if (!admit(self))
-        return;
-    char text[MAX_LINE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    emit(self, LOG_LEVEL_WARNING, text);
 }

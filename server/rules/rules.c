@@ -13,6 +13,10 @@ static rules *rules_of(const sim *world) {
     return sim_listener_context(world);
 }
 
+bool rules_exist(const sim *world) {
+    return rules_of(world) != NULL;
+}
+
 static void destroy(void *context) {
     rules *self = context;
     interpreter_close(self);
@@ -210,7 +214,7 @@ bool rules_run(sim *world, const rules_host *host) {
 
 bool rules_are_behind(const sim *world) {
     const rules *self = rules_of(world);
-    return self && self->waiting.size - self->next_waiting > MANY_WAITING;
+    return self && self->started && self->waiting.size - self->next_waiting > MANY_WAITING;
 }
 
 bool rules_tell(sim *world, const pb_event *event) {

@@ -17,6 +17,8 @@ typedef struct {
     uint64_t now;           // ms, by which the log is limited
 } rules_host;
 
+bool rules_exist(const sim *world);
+
 // As sim_create, but loads the scene's rules too.
 sim *rules_create_world(const pb_scene *scene, const sim_limits *limits, fault *why);
 
@@ -43,10 +45,7 @@ bool rules_are_behind(const sim *world);
 // Adds an event that did not come from the engine. Returns false if the world has no rules.
 bool rules_tell(sim *world, const pb_event *event);
 
-// Whether rules may send this field of ClientMessage, and so have a function for it in `world`.
-bool rules_may_send(const ProtobufCFieldDescriptor *field);
-
-// Whether this field of Event is a kind that `on` can have a handler for.
-bool rules_may_hear(const ProtobufCFieldDescriptor *field);
+// Returns a file for the Lua language server, for the caller to free.
+buffer rules_annotations(void);
 
 size_t rules_memory(const sim *world); // bytes that Lua holds

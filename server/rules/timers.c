@@ -30,10 +30,13 @@ static void set_value(lua_State *lua, uint64_t id) {
     lua_pop(lua, 1);
 }
 
-static void push_function(lua_State *lua, const char *name) {
-    if (lua_getglobal(lua, "timers") != LUA_TTABLE || lua_getfield(lua, -1, name) != LUA_TFUNCTION)
-        luaL_error(lua, "a timer needs the function timers.%s, and there is none", name);
-    lua_remove(lua, -2);
+// Or pushes nothing, and returns false.
+static bool push_function(lua_State *lua, const char *name) {
+    int top = lua_gettop(lua);
+    bool exists = lua_getglobal(lua, "timers") == LUA_TTABLE && lua_getfield(lua, -1, name) == LUA_TFUNCTION;
+    lua_copy(lua, -1, top + 1);
+    lua_settop(lua, top + exists);
+    return exists;
 }
 
 static int start(lua_State *lua, bool repeats) {
@@ -48,7 +51,8 @@ static int start(lua_State *lua, bool repeats) {
     if (self->timers.count == MAX_TIMERS)
         return luaL_error(lua, "a world has at most %d timers", MAX_TIMERS);
     lua_settop(lua, 3);
-    push_function(lua, name);
+    if (!push_function(lua, name))
+        return luaL_error(lua, "a timer needs the function timers.%s, and there is none", name);
     lua_pop(lua, 1);
 
     memcpy(added.name, name, strlen(name));
@@ -83,28 +87,32 @@ int timers_cancel(lua_State *lua) {
     return 1;
 }
 
-bool timers_are_due(const rules *self) {
+static bool any_is_due(const rules *self) {
     return self->timers.count > 0 && self->timers.items[self->timers.count - 1].due <= sim_tick(self->world);
 }
 
 void timers_fire(lua_State *lua) {
     rules *self = rules_in(lua);
-    while (timers_are_due(self)) {
+    while (any_is_due(self)) {
         timer due = self->timers.items[--self->timers.count];
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, TIMER_VALUES);
-        lua_rawgeti(lua, -1, (lua_Integer)due.id);
-        lua_remove(lua, -2);
-        if (!due.period) {
+        bool exists = push_function(lua, due.name); // New rules may have dropped it.
+        if (exists) {
+            lua_rawgeti(lua, LUA_REGISTRYINDEX, TIMER_VALUES);
+            lua_rawgeti(lua, -1, (lua_Integer)due.id);
+            lua_remove(lua, -2);
+        }
+        if (exists && due.period) {
+            due.due = sim_tick(self->world) + due.period;
+            add(self, due);
+        } else {
             lua_pushnil(lua);
             set_value(lua, due.id);
         }
-        push_function(lua, due.name);
-        if (due.period) {
-            due.due = sim_tick(self->world) + due.period;
-            add(self, due);
-        }
-        lua_insert(lua, -2);
-        lua_call(lua, 1, 0);
+        if (exists)
+            lua_call(lua, 1, 0);
+        else
+            output_warn(self, "%s: a timer has ended, as there is no function timers.%s", self->file,
+                        due.name);
     }
 }
 

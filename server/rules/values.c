@@ -49,13 +49,13 @@ void values_push_json(lua_State *lua, json_t *json) {
     push_json(lua, json);
 }
 
-static bool is_bare(const void *type) {
+bool values_are_bare(const void *type) {
     return type == &pb_ref_descriptor || type == &pb_property_value_descriptor;
 }
 
 static void push_message(lua_State *lua, const ProtobufCMessage *message) {
     const ProtobufCMessageDescriptor *type = message->descriptor;
-    if (is_bare(type)) {
+    if (values_are_bare(type)) {
         values_push_json(lua, json_map_write(message));
         return;
     }
@@ -175,7 +175,7 @@ static json_t *read_value(lua_State *lua, const ProtobufCFieldDescriptor *field,
     case LUA_TSTRING:
         return read_string(lua, field->type == PROTOBUF_C_TYPE_BYTES, why);
     case LUA_TTABLE:
-        return field->type == PROTOBUF_C_TYPE_MESSAGE && !is_bare(field->descriptor)
+        return field->type == PROTOBUF_C_TYPE_MESSAGE && !values_are_bare(field->descriptor)
                    ? read_object(lua, field->descriptor, false, why)
                    : refuse("cannot be a table",
                             field->descriptor == &pb_ref_descriptor ? "; give a name or an id" : "", why);

@@ -18,7 +18,7 @@ rules *world_table_require(lua_State *lua) {
 
 // Requests
 
-bool rules_may_send(const ProtobufCFieldDescriptor *field) {
+bool world_table_has(const ProtobufCFieldDescriptor *field) {
     switch (field->id) {
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
     case PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS:
@@ -37,10 +37,17 @@ static bool check_player(const sim *world, uint64_t id, fault *why) {
     return id == 0 || sim_player_find(world, id, why);
 }
 
-// With no server, nobody is there to be told anything.
+static bool log_message(rules *self, const char *addressee, ProtobufCBinaryData data) {
+    output_log(self, LOG_LEVEL_INFO, "to %s: %.*s", addressee, (int)data.len,
+               data.len ? (char *)data.data : "");
+    return true;
+}
+
+// With no server, messages go to the log.
 static bool serve_alone(rules *self, const pb_client_message *request, pb_reply *reply, fault *why) {
     sim *world = self->world;
     const sim_player *player;
+    char name[32];
     switch (request->request_case) {
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
         reply->result_case = PB_REPLY_RESULT_HITS;
@@ -59,9 +66,12 @@ static bool serve_alone(rules *self, const pb_client_message *request, pb_reply 
             sim_leave(world, player, PB_LEAVE_REASON_KICKED);
         return player;
     case PB_CLIENT_MESSAGE_REQUEST_TELL_PLAYER:
-        return check_player(world, request->tell_player->player, why);
+        snprintf(name, sizeof name, "player %ju", (uintmax_t)request->tell_player->player);
+        return check_player(world, request->tell_player->player, why) &&
+               log_message(self, request->tell_player->player ? name : "everyone",
+                           request->tell_player->data);
     default:
-        return true;
+        return log_message(self, "the backend", request->tell_backend->data);
     }
 }
 
@@ -216,7 +226,7 @@ void world_table_open(lua_State *lua) {
     lua_setfield(lua, -2, "tickRate");
     for (unsigned i = 0; i < pb_client_message_descriptor.n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &pb_client_message_descriptor.fields[i];
-        if (!rules_may_send(field))
+        if (!world_table_has(field))
             continue;
         lua_pushlightuserdata(lua, (void *)field);
         lua_pushcclosure(lua, send_request, 1);

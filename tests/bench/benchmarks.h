@@ -15,3 +15,4 @@ void bench_storage(void);
 void bench_control(void);
 void bench_vehicles(void);
 void bench_characters(void);
+void bench_rules(void);

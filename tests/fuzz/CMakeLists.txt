@@ -1,6 +1,6 @@
 add_subdirectory(support)
 
-set(targets checkpoints commands frames http levels recordings scenes snapshots websocket)
+set(targets checkpoints commands frames http levels recordings rules scenes snapshots websocket)
 list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)

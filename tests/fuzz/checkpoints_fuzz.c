@@ -4,6 +4,7 @@
 #include "checkpoint.h"
 #include "fuzz.h"
 #include "invariants.h"
+#include "rules.h"
 #include "sim_players.h"
 #include "text.h"
 
@@ -14,13 +15,15 @@ static void run(sim *world, arena *memory) {
     invariants_check_world(world);
     invariants_check_survey(world);
     for (int i = 0; i < TICKS; i++) {
-        sim_step(world);
+        if (rules_run(world, NULL))
+            sim_step(world);
         invariants_check_world(world);
     }
     pb_checkpoint *saved = sim_save(world, memory);
+    saved->rules = rules_save(world, NULL, memory);
     invariants_check_message(&saved->base);
     fault why;
-    sim *again = sim_restore(saved, &invariants_limits, true, &why);
+    sim *again = rules_restore_world(saved, &invariants_limits, true, &why);
     if (!again)
         fprintf(stderr, "%s\n", fault_describe(&why).text);
     insist(again && sim_body_count(again) == sim_body_count(world) &&
@@ -33,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     arena memory = {0};
     fault why;
     const pb_checkpoint *saved = checkpoint_decode(data, size, NULL, &memory, &why);
-    sim *world = saved ? sim_restore(saved, &invariants_limits, false, &why) : NULL;
+    sim *world = saved ? rules_restore_world(saved, &invariants_limits, false, &why) : NULL;
     if (world) {
         insist(sim_player_count(world) == saved->n_players);
         arena_reset(&memory); // The world must have kept none of it.

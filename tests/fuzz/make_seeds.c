@@ -10,6 +10,7 @@
 #include "memory_recorder.h"
 #include "message.h"
 #include "mirrored_world.h"
+#include "rules.h"
 #include "sim_players.h"
 #include "spelling.h"
 
@@ -51,11 +52,12 @@ static void write_snapshot_seeds(const char *name, const pb_scene *scene) {
 // Plays a script's commands and steps, for a checkpoint of how it ends and a recording of all of it.
 static void play(memory_recorder *recorder, const pb_client_message *request) {
     if (request->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD)
-        memory_recorder_begin(recorder,
-                              sim_create(request->create_world->scene, &sim_default_limits, &(fault){0}));
+        memory_recorder_begin(
+            recorder, rules_create_world(request->create_world->scene, &sim_default_limits, &(fault){0}));
     else if (recorder->world && sim_is_command(request))
         sim_submit(recorder->world, request, 1, 0, &(pb_reply)PB_REPLY_INIT, &(fault){0});
-    else if (recorder->world && request->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+    else if (recorder->world && request->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP &&
+             rules_run(recorder->world, NULL))
         sim_step(recorder->world);
 }
 
@@ -66,6 +68,7 @@ static void write_file_seeds(const char *name, memory_recorder *recorder, arena 
     sim_give_body(recorder->world, PB_NEW(give_body, .body = first, .player = player->id), &(fault){0});
     sim_drop(recorder->world, player);
     pb_checkpoint *saved = sim_save(recorder->world, memory);
+    saved->rules = rules_save(recorder->world, NULL, memory);
     buffer checkpoint = {0}, recording = memory_recorder_end(recorder);
     checkpoint_encode(&checkpoint, "seed", saved);
     plant("checkpoints", name, &checkpoint);

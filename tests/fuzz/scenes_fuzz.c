@@ -4,6 +4,7 @@
 #include "fuzz.h"
 #include "invariants.h"
 #include "message.h"
+#include "rules.h"
 #include "text.h"
 
 enum { TICKS = 4 };
@@ -12,7 +13,8 @@ static void run(sim *world) {
     sim_report_contacts(world, 0);
     invariants_check_world(world);
     for (int i = 0; i < TICKS; i++) {
-        sim_step(world);
+        if (rules_run(world, NULL))
+            sim_step(world);
         invariants_check_world(world);
     }
     sim_destroy(world);
@@ -24,8 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fault why;
     document_open_text(&file, "scene", (const char *)data, size);
     pb_scene *scene = document_read_only(&file, &pb_scene_descriptor, &memory, &why);
-    sim *world =
-        scene && message_sanitize(&scene->base, &why) ? sim_create(scene, &invariants_limits, &why) : NULL;
+    sim *world = scene && message_sanitize(&scene->base, &why)
+                     ? rules_create_world(scene, &invariants_limits, &why)
+                     : NULL;
     arena_free(&memory); // The world must have kept none of it.
     if (world) {
         run(world);

@@ -19,7 +19,8 @@ LAYERS = {
     "server/engine/physics": ["server/engine/geometry"],
     "server/engine/sim": ["server/engine/control", "server/engine/physics", "proto/compact"],
     "server/replicate": ["server/engine/sim"],
-    "server/scenes": ["server/engine/sim", "proto/json"],
+    "server/rules": ["server/engine/sim", "server/log"],
+    "server/scenes": ["server/rules"],
     "server/log": ["proto/json"],
     "server/net": ["proto/wire"],
     "server/page": [],
@@ -42,6 +43,7 @@ LAYERS = {
 
 # System headers that only part of the tree may include: (the header, where, where not).
 CONFINED = [
+    (r"lua\.h|lualib\.h|lauxlib\.h", ("server/rules/",), ()),
     (r"box2d/.*", ("server/engine/physics/", "tests/bench/floor/"), ()),
     (r"uv\.h|time\.h|pthread\.h|threads\.h|unistd\.h|sys/(socket|time)\.h|chrono|thread", ("",),
      ("server/engine/",)),

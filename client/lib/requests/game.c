@@ -1,4 +1,4 @@
-// The requests about properties, prefabs and tags.
+// The requests about properties, prefabs, tags and rules.
 
 #include "build.h"
 
@@ -78,4 +78,13 @@ detent_request detent_get_state(detent_client *client, const char *world,
         PB_NEW(get_state, .n_bodies = given.body_count, .properties_only = given.properties_only);
     out->bodies = build_refs(given.bodies, &out->n_bodies, &memory);
     return ask_and_free(client, IN_WORLD(world), out, &memory);
+}
+
+detent_request detent_set_rules(detent_client *client, const char *world, const char *source,
+                                const char *file) {
+    return raw_ask(client, IN_WORLD(world), PB_NEW(rules, .source = (char *)source, .file = (char *)file));
+}
+
+detent_request detent_tell_rules(detent_client *client, const char *world, const void *data, size_t size) {
+    return raw_ask(client, IN_WORLD(world), PB_NEW(tell_rules, .data = {size, (uint8_t *)data}));
 }

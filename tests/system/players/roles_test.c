@@ -14,6 +14,7 @@ static const char scene[] =
     "{'name': 'box', 'position': {'y': 30}, " BALL "}, {'name': 'bob', 'position': {'y': -5}, " BALL "},"
     "{'name': 'hero', 'character': {}, 'position': {'y': 40}, " BALL "}],"
     "'prefabs': {'ball': {" BALL "}},"
+    "'rules': {},"
     "'vehicles': [{'name': 'car', 'position': {'x': 50}}],"
     "'joints': [{'name': 'rod', 'bodyA': 'floor', 'bodyB': 'box', 'distance': {}}],"
     "'pendulums': [{'body': 'bob', 'g': 9, 'amplitude': 0.5}]";
@@ -64,6 +65,8 @@ static const struct {
     {"input", "'buttons': 1", "bp"},
     {"subscribe", "'topics': ['buttons']", "b"},
     {"tellBackend", "'data': 'aGk='", "bp"},
+    {"setRules", "'source': ''", "b"},
+    {"tellRules", "'data': 'aGk='", "b"},
     {"tellPlayer", "'player': %ju", "b"},
     {"listPlayers", "", "b"},
     {"giveBody", "'body': 'box', 'player': %ju", "b"},

@@ -60,11 +60,19 @@ VERB(kick, "kick", "Remove a player and close its connection", .run = run_kick,
 
 static exit_status run_tell(context *ctx) {
     const arguments *args = &ctx->args;
-    return context_finish_command(
-        ctx, detent_tell_player(ctx->client, args->world, args->recipient, args->text, strlen(args->text)),
-        "told");
+    size_t size = strlen(args->text);
+    detent_request request =
+        args->given.to_rules
+            ? detent_tell_rules(ctx->client, args->world, args->text, size)
+            : detent_tell_player(ctx->client, args->world, args->recipient, args->text, size);
+    return context_finish_command(ctx, request, "told");
 }
 
-VERB(tell, "tell", "Send a message to a player, or to everyone in a world", .run = run_tell,
-     .uses = {WORLD, NEEDS(text), TAKES(recipient)},
-     .examples = "tell arena 'one minute left'\ntell arena welcome --player 7");
+static bool check_tell(const arguments *args, fault *why) {
+    return !args->given.to_rules || !args->given.recipient ||
+           fault_invalid(why, "", "--rules and --player cannot be given together");
+}
+
+VERB(tell, "tell", "Send a message to a player, to everyone in a world, or to its rules", .run = run_tell,
+     .uses = {WORLD, NEEDS(text), TAKES(recipient), TAKES(to_rules)}, .check = check_tell,
+     .examples = "tell arena 'one minute left'\ntell arena welcome --player 7\ntell shooter restart --rules");

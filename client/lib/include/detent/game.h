@@ -162,4 +162,12 @@ detent_request detent_get_state(detent_client *client, const char *world,
 const detent_world *detent_message_state(const detent_client *client);
 detent_properties detent_message_properties(const detent_client *client, uint32_t body);
 
+// Replaces a world's rules with this Lua, and keeps their `state`. `file`, which may be NULL, names it in
+// messages. If it is refused, the old rules go on.
+detent_request detent_set_rules(detent_client *client, const char *world, const char *source,
+                                const char *file);
+
+// Sends up to 1,024 bytes to the rules' `on.message`.
+detent_request detent_tell_rules(detent_client *client, const char *world, const void *data, size_t size);
+
 DETENT_END

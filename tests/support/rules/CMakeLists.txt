@@ -1,0 +1,1 @@
+detent_layer(test_rules PUBLIC rules test_world)

@@ -1,0 +1,1 @@
+detent_tests(THREADED EXCEPT rules_offline_test LINK test_client test_storage)

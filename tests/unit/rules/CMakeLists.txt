@@ -1,0 +1,1 @@
+detent_tests(LINK proto_json test_rules)
