@@ -11,7 +11,7 @@ enum { BITS_MAX_WIDTH = 50 }; // of a code's value, so that a double can hold an
 typedef struct {
     buffer *out; // null to count the bits and keep none
     size_t count;
-    uint64_t pending; // its lowest `count % 8` bits
+    uint64_t pending; // the last bits that were put, of which `count % 8` are not yet in `out`
 } bit_writer;
 
 void bits_put(bit_writer *self, uint64_t value, unsigned width);

@@ -4,6 +4,21 @@
 
 #include "message.h"
 
+#include <string.h>
+
+enum { SHARED_RECORDS = 256 };
+
+// Players who each have a view of their own still see mostly the same bodies, and were last sent the same of
+// each. So the first feed in a round to work out a body's record leaves it here for the rest.
+struct shared_record {
+    uint64_t round;
+    uint32_t id;
+    bool differs;
+    size_t width; // bits; only up to BITS_MAX_WIDTH of them are kept
+    uint64_t bits;
+    compact_body before, after;
+};
+
 static compact_body round_body(const feed *self, const replica *body) {
     sim_state state = sim_watched_state(body->watch);
     compact_sample sample = {.pose = {state.x, state.y, state.angle},
@@ -17,7 +32,38 @@ static void round_vehicle(const feed *self, const replica *body, compact_vehicle
     compact_vehicle_round(&self->scratch->scale, sim_vehicle_state(body->entity, &storage), out);
 }
 
+static bool are_identical(const compact_body *a, const compact_body *b) {
+    return memcmp(a, b, offsetof(compact_body, asleep)) == 0 && a->asleep == b->asleep;
+}
+
+static bool shares_records(const feed *self, const replica *body) {
+    return self->view.player && !body->vehicle && interest_is_shareable(&self->interest);
+}
+
+static const shared_record *shared_record_of(const feed *self, const replica *body) {
+    feed_scratch *scratch = self->scratch;
+    if (!scratch->records)
+        scratch->records = alloc(SHARED_RECORDS * sizeof *scratch->records);
+    shared_record *record = &scratch->records[body->id % SHARED_RECORDS];
+    if (record->round == scratch->round && record->id == body->id &&
+        are_identical(&record->before, &body->sent.compact))
+        return record;
+    compact_body now = round_body(self, body);
+    bit_writer writer = {0};
+    record->round = scratch->round;
+    record->id = body->id;
+    record->before = record->after = body->sent.compact;
+    record->differs = compact_body_differs(&record->before, &now);
+    if (record->differs)
+        compact_body_write_change(&writer, &scratch->scale, &record->after, &now);
+    record->width = writer.count;
+    record->bits = writer.pending;
+    return record;
+}
+
 static bool differs(const feed *self, const replica *body) {
+    if (shares_records(self, body))
+        return shared_record_of(self, body)->differs;
     compact_body now = round_body(self, body);
     if (compact_body_differs(&body->sent.compact, &now))
         return true;
@@ -35,6 +81,13 @@ static void write_whole(const feed *self, const replica *body, bit_writer *out) 
 }
 
 static void write_record(const feed *self, replica *body, bit_writer *out) {
+    const shared_record *record =
+        body->known && shares_records(self, body) ? shared_record_of(self, body) : NULL;
+    if (record && record->differs && record->width <= BITS_MAX_WIDTH) {
+        bits_put(out, record->bits, (unsigned)record->width);
+        body->sent.compact = record->after;
+        return;
+    }
     compact_body now = round_body(self, body);
     if (!body->known) {
         body->sent.compact = now;

@@ -131,9 +131,10 @@ static void find_entities(feed *self) {
 
 static void leave_out_hidden(const feed *self, area_hit_list *hits) {
     const sim *world = self->scratch->world;
+    bool all = hits->count == sim_body_count(world);
     size_t kept = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        const sim_entity *body = sim_body_with_id(world, hits->items[i].id);
+        const sim_entity *body = all ? sim_body_at(world, i) : sim_body_with_id(world, hits->items[i].id);
         if (sim_body_visibility(body) == PB_VISIBILITY_EVERYONE ||
             viewpoint_sees(&self->view, world, body, feed_find(self, body->id)))
             hits->items[kept++] = hits->items[i];

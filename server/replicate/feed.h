@@ -24,6 +24,7 @@ typedef union {
 enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
 
 typedef struct sent_properties sent_properties;
+typedef struct shared_record shared_record;
 
 // A body in the feed's area and its sight.
 typedef struct {
@@ -60,7 +61,9 @@ enum { CONSTRAINT_JOINTS, CONSTRAINT_PENDULUMS, CONSTRAINT_KINDS };
 typedef struct {
     const sim *world;
     compact_scale scale;
-    sim_secrets secrets; // that the world has or has had
+    sim_secrets secrets;    // that the world has or has had
+    uint64_t round;         // of snapshots, from 1
+    shared_record *records; // compact_format.c
     remains_list remains;
     area_hit_list hits;
     id_list destroyed, left, teleported, removed_constraints[CONSTRAINT_KINDS], ids, asleep;

@@ -33,6 +33,7 @@ void publisher_free(publisher *self) {
     feed_scratch *scratch = &self->scratch;
     sim_observe_removals(self->world, (sim_removal_observer){0});
     remains_free(&scratch->remains);
+    free(scratch->records);
     free(scratch->teleported.items);
     buffer_free(&scratch->entry);
     free(scratch->hits.items);
@@ -102,7 +103,7 @@ static void release(publisher *self, feed *source) {
 
 static void switch_to(publisher *self, reader *client, feed *source) {
     if (source->readers++ == 0) {
-        source->phase = can_share(&source->interest, source->view) ? self->phase : self->next_phase++;
+        source->phase = interest_is_shareable(&source->interest) ? self->phase : self->next_phase++;
         self->unusual_feeds += !is_usual(self, source);
     }
     release(self, client->source);
@@ -195,7 +196,7 @@ bool publisher_is_due(const publisher *self) {
 }
 
 void publisher_begin(publisher *self, bool periodic) {
-    self->round++;
+    self->scratch.round++;
     self->periodic = periodic;
     remains_expire(&self->scratch.remains, self->world);
     note_secrets(self);
@@ -224,9 +225,10 @@ static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
 }
 
 static bool advance(const publisher *self, feed *source) {
-    if (source->round != self->round && (!is_due(self, source) || !feed_advance(source, !self->periodic)))
+    if (source->round != self->scratch.round &&
+        (!is_due(self, source) || !feed_advance(source, !self->periodic)))
         return false;
-    source->round = self->round;
+    source->round = self->scratch.round;
     return true;
 }
 

@@ -2,8 +2,8 @@
 //
 // Readers with one viewpoint, in one encoding and at one rate, share a feed, so their snapshots are encoded
 // once. One with an area, a budget or a view that is its alone has a feed to itself, which simply waits while
-// its reader is slow. Those feeds take turns over the ticks between snapshots, so that no one tick has to
-// encode them all.
+// its reader is slow. Those with an area or a budget take turns over the ticks between snapshots, so that no
+// one tick has to encode them all.
 
 #pragma once
 
@@ -33,7 +33,6 @@ typedef struct {
     LIST_HEAD(, reader) readers;
     unsigned phase, next_phase; // ticks by which the shared feeds, and the next of the others, run ahead
     size_t unusual_feeds;       // The usual kind is shared, and at the world's rate.
-    uint64_t round;
     bool periodic;
 } publisher;
 

@@ -226,6 +226,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
 void physics_body_update_shapes(physics_world *world, physics_body_id id, const physics_body_def *def,
                                 bool with_mass) {
     Body &body = world->bodies[id.slot];
+    world->sight.listed = false;
     const physics_shape_def *end = def->shapes + def->shape_count;
     for (b2Fixture *fixture = body.native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
         uint32_t source = source_of(fixture);
@@ -247,6 +248,7 @@ void physics_body_update_shapes(physics_world *world, physics_body_id id, const 
 void physics_body_update_shape(physics_world *world, physics_body_id id, uint32_t source,
                                const physics_shape_def *def) {
     Body &body = world->bodies[id.slot];
+    world->sight.listed = false;
     if (body.pieces.empty())
         sort_pieces(body);
     auto piece = std::partition_point(body.pieces.begin(), body.pieces.end(),

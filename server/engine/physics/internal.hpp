@@ -241,12 +241,17 @@ struct Grid {
     bool fresh = false; // Clear this whenever a body moves.
 };
 
-// See query/sight.cpp. It is kept only so that a look allocates nothing.
+// See query/sight.cpp.
 struct Sight {
     struct Edge {
         vec2 from, to;
         bool solid;
     };
+    // A small world's opaque pieces, which are quicker to go through than its tree.
+    std::vector<const b2FixtureProxy *> opaque;
+    bool listed = false; // Clear this whenever a shape is made, changed or destroyed.
+
+    // The rest are kept only so that a look allocates nothing.
     std::vector<convex> pieces; // of what is looked for
     std::vector<const b2FixtureProxy *> proxies;
     std::vector<Edge> edges;

@@ -171,7 +171,7 @@ void history_note(physics_world &world, Body &body, bool jump) {
 
 void grid_label(physics_world &world, b2Body *native, uint32_t tag) {
     std::vector<uint32_t> &tags = world.grid.tags;
-    world.grid.fresh = false;
+    world.grid.fresh = world.sight.listed = false;
     for (b2Fixture *fixture = native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
         for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++) {
             auto id = size_t(shape_proxy(fixture, child));

@@ -40,9 +40,9 @@ static void every_kind_of_opaque_shape_hides(void **state) {
         {"{'circle': {'radius': 3, 'center': {'x': 10}}, 'opaque': true, 'sensor': true}", false},
         {"{'circle': {'radius': 3}, 'opaque': true, 'sensor': true}", false},
         {"{'circle': {'radius': 30}, 'opaque': true, 'sensor': true}", true},
-        // Two tiles that meet on the line of sight, and two that leave a slit beside it.
-        {"{'box': {'width': 1, 'height': 3, 'center': {'x': 5, 'y': 1.5}}, 'opaque': true},"
-         "{'box': {'width': 1, 'height': 3, 'center': {'x': 5, 'y': -1.5}}, 'opaque': true}",
+        // Two tiles that all but meet on the line of sight, and two that leave a slit beside it.
+        {"{'box': {'width': 1, 'height': 3, 'center': {'x': 5, 'y': 1.5001}}, 'opaque': true},"
+         "{'box': {'width': 1, 'height': 3, 'center': {'x': 5, 'y': -1.5001}}, 'opaque': true}",
          false},
         {"{'box': {'width': 0.1, 'height': 3, 'center': {'x': 5, 'y': 1.62}}, 'opaque': true},"
          "{'box': {'width': 0.1, 'height': 3, 'center': {'x': 5, 'y': -1.4}}, 'opaque': true}",
@@ -157,6 +157,13 @@ static bool any_is_clear(sim *world, vec2 eye, double eye_radius, vec2 target, d
     return false;
 }
 
+static void add_distant_tiles(sim *world) {
+    for (int i = 0; i < 600; i++)
+        test_world_do(world,
+                      "{'spawn': {'type': 'static', 'position': {'x': %d, 'y': 99}, 'shapes': [" WALL "]}}",
+                      2 * i);
+}
+
 static void it_agrees_with_many_rays_among_random_walls(void **state) {
     (void)state;
     uint64_t random = 1;
@@ -183,7 +190,10 @@ static void it_agrees_with_many_rays_among_random_walls(void **state) {
                     trial);
         }
         for (uint32_t i = 0; i < COUNT; i++)
-            test_world_do(world, "{'destroyBody': {'body': %u}}", FIRST_SPAWNED + trial * COUNT + i);
+            test_world_do(world, "{'destroyBody': {'body': %u}}",
+                          sim_body_at(world, sim_body_count(world) - 1)->id);
+        if (trial == TRIALS / 2) // A large world's shapes are found another way.
+            add_distant_tiles(world);
         test_world_step(world, 1);
     }
     assert_in_range(seen, TRIALS / 10, TRIALS * 9 / 10);

@@ -5,6 +5,8 @@
 
 #include "shape.hpp"
 
+#include <utility>
+
 namespace physics {
 namespace {
 
@@ -12,6 +14,7 @@ constexpr double crack =
     0.01; // m: a gap between shadows that counts as none, and the room left before a wall
 constexpr size_t most_pieces = 256;
 constexpr int most_stretches = 64, most_sides = 128;
+constexpr int32 small_world = 512; // pieces
 
 vec2 unit(vec2 v) {
     double length = vec2_length(v);
@@ -92,27 +95,48 @@ private:
         }
     }
 
-    // One box around a long slanting way would take in much that is nowhere near it.
-    void find_edges() {
-        double speed = greater(vec2_length(viewer.state.velocity), vec2_length(look.state->velocity));
-        double room = radius + look.margin + speed * greater(look.ahead, look.behind);
-        vec2 way = vec2_sub(middle, eye);
+    void collect(const b2AABB &bounds, std::vector<const b2FixtureProxy *> &found) const {
+        each_proxy(world, bounds, [&](const b2FixtureProxy &proxy) {
+            if (shape_label(proxy.fixture).opaque)
+                found.push_back(&proxy);
+            return true;
+        });
+    }
+
+    const std::vector<const b2FixtureProxy *> &opaque_near(vec2 way, double room) {
+        if (world.native->GetProxyCount() <= small_world) {
+            if (!std::exchange(kept.listed, true)) {
+                kept.opaque.clear();
+                collect({{-FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX}}, kept.opaque);
+            }
+            return kept.opaque;
+        }
+        // One box around a long slanting way would take in much that is nowhere near it.
         int stretches = int(clamp(lesser(fabs(way.x), fabs(way.y)) / (4 * room + 4), 1, most_stretches));
         kept.proxies.clear();
         for (int i = 0; i < stretches; i++) {
             b2Vec2 from = narrow(vec2_add_scaled(eye, way, double(i) / stretches)),
                    to = narrow(vec2_add_scaled(eye, way, (i + 1.0) / stretches)), pad = narrow({room, room});
-            each_proxy(world, {b2Min(from, to) - pad, b2Max(from, to) + pad},
-                       [&](const b2FixtureProxy &proxy) {
-                           if (shape_label(proxy.fixture).opaque)
-                               kept.proxies.push_back(&proxy);
-                           return true;
-                       });
+            collect({b2Min(from, to) - pad, b2Max(from, to) + pad}, kept.proxies);
         }
         std::sort(kept.proxies.begin(), kept.proxies.end());
         kept.proxies.erase(std::unique(kept.proxies.begin(), kept.proxies.end()), kept.proxies.end());
+        return kept.proxies;
+    }
+
+    // Those of the pieces whose boxes reach into a strip from the eye to the target.
+    void find_edges() {
+        double speed = greater(vec2_length(viewer.state.velocity), vec2_length(look.state->velocity));
+        double room = radius + look.margin + speed * greater(look.ahead, look.behind);
+        vec2 way = vec2_sub(middle, eye), along = unit(way), centre = vec2_add_scaled(eye, way, 0.5);
+        double half_length = vec2_dot(way, along) / 2 + room;
         kept.edges.clear();
-        for (const b2FixtureProxy *proxy : kept.proxies) {
+        for (const b2FixtureProxy *proxy : opaque_near(way, room)) {
+            vec2 offset = vec2_sub(widen(proxy->aabb.GetCenter()), centre),
+                 half = widen(proxy->aabb.GetExtents());
+            if (fabs(vec2_cross(along, offset)) > room + half.x * fabs(along.y) + half.y * fabs(along.x) ||
+                fabs(vec2_dot(along, offset)) > half_length + half.x * fabs(along.x) + half.y * fabs(along.y))
+                continue;
             const Body &owner = Body::of(proxy->fixture->GetBody());
             if (&owner != &viewer && &owner != target)
                 add_edges(shape_piece(proxy->fixture, proxy->childIndex), !proxy->fixture->IsSensor());
