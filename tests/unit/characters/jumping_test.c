@@ -113,6 +113,37 @@ static void a_ceiling_ends_the_jump(void **state) {
     }
 }
 
+static void it_bounces_on_a_trampoline_from_any_height(void **state) {
+    (void)state;
+    for (int i = 0; i < 40; i++) {
+        double height = 2 + 0.003 * i;
+        sim *world =
+            test_hero_create((test_hero_def){.shape = i % 2, .rate = 120, .feet = {0, height}},
+                             "{'type': 'static', 'position': {'y': -0.5}, 'shapes': [{'box': {'width': 4,"
+                             " 'height': 1}, 'restitution': 0.9}]}");
+        test_hero_run(world, 0.8);
+        assert_near(test_hero_peak(world, 0.8), 0.9 * 0.9 * height, 0.1);
+        sim_destroy(world);
+    }
+}
+
+static void a_crest_that_it_clips_in_flight_does_not_throw_it_up(void **state) {
+    (void)state;
+    static const vec2 ridge[] = {{-5, -6}, {2, -0.4}, {9, -5}};
+    for (int i = 0; i < 200; i++) {
+        sim *world =
+            test_hero_create((test_hero_def){.shape = i % 2, .rate = 30, .feet = {0.005 * i - 0.5, 0}}, "%s",
+                             test_hero_ground(GROUND_CHAIN, ridge, COUNT_OF(ridge)));
+        test_world_do(world, "{'teleport': {'body': 'hero', 'velocity': {'x': 8, 'y': -0.5}}}");
+        test_hero_walk(world, 8, false);
+        for (int tick = 0; tick < 20; tick++) {
+            test_world_step(world, 1);
+            assert_true(test_hero_is_grounded(world) || test_hero_velocity(world).y < 0.2);
+        }
+        sim_destroy(world);
+    }
+}
+
 static void it_jumps_out_from_between_two_steep_slopes(void **state) {
     (void)state;
     static const vec2 pit[] = {{-2, 5}, {0, 0}, {2, 5}};
@@ -188,6 +219,8 @@ int main(void) {
         cmocka_unit_test(a_press_just_before_it_lands_counts),
         cmocka_unit_test(it_has_its_air_jumps_and_gets_them_back_on_landing),
         cmocka_unit_test(a_ceiling_ends_the_jump),
+        cmocka_unit_test(it_bounces_on_a_trampoline_from_any_height),
+        cmocka_unit_test(a_crest_that_it_clips_in_flight_does_not_throw_it_up),
         cmocka_unit_test(it_jumps_out_from_between_two_steep_slopes),
         cmocka_unit_test(it_jumps_up_through_a_ledge_without_a_pop),
         cmocka_unit_test(it_drops_through_a_ledge_on_request_but_not_through_the_floor),

@@ -133,7 +133,7 @@ static void no_mashing_of_buttons_beats_its_limits(void **state) {
         double takeoff = 0;
         for (int press = 0; press < 150; press++) {
             test_hero_walk(world, prng_uniform(&random, -20, 40), prng_below(&random, 2));
-            for (double ticks = prng_log_uniform(&random, 1, 40); ticks >= 1; ticks--)
+            for (int ticks = (int)prng_log_uniform(&random, 1, 40); ticks > 0; ticks--)
                 step_within_limits(world, &map, seed, &takeoff);
         }
         test_hero_walk(world, 0, false);

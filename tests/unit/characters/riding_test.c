@@ -17,7 +17,7 @@ static void it_rides_a_platform_for_a_minute_without_drifting(void **state) {
         double spin;
     } rides[] = {{{3, 0}, 0}, {{0, 4}, 0}, {{-7, 5}, 0}, {{0.005, 0}, 0}, {{0, 0}, 0.3}, {{2, -1}, -0.3}};
     for (size_t i = 0; i < HERO_SHAPES * COUNT_OF(rides); i++) {
-        sim *world = test_hero_create((test_hero_def){.shape = i % 2, .feet = {2.5, 0}},
+        sim *world = test_hero_create((test_hero_def){.shape = (int)i % 2, .feet = {2.5, 0}},
                                       "{'type': 'kinematic', " DECK "}");
         test_hero_run(world, 1);
         double start = feet_on_deck(world).x;
@@ -130,6 +130,51 @@ static void it_lands_on_a_crate_sleeps_there_and_walks_off_without_kicking_it_aw
     }
 }
 
+static void it_lands_but_once_on_a_crate_that_is_lighter_than_itself(void **state) {
+    (void)state;
+    for (int i = 0; i < 3 * HERO_SHAPES; i++) {
+        sim *world =
+            test_hero_create((test_hero_def){.shape = i % 2, .rate = 30 << i / 2, .feet = {0, 3}},
+                             FLOOR ", {'position': {'y': 0.5}, 'shapes': [{'box': {'width': 1, 'height': 1},"
+                                   " 'density': 0.14}]}");
+        test_hero_run(world, 2);
+        assert_int_equal(test_world_count_events(world, PB_EVENT_KIND_LANDED), 1);
+        sim_destroy(world);
+    }
+}
+
+static void it_boards_a_moving_platform_without_leaving_the_ground(void **state) {
+    (void)state;
+    for (int i = 0; i < 40; i++) {
+        sim *world = test_hero_create(
+            (test_hero_def){.shape = i % 2, .rate = 120, .feet = {0.001 * i, 0}},
+            "{'type': 'static', 'position': {'x': 0.5, 'y': -0.5}, " SQUARE "},"
+            " {'type': 'kinematic', 'position': {'x': 5.4}, 'velocity': {'x': -1}, " DECK "}");
+        test_hero_walk(world, 3, false);
+        test_hero_run(world, 1);
+        assert_near(test_hero_velocity(world).x, 2, 0.04);
+        assert_int_equal(test_world_count_events(world, PB_EVENT_KIND_LANDED), 0);
+        sim_destroy(world);
+    }
+}
+
+static void two_that_meet_head_on_hold_each_other(void **state) {
+    (void)state;
+    for (int i = 0; i < 30; i++) {
+        sim *world =
+            test_hero_create((test_hero_def){.rate = 30 << i % 3},
+                             FLOOR ", {'name': 'twin', 'position': {'x': %g, 'y': 0.905}, 'character': {},"
+                                   " 'limits': {'maxAcceleration': 60},"
+                                   " 'shapes': [{'capsule': {'width': 0.6, 'height': 1.8}}]}",
+                             2 + 0.01 * i);
+        test_hero_walk(world, 5, false);
+        test_world_do(world, "{'walk': {'body': 'twin', 'speed': -5}}");
+        assert_near(test_hero_peak(world, 1), 0, 0.02);
+        assert_near(test_hero_velocity(world).x, 0, 0.05);
+        sim_destroy(world);
+    }
+}
+
 // Its 1 kg at 3 m from the pivot lifts 0.95 kg at 3 m, and not 1.05 kg.
 static void it_loads_a_see_saw_with_its_weight(void **state) {
     (void)state;
@@ -198,6 +243,9 @@ int main(void) {
         cmocka_unit_test(it_falls_when_the_ground_goes_from_under_it_in_its_sleep),
         cmocka_unit_test(it_pushes_a_crate_unless_that_is_too_heavy),
         cmocka_unit_test(it_lands_on_a_crate_sleeps_there_and_walks_off_without_kicking_it_away),
+        cmocka_unit_test(it_lands_but_once_on_a_crate_that_is_lighter_than_itself),
+        cmocka_unit_test(it_boards_a_moving_platform_without_leaving_the_ground),
+        cmocka_unit_test(two_that_meet_head_on_hold_each_other),
         cmocka_unit_test(it_loads_a_see_saw_with_its_weight),
         cmocka_unit_test(it_takes_knock_back),
         cmocka_unit_test(a_wall_that_moves_pushes_it_along),

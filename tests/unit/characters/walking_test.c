@@ -7,7 +7,7 @@
 static const int rates[] = {30, 60, 120};
 
 // Every shape of hero, on every kind of ground, at every rate.
-enum { VARIANTS = HERO_SHAPES * GROUND_KINDS * COUNT_OF(rates) };
+enum { VARIANTS = HERO_SHAPES * GROUND_KINDS * (int)COUNT_OF(rates) };
 
 static sim *create(int variant, vec2 feet, const vec2 *profile, size_t count) {
     test_hero_def def = {variant % HERO_SHAPES, rates[variant / HERO_SHAPES / GROUND_KINDS], feet, NULL,
@@ -144,6 +144,35 @@ static void it_walks_up_no_higher_step(void **state) {
     }
 }
 
+static void it_catches_on_no_gap_and_no_slight_step(void **state) {
+    (void)state;
+    static const vec2 offsets[] = {{0, 0.006}, {0, 0.011}, {0, 0.016}, {0.03, 0}, {0.1, 0}, {0.3, 0}};
+    for (int variant = 0; variant < 12; variant++) {
+        for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+            sim *world =
+                test_hero_create((test_hero_def){.shape = variant % 2, .rate = rates[variant / 4]},
+                                 "{'type': 'static', 'shapes': [{'box': {'width': 4, 'height': 1, 'center': "
+                                 "{'x': -1, 'y': -0.5}}},"
+                                 " {'box': {'width': 4, 'height': 1, 'center': {'x': %g, 'y': %g}}}]}",
+                                 3 + offsets[i].x, offsets[i].y - 0.5);
+            walk_grounded_to(world, variant % 4 < 2 ? 1 : 6, 2, variant);
+            sim_destroy(world);
+        }
+    }
+}
+
+static void it_does_not_hop_at_a_wall_that_leans_away(void **state) {
+    (void)state;
+    for (int variant = 0; variant < 8 * VARIANTS; variant++) {
+        double x = 1 + 0.0065 * (variant % 8);
+        const vec2 wall[] = {{-5, 0}, {x, 0}, {x + 0.44, 5}};
+        sim *world = create(variant / 8, vec2_of(0, 0), wall, COUNT_OF(wall));
+        test_hero_walk(world, 3, false);
+        assert_near(test_hero_peak(world, 0.6), 0, 0.02);
+        sim_destroy(world);
+    }
+}
+
 static void its_step_height_is_its_own(void **state) {
     (void)state;
     static const struct {
@@ -157,8 +186,9 @@ static void its_step_height_is_its_own(void **state) {
     for (size_t i = 0; i < HERO_SHAPES * COUNT_OF(cases); i++) {
         double height = cases[i / 2].step;
         const vec2 step[] = {{-5, 0}, {2, 0}, {2, height}, {30, height}};
-        sim *world = test_hero_create((test_hero_def){.shape = i % 2, .character = cases[i / 2].character},
-                                      "%s", test_hero_ground(GROUND_SLABS, step, COUNT_OF(step)));
+        sim *world =
+            test_hero_create((test_hero_def){.shape = (int)i % 2, .character = cases[i / 2].character}, "%s",
+                             test_hero_ground(GROUND_SLABS, step, COUNT_OF(step)));
         test_hero_walk(world, 4, false);
         test_hero_run(world, 2);
         assert_int_equal(test_hero_feet(world).x > 2, cases[i / 2].climbs);
@@ -228,6 +258,8 @@ int main(void) {
         cmocka_unit_test(it_stays_grounded_over_crests_and_through_dips),
         cmocka_unit_test(it_walks_up_and_down_stairs_within_its_step_height),
         cmocka_unit_test(it_walks_up_no_higher_step),
+        cmocka_unit_test(it_catches_on_no_gap_and_no_slight_step),
+        cmocka_unit_test(it_does_not_hop_at_a_wall_that_leans_away),
         cmocka_unit_test(its_step_height_is_its_own),
         cmocka_unit_test(it_runs_off_a_cliff_level_and_at_full_speed),
         cmocka_unit_test(it_falls_freely_while_it_pushes_against_a_wall_of_tiles),

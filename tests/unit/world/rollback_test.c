@@ -72,6 +72,28 @@ static void targets_keep_their_plans_and_their_time(void **state) {
     sim_destroy(world);
 }
 
+static void a_character_goes_back_down_a_step_and_keeps_its_press(void **state) {
+    (void)state;
+    sim_limits limits = sim_default_limits;
+    limits.contacts = 5;
+    sim *world = test_world_create_within(
+        &limits,
+        "{" EARTH ", 'bodies': [{'name': 'hero', 'position': {'y': 0.52}, 'character': {}, " SQUARE "},"
+        " {'type': 'static', 'position': {'y': -0.5}, " SQUARE "},"
+        " {'type': 'static', 'position': {'x': 1.02, 'y': -0.3}, " SQUARE "}]}");
+    test_world_do(world, "{'walk': {'body': 'hero', 'speed': 1}}");
+    assert_fault_changes_nothing(world);
+    test_world_step(world, 5);
+    assert_near(test_world_position(world, "hero").y, 0.72, 0.01);
+    test_world_do(world, "{'walk': {'body': 'hero', 'jump': true}}");
+    assert_fault_changes_nothing(world);
+    sim_clear_events(world);
+    test_world_step(world, 38);
+    assert_int_equal(test_world_count_events(world, PB_EVENT_KIND_JUMPED), 1);
+    assert_near(test_world_position(world, "hero").y, 2.72, 0.03);
+    sim_destroy(world);
+}
+
 static void vehicles_and_pendulums_go_back(void **state) {
     (void)state;
     sim *world = create("'bodies': [{'position': {'x': 31, 'y': -2}, " SQUARE
@@ -99,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_angle_that_the_teleport_method_set_goes_back),
         cmocka_unit_test(targets_keep_their_plans_and_their_time),
+        cmocka_unit_test(a_character_goes_back_down_a_step_and_keeps_its_press),
         cmocka_unit_test(vehicles_and_pendulums_go_back),
         cmocka_unit_test(a_body_that_a_command_woke_does_not_go_back_to_sleep),
     };

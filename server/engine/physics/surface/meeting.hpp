@@ -11,17 +11,17 @@ namespace physics {
 struct Meeting {
     b2Contact *contact;
     b2Fixture *own, *other;
-    int32 own_child;
+    int32 own_child, other_child;
     b2WorldManifold where; // Its normal points away from `own`.
 
     explicit Meeting(b2Contact *native)
         : contact(native), own(native->GetFixtureA()), other(native->GetFixtureB()),
-          own_child(native->GetChildIndexA()) {
+          own_child(native->GetChildIndexA()), other_child(native->GetChildIndexB()) {
         contact->GetWorldManifold(&where);
     }
     void turn_round() {
         std::swap(own, other);
-        own_child = own == contact->GetFixtureA() ? contact->GetChildIndexA() : contact->GetChildIndexB();
+        std::swap(own_child, other_child);
         where.normal = -where.normal;
     }
     int32 last() const {
@@ -36,6 +36,9 @@ struct Meeting {
 // seams.cpp
 
 bool seam_is_possible(b2Contact *contact); // A quick test.
+
+// Two corners that would pass each other but for their skins, as across a gap or at a slight step.
+bool corners_graze(const Meeting &meeting);
 
 // `own` is not dynamic. Returns whether the contact stands, though perhaps with another normal.
 bool seam_admits(const physics_world &world, Meeting &meeting);

@@ -7,16 +7,25 @@ namespace {
 
 constexpr float sole_friction = 4;
 
-// Returns whether the gait has a grip on this contact.
-bool grips(const Meeting &meeting, const physics_gait &gait) {
+bool is_underfoot(const Meeting &meeting, const physics_gait &gait) {
     const float alike = 0.6F; // the cosine between two normals of the same ground
-    return Body::of(meeting.other->GetBody()).slot == gait.ground.slot &&
-           b2Dot(meeting.where.normal, narrow(gait.normal)) < -alike;
+    return b2Dot(meeting.where.normal, narrow(gait.normal)) < -alike;
+}
+
+bool grips(const Meeting &meeting, const physics_gait &gait) {
+    return Body::of(meeting.other->GetBody()).slot == gait.ground.slot && is_underfoot(meeting, gait);
+}
+
+// A sweep does not see such a corner, so a walker would neither pass it nor step over it.
+bool trips(const Meeting &meeting) {
+    const physics_gait *gait = Body::of(meeting.own->GetBody()).gait.get();
+    return gait && (gait->normal.x != 0 || gait->normal.y != 0) && !is_underfoot(meeting, *gait) &&
+           corners_graze(meeting);
 }
 
 bool admits(const physics_world &world, Meeting &meeting, const b2Manifold &before) {
     return (meeting.own->GetBody()->GetType() == b2_dynamicBody || seam_admits(world, meeting)) &&
-           !is_capsule_corner(meeting.own, meeting.where.normal) &&
+           !is_capsule_corner(meeting.own, meeting.where.normal) && !trips(meeting) &&
            (!shape_label(meeting.own).one_way || ledge_holds(world, meeting, before));
 }
 

@@ -50,6 +50,8 @@ bool is_within_chain(const Meeting &meeting, size_t corner) {
 // Finds an edge of a neighbour that faces the mover, and runs from the corner along the contact's normal.
 std::optional<Edge> find_cover(const physics_world &world, const Meeting &meeting, vec2 corner, vec2 inner) {
     std::optional<Edge> cover;
+    // A polygon rocks, but a circle's normal is exact.
+    double least = meeting.other->GetType() == b2Shape::e_circle ? bend / 20 : bend;
     b2AABB bounds = {narrow(vec2_sub(corner, {gap, gap})), narrow(vec2_add(corner, {gap, gap}))};
     each_obstacle(world, bounds, meeting.other->GetBody(), [&](b2Fixture *neighbour, int32 child) {
         if (neighbour->GetBody()->GetType() == b2_dynamicBody || neighbour == meeting.own ||
@@ -61,7 +63,7 @@ std::optional<Edge> find_cover(const physics_world &world, const Meeting &meetin
             Edge edge = edge_between(side.points[0], side.points[1]);
             double heading = vec2_dot(edge.along, widen(meeting.where.normal));
             edge.along = vec2_scale(edge.along, heading > 0 ? 1 : -1);
-            if (fabs(heading) > bend && vec2_dot(edge.normal, vec2_sub(inner, corner)) > 0 &&
+            if (fabs(heading) > least && vec2_dot(edge.normal, vec2_sub(inner, corner)) > 0 &&
                 vec2_dot(edge.along, vec2_sub(side.points[heading > 0], corner)) > gap &&
                 vec2_distance(convex_nearest(&side, corner), corner) <= gap &&
                 (!shape_label(neighbour).one_way || is_topside(neighbour, narrow(edge.normal))))
@@ -92,14 +94,38 @@ void aim(Meeting &meeting, vec2 on_face, vec2 normal, vec2 corner) {
     meeting.where.normal = narrow(normal);
 }
 
+bool is_narrow(const b2Manifold &manifold) {
+    return manifold.pointCount == 1 ||
+           b2DistanceSquared(manifold.points[0].localPoint, manifold.points[1].localPoint) < reach * reach;
+}
+
+// Whether all of `first` comes before all of `second`, in that direction.
+bool precedes(const convex &first, const convex &second, vec2 direction) {
+    for (size_t i = 0; i < first.count; i++) {
+        for (size_t k = 0; k < second.count; k++) {
+            if (vec2_dot(vec2_sub(second.points[k], first.points[i]), direction) <= 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 bool seam_is_possible(b2Contact *contact) {
-    const b2Manifold &manifold = *contact->GetManifold();
-    return (manifold.pointCount == 1 || b2DistanceSquared(manifold.points[0].localPoint,
-                                                          manifold.points[1].localPoint) < reach * reach) &&
+    return is_narrow(*contact->GetManifold()) &&
            (contact->GetFixtureA()->GetBody()->GetType() != b2_dynamicBody ||
             contact->GetFixtureB()->GetBody()->GetType() != b2_dynamicBody);
+}
+
+bool corners_graze(const Meeting &meeting) {
+    if (meeting.own->GetType() == b2Shape::e_circle || meeting.other->GetType() == b2Shape::e_circle ||
+        !is_narrow(*meeting.contact->GetManifold()))
+        return false;
+    convex one = shape_piece(meeting.own, meeting.own_child),
+           another = shape_piece(meeting.other, meeting.other_child);
+    vec2 across = vec2_left(widen(meeting.where.normal));
+    return precedes(one, another, across) || precedes(another, one, across);
 }
 
 bool seam_admits(const physics_world &world, Meeting &meeting) {

@@ -182,9 +182,12 @@ private:
         double length = move.length + overshoot, thickening = touching_depth - resting_depth;
         vec2 way = vec2_scale(move.direction, length);
         convex_impact impact;
-        if (is_behind(fixture, obstacle, vec2_add(widen(body->GetWorldCenter()), move.from)) ||
-            !sweep_piece(piece, way, obstacle, impact) ||
+        vec2 center = vec2_add(widen(body->GetWorldCenter()), move.from);
+        if (is_behind(fixture, obstacle, center) || !sweep_piece(piece, way, obstacle, impact) ||
             (shape_label(fixture).one_way && is_passing_through(fixture, obstacle)))
+            return;
+        // Deep in another body, a head could seem to rest on its shoulders.
+        if (impact.fraction == 0 && vec2_dot(vec2_sub(center, impact.point), impact.normal) < 0)
             return;
         double radius = curve_radius(obstacle, impact.normal);
         if (std::isinf(radius)) {

@@ -4,7 +4,7 @@
 
 #define TOEHOLD 0.02    // m from a corner at which its two sides are felt for
 #define CLEARANCE 0.025 // m by which it clears a step
-#define SLACK 0.005     // m by which a step may be too high
+#define SLACK 0.005     // m by which a step may be too high, and below which it is none
 #define GLANCING 0.02   // the cosine below which a surface is not in its way
 
 bool footing_sweep(const sim *world, const character *self, physics_move move, physics_surface *found) {
@@ -111,7 +111,7 @@ static bool try_climb(const sim *world, const character *self, vec2 forward, dou
                 height_of(self, &tread) - height_of(self, &way->obstacle) <= length * spec->steepest
             ? &way->obstacle
             : &tread;
-    if (height_of(self, edge) > spec->step_height + SLACK || rise - tread.distance < 1e-4)
+    if (height_of(self, edge) > spec->step_height + SLACK || rise - tread.distance < SLACK)
         return false;
     way->length = length;
     way->lift = lesser(rise - tread.distance + CLEARANCE, rise);

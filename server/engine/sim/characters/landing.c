@@ -83,7 +83,7 @@ static body *pusher_from_below(sim *world, const character *self) {
     return id ? body_with_id(world, id) : NULL;
 }
 
-// A blow or a rope can take it off the ground, but a bump that it runs over cannot.
+// A blow or a rope can take it off the ground, but neither a bump nor the ground itself can.
 static bool is_thrown_off(sim *world, const character *self, const footing *place, double parting) {
     const body *owner = self->base.body;
     double least = place->bears ? JOLTED : PARTING;
@@ -92,9 +92,17 @@ static bool is_thrown_off(sim *world, const character *self, const footing *plac
         vec2_dot(vec2_sub(velocity, self->carried), normal) <= least ||
         vec2_dot(vec2_sub(velocity, self->plan.velocity), normal) <= least)
         return false;
+    if (owner->joints.count > 0)
+        return true;
     const body *pusher = pusher_from_below(world, self);
-    return owner->joints.count > 0 || (pusher && pusher->type == PHYSICS_DYNAMIC) ||
-           (pusher && pusher->type == PHYSICS_KINEMATIC && pusher->entity.id != place->ground);
+    return pusher && pusher->type != PHYSICS_STATIC && pusher->entity.id != place->ground &&
+           vec2_dot(vec2_sub(pusher->state->velocity, self->carried), normal) > JOLTED;
+}
+
+// A fall ends only when the solver has met it, so that the ground takes the blow, and may give it back.
+static bool has_landed(const character *self, double parting) {
+    bool met = vec2_distance(self->base.body->state->velocity, self->plan.velocity) > UNDISTURBED;
+    return parting <= (self->plan.jumped ? 0 : PARTING) && (met || parting >= -PARTING);
 }
 
 // The ground's own push has no part along it. If there was no other, neither a landing nor a change of slope
@@ -122,7 +130,7 @@ static bool keep_to_ground(sim *world, character *self) {
         return false;
     vec2 carried = carry_of(world, self, &place);
     double parting = vec2_dot(vec2_sub(owner->state->velocity, carried), place.normal);
-    if (last ? is_thrown_off(world, self, &place, parting) : parting > (self->plan.jumped ? 0 : PARTING))
+    if (last ? is_thrown_off(world, self, &place, parting) : !has_landed(self, parting))
         return false;
     if (!last && !self->wedge)
         report_landing(world, self, place.ground,
@@ -130,8 +138,6 @@ static bool keep_to_ground(sim *world, character *self) {
 
     double pace = pace_on(self, &place, carried);
     vec2 velocity = vec2_add_scaled(carried, to_the_right(way_normal(self, &place, pace)), pace);
-    if (place.bears && !last) // Dynamic ground has yet to feel the blow.
-        velocity = vec2_add_scaled(velocity, place.normal, lesser(parting, 0));
     physics_body_settle(world_physics(world), owner->handle,
                         vec2_scale(self->spec.up, drop > RESTING ? -drop : 0), velocity);
     stand(self, &place, carried, pace);
@@ -154,6 +160,20 @@ static void feel_for_wedge(sim *world, character *self) {
     self->wedge = wedge;
 }
 
+// It can touch a slope and pass its crest within one step. That must not turn its run into lift.
+static void undo_glance(sim *world, const character *self) {
+    const body *owner = self->base.body;
+    vec2 up = self->spec.up, velocity = owner->state->velocity,
+         change = vec2_sub(velocity, self->plan.velocity);
+    double lift = vec2_dot(velocity, up) - greater(vec2_dot(self->plan.velocity, up), 0);
+    if (lift <= PARTING || owner->joints.count > 0)
+        return;
+    vec2 normal = vec2_scale(change, 1 / vec2_length(change));
+    if (is_walkable(self, normal) && fabs(vec2_dot(velocity, normal)) < PARTING)
+        physics_body_settle(world_physics(world), owner->handle, vec2_of(0, 0),
+                            vec2_add_scaled(velocity, up, -lift));
+}
+
 static void fly(sim *world, character *self) {
     vec2 velocity = self->base.body->state->velocity, change = vec2_sub(velocity, self->plan.velocity);
     vec2 right = to_the_right(self->spec.up);
@@ -166,6 +186,7 @@ static void fly(sim *world, character *self) {
     if (vec2_dot(change, right) * copysign(1, carried) < -UNDISTURBED)
         self->carried =
             vec2_add_scaled(self->carried, right, clamp(carried, lesser(now, 0), greater(now, 0)) - carried);
+    undo_glance(world, self);
     feel_for_wedge(world, self);
     self->footing = (footing){0};
     self->anchored = false;
