@@ -199,6 +199,26 @@ static void it_drops_through_a_ledge_on_request_but_not_through_the_floor(void *
     }
 }
 
+static void it_does_not_hang_by_its_head_from_a_one_way_chain(void **state) {
+    (void)state;
+    for (int i = 0; i < 10; i++) {
+        sim *world = test_hero_create(
+            (test_hero_def){0},
+            FLOOR ", {'type': 'static', 'position': {'y': %g}, 'shapes':"
+                  " [{'chain': {'side': 'left', 'vertices': [{'x': -5}, {'x': 5}]}, 'oneWay': true}]}",
+            1.3 + 0.2 * i);
+        test_hero_walk(world, 0, true);
+        test_hero_run(world, 2);
+        assert_near(test_hero_feet(world).y, i < 4 ? 1.3 + 0.2 * i : 0, 0.02);
+        test_world_do(world, "{'walk': {'body': 'hero', 'drop': true}}");
+        test_world_step(world, 1);
+        test_hero_walk(world, 0, false);
+        test_hero_run(world, 1);
+        assert_near(test_hero_feet(world).y, 0, 0.02);
+        sim_destroy(world);
+    }
+}
+
 static void it_walks_through_the_side_of_a_ledge(void **state) {
     (void)state;
     for (int i = 0; i < 16 * HERO_SHAPES; i++) {
@@ -224,6 +244,7 @@ int main(void) {
         cmocka_unit_test(it_jumps_out_from_between_two_steep_slopes),
         cmocka_unit_test(it_jumps_up_through_a_ledge_without_a_pop),
         cmocka_unit_test(it_drops_through_a_ledge_on_request_but_not_through_the_floor),
+        cmocka_unit_test(it_does_not_hang_by_its_head_from_a_one_way_chain),
         cmocka_unit_test(it_walks_through_the_side_of_a_ledge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

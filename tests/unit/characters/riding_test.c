@@ -195,6 +195,19 @@ static void it_loads_a_see_saw_with_its_weight(void **state) {
     }
 }
 
+static void a_see_saw_flings_it_when_a_weight_falls_on_the_other_end(void **state) {
+    (void)state;
+    sim *world = test_hero_create(
+        (test_hero_def){.feet = {3, 0.11}},
+        "{'name': 'post', 'type': 'static'}, {'name': 'deck', 'shapes': [{'box': {'width': 8, 'height': "
+        "0.2}}]},"
+        " {'position': {'x': -3, 'y': 6}, 'shapes': [{'box': {'width': 1, 'height': 1}, 'density': 30}]}");
+    test_world_do(
+        world, "{'createJoint': {'bodyA': 'post', 'bodyB': 'deck', 'revolute': {'limit': {'upper': 0.4}}}}");
+    assert_true(test_hero_peak(world, 3) > 4);
+    sim_destroy(world);
+}
+
 static void it_takes_knock_back(void **state) {
     (void)state;
     for (int up = 0; up <= 4; up += 4) {
@@ -247,6 +260,7 @@ int main(void) {
         cmocka_unit_test(it_boards_a_moving_platform_without_leaving_the_ground),
         cmocka_unit_test(two_that_meet_head_on_hold_each_other),
         cmocka_unit_test(it_loads_a_see_saw_with_its_weight),
+        cmocka_unit_test(a_see_saw_flings_it_when_a_weight_falls_on_the_other_end),
         cmocka_unit_test(it_takes_knock_back),
         cmocka_unit_test(a_wall_that_moves_pushes_it_along),
         cmocka_unit_test(it_cannot_drive_a_cart_by_pushing_what_stands_on_it),

@@ -12,7 +12,7 @@ struct Meeting {
     b2Contact *contact;
     b2Fixture *own, *other;
     int32 own_child, other_child;
-    b2WorldManifold where; // Its normal points away from `own`.
+    b2WorldManifold where{}; // Its normal points away from `own`.
 
     explicit Meeting(b2Contact *native)
         : contact(native), own(native->GetFixtureA()), other(native->GetFixtureB()),

@@ -25,19 +25,28 @@ struct Hold : b2Contact {
     }
 };
 
+// Box2D does not see what is mostly behind a chain.
+bool is_deep_in(const Meeting &passage) {
+    if (passage.contact->IsTouching())
+        return !Hold::is_on(passage.contact) && passage.depth() > shallow;
+    if (passage.own->GetType() != b2Shape::e_chain)
+        return false;
+    convex piece = shape_piece(passage.other, 0), edge = shape_piece(passage.own, passage.own_child);
+    piece.radius -= shallow;
+    convex_impact impact;
+    return convex_sweep(&piece, {}, &edge, &impact);
+}
+
 // A head that has come through is no foot to stand on.
 bool is_partly_through(const Meeting &meeting) {
     bool through = false;
     each_edge(meeting.other->GetBody()->GetContactList(), [&](const b2ContactEdge &edge) {
-        b2Contact *sibling = edge.contact;
-        if (edge.other != meeting.own->GetBody() || sibling == meeting.contact || !sibling->IsTouching() ||
-            senses(sibling) || Hold::is_on(sibling))
+        if (edge.other != meeting.own->GetBody() || edge.contact == meeting.contact || senses(edge.contact))
             return;
-        Meeting passage(sibling);
+        Meeting passage(edge.contact);
         if (passage.own->GetBody() != edge.other)
             passage.turn_round();
-        through |=
-            shape_label(passage.own).source == shape_label(meeting.own).source && passage.depth() > shallow;
+        through |= shape_label(passage.own).source == shape_label(meeting.own).source && is_deep_in(passage);
     });
     return through;
 }

@@ -2,10 +2,13 @@
 
 #include "character.h"
 
+#include "targets.h"
+
 #define TOUCHING 0.01    // m above the ground at which it has landed
 #define RESTING 0.001    // m above the ground at which it is left
 #define PARTING 0.2      // m/s away from the ground, above which it leaves it
 #define JOLTED 1.0       // the same, for ground that is itself knocked about
+#define FLUNG 3.0        // the same, for loose ground that stops short
 #define UNDISTURBED 0.02 // m/s by which a step may change its velocity, and still count as having met nothing
 #define SLIPPED 0.02     // m from its anchor at which it takes a new one
 
@@ -83,6 +86,15 @@ static body *pusher_from_below(sim *world, const character *self) {
     return id ? body_with_id(world, id) : NULL;
 }
 
+// As by a see-saw. It keeps to a lift that is kinematic or follows a target.
+static bool is_flung(const sim *world, const character *self, const footing *place, double parting) {
+    if (parting <= FLUNG || !place->bears || vec2_dot(self->carried, self->spec.up) <= FLUNG)
+        return false;
+    const body *ground = body_with_id(world, place->ground);
+    const steering *targets = steering_of(ground);
+    return !ground->driver && !targets->linear.base.active && !targets->angular.base.active;
+}
+
 // A blow or a rope can take it off the ground, but neither a bump nor the ground itself can.
 static bool is_thrown_off(sim *world, const character *self, const footing *place, double parting) {
     const body *owner = self->base.body;
@@ -130,7 +142,8 @@ static bool keep_to_ground(sim *world, character *self) {
         return false;
     vec2 carried = carry_of(world, self, &place);
     double parting = vec2_dot(vec2_sub(owner->state->velocity, carried), place.normal);
-    if (last ? is_thrown_off(world, self, &place, parting) : !has_landed(self, parting))
+    if (last ? is_flung(world, self, &place, parting) || is_thrown_off(world, self, &place, parting)
+             : !has_landed(self, parting))
         return false;
     if (!last && !self->wedge)
         report_landing(world, self, place.ground,
