@@ -200,6 +200,7 @@ static void expect_resumption(durable_server *test, int resource, rlim_t most) {
         continue;
     assert_int_equal(prlimit(server->pid, resource, &usual, NULL), 0);
     child_await_error(server, "the recording of world \"arena\" resumes");
+    wire_ask(backend, "'world': 'arena', 'listPlayers': {}"); // The world logs that before it shows it.
     durable_server_expect_worlds(test, "{'recording': true, 'players': 1, 'restores': 0}");
 
     until = wire_ask(player, "'ping': {}")->tick + 30;

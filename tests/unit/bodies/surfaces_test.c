@@ -78,6 +78,22 @@ static void a_box_slides_up_a_ramp_that_abuts_the_floor_but_stops_at_a_real_kerb
     }
 }
 
+static void a_ball_that_lands_just_past_the_foot_of_a_ramp_does_not_sink_in(void **state) {
+    (void)state;
+    for (int i = 0; i < 60; i++) {
+        sim *world = test_world_create("{'tickRate': 30, 'bodies': [{'name': 'b', 'position': {'x': %g, 'y': "
+                                       "0.33}, 'velocity': {'x': 4, 'y': -7},"
+                                       " 'shapes': [{'circle': {'radius': 0.3}}]}, {'type': 'static', "
+                                       "'shapes': [{'polygon': {'vertices':"
+                                       " [{}, {'x': -2, 'y': 0.5}, {'x': -2}]}}, {'box': {'width': 4, "
+                                       "'height': 1, 'center': {'x': 2, 'y': -0.5}}}]}]}",
+                                       0.002 * i);
+        test_world_step(world, 1);
+        assert_true(test_world_position(world, "b").y > 0.28);
+        sim_destroy(world);
+    }
+}
+
 static void a_one_way_shape_stops_only_what_comes_from_its_top(void **state) {
     (void)state;
     static const char *const ledges[] = {"'box': {'width': 9, 'height': 0.2}",
@@ -143,6 +159,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_slides_over_seams_as_over_one_piece),
         cmocka_unit_test(a_box_slides_up_a_ramp_that_abuts_the_floor_but_stops_at_a_real_kerb),
+        cmocka_unit_test(a_ball_that_lands_just_past_the_foot_of_a_ramp_does_not_sink_in),
         cmocka_unit_test(a_one_way_shape_stops_only_what_comes_from_its_top),
         cmocka_unit_test(a_one_way_shape_bears_a_heavy_stack_that_is_placed_right_on_it),
         cmocka_unit_test(a_capsule_weighs_as_a_box_and_two_half_discs),

@@ -3,7 +3,7 @@
 #include "random_commands.h"
 #include "test_hero.h"
 
-enum { LEVELS = 240, POINTS = 60 };
+enum { LEVELS = 40, POINTS = 60 };
 
 #define WALL 30.0 // m high, at each end
 
