@@ -1,2 +1,3 @@
 detent_tests(THREADED LINK test_server)
 target_link_libraries(tokens_test PRIVATE PkgConfig::openssl)
+target_link_libraries(fog_test PRIVATE geometry libdetent_mirror)
