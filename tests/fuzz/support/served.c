@@ -103,6 +103,8 @@ static bool may_be_granted(pb_role role, pb_request_kind kind) {
     case PB_CLIENT_MESSAGE_REQUEST_CLEAR_TARGETS:
     case PB_CLIENT_MESSAGE_REQUEST_DRIVE:
     case PB_CLIENT_MESSAGE_REQUEST_SHIFT_GEAR:
+    case PB_CLIENT_MESSAGE_REQUEST_WALK:
+    case PB_CLIENT_MESSAGE_REQUEST_CANCEL_SCHEDULED:
         return role != PB_ROLE_SPECTATOR;
     default:
         return role == PB_ROLE_BACKEND;

@@ -206,6 +206,8 @@ static bool must_see(const sim *world, const viewer *each, const sim_entity *ent
 static bool may_read(const sim *world, const viewer *each, const sim_entity *entity, pb_audience audience) {
     if (!plays(each))
         return audience != PB_AUDIENCE_BACKEND || each->reader.profile.role != PB_ROLE_SPECTATOR;
+    if (!entity)
+        return audience == PB_AUDIENCE_EVERYONE;
     return audience == PB_AUDIENCE_EVERYONE ||
            (audience == PB_AUDIENCE_TEAM && is_allied(world, each, entity)) ||
            (audience == PB_AUDIENCE_OWNER && owns(each, entity));

@@ -253,7 +253,7 @@ static void change_something(match *self, uint64_t *random, bool with_sight) {
         break;
     case 3:
         test_world_do(world, "{'setProperties': {'values': {'p%u': %s}, 'audience': '%s'}}", team,
-                      values[five], audiences[id % 2 * 3]);
+                      values[five], id % 2 ? "backend" : "everyone");
         break;
     case 4:
         give(world, id, each->reader.profile.player ? each : NULL);

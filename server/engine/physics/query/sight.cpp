@@ -57,7 +57,7 @@ private:
 
     // How far the target reaches along a direction, from a point.
     double extent(vec2 from, vec2 direction) const {
-        double most = -INFINITY;
+        double most = -HUGE_VAL;
         for (const convex &piece : kept.pieces) {
             for (size_t i = 0; i < piece.count; i++)
                 most = greater(most, vec2_dot(vec2_sub(piece.points[i], from), direction) + piece.radius);
