@@ -68,6 +68,7 @@ static const struct {
     {"setRules", "'source': ''", "b"},
     {"tellRules", "'data': 'aGk='", "b"},
     {"tellPlayer", "'player': %ju", "b"},
+    {"getState", "", "b"},
     {"listPlayers", "", "b"},
     {"giveBody", "'body': 'box', 'player': %ju", "b"},
     {"kick", "'player': %ju", "b"},
