@@ -29,6 +29,8 @@ static void create_heavy(test_server *test) {
                 "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %jue-1}, 'allowSleep': false, " BALL
                 "}",
                 x, (uintmax_t)row * 8);
+        // New bodies are tested for a crush in their fifth step, which is not what later ones cost.
+        wire_ask(test->backend, "'world': 'heavy', 'step': {'ticks': 5}");
         uint64_t before = worker_microseconds(test);
         wire_ask(test->backend, "'world': 'heavy', 'step': {}");
         cost = worker_microseconds(test) - before;
