@@ -21,6 +21,8 @@ json_t *json_map_write_canonical(const ProtobufCMessage *message);
 json_t *json_map_float(float value); // in the fewest digits that read back as the same float
 json_t *json_map_property(const pb_property_value *value); // bare
 
+double json_map_shorten(float value); // the number that json_map_float has
+
 // One entry of "bodies" in a line of `simulate` or `watch --json`.
 typedef struct {
     uint32_t id;

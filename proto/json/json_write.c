@@ -18,14 +18,28 @@ static json_t *write_double(double value) {
     return json_string(isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
 }
 
-json_t *json_map_float(float value) {
+// Rules read many floats, and printf is slow. In this range each power of ten is exact, so arithmetic will
+// do.
+double json_map_shorten(float value) {
+    if (fabs(value) >= 1e-13 && fabs(value) < 1e6) {
+        double scale = 1;
+        while (fabs(value * scale) < 1e5 || (float)(rint(value * scale) / scale) != value)
+            scale *= 10;
+        return rint(value * scale) / scale;
+    }
+    if (value == 0)
+        return 0;
     char text[32];
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, (double)value);
         if (strtof(text, NULL) == value)
             break;
     }
-    return write_double(strtod(text, NULL));
+    return strtod(text, NULL);
+}
+
+json_t *json_map_float(float value) {
+    return write_double(json_map_shorten(value));
 }
 
 static json_t *write_enum(const ProtobufCEnumDescriptor *type, int number, style form) {

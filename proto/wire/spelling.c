@@ -22,10 +22,14 @@ static spelling camel_case(const char *name) {
     return result;
 }
 
+static bool is_separator(char c) {
+    return c == '_' || c == '-';
+}
+
 static spelling folded(const char *name) {
     spelling result = {0};
     for (size_t length = 0; *name && length + 1 < sizeof result.text; name++) {
-        if (*name != '_' && *name != '-')
+        if (!is_separator(*name))
             result.text[length++] = lower(*name);
     }
     return result;
@@ -43,7 +47,14 @@ spelling spelling_of_value(const ProtobufCEnumDescriptor *type, const ProtobufCE
 }
 
 bool spelling_matches(const char *typed, const char *name) {
-    return strcmp(folded(typed).text, folded(name).text) == 0;
+    for (;; typed++, name++) {
+        while (is_separator(*typed))
+            typed++;
+        while (is_separator(*name))
+            name++;
+        if (!*name || lower(*typed) != lower(*name))
+            return *typed == *name;
+    }
 }
 
 static unsigned least(unsigned a, unsigned b) {

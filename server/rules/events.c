@@ -54,6 +54,7 @@ void events_read_handlers(lua_State *lua) {
     for (lua_pushnil(lua); lua_next(lua, -2);) {
         int kind = check_handler(lua);
         lua_rawseti(lua, handlers, kind);
+        rules_in(lua)->has_on_tick |= kind == ON_TICK;
         rules_in(lua)->kinds |= kind > 0 ? UINT64_C(1) << kind : 0;
     }
     lua_settop(lua, handlers);

@@ -54,6 +54,7 @@ typedef struct {
 
     // events.c
     uint64_t kinds; // a bit for each that has a handler
+    bool has_on_tick;
     buffer waiting;
     size_t next_waiting;
 
@@ -147,6 +148,7 @@ bool events_restore(rules *self, const pb_saved_rules *saved, fault *why);
 int timers_after(lua_State *lua);
 int timers_every(lua_State *lua);
 int timers_cancel(lua_State *lua);
+bool timers_are_due(const rules *self);
 void timers_fire(lua_State *lua);
 void timers_save(const rules *self, pb_saved_rules *out, arena *memory);
 bool timers_restore(rules *self, const pb_saved_rules *saved, fault *why);

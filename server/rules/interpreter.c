@@ -38,6 +38,7 @@ void interpreter_open(rules *self) {
     if (!self->lua)
         abort();
     *(rules **)lua_getextraspace(self->lua) = self;
+    lua_gc(self->lua, LUA_GCGEN, 0, 0);
 }
 
 void interpreter_close(rules *self) {

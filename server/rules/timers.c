@@ -87,13 +87,13 @@ int timers_cancel(lua_State *lua) {
     return 1;
 }
 
-static bool any_is_due(const rules *self) {
+bool timers_are_due(const rules *self) {
     return self->timers.count > 0 && self->timers.items[self->timers.count - 1].due <= sim_tick(self->world);
 }
 
 void timers_fire(lua_State *lua) {
     rules *self = rules_in(lua);
-    while (any_is_due(self)) {
+    while (timers_are_due(self)) {
         timer due = self->timers.items[--self->timers.count];
         bool exists = push_function(lua, due.name); // New rules may have dropped it.
         if (exists) {

@@ -44,9 +44,11 @@ static void push_json(lua_State *lua, json_t *json) {
 
 void values_push_json(lua_State *lua, json_t *json) {
     rules *self = rules_in(lua);
-    json_decref(self->json);
+    json_decref(self->json); // if an error cut the last one short
     self->json = json;
     push_json(lua, json);
+    self->json = NULL;
+    json_decref(json);
 }
 
 bool values_are_bare(const void *type) {
@@ -75,7 +77,7 @@ static void push_value(lua_State *lua, const ProtobufCFieldDescriptor *field, co
         lua_pushnumber(lua, *(const double *)value);
         break;
     case PROTOBUF_C_TYPE_FLOAT:
-        values_push_json(lua, json_map_float(*(const float *)value));
+        lua_pushnumber(lua, json_map_shorten(*(const float *)value));
         break;
     case PROTOBUF_C_TYPE_SINT32:
         lua_pushinteger(lua, *(const int32_t *)value);

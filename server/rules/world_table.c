@@ -3,9 +3,12 @@
 #include "internal.h"
 
 #include "body_json.h"
+#include "characters.h"
+#include "json_map.h"
 #include "message.h"
 #include "sim_players.h"
 #include "spelling.h"
+#include "vehicles.h"
 
 enum { WORK_PER_REQUEST = 300, WORK_PER_QUERY = 1000, WORK_PER_BODY = 300, WORK_PER_PROPERTY = 30 };
 
@@ -101,8 +104,10 @@ static pb_client_message *read_request(lua_State *lua, const ProtobufCFieldDescr
     request->request_case = field->id;
     request->input = lua_isnoneornil(lua, 1) ? message_create(field->descriptor, memory)
                                              : values_read(lua, 1, field->descriptor, why);
-    bool valid = request->input ? message_sanitize(&request->base, why) : message_blame_request(request, why);
-    return valid ? request : NULL;
+    if (request->input && message_sanitize(&request->input->base, why))
+        return request;
+    message_blame_request(request, why);
+    return NULL;
 }
 
 // Its upvalue is the field of ClientMessage.
@@ -139,11 +144,46 @@ static const sim_entity *find_body(lua_State *lua) {
     return id > 0 && id <= UINT32_MAX ? sim_body_with_id(world, (uint32_t)id) : NULL;
 }
 
+static void set_float(lua_State *lua, const char *name, float value) {
+    lua_pushnumber(lua, json_map_shorten(value));
+    lua_setfield(lua, -2, name);
+}
+
+static void set_pair(lua_State *lua, const char *name, float x, float y) {
+    lua_createtable(lua, 0, 2);
+    set_float(lua, "x", x);
+    set_float(lua, "y", y);
+    lua_setfield(lua, -2, name);
+}
+
+// A short cut for the usual body, as a JSON object costs more than the table. A test holds the two to the
+// same fields.
+static void push_plain_body(lua_State *lua, const sim_entity *body) {
+    const int fields = 8;
+    sim_state state = sim_body_state(body);
+    lua_createtable(lua, 0, fields);
+    lua_pushinteger(lua, body->id);
+    lua_setfield(lua, -2, "id");
+    lua_pushstring(lua, body->name);
+    lua_setfield(lua, -2, "name");
+    set_pair(lua, "position", state.x, state.y);
+    set_float(lua, "angle", state.angle);
+    set_pair(lua, "velocity", state.velocity_x, state.velocity_y);
+    set_float(lua, "angularVelocity", state.angular_velocity);
+    lua_pushboolean(lua, state.asleep);
+    lua_setfield(lua, -2, "asleep");
+    values_push_json(lua, body_json_write_properties(sim_body_properties(body)));
+    lua_setfield(lua, -2, "properties");
+}
+
 static int read_body(lua_State *lua) {
     const sim_entity *body = find_body(lua);
     size_t properties = body ? sim_body_properties(body)->list.count : 0;
     interpreter_charge(lua, WORK_PER_BODY + WORK_PER_PROPERTY * (double)properties);
-    values_push_json(lua, body ? body_json_write(rules_in(lua)->world, body, false) : NULL);
+    if (body && !sim_body_is_vehicle(body) && !sim_body_is_character(body))
+        push_plain_body(lua, body);
+    else
+        values_push_json(lua, body ? body_json_write(rules_in(lua)->world, body, false) : NULL);
     return 1;
 }
 

@@ -30,7 +30,7 @@ static const benchmark benchmarks[] = {
     {"control", "1,000 free bodies with both targets, against the bare step", bench_control, false},
     {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles, false},
     {"characters", "1,000 walking characters, against sliding boxes", bench_characters, false},
-    {"rules", "arenas whose rules handle 60 events a second, against as many without", bench_rules, false},
+    {"rules", "arenas whose rules handle 64 events a second, against as many without", bench_rules, false},
 };
 
 static const benchmark *find(const char *name) {

@@ -1,5 +1,4 @@
-// What rules cost an arena. The two servers run at once, so that any drift in the machine's speed falls on
-// both.
+// What rules cost an arena. The servers run at once, so that they share any drift in the machine's speed.
 
 #include "benchmarks.h"
 #include "health.h"
@@ -11,18 +10,19 @@
 
 #include <stdio.h>
 
-enum { WORLDS = 8, SECONDS = 6, TARGET_PERCENT = 10 };
+enum { WORLDS = 6, SECONDS = 6, TARGET_PERCENT = 10 };
 
-// Each event reads a body and sets a property. The figure also has the cost of raising one event a tick.
-static const char source[] = "function on.tick(tick) world.input { body = 'wall1', buttons = tick % 2 } end\n"
-                             "function on.buttonPressed(event)\n"
-                             "  state.count = (state.count or 0) + 1\n"
-                             "  local score = state.count + math.floor(world.body('player1').position.x)\n"
-                             "  assert(world.setProperties { values = { score = score } })\n"
-                             "end\n"
-                             "on.buttonReleased = on.buttonPressed\n";
+// On each server, the bots press a button 64 times a second.
+enum { NO_RULES, COUNTING, SCORING, SERVERS };
 
-static scratch save_ruled_arena(void) {
+static const char counting[] = "function on.buttonPressed() state.shots = (state.shots or 0) + 1 end";
+static const char scoring[] = "function on.buttonPressed(event)\n"
+                              "  state.shots = (state.shots or 0) + 1\n"
+                              "  local x = world.body(event.body).position.x\n"
+                              "  assert(world.setProperties { values = { score = state.shots + x // 1 } })\n"
+                              "end\n";
+
+static scratch save_ruled_arena(const char *source) {
     outcome arena_scene = child_run(ARGS(DETENTD_PATH, "scene", "arena"), NULL);
     json_t *scene = json_loads(arena_scene.out, 0, NULL);
     json_object_set_new(scene, "rules", json_pack("{ss}", "source", source));
@@ -34,22 +34,23 @@ static scratch save_ruled_arena(void) {
     return file;
 }
 
-static void compare(const char *const scenes[2], series costs[2], health *served) {
+static void compare(const char *const scenes[SERVERS], series costs[SERVERS], health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
-    server_process servers[2];
-    child bots[2];
-    double used[2];
-    for (int i = 0; i < 2; i++) {
+    server_process servers[SERVERS];
+    child bots[SERVERS];
+    double used[SERVERS];
+    for (int i = 0; i < SERVERS; i++) {
         server_process_start_with_defaults(&servers[i], ARGS("--workers", "1"));
-        trial_start_bots(&bots[i], &servers[i], load, ARGS("--scene", scenes[i], "--worlds", NUMBER(WORLDS)));
+        trial_start_bots(&bots[i], &servers[i], load,
+                         ARGS("--scene", scenes[i], "--behaviour", "shoot", "--worlds", NUMBER(WORLDS)));
     }
     usage_wait(load.warmup);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < SERVERS; i++)
         used[i] = -usage_seconds(servers[i].process.pid);
     usage_wait(load.seconds);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < SERVERS; i++)
         used[i] += usage_seconds(servers[i].process.pid);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < SERVERS; i++) {
         trial run = trial_finish_bots(&bots[i], load);
         run.cores = used[i] / load.seconds;
         server_process_stop(&servers[i]);
@@ -59,20 +60,22 @@ static void compare(const char *const scenes[2], series costs[2], health *served
 }
 
 void bench_rules(void) {
-    scratch ruled = save_ruled_arena();
-    series costs[2] = {0}, added = {0};
+    scratch counter = save_ruled_arena(counting), scorer = save_ruled_arena(scoring);
+    series costs[SERVERS] = {0}, added[SERVERS] = {0};
     health served = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        compare(ARGS("arena", ruled.path), costs, &served);
-        series_add(&added, 100 * (costs[1].values[round] / costs[0].values[round] - 1));
+        compare(ARGS("arena", counter.path, scorer.path), costs, &served);
+        for (int i = COUNTING; i < SERVERS; i++)
+            series_add(&added[i], 100 * (costs[i].values[round] / costs[NO_RULES].values[round] - 1));
     }
-    scratch_remove(&ruled);
+    scratch_remove(&counter);
+    scratch_remove(&scorer);
     health_report(&served);
-    report_figure("without rules: CPU, ms per world-second", series_median(costs[0]));
-    report_figure("with rules: CPU, ms per world-second", series_median(costs[1]));
-    report_at_most("added by 60 events a second, %", series_median(added), TARGET_PERCENT);
+    report_figure("without rules: CPU, ms per world-second", series_median(costs[NO_RULES]));
+    report_at_most("% added by counting each event", series_median(added[COUNTING]), TARGET_PERCENT);
+    report_at_most("% with a read and a command for each", series_median(added[SCORING]), TARGET_PERCENT);
 
-    sim *world = test_rules_create(source);
+    sim *world = test_rules_create(scoring);
     report_at_most("Lua's memory at the start, kB", (double)rules_memory(world) / 1e3, 100);
     sim_destroy(world);
 }

@@ -126,6 +126,21 @@ static void write_vector_seeds(const json_t *stream) {
     buffer_free(&messages);
 }
 
+// That target's input is a run of choices, so any bytes will do.
+static void write_rules_seeds(void) {
+    enum { SEEDS = 32, SIZE = 300 };
+    uint64_t random = 1;
+    for (int i = 0; i < SEEDS; i++) {
+        buffer bytes = {0};
+        while (bytes.size < SIZE)
+            buffer_append(&bytes, &(uint8_t){(uint8_t)prng_below(&random, 256)}, 1);
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        plant("rules", name, &bytes);
+        buffer_free(&bytes);
+    }
+}
+
 static void list_words(FILE *out, const ProtobufCMessageDescriptor *type) {
     for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields;
          field++) {
@@ -161,6 +176,7 @@ int main(int argc, char **argv) {
     json_array_foreach (vectors, index, stream)
         write_vector_seeds(stream);
     json_decref(vectors);
+    write_rules_seeds();
     write_dictionary();
     return 0;
 }

@@ -159,7 +159,9 @@ static const char prelude[] =
     "function on.tick()\n";
 
 static sim *create(char *source) {
-    pb_body_entry *dart = PB_NEW(body_entry, .key = "dart");
+    pb_body body = PB_BODY_INIT;
+    body.type = PB_BODY_TYPE_KINEMATIC;
+    pb_body_entry *dart = PB_NEW(body_entry, .key = "dart", .value = &body);
     pb_scene *scene =
         PB_NEW(scene, .n_prefabs = 1, .prefabs = &dart, .rules = PB_NEW(rules, .source = source, .file = ""));
     fault why;

@@ -1,5 +1,6 @@
 // What rules hear, and what they can do.
 
+#include "body_json.h"
 #include "memory_recorder.h"
 #include "replayer.h"
 #include "test_rules.h"
@@ -93,6 +94,47 @@ static void a_request_gives_its_result(void **state) {
         "4)\n"
         "assert(world.destroyBody({body = 'ship'}, {atTick = 9, tag = 't'}) and world.body('ship'))\n"
         "assert(world.cancelScheduled{tag = 't'} == 1)");
+}
+
+// The rules set a property for each value in the body's table, as in "position.x".
+static size_t compare_with_properties(json_t *properties, json_t *object, const char *prefix) {
+    size_t count = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        char path[64];
+        snprintf(path, sizeof path, "%s.%s", prefix, key);
+        json_t *found = json_object_get(properties, path);
+        count += json_is_object(value) ? compare_with_properties(properties, value, path) : 1;
+        require(json_is_object(value) || json_equal(found, value) ||
+                    (json_is_number(found) && json_is_number(value) &&
+                     json_number_value(found) == json_number_value(value)),
+                "%s differs", path);
+    }
+    return count;
+}
+
+static void a_body_is_just_as_simulate_prints_it(void **state) {
+    (void)state;
+    for (int character = 0; character < 2; character++) {
+        sim *world = test_rules_create(
+            "local function show(path, value)\n"
+            "  if type(value) ~= 'table' then return world.setProperties{values = {[path] = value}} end\n"
+            "  for key, part in pairs(value) do show(path .. '.' .. key, part) end end\n"
+            "function on.start() show('', world.body('b')) end");
+        test_world_do(
+            world,
+            "{'spawn': {'name': 'b', 'position': {'x': 0.1, 'y': 7.3}, 'velocity': {'x': 1e-9, 'y': -2.7},"
+            " 'properties': {'hat': 'cone'}, %s, " SQUARE "}}",
+            character ? "'character': {}" : "'angle': 0.3, 'angularVelocity': 1.1");
+        assert_true(rules_start(world, NULL));
+        json_t *printed = body_json_write(world, test_world_entity(world, "b"), false),
+               *properties = body_json_write_properties(sim_world_properties(world));
+        assert_int_equal(compare_with_properties(properties, printed, ""), json_object_size(properties));
+        json_decref(printed);
+        json_decref(properties);
+        sim_destroy(world);
+    }
 }
 
 static void a_query_can_look_into_the_past(void **state) {
@@ -208,6 +250,7 @@ int main(void) {
         cmocka_unit_test(rules_hear_contacts_that_nobody_else_asked_for_and_can_read_the_bullet),
         cmocka_unit_test(rules_seat_players_and_hear_what_their_own_commands_cause),
         cmocka_unit_test(a_request_gives_its_result),
+        cmocka_unit_test(a_body_is_just_as_simulate_prints_it),
         cmocka_unit_test(a_query_can_look_into_the_past),
         cmocka_unit_test(a_refusal_gives_nil_and_names_the_field),
         cmocka_unit_test(timers_fire_in_order_repeat_and_can_be_cancelled),

@@ -1,3 +1,5 @@
+// Loads, runs, saves and replaces a world's rules.
+
 #include "internal.h"
 
 #include "message.h"
@@ -204,12 +206,20 @@ bool rules_start(sim *world, const rules_host *host) {
     return run(self, start, START_BUDGET, host);
 }
 
+static bool has_work(rules *self) {
+    sim_tell_listener(self->world);
+    if (!self->has_on_tick)
+        self->ticked = sim_tick(self->world);
+    return self->ticked != sim_tick(self->world) || self->next_waiting < self->waiting.size ||
+           timers_are_due(self);
+}
+
 bool rules_run(sim *world, const rules_host *host) {
     rules *self = rules_of(world);
     if (!self)
         return true;
     sim_apply_due(world);
-    return rules_start(world, host) && run(self, catch_up, TICK_BUDGET, host);
+    return rules_start(world, host) && (!has_work(self) || run(self, catch_up, TICK_BUDGET, host));
 }
 
 bool rules_are_behind(const sim *world) {
