@@ -21,7 +21,7 @@ static json_t *write_double(double value) {
 // Rules read many floats, and printf is slow. In this range each power of ten is exact, so arithmetic will
 // do.
 double json_map_shorten(float value) {
-    if (fabs(value) >= 1e-13 && fabs(value) < 1e6) {
+    if (fabsf(value) >= 1e-13 && fabsf(value) < 1e6) {
         double scale = 1;
         while (fabs(value * scale) < 1e5 || (float)(rint(value * scale) / scale) != value)
             scale *= 10;

@@ -38,7 +38,7 @@ void interpreter_open(rules *self) {
     if (!self->lua)
         abort();
     *(rules **)lua_getextraspace(self->lua) = self;
-    lua_gc(self->lua, LUA_GCGEN, 0, 0);
+    lua_gc(self->lua, LUA_GCGEN, 0, 0); // Most garbage is the last event's tables.
 }
 
 void interpreter_close(rules *self) {

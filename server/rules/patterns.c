@@ -86,7 +86,7 @@ static const char *walk(dry_run *self, const char *at, const char *item, int dep
     while (at && item < self->pattern_end) {
         bool escaped = *item == '%', frontier = escaped && item[1] == 'f';
         const char *end =
-            escaped && item[1] == 'b' ? item + 4 : pass_item(item + 2 * frontier, self->pattern_end);
+            escaped && item[1] == 'b' ? item + 4 : pass_item(frontier ? item + 2 : item, self->pattern_end);
         if (--self->steps_left < 0 || depth > MAX_DEPTH || end > self->pattern_end)
             return at;
         if (*item == '$' && end == self->pattern_end) {

@@ -114,7 +114,7 @@ static pb_client_message *read_request(lua_State *lua, const ProtobufCFieldDescr
 static int send_request(lua_State *lua) {
     rules *self = world_table_require(lua);
     arena_reset(&self->scratch);
-    fault why;
+    fault why = {0};
     pb_reply reply = PB_REPLY_INIT;
     pb_client_message *request = read_request(lua, lua_touserdata(lua, lua_upvalueindex(1)), &why);
     interpreter_charge(lua, WORK_PER_REQUEST);
@@ -244,7 +244,8 @@ int world_table_random(lua_State *lua) {
                 most = luaL_checkinteger(lua, count > 1 ? 2 : 1);
     luaL_argcheck(lua, least <= most, count, "interval is empty");
     uint64_t choices = (uint64_t)most - (uint64_t)least + 1;
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)least + (choices ? bits % choices : bits)));
+    uint64_t chosen = (uint64_t)least + (choices ? bits % choices : bits);
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
 }
 
