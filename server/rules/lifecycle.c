@@ -173,12 +173,16 @@ static int start(lua_State *lua) {
     return 0;
 }
 
+static uint64_t coming_tick(const rules *self) {
+    return sim_tick(self->world) + 1;
+}
+
 static int catch_up(lua_State *lua) {
     rules *self = rules_in(lua);
     events_deliver(lua);
     timers_fire(lua);
-    bool due = self->ticked != sim_tick(self->world);
-    self->ticked = sim_tick(self->world);
+    bool due = self->ticked != coming_tick(self);
+    self->ticked = coming_tick(self);
     if (due && events_push_handler(lua, ON_TICK)) {
         lua_pushinteger(lua, (lua_Integer)self->ticked);
         lua_call(lua, 1, 0);
@@ -209,8 +213,8 @@ bool rules_start(sim *world, const rules_host *host) {
 static bool has_work(rules *self) {
     sim_tell_listener(self->world);
     if (!self->has_on_tick)
-        self->ticked = sim_tick(self->world);
-    return self->ticked != sim_tick(self->world) || self->next_waiting < self->waiting.size ||
+        self->ticked = coming_tick(self);
+    return self->ticked != coming_tick(self) || self->next_waiting < self->waiting.size ||
            timers_are_due(self);
 }
 

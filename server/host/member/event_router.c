@@ -169,6 +169,9 @@ static void deliver(const event_router *self, const member *client, pb_event eve
     pb_jumped jumped;
     if (event.kind_case == PB_EVENT_KIND_WORLD_FAULTED && client->who->role == PB_ROLE_PLAYER) {
         faulted = *event.world_faulted;
+        if (faulted.n_bodies ==
+            0) // No body is to blame, so it was the rules, whose words could be any secret.
+            faulted.message = "the game's rules have failed";
         faulted.n_bodies = 0;
         event.world_faulted = &faulted;
     } else if (event.kind_case == PB_EVENT_KIND_LANDED) {

@@ -55,14 +55,14 @@ static void a_fault_pauses_its_own_world_until_the_rules_are_mended(void **state
     wire_ask(test->backend, "'world': 'game', 'resume': {}");
     assert_contains(wire_await(watcher, "'event': {'worldFaulted': {}}")->event->world_faulted->message,
                     "game.lua:2: ");
-    wire_await(watcher, "'snapshot': {'tick': 3, 'paused': true}");
+    wire_await(watcher, "'snapshot': {'tick': 2, 'paused': true}");
     assert_int_equal(wire_ask(test->backend, "'world': 'yard', 'step': {}")->tick, 1);
 
     wire_refused(watcher, "'setRules': {'source': 'end'}", "invalidArgument", "setRules");
     wire_ask(
         watcher,
         "'setRules': {'source': 'function on.tick() world.setProperties{values = state} world.pause() end'}");
-    wire_await(watcher, "'snapshot': {'tick': 4, 'paused': true, 'properties': [{'values': {'last': 3}}]}");
+    wire_await(watcher, "'snapshot': {'tick': 3, 'paused': true, 'properties': [{'values': {'last': 3}}]}");
 }
 
 static void the_server_opens_no_path_that_it_is_sent(void **state) {
@@ -108,14 +108,14 @@ static void state_and_timers_survive_a_kill_and_the_recordings_replay(void **sta
         alloc_string(wire_ask(backend, "'world': 'game', 'step': {'ticks': 10}")->stepped->state_hash);
     wire *watcher = test_server_connect(&test->base);
     wire_send(watcher, "'world': 'game', 'join': {}");
-    wire_await(watcher, "'snapshot': {'tick': 20, 'properties': [{'values': {'starts': 1, 'ticks': 14}}]}");
+    wire_await(watcher, "'snapshot': {'tick': 20, 'properties': [{'values': {'starts': 1, 'ticks': 15}}]}");
     durable_server_end(test, SIGTERM, 0);
 
     path_list files = durable_server_find(test, "recordings/*.detrec");
     bool found = false;
     for (size_t i = 0; i < files.count; i++) {
         outcome result = durable_server_replay(test, files.items[i], ARGS("--hash"), 0);
-        found |= strstr(result.out, hash) && strstr(result.out, "\"ticks\": 14");
+        found |= strstr(result.out, hash) && strstr(result.out, "\"ticks\": 15");
         outcome_free(&result);
     }
     assert_true(found);

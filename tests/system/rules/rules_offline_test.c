@@ -78,7 +78,7 @@ static void errors_name_the_file_and_the_line(void **state) {
 
 static void printing_is_limited_in_rate(void **state) {
     (void)state;
-    outcome result = simulate("function on.tick() for _ = 1, 50 do print('a\\nb') end end", "", "601");
+    outcome result = simulate("function on.tick() for _ = 1, 50 do print('a\\nb') end end", "", "600");
     size_t lines = 0;
     for (const char *at = result.err; (at = strchr(at, '\n')); at++)
         lines++;

@@ -90,7 +90,7 @@ static void new_rules_keep_the_state_and_the_timers_and_bad_ones_change_nothing(
                                    "function timers.a() world.setProperties{values = state} end",
                                    &why));
     test_rules_step(world, 3);
-    test_rules_expect(world, "{'added':true,'n':3}");
+    test_rules_expect(world, "{'added':true,'n':4}");
     sim_destroy(world);
 }
 

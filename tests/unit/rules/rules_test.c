@@ -16,7 +16,7 @@ static void handlers_run_before_each_step_in_the_order_that_the_manual_gives(voi
     sim *world = test_rules_create(
         NOTE "function on.start() note('start') world.after(1, 'ring', 'bell') end\n"
              "function timers.ring(value) note(value) end\n"
-             "function on.tick(tick) note('tick' .. tick) assert(tick == world.tick()) end\n"
+             "function on.tick(tick) note('tick' .. tick) assert(tick == world.tick() + 1) end\n"
              "function on.buttonPressed(e) note('down' .. e.button .. '@' .. e.tick) end\n"
              "function on.buttonReleased(e) note('up' .. e.button) end");
     test_rules_step(world, 1);
@@ -26,7 +26,7 @@ static void handlers_run_before_each_step_in_the_order_that_the_manual_gives(voi
     sim_clear_events(world);
     assert_true(rules_run(world, NULL));
     test_rules_step(world, 2);
-    test_rules_expect(world, "{'log':'start down2@2 up2 bell tick1 down0@3 tick2 '}");
+    test_rules_expect(world, "{'log':'start tick1 down2@2 up2 bell tick2 down0@3 tick3 '}");
     sim_destroy(world);
 }
 

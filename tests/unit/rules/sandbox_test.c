@@ -58,7 +58,7 @@ static void a_mistake_faults_the_world_with_its_line(void **state) {
         const char *message = test_rules_await_fault(world);
         require(strncmp(message, "test.lua:3: ", 12) == 0 && strstr(message, cases[i].message), "%s gave: %s",
                 cases[i].statement, message);
-        assert_true(sim_tick(world) == 1 || strstr(cases[i].statement, "state[tick]"));
+        assert_true(sim_tick(world) == 0 || strstr(cases[i].statement, "state[tick]"));
         sim_destroy(world);
     }
 }
