@@ -116,10 +116,10 @@ static void a_race_counts_coins_and_time_and_spikes_send_a_runner_back(void **st
     touch(world, "coin2");
     assert_near(property(world, "player1", "coins"), 2, 0);
     assert_int_equal(sim_body_count(world), bodies - 2);
-    put(world, "player1", vec2_of(32.25, -24));
+    put(world, "player1", vec2_of(33.5, -24));
     assert_back_at(world, home);
     touch(world, "checkpoint1");
-    put(world, "player1", vec2_of(32.25, -24));
+    put(world, "player1", vec2_of(33.5, -24));
     assert_back_at(world, test_world_position(world, "checkpoint1"));
 
     play(world, 600);
