@@ -218,3 +218,16 @@ test_world_turn test_world_watch_turn(sim *world, const char *name, double targe
     turn.settled = fabs(error) > 0.1 * DEGREE ? ticks + 1 : turn.settled;
     return turn;
 }
+
+// Asks for the next tick but one, so that the answer comes as an event.
+void test_world_expect_cause(sim *world, const char *name, pb_cause cause, const char *words) {
+    sim_clear_events(world);
+    test_world_do(world, "{'atTick': %ju, 'explain': {'body': '%s'}}", (uintmax_t)sim_tick(world) + 2, name);
+    test_world_step(world, 2);
+    const pb_explanation *answer = test_world_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
+    bool listed = false;
+    for (size_t i = 0; i < answer->n_causes; i++)
+        listed |= answer->causes[i] == cause;
+    require(listed && strstr(answer->text, words), "wanted cause %d and \"%s\" in: %s", cause, words,
+            answer->text);
+}

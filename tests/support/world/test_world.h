@@ -66,6 +66,9 @@ test_world_mass test_world_weigh(const sim *world, const char *name);
 size_t test_world_count_events(sim *world, pb_event_kind kind);
 pb_event *test_world_only_event(sim *world, pb_event_kind kind);
 
+// Takes two steps, and fails unless the body's explanation then has that cause and those words.
+void test_world_expect_cause(sim *world, const char *name, pb_cause cause, const char *words);
+
 // How a turn to `target` went over the next `ticks` ticks.
 typedef struct {
     int settled;              // the tick from which it stayed within 0.1°

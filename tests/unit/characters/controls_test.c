@@ -79,18 +79,6 @@ static void it_stops_when_its_player_leaves(void **state) {
     sim_destroy(world);
 }
 
-static void check_explains(sim *world, pb_cause cause, const char *words) {
-    sim_clear_events(world);
-    test_world_do(world, "{'atTick': %ju, 'explain': {'body': 'hero'}}", (uintmax_t)sim_tick(world) + 2);
-    test_world_step(world, 2);
-    const pb_explanation *answer = test_world_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
-    bool listed = false;
-    for (size_t i = 0; i < answer->n_causes; i++)
-        listed |= answer->causes[i] == cause;
-    require(listed && strstr(answer->text, words), "wanted cause %d and \"%s\" in: %s", cause, words,
-            answer->text);
-}
-
 static void it_says_why_it_is_not_moving_or_jumping(void **state) {
     (void)state;
     sim *world =
@@ -100,30 +88,31 @@ static void it_says_why_it_is_not_moving_or_jumping(void **state) {
                          " {'name': 'cliff', 'type': 'static', 'shapes': [{'segment': {'a': {'x': 3}, 'b': "
                          "{'x': 8, 'y': 8.66}}}]}");
     test_hero_run(world, 1);
-    check_explains(world, PB_CAUSE_STANDING, "its walk has no speed");
-    check_explains(world, PB_CAUSE_ASLEEP, "asleep");
+    test_world_expect_cause(world, "hero", PB_CAUSE_STANDING, "its walk has no speed");
+    test_world_expect_cause(world, "hero", PB_CAUSE_ASLEEP, "asleep");
     test_hero_walk(world, 9, false);
     test_hero_run(world, 0.15);
-    check_explains(world, PB_CAUSE_UNDER_WAY, "8.00 m/s, of 8, which is its maxSpeed");
+    test_world_expect_cause(world, "hero", PB_CAUSE_UNDER_WAY, "8.00 m/s, of 8, which is its maxSpeed");
     test_hero_run(world, 1);
-    check_explains(world, PB_CAUSE_TOO_STEEP, "The slope of \"cliff\" is 60°, and its maxSlope is 50°");
+    test_world_expect_cause(world, "hero", PB_CAUSE_TOO_STEEP,
+                            "The slope of \"cliff\" is 60°, and its maxSlope is 50°");
     test_hero_walk(world, 0, true);
     test_hero_run(world, 0.8);
-    check_explains(world, PB_CAUSE_AIRBORNE, "in the air");
-    check_explains(world, PB_CAUSE_NO_JUMPS_LEFT, "until it lands");
+    test_world_expect_cause(world, "hero", PB_CAUSE_AIRBORNE, "in the air");
+    test_world_expect_cause(world, "hero", PB_CAUSE_NO_JUMPS_LEFT, "until it lands");
     test_hero_walk(world, -3, true);
     test_hero_run(world, 3);
-    check_explains(world, PB_CAUSE_OBSTACLE, "blocked by \"wall\"");
-    check_explains(world, PB_CAUSE_JUMP_HELD, "must be let go");
+    test_world_expect_cause(world, "hero", PB_CAUSE_OBSTACLE, "blocked by \"wall\"");
+    test_world_expect_cause(world, "hero", PB_CAUSE_JUMP_HELD, "must be let go");
     test_hero_walk(world, 0, false);
     test_hero_walk(world, 0, true);
     test_hero_run(world, 0.1);
-    check_explains(world, PB_CAUSE_CEILING, "A ceiling ended its jump");
+    test_world_expect_cause(world, "hero", PB_CAUSE_CEILING, "A ceiling ended its jump");
     sim_destroy(world);
 
     world = test_hero_create((test_hero_def){.extra = ", 'gravityScale': 0"}, FLOOR);
     test_hero_walk(world, 0, true);
-    check_explains(world, PB_CAUSE_NO_GRAVITY, "no gravity");
+    test_world_expect_cause(world, "hero", PB_CAUSE_NO_GRAVITY, "no gravity");
     sim_destroy(world);
 }
 

@@ -1,39 +1,26 @@
 #include "test_car.h"
 
-// Asks for the next tick but one, so that the answer comes as an event.
-static void check(sim *world, const char *name, pb_cause cause, const char *words) {
-    sim_clear_events(world);
-    test_world_do(world, "{'atTick': %ju, 'explain': {'body': '%s'}}", (uintmax_t)sim_tick(world) + 2, name);
-    test_world_step(world, 2);
-    const pb_explanation *answer = test_world_only_event(world, PB_EVENT_KIND_EXPLANATION)->explanation;
-    bool listed = false;
-    for (size_t i = 0; i < answer->n_causes; i++)
-        listed |= answer->causes[i] == cause;
-    require(listed && strstr(answer->text, words), "wanted cause %d and \"%s\" in: %s", cause, words,
-            answer->text);
-}
-
 static void a_plain_body_says_what_it_is_doing(void **state) {
     (void)state;
     sim *world = test_world_create("{'bodies': [{'name': 'post', 'type': 'static'}, {'name': 'b', " SQUARE
                                    "}, {'name': 'bob', 'position': {'x': 9}, " SQUARE "}],"
                                    " 'pendulums': [{'body': 'bob', 'anchor': {'x': 7}, 'g': 9}]}");
-    check(world, "post", PB_CAUSE_STATIC, "static");
-    check(world, "bob", PB_CAUSE_PENDULUM, "sustained pendulum with an amplitude of 90°");
-    check(world, "b", PB_CAUSE_NO_TARGET, "It has no target.");
+    test_world_expect_cause(world, "post", PB_CAUSE_STATIC, "static");
+    test_world_expect_cause(world, "bob", PB_CAUSE_PENDULUM, "sustained pendulum with an amplitude of 90°");
+    test_world_expect_cause(world, "b", PB_CAUSE_NO_TARGET, "It has no target.");
     test_world_step(world, 40);
-    check(world, "b", PB_CAUSE_ASLEEP, "asleep");
+    test_world_expect_cause(world, "b", PB_CAUSE_ASLEEP, "asleep");
     test_world_do(world, "{'setTargetAngle': {'body': 'b', 'angle': 1, 'expireAfter': 30}}");
-    check(world, "b", PB_CAUSE_UNDER_WAY, "on its way, 55.7° from its target angle");
+    test_world_expect_cause(world, "b", PB_CAUSE_UNDER_WAY, "on its way, 55.7° from its target angle");
     test_world_step(world, 20);
-    check(world, "b", PB_CAUSE_ON_TARGET, "at its target angle");
+    test_world_expect_cause(world, "b", PB_CAUSE_ON_TARGET, "at its target angle");
     test_world_step(world, 20);
-    check(world, "b", PB_CAUSE_TARGET_EXPIRED, "angular target expired at tick 78");
+    test_world_expect_cause(world, "b", PB_CAUSE_TARGET_EXPIRED, "angular target expired at tick 78");
     test_world_do(world, "{'setTargetAngle': {'body': 'b', 'track': 'bob'}}");
     test_world_do(world, "{'destroyBody': {'body': 'bob'}}");
-    check(world, "b", PB_CAUSE_REFERENCE_DESTROYED, "was destroyed");
+    test_world_expect_cause(world, "b", PB_CAUSE_REFERENCE_DESTROYED, "was destroyed");
     test_world_do(world, "{'pause': {}}");
-    check(world, "b", PB_CAUSE_WORLD_PAUSED, "The world is paused at tick");
+    test_world_expect_cause(world, "b", PB_CAUSE_WORLD_PAUSED, "The world is paused at tick");
     sim_destroy(world);
 }
 
@@ -69,7 +56,7 @@ static void a_body_says_what_is_holding_it_back(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_world_do(world, "{%s, 'body': '%s'}}", cases[i].command, cases[i].body);
         test_world_step(world, 120);
-        check(world, cases[i].body, cases[i].cause, cases[i].words);
+        test_world_expect_cause(world, cases[i].body, cases[i].cause, cases[i].words);
     }
     sim_destroy(world);
 }
@@ -77,29 +64,30 @@ static void a_body_says_what_is_holding_it_back(void **state) {
 static void a_vehicle_says_where_its_power_stops(void **state) {
     (void)state;
     sim *world = test_car_create((test_car_def){.rate = 30});
-    check(world, "car", PB_CAUSE_NO_THROTTLE, "no throttle");
+    test_world_expect_cause(world, "car", PB_CAUSE_NO_THROTTLE, "no throttle");
     test_car_drive(world, "'throttle': 1, 'handbrake': 1");
-    check(world, "car", PB_CAUSE_HANDBRAKE, "The handbrake is on.");
+    test_world_expect_cause(world, "car", PB_CAUSE_HANDBRAKE, "The handbrake is on.");
     test_car_drive(world, "'throttle': 1, 'brake': 0.5");
-    check(world, "car", PB_CAUSE_BRAKE, "50%");
+    test_world_expect_cause(world, "car", PB_CAUSE_BRAKE, "50%");
     test_car_drive(world, "'throttle': 1");
     test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 0}}");
     test_world_step(world, 5);
-    check(world, "car", PB_CAUSE_SHIFTING, "shifting from gear 1 to neutral, with 0.3 s left");
+    test_world_expect_cause(world, "car", PB_CAUSE_SHIFTING,
+                            "shifting from gear 1 to neutral, with 0.3 s left");
     test_car_run(world, 1);
-    check(world, "car", PB_CAUSE_NEUTRAL, "in neutral");
+    test_world_expect_cause(world, "car", PB_CAUSE_NEUTRAL, "in neutral");
     test_world_do(world, "{'setAutomatic': {'body': 'car', 'automatic': false}}");
     test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 2}}");
     test_car_run(world, 3);
-    check(world, "car", PB_CAUSE_UNDER_WAY, "in gear 2, on 100% throttle");
+    test_world_expect_cause(world, "car", PB_CAUSE_UNDER_WAY, "in gear 2, on 100% throttle");
     test_car_run(world, 20);
-    check(world, "car", PB_CAUSE_REV_LIMIT, "rev limit in gear 2");
+    test_world_expect_cause(world, "car", PB_CAUSE_REV_LIMIT, "rev limit in gear 2");
     test_world_do(world, "{'shiftGear': {'body': 'car', 'gear': 5}}");
     test_car_run(world, 40);
-    check(world, "car", PB_CAUSE_SPEED_CAP, "60 m/s");
+    test_world_expect_cause(world, "car", PB_CAUSE_SPEED_CAP, "60 m/s");
     test_world_do(world, "{'setTargetVelocity': {'body': 'car', 'velocity': {'x': 30}}}");
     test_car_run(world, 20);
-    check(world, "car", PB_CAUSE_ON_TARGET, "holding it at 30.0 m/s");
+    test_world_expect_cause(world, "car", PB_CAUSE_ON_TARGET, "holding it at 30.0 m/s");
     sim_destroy(world);
 }
 
@@ -110,13 +98,15 @@ static void one_cause_does_not_hide_another(void **state) {
     test_car_drive(world, "'throttle': 0.5, 'brake': 0.01");
     test_car_run(world, 3);
     test_world_do(world, "{'setTargetAngle': {'body': 'car', 'angle': 0.02}}");
-    check(world, "car", PB_CAUSE_OBSTACLE, "The brake is at 1%. It is pushing against \"tree\".");
-    check(world, "car", PB_CAUSE_BRAKE, "from its target angle, and can turn only while it moves");
+    test_world_expect_cause(world, "car", PB_CAUSE_OBSTACLE,
+                            "The brake is at 1%. It is pushing against \"tree\".");
+    test_world_expect_cause(world, "car", PB_CAUSE_BRAKE,
+                            "from its target angle, and can turn only while it moves");
     sim_destroy(world);
 
     world = test_car_create((test_car_def){.side = true, .rate = 10, .overrides = ", 'filter': {'mask': 0}"});
     test_car_run(world, 3);
-    check(world, "car", PB_CAUSE_SPEED_CAP, "off the ground. It is at 20 m/s");
+    test_world_expect_cause(world, "car", PB_CAUSE_SPEED_CAP, "off the ground. It is at 20 m/s");
     sim_destroy(world);
 }
 
@@ -150,7 +140,7 @@ static void a_vehicle_says_what_the_road_is_doing_to_it(void **state) {
         sim *world = test_car_create(cases[i].plan);
         test_car_drive(world, "'throttle': %g", cases[i].throttle);
         test_car_run(world, 3);
-        check(world, "car", cases[i].cause, cases[i].words);
+        test_world_expect_cause(world, "car", cases[i].cause, cases[i].words);
         sim_destroy(world);
     }
 }
