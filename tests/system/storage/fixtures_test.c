@@ -8,6 +8,8 @@
 // kart. Two more join, and its step to tick 81 faults once, while a dial is being turned by teleporting.
 // They are given a body, drop, resume, lose a seat and are kicked. Beside it is what its replay printed.
 //
+// Those named after a built-in game are of six seconds that bots played, to tick 385.
+//
 // The folder 0.1.0 has long runs of random commands from a backend and five players, seen from the top or the
 // side. Some have faulted steps, and some start from a checkpoint. Beside each is what that release printed
 // for `detentd replay FILE --telemetry --every LAST_TICK`: the last state, and every event.
@@ -25,19 +27,25 @@ static uint32_t body_at(wire *backend, double x, double y) {
     return hits->n_hits == 1 ? hits->hits[0]->body : 0;
 }
 
-static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
-    (void)state;
+// Starts a server that has the checkpoint as the world "fixture". Returns its data folder.
+static scratch restore(const char *path, server_process *server, wire *client) {
     scratch data = scratch_create_folder();
     char place[sizeof data.path + 32];
     snprintf(place, sizeof place, "%s/worlds/fixture.detsave", data.path);
-    outcome copied = child_run(ARGS("/usr/bin/install", "-D", FIXTURE("format-1.detsave"), place), NULL);
+    outcome copied = child_run(ARGS("/usr/bin/install", "-D", path, place), NULL);
     outcome_expect(&copied, 0);
     outcome_free(&copied);
+    server_process_start(server, ARGS("--data-dir", data.path, "--grace", "600"));
+    wire_open(client, server->port, 0);
+    wire_greet(client);
+    return data;
+}
+
+static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
+    (void)state;
     server_process server;
-    server_process_start(&server, ARGS("--data-dir", data.path, "--grace", "600"));
     wire client;
-    wire_open(&client, server.port, 0);
-    wire_greet(&client);
+    scratch data = restore(FIXTURE("format-1.detsave"), &server, &client);
 
     wire_send(&client, "'world': 'fixture', 'join': {'resumeToken': '9d5553cd6000a6b92395df12350a97d0'}");
     const pb_snapshot *first = wire_expect(&client, "'snapshot': {'tick': 120, 'paused': true}")->snapshot;
@@ -63,6 +71,25 @@ static void a_checkpoint_of_format_1_is_restored_whole(void **state) {
     wire_ask(&client, "'step': {}");
     assert_int_equal(body_at(&client, -20, 7), 3); // It was scheduled to jump there.
 
+    wire_close(&client);
+    server_process_stop(&server);
+    scratch_remove_folder(&data);
+}
+
+// The rules fire only for a fighter that is in their `state`.
+static void a_checkpoint_of_a_game_goes_on_with_its_rules_prefabs_and_properties(void **state) {
+    (void)state;
+    server_process server;
+    wire client;
+    scratch data = restore(FIXTURE("format-1-shooter.detsave"), &server, &client);
+    wire_send(&client, "'world': 'fixture', 'join': {'seat': 'red1'}");
+    assert_matches(wire_expect(&client, "'snapshot': {'tick': 385, 'paused': true}")->snapshot->properties[0],
+                   "'values': {'blue': 0, 'red': 0}");
+    wire_ask(&client, "'step': {'ticks': 70}");
+    wire_send(&client, "'input': {'buttons': 1}");
+    wire_send(&client, "'step': {}");
+    wire_await(&client,
+               "'snapshot': {'tick': 456, 'addedBodies': [{'prefab': 'bullet', 'body': {'team': 1}}]}");
     wire_close(&client);
     server_process_stop(&server);
     scratch_remove_folder(&data);
@@ -136,12 +163,20 @@ static void a_recording_of_format_2_replays_with_its_players(void **state) {
     assert_replays_as_released("format-2");
 }
 
+static void the_built_in_games_replay_as_they_were_played(void **state) {
+    (void)state;
+    assert_replays_as_released("format-2-platformer");
+    assert_replays_as_released("format-2-shooter");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_checkpoint_of_format_1_is_restored_whole),
+        cmocka_unit_test(a_checkpoint_of_a_game_goes_on_with_its_rules_prefabs_and_properties),
         cmocka_unit_test(a_recording_of_format_1_replays_bit_for_bit),
-        cmocka_unit_test(a_recording_of_format_2_replays_with_its_players),
         cmocka_unit_test(long_runs_replay_to_the_states_and_events_of_their_release),
+        cmocka_unit_test(a_recording_of_format_2_replays_with_its_players),
+        cmocka_unit_test(the_built_in_games_replay_as_they_were_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
