@@ -36,6 +36,11 @@ typedef struct {
 } timer;
 
 typedef struct {
+    buffer bytes;
+    size_t next;
+} event_queue;
+
+typedef struct {
     sim *world;
     const rules_host *host; // for the present call
     char *source, *file;
@@ -55,8 +60,8 @@ typedef struct {
     // events.c
     uint64_t kinds; // a bit for each that has a handler
     bool has_on_tick;
-    buffer waiting;
-    size_t next_waiting;
+    event_queue waiting;
+    event_queue put_off; // older than those, and left for a later run
 
     // timers.c
     ARRAY(timer) timers; // the next one last
@@ -139,6 +144,7 @@ bool events_can_be_handled(const ProtobufCFieldDescriptor *field); // of Event
 void events_read_handlers(lua_State *lua);
 bool events_push_handler(lua_State *lua, int kind); // or pushes nothing, and returns false
 void events_keep(void *context, const pb_event *event);
+size_t events_waiting(const rules *self); // bytes
 void events_deliver(lua_State *lua);
 void events_save(const rules *self, pb_saved_rules *out, arena *memory);
 bool events_restore(rules *self, const pb_saved_rules *saved, fault *why);

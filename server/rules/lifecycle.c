@@ -24,7 +24,8 @@ static void destroy(void *context) {
     interpreter_close(self);
     json_decref(self->json);
     arena_free(&self->scratch);
-    buffer_free(&self->waiting);
+    buffer_free(&self->waiting.bytes);
+    buffer_free(&self->put_off.bytes);
     free(self->timers.items);
     free(self->source);
     free(self->file);
@@ -49,6 +50,8 @@ static int load(lua_State *lua) {
     lua_newtable(lua);
     copy_entries(lua, STATE, KEPT);
     const char *source = self->source + (strncmp(self->source, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    if (source[0] == '#') // Lua itself skips such a first line in a file, for the sake of "#!".
+        source += strcspn(source, "\n");
     if (luaL_loadbufferx(lua, source, strlen(source), lua_pushfstring(lua, "=%s", self->file), "t") != LUA_OK)
         return lua_error(lua);
     lua_call(lua, 0, 0);
@@ -214,8 +217,7 @@ static bool has_work(rules *self) {
     sim_tell_listener(self->world);
     if (!self->has_on_tick)
         self->ticked = coming_tick(self);
-    return self->ticked != coming_tick(self) || self->next_waiting < self->waiting.size ||
-           timers_are_due(self);
+    return self->ticked != coming_tick(self) || events_waiting(self) > 0 || timers_are_due(self);
 }
 
 bool rules_run(sim *world, const rules_host *host) {
@@ -228,7 +230,7 @@ bool rules_run(sim *world, const rules_host *host) {
 
 bool rules_are_behind(const sim *world) {
     const rules *self = rules_of(world);
-    return self && self->started && self->waiting.size - self->next_waiting > MANY_WAITING;
+    return self && self->started && events_waiting(self) > MANY_WAITING;
 }
 
 bool rules_tell(sim *world, const pb_event *event) {

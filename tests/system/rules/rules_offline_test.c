@@ -1,5 +1,6 @@
 // Rules under detentd simulate, and the annotations for editors.
 
+#include "buffer.h"
 #include "check.h"
 #include "child.h"
 #include "scratch.h"
@@ -63,9 +64,40 @@ static void a_commands_file_stands_in_for_players_and_a_backend(void **state) {
     expect_error(result, 2, "commands.jsonl:3:42: leave: is for a player");
 }
 
+// Each handler takes a twentieth of the budget, and all of these come in one tick.
+static void a_flood_from_a_player_is_heard_in_order_over_several_ticks(void **state) {
+    (void)state;
+    const char *rules = "local function hear(kind) for _ = 1, 100000 do end\n"
+                        "  state.heard = (state.heard or '') .. kind\n"
+                        "  if #state.heard == 97 then print(state.heard) end end\n"
+                        "function on.buttonPressed() hear('p') end\n"
+                        "function on.buttonReleased() hear('r') end\n"
+                        "function on.message() hear('m') end\n"
+                        "function on.playerLeft() hear('l') end\n"
+                        "function on.contact(e) print('late by', world.tick() - e.tick) end";
+    buffer commands = {0};
+    char heard[98] = {[96] = 'l'};
+    buffer_print(&commands, "{\"join\": {\"takeSeat\": true}}\n"
+                            "{\"input\": {\"body\": 1, \"buttons\": 4294967295}}\n"
+                            "{\"input\": {\"body\": 1, \"buttons\": 0}}\n");
+    for (int i = 0; i < 32; i++) {
+        buffer_print(&commands, "{\"tellBackend\": {}}\n");
+        heard[i] = 'p';
+        heard[32 + i] = 'r';
+        heard[64 + i] = 'm';
+    }
+    buffer_print(&commands, "{\"leave\": {}} {\"spawn\": {\"shapes\": [{\"circle\": {\"radius\": 1}}]}}");
+    buffer_append(&commands, "", 1);
+    outcome result = simulate(rules, (const char *)commands.data, "30");
+    assert_contains(result.err, "late by 0\n");
+    expect_error(result, 0, heard);
+    buffer_free(&commands);
+}
+
 static void errors_name_the_file_and_the_line(void **state) {
     (void)state;
     expect_error(simulate("\nlocal = 1", "", "9"), 2, "rules.lua:2: <name> expected");
+    expect_error(simulate("#!/usr/bin/env lua\nlocal = 1", "", "9"), 2, "rules.lua:2: <name> expected");
     expect_error(simulate("-- \xff", "", "9"), 2, "rules.lua: is not UTF-8");
     expect_error(simulate("function on.tick(tick)\nassert(tick < 4, 'late\\27') end", "", "9"), 1,
                  "rules.lua:2: late?");
@@ -109,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_runs_give_the_same_result),
         cmocka_unit_test(a_commands_file_stands_in_for_players_and_a_backend),
+        cmocka_unit_test(a_flood_from_a_player_is_heard_in_order_over_several_ticks),
         cmocka_unit_test(errors_name_the_file_and_the_line),
         cmocka_unit_test(printing_is_limited_in_rate),
         cmocka_unit_test(the_annotations_have_all_of_world_and_the_events_fields),
