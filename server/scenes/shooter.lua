@@ -27,7 +27,9 @@ local function hurt(body, damage, attacker)
   end
   set_health(body, math.max(fighter.health - damage, 0))
   if fighter.health == 0 then
-    score(attacker)
+    if world.body(attacker) then -- A backend may have removed it while its bullet flew.
+      score(attacker)
+    end
     world.updateBody { body = body, visibility = "team", filter = { category = GHOST, mask = WALL } }
     world.after(RESPAWN, "respawn", body)
   end

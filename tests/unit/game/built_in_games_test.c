@@ -73,6 +73,22 @@ static void four_bullets_kill_and_score_and_the_dead_respawn(void **state) {
     sim_destroy(world);
 }
 
+static void the_bullet_of_a_fighter_that_is_gone_kills_but_does_not_score(void **state) {
+    (void)state;
+    sim *world = face_off("blue1");
+    for (int shot = 0; shot < 3; shot++) {
+        play(world, 60);
+        put(world, "blue1", vec2_of(5, 3.5));
+        click(world, shot == 0, 0);
+    }
+    play(world, 2);
+    test_world_do(world, "{'destroyBody': {'body': 'red1'}}");
+    play(world, 30);
+    assert_near(property(world, "blue1", "health"), 0, 0);
+    assert_near(property(world, NULL, "red"), 0, 0);
+    sim_destroy(world);
+}
+
 static void a_team_mate_takes_no_harm(void **state) {
     (void)state;
     sim *world = face_off("red2");
@@ -135,6 +151,7 @@ static void a_race_counts_coins_and_time_and_spikes_send_a_runner_back(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(four_bullets_kill_and_score_and_the_dead_respawn),
+        cmocka_unit_test(the_bullet_of_a_fighter_that_is_gone_kills_but_does_not_score),
         cmocka_unit_test(a_team_mate_takes_no_harm),
         cmocka_unit_test(the_beam_is_judged_by_what_the_shooter_saw),
         cmocka_unit_test(a_race_counts_coins_and_time_and_spikes_send_a_runner_back),
