@@ -24,8 +24,11 @@ const command_type *command_table_at(size_t index) {
                                                radial_impulse_commands, game_commands};
     if (index < COUNT_OF(core))
         return core[index];
+    static const command_type none[] = {{0}};
     const behaviour_type *type = behaviour_types[index - COUNT_OF(core)];
-    return type ? type->commands : NULL;
+    if (!type)
+        return NULL;
+    return type->commands ? type->commands : none;
 }
 
 const command_type *command_table_find(pb_request_kind kind) {

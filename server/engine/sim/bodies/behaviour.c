@@ -181,7 +181,8 @@ void behaviours_before_step(sim *world) {
                 remember(&all->undo, self);
             if (driver)
                 remember(&all->undo, driver);
-            if (list->type->before_step(world, self))
+            if (list->type->before_step ? list->type->before_step(world, self)
+                                        : list->type->after_step != NULL)
                 *ARRAY_PUSH(&all->to_follow_up) = self;
         }
         list->listed.count = kept;

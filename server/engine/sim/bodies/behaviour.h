@@ -34,7 +34,7 @@ struct body_draft;
 struct command;
 struct explanation;
 
-// Any function may be null, but for `before_step`.
+// Any function may be null, and so may `commands`.
 typedef struct behaviour_type {
     size_t size;
     const state_field *fields;
@@ -54,7 +54,8 @@ typedef struct behaviour_type {
     void (*spawn)(sim *world, body *owner, const struct body_draft *draft);
 
     // Each step goes through the types in the table's order. `before_step` returns whether `after_step` is
-    // to follow. One that is idle is left out of steps, saves and hashes, until it is listed again.
+    // to follow, as it always does without one. One that is idle is left out of steps, saves and hashes,
+    // until it is listed again.
     bool (*is_idle)(const behaviour *self);
     bool (*before_step)(sim *world, behaviour *self);
     void (*after_step)(sim *world, behaviour *self);

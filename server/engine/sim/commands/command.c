@@ -1,7 +1,5 @@
 #include "command.h"
 
-const command_type no_commands[] = {{0}};
-
 const command_type *command_in(const command_type *table, pb_request_kind kind) {
     while (table->apply && table->kind != kind)
         table++;

@@ -40,8 +40,6 @@ typedef struct command_type {
 // Starts a row, given the name of the request in capitals. What the row then leaves out is zero.
 #define COMMAND(name) .kind = PB_CLIENT_MESSAGE_REQUEST_##name
 
-extern const command_type no_commands[];
-
 // Returns NULL if the table has no such row.
 const command_type *command_in(const command_type *table, pb_request_kind kind);
 

@@ -58,12 +58,6 @@ static bool is_idle(const behaviour *base) {
     return ((const buttons *)base)->held == 0;
 }
 
-static bool before_step(sim *world, behaviour *base) {
-    (void)world;
-    (void)base;
-    return false;
-}
-
 static void save(const sim *world, pb_saved_world *out, arena *memory) {
     const behaviour_list *list = behaviour_list_of(world, &button_behaviour);
     for (size_t i = 0; i < list->listed.count; i++) {
@@ -98,9 +92,7 @@ void buttons_release_all(sim *world) {
 
 const behaviour_type button_behaviour = {.size = sizeof(buttons),
                                          .fields = button_fields,
-                                         .commands = no_commands,
                                          .is_idle = is_idle,
-                                         .before_step = before_step,
                                          .apply_input = apply_input,
                                          .release = release,
                                          .save = save,

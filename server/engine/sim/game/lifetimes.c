@@ -34,12 +34,6 @@ static void spawn(sim *world, body *owner, const body_draft *draft) {
         physics_world_note_strikes(world_physics(world));
 }
 
-static bool before_step(sim *world, behaviour *base) {
-    (void)world;
-    (void)base;
-    return true;
-}
-
 static void after_step(sim *world, behaviour *base) {
     lifetime *self = (lifetime *)base;
     self->over |= self->on_contact && physics_body_was_struck(world_physics(world), base->body->handle);
@@ -83,10 +77,8 @@ static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
 
 const behaviour_type lifetime_behaviour = {.size = sizeof(lifetime),
                                            .fields = lifetime_fields,
-                                           .commands = no_commands,
                                            .read = read_lifetime,
                                            .spawn = spawn,
-                                           .before_step = before_step,
                                            .after_step = after_step,
                                            .save = save,
                                            .restore = restore};
