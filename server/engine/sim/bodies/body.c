@@ -58,12 +58,17 @@ void bodies_count_visibility(sim *world, pb_visibility visibility, int change) {
     totals->by_sight += visibility == PB_VISIBILITY_LINE_OF_SIGHT ? (size_t)change : 0;
 }
 
+static const bodies *prefabs_keeper(const sim *world) {
+    const sim *original = bodies_of(world)->original;
+    return bodies_of(original ? original : world);
+}
+
 static int compare_with_prefab(const void *name, const void *other) {
     return strcmp(name, ((const prefab *)other)->entity.name);
 }
 
 const prefab *prefab_named(const sim *world, const char *name) {
-    const bodies *self = bodies_of(bodies_of(world)->original ? bodies_of(world)->original : world);
+    const bodies *self = prefabs_keeper(world);
     size_t place;
     return ARRAY_SEARCH(&self->prefabs, name, compare_with_prefab, &place) ? &self->prefabs.items[place]
                                                                            : NULL;
@@ -242,13 +247,11 @@ pb_visibility sim_body_visibility(const sim_entity *entity) {
 }
 
 size_t sim_prefab_count(const sim *world) {
-    const sim *original = bodies_of(world)->original;
-    return bodies_of(original ? original : world)->prefabs.count;
+    return prefabs_keeper(world)->prefabs.count;
 }
 
 const sim_entity *sim_prefab_at(const sim *world, size_t index) {
-    const sim *original = bodies_of(world)->original;
-    return &bodies_of(original ? original : world)->prefabs.items[index].entity;
+    return &prefabs_keeper(world)->prefabs.items[index].entity;
 }
 
 uint32_t sim_body_prefab(const sim_entity *entity) {

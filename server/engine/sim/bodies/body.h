@@ -10,6 +10,8 @@
 #include "sorted.h"
 #include "world.h"
 
+#define DEFAULT_ACCELERATION 100.0 // m/s² or rad/s², where no limit gives one
+
 // In m, m/s and N, or in rad, rad/s and N·m. Zero is "not given", and infinity is "none".
 typedef struct {
     double speed, acceleration, effort;
@@ -103,6 +105,11 @@ static inline bodies *bodies_of(const sim *world) {
 
 static inline body *body_at(const sim *world, size_t index) {
     return (body *)registry_at(&bodies_of(world)->all, index);
+}
+
+// Its entry in a save that has all the world's bodies.
+static inline pb_saved_body *body_in_save(const sim *world, const pb_saved_world *saved, const body *self) {
+    return saved->bodies[registry_position(&bodies_of(world)->all, self->entity.id)];
 }
 
 // These return NULL if there is none. The last two also give a fault at `path`.

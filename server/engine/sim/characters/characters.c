@@ -53,7 +53,7 @@ static void save(const sim *world, pb_saved_world *out, arena *memory) {
         pb_saved_character *saved = message_create(&pb_saved_character_descriptor, memory);
         state_save(character_fields, &self, saved, memory);
         saved->client = out->with_connections ? self.player : 0;
-        out->bodies[registry_position(&bodies_of(world)->all, self.base.entity.id)]->character = saved;
+        body_in_save(world, out, self.base.body)->character = saved;
     }
 }
 

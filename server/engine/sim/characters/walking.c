@@ -2,11 +2,10 @@
 
 #include "character.h"
 
-#define DEFAULT_ACCELERATION 100.0 // m/s², as for a target
-#define SHORT_HOP 0.5              // of its upward speed that is left when the button is let go
-#define ANCHOR_GAIN 0.5            // of its drift that it takes back in a step
-#define SKIN 0.005                 // m short of resting on a slope at which it touches
-#define MOMENT 1e-9                // s
+#define SHORT_HOP 0.5   // of its upward speed that is left when the button is let go
+#define ANCHOR_GAIN 0.5 // of its drift that it takes back in a step
+#define SKIN 0.005      // m short of resting on a slope at which it touches
+#define MOMENT 1e-9     // s
 
 static double within(double value, double bound) {
     return clamp(value, -bound, bound);

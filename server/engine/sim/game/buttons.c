@@ -67,7 +67,7 @@ static void save(const sim *world, pb_saved_world *out, arena *memory) {
         pb_saved_buttons *saved = message_create(&pb_saved_buttons_descriptor, memory);
         state_save(button_fields, self, saved, memory);
         saved->client = out->with_connections ? self->client : 0;
-        out->bodies[registry_position(&bodies_of(world)->all, self->base.entity.id)]->buttons = saved;
+        body_in_save(world, out, self->base.body)->buttons = saved;
     }
 }
 

@@ -60,8 +60,7 @@ static void save(const sim *world, pb_saved_world *out, arena *memory) {
     for (size_t i = 0; i < list->listed.count; i++) {
         pb_saved_lifetime *saved = message_create(&pb_saved_lifetime_descriptor, memory);
         state_save(lifetime_fields, list->listed.items[i], saved, memory);
-        out->bodies[registry_position(&bodies_of(world)->all, list->listed.items[i]->entity.id)]->lifetime =
-            saved;
+        body_in_save(world, out, list->listed.items[i]->body)->lifetime = saved;
     }
 }
 

@@ -22,8 +22,10 @@ static bool read_anywhere(sim *world, pb_body *source, body_draft *draft, fault 
 static bool read_prefab(sim *world, const pb_body_entry *entry, fault *why) {
     pb_body source = entry->value ? *entry->value : (pb_body)PB_BODY_INIT;
     body_draft draft;
-    if (!entry->key[0] || !sim_check_name(entry->key, "", why))
-        return entry->key[0] ? false : fault_invalid(why, "", "needs a name");
+    if (!entry->key[0])
+        return fault_invalid(why, "", "needs a name");
+    if (!sim_check_name(entry->key, "", why))
+        return false;
     if (source.name[0])
         return fault_invalid(why, "name", "is for each spawnPrefab to give, as no two bodies can share one");
     if (prefab_named(world, entry->key))

@@ -2,8 +2,6 @@
 
 #include "steering.h"
 
-#define DEFAULT_ACCELERATION 100.0 // m/s² or rad/s²
-
 static steering *find(const body *self) {
     return behaviour_find(self, &target_behaviour);
 }

@@ -79,7 +79,7 @@ static void save(const sim *world, pb_saved_world *out, arena *memory) {
             saved->client = self->player;
         else if (self->player)
             saved->pedals = NULL;
-        out->bodies[registry_position(&bodies_of(world)->all, chassis->id)]->vehicle = saved;
+        body_in_save(world, out, self->base.body)->vehicle = saved;
     }
 }
 
