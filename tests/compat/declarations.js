@@ -38,18 +38,24 @@ function alternativesOf(type) {
     return bound === type ? [type] : alternativesOf(bound);
 }
 
+// Set within a protected member. A subclass passes on what the package made, so that may gain fields.
+let mayGrow = false;
+
 // Here and below, `given` means that the program gives such a value. Otherwise it gets one.
 function compareProperties(old, now, given) {
     const [before, after] = [propertiesOf(old), propertiesOf(now)];
     const kept = [...before].flatMap(([name, was]) => {
         const property = after.get(name);
         if (!property) return [`.${name}: is gone`];
-        // A subclass can pass on only what the package made, so what it gives may grow.
-        if (has(was.valueDeclaration, ModifierFlags.Protected)) return [];
         if (given && isOptional(was) && !isOptional(property)) return [`.${name}: is now required`];
         if (!given && !isReadonly(was) && isReadonly(property)) return [`.${name}: is now read-only`];
-        return under(`.${name}`, compare(checker.getTypeOfSymbol(was), checker.getTypeOfSymbol(property), given));
+        const outer = mayGrow;
+        mayGrow ||= Boolean(has(was.valueDeclaration, ModifierFlags.Protected));
+        const found = compare(checker.getTypeOfSymbol(was), checker.getTypeOfSymbol(property), given);
+        mayGrow = outer;
+        return under(`.${name}`, found);
     });
+    if (mayGrow) return kept;
     const required = [...after].filter(([name, property]) => given && !before.has(name) && !isOptional(property));
     return [...kept, ...required.map(([name]) => `.${name}: is new and required`)];
 }
@@ -110,7 +116,7 @@ function compareAlternatives(old, now, given) {
 const results = new Map();
 
 function compare(old, now, given) {
-    const key = `${old.id} ${now.id} ${given}`;
+    const key = `${old.id} ${now.id} ${given} ${mayGrow}`;
     if (!results.has(key)) {
         results.set(key, []); // for a type that contains itself
         results.set(key, compareAlternatives(old, now, given));

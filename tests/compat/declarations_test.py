@@ -82,6 +82,7 @@ class Declarations(unittest.TestCase):
             ('is no longer "interrupted"', "errors.d.ts", "| 'interrupted'", ""),
             ("worldRestored: is gone", "events.d.ts", "worldRestored:", "restored:"),
             ("pong: can now be undefined", "requests.d.ts", "ping: 'pong';", ""),
+            ("emit: needs more arguments", "emitter.d.ts", ", ...values", ", n: 1, ...values"),
             ("idleTimeout: is gone", SCHEMA, "idleTimeout:", "idle:"),
         ]
         found = breaks(edited(released_declarations(), *(case[1:] for case in cases)))
