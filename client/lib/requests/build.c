@@ -48,3 +48,10 @@ void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *t
         fault_within(&why, "%s", field);
     return message ? message : raw_fail(client, &why);
 }
+
+detent_request build_ask_and_free(detent_client *client, const detent_route *route, void *out,
+                                  arena *memory) {
+    detent_request request = out ? raw_ask(client, route, out) : 0;
+    arena_free(memory);
+    return request;
+}

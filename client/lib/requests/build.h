@@ -47,3 +47,6 @@ pb_property_value build_value(detent_value value); // It points to the same text
 // message goes in a request, so that its paths read like the server's, or empty if it is the whole of one.
 void *build_from_json(detent_client *client, const ProtobufCMessageDescriptor *type, const char *json,
                       const char *field, arena *memory);
+
+// Sends a request, and frees the memory that it was built in. With none, as it could not be built, returns 0.
+detent_request build_ask_and_free(detent_client *client, const detent_route *route, void *out, arena *memory);

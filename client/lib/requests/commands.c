@@ -28,9 +28,7 @@ detent_request detent_apply_radial_impulse(detent_client *client, const detent_r
     SET_IF_NONZERO(out, mask, given.mask);
     arena memory = {0};
     out->ignore = build_refs(given.ignore, &out->n_ignore, &memory);
-    detent_request request = raw_ask(client, route, out);
-    arena_free(&memory);
-    return request;
+    return build_ask_and_free(client, route, out, &memory);
 }
 
 detent_request detent_teleport(detent_client *client, const detent_placement *placement,
@@ -168,9 +166,7 @@ static detent_request ask_in_json(detent_client *client, const ProtobufCMessageD
     arena memory = {0};
     void *out =
         build_from_json(client, type, json, spelling_of_field(message_request_field(type)).text, &memory);
-    detent_request request = out ? raw_ask(client, route, out) : 0;
-    arena_free(&memory);
-    return request;
+    return build_ask_and_free(client, route, out, &memory);
 }
 
 detent_request detent_spawn(detent_client *client, const char *body_json, const detent_route *route) {

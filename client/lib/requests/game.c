@@ -28,13 +28,6 @@ static pb_property_value_entry **build_properties(detent_properties given, arena
     return entries;
 }
 
-static detent_request ask_and_free(detent_client *client, const detent_route *route, void *out,
-                                   arena *memory) {
-    detent_request request = raw_ask(client, route, out);
-    arena_free(memory);
-    return request;
-}
-
 detent_request detent_set_properties(detent_client *client, const detent_property_update *update,
                                      const detent_route *route) {
     detent_property_update given = {0};
@@ -45,7 +38,7 @@ detent_request detent_set_properties(detent_client *client, const detent_propert
                                     .values = build_properties(given.values, &memory));
     if (given.audience)
         PB_SET(out, audience, (pb_audience)*given.audience);
-    return ask_and_free(client, route, out, &memory);
+    return build_ask_and_free(client, route, out, &memory);
 }
 
 detent_request detent_spawn_prefab(detent_client *client, const detent_instance *instance,
@@ -61,7 +54,7 @@ detent_request detent_spawn_prefab(detent_client *client, const detent_instance 
     SET_IF_GIVEN(out, angle, given.angle);
     SET_IF_GIVEN(out, angular_velocity, given.angular_velocity);
     SET_IF_GIVEN(out, team, given.team);
-    return ask_and_free(client, route, out, &memory);
+    return build_ask_and_free(client, route, out, &memory);
 }
 
 detent_request detent_cancel_scheduled(detent_client *client, const char *tag, const detent_route *route) {
@@ -77,7 +70,7 @@ detent_request detent_get_state(detent_client *client, const char *world,
     pb_get_state *out =
         PB_NEW(get_state, .n_bodies = given.body_count, .properties_only = given.properties_only);
     out->bodies = build_refs(given.bodies, &out->n_bodies, &memory);
-    return ask_and_free(client, IN_WORLD(world), out, &memory);
+    return build_ask_and_free(client, IN_WORLD(world), out, &memory);
 }
 
 detent_request detent_set_rules(detent_client *client, const char *world, const char *source,

@@ -15,9 +15,7 @@ static detent_request send_query(detent_client *client, const char *world, pb_qu
     arena memory = {0};
     query->n_ignore = given.ignore_count;
     query->ignore = build_refs(given.ignore, &query->n_ignore, &memory);
-    detent_request request = raw_ask(client, IN_WORLD(world), query);
-    arena_free(&memory);
-    return request;
+    return build_ask_and_free(client, IN_WORLD(world), query, &memory);
 }
 
 detent_request detent_query_ray(detent_client *client, const char *world, detent_vec2 from, detent_vec2 to,

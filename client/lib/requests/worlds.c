@@ -32,9 +32,7 @@ detent_request detent_create_world(detent_client *client, const char *name,
         create->checkpoint = (ProtobufCBinaryData){given.checkpoint.size, (uint8_t *)given.checkpoint.data};
     }
     bool parsed = !given.scene_json || create->scene;
-    detent_request request = parsed ? raw_ask(client, IN_WORLD(name), create) : 0;
-    arena_free(&memory);
-    return request;
+    return build_ask_and_free(client, IN_WORLD(name), parsed ? create : NULL, &memory);
 }
 
 detent_request detent_destroy_world(detent_client *client, const char *world) {
