@@ -222,9 +222,10 @@ static const detent_body *find_enemy(const detent_client *client, const detent_b
 static detent_request shoot(steering *self, detent_client *client) {
     detent_buttons buttons = {sizeof buttons, .held = self->reloading == 0};
     self->reloading = (buttons.held ? TURNS_TO_A_SHOT : self->reloading) - 1;
-    const detent_body *own = own_body(client), *enemy = own ? find_enemy(client, own) : NULL;
+    const detent_body *own = own_body(client);
     if (own && is_character(client, own))
         return detent_send_buttons(client, buttons.held, NULL) ? walk(self, client) : 0;
+    const detent_body *enemy = own ? find_enemy(client, own) : NULL;
     change_heading_about_every(self, 1);
     return run_facing(self, client, enemy ? bearing(own, enemy) : self->heading, &buttons);
 }
