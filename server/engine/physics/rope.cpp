@@ -5,7 +5,7 @@
 // it spans are end to end, so they forbid nothing that those allow. One ties a heavy body to whatever its
 // light links lead to, and others tie every few links to the ends of their rope.
 
-#include "internal.hpp"
+#include "shape.hpp"
 
 namespace physics {
 namespace {
@@ -224,7 +224,7 @@ uint32_t find_weak_support(const physics_world &world, const Body &load) {
             const Body &load = Body::of(own->GetBody()), &other = Body::of(fixture->GetBody());
             if (!other.dynamic() || !outweighs(load, other, PHYSICS_SOUND_MASS_RATIO) ||
                 other.visit == load.visit || fixture->IsSensor() ||
-                vec2_dot(other.center(), down) <= bottom || !b2ContactFilter().ShouldCollide(own, fixture))
+                vec2_dot(other.center(), down) <= bottom || !filters_agree(own, fixture))
                 return true;
             b2AABB near = own->GetAABB(0);
             near.lowerBound -= {b2_aabbExtension, b2_aabbExtension};
