@@ -42,3 +42,8 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 void scratch_remove_folder(const scratch *made) {
     assert_int_equal(nftw(made->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 }
+
+void scratch_write(const char *path, const char *text) {
+    FILE *out = fopen(path, "w");
+    require(out && fputs(text, out) >= 0 && fclose(out) == 0, "cannot write %s", path);
+}

@@ -140,11 +140,6 @@ static void the_audience_is_checked_only_if_the_server_has_one(void **state) {
     outcome_free(&made);
 }
 
-static void overwrite(const scratch *file, const char *text) {
-    FILE *out = fopen(file->path, "w");
-    require(out && fputs(text, out) >= 0 && fclose(out) == 0, "cannot write %s", file->path);
-}
-
 static void sighup_takes_new_secrets_unless_one_is_bad_and_drops_nobody(void **state) {
     test_server *test = *state;
     scratch second = scratch_create("second", "the second secret");
@@ -154,15 +149,15 @@ static void sighup_takes_new_secrets_unless_one_is_bad_and_drops_nobody(void **s
     token kept = token_sign("HS256", "the second secret", PLAYER "," LATER);
     token new = token_sign("HS256", "the third secret", PLAYER "," LATER);
 
-    overwrite(&test->secret, "the third secret\n");
-    overwrite(&second, "");
+    scratch_write(test->secret.path, "the third secret\n");
+    scratch_write(second.path, "");
     child_signal(&test->server.process, SIGHUP);
     child_await_error(&test->server.process, "keeping the secrets that are in use");
     expect_welcome(test, old.text);
     expect_welcome(test, kept.text);
     expect_refusal(test, new.text, "signed by HS256");
 
-    overwrite(&second, "the second secret");
+    scratch_write(second.path, "the second secret");
     child_signal(&test->server.process, SIGHUP);
     child_await_error(&test->server.process, "reloaded the secrets");
     expect_refusal(test, old.text, "signed by HS256");

@@ -122,17 +122,12 @@ static void state_and_timers_survive_a_kill_and_the_recordings_replay(void **sta
     free(hash);
 }
 
-static void save(const char *path, const char *text) {
-    FILE *out = fopen(path, "w");
-    require(out && fputs(text, out) >= 0 && fclose(out) == 0, "cannot write %s", path);
-}
-
 static void the_cli_reads_a_scenes_rules_and_replaces_them_on_each_save(void **state) {
     test_server *test = *state;
     scratch rules = scratch_create("rules.lua", "function on.message(m) state.word = m.data end");
     char scene[sizeof rules.path + 8];
     snprintf(scene, sizeof scene, "%s.json", rules.path);
-    save(scene, "{\"rules\": {\"file\": \"rules.lua\"}}");
+    scratch_write(scene, "{\"rules\": {\"file\": \"rules.lua\"}}");
     EXPECT(0, "created game", "create", "game", scene, "--paused");
     EXPECT(0, "told", "tell", "game", "kept", "--rules");
     wire_ask(test->backend, STEP);
@@ -142,11 +137,11 @@ static void the_cli_reads_a_scenes_rules_and_replaces_them_on_each_save(void **s
     child watching;
     cli_start(&watching, test->server.address, ARGS("rules", "game", rules.path, "--watch"));
     assert_contains(child_read_line(&watching), "has new rules");
-    save(rules.path, "\nfunction (");
+    scratch_write(rules.path, "\nfunction (");
     child_await_error(&watching, "rules.lua:2:");
     EXPECT(2, "rules.lua:2:", "rules", "game", rules.path);
     EXPECT(2, "rules.lua:2:", "create", "other", scene);
-    save(rules.path, "function on.tick() error(state.word) end");
+    scratch_write(rules.path, "function on.tick() error(state.word) end");
     assert_contains(child_read_line(&watching), "has new rules");
     wire_ask(test->backend, "'world': 'game', 'resume': {}");
     child_await_error(&watching, "rules.lua:1: kept");

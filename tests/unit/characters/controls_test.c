@@ -1,6 +1,5 @@
 // Who may tell a character what, and what it says back.
 
-#include "checkpoint.h"
 #include "test_hero.h"
 
 static void check_refused(const char *body, const char *words) {
@@ -138,19 +137,6 @@ static void schedule_antics(sim *world) {
                       *script[i].controls ? ", " : "", script[i].controls);
 }
 
-static sim *restored(const sim *world) {
-    arena memory = {0};
-    buffer bytes = {0};
-    fault why;
-    checkpoint_encode(&bytes, "test", sim_save(world, &memory));
-    const pb_checkpoint *saved = checkpoint_decode(bytes.data, bytes.size, NULL, &memory, &why);
-    sim *copy = saved ? sim_restore(saved, &sim_default_limits, true, &why) : NULL;
-    require(copy, "%s", fault_describe(&why).text);
-    arena_free(&memory);
-    buffer_free(&bytes);
-    return copy;
-}
-
 static void a_checkpoint_at_any_tick_goes_on_alike(void **state) {
     (void)state;
     enum { END = 320 };
@@ -159,7 +145,7 @@ static void a_checkpoint_at_any_tick_goes_on_alike(void **state) {
         schedule_antics(world);
         test_world_step(world, cut);
         sim_clear_events(world);
-        sim *copy = restored(world);
+        sim *copy = test_world_restored(world);
         assert_string_equal(sim_state_hash(copy).text, sim_state_hash(world).text);
         for (int tick = cut; tick < END; tick++) {
             test_world_step(world, 1);
