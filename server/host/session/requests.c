@@ -219,7 +219,7 @@ static bool dispatch(request *in, request_handler *handle, fault *why) {
         return fault_invalid(why, "", "the message holds no request");
     if (!backend && !check_permission(in, who, why))
         return false;
-    if (in->message->at_tick != 0 && !sim_is_command(in->message))
+    if (in->message->at_tick != 0 && !sim_is_command(in->message) && handle != on_heartbeat)
         return fault_invalid(why, "atTick", "is only for commands that change a world");
     if (handle(in, why))
         return true;
