@@ -8,6 +8,7 @@
 #include "message.h"
 #include "sim_players.h"
 #include "spelling.h"
+#include "splitmix.h"
 #include "vehicles.h"
 
 enum { WORK_PER_REQUEST = 300, WORK_PER_QUERY = 1000, WORK_PER_BODY = 300, WORK_PER_PROPERTY = 30 };
@@ -229,12 +230,9 @@ static int read_tick(lua_State *lua) {
     return 1;
 }
 
-// SplitMix64, whose whole state is one number. The arguments are those of Lua's math.random.
+// The arguments are those of Lua's math.random.
 int world_table_random(lua_State *lua) {
-    uint64_t bits = world_table_require(lua)->random += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    bits ^= bits >> 31;
+    uint64_t bits = splitmix_bits(&world_table_require(lua)->random);
     int count = lua_gettop(lua);
     if (count == 0) {
         lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);

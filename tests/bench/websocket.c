@@ -1,8 +1,8 @@
-// What WebSocket costs the server. Both transports go through a relay, so that they share the machine alike.
+// What WebSocket costs the server. Both transports go through a bridge, so that they share the machine alike.
 
 #include "benchmarks.h"
+#include "bridge.h"
 #include "health.h"
-#include "relay.h"
 #include "report.h"
 #include "series.h"
 
@@ -12,9 +12,9 @@ static double world_cost(bool websocket, health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
     server_process server;
     server_process_start_with_defaults(&server, ARGS("--workers", "1"));
-    server_process relay = relay_start(&server, websocket);
-    trial run = trial_play_arenas(&server, &relay, load, NULL);
-    relay_stop(&relay);
+    server_process bridge = bridge_start(&server, websocket);
+    trial run = trial_play_arenas(&server, &bridge, load, NULL);
+    bridge_stop(&bridge);
     server_process_stop(&server);
     health_add(served, &run);
     return trial_world_cost(&run, load);

@@ -207,6 +207,16 @@ OPTION(double, max_latency, "--max-latency", "MS", parse_limit, "fail if the p99
 OPTION(double, max_gap, "--max-gap", "MS", parse_limit, "fail if the p99 of snapshot gaps is higher")
 FLAG(find_capacity, "--find-capacity", "add worlds, or players to --world, until ticks slip")
 OPTION(uint32_t, up_to, "--up-to", "N", parse_count, "the most that --find-capacity tries", "1024")
+OPTION(const char *, listen, "--listen", "HOST:PORT", parse_text, "where clients connect; port 0 is any",
+       "127.0.0.1:7421")
+OPTION(double, delay, "--delay", "MS", parse_delay, "add this to the round trip, half each way", "0")
+OPTION(double, jitter, "--jitter", "MS", parse_delay, "vary the round trip by up to this, up or down", "0")
+OPTION(double, stall, "--stall", "MS", parse_seconds, "how long each stall lasts", "200")
+OPTION(double, stall_every, "--stall-every", "S", parse_seconds,
+       "stall each way at random, this far apart on average (default: never)")
+OPTION(uint32_t, bandwidth, "--bandwidth", "BYTES", parse_count,
+       "the most each second, each way, for each connection")
+OPTION(uint64_t, network_seed, "--seed", "N", parse_uint64, "decides the jitter and the stalls", "1")
 
 // Every verb takes these.
 OPTION(const char *, server, "--server", "HOST:PORT", parse_text, "the server", DETENT_DEFAULT_ADDRESS,

@@ -3,10 +3,10 @@
 #include "bot_pool.h"
 #include "capacity.h"
 #include "report.h"
+#include "streams.h"
 #include "verb.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 static bool check_bots(const arguments *args, fault *why) {
     uint64_t per_world = (uint64_t)args->players + args->spectators;
@@ -27,14 +27,6 @@ static bool check_bots(const arguments *args, fault *why) {
     if (!behaviour_mix_read(&(behaviour_mix){0}, args->behaviour, why))
         return fault_within(why, "--behaviour");
     return arguments_check_recording(args, why) && arguments_check_interest(args, why);
-}
-
-static void raise_descriptor_limit(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
 }
 
 // If the run is cut off from its worlds, as by a restart of a server that keeps them, they end by themselves.
@@ -61,7 +53,7 @@ static exit_status run_once(context *ctx) {
 }
 
 static exit_status run_bots(context *ctx) {
-    raise_descriptor_limit();
+    streams_raise_limit();
     bot_pool_defer_signals();
     if (!ctx->args.given.behaviour && strcmp(ctx->args.source, "shooter") == 0)
         ctx->args.behaviour = "shoot";

@@ -9,7 +9,7 @@ exit_status context_fail(const context *ctx) {
     return complain("%s", detent_last_error(ctx->client)->text);
 }
 
-exit_status context_connect(context *ctx) {
+void context_dial(context *ctx) {
     ctx->timeout_ms = (int)ceil(ctx->args.timeout * 1e3);
     const arguments *args = &ctx->args;
     ctx->client = detent_connect(&(detent_options){.address = args->server,
@@ -18,6 +18,11 @@ exit_status context_connect(context *ctx) {
                                                    .tls = args->given.tls,
                                                    .tls_ca_file = args->tls_ca});
     detent_set_tag(ctx->client, args->tag);
+}
+
+exit_status context_connect(context *ctx) {
+    const arguments *args = &ctx->args;
+    context_dial(ctx);
     if (detent_wait(ctx->client, DETENT_HELLO, ctx->timeout_ms))
         return EXIT_OK;
 

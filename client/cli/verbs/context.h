@@ -19,6 +19,8 @@ typedef struct {
 // Complains of the client's last error.
 exit_status context_fail(const context *ctx);
 
+// The first only starts to connect. The second also waits for the server's welcome, or complains.
+void context_dial(context *ctx);
 exit_status context_connect(context *ctx);
 
 // For work that can take any time: lifts the timeout, unless the user gave one.

@@ -2,13 +2,13 @@
 
 #include "alloc.h"
 #include "auth_server.h"
-#include "proxy.h"
+#include "test_relay.h"
 
 #include <poll.h>
 
 typedef struct {
     auth_server host;
-    proxy network;
+    relay *network;
     detent_client *client; // a player in the red seat, by way of the proxy
     const detent_world *world;
 } fixture;
@@ -16,9 +16,9 @@ typedef struct {
 static fixture *start_fixture(void **state, const char *const server_options[], int reconnect_timeout_ms) {
     fixture *test = *state = alloc(sizeof *test);
     auth_server_start(&test->host, server_options);
-    proxy_start(&test->network, test->host.server.port);
+    test->network = test_relay_start(test->host.server.address, (network_conditions){0});
     test->client =
-        auth_server_seat(&test->host, (detent_options){.address = test->network.front.address,
+        auth_server_seat(&test->host, (detent_options){.address = relay_address(test->network),
                                                        .reconnect = true,
                                                        .reconnect_timeout_ms = reconnect_timeout_ms});
     test->world = detent_world_of(test->client);
@@ -28,14 +28,14 @@ static fixture *start_fixture(void **state, const char *const server_options[], 
 static int stop_fixture(void **state) {
     fixture *test = *state;
     detent_close(test->client);
-    proxy_stop(&test->network);
+    relay_stop(test->network);
     auth_server_stop(&test->host);
     free(test);
     return 0;
 }
 
 static void cut(const fixture *test, detent_client *client) {
-    proxy_do(&test->network, PROXY_CUT);
+    relay_cut(test->network);
     assert_int_equal(next_of_kind(client, DETENT_MESSAGE_CONNECTION_LOST)->error->code,
                      DETENT_ERROR_DISCONNECTED);
 }
@@ -90,10 +90,10 @@ static void a_request_in_flight_fails_and_is_not_sent_again(void **state) {
         detent_set_target_angle(client, &(detent_target_angle){.body.id = RED, .angle = 1}, NULL);
     reply_to(client, target);
 
-    proxy_do(&test->network, PROXY_DEAFEN);
+    relay_stall(test->network, RELAY_TO_CLIENTS, INFINITY);
     detent_request first = detent_tell_backend(client, "once", 4, 0), second = detent_ping(client, NULL);
     assert_string_equal(next_of_kind(backend, DETENT_MESSAGE_NOTE)->note->data, "once");
-    proxy_do(&test->network, PROXY_CUT);
+    relay_cut(test->network);
     assert_contains(
         failure_of(client, detent_wait(client, second, PATIENCE_MS), DETENT_ERROR_INTERRUPTED)->text,
         "may or may not");
@@ -125,9 +125,9 @@ static void silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one
     detent_client *client = test->client;
     assert_near(detent_session_of(client)->idle_timeout, 2, 0);
     failure_of(client, detent_wait_tick(client, 1, 3000), DETENT_ERROR_WAIT_EXPIRED);
-    assert_int_equal(test->network.connections, 1);
+    assert_int_equal(relay_connection_count(test->network), 1);
 
-    proxy_do(&test->network, PROXY_FREEZE);
+    relay_stall(test->network, RELAY_BOTH_WAYS, INFINITY);
     assert_contains(sleep_until(client, DETENT_MESSAGE_CONNECTION_LOST)->error->text, "has been silent");
     assert_true(sleep_until(client, DETENT_MESSAGE_RECONNECTED)->resumed);
 }
@@ -135,9 +135,9 @@ static void silence_gives_a_dead_connection_away_and_heartbeats_keep_a_quiet_one
 static void silence_during_a_step_is_not_death(void **state) {
     fixture *test = start_fixture(state, ARGS("--idle-timeout", "2"), 0);
     detent_client *backend = detent_connect(
-        &(detent_options){.address = test->network.front.address, .token = test->host.backend_token.text});
+        &(detent_options){.address = relay_address(test->network), .token = test->host.backend_token.text});
     reply_to(backend, DETENT_HELLO);
-    proxy_do(&test->network, PROXY_DEAFEN);
+    relay_stall(test->network, RELAY_TO_CLIENTS, INFINITY);
     failure_of(backend, detent_wait(backend, detent_step(backend, "yard", 1), 3000),
                DETENT_ERROR_WAIT_EXPIRED);
     detent_close(backend);
@@ -179,7 +179,7 @@ static void a_backend_gets_its_subscriptions_back_and_hears_of_worlds_that_ended
     fixture *test = start_fixture(state, NULL, 0);
     detent_client *other = test->host.backend;
     detent_client *backend = detent_connect(&(detent_options){
-        .address = test->network.front.address, .token = test->host.backend_token.text, .reconnect = true});
+        .address = relay_address(test->network), .token = test->host.backend_token.text, .reconnect = true});
     const char *const worlds[] = {"kept", "ended", "dropped"};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
         reply_to(backend, detent_create_world(backend, worlds[i],
@@ -202,7 +202,7 @@ static void a_kicked_player_stays_out(void **state) {
     fixture *test = start_fixture(state, NULL, 0);
     reply_to(test->host.backend, detent_kick(test->host.backend, "yard", test->world->player, "offside"));
     assert_contains(expect_end(test->client, DETENT_ERROR_KICKED), "offside");
-    assert_int_equal(test->network.connections, 1);
+    assert_int_equal(relay_connection_count(test->network), 1);
 }
 
 static void a_replaced_player_does_not_fight_for_its_place(void **state) {
@@ -213,7 +213,7 @@ static void a_replaced_player_does_not_fight_for_its_place(void **state) {
                                            &(detent_join_options){.resume_token = test->world->resume_token}))
                     ->resumed);
     expect_end(test->client, DETENT_ERROR_REPLACED);
-    assert_int_equal(test->network.connections, 1);
+    assert_int_equal(relay_connection_count(test->network), 1);
     detent_close(heir);
 }
 
@@ -222,28 +222,28 @@ static void the_latest_token_is_used_and_a_bad_one_is_tried_once(void **state) {
     cut(test, test->client);
     detent_set_token(test->client, "not.a.token");
     expect_end(test->client, DETENT_ERROR_UNAUTHENTICATED);
-    assert_int_equal(test->network.connections, 2);
+    assert_int_equal(relay_connection_count(test->network), 2);
 }
 
 static void it_backs_off_and_in_the_end_gives_up(void **state) {
     fixture *test = start_fixture(state, NULL, 1000);
-    proxy_do(&test->network, PROXY_REFUSE);
+    relay_set_refusing(test->network, true);
     cut(test, test->client);
     while (detent_poll(test->client, PATIENCE_MS))
         fail_msg("a failed attempt was reported");
     assert_contains(detent_last_error(test->client)->text, "gave up reconnecting after 1 s");
     // The shortest delays are 0.05, 0.1, 0.2 and 0.4 s, and there is a last attempt at the deadline.
-    assert_in_range(test->network.connections - 1, 1, 5);
+    assert_in_range(relay_connection_count(test->network) - 1, 1, 5);
 }
 
 static void without_the_option_a_loss_is_the_end(void **state) {
     fixture *test = start_fixture(state, NULL, 0);
     detent_client *plain = detent_connect(
-        &(detent_options){.address = test->network.front.address, .token = test->host.backend_token.text});
+        &(detent_options){.address = relay_address(test->network), .token = test->host.backend_token.text});
     reply_to(plain, DETENT_HELLO);
-    proxy_do(&test->network, PROXY_CUT);
+    relay_cut(test->network);
     expect_end(plain, DETENT_ERROR_DISCONNECTED);
-    assert_int_equal(test->network.connections, 2);
+    assert_int_equal(relay_connection_count(test->network), 2);
     detent_close(plain);
 }
 

@@ -3,8 +3,8 @@
 #include "alloc.h"
 #include "certificates.h"
 #include "cli.h"
-#include "proxy.h"
 #include "test_client.h"
+#include "test_relay.h"
 
 #include <stdio.h>
 
@@ -105,10 +105,9 @@ static void a_server_without_tls_is_named_as_such(void **state) {
 static void large_messages_and_a_reconnection_go_through_it(void **state) {
     enum { BODIES = 100, USER_DATA = 4000 };
     const fixture *test = start_fixture(state, "IP:127.0.0.1", 1);
-    proxy network;
-    proxy_start(&network, test->server.port);
+    relay *network = test_relay_start(test->server.address, (network_conditions){0});
     detent_client *client = detent_connect(&(detent_options){
-        .address = network.front.address, .tls_ca_file = test->files.authority.path, .reconnect = true});
+        .address = relay_address(network), .tls_ca_file = test->files.authority.path, .reconnect = true});
     test_client_create_yard(client);
     char body[USER_DATA + 64];
     for (int i = 0; i < BODIES; i++) {
@@ -117,7 +116,7 @@ static void large_messages_and_a_reconnection_go_through_it(void **state) {
     }
     reply_to(client, detent_join(client, "yard", &(detent_join_options){.take_seat = true}));
 
-    proxy_do(&network, PROXY_CUT);
+    relay_cut(network);
     for (int i = 0; i < BODIES; i++) // Writing to a connection that has been reset must not raise SIGPIPE.
         detent_ping(client, NULL);
     assert_true(next_of_kind(client, DETENT_MESSAGE_RECONNECTED)->resumed);
@@ -125,7 +124,7 @@ static void large_messages_and_a_reconnection_go_through_it(void **state) {
     require(last, "the last body is missing");
     assert_string_equal(last->user_data + USER_DATA - 3, "099");
     detent_close(client);
-    proxy_stop(&network);
+    relay_stop(network);
 }
 
 #define FIXTURE_TEST(name) cmocka_unit_test_teardown(name, stop_fixture)

@@ -1,8 +1,8 @@
 // A game's state through libdetent.
 
 #include "alloc.h"
-#include "proxy.h"
 #include "test_client.h"
+#include "test_relay.h"
 
 #include <string.h>
 
@@ -219,17 +219,16 @@ static void a_tap_within_a_tick_is_heard_with_the_tick_that_was_shown(void **sta
 
 static void a_reconnection_presses_what_is_held_by_then_and_reports_only_real_changes(void **state) {
     const test_client *test = *state;
-    proxy network;
-    proxy_start(&network, test->server.port);
+    relay *network = test_relay_start(test->server.address, (network_conditions){0});
     detent_client *backend = test->client,
-                  *player = seat_red((detent_options){.address = network.front.address, .reconnect = true});
+                  *player = seat_red((detent_options){.address = relay_address(network), .reconnect = true});
     hear_buttons(backend);
     reply_to(backend, detent_resume(backend, NULL));
     detent_send_buttons(player, 1, NULL);
     reply_to(player, detent_ping(player, NULL));
     next_button(backend, DETENT_MESSAGE_BUTTON_PRESSED, 0);
 
-    proxy_do(&network, PROXY_CUT);
+    relay_cut(network);
     next_of_kind(player, DETENT_MESSAGE_CONNECTION_LOST);
     next_button(backend, DETENT_MESSAGE_BUTTON_RELEASED, 0);
     assert_int_equal(detent_send_buttons(player, 4, NULL), 0);
@@ -245,7 +244,7 @@ static void a_reconnection_presses_what_is_held_by_then_and_reports_only_real_ch
     reply_to(player, detent_ping(player, NULL));
     next_button(backend, DETENT_MESSAGE_BUTTON_PRESSED, 2);
     detent_close(player);
-    proxy_stop(&network);
+    relay_stop(network);
 }
 
 static void a_backend_cancels_by_tag_and_reads_the_state_without_joining(void **state) {

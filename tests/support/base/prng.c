@@ -1,13 +1,11 @@
 #include "prng.h"
 
+#include "splitmix.h"
+
 #include <math.h>
 
-// SplitMix64.
 double prng_uniform(uint64_t *state, double lowest, double highest) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return lowest + (highest - lowest) * (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+    return splitmix_uniform(state, lowest, highest);
 }
 
 double prng_log_uniform(uint64_t *state, double lowest, double highest) {

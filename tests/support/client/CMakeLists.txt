@@ -1,1 +1,1 @@
-detent_layer(test_client PUBLIC libdetent test_process PRIVATE PkgConfig::openssl Threads::Threads)
+detent_layer(test_client PUBLIC libdetent relay test_process PRIVATE PkgConfig::openssl Threads::Threads)

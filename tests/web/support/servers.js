@@ -44,11 +44,25 @@ export function runDetentd(...args) {
 
 /** Unless the options say otherwise, it refuses no world, as on a slow machine it would. */
 export function startServer(t, ...options) {
-    return launch(t, ['--listen', '127.0.0.1:0', '--workers', '1', '--max-load', '1000', ...options]);
+    return launch(t, 'DETENTD', ['--listen', '127.0.0.1:0', '--workers', '1', '--max-load', '1000', ...options]);
 }
 
 export function startReplay(t, recording) {
-    return launch(t, ['replay', recording, '--listen', '127.0.0.1:0']);
+    return launch(t, 'DETENTD', ['replay', recording, '--listen', '127.0.0.1:0']);
+}
+
+/**
+ * `detent relay` in front of a server, with options such as '--delay', '100'. Use it in the server's place.
+ * `stall` stalls every connection once, for as long as '--stall' says, and resolves when that has begun.
+ */
+export async function startSlowNetwork(t, server, ...options) {
+    const ends = ['--server', server.address, '--listen', '127.0.0.1:0'];
+    const { child, lines, ...network } = await launch(t, 'DETENT', ['relay', ...ends, ...options]);
+    const stall = async () => {
+        child.kill('SIGUSR1');
+        await lines.next();
+    };
+    return { ...network, stall };
 }
 
 /**
@@ -69,8 +83,8 @@ export async function startDurableServer(t) {
 }
 
 /** `stop` fails the test unless the server exits cleanly, which under the sanitizers means with no leak. */
-async function launch(t, args) {
-    const child = spawn(program('DETENTD'), args);
+async function launch(t, variable, args) {
+    const child = spawn(program(variable), args);
     let log = '';
     let crashed = false;
     child.stderr.on('data', (text) => (log += text));
@@ -79,18 +93,18 @@ async function launch(t, args) {
         crashed ||= signal === 'SIGKILL';
         child.kill(signal);
         const [status] = await exited;
-        if (status !== 0 && !crashed) throw new Error(`detentd ended with status ${status}:\n${log}`);
+        if (status !== 0 && !crashed) throw new Error(`${child.spawnfile} ended with status ${status}:\n${log}`);
     };
     t.after(() => stop());
     const logs = async (text) => {
         while (!log.includes(text)) await once(child.stderr, 'data');
     };
 
-    for await (const line of createInterface(child.stdout)) {
-        const address = line.split(' ')[2];
-        return { address, stop, logs, connect: (clientOptions) => open(t, address, clientOptions) };
-    }
-    throw new Error(`detentd did not start:\n${log}`);
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const { value: listening } = await lines.next();
+    if (!listening) throw new Error(`${child.spawnfile} did not start:\n${log}`);
+    const address = listening.split(' ')[2];
+    return { address, child, lines, stop, logs, connect: (clientOptions) => open(t, address, clientOptions) };
 }
 
 export async function open(t, address, options) {

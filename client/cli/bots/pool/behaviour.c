@@ -1,5 +1,7 @@
 #include "behaviour.h"
 
+#include "splitmix.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,16 +22,8 @@ enum {
     TURNS_BEFORE_TURNING = TURNS_BEFORE_JUMPING + TURN_RATE,
 };
 
-// SplitMix64.
-static uint64_t next_bits(uint64_t *state) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
 double steering_random(steering *self, double least, double most) {
-    return least + (most - least) * (double)(next_bits(&self->random) >> 11) * 0x1p-53;
+    return splitmix_uniform(&self->random, least, most);
 }
 
 static void pick_heading(steering *self) {
@@ -46,7 +40,7 @@ static void change_heading_about_every(steering *self, double seconds) {
 }
 
 steering steering_start(uint64_t seed, uint64_t bot_number) {
-    steering self = {.random = next_bits(&seed) + bot_number,
+    steering self = {.random = splitmix_bits(&seed) + bot_number,
                      .reloading = (int)(bot_number % TURNS_TO_A_SHOT)};
     pick_heading(&self);
     return self;

@@ -8,5 +8,5 @@
 #include <stdbool.h>
 
 // Starts a process, and gives it as a server that is good for its address alone.
-server_process relay_start(const server_process *server, bool websocket);
-void relay_stop(const server_process *relay);
+server_process bridge_start(const server_process *server, bool websocket);
+void bridge_stop(const server_process *bridge);

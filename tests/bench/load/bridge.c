@@ -1,4 +1,4 @@
-#include "relay.h"
+#include "bridge.h"
 
 #include "alloc.h"
 #include "frame.h"
@@ -39,17 +39,17 @@ static void watch(int poller, int fd) {
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     check(fd < MAX_DESCRIPTORS &&
               epoll_ctl(poller, EPOLL_CTL_ADD, fd, &(struct epoll_event){EPOLLIN, {.fd = fd}}) == 0,
-          "relay: watch");
+          "bridge: watch");
 }
 
 static int dial(uint16_t port, bool websocket) {
     struct sockaddr_in address = loopback(port);
     int fd = socket(AF_INET, SOCK_STREAM, 0);
-    check(connect(fd, (struct sockaddr *)&address, sizeof address) == 0, "relay: connect");
+    check(connect(fd, (struct sockaddr *)&address, sizeof address) == 0, "bridge: connect");
     char response[512];
     check(!websocket ||
               (send(fd, WS_REQUEST, strlen(WS_REQUEST), 0) > 0 && recv(fd, response, sizeof response, 0) > 0),
-          "relay: upgrade");
+          "bridge: upgrade");
     return fd;
 }
 
@@ -98,7 +98,7 @@ static _Noreturn void run(int listener, uint16_t port, bool websocket) {
     int poller = epoll_create1(0);
     watch(poller, listener);
     for (struct epoll_event event;;) {
-        check(epoll_wait(poller, &event, 1, -1) == 1, "relay: wait");
+        check(epoll_wait(poller, &event, 1, -1) == 1, "bridge: wait");
         if (event.data.fd != listener) {
             forward(sides, event.data.fd, websocket, &converted);
             continue;
@@ -111,25 +111,25 @@ static _Noreturn void run(int listener, uint16_t port, bool websocket) {
     }
 }
 
-server_process relay_start(const server_process *server, bool websocket) {
+server_process bridge_start(const server_process *server, bool websocket) {
     struct sockaddr_in address = loopback(0);
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     check(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
               listen(listener, SOMAXCONN) == 0 &&
               getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0,
-          "relay: listen");
-    server_process relay = {.port = ntohs(address.sin_port), .process.pid = fork()};
-    check(relay.process.pid >= 0, "relay: fork");
-    if (relay.process.pid == 0) {
+          "bridge: listen");
+    server_process bridge = {.port = ntohs(address.sin_port), .process.pid = fork()};
+    check(bridge.process.pid >= 0, "bridge: fork");
+    if (bridge.process.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         run(listener, server->port, websocket);
     }
     close(listener);
-    snprintf(relay.address, sizeof relay.address, "127.0.0.1:%u", relay.port);
-    return relay;
+    snprintf(bridge.address, sizeof bridge.address, "127.0.0.1:%u", bridge.port);
+    return bridge;
 }
 
-void relay_stop(const server_process *relay) {
-    kill(relay->process.pid, SIGKILL);
-    waitpid(relay->process.pid, NULL, 0);
+void bridge_stop(const server_process *bridge) {
+    kill(bridge->process.pid, SIGKILL);
+    waitpid(bridge->process.pid, NULL, 0);
 }
