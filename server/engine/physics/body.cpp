@@ -104,6 +104,7 @@ struct Refiltered : b2Contact {
 };
 
 void copy_shapes(Body &body, b2Body *model) {
+    body.grips = Body::of(model).grips;
     for (b2Fixture *fixture = model->GetFixtureList(); fixture; fixture = fixture->GetNext())
         shape_copy(body.native, fixture);
 }
@@ -212,7 +213,7 @@ physics_body_id physics_body_create(physics_world *world, const physics_body_def
     create_native(*world, body, native);
     for (size_t i = 0; i < def->shape_count; i++) {
         const physics_shape_def &shape = def->shapes[i];
-        shape_attach(body.native, shape, def->points);
+        shape_attach(*world, body.native, shape, def->points);
         for (size_t k = 0; k < shape.point_count; k++)
             body.reach = greater(body.reach, vec2_length(def->points[shape.first_point + k]) + shape.radius);
     }

@@ -110,6 +110,7 @@ struct Body {
     uint32_t listed = 0;             // its index in the BodyList that it is in
     b2Body *model = nullptr;         // that has the shapes of a static copy, until the copy is moved
     std::vector<b2Fixture *> pieces; // by source, once one shape has been changed alone
+    std::vector<float> grips;        // by source, up to the last that has one
     struct {
         double x, y, angle;
     } lost{}; // of a kinematic body's travel, to rounding
@@ -363,7 +364,8 @@ struct Crushes {
     std::vector<uint32_t> found;
 };
 
-// See pairs.cpp. Every b2World must have one as its filter before it has a shape.
+// See pairs.cpp and overrides/broad_phase.cpp. Every b2World must have one as its filter before it has a
+// shape.
 struct Pairs : b2ContactFilter {
     using Key = std::pair<int32, int32>; // two proxies, the lower first
     static constexpr uint32_t no_turn = UINT32_MAX;
@@ -377,7 +379,6 @@ struct Pairs : b2ContactFilter {
 
     int max_contacts = INT32_MAX;
     uint64_t max_pairs = UINT64_MAX;
-    float restitution_threshold = 1; // m/s
     bool senses_kinematic = false;
     Excess excess;
     std::vector<int32> queue;    // proxies to find pairs for, each once; null where one has been destroyed

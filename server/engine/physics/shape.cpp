@@ -26,10 +26,15 @@ void set_chain(b2ChainShape &chain, const vec2 *points, size_t count, bool loop)
         chain.CreateChain(vertices.data(), int32(count), vertices[1], vertices[count - 2]);
 }
 
-void set_label(b2FixtureUserData &data, const physics_shape_def &def) {
-    ShapeLabel label = {float(def.grip), def.source & 0x1fffffff, def.one_way, def.capsule, def.opaque};
-    static_assert(sizeof label <= sizeof data.pointer);
-    std::memcpy(&data.pointer, &label, sizeof label);
+void set_label(b2Fixture *fixture, const physics_shape_def &def) {
+    ShapeLabel label = {def.source & 0x1fffffff, def.one_way, def.capsule, def.opaque};
+    std::memcpy(&fixture->GetUserData().pointer, &label, sizeof label);
+
+    std::vector<float> &grips = Body::of(fixture->GetBody()).grips;
+    if (def.grip >= 0 && def.source >= grips.size())
+        grips.resize(def.source + 1, -1);
+    if (def.source < grips.size())
+        grips[def.source] = float(def.grip);
 }
 
 b2Filter filter_of(const physics_shape_def &def) {
@@ -90,16 +95,17 @@ Geometry::Geometry(const physics_shape_def &def, const vec2 *points) {
     }
 }
 
-void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points) {
+void shape_attach(const physics_world &world, b2Body *body, const physics_shape_def &def,
+                  const vec2 *points) {
     Geometry geometry(def, points);
     b2FixtureDef fixture;
     fixture.shape = geometry.shape;
     fixture.friction = float(def.friction);
     fixture.restitution = float(def.restitution);
+    fixture.restitutionThreshold = float(world.def.restitution_threshold);
     fixture.isSensor = def.sensor;
-    set_label(fixture.userData, def);
     fixture.filter = filter_of(def);
-    body->CreateFixture(&fixture);
+    set_label(body->CreateFixture(&fixture), def);
 }
 
 void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
@@ -107,7 +113,7 @@ void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
     fixture->SetRestitution(float(def.restitution));
     // Its setter would walk all the contacts of the body, for each shape.
     const_cast<b2Filter &>(fixture->GetFilterData()) = filter_of(def);
-    set_label(fixture->GetUserData(), def);
+    set_label(fixture, def);
 }
 
 convex shape_piece_at(const b2Shape *shape, int32 child, vec2 origin, vec2 x) {
@@ -137,6 +143,7 @@ void shape_copy(b2Body *body, b2Fixture *original) {
     fixture.shape = original->GetShape();
     fixture.friction = original->GetFriction();
     fixture.restitution = original->GetRestitution();
+    fixture.restitutionThreshold = original->GetRestitutionThreshold();
     fixture.isSensor = original->IsSensor();
     fixture.filter = original->GetFilterData();
     body->CreateFixture(&fixture);

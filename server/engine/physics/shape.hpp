@@ -21,7 +21,7 @@ struct Geometry {
 };
 
 // The fixture has no density: a body's mass comes from physics_weigh.
-void shape_attach(b2Body *body, const physics_shape_def &def, const vec2 *points);
+void shape_attach(const physics_world &world, b2Body *body, const physics_shape_def &def, const vec2 *points);
 
 // Takes all but the geometry from the definition. Its contacts and pairs are left to the caller.
 void shape_update(b2Fixture *fixture, const physics_shape_def &def);
@@ -33,9 +33,8 @@ inline int32 shape_proxy(const b2Fixture *fixture, int32 child) {
     return reinterpret_cast<const b2FixtureProxy &>(fixture->GetAABB(child)).proxyId;
 }
 
-// What a fixture's user data holds.
+// What a fixture's user data holds, which is 32 bits in WebAssembly.
 struct ShapeLabel {
-    float grip;
     uint32_t source : 29, one_way : 1, capsule : 1, opaque : 1;
 };
 
@@ -45,8 +44,11 @@ inline ShapeLabel shape_label(b2Fixture *fixture) {
     return label;
 }
 
+// Negative if it has none of its own.
 inline double shape_grip(b2Fixture *fixture) {
-    return shape_label(fixture).grip;
+    const std::vector<float> &grips = Body::of(fixture->GetBody()).grips;
+    uint32_t source = shape_label(fixture).source;
+    return source < grips.size() ? grips[source] : -1;
 }
 
 // Whether a one-way shape's surface with this normal is on the side that stops things.
@@ -71,19 +73,21 @@ inline convex shape_piece(const b2Fixture *fixture, int32 child, vec2 shift = {}
                           widen(pose.q.GetXAxis()));
 }
 
-// Calls `visit` with each proxy whose bounds overlap `bounds`, until it returns false. Unlike b2World's
-// query, this says which edge of a chain it is.
+// Calls `visit` with each proxy that overlaps the box, until it returns false.
+template <typename Tree, typename Visit>
+void each_overlap(const Tree &tree, const b2AABB &box, Visit visit) {
+    struct {
+        Visit &QueryCallback;
+    } callback = {visit};
+    tree.Query(&callback, box);
+}
+
+// The same for a world. Unlike b2World's query, this says which edge of a chain it is.
 template <typename Visit>
 void each_proxy(const physics_world &world, const b2AABB &bounds, Visit visit) {
-    struct Query {
-        const b2BroadPhase &tree;
-        Visit &visit;
-
-        bool QueryCallback(int32 id) {
-            return visit(*static_cast<b2FixtureProxy *>(tree.GetUserData(id)));
-        }
-    } query = {world.native->GetContactManager().m_broadPhase, visit};
-    query.tree.Query(&query, bounds);
+    const b2BroadPhase &tree = world.native->GetContactManager().m_broadPhase;
+    each_overlap(tree, bounds,
+                 [&](int32 id) { return visit(*static_cast<b2FixtureProxy *>(tree.GetUserData(id))); });
 }
 
 } // namespace physics

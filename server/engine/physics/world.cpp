@@ -30,7 +30,6 @@ void start_native(physics_world &world) {
     world.pairs = {};
     world.pairs.max_contacts = world.def.max_contacts;
     world.pairs.max_pairs = world.def.max_pairs;
-    world.pairs.restitution_threshold = float(world.def.restitution_threshold);
     world.pairs.senses_kinematic = world.def.sensors_see_all;
     world.native->SetContactFilter(&world.pairs);
     world.native->SetContactListener(world.touches.refine ? &world.touches : nullptr);
