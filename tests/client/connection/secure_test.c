@@ -3,6 +3,7 @@
 #include "alloc.h"
 #include "certificates.h"
 #include "cli.h"
+#include "mock_server.h"
 #include "test_client.h"
 #include "test_relay.h"
 
