@@ -30,7 +30,7 @@ requestAnimationFrame(function draw(time) {
         pen.arc(pose.x, pose.y, definition.shapes[0].circle.radius, pose.angle + 0.3, pose.angle - 0.3);
         pen.fill();
     }
-    const { red, blue } = world.properties;
+    const { red, blue } = world.shownProperties;
     document.querySelector('#score').textContent = `You are ${world.seat.name}. Red ${red}, blue ${blue}`;
     requestAnimationFrame(draw);
 });

@@ -9,14 +9,14 @@ void inbox_free(inbox *box) {
         free(item);
 }
 
-size_t inbox_keep(inbox *box, detent_message_kind kind, detent_request request, const uint8_t *bytes,
-                  size_t size) {
+size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size) {
     size_t dropped = 0;
     for (; box->limit && box->size > box->limit; dropped++)
         free(inbox_take_any(box));
 
     inbox_item *item = alloc(sizeof *item + size);
-    *item = (inbox_item){.kind = kind, .request = request, .size = size};
+    *item =
+        (inbox_item){.kind = message->kind, .request = message->request, .tick = message->tick, .size = size};
     if (size > 0)
         memcpy(item->bytes, bytes, size);
     *(box->first ? box->end : &box->first) = item;

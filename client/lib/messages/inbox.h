@@ -8,6 +8,7 @@ typedef struct inbox_item {
     struct inbox_item *next;
     detent_message_kind kind;
     detent_request request;
+    uint64_t tick;
     size_t size;
     uint8_t bytes[];
 } inbox_item;
@@ -24,8 +25,7 @@ typedef uint64_t kind_set;
 void inbox_free(inbox *box);
 
 // Returns how many old items were dropped to make room.
-size_t inbox_keep(inbox *box, detent_message_kind kind, detent_request request, const uint8_t *bytes,
-                  size_t size);
+size_t inbox_keep(inbox *box, const detent_message *message, const uint8_t *bytes, size_t size);
 
 // These remove the oldest item that fits, for the caller to free, or return NULL.
 inbox_item *inbox_take_any(inbox *box);

@@ -150,6 +150,7 @@ static void define_extras(body_extras *extras, const pb_body_info *info) {
     const pb_body *body = info->body;
     extras->player_limits = convert_player_limits(info);
     extras->team = PB_GET(body, team, 0);
+    extras->is_fragile = PB_GET(body, destroy_on_contact, false);
     free(extras->prefab);
     extras->prefab = info->has_prefab_case ? alloc_string(info->prefab) : NULL;
     size_t count = body->n_shapes;

@@ -26,7 +26,8 @@ typedef struct {
     detent_character character; // all zero unless it is one
     ARRAY(uint8_t) shape_flags; // by shape, as far as the last that has any
     uint32_t team;
-    char *prefab; // or NULL
+    bool is_fragile; // a touch destroys it
+    char *prefab;    // or NULL
 } body_extras;
 
 enum { SHAPE_ONE_WAY = 1, SHAPE_OPAQUE = 2 };

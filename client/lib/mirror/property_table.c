@@ -114,8 +114,7 @@ static bool has_gone(const void *item, const void *bodies) {
 }
 
 bool property_table_apply(property_table *self, const pb_snapshot *snapshot, const id_table *bodies) {
-    self->changes.count = 0;
-    arena_reset(&self->memory);
+    property_table_forget_changes(self);
     if (snapshot->full || snapshot->n_removed_bodies + snapshot->n_left_bodies > 0)
         id_table_remove_if(&self->owners, has_gone, bodies);
     if (!add_owners(self, snapshot, bodies))
@@ -134,6 +133,31 @@ bool property_table_apply(property_table *self, const pb_snapshot *snapshot, con
             set(self, holder, sent->values[k]->key, convert_value(sent->values[k]->value));
     }
     return true;
+}
+
+void property_table_forget_changes(property_table *self) {
+    self->changes.count = 0;
+    arena_reset(&self->memory);
+}
+
+void property_table_set(property_table *self, uint32_t id, const char *name, detent_value value) {
+    if (!id_table_find(&self->owners, id)) {
+        const owner *owners = self->owners.items;
+        bool is_last = self->owners.count == 0 || owners[self->owners.count - 1].id < id;
+        *(owner *)id_table_add(&self->owners) = (owner){.id = id};
+        if (!is_last)
+            id_table_sort(&self->owners);
+    }
+    set(self, id_table_find(&self->owners, id), name, value);
+}
+
+void property_table_remove_owners(property_table *self, uint32_t *ids, size_t count) {
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (id_table_find(&self->owners, ids[i]))
+            ids[known++] = ids[i];
+    }
+    id_table_remove(&self->owners, ids, known);
 }
 
 detent_properties property_table_list(const property_table *self, uint32_t id) {

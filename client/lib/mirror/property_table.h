@@ -23,5 +23,10 @@ void property_table_clear(property_table *self);
 // of order.
 bool property_table_apply(property_table *self, const pb_snapshot *snapshot, const id_table *bodies);
 
+// For a table that follows another's changes, and not snapshots.
+void property_table_forget_changes(property_table *self);
+void property_table_set(property_table *self, uint32_t id, const char *name, detent_value value);
+void property_table_remove_owners(property_table *self, uint32_t *ids, size_t count); // spoils `ids`
+
 detent_properties property_table_list(const property_table *self, uint32_t id);
 detent_value property_table_get(const property_table *self, uint32_t id, const char *name);

@@ -58,12 +58,14 @@ static detent_client *create(const detent_options *options, const detent_extra_o
     client->world.keeps_gone = options->interpolate;
     client->shown_tick = INFINITY;
     pose_history_init(&client->history);
+    shown_state_init(&client->shown);
 
     detent_extra_options extra = {0};
     if (raw_read_sized(&extra, sizeof extra, given, &self->link.reason) &&
         endpoint_find(&self->server, options, trust, &self->link.reason))
         session_connect(self, connect_timeout);
-    client->kept.limit = extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE;
+    client->unshown.limit = client->kept.limit =
+        extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE;
     raw_fail(client, self->link.closed ? &self->link.reason : &(fault){.message = "no error"});
     return client;
 }
@@ -103,6 +105,8 @@ void detent_close(detent_client *client) {
     mirror_free(&client->state);
     pose_history_clear(&client->history);
     playback_free(&client->playback);
+    shown_state_clear(&client->shown);
+    inbox_free(&client->unshown);
     inbox_free(&client->kept);
     arena_free(&client->memory);
     arena_free(&client->translated.memory);
@@ -241,37 +245,4 @@ const detent_session *detent_session_of(const detent_client *client) {
 
 bool detent_has_capability(const detent_client *client, const char *name) {
     return client->session.welcome && capabilities_include(client->session.welcome, name);
-}
-
-const detent_clock *detent_read_clock(detent_client *client) {
-    const clock_sample *best = server_clock_best(&client->session.clock);
-    if (!client->session.syncs_clock || !best)
-        return NULL;
-    double now = monotonic_now(), microseconds = (now + best->offset) * 1e6;
-    client->reading = (detent_clock){.server_time = (uint64_t)fmin(fmax(microseconds, 0), 0x1p63),
-                                     .round_trip = best->round_trip};
-    if (client->world.view.joined) {
-        // What the server sends now arrives half a round trip later.
-        client->reading.tick = playback_arriving(&client->playback, now + best->round_trip / 2);
-        client->reading.render_delay = client->playback.delay;
-    }
-    return &client->reading;
-}
-
-double detent_render_tick(detent_client *client) {
-    const detent_world *world = &client->world.view;
-    client->shown_tick = client->interpolates && world->joined
-                             ? playback_advance(&client->playback, monotonic_now())
-                             : (double)world->tick;
-    return client->shown_tick;
-}
-
-detent_bodies detent_shown_bodies(detent_client *client, double tick) {
-    return pose_history_shown(&client->history, &client->world, tick);
-}
-
-detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick) {
-    const detent_world *world = &client->world.view;
-    return world->joined ? pose_history_at(&client->history, body, tick, world->tick_rate)
-                         : (detent_pose){body->position, body->angle};
 }

@@ -6,6 +6,7 @@
 #include "pose_history.h"
 #include "raw.h"
 #include "reconnect.h"
+#include "shown_state.h"
 #include "translate.h"
 
 struct detent_client {
@@ -19,6 +20,8 @@ struct detent_client {
     bool interpolates;
     playback playback;
     pose_history history;
+    shown_state shown;
+    inbox unshown;     // the joined world's events, until the picture reaches them
     double shown_tick; // what detent_render_tick last returned in this world, or else infinite
     detent_clock reading;
 

@@ -19,6 +19,29 @@ static void record_snapshot(detent_client *client) {
     }
 }
 
+static void start_picture(detent_client *client) {
+    playback_free(&client->playback);
+    pose_history_clear(&client->history);
+    inbox_free(&client->unshown);
+    client->shown_tick = INFINITY;
+    if (client->interpolates)
+        shown_state_restart(&client->shown, &client->world);
+    record_snapshot(client);
+}
+
+static void hold_for_picture(detent_client *client, const detent_message *message) {
+    const detent_world *world = &client->world.view;
+    inbox *events = &client->unshown;
+    if (!client->interpolates || !world->joined)
+        return;
+    if (message->kind == DETENT_MESSAGE_SNAPSHOT)
+        shown_state_record(&client->shown, &client->world);
+    else if (message->world && strcmp(message->world, world->name) == 0)
+        inbox_keep(events, message, client->encoded.payload, client->encoded.payload_size);
+    while (events->first && (double)events->first->tick < client->shown.overdue)
+        free(inbox_take_any(events));
+}
+
 static bool absorb_reply(detent_client *client, detent_request request, const pb_reply *reply, fault *why) {
     if (request != 0 && request == client->session.last_leave)
         client->world.view.joined = false;
@@ -31,10 +54,7 @@ static bool absorb_reply(detent_client *client, detent_request request, const pb
         if (!reply->joined->world)
             return fault_local(why, DETENT_ERROR_BAD_RESPONSE, "the reply to a join names no world");
         mirror_join(&client->world, reply->joined);
-        playback_free(&client->playback);
-        pose_history_clear(&client->history);
-        client->shown_tick = INFINITY;
-        record_snapshot(client);
+        start_picture(client);
     }
     return true;
 }
@@ -109,7 +129,11 @@ static const detent_message *take_frame(detent_client *client) {
         client->session.heartbeat.step = 0;
     if (answers_own_ping(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
         return NULL;
-    return translate(&client->translated, client->decoded, client->session.view.client_id);
+    const detent_message *message =
+        translate(&client->translated, client->decoded, client->session.view.client_id);
+    if (message)
+        hold_for_picture(client, message);
+    return message;
 }
 
 // Takes an item from an inbox and returns its message.
@@ -180,6 +204,16 @@ const detent_message *detent_poll(detent_client *client, int timeout_ms) {
     return kept ? receive_again(client, kept) : receive_next(client, monotonic_deadline(timeout_ms));
 }
 
+const detent_message *detent_poll_shown(detent_client *client) {
+    const detent_world *world = &client->world.view;
+    const inbox_item *next = client->unshown.first;
+    // An event between steps has the tick that comes next, which a paused world may never reach.
+    bool stands_still = world->paused || !world->joined;
+    bool is_due =
+        next && isfinite(client->shown_tick) && (stands_still || (double)next->tick <= client->shown_tick);
+    return is_due ? receive_again(client, inbox_take_any(&client->unshown)) : NULL;
+}
+
 // `request` is the one that the wait is about, or 0.
 static const detent_message *receive(detent_client *client, detent_request request, double deadline,
                                      const char *awaited) {
@@ -195,8 +229,7 @@ static const detent_message *receive(detent_client *client, detent_request reque
 static void keep(detent_client *client, const detent_message *message) {
     if (message->kind != DETENT_MESSAGE_SNAPSHOT && message->kind != DETENT_MESSAGE_TELEMETRY)
         client->session.view.messages_dropped +=
-            inbox_keep(&client->kept, message->kind, message->request, client->encoded.payload,
-                       client->encoded.payload_size);
+            inbox_keep(&client->kept, message, client->encoded.payload, client->encoded.payload_size);
 }
 
 // Returns the first message of one of these kinds about the request, unless it brings an error.

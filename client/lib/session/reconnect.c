@@ -21,7 +21,7 @@ static void keep(inbox *box, detent_message_kind kind, detent_request request, c
     buffer bytes = {0};
     if (message)
         message_encode(&bytes, message);
-    inbox_keep(box, kind, request, bytes.data, bytes.size);
+    inbox_keep(box, &(detent_message){.kind = kind, .request = request}, bytes.data, bytes.size);
     buffer_free(&bytes);
 }
 

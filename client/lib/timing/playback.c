@@ -5,14 +5,16 @@
 #include <math.h>
 
 enum {
-    WINDOW = 64,  // snapshots
-    SETTLING = 8, // snapshots, before their timing is believed
-    OUTLIERS = 2, // of the window's worst are ignored, so that one hitch does not add delay for seconds
+    WINDOW = 64,  // arrivals
+    SETTLING = 8, // arrivals, before their timing is believed
+    OUTLIERS = 2, // of the window's worst are ignored, so that one stall does not add delay for seconds
+    SHIFTED = 4,  // arrivals that are all late by the same time show that it is for good
 };
 static const double margin = 0.01;     // s
 static const double max_jitter = 0.5;  // s of it that the delay will cover
 static const double max_slew = 0.1;    // of real time: too little to be seen
-static const double max_behind = 0.25; // s, beyond which the picture jumps to catch up
+static const double max_behind = 0.75; // s, beyond which the picture jumps to catch up
+static const double max_stall = 0.05;  // s, and the same for one that has been standing still anyway
 
 void playback_free(playback *self) {
     free(self->recent.items);
@@ -34,6 +36,34 @@ static double choose_delay(const playback *self, double interval) {
     return fmin(need, interval + max_jitter) + margin;
 }
 
+// What a stall held up comes all at once. It is one piece of bad luck, and not one for each snapshot.
+static void add_arrival(playback *self, double tick, double previous, double now) {
+    double lag = now - tick / self->tick_rate;
+    if (self->recent.count > 0 && now - self->newest_at < (tick - previous) / self->tick_rate / 2) {
+        self->recent.items[self->recent.count - 1].lag = lag;
+        return;
+    }
+    if (self->recent.count == WINDOW)
+        ARRAY_REMOVE(&self->recent, 0);
+    *ARRAY_PUSH(&self->recent) = (arrival){.lag = lag, .need = now - previous / self->tick_rate};
+}
+
+// If the server has skipped ticks, or the route has grown longer, the earlier arrivals no longer count.
+static void find_least_lag(playback *self, double interval) {
+    double earlier = INFINITY, least = INFINITY, most = -INFINITY; // the last two are of the latest few
+    for (size_t i = 0; i < self->recent.count; i++) {
+        double lag = self->recent.items[i].lag;
+        if (i + SHIFTED < self->recent.count)
+            earlier = fmin(earlier, lag);
+        else
+            least = fmin(least, lag), most = fmax(most, lag);
+    }
+    bool has_shifted = least - earlier > 2 * interval + 2 * (most - least);
+    while (has_shifted && self->recent.count > SHIFTED)
+        ARRAY_REMOVE(&self->recent, 0);
+    self->least_lag = has_shifted ? least : fmin(least, earlier);
+}
+
 void playback_record(playback *self, const detent_world *world, double now) {
     double tick = (double)world->tick, previous = self->newest;
     if (world->paused || tick < previous)
@@ -49,14 +79,11 @@ void playback_record(playback *self, const detent_world *world, double now) {
     if (world->paused)
         return;
 
-    if (self->recent.count == WINDOW)
-        ARRAY_REMOVE(&self->recent, 0);
-    *ARRAY_PUSH(&self->recent) =
-        (arrival){.lag = now - tick / self->tick_rate, .need = now - previous / self->tick_rate};
-    self->least_lag = INFINITY;
-    for (size_t i = 0; i < self->recent.count; i++)
-        self->least_lag = fmin(self->least_lag, self->recent.items[i].lag);
-    self->delay = choose_delay(self, fmax(1.0 / world->snapshot_rate, (tick - previous) / self->tick_rate));
+    double interval = 1.0 / world->snapshot_rate;
+    add_arrival(self, tick, previous, now);
+    find_least_lag(self, interval);
+    self->newest_at = now;
+    self->delay = choose_delay(self, fmax(interval, (tick - previous) / self->tick_rate));
 }
 
 double playback_arriving(const playback *self, double now) {
@@ -70,10 +97,12 @@ double playback_advance(playback *self, double now) {
     double goal = playback_arriving(self, now - self->delay);
     double error = goal - (self->shown + elapsed);
     // Far ahead, as at the start, it would keep running out of snapshots. It is better to stand still once.
-    bool far_off = error > max_behind * self->tick_rate || error < -self->delay / 2 * self->tick_rate;
+    bool far_off = error > (self->starved ? max_stall : max_behind) * self->tick_rate ||
+                   error < -self->delay / 2 * self->tick_rate;
     double next =
         far_off ? goal : self->shown + elapsed + copysign(fmin(fabs(error), max_slew * elapsed), error);
     self->shown = fmin(fmax(self->shown, next), self->newest);
-    self->shown_at = now;
+    self->shown_at = fmax(self->shown_at, now);
+    self->starved = next > self->newest;
     return self->shown;
 }

@@ -6,7 +6,8 @@
 #include "alloc.h"
 #include "detent.h"
 
-// When a snapshot came, less the world's time at its tick and at the tick of the one before.
+// Snapshots that came together: the time, less the world's at the last of them and at the one before the
+// first.
 typedef struct {
     double lag, need;
 } arrival;
@@ -14,10 +15,11 @@ typedef struct {
 typedef struct {
     ARRAY(arrival) recent; // oldest first; empty while paused
     double tick_rate;
-    double newest;    // tick
-    double least_lag; // of the recent ones: that of a snapshot that nothing held up
-    double delay;     // by which to trail such a snapshot
+    double newest, newest_at; // a tick, and when it came
+    double least_lag;         // of the recent ones: that of a snapshot that nothing held up
+    double delay;             // by which to trail such a snapshot
     double shown, shown_at;
+    bool starved; // the picture has run out of snapshots
 } playback;
 
 // Leaves it empty and usable.

@@ -23,3 +23,10 @@ void pose_history_record(pose_history *self, const mirror *source);
 detent_bodies pose_history_shown(pose_history *self, const mirror *source, double tick);
 
 detent_pose pose_history_at(const pose_history *self, const detent_body *body, double tick, double tick_rate);
+
+// The body must be a chassis, and `wheel` one of its four.
+detent_wheel_pose pose_history_wheel_at(const pose_history *self, const detent_body *body, size_t wheel,
+                                        double tick, double tick_rate);
+
+detent_wheel_pose wheel_pose_between(detent_wheel_pose from, detent_wheel_pose to, double expected_roll,
+                                     double share);

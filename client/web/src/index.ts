@@ -4,7 +4,7 @@ export type { ClientEvents, ConnectionState, EventKind, Reconnection } from './e
 export type * from './generated/schema.js';
 export { parseScene } from './json/scene.js';
 export type { BodyState } from './mirror/states.js';
-export type { Changes, Pose, Properties, PropertyChange, World, WorldBody } from './mirror/world.js';
+export type { Changes, Pose, Properties, PropertyChange, ShownChanges, World, WorldBody } from './mirror/world.js';
 export type { Answer, Init, RequestName, RequestOptions } from './requests/requests.js';
 export type { Stats } from './timing/stats.js';
 export type { Socket } from './transport/socket.js';

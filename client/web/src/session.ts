@@ -44,6 +44,7 @@ export class Session {
         const { world, playerChanged, worldDestroyed } = event;
         const mirror = this.#mirror?.name === world ? this.#mirror : undefined;
         if (playerChanged && mirror?.player?.id === playerChanged.id) mirror.player = playerChanged;
+        mirror?.holdEvent(event);
         if (worldDestroyed) this.#sticky.cancel({ world });
         if (worldDestroyed && mirror) this.#leave();
         this.#emitEvent(event);

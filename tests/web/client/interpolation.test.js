@@ -92,6 +92,78 @@ test('a bullet is shown for its own ticks, and one that falls between snapshots 
     assert.deepEqual(world.shown, []);
 });
 
+const TARGETS = {
+    circle: { radius: 0.5 },
+    box: { width: 1, height: 3 },
+    capsule: { width: 1, height: 3 },
+    polygon: { vertices: [{ x: -0.5, y: 2 }, { x: -0.5, y: -2 }, { x: 1 }] },
+    segment: { a: { x: -0.5, y: 2 }, b: { x: -0.5, y: -2 } },
+};
+
+test('a bullet flies until it hits, and no further', async (t) => {
+    // Their faces are reached at different moments between two snapshots.
+    const faces = [3.15, 3.3, 3.5, 3.7, 3.85];
+    const bodies = Object.entries(TARGETS).map(([kind, shape], i) => {
+        return { type: 'static', position: { x: faces[i] + 0.5, y: 9 * i }, shapes: [{ [kind]: shape }] };
+    });
+    const prefabs = { shot: { bullet: true, destroyOnContact: true, shapes: [{ circle: { radius: 0.01 } }] } };
+    const { client, world, film } = await watch(t, { bodies, prefabs });
+    for (const i of faces.keys()) {
+        const shot = { prefab: 'shot', position: { y: 9 * i }, velocity: { x: 30 } };
+        await client.request('spawnPrefab', shot, { atTick: 31 });
+    }
+    const placesOf = (list) => list.filter(({ prefab }) => prefab).map(({ pose }) => ({ ...pose }));
+    const look = () => ({ flying: placesOf(world.shown), ended: placesOf(world.shownChanges.destroyed) });
+    const frames = await film(45, look);
+    faces.forEach((face, i) => {
+        const isInLane = ({ y }) => Math.round(y) === 9 * i;
+        const xsOf = (list) => frames.flatMap((frame) => frame[list].filter(isInLane)).map(({ x }) => x);
+        assertNear(Math.max(...xsOf('flying')), face - 0.085, 0.09); // A frame is 0.15 m.
+        assert.equal(xsOf('ended').length, 1);
+        assertNear(xsOf('ended')[0], face, 0.02);
+    });
+});
+
+test('properties and events are shown when the picture reaches them, and reported on arrival too', async (t) => {
+    const { client, world, film } = await watch(t, GAME);
+    const red = world.body('red');
+    await client.request('subscribe', { topics: ['contacts'] });
+    await client.request('setProperties', { values: { round: 2 } }, { atTick: 30 });
+    await client.request('setProperties', { body: 'red', values: { health: 75 } }, { atTick: 30 });
+    await client.request('teleport', { body: 'red', position: { y: 2.5 }, velocity: { y: 6 } }, { atTick: 25 });
+    const arrival = client.next('contact');
+    const frames = await film(45, () => ({
+        shown: [world.shownProperties.round, red.shownProperties.health],
+        latest: red.properties.health,
+        ...world.shownChanges,
+    }));
+    await arrival;
+    for (const { tick, shown } of frames) assert.deepEqual(shown, tick < 30 ? [1, 100] : [2, 75]);
+    assert.ok(frames.some(({ tick, latest }) => tick < 30 && latest === 75));
+
+    const firstAt = (moment) => frames.find(({ tick }) => tick >= moment);
+    assert.deepEqual(frames.filter(({ properties }) => properties.length > 0), [firstAt(30)]);
+    assert.deepEqual(firstAt(30).properties[1], { body: red, name: 'health', value: 75, previous: 100 });
+    const [contact] = frames.flatMap(({ events }) => events);
+    assert.equal(firstAt(contact.tick).events[0].contact.bodyA + contact.contact.bodyB, 4);
+});
+
+test('with no frames, old changes take effect unreported', async (t) => {
+    const { client, world } = await watch(t, GAME);
+    await client.request('subscribe', { topics: ['contacts'] });
+    await client.request('teleport', { body: 'red', position: { y: 2.5 }, velocity: { y: 6 } });
+    for (let round = 2; round <= 10; round++) {
+        await client.request('setProperties', { values: { round } });
+        await client.request('step', { ticks: 30 });
+    }
+    await until(client, () => world.tick === 270);
+    assert.ok(world.shownProperties.round >= 6);
+    world.interpolate();
+    assert.equal(world.shownProperties.round, 10);
+    assert.ok(world.shownChanges.properties.length <= 4);
+    assert.deepEqual(world.shownChanges.events, []);
+});
+
 test('a paused world is drawn exactly as it stands, and carries on from there', async (t) => {
     const { client, world, film } = await watch(t, { bodies: [ball('a', { velocity: { x: 6 } })] });
     const body = world.body('a');

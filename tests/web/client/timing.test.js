@@ -46,6 +46,25 @@ test('the picture stops at the newest snapshot, and catches up at once after a t
     assert.ok(playback.advance(60) > 3590);
 });
 
+test('after a stall, the picture and its delay are back at once', () => {
+    for (const stall of [0.2, 0.5, 2, 60]) {
+        const playback = new Playback(60, 20);
+        const advances = play(playback, 0, 9 + stall, (i) => (i < 100 ? 0 : Math.max(0, 5 + stall - i / 20)));
+        const after = advances.slice(Math.round((5 + stall) * 60) + 2);
+        assert.ok(after.every((ticks) => Math.abs(ticks - 1) < 1e-6), `after ${stall} s`);
+        assert.ok(Math.abs(playback.delay - 0.06) < 0.02, `${playback.delay} s`);
+    }
+});
+
+test('when the server skips ticks, the delay is right again within a few snapshots', () => {
+    for (const lost of [0.2, 0.5, 2]) {
+        const playback = new Playback(60, 20);
+        const advances = play(playback, 0, 5.6 + lost, (i) => (i < 100 ? 0 : lost));
+        assert.ok(isSmooth(advances.slice(-18)), `after ${lost} s`);
+        assert.ok(playback.delay < 0.08, `${playback.delay} s`);
+    }
+});
+
 test('a server is dead after the idle timeout, but not because this end was away', () => {
     const heartbeat = new Heartbeat(15_000, 0);
     for (let now = 1000; now < 15_000; now += 1000) assert.equal(heartbeat.beat(now), true);

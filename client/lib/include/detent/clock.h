@@ -7,7 +7,8 @@
 
 #pragma once
 
-#include "mirror.h"
+#include "game.h"
+#include "messages.h"
 
 DETENT_BEGIN
 
@@ -43,5 +44,25 @@ typedef struct {
 // Where one of those or of the mirror's bodies was at a tick of the last second. For an earlier tick, gives
 // the oldest pose that it has. Without `interpolate`, gives the mirror's.
 detent_pose detent_pose_at(const detent_client *client, const detent_body *body, double tick);
+
+// The same for one of a vehicle's wheels, such as DETENT_WHEEL_FRONT_LEFT. All zero if there is no such
+// wheel.
+detent_wheel_pose detent_wheel_at(const detent_client *client, const detent_body *body, size_t wheel,
+                                  double tick);
+
+// The properties of a shown body, or with 0 of the world, at the tick that detent_render_tick last returned.
+// They last until the next such call, poll or wait. Without `interpolate`, the mirror's.
+detent_value detent_shown_property(const detent_client *client, uint32_t body, const char *name);
+detent_properties detent_shown_properties(const detent_client *client, uint32_t body);
+
+// The next three need `interpolate`. They skip what waited over a second for a call of detent_render_tick.
+
+// What the picture passed in the last such call. detent_pose_at gives where a destroyed body ended.
+detent_property_changes detent_shown_changes(const detent_client *client);
+detent_bodies detent_shown_destroyed(detent_client *client);
+
+// Returns the joined world's next event that the picture has reached, or NULL. detent_poll also returned it,
+// when it arrived. This ends the life of the last message, but reads nothing and leaves the bodies alone.
+const detent_message *detent_poll_shown(detent_client *client);
 
 DETENT_END

@@ -121,6 +121,11 @@ export class History {
         this.#body = body;
     }
 
+    /** The time of the last sample. */
+    get end(): number {
+        return this.#samples.at(-1)!.time;
+    }
+
     /** Forgets the past, for when it does not lead to the present. */
     restart(time: number, start: number): void {
         this.start = start;

@@ -1,14 +1,29 @@
 // Keeps a World up to date from snapshots, by the steps in state.proto.
 
 import { DetentError } from '../base/errors.js';
-import type { BodyInfo, Joined, JointInfo, PendulumInfo, Player, Ref, Snapshot, Vec2 } from '../generated/schema.js';
+import type {
+    BodyInfo,
+    Event,
+    Joined,
+    JointInfo,
+    PendulumInfo,
+    Player,
+    Ref,
+    Snapshot,
+    Vec2,
+} from '../generated/schema.js';
 import { Playback } from '../timing/playback.js';
+import { impactTime } from './impact.js';
 import { MirroredBody } from './mirrored-body.js';
 import { Prefabs } from './prefabs.js';
 import { noProperties, updateProperties } from './properties.js';
 import { ShownBodies } from './shown.js';
+import { ShownState } from './shown-state.js';
 import { StateReader } from './states.js';
-import type { Changes, World, WorldBody } from './world.js';
+import type { Changes, Properties, ShownChanges, World, WorldBody } from './world.js';
+
+const MAX_WAIT = 1; // s before the last snapshot but one, from which changes wait for a frame: more than any delay
+const MAX_IMPACTS = 32; // traced for one snapshot, since each looks at every body
 
 function updateById<Item extends { id: number }>(items: Map<number, Item>, removed: number[], added: Item[]): void {
     for (const id of removed) items.delete(id);
@@ -37,6 +52,7 @@ export class Mirror implements World {
     readonly #states = new StateReader();
     readonly #prefabs = new Prefabs();
     readonly #shown = new ShownBodies();
+    readonly #shownState = new ShownState();
     #playback!: Playback;
     #shownTick: number | undefined;
     #justJoined = true;
@@ -51,6 +67,14 @@ export class Mirror implements World {
 
     get shown(): readonly WorldBody[] {
         return this.#shown.bodies;
+    }
+
+    get shownProperties(): Properties {
+        return this.#shownState.properties;
+    }
+
+    get shownChanges(): ShownChanges {
+        return this.#shownState.passed;
     }
 
     get seenTick(): number {
@@ -68,6 +92,8 @@ export class Mirror implements World {
             else body.history.place(body.pose, tick / this.tickRate);
         }
         this.#shown.choose(this.bodies.values(), tick / this.tickRate);
+        // An event between steps has the tick that comes next, which a paused world may never reach.
+        this.#shownState.advance(this.paused ? Infinity : tick);
         return (this.#shownTick = tick);
     }
 
@@ -87,6 +113,10 @@ export class Mirror implements World {
         this.#justJoined = true;
     }
 
+    holdEvent(event: Event): void {
+        this.#shownState.recordEvent(event);
+    }
+
     /** @param time when it came, in milliseconds. */
     apply(sent: Snapshot, time: number): Changes {
         const snapshot = this.#prefabs.expand(sent);
@@ -104,13 +134,15 @@ export class Mirror implements World {
         for (const state of snapshot.characters) this.#known(state.body).character = state;
         this.#applyProperties(snapshot, changes);
 
-        if (this.#justJoined || snapshot.paused || snapshot.tick < this.tick) {
+        const startsAfresh = this.#justJoined || snapshot.tick < this.tick;
+        this.#shownState.record(changes, snapshot.tick);
+        this.#shownState.skipTo(startsAfresh ? Infinity : this.tick - MAX_WAIT * this.tickRate);
+        if (startsAfresh || snapshot.paused) {
             for (const body of this.bodies.values()) body.history.restart(now, -Infinity);
             this.#shown.forget();
         } else {
             for (const { id } of changes.appeared) this.#known(id).history.restart(now, now);
-            // They went at some moment since the last snapshot.
-            this.#shown.keep([...changes.left, ...changes.destroyed] as MirroredBody[], (previous + now) / 2);
+            this.#keepGone(changes, previous, now);
         }
         for (const { id } of changes.appeared) this.#known(id).snap();
 
@@ -120,6 +152,15 @@ export class Mirror implements World {
         this.#playback.record(snapshot.tick, snapshot.paused, time / 1000);
         this.#justJoined = false;
         return changes;
+    }
+
+    // They went at some moment since the last snapshot. For one that a touch destroys, it is when it reached something.
+    #keepGone({ left, destroyed }: Changes, previous: number, now: number): void {
+        const traced = destroyed.filter(({ definition }) => definition.destroyOnContact).slice(0, MAX_IMPACTS);
+        for (const body of [...left, ...destroyed] as MirroredBody[]) {
+            const impact = traced.includes(body) ? body.history.end + impactTime(this.bodies.values(), body) : Infinity;
+            this.#shown.keep(body, impact <= now ? impact : (previous + now) / 2);
+        }
     }
 
     #applyDefinitions(snapshot: Snapshot): Changes {

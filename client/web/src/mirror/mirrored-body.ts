@@ -24,6 +24,7 @@ export class MirroredBody implements WorldBody {
     vehicle: VehicleState | undefined;
     character: CharacterState | undefined;
     readonly properties = noProperties();
+    readonly shownProperties = noProperties();
 
     readonly pose: Pose = { x: 0, y: 0, angle: 0, wheels: [] };
     readonly #history = new History(this);

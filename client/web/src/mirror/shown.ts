@@ -7,12 +7,12 @@ const LINGER = 1; // s for which a body that has gone is kept, should no frame b
 
 export class ShownBodies {
     readonly bodies: MirroredBody[] = [];
-    #gone: { body: MirroredBody; until: number }[] = []; // by rising time
+    #gone: { body: MirroredBody; until: number }[] = []; // oldest first
 
-    /** @param time the world's, in seconds, at which they went. */
-    keep(bodies: MirroredBody[], time: number): void {
+    /** @param time the world's, in seconds, at which it went. */
+    keep(body: MirroredBody, time: number): void {
         while (this.#gone[0] && this.#gone[0].until < time - LINGER) this.#gone.shift();
-        for (const body of bodies) this.#gone.push({ body, until: time });
+        this.#gone.push({ body, until: time });
     }
 
     /** For when the past does not lead to the present. */
@@ -24,10 +24,9 @@ export class ShownBodies {
         this.bodies.length = 0;
         for (const body of present) if (body.history.start <= time) this.#show(body);
         for (const { body, until } of this.#gone) {
-            // However short its life, it is in one frame.
-            if (body.history.start > time || (time >= until && body.history.wasShown)) continue;
+            if (body.history.start > time) continue;
             body.history.place(body.pose, Math.min(time, until));
-            this.#show(body);
+            if (time < until || !body.history.wasShown) this.#show(body); // However short its life, it is in one frame.
         }
     }
 

@@ -3,6 +3,7 @@
 import type {
     Body,
     CharacterState,
+    Event,
     JointInfo,
     PendulumInfo,
     Player,
@@ -47,6 +48,8 @@ export interface WorldBody extends Readonly<BodyState> {
     /** 0 for none. */
     readonly team: number;
     readonly properties: Properties;
+    /** As of the tick that `World.interpolate` last showed. Draw these. */
+    readonly shownProperties: Properties;
     /** If it is a chassis: as it was spawned, with every value filled in. */
     readonly vehicleDefinition: Vehicle | undefined;
     /** If it is a character: whether it stands, and on what. `ground` is 0 for a body that the client is not sent. */
@@ -72,6 +75,16 @@ export interface Changes {
     redefined: WorldBody[];
     /** Includes all those of a body that has appeared, and none of one that has gone. */
     properties: PropertyChange[];
+}
+
+/** What the picture has passed since the frame before. It skips what waited over a second for a frame. */
+export interface ShownChanges {
+    /** Each one's `pose` is where it ended. */
+    destroyed: WorldBody[];
+    /** Of `shownProperties`. */
+    properties: PropertyChange[];
+    /** The world's. The client also emitted each, when it arrived. */
+    events: Event[];
 }
 
 /** It stays the same object across reconnections. */
@@ -116,6 +129,10 @@ export interface World {
      * than in `bodies`. Each is here for at least one frame.
      */
     readonly shown: readonly WorldBody[];
+    /** The world's own, as of the last `interpolate`. Draw these. */
+    readonly shownProperties: Properties;
+    /** Replaced by each `interpolate`. Start sounds and effects from these. */
+    readonly shownChanges: ShownChanges;
     /** What `interpolate` last returned, or `tick` if it is never called. Inputs carry it with their buttons. */
     readonly seenTick: number;
 
@@ -123,7 +140,7 @@ export interface World {
     body(ref: Ref): WorldBody | undefined;
 
     /**
-     * Sets `shown` and every body's `pose` for a frame, and returns the tick that they show, which may be a fraction.
+     * Sets all that is `shown`, and every body's `pose`, for a frame. Returns their tick, which may be a fraction.
      * @param time in milliseconds, as `requestAnimationFrame` gives it. Default: `performance.now()`.
      */
     interpolate(time?: number): number;

@@ -87,7 +87,7 @@ export class Inspector {
         setText(find('body-kind', HTMLElement), kindOf(body));
         setText(find('user-data', HTMLElement), body.definition.userData);
         showFacts(find('state', HTMLElement), factsOf(body, this.session.world));
-        showFacts(find('body-properties', HTMLElement), propertyFacts(body.properties));
+        showFacts(find('body-properties', HTMLElement), propertyFacts(body.shownProperties));
         for (const form of this.forms) form.refresh();
     }
 

@@ -18,7 +18,7 @@ export function propertyFacts(properties: Properties = {}, most = Infinity): Fac
 
 export function showProperties(world: World | undefined): void {
     const seat = world?.seat;
-    const [ofWorld, ofSeat] = [world, seat].map((holder) => propertyFacts(holder?.properties, MOST_IN_VIEW));
+    const [ofWorld, ofSeat] = [world, seat].map((holder) => propertyFacts(holder?.shownProperties, MOST_IN_VIEW));
     const heading = find('seat-name', HTMLElement);
     const name = seat && (seat.team || ofSeat?.length) ? seat.name || 'Your seat' : '';
     setText(heading, seat?.team ? `${name}, team ${seat.team}` : name);
