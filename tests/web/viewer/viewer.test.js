@@ -15,6 +15,7 @@ import {
     startRelay,
     startReplay,
     startServer,
+    startSlowNetwork,
     test,
     until,
 } from '../support/servers.js';
@@ -172,6 +173,17 @@ test('a capsule is picked by its round outline', async (t) => {
         [await isAt(2.4, 0), await isAt(-2.4, 0), await isAt(0, 1.4), await isAt(2.4, 1.4), await isAt(2.8, 0)],
         [true, true, true, false, false],
     );
+});
+
+test('it loads and plays through detent relay, and outlasts a stall', async (t) => {
+    const { server, client, world } = await setUp(t, HERO);
+    const network = await startSlowNetwork(t, server, '--delay', '40', '--jitter', '10');
+    const page = await openViewer(t, browser, network);
+    await takeSeat(page);
+    await network.stall();
+    await page.keyboard.down('w');
+    await until(client, () => near(world.body('hero').velocity.y, 3));
+    assert.ok(page.addresses.includes(`ws://${network.address}/ws`), page.addresses.join());
 });
 
 test('it says that the server is lost, and comes back to the same seat with the key still down', async (t) => {

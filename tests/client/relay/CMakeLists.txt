@@ -1,0 +1,1 @@
+detent_tests(THREADED EXCEPT channel_test LINK test_client libdetent_transport)
