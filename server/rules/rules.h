@@ -35,7 +35,7 @@ bool rules_replace(sim *world, const pb_rules *source, const rules_host *host, f
 
 // Both return false if the rules have faulted the world. `host` may be null, here and above.
 // The first runs `on.start` if that is still to do. The second is for before each step: it applies the
-// commands that are due, and runs every handler that is. Calling it again does no harm.
+// commands that are due, and runs every handler that is. Another call has another budget.
 bool rules_start(sim *world, const rules_host *host);
 bool rules_run(sim *world, const rules_host *host);
 

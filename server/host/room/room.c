@@ -153,17 +153,18 @@ static void finish_step(room *self, fault *failure) {
     requester_reply(from, REPLY(STEPPED, .tick = sim_tick(self->world), .stepped = stepped));
 }
 
-static bool step_world(room *self, fault *why) {
+// The rules run once before a step, because each run has a budget of its own.
+static bool step_world(room *self, bool rules_have_run, fault *why) {
     if (self->playback.replayer)
         return playback_step(&self->playback, self->world, why);
-    return (rules_run(self->world, ROOM_AS_HOST(self)) && sim_step(self->world)) ||
+    return ((rules_have_run || rules_run(self->world, ROOM_AS_HOST(self))) && sim_step(self->world)) ||
            fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju",
                      (uintmax_t)sim_tick(self->world));
 }
 
-static void advance(room *self) {
+static void advance(room *self, bool rules_have_run) {
     fault why;
-    bool stepped = step_world(self, &why);
+    bool stepped = step_world(self, rules_have_run, &why);
     bool interrupted = room_sync(self) || !stepped;
     if (interrupted || publisher_is_due(&self->broadcaster.snapshots))
         room_publish(self, !interrupted, 0);
@@ -182,13 +183,13 @@ static void on_tick(tick_timer *timer, uint64_t skipped) {
     if (sim_is_paused(self->world))
         room_settle(self, 0);
     else
-        advance(self);
+        advance(self, true);
 }
 
 static void on_stepping(share *stepping) {
     room *self = CONTAINER_OF(stepping, room, stepping);
     for (uint64_t end = uv_hrtime() + STEP_TURN_NS; self->steps.count > 0 && uv_hrtime() < end;)
-        advance(self);
+        advance(self, false);
     if (self->steps.count > 0)
         share_wait(stepping, &self->shares, true);
 }

@@ -86,6 +86,24 @@ static void events_do_not_pile_up_in_a_paused_world(void **state) {
     wire_await(watcher, "'snapshot': {'tick': 0, 'properties': [{'values': {'heard': true}}]}");
 }
 
+// Five of these handlers use up the players' share of a tick.
+static void a_running_world_gives_a_flood_one_share_in_a_tick(void **state) {
+    test_server *test = *state;
+    wire_ask(test->backend,
+             CREATE(PAUSED, "function on.playerJoined(p) world.giveBody{body = 1, player = p.id} end "
+                            "function on.buttonPressed(e) for _ = 1, 110000 do end "
+                            "  state.first = state.first or world.tick() "
+                            "  if world.tick() == state.first then state.heard = e.button + 1 end "
+                            "  if e.button == 31 then world.setProperties{values = state} end end"));
+    wire *player = test_server_play(test, "ann", "game", "'asPlayer': true");
+    wire_ask(test->backend, STEP);
+    wire_queue(player, "'input': {'buttons': 4294967295}");
+    wire_ask(player, "'ping': {}");
+    wire_ask(test->backend, "'world': 'game', 'resume': {}");
+    assert_matches(wire_await(player, "'snapshot': {'properties': [{'values': {'first': 1}}]}")->snapshot,
+                   "'properties': [{'values': {'heard': 5}}]");
+}
+
 static void state_and_timers_survive_a_kill_and_the_recordings_replay(void **state) {
     durable_server *test = *state;
     const char *const *options = ARGS("--record", "--checkpoint-interval", "0.1");
@@ -158,6 +176,7 @@ int main(void) {
         SERVER_TEST(a_fault_pauses_its_own_world_until_the_rules_are_mended),
         SERVER_TEST(the_server_opens_no_path_that_it_is_sent),
         SERVER_TEST(events_do_not_pile_up_in_a_paused_world),
+        SECURE_TEST(a_running_world_gives_a_flood_one_share_in_a_tick),
         DURABLE_TEST(state_and_timers_survive_a_kill_and_the_recordings_replay),
         SERVER_TEST(the_cli_reads_a_scenes_rules_and_replaces_them_on_each_save),
     };
