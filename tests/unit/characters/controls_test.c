@@ -162,6 +162,38 @@ static void a_checkpoint_at_any_tick_goes_on_alike(void **state) {
     }
 }
 
+// Its right is +x at first, and +y after a quarter turn.
+static sim *create_weightless(const char *more) {
+    return test_world_create("{'bodies': [{'name': 'hero', 'character': {}, %s " SQUARE "}]}", more);
+}
+
+static void expect_to_walk_along(sim *world, vec2 right) {
+    test_hero_walk(world, 2, false);
+    test_hero_run(world, 2);
+    assert_near(vec2_distance(test_hero_velocity(world), vec2_scale(right, 2)), 0, 1e-3);
+    sim_destroy(world);
+}
+
+static sim *given_a_quarter_turn(sim *world) {
+    test_world_do(world, "{'teleport': {'body': 'hero', 'angle': 1.5707963}}");
+    return world;
+}
+
+static void without_gravity_up_is_its_own_even_if_it_is_hidden_and_restored(void **state) {
+    (void)state;
+    const char *hidden = "'visibility': 'nobody', 'angle': 1.5707963,";
+    expect_to_walk_along(create_weightless(hidden), vec2_of(0, 1));
+    expect_to_walk_along(test_world_restart(create_weightless(hidden)), vec2_of(0, 1));
+}
+
+static void without_gravity_up_turns_with_a_teleport_except_in_an_old_recording(void **state) {
+    (void)state;
+    expect_to_walk_along(given_a_quarter_turn(create_weightless("")), vec2_of(0, 1));
+    expect_to_walk_along(test_world_restart(given_a_quarter_turn(create_weightless(""))), vec2_of(0, 1));
+    expect_to_walk_along(given_a_quarter_turn(test_world_as_first_released(create_weightless(""))),
+                         vec2_of(1, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_character_is_refused_by_name),
@@ -170,6 +202,8 @@ int main(void) {
         cmocka_unit_test(it_stops_when_its_player_leaves),
         cmocka_unit_test(it_says_why_it_is_not_moving_or_jumping),
         cmocka_unit_test(a_checkpoint_at_any_tick_goes_on_alike),
+        cmocka_unit_test(without_gravity_up_is_its_own_even_if_it_is_hidden_and_restored),
+        cmocka_unit_test(without_gravity_up_turns_with_a_teleport_except_in_an_old_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

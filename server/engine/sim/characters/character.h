@@ -94,6 +94,7 @@ static inline vec2 way_normal(const character *self, const footing *place, doubl
 extern const command_type character_commands[];
 bool characters_read(body_draft *draft, fault *why);
 void characters_spawn(sim *world, body *owner, const body_draft *draft);
+void characters_orient(const sim *world, character *self); // after its body's angle may have changed
 bool characters_check_input(const body *self, const pb_input *input, fault *why);
 void characters_apply_input(sim *world, const command *order);
 

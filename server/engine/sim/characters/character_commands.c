@@ -38,6 +38,11 @@ bool characters_read(body_draft *draft, fault *why) {
            (read_spec(draft->source->character, &(character_spec){0}, why) || fault_within(why, "character"));
 }
 
+void characters_orient(const sim *world, character *self) {
+    if (self->spec.gravity <= MIN_LIMIT && world_has(world, FIX_WEIGHTLESS_UP))
+        self->spec.up = vec2_rotate(vec2_of(0, 1), self->base.body->state->angle);
+}
+
 void characters_spawn(sim *world, body *owner, const body_draft *draft) {
     if (!draft->source->character)
         return;
@@ -53,6 +58,7 @@ void characters_spawn(sim *world, body *owner, const body_draft *draft) {
     spec->gravity = vec2_length(pull);
     spec->up = spec->gravity > MIN_LIMIT ? vec2_scale(pull, -1 / spec->gravity)
                                          : vec2_rotate(vec2_of(0, 1), draft->source->angle);
+    characters_orient(world, self);
     spec->damping = draft->def.linear_damping;
     walking_set_gait(world, self);
 }

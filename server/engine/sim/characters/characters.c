@@ -88,7 +88,7 @@ static void release(sim *world, behaviour *base, uint64_t client) {
 }
 
 static void notice(sim *world, behaviour *base, body_change change) {
-    (void)world;
+    characters_orient(world, (character *)base);
     if (change == BODY_MOVED || change == BODY_GIVEN_VELOCITY)
         ((character *)base)->placed = false;
 }

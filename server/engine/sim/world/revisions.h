@@ -6,7 +6,7 @@
 
 #pragma once
 
-enum { ENGINE_REVISION = 2 }; // Raise it with the first correction after a release.
+enum { ENGINE_REVISION = 3 }; // Raise it with the first correction after a release.
 
 // Each one's value is the revision that brought it.
 typedef enum {
@@ -20,4 +20,6 @@ typedef enum {
     FIX_STRETCHED_ROPES = 2, // Light links hold a heavy load.
     FIX_KICK_DOWN = 2,       // At full throttle, an automatic gearbox changes down to pull harder.
     FIX_SEAMS = 2,           // Bodies slide over shapes that abut.
+    FIX_WEIGHTLESS_UP =
+        3, // Without gravity, a character's up follows its angle, not the one in its description.
 } engine_fix;
