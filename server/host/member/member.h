@@ -3,6 +3,7 @@
 #pragma once
 
 #include "auth.h"
+#include "button_meter.h"
 #include "publisher.h"
 #include "requester.h"
 
@@ -25,6 +26,7 @@ typedef struct member {
     size_t snapshot_backlog; // bytes that were unsent once its last snapshot was queued
     id_list followed;        // the vehicles whose telemetry it gets
     subscription subscribed;
+    button_meter buttons;
     share turn;        // for its requests, whether or not it has joined
     requester joining; // has an inbox until the join is answered
     TAILQ_ENTRY(member) link;

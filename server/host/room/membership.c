@@ -118,6 +118,7 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     if (own)
         own->member = newcomer;
     newcomer->room = self;
+    newcomer->buttons = (button_meter){0};
     newcomer->player = own ? own->player : NULL;
     room_send_events(self);
     broadcaster_add(&self->broadcaster, newcomer, (encoding){join->compact, PB_GET(join, prefabs, false)},

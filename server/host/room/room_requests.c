@@ -75,16 +75,26 @@ static bool submit_as_player(request *in, fault *why) {
     return applied;
 }
 
+// A press pays for its release too, and holding a button is free.
+static bool submit_buttons(request *in, fault *why) {
+    uint64_t next = sim_tick(in->room->world) + 1,
+             tick = in->message->at_tick > next ? in->message->at_tick : next;
+    button_meter after = in->sender->buttons;
+    size_t presses = button_meter_count(&after, in->message->input->buttons, tick);
+    if ((presses && !room_charge_events(in->room, in->sender, PB_TOPIC_BUTTONS, presses * ENVELOPE, why)) ||
+        !submit_as_player(in, why))
+        return false;
+    in->sender->buttons = after;
+    return true;
+}
+
 // Only a refusal is answered, so a running world has nothing to send unless it raised an event.
 static bool apply_input(request *in, fault *why) {
     room *self = in->room;
     in->no_reply = true;
     const sim_player *player = playing(in);
-    size_t held =
-        (size_t)__builtin_popcount(PB_GET(in->message->input, buttons, 0)); // Each can raise two events.
     bool applied =
-        (!held || !player || room_charge_events(self, in->sender, PB_TOPIC_BUTTONS, held * ENVELOPE, why)) &&
-        submit_as_player(in, why);
+        player && PB_HAS(in->message->input, buttons) ? submit_buttons(in, why) : submit_as_player(in, why);
     const void *for_next[] = {in->sender,
                               in->sender->ticket->account,
                               in->from.inbox,

@@ -136,6 +136,45 @@ static void likewise_if_the_backend_has_joined(void **state) {
     flood_a_backend(*state, true);
 }
 
+// Sends a ping, and returns whether any of the inputs before it were refused for a backend's sake.
+static bool were_refused(wire *player) {
+    bool refused = false;
+    uint32_t ping = wire_send(player, "'ping': {}");
+    for (const pb_server_message *next; (next = wire_next(player))->seq != ping;) {
+        if (next->kind_case == PB_SERVER_MESSAGE_KIND_ERROR) {
+            expect_named(next, "overloaded", "--max-queued");
+            refused = true;
+        }
+    }
+    return refused;
+}
+
+static void while_a_backend_is_behind_a_press_costs_and_holding_is_free(void **state) {
+    enum { INPUTS = 16, LATER = 100000, BUTTONS = 0xffff }; // An allowance is for 64 presses.
+    wire *backend = test_server_open(*state, 4096);
+    wire_ask(backend, "'hello': {'protocolVersion': 1, 'token': '%s'}",
+             token_for("backend", "rules", "").text);
+    wire_ask(backend, "'world': 'yard', 'subscribe': {}");
+    wire *ann = test_server_play(*state, "ann", "yard", "'asPlayer': true");
+    wire *bob = test_server_play(*state, "bob", "yard", TAKE_SEAT);
+    wire *cat = test_server_play(*state, "cat", "yard", TAKE_SEAT);
+    while (wire_answer(ann, wire_send(ann, TELL))->kind_case == PB_SERVER_MESSAGE_KIND_REPLY)
+        continue;
+
+    for (int i = 0; i < 2 * INPUTS; i++)
+        wire_queue(bob, "'atTick': %d, 'input': {'buttons': %d}", i < INPUTS ? 0 : LATER + 2 * i, BUTTONS);
+    assert_false(were_refused(bob));
+
+    // Each of these lets go between two of those, and so makes the second a press.
+    for (int i = INPUTS; i < 2 * INPUTS; i++)
+        wire_queue(bob, "'atTick': %d, 'input': {'buttons': 0}", LATER + 2 * i - 1);
+    assert_true(were_refused(bob));
+
+    for (int i = 0; i < 2 * INPUTS; i++)
+        wire_queue(cat, "'input': {'buttons': %d}", i % 2 * BUTTONS);
+    assert_true(were_refused(cat));
+}
+
 static const pb_server_message *sit(test_server *test, const char *seat) {
     wire *ann = test_server_connect_as(test, "player", "ann", "yard");
     const pb_server_message *answer = wire_answer(ann, wire_send(ann, "'join': {'seat': '%s'}", seat));
@@ -168,6 +207,8 @@ int main(void) {
                          "--max-player-rate", "1000000"),
         SECURE_TEST_WITH(likewise_if_the_backend_has_joined, "--max-queued", "524288", "--max-player-rate",
                          "1000000"),
+        SECURE_TEST_WITH(while_a_backend_is_behind_a_press_costs_and_holding_is_free, "--max-queued",
+                         "524288", "--max-player-rate", "1000000"),
         SECURE_TEST_WITH(seat_changes_are_counted_across_connections, "--max-seat-changes", "1"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
