@@ -120,6 +120,16 @@ bool message_sanitize(ProtobufCMessage *message, fault *why) {
     return true;
 }
 
+void message_forget_unknown(ProtobufCMessage *message) {
+    message->n_unknown_fields = 0;
+    for (unsigned index = 0; index < message->descriptor->n_fields; index++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[index];
+        field_values values = field_values_of(message, field);
+        for (size_t i = 0; field->type == PROTOBUF_C_TYPE_MESSAGE && i < values.count; i++)
+            message_forget_unknown(((ProtobufCMessage **)values.first)[i]);
+    }
+}
+
 const ProtobufCFieldDescriptor *message_request_field(const ProtobufCMessageDescriptor *type) {
     const ProtobufCFieldDescriptor *field = pb_client_message_descriptor.fields;
     while (field->descriptor != type)

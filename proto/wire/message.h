@@ -46,6 +46,9 @@ void *message_decode_stored(const ProtobufCMessageDescriptor *type, const uint8_
 // is safe to encode again and send to other clients.
 bool message_sanitize(ProtobufCMessage *message, fault *why);
 
+// For a message that lives in an arena: drops the fields that this release does not know, at any depth.
+void message_forget_unknown(ProtobufCMessage *message);
+
 // Returns the field of ClientMessage that carries a request of this type. There is just one, as a test
 // checks.
 const ProtobufCFieldDescriptor *message_request_field(const ProtobufCMessageDescriptor *type);

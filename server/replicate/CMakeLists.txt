@@ -1,1 +1,2 @@
 detent_layer(replicate PUBLIC sim sim_characters sim_pendulums sim_vehicles)
+add_subdirectory(prediction)

@@ -92,7 +92,7 @@ sim *create_from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits
         fault_within(why, "world.settings");
         return NULL;
     }
-    bool filled =
+    bool filled = (sim_body_count(world) == 0 || fault_invalid(why, "settings", "must hold no bodies")) &&
         restore_world(world, saved->world, trusted, why) && restore_scheduled(world, saved->world, why);
     filled = filled ? players_restore(world, saved, why) : fault_within(why, "world");
     if (filled && !saved->world->with_connections)

@@ -5,6 +5,7 @@
 #include "explain.h"
 #include "journal.h"
 #include "players.h"
+#include "sim_predict.h"
 
 static void pause_world(sim *world, const command *order) {
     (void)order;
@@ -139,4 +140,9 @@ void sim_apply_due(sim *world) {
         fault why;
         apply_with_no_reply(world, due, origin, &why);
     }
+}
+
+void sim_hasten_inputs(sim *world, uint64_t client) {
+    schedule_hasten_inputs(world_schedule(world), client);
+    sim_apply_due(world);
 }

@@ -11,6 +11,11 @@ void broadcaster_init(broadcaster *self, sim *world, unsigned serial) {
     TAILQ_INIT(&self->members);
 }
 
+void broadcaster_free(broadcaster *self) {
+    publisher_free(&self->snapshots);
+    prediction_scratch_free(&self->predictions);
+}
+
 void broadcaster_add(broadcaster *self, member *newcomer, encoding how, const interest *wanted) {
     publisher_add(&self->snapshots, &newcomer->reader,
                   (reader_profile){how, newcomer->who->role, newcomer->player}, wanted);
@@ -25,6 +30,7 @@ void broadcaster_remove(broadcaster *self, member *leaver) {
     publisher_remove(&self->snapshots, &leaver->reader);
     free(leaver->followed.items);
     leaver->followed = (id_list){0};
+    leaver->prediction = (prediction_feed){0};
 }
 
 void broadcaster_set_interest(broadcaster *self, member *client, const interest *wanted) {
@@ -71,6 +77,13 @@ bool broadcaster_follow(const broadcaster *self, member *client, const pb_subscr
     return true;
 }
 
+static void send_prediction(broadcaster *self, member *client) {
+    pb_prediction *prediction = prediction_feed_take(&client->prediction, &self->snapshots, &client->reader,
+                                                     member_clock(), &self->predictions);
+    if (prediction)
+        conn_send(client->conn, &SERVER_MESSAGE(PREDICTION, .prediction = prediction)->base);
+}
+
 static bool is_backed_up(const member *self) {
     return self->conn->blocked || conn_unsent(self->conn) > MAX_BACKLOG;
 }
@@ -87,6 +100,8 @@ static void send_snapshot(broadcaster *self, member *client) {
     client->behind = false;
     conn_output_shared(client->conn, body);
     shared_buffer_release(body);
+    if (client->prediction.active)
+        send_prediction(self, client);
     for (size_t i = 0; i < client->followed.count; i++)
         send_telemetry(self, client, client->followed.items[i]);
     client->snapshot_backlog = conn_unsent(client->conn);

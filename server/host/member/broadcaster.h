@@ -1,4 +1,4 @@
-// Keeps the list of a world's members, and sends each its snapshots and telemetry.
+// Keeps the list of a world's members, and sends each its snapshots, predictions and telemetry.
 
 #pragma once
 
@@ -7,12 +7,14 @@
 typedef struct {
     const sim *world;
     publisher snapshots;
+    prediction_scratch predictions;
     member_list members;
     uint32_t member_count;
 } broadcaster;
 
-// `serial` staggers the snapshots of worlds that tick together. Free `snapshots` when no member is left.
+// `serial` staggers the snapshots of worlds that tick together.
 void broadcaster_init(broadcaster *self, sim *world, unsigned serial);
+void broadcaster_free(broadcaster *self); // It must have no members left.
 
 void broadcaster_add(broadcaster *self, member *newcomer, encoding how, const interest *wanted);
 void broadcaster_remove(broadcaster *self, member *leaver);

@@ -4,7 +4,7 @@
 
 #include "auth.h"
 #include "button_meter.h"
-#include "publisher.h"
+#include "prediction_feed.h"
 #include "requester.h"
 
 // What a client is told of, beyond the events that are addressed to it.
@@ -21,6 +21,7 @@ typedef struct member {
     const ticket *ticket;
     const sim_player *player; // null unless it is one
     reader reader;
+    prediction_feed prediction;
     bool needs_snapshot;     // was passed over, or has asked for something that no snapshot has had yet
     bool behind;             // was passed over
     size_t snapshot_backlog; // bytes that were unsent once its last snapshot was queued
@@ -41,6 +42,11 @@ typedef TAILQ_HEAD(member_list, member) member_list;
 // an area, or it could keep bodies in sight by doing so.
 static inline bool member_sees(const member *self, uint32_t id) {
     return reader_sees(&self->reader, id) && !(self->behind && interest_has_area(&self->reader.interest));
+}
+
+// For a prediction_feed.
+static inline double member_clock(void) {
+    return (double)uv_hrtime() / 1e9;
 }
 
 static inline void member_set_seat(member *self, uint32_t seat) {

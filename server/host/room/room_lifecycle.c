@@ -128,7 +128,7 @@ void room_destroy(room *self, requester destroyer) {
     event_router_free(&self->events);
     free(self->places.items);
     free(self->fixed_seats.items);
-    publisher_free(&self->broadcaster.snapshots);
+    broadcaster_free(&self->broadcaster);
     if (self->playback.replayer)
         replayer_close(self->playback.replayer);
     sim_destroy(self->world);

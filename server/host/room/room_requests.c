@@ -93,6 +93,9 @@ static bool apply_input(request *in, fault *why) {
     room *self = in->room;
     in->no_reply = true;
     const sim_player *player = playing(in);
+    if (in->sender->prediction.active)
+        prediction_feed_note_input(&in->sender->prediction, self->world, in->sender->client,
+                                   in->message->at_tick, member_clock());
     bool applied =
         player && PB_HAS(in->message->input, buttons) ? submit_buttons(in, why) : submit_as_player(in, why);
     const void *for_next[] = {in->sender,
@@ -163,6 +166,21 @@ static bool on_set_interest(request *in, fault *why) {
     broadcaster_set_interest(&in->room->broadcaster, in->sender, &wanted);
     if (room_is_at_rest(in->room))
         broadcaster_refresh(&in->room->broadcaster, in->sender, true);
+    return true;
+}
+
+static bool on_predict(request *in, fault *why) {
+    member *client = in->sender;
+    if (!playing(in))
+        return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "is for a client that has joined as a player");
+    if (in->message->predict->stop) {
+        prediction_feed_stop(&client->prediction, in->room->world, client->client);
+        room_settle_soon(in->room);
+        return true;
+    }
+    prediction_feed_start(&client->prediction, &client->reader, member_clock());
+    client->needs_snapshot = true;
+    room_refresh(client);
     return true;
 }
 
@@ -358,6 +376,7 @@ static const struct {
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = {on_leave,
                                          {{ANYONE, 1}, .before_joining = true, .members_only = true}},
     [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = {on_set_interest, {{ANYONE, 5}, .members_only = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_PREDICT] = {on_predict, {{SIM_PLAYERS, 250}, .members_only = true}},
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE_TELEMETRY] = {on_subscribe_telemetry,
                                                        {{ANYONE, 10}, .members_only = true}},
     [PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE] = {on_subscribe, {{ANYONE, 10}, .check = check_subscribe}},

@@ -113,7 +113,10 @@ static bool on_room_request(request *in, fault *why) {
 }
 
 static bool on_heartbeat(request *in, fault *why) {
-    (void)in, (void)why;
+    (void)why;
+    prediction_feed *prediction = &in->session->member.prediction;
+    if (prediction->active)
+        prediction_feed_note_heartbeat(prediction, in->message->at_tick, member_clock());
     return true;
 }
 

@@ -30,6 +30,11 @@ typedef struct {
     bool trusted; // see sim_restore
 } saved_body;
 
+// Only such a body may lack the state of its behaviours.
+static inline bool is_in_seed(const pb_saved_body *saved) {
+    return saved->id != 0;
+}
+
 struct body_draft;
 struct command;
 struct explanation;
@@ -77,11 +82,16 @@ typedef struct behaviour_type {
     // Finishes a copy in a trial world, if it needs more than its bytes.
     void (*copy)(sim *trial, behaviour *self);
 
-    // `save` and `restore` are for all of its type, once the bodies and joints are done. `restore_body` is
-    // offered each body first, and makes it if it is one that the type's own command had spawned.
-    void (*save)(const sim *world, pb_saved_world *out, arena *memory);
+    // Adds its state to its body's entry, or to one of the world's lists, which have room for it.
+    void (*save)(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory);
+
+    // `restore` is for all of its type, once the bodies and joints are done. `restore_body` is offered each
+    // body first, and makes it if it is one that the type's own command had spawned.
     bool (*restore_body)(sim *world, const saved_body *from, fault *why);
     bool (*restore)(sim *world, const pb_saved_world *saved, fault *why);
+
+    // For a predicted world: if the entry lacks its state, makes some up that keeps the body going as it is.
+    void (*guess)(behaviour *self, const pb_saved_body *entry);
 
     // Is told of every body that is about to be destroyed, with this behaviour or without.
     void (*destroy)(sim *world, body *doomed);

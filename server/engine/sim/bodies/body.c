@@ -1,5 +1,6 @@
 #include "body.h"
 
+#include "sim_predict.h"
 #include "checks.h"
 
 #include <stdarg.h>
@@ -287,4 +288,20 @@ uint64_t sim_body_teleported(const sim_entity *entity) {
 
 void sim_observe_removals(sim *world, sim_removal_observer observer) {
     bodies_of(world)->removals = observer;
+}
+
+bool sim_body_is_static(const sim_entity *entity) {
+    return ((const body *)entity)->type == PHYSICS_STATIC;
+}
+
+bool sim_body_is_kinematic(const sim_entity *entity) {
+    return ((const body *)entity)->type == PHYSICS_KINEMATIC;
+}
+
+uint32_t sim_body_parent(const sim_entity *entity) {
+    return ((const body *)entity)->parent;
+}
+
+bool sim_bodies_touch(const sim *world, const sim_entity *a, const sim_entity *b) {
+    return physics_body_touches(world_physics(world), ((const body *)a)->handle, ((const body *)b)->handle);
 }

@@ -107,11 +107,6 @@ static inline body *body_at(const sim *world, size_t index) {
     return (body *)registry_at(&bodies_of(world)->all, index);
 }
 
-// Its entry in a save that has all the world's bodies.
-static inline pb_saved_body *body_in_save(const sim *world, const pb_saved_world *saved, const body *self) {
-    return saved->bodies[registry_position(&bodies_of(world)->all, self->entity.id)];
-}
-
 // These return NULL if there is none. The last two also give a fault at `path`.
 body *body_with_id(const sim *world, uint32_t id);
 body *body_get(const sim *world, const pb_ref *ref);

@@ -2,6 +2,7 @@
 
 #include "capacity.h"
 #include "checks.h"
+#include "sim_predict.h"
 
 #include <string.h>
 
@@ -58,6 +59,15 @@ void joint_destroy(sim *world, joint *self) {
     UNLIST(&self->b->joints, self);
     UNLIST(&bodies_of(world)->breakable, self);
     registry_remove(&bodies_of(world)->joints, &self->entity);
+}
+
+const sim_entity *sim_body_joint_at(const sim_entity *entity, size_t index, uint32_t *other) {
+    const body *self = (const body *)entity;
+    if (index >= self->joints.count)
+        return NULL;
+    const joint *found = self->joints.items[index];
+    *other = (found->a == self ? found->b : found->a)->entity.id;
+    return &found->entity;
 }
 
 static void report_break(sim *world, const joint *self, physics_joint_force strain) {

@@ -114,8 +114,12 @@ static void insert(registry *list, size_t index, sim_entity *entity, const char 
 }
 
 void registry_add(registry *list, sim_entity *entity, const char *name) {
-    entity->id = ++list->last_id;
-    insert(list, list->by_id.count, entity, name);
+    if (list->claimed)
+        close_gaps(list); // The id may be one of theirs.
+    entity->id = list->claimed ? list->claimed : list->last_id + 1;
+    insert(list, list->claimed ? locate(list, entity->id) : list->by_id.count, entity, name);
+    list->last_id = entity->id > list->last_id ? entity->id : list->last_id;
+    list->claimed = 0;
 }
 
 void registry_add_copy(registry *list, sim_entity *entity, const sim_entity *model) {

@@ -13,6 +13,7 @@ typedef struct registry {
     id_list removed; // still in `by_id`, with no name, so that removing many closes the gaps only once
     void *by_name;   // a tsearch tree
     uint32_t last_id;
+    uint32_t claimed; // the id for the next entity, or 0 for the one after the last
 
     // In a trial world. The first look-up of one of the original's entities has `copy` add it here, with
     // registry_add_copy. So every look-up and every count comes out as it would there.

@@ -44,17 +44,13 @@ static void let_go(character *self) {
 }
 
 // A player's controls end with its connection, so only a recording keeps them.
-static void save(const sim *world, pb_saved_world *out, arena *memory) {
-    const behaviour_list *list = behaviour_list_of(world, &character_behaviour);
-    for (size_t i = 0; i < list->listed.count; i++) {
-        character self = *(const character *)list->listed.items[i];
-        if (self.player && !out->with_connections)
-            let_go(&self);
-        pb_saved_character *saved = message_create(&pb_saved_character_descriptor, memory);
-        state_save(character_fields, &self, saved, memory);
-        saved->client = out->with_connections ? self.player : 0;
-        body_in_save(world, out, self.base.body)->character = saved;
-    }
+static void save(const behaviour *base, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    character self = *(const character *)base;
+    if (self.player && !out->with_connections)
+        let_go(&self);
+    entry->character = message_create(&pb_saved_character_descriptor, memory);
+    state_save(character_fields, &self, entry->character, memory);
+    entry->character->client = out->with_connections ? self.player : 0;
 }
 
 static bool is_fit(const character *self, const footing *saved) {
@@ -66,6 +62,8 @@ static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
     for (size_t i = 0; i < saved->n_bodies; i++) {
         const pb_saved_character *state = saved->bodies[i]->character;
         character *self = behaviour_find(body_at(world, i), &character_behaviour);
+        if (!state && is_in_seed(saved->bodies[i]))
+            continue;
         if (!state != !self) {
             fault_invalid(why, "character", "does not match the body's description");
             return fault_within(why, "bodies[%zu]", i);
@@ -79,6 +77,12 @@ static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
         walking_set_gait(world, self);
     }
     return true;
+}
+
+static void guess(behaviour *base, const pb_saved_body *entry) {
+    character *self = (character *)base;
+    if (!entry->character)
+        self->speed = vec2_dot(base->body->state->velocity, to_the_right(self->spec.up));
 }
 
 static void release(sim *world, behaviour *base, uint64_t client) {
@@ -107,7 +111,8 @@ const behaviour_type character_behaviour = {.size = sizeof(character),
                                             .notice = notice,
                                             .explain = explain_character,
                                             .save = save,
-                                            .restore = restore};
+                                            .restore = restore,
+ .guess = guess};
 
 bool sim_body_is_character(const sim_entity *entity) {
     const behaviour *driver = ((const body *)entity)->driver;

@@ -58,17 +58,12 @@ static bool is_idle(const behaviour *base) {
     return ((const buttons *)base)->held == 0;
 }
 
-static void save(const sim *world, pb_saved_world *out, arena *memory) {
-    const behaviour_list *list = behaviour_list_of(world, &button_behaviour);
-    for (size_t i = 0; i < list->listed.count; i++) {
-        const buttons *self = (const buttons *)list->listed.items[i];
-        if (is_idle(&self->base))
-            continue;
-        pb_saved_buttons *saved = message_create(&pb_saved_buttons_descriptor, memory);
-        state_save(button_fields, self, saved, memory);
-        saved->client = out->with_connections ? self->client : 0;
-        body_in_save(world, out, self->base.body)->buttons = saved;
-    }
+static void save(const behaviour *base, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    if (is_idle(base))
+        return;
+    entry->buttons = message_create(&pb_saved_buttons_descriptor, memory);
+    state_save(button_fields, base, entry->buttons, memory);
+    entry->buttons->client = out->with_connections ? ((const buttons *)base)->client : 0;
 }
 
 static bool restore(sim *world, const pb_saved_world *saved, fault *why) {

@@ -2,6 +2,7 @@
 
 #include "game.h"
 
+#include "sim_predict.h"
 #include "spawn.h"
 
 typedef struct {
@@ -55,13 +56,15 @@ void lifetimes_expire(sim *world) {
     }
 }
 
-static void save(const sim *world, pb_saved_world *out, arena *memory) {
-    const behaviour_list *list = behaviour_list_of(world, &lifetime_behaviour);
-    for (size_t i = 0; i < list->listed.count; i++) {
-        pb_saved_lifetime *saved = message_create(&pb_saved_lifetime_descriptor, memory);
-        state_save(lifetime_fields, list->listed.items[i], saved, memory);
-        body_in_save(world, out, list->listed.items[i]->body)->lifetime = saved;
-    }
+uint32_t sim_body_steps_left(const sim_entity *entity) {
+    const lifetime *self = behaviour_find((const body *)entity, &lifetime_behaviour);
+    return self ? (uint32_t)self->steps_left : 0;
+}
+
+static void save(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    (void)out;
+    entry->lifetime = message_create(&pb_saved_lifetime_descriptor, memory);
+    state_save(lifetime_fields, self, entry->lifetime, memory);
 }
 
 static bool restore(sim *world, const pb_saved_world *saved, fault *why) {

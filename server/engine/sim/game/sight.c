@@ -43,6 +43,7 @@ sim_entity *sim_body_copy(const sim *world, const sim_entity *entity, bool whole
     *self = (body){.entity.id = entity->id,
                    .state = &copy->state,
                    .owner = model->owner ? &copy->owner : NULL,
+                   .parent = model->parent,
                    .team = model->team,
                    .visibility = model->visibility};
     if (whole) {

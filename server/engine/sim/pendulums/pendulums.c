@@ -37,18 +37,13 @@ const sim_entity *sim_body_pendulum(const sim_entity *entity) {
     return behaviour_find((const body *)entity, &pendulum_behaviour);
 }
 
-static void save(const sim *world, pb_saved_world *out, arena *memory) {
-    const behaviour_list *all = behaviour_list_of(world, &pendulum_behaviour);
-    out->last_pendulum = all->last_id;
-    out->pendulums = arena_alloc(memory, all->listed.count * sizeof *out->pendulums);
-    for (size_t i = 0; i < all->listed.count; i++) {
-        const behaviour *self = all->listed.items[i];
-        pb_saved_pendulum *saved = message_create(&pb_saved_pendulum_descriptor, memory);
-        saved->id = self->entity.id;
-        saved->body = self->body->entity.id;
-        state_save(fields, self, saved, memory);
-        out->pendulums[out->n_pendulums++] = saved;
-    }
+static void save(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    (void)entry;
+    pb_saved_pendulum *saved = message_create(&pb_saved_pendulum_descriptor, memory);
+    saved->id = self->entity.id;
+    saved->body = self->body->entity.id;
+    state_save(fields, self, saved, memory);
+    out->pendulums[out->n_pendulums++] = saved;
 }
 
 static bool restore(sim *world, const pb_saved_world *saved, fault *why) {

@@ -14,6 +14,7 @@ typedef struct {
     const pb_saved_world *saved;
     bool trusted;
     arena *memory; // for one item at a time
+    uint32_t last_body;
 } restoration;
 
 static physics_state state_of(const sim *world, const pb_saved_body *saved) {
@@ -31,16 +32,26 @@ static physics_state state_of(const sim *world, const pb_saved_body *saved) {
         .crushed = saved->crushed};
 }
 
+static bool take_id(restoration *job, uint32_t id, fault *why) {
+    if (id <= job->last_body)
+        return fault_invalid(why, "id", "must be above %u, got %u", job->last_body, id);
+    job->last_body = id;
+    return true;
+}
+
 static bool restore_body(restoration *job, size_t index, fault *why) {
     sim *world = job->world;
     const pb_saved_body *saved = job->saved->bodies[index];
+    if (is_in_seed(saved) && body_with_id(world, saved->id))
+        return take_id(job, saved->id, why);
     const pb_body_info *info = state_unpack(&pb_body_info_descriptor, saved->info, job->memory, why);
     if (!info)
         return false;
     if (!info->body)
         return fault_invalid(why, "", "is incomplete");
-    if (!ids_skip_to(&bodies_of(world)->all.last_id, info->id, why))
+    if (!take_id(job, info->id, why))
         return false;
+    bodies_of(world)->all.claimed = info->id;
     physics_state state = state_of(world, saved);
     saved_body from = {saved, info, {.position = state.position, .angle = state.angle}, job->trusted};
     EACH_BEHAVIOUR_LIST (list, world) {
@@ -159,9 +170,7 @@ static void resume_physics(restoration *job) {
 
 // Joints come before behaviours, which may make a body kinematic and so unfit for a new joint.
 bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault *why) {
-    restoration job = {world, saved, trusted, world_scratch(world)};
-    if (sim_body_count(world) > 0)
-        return fault_invalid(why, "settings", "must hold no bodies");
+    restoration job = {world, saved, trusted, .memory = world_scratch(world)};
     world_set_tick(world, saved->tick);
     sim_set_paused(world, true); // The limit on spawns is for a running world.
     bool filled = check_range((double)saved->tick, 0, LAST_TICK, "tick", why) && check_overlaps(&job, why) &&

@@ -3,9 +3,8 @@
 #include "saving.h"
 
 #include "game.h"
+#include "pendulums.h"
 #include "players.h"
-
-#define LIST_IN(memory, count) arena_alloc(memory, (count) * sizeof(void *))
 
 static ProtobufCBinaryData copy_of(const buffer *bytes, arena *memory) {
     return (ProtobufCBinaryData){bytes->size, arena_copy(memory, bytes->data, bytes->size)};
@@ -23,10 +22,9 @@ static pb_saved_area *save_area(const sim_area *area, arena *memory) {
     return out;
 }
 
-static pb_saved_body *save_body(const sim *world, const body *self, arena *memory) {
+pb_saved_body *save_body_state(const sim *world, const body *self, arena *memory) {
     const physics_state *state = self->state;
     pb_saved_body *out = message_create(&pb_saved_body_descriptor, memory);
-    out->info = copy_of(&self->entity.description, memory);
     out->x = wire_float(state->position.x);
     out->y = wire_float(state->position.y);
     out->angle = wire_float(state->angle);
@@ -37,18 +35,45 @@ static pb_saved_body *save_body(const sim *world, const body *self, arena *memor
     out->stopped = state->stopped;
     out->crushed = state->crushed;
     out->parent = self->parent;
-    out->properties = properties_save(&self->properties, &out->n_properties, memory);
     return out;
 }
 
-static pb_saved_joint *save_joint(const sim *world, const joint *self, arena *memory) {
+pb_saved_joint *save_joint_state(const sim *world, const joint *self, arena *memory) {
     physics_joint_def def = physics_joint_describe(world_physics(world), self->handle);
     pb_saved_joint *out = message_create(&pb_saved_joint_descriptor, memory);
-    out->info = copy_of(&self->entity.description, memory);
     out->axis = def.type == PHYSICS_PRISMATIC || def.type == PHYSICS_WHEEL ? vec2_in(memory, def.axis) : NULL;
     out->length = def.length;
     out->angle = -def.twist;
     return out;
+}
+
+void save_make_room(pb_saved_world *out, size_t body_count, size_t joint_count, arena *memory) {
+    out->bodies = arena_alloc(memory, body_count * sizeof *out->bodies);
+    out->targets = arena_alloc(memory, body_count * sizeof *out->targets);
+    out->pendulums = arena_alloc(memory, body_count * sizeof *out->pendulums);
+    out->joints = arena_alloc(memory, joint_count * sizeof *out->joints);
+}
+
+static void save_contents(const sim *world, pb_saved_world *out, arena *memory) {
+    save_make_room(out, sim_body_count(world), sim_joint_count(world), memory);
+    for (size_t i = 0; i < sim_body_count(world); i++) {
+        const body *self = body_at(world, i);
+        pb_saved_body *entry = out->bodies[out->n_bodies++] = save_body_state(world, self, memory);
+        entry->info = copy_of(&self->entity.description, memory);
+        entry->properties = properties_save(&self->properties, &entry->n_properties, memory);
+    }
+    for (size_t i = 0; i < sim_joint_count(world); i++) {
+        const joint *self = (const joint *)sim_joint_at(world, i);
+        pb_saved_joint *entry = out->joints[out->n_joints++] = save_joint_state(world, self, memory);
+        entry->info = copy_of(&self->entity.description, memory);
+    }
+    EACH_BEHAVIOUR_LIST (list, world) {
+        for (size_t i = 0; list->type->save && i < list->listed.count; i++) {
+            const behaviour *self = list->listed.items[i];
+            size_t place = registry_position(&bodies_of(world)->all, self->body->entity.id);
+            list->type->save(self, out->bodies[place], out, memory);
+        }
+    }
 }
 
 static void save_schedule(const schedule *queue, pb_saved_world *out, arena *memory) {
@@ -86,17 +111,8 @@ static pb_saved_world *save_world(const sim *world, bool with_connections, arena
     out->paused = sim_is_paused(world);
     out->last_body = bodies_of(world)->all.last_id;
     out->last_joint = bodies_of(world)->joints.last_id;
-
-    out->bodies = LIST_IN(memory, sim_body_count(world));
-    for (size_t i = 0; i < sim_body_count(world); i++)
-        out->bodies[out->n_bodies++] = save_body(world, body_at(world, i), memory);
-    out->joints = LIST_IN(memory, sim_joint_count(world));
-    for (size_t i = 0; i < sim_joint_count(world); i++)
-        out->joints[out->n_joints++] = save_joint(world, (const joint *)sim_joint_at(world, i), memory);
-    EACH_BEHAVIOUR_LIST (list, world) {
-        if (list->type->save)
-            list->type->save(world, out, memory);
-    }
+    out->last_pendulum = behaviour_list_of(world, &pendulum_behaviour)->last_id;
+    save_contents(world, out, memory);
     if (!with_connections)
         save_schedule(world_schedule(world), out, memory);
     save_overlaps(world_physics(world), out, memory);

@@ -2,13 +2,19 @@
 
 #pragma once
 
-#include "sim.h"
+#include "body.h"
 
 // As sim_save, for the start of a recording. SavedWorld says how it differs.
 pb_checkpoint *save_with_connections(const sim *world, arena *memory);
 
-// Fills an empty world that has the saved settings, with all but its scheduled commands and its players.
-// `saved` may be anything that claims to be a save. sim_restore explains `trusted`.
+// The parts of a save. The first makes room in its lists, and the others leave out descriptions and properties.
+void save_make_room(pb_saved_world *out, size_t body_count, size_t joint_count, arena *memory);
+pb_saved_body *save_body_state(const sim *world, const body *self, arena *memory);
+pb_saved_joint *save_joint_state(const sim *world, const joint *self, arena *memory);
+
+// Fills a world that has the saved settings, with all but its scheduled commands and its players. It must be
+// empty, but for static bodies that a seed has too. `saved` may be anything that claims to be a save.
+// sim_restore explains `trusted`.
 bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault *why);
 
 // Makes an empty world a stand-in for one with the same configuration, in which to try commands. It is never

@@ -78,14 +78,11 @@ static pb_saved_targets *save(const steering *self, bool with_connections, arena
     return out;
 }
 
-void targets_save(const sim *world, pb_saved_world *out, arena *memory) {
-    const behaviour_list *all = behaviour_list_of(world, &target_behaviour);
-    out->targets = arena_alloc(memory, all->listed.count * sizeof *out->targets);
-    for (size_t i = 0; i < all->listed.count; i++) {
-        if ((out->targets[out->n_targets] =
-                 save((const steering *)all->listed.items[i], out->with_connections, memory)))
-            out->n_targets++;
-    }
+void targets_save(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    (void)entry;
+    pb_saved_targets *saved = save((const steering *)self, out->with_connections, memory);
+    if (saved)
+        out->targets[out->n_targets++] = saved;
 }
 
 // `request` may be null. It is lent a `body` for the while.

@@ -100,7 +100,7 @@ static void spawn(sim *world, const command *order) {
 // The description has the chassis as it was last updated.
 bool vehicles_restore_body(sim *world, const saved_body *from, fault *why) {
     const pb_body_info *info = from->info;
-    if (!info->vehicle != !from->saved->vehicle)
+    if (from->saved->vehicle ? !info->vehicle : info->vehicle && !is_in_seed(from->saved))
         return fault_invalid(why, "", "is incomplete");
     if (!info->vehicle)
         return true;

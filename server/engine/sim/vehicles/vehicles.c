@@ -69,18 +69,14 @@ static const state_field car_fields[] = {
     {0},
 };
 
-static void save(const sim *world, pb_saved_world *out, arena *memory) {
-    for (size_t i = 0; i < sim_vehicle_count(world); i++) {
-        const sim_entity *chassis = sim_vehicle_at(world, i);
-        const car *self = car_of((const body *)chassis);
-        pb_saved_vehicle *saved = message_create(&pb_saved_vehicle_descriptor, memory);
-        state_save(car_fields, self, saved, memory);
-        if (out->with_connections)
-            saved->client = self->player;
-        else if (self->player)
-            saved->pedals = NULL;
-        body_in_save(world, out, self->base.body)->vehicle = saved;
-    }
+static void save(const behaviour *base, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    const car *self = (const car *)base;
+    entry->vehicle = message_create(&pb_saved_vehicle_descriptor, memory);
+    state_save(car_fields, self, entry->vehicle, memory);
+    if (out->with_connections)
+        entry->vehicle->client = self->player;
+    else if (self->player)
+        entry->vehicle->pedals = NULL;
 }
 
 static bool restore_one(car *self, const pb_saved_vehicle *saved, bool with_connections, fault *why) {
@@ -101,6 +97,11 @@ static bool restore(sim *world, const pb_saved_world *saved, fault *why) {
             return fault_within(why, "bodies[%zu].vehicle", i);
     }
     return true;
+}
+
+static void guess(behaviour *base, const pb_saved_body *entry) {
+    if (!entry->vehicle)
+        vehicle_match_speed(&((car *)base)->model, driving_speed(base->body));
 }
 
 static void release(sim *world, behaviour *base, uint64_t client) {
@@ -138,4 +139,5 @@ const behaviour_type vehicle_behaviour = {.size = sizeof(car),
                                           .explain = explain_vehicle,
                                           .save = save,
                                           .restore_body = vehicles_restore_body,
-                                          .restore = restore};
+                                          .restore = restore,
+ .guess = guess};

@@ -162,6 +162,17 @@ size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client) {
     return drop(queue, (selection){.client = client, .tag = tag});
 }
 
+// An entry only rises, so the heap is sound again once each has been pushed in its turn.
+void schedule_hasten_inputs(schedule *queue, uint64_t client) {
+    size_t count = queue->heap.count;
+    queue->heap.count = queue->bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        scheduled entry = queue->heap.items[i];
+        entry.tick = entry.is_input && entry.origin.client == client ? 0 : entry.tick;
+        heap_push(queue, entry);
+    }
+}
+
 void schedule_free(schedule *queue) {
     for (size_t i = 0; i < queue->heap.count; i++)
         discard(queue, &queue->heap.items[i]);

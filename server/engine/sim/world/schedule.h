@@ -49,4 +49,7 @@ void schedule_drop(schedule *queue, uint64_t client, uint32_t owned);
 // as a player.
 size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client);
 
+// Makes a client's inputs due, in the order in which they came.
+void schedule_hasten_inputs(schedule *queue, uint64_t client);
+
 void schedule_free(schedule *queue);
