@@ -1,5 +1,6 @@
 add_subdirectory(lib)
 if(DETENT_SERVER)
+    add_subdirectory(predict)
     add_subdirectory(relay)
     add_subdirectory(cli)
 endif()

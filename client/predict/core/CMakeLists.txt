@@ -1,0 +1,1 @@
+detent_layer(predictor PUBLIC libdetent_headers proto_wire PRIVATE libdetent_mirror sim sim_vehicles)
