@@ -32,5 +32,6 @@
 #include "detent/messages.h"
 #include "detent/mirror.h"
 #include "detent/players.h"
+#include "detent/predictor_hooks.h"
 #include "detent/queries.h"
 #include "detent/worlds.h"

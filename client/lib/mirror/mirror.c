@@ -11,7 +11,7 @@ static void free_decoded(const void *item) {
     free(((const decoded_body *)item)->vehicle);
 }
 
-static void free_extras(const void *item) {
+void mirror_free_extras(const void *item) {
     const body_extras *extras = item;
     free(extras->shape_flags.items);
     free(extras->prefab);
@@ -20,13 +20,13 @@ static void free_extras(const void *item) {
 static void free_gone(const void *item) {
     const gone_body *gone = item;
     convert_free_body(&gone->body);
-    free_extras(&gone->extras);
+    mirror_free_extras(&gone->extras);
 }
 
 void mirror_init(mirror *world) {
     *world = (mirror){.view = {.name = alloc_string(""), .resume_token = alloc_string("")},
                       .bodies = {.item_size = sizeof(detent_body), .release = convert_free_body},
-                      .extras = {.item_size = sizeof(body_extras), .release = free_extras},
+                      .extras = {.item_size = sizeof(body_extras), .release = mirror_free_extras},
                       .joints = {.item_size = sizeof(detent_joint), .release = convert_free_joint},
                       .pendulums = {.item_size = sizeof(detent_pendulum)},
                       .gone = {.item_size = sizeof(gone_body), .release = free_gone},
@@ -161,6 +161,12 @@ static void define_extras(body_extras *extras, const pb_body_info *info) {
         *ARRAY_PUSH(&extras->shape_flags) = flags_of(body->shapes[i]);
 }
 
+body_extras mirror_make_extras(const pb_body_info *info) {
+    body_extras extras = {info->id, .character.size = info->body->character ? sizeof(detent_character) : 0};
+    define_extras(&extras, info);
+    return extras;
+}
+
 static bool expand_instances(mirror *world, pb_snapshot *snapshot, fault *why) {
     return prefab_table_expand(&world->prefabs, snapshot) ||
            inconsistent(why, "adds a body from a prefab that never came");
@@ -173,10 +179,7 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
             return inconsistent(why, "adds body %u without its definition", info->id);
         detent_body *body = id_table_add(&world->bodies);
         *body = convert_body(info);
-        body_extras *extras = id_table_add(&world->extras);
-        *extras =
-            (body_extras){info->id, .character.size = info->body->character ? sizeof(detent_character) : 0};
-        define_extras(extras, info);
+        *(body_extras *)id_table_add(&world->extras) = mirror_make_extras(info);
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
         if (world->compact.active)

@@ -63,6 +63,10 @@ const detent_body *mirror_find_by_name(const mirror *world, const char *name); /
 detent_character *mirror_find_character(const mirror *world, uint32_t id);     // or NULL
 const body_extras *mirror_find_extras(const mirror *world, uint32_t id); // or NULL; also of one that has gone
 
+// `info->body` must be present.
+body_extras mirror_make_extras(const pb_body_info *info);
+void mirror_free_extras(const void *item);
+
 // `joined->world` must be present.
 void mirror_join(mirror *world, const pb_joined *joined);
 

@@ -41,8 +41,9 @@ detent_request detent_set_properties(detent_client *client, const detent_propert
     return build_ask_and_free(client, route, out, &memory);
 }
 
-detent_request detent_spawn_prefab(detent_client *client, const detent_instance *instance,
-                                   const detent_route *route) {
+// Returns the request's number, or the id of the predicted body.
+static uint32_t spawn(detent_client *client, const detent_instance *instance, const detent_route *route,
+                      bool is_predicted) {
     detent_instance given = {0};
     if (!build_read_sized(client, &given, sizeof given, instance))
         return 0;
@@ -54,7 +55,18 @@ detent_request detent_spawn_prefab(detent_client *client, const detent_instance 
     SET_IF_GIVEN(out, angle, given.angle);
     SET_IF_GIVEN(out, angular_velocity, given.angular_velocity);
     SET_IF_GIVEN(out, team, given.team);
-    return build_ask_and_free(client, route, out, &memory);
+    uint32_t result = is_predicted ? raw_predict_spawn(client, out) : raw_ask(client, route, out);
+    arena_free(&memory);
+    return result;
+}
+
+detent_request detent_spawn_prefab(detent_client *client, const detent_instance *instance,
+                                   const detent_route *route) {
+    return spawn(client, instance, route, false);
+}
+
+uint32_t detent_spawn_in_predictor(detent_client *client, const detent_instance *instance) {
+    return spawn(client, instance, NULL, true);
 }
 
 detent_request detent_cancel_scheduled(detent_client *client, const char *tag, const detent_route *route) {

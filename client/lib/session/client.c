@@ -2,7 +2,6 @@
 
 #include "capabilities.h"
 #include "json_map.h"
-#include "monotonic.h"
 
 #include <float.h>
 #include <math.h>
@@ -59,6 +58,7 @@ static detent_client *create(const detent_options *options, const detent_extra_o
     client->shown_tick = INFINITY;
     pose_history_init(&client->history);
     shown_state_init(&client->shown);
+    prediction_init(&client->prediction, self, &client->world);
 
     detent_extra_options extra = {0};
     if (raw_read_sized(&extra, sizeof extra, given, &self->link.reason) &&
@@ -107,6 +107,7 @@ void detent_close(detent_client *client) {
     playback_free(&client->playback);
     shown_state_clear(&client->shown);
     inbox_free(&client->unshown);
+    prediction_free(&client->prediction);
     inbox_free(&client->kept);
     arena_free(&client->memory);
     arena_free(&client->translated.memory);
@@ -147,12 +148,15 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
                     client->session.server.address);
         return 0;
     }
+    prediction_stamp(&client->prediction, message);
     fault why;
     detent_request request = session_send(&client->session, message, &why);
     if (!request || client->session.link.closed)
         raw_fail(client, request ? &client->session.link.reason : &why);
-    if (request)
+    if (request) {
         reconnect_note_request(&client->reconnect, message);
+        prediction_note_sent(&client->prediction, message);
+    }
     return request;
 }
 

@@ -4,6 +4,7 @@
 
 #include "playback.h"
 #include "pose_history.h"
+#include "prediction.h"
 #include "raw.h"
 #include "reconnect.h"
 #include "shown_state.h"
@@ -24,6 +25,7 @@ struct detent_client {
     inbox unshown;     // the joined world's events, until the picture reaches them
     double shown_tick; // what detent_render_tick last returned in this world, or else infinite
     detent_clock reading;
+    prediction prediction;
 
     // The latest message, in each of its forms.
     inbox_item *opened; // holds the bytes of one that did not come straight from the socket

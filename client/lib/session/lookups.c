@@ -23,8 +23,14 @@ const detent_character *detent_character_of(const detent_client *client, uint32_
     return mirror_find_character(&client->world, id);
 }
 
-static bool has_flag(const detent_client *client, uint32_t id, size_t shape, unsigned flag) {
+// Of any body that may be shown.
+static const body_extras *find_extras(const detent_client *client, uint32_t id) {
     const body_extras *found = mirror_find_extras(&client->world, id);
+    return found ? found : overlay_find_extras(&client->prediction.picture, id);
+}
+
+static bool has_flag(const detent_client *client, uint32_t id, size_t shape, unsigned flag) {
+    const body_extras *found = find_extras(client, id);
     return found && shape < found->shape_flags.count && found->shape_flags.items[shape] & flag;
 }
 
@@ -37,12 +43,12 @@ bool detent_is_opaque(const detent_client *client, uint32_t body, size_t shape) 
 }
 
 uint32_t detent_team_of(const detent_client *client, uint32_t body) {
-    const body_extras *found = mirror_find_extras(&client->world, body);
+    const body_extras *found = find_extras(client, body);
     return found ? found->team : 0;
 }
 
 const char *detent_prefab_of(const detent_client *client, uint32_t body) {
-    const body_extras *found = mirror_find_extras(&client->world, body);
+    const body_extras *found = find_extras(client, body);
     return found && found->prefab ? found->prefab : "";
 }
 

@@ -15,6 +15,9 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
 // The same for a bare request, such as PB_NEW(ping). Its type says which field of a ClientMessage it is for.
 detent_request raw_ask(detent_client *client, const detent_route *route, void *request);
 
+// Has the attached predictor show it, and sends nothing. Returns its id, or 0 with the last error set.
+uint32_t raw_predict_spawn(detent_client *client, const pb_spawn_prefab *request);
+
 // Makes this the client's last error. Returns NULL.
 void *raw_fail(detent_client *client, const fault *why);
 

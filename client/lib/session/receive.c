@@ -84,7 +84,7 @@ static bool absorb(detent_client *client, pb_server_message *message, fault *why
         absorb_event(&client->world, message->event);
         return true;
     case PB_SERVER_MESSAGE_KIND_HEARTBEAT:
-        session_send_heartbeat(&client->session);
+        session_send_heartbeat(&client->session, 0);
         return true;
     case PB_SERVER_MESSAGE_KIND_GOODBYE:
         fault_from_error(why, message->goodbye);
@@ -127,7 +127,8 @@ static const detent_message *take_frame(detent_client *client) {
     }
     if (client->decoded->seq == client->session.heartbeat.step)
         client->session.heartbeat.step = 0;
-    if (answers_own_ping(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
+    if (!prediction_note_message(&client->prediction, client->decoded, &client->encoded) ||
+        answers_own_ping(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
         return NULL;
     const detent_message *message =
         translate(&client->translated, client->decoded, client->session.view.client_id);

@@ -112,9 +112,10 @@ double session_next_due(const session *self) {
     return fmin(fmin(heartbeat_due(self), clock_due(self)), fmin(probe_due(self), timeout_due(self)));
 }
 
-void session_send_heartbeat(session *self) {
+void session_send_heartbeat(session *self, uint64_t at_tick) {
     fault ignored; // A queue that is full speaks for itself.
-    connection_send(&self->link, &RAW_REQUEST(HEARTBEAT, .heartbeat = PB_NEW(heartbeat))->base, &ignored);
+    pb_client_message *message = RAW_REQUEST(HEARTBEAT, .at_tick = at_tick, .heartbeat = PB_NEW(heartbeat));
+    connection_send(&self->link, &message->base, &ignored);
 }
 
 static void send_ping(session *self, double now) {
@@ -126,7 +127,7 @@ static void send_ping(session *self, double now) {
 void session_keep_alive(session *self, double now) {
     if (now >= heartbeat_due(self)) {
         self->link.sent_at = now; // even if the queue is full
-        session_send_heartbeat(self);
+        session_send_heartbeat(self, 0);
     }
 }
 

@@ -43,7 +43,7 @@ void session_welcome(session *self, const pb_welcome *welcome);
 void session_choose_prefabs(const session *self, pb_join *join);
 
 // The session's own heartbeats and pings have the `seq` 0, which no request of the caller's has.
-void session_send_heartbeat(session *self);
+void session_send_heartbeat(session *self, uint64_t at_tick); // 0, unless it is for a predictor
 
 // These send what is due: a heartbeat, or that and pings, for the clock or to a server that has gone quiet.
 void session_keep_alive(session *self, double now);

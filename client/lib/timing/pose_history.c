@@ -182,6 +182,12 @@ detent_bodies pose_history_shown(pose_history *self, const mirror *source, doubl
     return (detent_bodies){self->shown.items, self->shown.count};
 }
 
+void pose_history_hide(pose_history *self, uint32_t id) {
+    trail *path = id_table_find(&self->trails, id);
+    if (path)
+        path->start = INFINITY;
+}
+
 // It is the centre of mass that travels straight, while the origin swings round it.
 static detent_vec2 offset_of_center(const detent_body *body, double angle) {
     detent_vec2 local = body->center_of_mass;

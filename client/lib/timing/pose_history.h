@@ -22,6 +22,9 @@ void pose_history_record(pose_history *self, const mirror *source);
 // wait in the air for the picture to catch up, and vanish short of what it hit. With no history, gives all.
 detent_bodies pose_history_shown(pose_history *self, const mirror *source, double tick);
 
+// Takes a body out of the picture for good.
+void pose_history_hide(pose_history *self, uint32_t id);
+
 detent_pose pose_history_at(const pose_history *self, const detent_body *body, double tick, double tick_rate);
 
 // The body must be a chassis, and `wheel` one of its four.
