@@ -32,6 +32,11 @@ if(NOT DETENT_SERVER)
     return()
 endif()
 
+install(TARGETS libdetent_predict EXPORT detent-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/client/predict/lib/include/" TYPE INCLUDE)
+configure_file(detent-predict.pc.in detent-predict.pc @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/detent-predict.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
 install(TARGETS detentd detent)
 install(FILES ../systemd/detent.service DESTINATION lib/systemd/system)
 install(FILES ../systemd/detent.env DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")

@@ -1,1 +1,2 @@
 #include <detent.h>
+#include <detent_predict.h>

@@ -11,6 +11,7 @@ from pathlib import Path
 from release import SOURCE, TIMEOUT, release, run, scratch, server
 
 EXAMPLE = SOURCE / "client/examples/drive.c"
+PREDICTING_EXAMPLE = SOURCE / "client/examples/predict.c"
 
 
 class FromAClone(unittest.TestCase):
@@ -20,9 +21,9 @@ class FromAClone(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.prefix = release().prefix
 
-    def pkg_config(self, *options: str) -> list[str]:
+    def pkg_config(self, *options: str, package: str = "detent") -> list[str]:
         folder = str(self.prefix / "lib/pkgconfig")
-        return shlex.split(run("pkg-config", *options, "detent", PKG_CONFIG_LIBDIR=folder))
+        return shlex.split(run("pkg-config", *options, package, PKG_CONFIG_LIBDIR=folder))
 
     def assert_drives_a_body(self, program: Path, library_path: str = "") -> None:
         with server(self.prefix, "--scene", "arena") as address:
@@ -43,11 +44,26 @@ class FromAClone(unittest.TestCase):
     def test_a_program_links_through_find_package_and_drives_a_body(self) -> None:
         folder = scratch()
         shutil.copy(EXAMPLE, folder)
+        shutil.copy(PREDICTING_EXAMPLE, folder)
         shutil.copy(SOURCE / "tests/install/consumer/CMakeLists.txt", folder)
         run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=folder)
         run("cmake", "--build", "build", cwd=folder)
         self.assertIn(str(self.prefix / "lib/libdetent.so.0"), run("ldd", folder / "build/drive"))
         self.assert_drives_a_body(folder / "build/drive")
+        self.assert_drives_a_body(folder / "build/predict")
+
+    def test_a_program_that_predicts_links_through_pkg_config(self) -> None:
+        folder = scratch()
+        flags = self.pkg_config("--cflags", "--libs", package="detent-predict")
+        run("cc", PREDICTING_EXAMPLE, *flags, "-o", "predict", cwd=folder)
+        self.assertIn("libdetent-predict.so.0", run("objdump", "--private-headers", folder / "predict"))
+        self.assert_drives_a_body(folder / "predict", self.pkg_config("--variable=libdir")[0])
+
+    def test_the_predictor_exports_nothing_that_could_replace_a_games_box2d_or_libm(self) -> None:
+        header = re.sub(r"//.*", "", (self.prefix / "include/detent_predict.h").read_text())
+        symbols = run("nm", "--dynamic", "--defined-only", "--format=just-symbols",
+                      self.prefix / "lib/libdetent-predict.so")
+        self.assertEqual(set(symbols.split()), set(re.findall(r"\b(detent_\w+)\(", header)))
 
     def test_the_server_has_the_viewer(self) -> None:
         with server(self.prefix) as address:
@@ -93,10 +109,10 @@ class FromThePackage(FromAClone):
     def test_it_depends_on_the_package_of_every_library_that_is_linked(self) -> None:
         field = run("dpkg-deb", "--field", release().deb, "Depends")
         depends = {item.split()[0] for item in field.split(",")}
-        binaries = [self.prefix / name for name in ("bin/detentd", "bin/detent", "lib/libdetent.so")]
+        binaries = [*self.prefix.glob("bin/*"), *self.prefix.glob("lib/*.so")]
         libraries = set(re.findall(r"NEEDED +(\S+)", run("objdump", "--private-headers", *binaries)))
         self.assertIn("libuv.so.1", libraries)
-        for library in libraries:
+        for library in libraries - {"libdetent.so.0"}:
             found = run("dpkg-query", "--search", f"*/{library}")
             owners = {line.split(":")[0] for line in found.splitlines()}
             self.assertTrue(owners & depends, f"{library} is from {owners}, which is not in {depends}")

@@ -36,8 +36,11 @@ LAYERS = {
     "client/lib/session": ["client/lib/messages", "client/lib/timing", "client/lib/transport", "proto/json"],
     "client/lib/requests": ["client/lib/session"],
     "client/relay": ["client/lib/transport"],
-    "client/cli": ["client/lib/requests", "client/relay"],
-    "client/examples": ["client/lib/include"],
+    # The only client code that may use the engine. The rest sees just its public header.
+    "client/predict": ["client/predict/lib/include", "client/lib/mirror", "server/engine/sim"],
+    "client/predict/lib/include": ["client/lib/include"],
+    "client/cli": ["client/lib/requests", "client/predict/lib/include", "client/relay"],
+    "client/examples": ["client/predict/lib/include"],
     "client/web/src": [],
     "client/web": ["client/web/src"],
 }

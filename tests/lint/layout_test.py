@@ -45,6 +45,11 @@ class Layout(unittest.TestCase):
         self.assert_finds("proto/json may not use server/net/socket.h", {
             "proto/json/read.c": '#include "socket.h"'})
 
+    def test_only_the_predictor_among_clients_may_use_the_engine(self):
+        self.assert_finds("client/cli may not use server/engine/sim/sim.h", {
+            "server/engine/sim/sim.h": "", "client/predict/core/seed.c": '#include "sim.h"',
+            "client/cli/main.c": '#include "sim.h"'})
+
     def test_an_include_by_a_relative_path(self):
         self.assert_finds("frame.c: reaches into another folder", {
             "proto/wire/frame.c": '#include "../base/arena.h"'})

@@ -95,11 +95,7 @@ static detent_bytes encode(prediction *self, const ProtobufCMessage *message) {
 }
 
 void prediction_note_sent(prediction *self, const pb_client_message *message) {
-    bool joins = message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN;
-    if (joins)
-        self->join = message->seq;
-    if (joins ||
-        message->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE) // The next inputs are for another world.
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_LEAVE)
         drop_predictor(self);
     else if (is_predicted_input(self, message))
         self->hooks.note_sent(self->predictor, encode(self, &message->base), time_now(self));
@@ -132,9 +128,7 @@ bool prediction_note_message(prediction *self, const pb_server_message *message,
     bool is_refused =
         is_own && message->seq == self->start && message->kind_case == PB_SERVER_MESSAGE_KIND_ERROR;
     bool is_welcome = is_reply_with(message, PB_REPLY_RESULT_WELCOME);
-    // A join that is refused may leave the client where it was.
-    bool has_joined =
-        is_reply_with(message, PB_REPLY_RESULT_JOINED) || (self->join && message->seq == self->join);
+    bool has_joined = is_reply_with(message, PB_REPLY_RESULT_JOINED);
     if (is_welcome)
         self->unanswered.count = 0;
     if (is_refused || is_welcome || has_joined || !self->world->view.joined)

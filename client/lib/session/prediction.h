@@ -13,7 +13,6 @@ typedef struct {
     overlay picture;
     double now;                       // the latest time that a hook was given
     detent_request start;             // the `predict` that `predictor` was made for
-    detent_request join;              // the caller's last
     ARRAY(detent_request) unanswered; // every `predict`, since the caller is not to hear their replies
     buffer sent;
 } prediction;

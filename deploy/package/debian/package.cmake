@@ -7,7 +7,7 @@ Detent steps 2D worlds on a fixed tick, turns clients' targets into impulses
 and broadcasts what happened, as protobuf over TCP or WebSocket.
 
 This package has the server with its viewer, the command-line client, the C
-library with its headers, the schema and a systemd unit.")
+libraries with their headers, the schema and a systemd unit.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/stage.cmake")
 

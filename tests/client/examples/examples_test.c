@@ -2,6 +2,7 @@
 
 #include "cli.h"
 #include "test_client.h"
+#include "test_relay.h"
 
 #include <glob.h>
 
@@ -38,10 +39,18 @@ static void the_c_example_drives_its_seat_and_stops_it(void **state) {
     assert_near(red->velocity.x, 0, 0.01);
 }
 
+static void the_predicting_example_draws_its_seat_ahead_of_the_server(void **state) {
+    test_client *test = *state;
+    relay *network = test_relay_start(test->server.address, (network_conditions){.delay = 0.1});
+    run_example(test, ARGS(PREDICT_PATH, relay_address(network), "yard"), "red is drawn +");
+    relay_stop(network);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(the_python_example_turns_a_body),
         CLIENT_TEST(the_c_example_drives_its_seat_and_stops_it),
+        CLIENT_TEST(the_predicting_example_draws_its_seat_ahead_of_the_server),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

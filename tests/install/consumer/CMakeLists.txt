@@ -1,4 +1,4 @@
-# A user's project. The test puts client/examples/drive.c beside this file.
+# A user's project. The test puts drive.c and predict.c of client/examples beside this file.
 cmake_minimum_required(VERSION 3.22)
 project(consumer C)
 
@@ -9,3 +9,8 @@ endif()
 
 add_executable(drive drive.c)
 target_link_libraries(drive PRIVATE detent::detent)
+
+if(TARGET detent::predict)
+    add_executable(predict predict.c)
+    target_link_libraries(predict PRIVATE detent::predict)
+endif()

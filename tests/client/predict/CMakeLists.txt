@@ -1,0 +1,1 @@
+detent_tests(THREADED LINK test_client libdetent_predict)
