@@ -135,18 +135,19 @@ static void measure_error(predictor *self, const pb_saved_body *seat, uint64_t t
     self->stats.errors++;
 }
 
+static void copy_ids(id_array *list, const uint32_t *ids, size_t count) {
+    for (list->count = 0; count > 0; count--)
+        *ARRAY_PUSH(list) = *ids++;
+}
+
 static void note_bodies(predictor *self, const pb_prediction *prediction, const pb_saved_world *excerpt) {
     uint64_t tick = self->known.mirror.view.tick;
     self->seat = prediction->seat;
-    self->owned.count = self->platforms.count = 0;
+    copy_ids(&self->owned, prediction->owned, prediction->n_owned);
+    copy_ids(&self->platforms, prediction->platforms, prediction->n_platforms);
     for (size_t i = 0; i < excerpt->n_bodies; i++) {
-        const pb_saved_body *each = excerpt->bodies[i];
-        bool owned = sorted_search(&each->id, prediction->owned, prediction->n_owned, sizeof each->id,
-                                   sim_id_order, &(size_t){0});
-        id_array *list = owned ? &self->owned : &self->platforms;
-        *ARRAY_PUSH(list) = each->id;
-        if (each->id == self->seat)
-            measure_error(self, each, tick);
+        if (excerpt->bodies[i]->id == self->seat)
+            measure_error(self, excerpt->bodies[i], tick);
     }
     for (size_t i = 0; i < prediction->n_spawns; i++) {
         const pb_own_spawn *spawn = prediction->spawns[i];

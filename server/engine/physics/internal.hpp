@@ -99,6 +99,10 @@ struct Body {
     static constexpr uint8_t watch_steps = 5;
     uint8_t watch = watch_steps;
     uint64_t visit = 0; // the last search that reached this body
+    struct {
+        uint64_t steps = UINT64_MAX; // It holds while the world has taken this many.
+        bool touching = false;
+    } assumed;
     std::unique_ptr<Servo> servo;
     std::unique_ptr<physics_gait> gait;
     vec2 impulse{}; // of its last drive as a free body

@@ -349,6 +349,11 @@ typedef struct {
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
 void physics_body_release(physics_world *world, physics_body_id id);
 
+// Whether it was touching anything as the last step began, which decides how it is driven in the next. A
+// world that has been resumed knows only what touches now, unless it is told.
+bool physics_body_was_touching(const physics_world *world, physics_body_id id);
+void physics_body_assume_touching(physics_world *world, physics_body_id id, bool touching);
+
 // What held a body back in the last step, as it tried to move along `way` or to turn by `turn`.
 typedef struct {
     uint32_t obstacle; // the tag of the body that pushed back hardest, or 0

@@ -2,11 +2,11 @@
 
 #include "message.h"
 #include "pendulums.h"
-#include "sim_predict.h"
 #include "sorted.h"
 
 #define NEAR 6.0       // m from a seat at rest, within which platforms and joints are told of
 #define LOOK_AHEAD 0.5 // s of the seat's travel that count as near too
+#define CLOSE 0.5      // of that distance, within which a body may be about to touch the seat
 
 enum {
     MOST_RATE = 20, // Hz. Each message costs the client a replay of its inputs.
@@ -18,12 +18,14 @@ enum {
 void prediction_scratch_free(prediction_scratch *self) {
     arena_free(&self->memory);
     free(self->near.items);
-    free(self->bodies.items);
-    free(self->joints.items);
+    free(self->chosen.bodies.items);
+    free(self->chosen.glimpsed.items);
+    free(self->chosen.joints.items);
 }
 
 void prediction_feed_start(prediction_feed *self, reader *client, double now) {
-    *self = (prediction_feed){.active = true, .highest_stamp = self->highest_stamp, .arrival = {true, 0, now}};
+    *self =
+        (prediction_feed){.active = true, .highest_stamp = self->highest_stamp, .arrival = {true, 0, now}};
     client->version = 0;
 }
 
@@ -47,7 +49,8 @@ void prediction_feed_note_heartbeat(prediction_feed *self, uint64_t stamp, doubl
     self->arrival.time = now;
 }
 
-void prediction_feed_note_input(prediction_feed *self, sim *world, uint64_t client, uint64_t stamp, double now) {
+void prediction_feed_note_input(prediction_feed *self, sim *world, uint64_t client, uint64_t stamp,
+                                double now) {
     if (stamp == 0 && sim_is_paused(world))
         make_way(self, world, client);
     prediction_feed_note_heartbeat(self, stamp, now);
@@ -83,20 +86,22 @@ static void add_near(excerpt *job, uint32_t id) {
         if (near->items[i] == id)
             return;
     }
-    if (near->count < MOST_BODIES && is_known(job, id) && !sim_body_is_static(sim_body_with_id(job->world, id)))
+    if (near->count < MOST_BODIES && is_known(job, id) &&
+        !sim_body_is_static(sim_body_with_id(job->world, id)))
         *ARRAY_PUSH(near) = id;
 }
 
 // Where another player or a backend is steering a body is a secret, unless the body is part of the level.
 static bool is_platform(const sim_entity *body) {
-    return !sim_body_owner(body) && !sim_body_is_seat(body) && (sim_body_is_kinematic(body) || sim_body_pendulum(body));
+    return !sim_body_owner(body) && !sim_body_is_seat(body) &&
+           (sim_body_is_kinematic(body) || sim_body_pendulum(body));
 }
 
-static void consider(void *context, uint32_t id, bool inside) {
-    (void)inside;
+static void consider(void *context, uint32_t id, bool close) {
     excerpt *job = context;
     const sim_entity *body = sim_body_with_id(job->world, id);
-    if (body && (is_platform(body) || sim_body_joint_at(body, 0, &(uint32_t){0})))
+    if (body && (is_platform(body) || sim_body_joint_at(body, 0, &(uint32_t){0}) ||
+                 (close && sim_body_has_glimpse(body))))
         add_near(job, id);
 }
 
@@ -106,46 +111,58 @@ static void follow_joints(excerpt *job, size_t first) {
         const sim_entity *body = sim_body_with_id(job->world, job->scratch->near.items[i]), *joint;
         uint32_t other;
         for (size_t k = 0; k < MOST_JOINTS && (joint = sim_body_joint_at(body, k, &other)); k++) {
-            if (is_known(job, other) && add_sorted(&job->scratch->joints, joint->id, MOST_JOINTS))
+            if (is_known(job, other) && add_sorted(&job->scratch->chosen.joints, joint->id, MOST_JOINTS))
                 add_near(job, other);
         }
     }
 }
 
+static void search_around(excerpt *job, const sim_entity *seat) {
+    sim_state state = sim_body_state(seat);
+    double reach = NEAR + LOOK_AHEAD * vec2_length(vec2_of(state.velocity_x, state.velocity_y));
+    vec2 center = {state.x, state.y}, near = {reach, reach};
+    sim_search_area(job->world, box2_around(center, vec2_scale(near, CLOSE)), box2_around(center, near),
+                    consider, job);
+}
+
 // In order of need, as the lists are bounded.
 static void gather(excerpt *job) {
     prediction_scratch *scratch = job->scratch;
-    scratch->near.count = scratch->bodies.count = scratch->joints.count = 0;
+    scratch->near.count = scratch->chosen.joints.count = 0;
     add_near(job, job->player->seat);
     for (size_t i = 0; i < job->player->bodies.count; i++)
         add_near(job, job->player->bodies.items[i]);
     follow_joints(job, 0);
-    if (is_known(job, job->player->seat)) {
-        sim_state seat = sim_body_state(sim_body_with_id(job->world, job->player->seat));
-        double reach = NEAR + LOOK_AHEAD * vec2_length(vec2_of(seat.velocity_x, seat.velocity_y));
-        box2 area = box2_around(vec2_of(seat.x, seat.y), vec2_of(reach, reach));
-        size_t first = scratch->near.count;
-        sim_search_area(job->world, area, area, consider, job);
-        follow_joints(job, first);
-    }
-    for (size_t i = 0; i < scratch->near.count; i++) {
-        const sim_entity *body = sim_body_with_id(job->world, scratch->near.items[i]);
-        if (sim_body_owner(body) == job->player || is_platform(body))
-            add_sorted(&scratch->bodies, body->id, MOST_BODIES);
-    }
+    size_t first = scratch->near.count;
+    if (is_known(job, job->player->seat))
+        search_around(job, sim_body_with_id(job->world, job->player->seat));
+    follow_joints(job, first);
+    ARRAY_SORT(&scratch->near, sim_id_order);
 }
 
 static void write_state(excerpt *job, pb_prediction *out) {
-    prediction_scratch *scratch = job->scratch;
     gather(job);
-    out->owned = arena_alloc(&scratch->memory, scratch->bodies.count * sizeof *out->owned);
-    for (size_t i = 0; i < scratch->bodies.count; i++) {
-        if (sim_player_owns(job->player, scratch->bodies.items[i]))
-            out->owned[out->n_owned++] = scratch->bodies.items[i];
+    const id_list *near = &job->scratch->near;
+    sim_excerpt *chosen = &job->scratch->chosen;
+    arena *memory = &job->scratch->memory;
+    chosen->bodies.count = chosen->glimpsed.count = 0;
+    chosen->known = (sim_filter){is_known, job};
+    out->owned = arena_alloc(memory, near->count * sizeof *out->owned);
+    out->platforms = arena_alloc(memory, near->count * sizeof *out->platforms);
+    for (size_t i = 0; i < near->count; i++) {
+        const sim_entity *body = sim_body_with_id(job->world, near->items[i]);
+        if (sim_body_owner(body) == job->player)
+            out->owned[out->n_owned++] = body->id;
+        else if (is_platform(body))
+            out->platforms[out->n_platforms++] = body->id;
+        else if (sim_body_has_glimpse(body))
+            *ARRAY_PUSH(&chosen->glimpsed) = body->id;
+        else
+            continue;
+        *ARRAY_PUSH(&chosen->bodies) = body->id;
     }
-    pb_saved_world *state = sim_save_excerpt(job->world, &scratch->bodies, &scratch->joints,
-                                             (sim_filter){is_known, job}, &scratch->memory);
-    out->state.data = arena_alloc(&scratch->memory, protobuf_c_message_get_packed_size(&state->base));
+    pb_saved_world *state = sim_save_excerpt(job->world, chosen, memory);
+    out->state.data = arena_alloc(memory, protobuf_c_message_get_packed_size(&state->base));
     out->state.len = protobuf_c_message_pack(&state->base, out->state.data);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "publisher.h"
+#include "sim_predict.h"
 
 // Zero is one that has not started.
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
 // Kept between messages only so that making one allocates nothing. Zero is an empty one.
 typedef struct {
     arena memory;
-    id_list near, bodies, joints;
+    id_list near;
+    sim_excerpt chosen;
 } prediction_scratch;
 
 void prediction_scratch_free(prediction_scratch *self);
@@ -35,8 +37,10 @@ void prediction_feed_stop(prediction_feed *self, sim *world, uint64_t client);
 
 // Call as a heartbeat comes, or before an input is submitted. `stamp` is its `at_tick`.
 void prediction_feed_note_heartbeat(prediction_feed *self, uint64_t stamp, double now);
-void prediction_feed_note_input(prediction_feed *self, sim *world, uint64_t client, uint64_t stamp, double now);
+void prediction_feed_note_input(prediction_feed *self, sim *world, uint64_t client, uint64_t stamp,
+                                double now);
 
-// Call just after a player's snapshot. Returns NULL if no message is due. It lasts until the scratch is next used.
+// Call just after a player's snapshot. Returns NULL if no message is due. It lasts until the scratch is next
+// used.
 pb_prediction *prediction_feed_take(prediction_feed *self, const publisher *source, const reader *client,
                                     double now, prediction_scratch *scratch);

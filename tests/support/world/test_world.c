@@ -23,6 +23,14 @@ static void *parse(const ProtobufCMessageDescriptor *type, arena *memory, fault 
     return message && message_sanitize(message, why) ? message : NULL;
 }
 
+void *test_world_parse(const ProtobufCMessageDescriptor *type, arena *memory, const char *format,
+                       va_list arguments) {
+    fault why;
+    void *message = parse(type, memory, &why, format, arguments);
+    require(message, "%s", fault_describe(&why).text);
+    return message;
+}
+
 // Parses the function's variable arguments, whose format is `format`.
 #define PARSE(result, type, memory, why, format)                                                             \
     do {                                                                                                     \

@@ -15,6 +15,10 @@
 #define EARTH "'gravity': {'y': -9.8}"
 #define SQUARE "'shapes': [{'box': {'width': 1, 'height': 1}}]"
 
+// The message must be valid, and lives in `memory`.
+void *test_world_parse(const ProtobufCMessageDescriptor *type, arena *memory, const char *format,
+                       va_list arguments) __attribute__((format(printf, 3, 0)));
+
 // Returns NULL and the fault if the scene is refused.
 sim *test_world_try_create(fault *why, const char *scene, ...) FORMAT_AT(2);
 sim *test_world_create(const char *scene, ...) FORMAT_AT(1);

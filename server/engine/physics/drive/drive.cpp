@@ -183,6 +183,15 @@ void physics_body_set_bullet(physics_world *world, physics_body_id id, bool bull
         share.body->native->SetBullet(bullet || share.body->bullet);
 }
 
+bool physics_body_was_touching(const physics_world *world, physics_body_id id) {
+    const Body &body = world->bodies[id.slot];
+    return body.assumed.steps == world->steps ? body.assumed.touching : is_touching(body.native);
+}
+
+void physics_body_assume_touching(physics_world *world, physics_body_id id, bool touching) {
+    world->bodies[id.slot].assumed = {world->steps, touching};
+}
+
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive) {
     Body &body = world->bodies[id.slot];
     body.driven = true;
@@ -192,7 +201,7 @@ bool physics_body_drive(physics_world *world, physics_body_id id, const physics_
         drive_kinematic(body, *drive);
         return false;
     }
-    bool held = has_joints(body.native) || is_touching(body.native);
+    bool held = has_joints(body.native) || physics_body_was_touching(world, id);
     if (held && (drive->turn || drive->move.count > 0)) {
         servo_attach(*world, body, *drive);
     } else {

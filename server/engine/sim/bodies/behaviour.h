@@ -39,6 +39,9 @@ struct body_draft;
 struct command;
 struct explanation;
 
+// Adds a behaviour's state to its body's entry, or to one of the world's lists, which have room for it.
+typedef void behaviour_saver(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory);
+
 // Any function may be null, and so may `commands`.
 typedef struct behaviour_type {
     size_t size;
@@ -82,8 +85,9 @@ typedef struct behaviour_type {
     // Finishes a copy in a trial world, if it needs more than its bytes.
     void (*copy)(sim *trial, behaviour *self);
 
-    // Adds its state to its body's entry, or to one of the world's lists, which have room for it.
-    void (*save)(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory);
+    // The second is for a player that may be about to touch the body. It has what the body is doing now, and
+    // not its plans.
+    behaviour_saver *save, *save_glimpse;
 
     // `restore` is for all of its type, once the bodies and joints are done. `restore_body` is offered each
     // body first, and makes it if it is one that the type's own command had spawned.

@@ -111,8 +111,9 @@ const behaviour_type character_behaviour = {.size = sizeof(character),
                                             .notice = notice,
                                             .explain = explain_character,
                                             .save = save,
+                                            .save_glimpse = save,
                                             .restore = restore,
- .guess = guess};
+                                            .guess = guess};
 
 bool sim_body_is_character(const sim_entity *entity) {
     const behaviour *driver = ((const body *)entity)->driver;

@@ -9,10 +9,18 @@
 // The settings, and the prefabs that a player may see, without their properties.
 pb_scene *sim_describe_for_player(const sim *world, arena *memory);
 
-// Saves the state of some bodies and joints, with ids in place of descriptions, and with no properties.
-// Nothing in it refers to a body that `known` does not admit. Both lists are by rising id.
-pb_saved_world *sim_save_excerpt(const sim *world, const id_list *bodies, const id_list *joints,
-                                 sim_filter known, arena *memory);
+// What to save for a player. The lists are by rising id.
+typedef struct {
+    id_list bodies, joints;
+    id_list glimpsed; // those of the bodies whose plans are not the player's to know
+    sim_filter known; // Nothing is saved that refers to any other body.
+} sim_excerpt;
+
+// It has ids in place of descriptions, and no properties.
+pb_saved_world *sim_save_excerpt(const sim *world, const sim_excerpt *wanted, arena *memory);
+
+// Whether a glimpse of it could say more than a snapshot does, as for a body that is being steered.
+bool sim_body_has_glimpse(const sim_entity *entity);
 
 // One of a body's joints and the id of its other body, or NULL after the last.
 const sim_entity *sim_body_joint_at(const sim_entity *entity, size_t index, uint32_t *other);

@@ -52,27 +52,39 @@ static int compare_pendulums(const void *a, const void *b) {
     return ORDER_OF((*(pb_saved_pendulum *const *)a)->id, (*(pb_saved_pendulum *const *)b)->id);
 }
 
-pb_saved_world *sim_save_excerpt(const sim *world, const id_list *body_ids, const id_list *joint_ids,
-                                 sim_filter known, arena *memory) {
+bool sim_body_has_glimpse(const sim_entity *entity) {
+    const behaviour *each = ((const body *)entity)->behaviours;
+    while (each && !(each->listed && each->type->save_glimpse))
+        each = each->next;
+    return each != NULL;
+}
+
+static void save_body(const sim *world, const body *self, const sim_excerpt *wanted, pb_saved_world *out,
+                      arena *memory) {
+    bool glimpsed = ARRAY_SEARCH(&wanted->glimpsed, &self->entity.id, sim_id_order, &(size_t){0});
+    pb_saved_body *entry = out->bodies[out->n_bodies++] = save_body_state(world, self, memory);
+    entry->id = self->entity.id;
+    PB_SET(entry, touching, physics_body_was_touching(world_physics(world), self->handle));
+    entry->parent = is_secret(self->parent, wanted->known) ? 0 : self->parent;
+    for (const behaviour *each = self->behaviours; each; each = each->next) {
+        behaviour_saver *save = glimpsed ? each->type->save_glimpse : each->type->save;
+        if (each->listed && save)
+            save(each, entry, out, memory);
+    }
+    withhold_ground(entry, wanted->known);
+}
+
+pb_saved_world *sim_save_excerpt(const sim *world, const sim_excerpt *wanted, arena *memory) {
     pb_saved_world *out = message_create(&pb_saved_world_descriptor, memory);
     out->with_connections = true;
-    save_make_room(out, body_ids->count, joint_ids->count, memory);
-    for (size_t i = 0; i < body_ids->count; i++) {
-        const body *self = body_with_id(world, body_ids->items[i]);
-        pb_saved_body *entry = out->bodies[out->n_bodies++] = save_body_state(world, self, memory);
-        entry->id = self->entity.id;
-        entry->parent = is_secret(self->parent, known) ? 0 : self->parent;
-        for (const behaviour *each = self->behaviours; each; each = each->next) {
-            if (each->listed && each->type->save)
-                each->type->save(each, entry, out, memory);
-        }
-        withhold_ground(entry, known);
-    }
+    save_make_room(out, wanted->bodies.count, wanted->joints.count, memory);
+    for (size_t i = 0; i < wanted->bodies.count; i++)
+        save_body(world, body_with_id(world, wanted->bodies.items[i]), wanted, out, memory);
     for (size_t i = 0; i < out->n_targets; i++)
-        withhold_references(out->targets[i], known);
+        withhold_references(out->targets[i], wanted->known);
     qsort(out->pendulums, out->n_pendulums, sizeof(void *), compare_pendulums);
-    for (size_t i = 0; i < joint_ids->count; i++) {
-        const joint *self = (const joint *)registry_get(&bodies_of(world)->joints, joint_ids->items[i]);
+    for (size_t i = 0; i < wanted->joints.count; i++) {
+        const joint *self = (const joint *)registry_get(&bodies_of(world)->joints, wanted->joints.items[i]);
         out->joints[out->n_joints] = save_joint_state(world, self, memory);
         out->joints[out->n_joints++]->id = self->entity.id;
     }
@@ -121,6 +133,9 @@ bool sim_reseed(sim *world, const pb_saved_world *seed, fault *why) {
         return false;
     for (size_t i = 0; i < seed->n_bodies; i++) {
         behaviour *driver = body_at(world, i)->driver;
+        if (PB_HAS(seed->bodies[i], touching))
+            physics_body_assume_touching(world_physics(world), body_at(world, i)->handle,
+                                         seed->bodies[i]->touching);
         if (driver && driver->type->guess)
             driver->type->guess(driver, seed->bodies[i]);
     }

@@ -193,5 +193,6 @@ const behaviour_type target_behaviour = {
     .notice = notice,
     .explain = targets_explain,
     .save = targets_save,
+    .save_glimpse = targets_save_glimpse,
     .restore = targets_restore,
     .destroy = destroy};

@@ -109,5 +109,5 @@ pb_body_targets *target_list_describe(const steering *self, arena *memory);
 extern const command_type target_commands[];
 extern const state_field steering_fields[];
 void targets_explain(sim *world, body *self, explanation *out);
-void targets_save(const behaviour *self, pb_saved_body *entry, pb_saved_world *out, arena *memory);
+behaviour_saver targets_save, targets_save_glimpse;
 bool targets_restore(sim *world, const pb_saved_world *saved, fault *why);

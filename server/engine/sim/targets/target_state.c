@@ -85,6 +85,29 @@ void targets_save(const behaviour *self, pb_saved_body *entry, pb_saved_world *o
         out->targets[out->n_targets++] = saved;
 }
 
+static target glimpse_of(const target *goal) {
+    return (target){.active = goal->active && goal->planned,
+                    .restricted = goal->restricted,
+                    .silent = goal->silent,
+                    .asked = goal->asked};
+}
+
+// The velocity and the angle that it is pushing for. Where it is going, and what it is facing, stay secret.
+void targets_save_glimpse(const behaviour *base, pb_saved_body *entry, pb_saved_world *out, arena *memory) {
+    if (base->body->driver)
+        return;
+    steering self = *(const steering *)base;
+    linear_target *move = &self.linear;
+    move->base = glimpse_of(&move->base);
+    move->value = move->local ? vec2_rotate(move->wanted, -base->body->state->angle) : move->wanted;
+    move->is_position = false;
+    angular_target *turn = &self.angular;
+    turn->base = glimpse_of(&turn->base);
+    turn->angle = turn->value;
+    turn->aim = turn->aim == AIM_SPIN ? AIM_SPIN : AIM_ANGLE;
+    targets_save(&self.base, entry, out, memory);
+}
+
 // `request` may be null. It is lent a `body` for the while.
 static bool restore_one(sim *world, body *owner, pb_request_kind kind, const void *request,
                         const pb_target_progress *progress, bool with_connections, fault *why) {

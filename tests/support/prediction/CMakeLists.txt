@@ -1,0 +1,1 @@
+detent_layer(test_prediction PUBLIC predictor proto replicate_prediction rules test_world)

@@ -1,0 +1,1 @@
+detent_tests(LINK test_prediction)
