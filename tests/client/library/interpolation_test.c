@@ -163,7 +163,9 @@ static void properties_and_events_are_shown_when_the_picture_reaches_them(void *
     set_health(test, 75, 30);
     schedule_failure(test, 20);
     reply_to(client, detent_resume(client, NULL));
-    for (double before = 0, tick = 0; tick < 33; before = tick) {
+    double tick = 0;
+    while (tick < 33) {
+        double before = tick;
         test_client_await_snapshot(test);
         tick = detent_render_tick(client);
         assert_near(detent_shown_property(client, BOX, "health").number, tick < 30 ? 0 : 75, 0);
