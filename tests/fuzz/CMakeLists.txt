@@ -1,12 +1,12 @@
 add_subdirectory(support)
 
-set(targets checkpoints commands frames http levels recordings rules scenes snapshots websocket)
+set(targets checkpoints commands frames http levels predictions recordings rules scenes snapshots websocket)
 list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
-    target_link_libraries(fuzz_sources PRIVATE log served import_level)
+    target_link_libraries(fuzz_sources PRIVATE log served import_level test_prediction)
     return()
 endif()
 
@@ -18,6 +18,7 @@ foreach(name IN LISTS targets)
     add_dependencies(fuzzers ${name}_fuzz)
 endforeach()
 target_link_libraries(commands_fuzz PRIVATE script_mutator served)
+target_link_libraries(predictions_fuzz PRIVATE predictor)
 target_link_libraries(rules_fuzz PRIVATE log)
 target_link_libraries(levels_fuzz PRIVATE import_level)
 target_link_libraries(recordings_fuzz PRIVATE file_mutator)
@@ -25,7 +26,7 @@ target_link_libraries(checkpoints_fuzz PRIVATE file_mutator)
 
 # seeds/NAME and seeds/NAME.dict, for each target.
 add_executable(make_seeds make_seeds.c)
-target_link_libraries(make_seeds PRIVATE fuzz_support)
+target_link_libraries(make_seeds PRIVATE fuzz_support test_prediction)
 set(seeds "${PROJECT_BINARY_DIR}/seeds")
 file(MAKE_DIRECTORY "${seeds}")
 file(GLOB scripts CONFIGURE_DEPENDS seeds/*.jsonl)
@@ -46,7 +47,7 @@ add_custom_target(seeds
     WORKING_DIRECTORY "${seeds}"
     VERBATIM)
 add_dependencies(fuzzers seeds)
-foreach(name frames snapshots)
+foreach(name frames predictions snapshots)
     configure_file(protobuf.dict "${seeds}/${name}.dict" COPYONLY)
 endforeach()
 configure_file(levels.dict "${seeds}/levels.dict" COPYONLY)

@@ -10,6 +10,7 @@
 #include "memory_recorder.h"
 #include "message.h"
 #include "mirrored_world.h"
+#include "predicted_world.h"
 #include "rules.h"
 #include "sim_players.h"
 #include "spelling.h"
@@ -47,6 +48,23 @@ static void write_snapshot_seeds(const char *name, const pb_scene *scene) {
     plant("snapshots", name, &snapshots);
     buffer_free(&snapshots);
     mirrored_world_close(&mirrored);
+}
+
+// For a player that owns the last named body that can move.
+static void write_prediction_seeds(const char *name, const pb_scene *scene) {
+    sim *world = sim_create(scene, &sim_default_limits, &(fault){0});
+    const char *own = NULL;
+    for (size_t i = 0; i < sim_body_count(world); i++) {
+        const sim_entity *body = sim_body_at(world, i);
+        own = body->name[0] && !sim_body_is_static(body) ? body->name : own;
+    }
+    if (!own) {
+        sim_destroy(world);
+        return;
+    }
+    predicted_world *game = predicted_world_open(world, own, 0.05);
+    plant("predictions", name, &game->heard);
+    predicted_world_close(game);
 }
 
 // Plays a script's commands and steps, for a checkpoint of how it ends and a recording of all of it.
@@ -91,8 +109,10 @@ static void write_script_seeds(char *path) {
         require(request, "%s", document_describe(&file, file.start, &why).text);
         frame_append(&frames, &request->base);
         play(&recorder, request);
-        if (request->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD)
+        if (request->request_case == PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD) {
             write_snapshot_seeds(basename(path), request->create_world->scene);
+            write_prediction_seeds(basename(path), request->create_world->scene);
+        }
     }
     if (recorder.world)
         write_file_seeds(basename(path), &recorder, &memory);

@@ -77,7 +77,6 @@ static void publish(predicted_world *self, bool periodic, double now) {
     frame snapshot;
     assert_int_equal(frame_parse(framed.data, framed.size, FRAME_MAX_RESPONSE, &snapshot), FRAME_COMPLETE);
     buffer_append(&bytes, snapshot.payload, snapshot.payload_size);
-    self->snapshot_bytes += bytes.size;
     transmit(self, &self->down, now, bytes);
     buffer_free(&framed);
 
@@ -88,7 +87,6 @@ static void publish(predicted_world *self, bool periodic, double now) {
         return;
     self->last_prediction.size = 0;
     message_encode(&self->last_prediction, &prediction->base);
-    self->prediction_bytes += self->last_prediction.size;
     send_down(
         self,
         PB_NEW(server_message, .kind_case = PB_SERVER_MESSAGE_KIND_PREDICTION, .prediction = prediction),
@@ -110,6 +108,8 @@ static void run_server(predicted_world *self, double now) {
 
 static void run_client(predicted_world *self) {
     for (packet came; arrive(self, &self->down, self->now, &came); buffer_free(&came.bytes)) {
+        frame_append_varint(&self->heard, came.bytes.size);
+        buffer_append(&self->heard, came.bytes.data, came.bytes.size);
         uint32_t measured = predictor_read_stats(self->predictor)->errors;
         predictor_receive(self->predictor, came.bytes.data, came.bytes.size, came.due);
         if (predictor_read_stats(self->predictor)->errors != measured)
@@ -144,7 +144,7 @@ predicted_world *predicted_world_open(sim *world, const char *seat, double round
     send_up(self, RAW_REQUEST(PREDICT, .predict = PB_NEW(predict)), self->now);
     predicted_world_play(self, (int)sim_settings_of(world)->tick_rate);
     assert_true(predictor_is_ready(self->predictor));
-    self->errors.count = self->snapshot_bytes = self->prediction_bytes = 0;
+    self->errors.count = 0;
     return self;
 }
 
@@ -162,6 +162,7 @@ void predicted_world_close(predicted_world *self) {
     sim_destroy(self->world);
     free_queue(&self->up);
     free_queue(&self->down);
+    buffer_free(&self->heard);
     buffer_free(&self->last_prediction);
     free(self->errors.items);
     free(self);

@@ -25,7 +25,7 @@ typedef struct {
     double stalled_until;      // Nothing arrives before then.
     packet_queue up, down;
     uint64_t random;
-    size_t snapshot_bytes, prediction_bytes;
+    buffer heard;           // every message that has reached the client, in frames
     buffer last_prediction; // encoded
 
     predictor *predictor;

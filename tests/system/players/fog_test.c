@@ -43,7 +43,7 @@ typedef struct {
     size_t wall_count;
     uint64_t random;
     struct {
-        size_t hidden, shown, left, destroyed, events, hits, refusals, properties, updates;
+        size_t hidden, shown, left, destroyed, events, hits, refusals, properties, updates, neighbours;
     } judged;
 } match;
 
@@ -181,8 +181,8 @@ static void judge_snapshot(match *self, player *who, pb_snapshot *snapshot) {
 }
 
 static bool names_a_body(const ProtobufCFieldDescriptor *field) {
-    static const char *const names[] = {"body",   "body_a", "body_b",   "bodies",
-                                        "sensor", "ground", "obstacle", "seat"};
+    static const char *const names[] = {"body",     "body_a", "body_b", "bodies",    "sensor", "ground",
+                                        "obstacle", "seat",   "owned",  "platforms", "parent", "carrier"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (field->type == PROTOBUF_C_TYPE_UINT32 && strcmp(field->name, names[i]) == 0)
             return true;
@@ -205,6 +205,19 @@ static void judge_fields(const match *self, const player *who, const ProtobufCMe
     }
 }
 
+static void judge_prediction(match *self, const player *who, const pb_prediction *prediction) {
+    arena memory = {0};
+    const pb_saved_world *state =
+        message_decode(&pb_saved_world_descriptor, prediction->state.data, prediction->state.len, &memory);
+    judge_fields(self, who, &state->base);
+    for (size_t i = 0; i < state->n_bodies; i++) {
+        assert_non_null(id_table_find(&who->mirror.bodies, state->bodies[i]->id));
+        assert_int_equal(state->bodies[i]->n_properties, 0);
+    }
+    self->judged.neighbours += state->n_bodies - prediction->n_owned;
+    arena_free(&memory);
+}
+
 // Returns the answer, having judged it and all that came before it.
 static const pb_server_message *hear(match *self, player *who, uint32_t seq) {
     for (;;) {
@@ -216,6 +229,8 @@ static const pb_server_message *hear(match *self, player *who, uint32_t seq) {
         judge_fields(self, who, &message->base);
         if (message->kind_case == PB_SERVER_MESSAGE_KIND_SNAPSHOT)
             judge_snapshot(self, who, message->snapshot);
+        if (message->kind_case == PB_SERVER_MESSAGE_KIND_PREDICTION)
+            judge_prediction(self, who, message->prediction);
         self->judged.events += message->kind_case == PB_SERVER_MESSAGE_KIND_EVENT;
         if (message->seq == seq)
             return message;
@@ -366,6 +381,8 @@ static void start(match *self, test_server *test, const char *world) {
                                  i & 2 ? "true" : "false", i & 4 ? "true" : "false");
         who->id = hear(self, who, seq)->reply->joined->player->id;
         hear(self, who, wire_send(who->link, "'subscribe': {}"));
+        if (i & 1)
+            hear(self, who, wire_send(who->link, "'predict': {}"));
         i++;
     }
 }
@@ -409,6 +426,7 @@ static void no_player_is_sent_what_it_may_not_know(void **state) {
         assert_true(self->judged.events > 100 && self->judged.hits > 100 && self->judged.refusals > 10 &&
                     self->judged.properties > 10);
         assert_true(self->judged.updates > 0); // Someone has died.
+        assert_true(self->judged.neighbours > 100);
         wire_ask(self->backend, "'destroyWorld': {}");
         for (player *who = self->players; who < self->players + PLAYERS; who++) {
             mirror_free(&who->mirror);

@@ -65,6 +65,7 @@ static const struct {
     {"input", "'buttons': 1", "bp"},
     {"subscribe", "'topics': ['buttons']", "b"},
     {"tellBackend", "'data': 'aGk='", "bp"},
+    {"predict", "", "bp"},
     {"setRules", "'source': ''", "b"},
     {"tellRules", "'data': 'aGk='", "b"},
     {"tellPlayer", "'player': %ju", "b"},
