@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static exit_status run(const char *const words[], context *ctx) {
     const verb *action;
@@ -38,8 +39,18 @@ static exit_status run(const char *const words[], context *ctx) {
     return context_finish_command(ctx, request, NULL);
 }
 
+// Bots and the relay hold sockets by the thousand.
+static void raise_descriptor_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
 int main(int argc, char **argv) {
     streams_reserve();
+    raise_descriptor_limit();
     signal(SIGPIPE, SIG_IGN);
     setlocale(LC_CTYPE, "C.UTF-8"); // Names are UTF-8, whatever the user's locale is.
     context ctx = {0};

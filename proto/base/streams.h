@@ -5,6 +5,3 @@
 // Call first in main. Holds the descriptor of each stream that is closed, so that no socket or file takes it
 // and gets what was meant for the stream. Reading or writing that stream still fails.
 void streams_reserve(void);
-
-// Lets the program open as many descriptors as the system allows it.
-void streams_raise_limit(void);

@@ -3,7 +3,6 @@
 #include "bot_pool.h"
 #include "capacity.h"
 #include "report.h"
-#include "streams.h"
 #include "verb.h"
 
 #include <string.h>
@@ -53,7 +52,6 @@ static exit_status run_once(context *ctx) {
 }
 
 static exit_status run_bots(context *ctx) {
-    streams_raise_limit();
     bot_pool_defer_signals();
     if (!ctx->args.given.behaviour && strcmp(ctx->args.source, "shooter") == 0)
         ctx->args.behaviour = "shoot";

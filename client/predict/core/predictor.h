@@ -6,8 +6,8 @@
 #pragma once
 
 #include "buffer.h"
-#include "detent.h"
 #include "fault.h"
+#include "predicted_body.h"
 
 typedef struct predictor predictor;
 
@@ -36,21 +36,10 @@ uint64_t predictor_probe(predictor *self, double now);
 // Shows a SpawnPrefab from the tick of an input that is sent now, until the server's body takes its place.
 // Returns an id for the meantime, or 0 and the fault. `description` gets an encoded BodyInfo. The
 // fault is `wrongState` while nothing is being predicted, and `unknownBody` while `relative_to` is not.
-uint32_t predictor_spawn(predictor *self, const uint8_t *request, size_t size, double now, buffer *description,
-                         fault *why);
+uint32_t predictor_spawn(predictor *self, const uint8_t *request, size_t size, double now,
+                         buffer *description, fault *why);
 
 // Frames
-
-// Draw a body `weight` of the way from its interpolated pose to this one.
-typedef struct {
-    uint32_t id;
-    uint32_t replaces; // the id from predictor_spawn of which this body has taken the place, or 0
-    double weight;     // above 0, and up to 1
-    detent_pose pose;
-    detent_wheel_pose wheels[DETENT_WHEEL_COUNT];
-    bool has_wheels;
-    bool hidden; // Do not draw it: it has ended in the prediction, which is ahead of the interpolated clock.
-} predicted_body;
 
 // Draw each that is not hidden, even if the interpolated clock has yet to reach its spawn.
 typedef struct {

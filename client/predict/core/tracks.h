@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "predictor.h"
+#include "predicted_body.h"
 #include "sim_state.h"
 
 typedef struct {
@@ -33,7 +33,8 @@ void tracks_free(tracks *self);
 track *tracks_find(const tracks *self, uint32_t id); // or NULL
 void tracks_remove(tracks *self, uint32_t id);
 
-// Has a body drawn ahead for a while, starting `at_once` or else by degrees. The result lasts until the next call.
+// Has a body drawn ahead for a while, starting `at_once` or else by degrees. The result lasts until the next
+// call.
 track *tracks_want(tracks *self, const sim_entity *body, double dt, bool at_once, double now);
 
 // The server's body goes on from where its stand-in is.
@@ -42,8 +43,8 @@ void tracks_hand_over(tracks *self, uint32_t stand_in, uint32_t id, double now);
 // Call whenever the world has been reseeded, or has stepped.
 void tracks_follow(tracks *self, const sim *world);
 
-// These hide what a new seed has changed. Call the first when the world is at the last frame's tick again. The
-// second is for when it cannot be, and goes on from the last frame's poses.
+// These hide what a new seed has changed. Call the first when the world is at the last frame's tick again.
+// The second is for when it cannot be, and goes on from the last frame's poses.
 void tracks_absorb_correction(tracks *self);
 void tracks_absorb_jump(tracks *self, double fraction, double now);
 

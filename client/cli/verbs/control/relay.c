@@ -2,7 +2,6 @@
 
 #include "relay.h"
 
-#include "streams.h"
 #include "verb.h"
 
 #include <signal.h>
@@ -51,7 +50,6 @@ static exit_status run_relay(context *ctx) {
     const arguments *args = &ctx->args;
     if (!is_server_there(ctx))
         return EXIT_FAILED;
-    streams_raise_limit();
     fault why;
     relay *network = relay_start(&(relay_options){.server = args->server,
                                                   .listen = args->listen,
