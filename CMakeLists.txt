@@ -24,7 +24,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT WASI)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
@@ -49,9 +51,26 @@ if(DETENT_FUZZ)
 endif()
 
 # The layers call each other's small functions for every body on every tick.
-if(NOT DETENT_SANITIZE AND NOT DETENT_WERROR AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+if(NOT WASI AND NOT DETENT_SANITIZE AND NOT DETENT_WERROR AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
     include(CheckIPOSupported)
     check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
+# A folder as a library, made of all its sources unless SOURCES lists them. It sees the headers of the
+# layers that it links and no others, so an include that points the wrong way fails the build.
+function(detent_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;PUBLIC;PRIVATE")
+    if(NOT layer_SOURCES)
+        file(GLOB layer_SOURCES CONFIGURE_DEPENDS *.c *.cpp)
+    endif()
+    add_library(${name} STATIC ${layer_SOURCES})
+    target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+endfunction()
+
+if(WASI) # See client/predict/wasm/toolchain.cmake.
+    add_subdirectory(client/predict/wasm)
+    return()
 endif()
 
 # Dependencies. Every missing one is reported at once, by its Debian package.
@@ -123,18 +142,6 @@ if(missing)
     message(FATAL_ERROR "Missing packages. On Debian, run ./dev build (or for the tests, ./dev test), or:\n"
                         "  sudo apt-get install ${missing}")
 endif()
-
-# A folder as a library, made of all its sources unless SOURCES lists them. It sees the headers of the
-# layers that it links and no others, so an include that points the wrong way fails the build.
-function(detent_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;PUBLIC;PRIVATE")
-    if(NOT layer_SOURCES)
-        file(GLOB layer_SOURCES CONFIGURE_DEPENDS *.c *.cpp)
-    endif()
-    add_library(${name} STATIC ${layer_SOURCES})
-    target_include_directories(${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-    target_link_libraries(${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
-endfunction()
 
 add_subdirectory(proto)
 if(DETENT_SERVER)

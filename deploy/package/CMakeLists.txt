@@ -53,6 +53,7 @@ if(DETENT_VIEWER AND EXISTS "${bundled}")
     endforeach()
     file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" "${notices}")
     install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright-viewer" TYPE DOC)
+    install(FILES "${PROJECT_BINARY_DIR}/server/page/copyright-predictor" TYPE DOC OPTIONAL)
 endif()
 
 # Man pages, from each program's --help.

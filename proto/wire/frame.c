@@ -10,7 +10,8 @@ frame_status frame_parse(const uint8_t *data, size_t size, size_t max_payload, f
         length |= (uint64_t)(data[i] & 0x7f) << (7 * i);
         if (data[i] & 0x80)
             continue;
-        *found = (frame){.payload = data + i + 1, .payload_size = length, .size = i + 1 + length};
+        *found =
+            (frame){.payload = data + i + 1, .payload_size = (size_t)length, .size = i + 1 + (size_t)length};
         if (length > max_payload)
             return FRAME_TOO_LARGE;
         return found->size <= size ? FRAME_COMPLETE : FRAME_INCOMPLETE;

@@ -269,6 +269,7 @@ bool server_close(server *self) {
     free(self->context.workers);
     admission_free(&self->context.admission);
     shared_buffer_release(self->context.page);
+    shared_buffer_release(self->context.predictor);
     tls_identity_release(self->context.tls);
     return saved;
 }

@@ -22,17 +22,40 @@ if(DETENT_VIEWER)
             DEPENDS ${viewer} ${imported} "${PROJECT_SOURCE_DIR}/package-lock.json" bundle.cmake
             COMMENT "Bundling the viewer"
             VERBATIM)
+
+        check_wasm_tools(absent)
+        if(absent)
+            message(WARNING "The viewer will not predict. For that, run: sudo apt-get install${absent}")
+        else()
+            set(predictor "${CMAKE_CURRENT_BINARY_DIR}/predictor.js.gz")
+            set(folders client/lib/include client/lib/mirror client/predict proto server/engine client/web/scripts)
+            list(TRANSFORM folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*")
+            file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${folders})
+            add_custom_command(
+                OUTPUT "${predictor}" copyright-predictor
+                COMMAND "${CMAKE_COMMAND}" "-DNODE=${NODE}" "-DWEB=${web}" "-DLOCK=${lock}" "-DOUTPUT=${predictor}"
+                        -P "${CMAKE_CURRENT_SOURCE_DIR}/predictor.cmake"
+                DEPENDS ${engine} "${PROJECT_SOURCE_DIR}/package-lock.json" predictor.cmake
+                COMMENT "Building the predictor as WebAssembly"
+                VERBATIM)
+        endif()
     endif()
 endif()
 
-# Named after the page, so that going back to an older one is seen as a change.
-cmake_path(GET page STEM name)
-set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
-add_custom_command(
-    OUTPUT "${source}"
-    COMMAND "${CMAKE_COMMAND}" "-DPAGE=${page}" "-DOUTPUT=${source}" -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
-    DEPENDS "${page}" embed.cmake
-    COMMENT "Embedding the page"
-    VERBATIM)
+# The source is named after the file, so that going back to an older one is seen as a change.
+function(embed name file)
+    cmake_path(GET file STEM stem)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${stem}.c")
+    add_custom_command(
+        OUTPUT "${source}"
+        COMMAND "${CMAKE_COMMAND}" "-DNAME=${name}" "-DINPUT=${file}" "-DOUTPUT=${source}"
+                -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
+        DEPENDS ${file} embed.cmake
+        COMMENT "Embedding ${name}"
+        VERBATIM)
+    set(sources ${sources} "${source}" PARENT_SCOPE)
+endfunction()
 
-detent_layer(page SOURCES "${source}")
+embed(page_html "${page}")
+embed(page_predictor "${predictor}")
+detent_layer(page SOURCES ${sources})

@@ -1,10 +1,12 @@
-# Writes the file PAGE as the C source OUTPUT, which defines what page.h declares.
-file(READ "${PAGE}" bytes HEX)
+# Writes the file INPUT, or nothing if none is named, as the C source OUTPUT, which defines page.h's NAME.
+if(INPUT)
+    file(READ "${INPUT}" bytes HEX)
+endif()
 string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
 string(REGEX REPLACE "([0-9a-f].)" "0x\\1," bytes "${bytes}")
 file(WRITE "${OUTPUT}" "#include \"page.h\"
 
-const unsigned char page_html[] = {
-${bytes}};
-const size_t page_html_size = sizeof page_html;
+static const unsigned char bytes[] = {
+${bytes}0};
+const page_file ${NAME} = {bytes, sizeof bytes - 1};
 ")

@@ -3,6 +3,7 @@ import { DetentError, fromRefusal, fromThrown } from './base/errors.js';
 import type { ClientEvents, ConnectionState, Reconnection } from './events.js';
 import type { ClientMessage, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
 import type { World } from './mirror/world.js';
+import { usePredictor, type Predictor } from './predictor.js';
 import type { Answer, Init, Request, RequestName, RequestOptions } from './requests/requests.js';
 import { Session } from './session.js';
 import { Backoff } from './timing/backoff.js';
@@ -45,6 +46,7 @@ export class Client extends Emitter<ClientEvents> {
     #state: ConnectionState = 'connecting';
     #error: DetentError | undefined;
     #welcome: Welcome | undefined;
+    #predictor: Predictor | undefined;
     #seq = 0;
 
     /** @param address as in `127.0.0.1:7420`, `wss://example.com/ws` or `location.origin`. */
@@ -135,6 +137,7 @@ export class Client extends Emitter<ClientEvents> {
      */
     input(input: Init<Input>, { atTick, tag }: Pick<RequestOptions, 'atTick' | 'tag'> = {}): number {
         if (input.buttons !== undefined) input = { ...input, seenTick: input.seenTick ?? this.world?.seenTick };
+        atTick ??= this.#predictor?.stamp();
         const seq = this.#state === 'connected' ? this.#connection.send({ atTick, tag, input }) : 0;
         this.#session.buttons.note(input, this.world);
         return seq;
@@ -167,9 +170,16 @@ export class Client extends Emitter<ClientEvents> {
         this.#enter('closed', reason);
     }
 
+    /** @internal */
+    [usePredictor](predictor: Predictor | undefined): Connection {
+        this.#predictor = predictor;
+        return this.#connection;
+    }
+
     #connect(): Connection {
         return new Connection(this.#options, {
             stats: this.#stats,
+            predictor: () => this.#predictor,
             nextSeq: () => (this.#seq = (this.#seq % 0xffffffff) + 1),
             welcomed: (welcome) => void this.#onWelcome(welcome, this.#connection),
             answered: this.#session.takeAnswer.bind(this.#session),

@@ -117,18 +117,32 @@ static routes_outcome report_metrics(const exchange *self) {
     return ROUTES_ANSWERED;
 }
 
-static routes_outcome serve_page(const exchange *self) {
-    shared_buffer **page = &self->context->page;
-    if (!*page)
-        buffer_append(shared_buffer_renew(page), page_html, page_html_size);
-    http_write_head(
-        conn_output(self->link), "200 OK", "text/html", page_html_size,
-        "Content-Security-Policy: default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
-        "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
-        "Referrer-Policy: no-referrer\r\n");
+// All who ask share one copy.
+static routes_outcome serve_file(const exchange *self, const page_file *file, shared_buffer **copy,
+                                 const char *type, const char *headers) {
+    if (!*copy)
+        buffer_append(shared_buffer_renew(copy), file->bytes, file->size);
+    http_write_head(conn_output(self->link), "200 OK", type, file->size, headers);
     if (self->request.method != HTTP_METHOD_HEAD)
-        conn_output_shared(self->link, *page);
+        conn_output_shared(self->link, *copy);
     return ROUTES_ANSWERED;
+}
+
+static routes_outcome serve_page(const exchange *self) {
+    return serve_file(
+        self, &page_html, &self->context->page, "text/html",
+        "Content-Security-Policy: default-src 'none'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'; "
+        "style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'\r\n"
+        "Referrer-Policy: no-referrer\r\n");
+}
+
+// Every browser takes gzip.
+static routes_outcome serve_predictor(const exchange *self) {
+    if (page_predictor.size == 0)
+        return say(self, "404 Not Found", "This server was built without the viewer's predictor.\n", "");
+    return serve_file(self, &page_predictor, &self->context->predictor, "text/javascript",
+                      "Content-Encoding: gzip\r\n");
 }
 
 static routes_outcome upgrade(const exchange *self) {
@@ -148,9 +162,8 @@ static const struct route {
     routes_outcome (*serve)(const exchange *self);
     bool for_probes; // which go by any name, and may not speak TLS
 } routes[] = {
-    {"/", serve_page, false},
-    {"/ws", upgrade, false},
-    {"/metrics", report_metrics, false},
+    {"/", serve_page, false},          {"/predictor.js", serve_predictor, false},
+    {"/ws", upgrade, false},           {"/metrics", report_metrics, false},
     {"/healthz", report_health, true},
 };
 

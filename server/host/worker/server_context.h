@@ -52,9 +52,9 @@ typedef struct {
     server_options options;
     worker lobby;
     worker *workers;
-    store *store;        // null without a data folder
-    tls_identity *tls;   // or null; only the lobby uses it
-    shared_buffer *page; // likewise
+    store *store;                    // null without a data folder
+    tls_identity *tls;               // or null; only the lobby uses it
+    shared_buffer *page, *predictor; // likewise
     error_counts errors;
     atomic_uint_least64_t clients_seen;
     atomic_size_t connections; // of every kind, and so the sockets

@@ -29,7 +29,7 @@ interface Sample {
     jumped: boolean;
 }
 
-function wrap(angle: number): number {
+export function wrap(angle: number): number {
     return angle - TURN * Math.round(angle / TURN);
 }
 

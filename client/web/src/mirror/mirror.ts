@@ -47,6 +47,8 @@ export class Mirror implements World {
     readonly pendulums = new Map<number, PendulumInfo>();
     player: Player | undefined;
     resumeToken = '';
+    /** A predictor's, which changes each frame's bodies and their poses. The time is in milliseconds. */
+    amendFrame: ((shown: MirroredBody[], time: number) => void) | undefined;
 
     readonly #named = new Map<string, MirroredBody>();
     readonly #states = new StateReader();
@@ -94,7 +96,9 @@ export class Mirror implements World {
         this.#shown.choose(this.bodies.values(), tick / this.tickRate);
         // An event between steps has the tick that comes next, which a paused world may never reach.
         this.#shownState.advance(this.paused ? Infinity : tick);
-        return (this.#shownTick = tick);
+        this.#shownTick = tick;
+        this.amendFrame?.(this.#shown.bodies, time);
+        return tick;
     }
 
     /** Comes before the first snapshot of each connection. */

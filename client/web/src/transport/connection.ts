@@ -2,6 +2,7 @@
 
 import { DetentError, fromRefusal, fromThrown } from '../base/errors.js';
 import type { Reply, ServerMessage, Welcome } from '../generated/schema.js';
+import type { Predictor } from '../predictor.js';
 import type { Answer, Request } from '../requests/requests.js';
 import { Heartbeat } from '../timing/heartbeat.js';
 import type { StatsRecorder } from '../timing/stats.js';
@@ -14,6 +15,7 @@ const NORMAL_CLOSURE = 1000;
 /** These are called as each message is read, before any promise is settled. */
 export interface Owner {
     readonly stats: StatsRecorder;
+    predictor(): Predictor | undefined;
     nextSeq(): number;
     welcomed(welcome: Welcome): void;
     /** `reply` is undefined if the request was refused. */
@@ -68,6 +70,7 @@ export class Connection {
         const bytes = encode({ ...request, seq });
         this.#owner.stats.sent.add(bytes.length, performance.now());
         this.#socket?.send(bytes);
+        if (request.input) this.#owner.predictor()?.sentInput(bytes);
         return seq;
     }
 
@@ -155,6 +158,7 @@ export class Connection {
         } else {
             this.#owner.received(message);
         }
+        if (!this.#ended) this.#owner.predictor()?.received(message, bytes, now, this);
     }
 
     #startHeartbeat({ idleTimeout }: Welcome): void {

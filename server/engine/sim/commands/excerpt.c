@@ -32,7 +32,7 @@ static field field_at(const uint8_t *bytes, size_t start) {
         read_varint(bytes, &at);
     else
         size = type == PROTOBUF_C_WIRE_TYPE_64BIT ? 8 : 4;
-    return (field){tag >> 3, start, length, at, at + size};
+    return (field){tag >> 3, start, length, at, at + (size_t)size};
 }
 
 static field find_body(const buffer *description) {
