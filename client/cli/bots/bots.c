@@ -23,6 +23,8 @@ static bool check_bots(const arguments *args, fault *why) {
         return fault_invalid(why, "--up-to", "needs --find-capacity");
     if (args->given.find_capacity && args->given.bots_world && args->players == 0)
         return fault_invalid(why, "--players", "must be above zero for --find-capacity to raise it");
+    if (args->given.predict && args->players == 0)
+        return fault_invalid(why, "--predict", "needs --players, as a spectator cannot predict");
     if (!behaviour_mix_read(&(behaviour_mix){0}, args->behaviour, why))
         return fault_within(why, "--behaviour");
     return arguments_check_recording(args, why) && arguments_check_interest(args, why);
@@ -52,6 +54,8 @@ static exit_status run_once(context *ctx) {
 }
 
 static exit_status run_bots(context *ctx) {
+    if (ctx->args.given.predict && !detent_has_capability(ctx->client, "predict"))
+        return complain("the server is too old for --predict");
     bot_pool_defer_signals();
     if (!ctx->args.given.behaviour && strcmp(ctx->args.source, "shooter") == 0)
         ctx->args.behaviour = "shoot";
@@ -67,7 +71,7 @@ VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bo
               TAKES(max_errors),    TAKES(max_skipped), TAKES(min_tick_hz),
               TAKES(max_lateness),  TAKES(max_latency), TAKES(max_gap),
               TAKES(find_capacity), TAKES(up_to),       TAKES(record),
-              TAKES(no_record)},
+              TAKES(no_record),     TAKES(predict)},
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
          "are destroyed at the end. MIX is wander, chase, drive, walk, shoot, idle, slow or churn, or\n"
@@ -77,5 +81,6 @@ VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bo
                  "bots --world arena --players 8 --seconds 60\n"
                  "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"
                  "bots --scene track --behaviour drive --area 80x60 --max-latency 100\n"
+                 "bots --scene platformer --players 1 --predict --warmup 2\n"
                  "bots --find-capacity --warmup 1 --seconds 5",
      .check = check_bots, .load = request_file_load_scene);

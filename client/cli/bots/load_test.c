@@ -90,6 +90,7 @@ static bool measure(load_test *self, context *ctx, bot_pool *pool) {
     self->counts = shared->counts;
     self->clients = shared->joined;
     self->tick_rate = shared->tick_rate;
+    self->predicts = ctx->args.given.predict;
     self->interrupted = pool->interrupted;
     self->has_figures = true;
     bool is_long_enough = self->seconds >= 1.0 / TURN_RATE;

@@ -19,6 +19,7 @@ typedef struct {
 
     size_t clients;     // bots that joined
     uint32_t tick_rate; // Hz, that the worlds are meant to keep
+    bool predicts;
     bool interrupted;
     bool overloaded; // The server refused a world, so there are no figures.
     bool has_figures;

@@ -60,6 +60,17 @@ static void add_errors(figures *out, const char *key, const char *when, const er
     }
 }
 
+static void list_prediction(figures *out, const bot_stats *counts) {
+    add_count(out, "predictionErrorSamples", "predictions checked",
+              histogram_total(&counts->prediction_errors));
+    add_number(out, "predictionErrorMedian", "prediction error in m, median", 6,
+               (double)histogram_percentile(&counts->prediction_errors, 0.5) / 1e6);
+    add_number(out, "predictionErrorP95", "prediction error in m, p95", 6,
+               (double)histogram_percentile(&counts->prediction_errors, 0.95) / 1e6);
+    add_number(out, "lateInputShare", "share of inputs that were late", 5,
+               ratio(counts->late_inputs, (double)counts->stamped_inputs));
+}
+
 static void list_totals(figures *out, const load_test *run) {
     const bot_stats *counts = &run->counts;
     double snapshots = (double)counts->snapshots;
@@ -86,6 +97,8 @@ static void list_totals(figures *out, const load_test *run) {
     add_number(out, "serverCpuShare", "cores used by the server", 4,
                ratio(run->server.cpu_time, (double)run->server.elapsed));
     add_number(out, "botCpuShare", "cores used by the bots", 4, run->cpu_share);
+    if (run->predicts)
+        list_prediction(out, counts);
 }
 
 static void list_times(figures *out, const load_test *run) {

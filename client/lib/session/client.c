@@ -78,10 +78,11 @@ detent_client *detent_connect_with(const detent_options *options, const detent_e
     return create(options ? options : &(detent_options){0}, extra, NULL);
 }
 
-detent_client *raw_connect_like(const detent_client *model) {
+detent_client *raw_connect_like(const detent_client *model, bool interpolate) {
     detent_options options = {.address = model->session.link.address,
                               .token = model->session.token,
                               .connect_timeout_ms = -1,
+                              .interpolate = interpolate,
                               .tls_name = model->session.server.trust ? model->session.server.name : NULL};
     detent_client *client = create(&options, NULL, model->session.server.trust);
     if (model->session.welcome) // It need not wait for its own to know the server's capabilities.

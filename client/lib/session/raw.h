@@ -7,7 +7,7 @@
 
 // Connects as an open client did, to the address that it reached. Looks nothing up and loads no certificates,
 // so it is cheap by the thousand, and its descriptor never changes.
-detent_client *raw_connect_like(const detent_client *model);
+detent_client *raw_connect_like(const detent_client *model, bool interpolate);
 
 // Gives the message its `seq` and sends it. The route, if any, fills in what the message leaves out.
 detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route);

@@ -1,5 +1,6 @@
 #include "bot.h"
 
+#include "detent_predict.h"
 #include "monotonic.h"
 #include "raw.h"
 
@@ -30,6 +31,10 @@ static bool is_timed(const bot *self) {
     return self->behaviour->disruption == DISRUPTION_NONE;
 }
 
+static bool predicts(const bot *self) {
+    return self->shared->ctx->args.given.predict && self->behaviour != &behaviour_of_spectators;
+}
+
 static void count_bytes(bot *self) {
     const detent_session *session = detent_session_of(self->client);
     if (is_in_world(self)) {
@@ -45,6 +50,21 @@ static void count_ticks(bot *self) {
     self->ticks = (tick_meter){0};
 }
 
+// Call after each poll, as the library keeps only the latest error.
+static void count_prediction(bot *self) {
+    const detent_prediction_stats *stats = detent_read_prediction(self->client);
+    if (!stats || self->behaviour->disruption == DISRUPTION_STOP_READING)
+        return;
+    bot_stats *counts = &self->shared->counts;
+    if (stats->errors != self->predicted.errors)
+        histogram_record(&counts->prediction_errors, (uint64_t)fmin(round(stats->error * 1e6), UINT32_MAX));
+    counts->stamped_inputs += stats->inputs - self->predicted.inputs;
+    counts->late_inputs += stats->late_inputs - self->predicted.late_inputs;
+    self->predicted.errors = stats->errors;
+    self->predicted.inputs = stats->inputs;
+    self->predicted.late_inputs = stats->late_inputs;
+}
+
 static void disconnect(bot *self) {
     count_ticks(self);
     if (self->watcher.loop && !uv_is_closing((uv_handle_t *)&self->watcher))
@@ -52,6 +72,7 @@ static void disconnect(bot *self) {
     detent_close(self->client);
     self->client = NULL;
     self->bytes_read = self->bytes_written = 0;
+    memset(&self->predicted, 0, sizeof self->predicted);
     self->shared->playing -= is_in_world(self);
     self->state = BOT_OFFLINE;
 }
@@ -93,6 +114,10 @@ static void enter_world(bot *self, const detent_world *world) {
              format_line("--behaviour %s needs a %s, and the seat \"%s\" (body %u) is not one",
                          self->behaviour->name, needed->name, seat ? seat->name : "", world->seat)
                  .text);
+        return;
+    }
+    if (predicts(self) && !detent_predict(self->client)) {
+        fail_with(self, detent_last_error(self->client));
         return;
     }
     bot_shared *shared = self->shared;
@@ -179,6 +204,7 @@ static void on_socket(uv_poll_t *watcher, int status, int events) {
     while (self->client) {
         const detent_message *message = detent_poll(self->client, 0);
         count_bytes(self);
+        count_prediction(self);
         if (!message)
             break;
         take_message(self, message);
@@ -196,7 +222,7 @@ void bot_connect(bot *self) {
         options.interest.area.center = &args->center;
     self->state = BOT_JOINING;
     self->wake_at = monotonic_now() + args->timeout;
-    self->client = raw_connect_like(self->shared->ctx->client);
+    self->client = raw_connect_like(self->shared->ctx->client, predicts(self));
     if (!detent_join(self->client, self->world, &options)) {
         fail_with(self, detent_last_error(self->client));
         return;
@@ -254,6 +280,12 @@ void bot_take_turn(bot *self, double due) {
     if (self->state == BOT_PLAYING && detent_next_poll_ms(self->client) == 0)
         on_socket(&self->watcher, 0, 0);
     watch_socket(self);
+}
+
+void bot_draw_frame(bot *self, double due) {
+    (void)due;
+    if (is_in_world(self) && predicts(self))
+        detent_render_tick(self->client);
 }
 
 void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap) {

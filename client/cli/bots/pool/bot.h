@@ -47,10 +47,16 @@ typedef struct {
     double last_turn, last_snapshot;    // when the one was due and the other came
     ARRAY(pending_input) pending;       // the oldest first
     tick_meter ticks;
+    struct {
+        uint32_t errors, inputs, late_inputs;
+    } predicted; // on this connection, when they were last counted
 } bot;
 
 void bot_connect(bot *self);
 void bot_take_turn(bot *self, double due);
+
+// Runs its prediction up to now, as a game does to draw a frame.
+void bot_draw_frame(bot *self, double due);
 
 // Adds to the stats what the bot has measured but not yet counted. An input or a snapshot that is still
 // awaited counts as if it came now, if it is already later than `usual_latency` or `usual_gap`.

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { PROGRESS_RATE = 2 }; // Hz
+enum { PROGRESS_RATE = 2, LEAST_FRAME_RATE = 60 }; // Hz
 
 static const int stop_signals[STOP_SIGNAL_COUNT] = {SIGINT, SIGTERM};
 
@@ -31,22 +31,35 @@ static void show_progress(bot_pool *pool, double now) {
     last->before = *counts;
 }
 
-// The bots take turns, evenly spread over the period. Each turn is due at a fixed time after the
-// start, so lateness never adds up. Returns when the next one is due.
+// Has each bot act `rate` times a second, evenly spread over the period. Each act is due at a fixed time
+// after the start, so lateness never adds up. Returns when the next one is due.
+static double act_when_due(bot_pool *pool, void (*act)(bot *, double due), double rate, uint64_t *next,
+                           double now) {
+    double per_second = (double)pool->count * rate;
+    uint64_t due = 1 + (uint64_t)((now - pool->started) * per_second);
+    if (due > *next + pool->count) // After a stall, once each is enough.
+        *next = due - pool->count;
+    for (; *next < due; ++*next)
+        act(&pool->bots[*next % pool->count], pool->started + (double)*next / per_second);
+    return pool->started + (double)*next / per_second;
+}
+
 static double take_due_turns(bot_pool *pool, double now) {
-    double turns_per_second = (double)pool->count * TURN_RATE;
-    uint64_t due = 1 + (uint64_t)((now - pool->started) * turns_per_second);
-    if (due > pool->turn + pool->count) // After a stall, one turn each is enough.
-        pool->turn = due - pool->count;
-    for (; pool->turn < due; pool->turn++)
-        bot_take_turn(&pool->bots[pool->turn % pool->count],
-                      pool->started + (double)pool->turn / turns_per_second);
-    return pool->started + (double)pool->turn / turns_per_second;
+    return act_when_due(pool, bot_take_turn, TURN_RATE, &pool->turn, now);
+}
+
+// With a frame for each tick, every tick is predicted before its snapshot comes.
+static double draw_due_frames(bot_pool *pool, double now) {
+    if (!pool->shared.ctx->args.given.predict)
+        return INFINITY;
+    return act_when_due(pool, bot_draw_frame, fmax(LEAST_FRAME_RATE, pool->shared.tick_rate), &pool->frame,
+                        now);
 }
 
 static void on_timer(uv_timer_t *timer) {
     bot_pool *pool = CONTAINER_OF(timer, bot_pool, timer);
     double now = monotonic_now(), next = take_due_turns(pool, now);
+    next = fmin(next, draw_due_frames(pool, now));
     if (isinf(pool->deadline) ? pool->shared.arriving == 0
                               : now >= pool->deadline || pool->shared.alive == 0) {
         uv_stop(timer->loop);

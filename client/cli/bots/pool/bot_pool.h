@@ -18,6 +18,7 @@ typedef struct {
     size_t count;
     double started, deadline; // s; there is no deadline while they join
     uint64_t turn;            // the next, counted across all the bots
+    uint64_t frame;           // likewise
     struct progress {
         const char *activity;  // NULL if standard error is no terminal
         double started, shown; // s

@@ -42,8 +42,10 @@ typedef struct {
     uint64_t bodies, moving_bodies;     // summed across snapshots
     uint64_t bytes_read, bytes_written; // leaving out joins
     tick_meter ticks;
-    histogram latency, gaps; // µs, of the bots that have no disruption
-    histogram own_lateness;  // µs from when each turn was due until it was taken
+    histogram latency, gaps;              // µs, of the bots that have no disruption
+    histogram own_lateness;               // µs from when each turn was due until it was taken
+    histogram prediction_errors;          // µm. This and the next two leave out the bots that stop reading.
+    uint64_t stamped_inputs, late_inputs; // that the server has had
     error_counts failures;
 } bot_stats;
 
