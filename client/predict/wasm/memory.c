@@ -36,6 +36,8 @@ void *malloc(size_t size) {
     return aligned_alloc(alignof(max_align_t), size);
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 void free(void *memory) {
     if (memory)
         box2d_free(((header *)memory)[-1].block);
@@ -56,3 +58,5 @@ void *realloc(void *memory, size_t size) {
     }
     return moved;
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
