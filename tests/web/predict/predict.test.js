@@ -33,8 +33,12 @@ function drawAhead(world, milliseconds = 80) {
     world.interpolate(performance.now() + milliseconds);
 }
 
+/** After a hitch, it also waits until the prediction is neither behind the snapshots nor near its horizon. */
 function predictsSeat(client, prediction) {
-    return drawUntil(client, () => prediction.bodies.has(client.world.seat) && prediction.stats.errors > 3);
+    return drawUntil(client, () => {
+        const { errors, lead } = prediction.stats;
+        return prediction.bodies.has(client.world.seat) && errors > 3 && lead > 0 && lead < 0.4;
+    });
 }
 
 async function assertInstant(client, prediction) {
