@@ -31,6 +31,7 @@ local function hurt(body, damage, attacker)
       score(attacker)
     end
     world.updateBody { body = body, visibility = "team", filter = { category = GHOST, mask = WALL } }
+    world.setProperties { body = body, values = { button0Prefab = "" }, audience = "team" } -- for the viewer
     world.after(RESPAWN, "respawn", body)
   end
 end
@@ -38,6 +39,7 @@ end
 function timers.respawn(body)
   world.teleport { body = body, position = state.fighters[body].home, velocity = {} }
   world.updateBody { body = body, visibility = "lineOfSight", filter = {} }
+  world.setProperties { body = body, remove = { "button0Prefab" } }
   set_health(body, HEALTH)
 end
 

@@ -3,6 +3,7 @@ import { connect } from 'detent-client';
 const client = await connect(new URLSearchParams(location.search).get('server') ?? '127.0.0.1:7420');
 const world = await client.join('sumo', { takeSeat: true, resumeToken: sessionStorage.getItem('place') ?? '' });
 sessionStorage.setItem('place', world.resumeToken);
+await (await import('detent-client/predict')).predict(client); // Your own moves show at once.
 
 const held = new Set();
 onkeydown = onkeyup = (event) => {

@@ -12,6 +12,7 @@ import { showStats } from './panels/stats.js';
 import { setUpToolbar } from './panels/toolbar.js';
 import { setUpWorldList } from './panels/worlds.js';
 import { PlayerInput } from './player-input.js';
+import { Predicting } from './predicting.js';
 import { Session } from './session.js';
 import { Targets } from './targets.js';
 import { Viewport } from './viewport.js';
@@ -21,13 +22,17 @@ const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
 const session = new Session();
 const workload = watchLoad(session);
 const targets = new Targets(session);
-const input = new PlayerInput(session, targets);
-const viewport = new Viewport(session, targets);
+const predicting = new Predicting(session);
+const input = new PlayerInput(session, targets, predicting);
+const viewport = new Viewport(session, targets, predicting);
 const inspector = new Inspector(session, targets, input);
-const refreshToolbar = setUpToolbar(session, viewport, targets);
+const refreshToolbar = setUpToolbar(session, viewport, targets, predicting);
 const refreshWorlds = setUpWorldList(session, workload);
 setUpCreation(session);
 setUpOverlay(session);
+
+// For the browser's console.
+Object.defineProperty(window, 'detent', { get: () => ({ client: session.client, prediction: predicting.running }) });
 
 function noWorldText(): string {
     if (!session.isConnected || session.world) return '';
@@ -46,7 +51,7 @@ function refreshText(): void {
     inspector.refresh();
     showHints(session.world);
     showProperties(session.world);
-    showStats(session, workload);
+    showStats(session, workload, predicting);
 }
 
 let lastFrame = 0;

@@ -3,6 +3,7 @@
 import type { Init, Input, WorldBody } from 'detent-client';
 import { find, isForAnotherControl } from './dom.js';
 import { along, between, length, ORIGIN, rotate, type Point } from './geometry.js';
+import type { Predicting } from './predicting.js';
 import type { Session } from './session.js';
 import { PLAIN_MOVE, PLAIN_TURN, type Targets } from './targets.js';
 
@@ -42,6 +43,7 @@ export class PlayerInput {
     constructor(
         private readonly session: Session,
         private readonly targets: Targets,
+        private readonly predicting: Predicting,
     ) {
         session.on('entered', () => {
             this.turning = PLAIN_TURN;
@@ -106,8 +108,11 @@ export class PlayerInput {
     /** Also while the connection is lost, so that the client knows which to press again. */
     private pressButtons(): void {
         const buttons = BUTTON_KEYS.reduce((mask, code, i) => mask | (Number(this.held.has(code)) << i), this.clicked);
-        if (buttons !== this.buttons && this.session.seat) this.session.client.input({ buttons });
+        const [before, seat] = [this.buttons, this.session.world?.seat];
         this.buttons = buttons;
+        if (buttons === before || !seat) return;
+        this.session.client.input({ buttons });
+        for (const button of BUTTON_KEYS.keys()) if (buttons & ~before & (1 << button)) this.predicting.fire(button, seat);
     }
 
     private steer(): void {

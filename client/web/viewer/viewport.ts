@@ -3,11 +3,13 @@
 import type { World } from 'detent-client';
 import { Camera } from './camera.js';
 import { find, prepareCanvas } from './dom.js';
+import { drawServerPose } from './draw/bodies.js';
 import { outlineOf } from './draw/outline.js';
 import { Pen } from './draw/pen.js';
 import { drawWorld } from './draw/world.js';
 import { bodyAt, fitAll, fitAtFirst, isLegible } from './framing.js';
 import { between, length, type Point } from './geometry.js';
+import type { Predicting } from './predicting.js';
 import type { Session } from './session.js';
 import type { Targets } from './targets.js';
 
@@ -32,6 +34,7 @@ export class Viewport {
     constructor(
         private readonly session: Session,
         private readonly targets: Targets,
+        private readonly predicting: Predicting,
     ) {
         let shown: string | undefined;
         session.on('entered', () => {
@@ -74,6 +77,7 @@ export class Viewport {
         if (subject?.character) camera.startChase(subject.pose); // To trail it takes the jolt out of a jump.
         if (subject) camera.chase(subject.pose, seconds);
         drawWorld(pen, world, world.body(session.selected), targets);
+        if (world.seat && this.predicting.running) drawServerPose(pen, world.seat);
     }
 
     /** The camera follows a car, a character, and any seat that is too small to play from one view of the world. */

@@ -87,12 +87,16 @@ test('it lists worlds, takes and leaves a seat, and loads nothing from elsewhere
     await takeSeat(page);
     assert.equal((await players(client))[0].seat, world.body('hero').id);
     await shows(page, '#worlds [aria-current=true]', /1 of 1 player.*load \d+%/);
-    await shows(page, '#stats', /Tick time[\d.]+ msRound trip[\d.]+ msIn[\d.]+ kB\/s/);
+    await shows(page, '#stats', /Tick time[\d.]+ msRound trip[\d.]+ msPrediction error\d+ mmIn[\d.]+ kB\/s/);
 
     await page.locator('#seat').click();
     await shows(page, '#seat', /Take/);
     assert.deepEqual(await players(client), []);
-    assert.deepEqual(page.addresses, [`http://${server.address}/`, `ws://${server.address}/ws`]);
+    assert.deepEqual(page.addresses, [
+        `http://${server.address}/`,
+        `ws://${server.address}/ws`,
+        `http://${server.address}/predictor.js`,
+    ]);
 });
 
 test('keys set the target velocity, and the mouse the target angle', async (t) => {

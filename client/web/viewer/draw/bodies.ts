@@ -134,10 +134,19 @@ export function drawOneWays(pen: Pen, body: WorldBody): void {
     }
 }
 
-export function drawSelection(pen: Pen, body: WorldBody): void {
+function drawOutline(pen: Pen, body: WorldBody, pose: Pose, color: string, dashed: boolean): void {
     const batch = new Batch(pen);
-    pen.context.lineWidth = 2;
-    batch.use({ fill: colors.selection, line: colors.selection }, 1, false);
-    for (const { discs, closed } of outlineOf(body).parts) batch.add(body.pose, discs, closed, false);
+    pen.context.lineWidth = dashed ? LINE : 2;
+    batch.use({ fill: color, line: color }, 1, false, dashed);
+    for (const { discs, closed } of outlineOf(body).parts) batch.add(pose, discs, closed, false);
     batch.flush();
+}
+
+export function drawSelection(pen: Pen, body: WorldBody): void {
+    drawOutline(pen, body, body.pose, colors.selection, false);
+}
+
+/** Where the last snapshot had a body that is drawn ahead. */
+export function drawServerPose(pen: Pen, body: WorldBody): void {
+    drawOutline(pen, body, { ...body.position, angle: body.angle, wheels: [] }, colors.label, true);
 }

@@ -16,9 +16,15 @@ export function propertyFacts(properties: Properties = {}, most = Infinity): Fac
     return names.length > most ? [...facts, [`${names.length - most} more`, '']] : facts;
 }
 
+/** Leaves out those that only tell the viewer about the game's buttons. */
+function factsForPlayers(properties: Properties = {}): Fact[] {
+    const forPlayers = Object.entries(properties).filter(([name]) => !/^button\d/.test(name));
+    return propertyFacts(Object.fromEntries(forPlayers), MOST_IN_VIEW);
+}
+
 export function showProperties(world: World | undefined): void {
     const seat = world?.seat;
-    const [ofWorld, ofSeat] = [world, seat].map((holder) => propertyFacts(holder?.shownProperties, MOST_IN_VIEW));
+    const [ofWorld, ofSeat] = [world, seat].map((holder) => factsForPlayers(holder?.shownProperties));
     const heading = find('seat-name', HTMLElement);
     const name = seat && (seat.team || ofSeat?.length) ? seat.name || 'Your seat' : '';
     setText(heading, seat?.team ? `${name}, team ${seat.team}` : name);

@@ -4,6 +4,7 @@ import type { Answer, Client, Command, Init, World } from 'detent-client';
 import { element, find, isForAnotherControl, setText } from '../dom.js';
 import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
+import type { Predicting } from '../predicting.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import type { Viewport } from '../viewport.js';
@@ -29,6 +30,8 @@ interface Action {
     /** These two are true if left out. */
     isOffered?(): boolean;
     isPossible?(): boolean;
+    /** For a switch. */
+    isPressed?(): boolean;
     label?(): string;
     /** If it returns a promise that fails, the user is told. */
     run(): unknown;
@@ -42,7 +45,7 @@ function furtherTurns({ world }: Session, targets: Targets): Init<Command>[] {
     });
 }
 
-function actionsFor(session: Session, viewport: Viewport, targets: Targets): Action[] {
+function actionsFor(session: Session, viewport: Viewport, targets: Targets, predicting: Predicting): Action[] {
     const button = (id: string) => find(id, HTMLButtonElement);
     const isBackend = () => session.role === 'backend';
     const isPaused = () => session.world?.paused === true;
@@ -57,6 +60,15 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets): Act
             run() {
                 const join = session.seat ? {} : { takeSeat: !chosenSeat(), seat: chosenSeat() };
                 return session.world && session.enter(session.world.name, join);
+            },
+        },
+        {
+            button: button('predict'),
+            isOffered: () => session.seat !== 0,
+            isPressed: () => predicting.isWanted,
+            run() {
+                viewport.canvas.focus(); // Space is for jumping.
+                return predicting.toggle();
             },
         },
         {
@@ -93,6 +105,7 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets): Act
             button: button('follow'),
             key: 'f',
             isPossible: () => viewport.followed !== 0 || subject() !== 0,
+            isPressed: () => viewport.followed !== 0,
             run: () => viewport.follow(viewport.followed ? 0 : subject()),
         },
         { button: button('fit'), key: '0', run: () => viewport.fit() },
@@ -105,8 +118,13 @@ function describeTime({ tick, paused, restores, restoredTick }: World): string {
 }
 
 /** Returns a function that brings it up to date. */
-export function setUpToolbar(session: Session, viewport: Viewport, targets: Targets): () => void {
-    const actions = actionsFor(session, viewport, targets);
+export function setUpToolbar(
+    session: Session,
+    viewport: Viewport,
+    targets: Targets,
+    predicting: Predicting,
+): () => void {
+    const actions = actionsFor(session, viewport, targets, predicting);
     for (const action of actions) action.button.onclick = () => attempt(action.run());
     addEventListener('keydown', (event) => {
         const button = actions.find(({ key }) => key === event.key.toLowerCase())?.button;
@@ -127,11 +145,11 @@ export function setUpToolbar(session: Session, viewport: Viewport, targets: Targ
         for (const action of actions) {
             action.button.hidden = action.isOffered?.() === false;
             action.button.disabled = !session.isLive || action.isPossible?.() === false;
+            if (action.isPressed) action.button.ariaPressed = String(action.isPressed());
             if (action.label) setText(action.button, action.label());
         }
         spawn.hidden = session.role !== 'backend' || !session.isChangeable;
         spawn.disabled = !session.isLive;
-        find('follow', HTMLElement).ariaPressed = String(viewport.followed !== 0);
         setText(find('title', HTMLElement), world?.name ?? '');
         setText(find('badge', HTMLElement), world?.replay ? 'replay' : session.listing?.recording ? 'recording' : '');
         setText(find('tick', HTMLElement), world ? describeTime(world) : '');
