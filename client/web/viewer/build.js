@@ -20,6 +20,6 @@ async function bundle(name) {
     return (await build({ ...options, plugins: [engineApart] })).outputFiles[0].text;
 }
 
-const parts = { style: await bundle('style.css'), script: await bundle('main.ts') };
+const parts = { style: await bundle('style/index.css'), script: await bundle('main.ts') };
 const page = await readFile(beside('index.html'), 'utf8');
 await writeFile(argv[2], page.replace(/<(style|script)>/g, (tag, name) => tag + parts[name]));

@@ -11,11 +11,11 @@ import { showProperties } from './panels/properties.js';
 import { showStats } from './panels/stats.js';
 import { setUpToolbar } from './panels/toolbar.js';
 import { setUpWorldList } from './panels/worlds.js';
-import { PlayerInput } from './player-input.js';
-import { Predicting } from './predicting.js';
+import { PlayerInput } from './input/player-input.js';
+import { Predicting } from './input/predicting.js';
 import { Session } from './session.js';
 import { Targets } from './targets.js';
-import { Viewport } from './viewport.js';
+import { Viewport } from './view/viewport.js';
 
 const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
 

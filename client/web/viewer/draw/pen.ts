@@ -1,6 +1,6 @@
 // Draws at places in the world, with lines and marks whose size is in pixels.
 
-import type { Camera } from '../camera.js';
+import type { Camera } from '../view/camera.js';
 import { along, between, length, rotate, type Placement, type Point } from '../geometry.js';
 import { colors, FONT } from './palette.js';
 

@@ -4,7 +4,7 @@ import type { CharacterState, World, WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
 import { DEGREES, fixed, gearName, words } from '../format.js';
 import type { Point } from '../geometry.js';
-import type { PlayerInput } from '../player-input.js';
+import type { PlayerInput } from '../input/player-input.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';

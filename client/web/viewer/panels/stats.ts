@@ -3,7 +3,7 @@
 import { find, showFacts, type Fact } from '../dom.js';
 import { byteRate, fixed, milliseconds } from '../format.js';
 import type { Workload } from '../load.js';
-import type { Predicting } from '../predicting.js';
+import type { Predicting } from '../input/predicting.js';
 import type { Session } from '../session.js';
 
 export function showStats(session: Session, loadOf: Workload, predicting: Predicting): void {

@@ -4,10 +4,10 @@ import type { Answer, Client, Command, Init, World } from 'detent-client';
 import { element, find, isForAnotherControl, setText } from '../dom.js';
 import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
-import type { Predicting } from '../predicting.js';
+import type { Predicting } from '../input/predicting.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
-import type { Viewport } from '../viewport.js';
+import type { Viewport } from '../view/viewport.js';
 import { attempt } from './toasts.js';
 
 const FURTHER = (2 * Math.PI) / 3; // rad

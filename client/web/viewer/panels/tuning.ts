@@ -2,7 +2,7 @@
 
 import type { RequestName, SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
 import { ORIGIN } from '../geometry.js';
-import type { PlayerInput } from '../player-input.js';
+import type { PlayerInput } from '../input/player-input.js';
 import type { Session } from '../session.js';
 import { PLAIN_MOVE, PLAIN_TURN, type Targets } from '../targets.js';
 import { angleFields, positionFields, velocityFields } from './fields.js';

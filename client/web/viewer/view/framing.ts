@@ -2,9 +2,9 @@
 
 import type { World, WorldBody } from 'detent-client';
 import type { Camera } from './camera.js';
-import { isLift } from './draw/joints.js';
-import { includeBody, outlineOf, pathThrough } from './draw/outline.js';
-import { between, Extent, length, toLocal, type Point } from './geometry.js';
+import { isLift } from '../draw/joints.js';
+import { includeBody, outlineOf, pathThrough } from '../draw/outline.js';
+import { between, Extent, length, toLocal, type Point } from '../geometry.js';
 
 const SLACK = 8; // px by which a click may miss
 const LEGIBLE = 4; // px of reach

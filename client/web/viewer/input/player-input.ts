@@ -1,11 +1,11 @@
 // Plays the user's seat: turns keys and the pointer into inputs.
 
 import type { Init, Input, WorldBody } from 'detent-client';
-import { find, isForAnotherControl } from './dom.js';
-import { along, between, length, ORIGIN, rotate, type Point } from './geometry.js';
+import { find, isForAnotherControl } from '../dom.js';
+import { along, between, length, ORIGIN, rotate, type Point } from '../geometry.js';
 import type { Predicting } from './predicting.js';
-import type { Session } from './session.js';
-import { PLAIN_MOVE, PLAIN_TURN, type Targets } from './targets.js';
+import type { Session } from '../session.js';
+import { PLAIN_MOVE, PLAIN_TURN, type Targets } from '../targets.js';
 
 const USUAL_SPEED = 8; // m/s, for a body with no limit of its own
 const STANDSTILL = 0.5; // m/s, below which a car changes direction instead of braking

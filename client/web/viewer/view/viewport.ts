@@ -2,16 +2,16 @@
 
 import type { World } from 'detent-client';
 import { Camera } from './camera.js';
-import { find, prepareCanvas } from './dom.js';
-import { drawServerPose } from './draw/bodies.js';
-import { outlineOf } from './draw/outline.js';
-import { Pen } from './draw/pen.js';
-import { drawWorld } from './draw/world.js';
+import { find, prepareCanvas } from '../dom.js';
+import { drawServerPose } from '../draw/bodies.js';
+import { outlineOf } from '../draw/outline.js';
+import { Pen } from '../draw/pen.js';
+import { drawWorld } from '../draw/world.js';
 import { bodyAt, fitAll, fitAtFirst, isLegible } from './framing.js';
-import { between, length, type Point } from './geometry.js';
-import type { Predicting } from './predicting.js';
-import type { Session } from './session.js';
-import type { Targets } from './targets.js';
+import { between, length, type Point } from '../geometry.js';
+import type { Predicting } from '../input/predicting.js';
+import type { Session } from '../session.js';
+import type { Targets } from '../targets.js';
 
 const DRAG = 4; // px that a press must move to be a drag and not a click
 const ZOOM_PER_PIXEL = 0.0015; // of the wheel's travel

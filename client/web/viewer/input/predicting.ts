@@ -2,8 +2,8 @@
 
 import type { WorldBody } from 'detent-client';
 import { predict, type Prediction } from 'detent-client/predict';
-import { attempt, toast } from './panels/toasts.js';
-import type { Session } from './session.js';
+import { attempt, toast } from '../panels/toasts.js';
+import type { Session } from '../session.js';
 
 const CHOICE = 'detent.predict';
 const ERRORS_KEPT = 20; // about a second's

@@ -1,6 +1,6 @@
 // Which part of the world is on the canvas. The world's y is up, and the screen's is down.
 
-import { along, between, clamp, Extent, ORIGIN, type Point } from './geometry.js';
+import { along, between, clamp, Extent, ORIGIN, type Point } from '../geometry.js';
 
 const FARTHEST = 0.02; // px/m
 const NEAREST = 2000;
