@@ -1,4 +1,4 @@
-// What the page's address says: where the server is, and after the #, `world=NAME` and `token=JWT`.
+// What the page's address says: where the server is, and after the #, `world=NAME`, `play` and `token=JWT`.
 // The token is moved out of sight at once.
 
 /** Beside the page, since a proxy may serve both under any path. */
@@ -15,9 +15,22 @@ export function addressedWorld(): string | undefined {
     return read().get('world') ?? undefined;
 }
 
+export function isAddressedToPlay(): boolean {
+    return read().has('play');
+}
+
+function hashFor(world: string | undefined, play: boolean): string {
+    const parts = world === undefined ? [] : [new URLSearchParams({ world }).toString()];
+    if (play) parts.push('play');
+    return parts.length > 0 ? `#${parts.join('&')}` : '';
+}
+
+export function playAddress(world: string): string {
+    return location.origin + location.pathname + hashFor(world, true);
+}
+
 export function addressWorld(world: string | undefined): void {
-    const hash = world === undefined ? '' : `#${new URLSearchParams({ world }).toString()}`;
-    history.replaceState(null, '', location.pathname + hash);
+    history.replaceState(null, '', location.pathname + hashFor(world, isAddressedToPlay()));
 }
 
 /** Returns the address's token, or else the one that this tab last used. */
