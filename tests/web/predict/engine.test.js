@@ -64,7 +64,7 @@ for (const name of ['arena', 'methods', 'pendulums', 'playground'])
 
 test('cars drive the same, on ground with a grip of its own and on hills', async (t) => {
     const drive = (body) => ({ drive: { body, throttle: 1, steer: 0.2 } });
-    const track = builtIn('track');
+    const track = { ...builtIn('track'), rules: undefined }; // They only time laps.
     track.vehicles[0].position = { x: 0, y: 55 };
     const world = await compare(t, track, [drive('car1'), drive('car4'), 60, 60]);
     assert.ok(world.body('car4').position.x > -39);
