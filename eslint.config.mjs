@@ -26,5 +26,5 @@ export default typescript.config(
     { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
     { files: ['client/examples/sumo/*.js'], languageOptions: { globals: globals.browser } },
     // These hand functions to the browser to run.
-    { files: ['tests/web/viewer/**', 'tests/web/support/browser.js'], languageOptions: { globals: globals.browser } },
+    { files: ['tests/web/viewer/**', 'tests/web/support/{browser,hands}.js'], languageOptions: { globals: globals.browser } },
 );

@@ -1,5 +1,6 @@
 // The viewer: puts the parts together, and runs a frame at a time.
 
+import { isAddressedToPlay } from './address.js';
 import { find, setText } from './dom.js';
 import { sentence } from './format.js';
 import { watchLoad } from './load.js';
@@ -13,8 +14,11 @@ import { setUpToolbar } from './panels/toolbar.js';
 import { setUpWorldList } from './panels/worlds.js';
 import { PlayerInput } from './input/player-input.js';
 import { Predicting } from './input/predicting.js';
+import { setUpPlayLink } from './play/link.js';
+import { PlayMode } from './play/mode.js';
 import { Session } from './session.js';
 import { Targets } from './targets.js';
+import { setUpDrawers } from './view/drawers.js';
 import { Viewport } from './view/viewport.js';
 
 const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
@@ -30,12 +34,18 @@ const refreshToolbar = setUpToolbar(session, viewport, targets, predicting);
 const refreshWorlds = setUpWorldList(session, workload);
 setUpCreation(session);
 setUpOverlay(session);
+setUpDrawers(session);
+const playMode = new PlayMode(session);
+const refreshPlayLink = setUpPlayLink(session);
 
 // For the browser's console.
-Object.defineProperty(window, 'detent', { get: () => ({ client: session.client, prediction: predicting.running }) });
+Object.defineProperty(window, 'detent', {
+    get: () => ({ client: session.client, prediction: predicting.running, camera: viewport.camera }),
+});
 
 function noWorldText(): string {
     if (!session.isConnected || session.world) return '';
+    if (isAddressedToPlay()) return 'This game is not running.';
     if (session.worlds.length > 0) return 'Choose a world from the list.';
     return session.role === 'backend' ? 'There are no worlds. Drop a scene file here.' : 'Your world is not running.';
 }
@@ -46,6 +56,9 @@ function refreshText(): void {
     setText(find('vacant', HTMLElement), noWorldText());
     setText(find('ending', HTMLElement), sentence(session.replayEnd));
     viewport.canvas.classList.toggle('aiming', input.aims);
+    playMode.refresh();
+    input.refresh();
+    refreshPlayLink();
     refreshWorlds();
     refreshToolbar();
     inspector.refresh();

@@ -13,9 +13,9 @@ export function launchChromium() {
 }
 
 /** Opens the page that a server or a proxy serves. The test fails if it throws, or breaks its security policy. */
-export async function openViewer(t, browser, { address, url = `http://${address}/` }, hash = '') {
+export async function openViewer(t, browser, { address, url = `http://${address}/` }, hash = '', screen = {}) {
     // A test's certificate is its own.
-    const page = await browser.newPage({ viewport: { width: 1000, height: 480 }, ignoreHTTPSErrors: true });
+    const page = await browser.newPage({ viewport: { width: 1000, height: 480 }, ignoreHTTPSErrors: true, ...screen });
     const troubles = [];
     page.on('pageerror', (error) => troubles.push(error.stack));
     page.on('console', (line) => line.text().includes('Content Security Policy') && troubles.push(line.text()));

@@ -28,8 +28,9 @@ export function drawGrid(pen: Pen): void {
 export function drawRuler(pen: Pen): void {
     const spacing = spacingFor(pen);
     const size = Math.round(spacing * pen.camera.scale);
-    pen.text(`${Number(spacing.toPrecision(1))} m`, { x: 22 + size, y: 23 }, colors.label, 'left');
-    pen.context.fillRect(14, 19, size, 1);
-    pen.context.fillRect(14, 16, 1, 7);
-    pen.context.fillRect(14 + size, 16, 1, 7);
+    const top = 16 + pen.camera.covered;
+    pen.text(`${Number(spacing.toPrecision(1))} m`, { x: 22 + size, y: top + 7 }, colors.label, 'left');
+    pen.context.fillRect(14, top + 3, size, 1);
+    pen.context.fillRect(14, top, 1, 7);
+    pen.context.fillRect(14 + size, top, 1, 7);
 }

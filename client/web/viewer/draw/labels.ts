@@ -1,4 +1,4 @@
-// Bodies' names, under them. One that would run into an earlier one is left out.
+// Bodies' names, under them. One that would run into an earlier one is left out, but a dial's first tries a line lower.
 
 import type { WorldBody } from 'detent-client';
 import { Extent, type Point } from '../geometry.js';
@@ -32,6 +32,7 @@ export function drawLabels(pen: Pen, labels: Label[]): void {
         const place = { ...placeOf(pen, label), width: text.length * CHARACTER_WIDTH };
         const collides = ({ x, y, width }: typeof place) =>
             Math.abs(x - place.x) < (width + place.width) / 2 && Math.abs(y - place.y) < LINE_HEIGHT;
+        if (label.hasDial && taken.some(collides)) place.y += LINE_HEIGHT + 2;
         if (!text || taken.some(collides)) continue;
         taken.push(place);
         pen.text(text, place, label.color, 'center');

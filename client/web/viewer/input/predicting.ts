@@ -4,6 +4,7 @@ import type { WorldBody } from 'detent-client';
 import { predict, type Prediction } from 'detent-client/predict';
 import { attempt, toast } from '../panels/toasts.js';
 import type { Session } from '../session.js';
+import { buttonSetting } from './seat.js';
 
 const CHOICE = 'detent.predict';
 const ERRORS_KEPT = 20; // about a second's
@@ -45,12 +46,12 @@ export class Predicting {
         else this.started?.stop();
     }
 
-    /** Call once a press has been sent. A game says what it fires by properties of the seat, or of the world. */
+    /** Call once a press has been sent. */
     fire(button: number, seat: WorldBody): void {
-        const setting = (name: string) => seat.properties[name] ?? this.session.world?.properties[name];
-        const [prefab, prediction] = [setting(`button${button}Prefab`), this.running];
+        const { world } = this.session;
+        const [prefab, prediction] = [buttonSetting(world, button, 'Prefab'), this.running];
         if (!prefab || !prediction || Math.floor(prediction.tick) < (this.readyAt[button] ?? 0)) return;
-        this.readyAt[button] = Math.floor(prediction.tick) + Number(setting(`button${button}Reload`) ?? 0);
+        this.readyAt[button] = Math.floor(prediction.tick) + Number(buttonSetting(world, button, 'Reload') ?? 0);
         try {
             prediction.spawn({ prefab: String(prefab), relativeTo: seat.id, team: seat.team || undefined });
         } catch (error) {

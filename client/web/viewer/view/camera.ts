@@ -6,6 +6,7 @@ const FARTHEST = 0.02; // px/m
 const NEAREST = 2000;
 const NEAREST_FIT = 70;
 const FIT_MARGIN = 56; // px
+const ROOMY = 720; // px of the canvas's shorter side, below which things are drawn smaller
 const CHASE_TIME = 0.15; // s
 
 export class Camera {
@@ -13,7 +14,14 @@ export class Camera {
     scale = 30; // px/m
     width = 1; // px
     height = 1;
+    /** How much of the top is under the toolbar. */
+    covered = 0;
     private lag = ORIGIN; // from what it follows
+
+    /** From 0.5 on a phone to 1. */
+    get roominess(): number {
+        return clamp(Math.min(this.width, this.height) / ROOMY, 0.5, 1);
+    }
 
     get visible(): Extent {
         return new Extent().include(this.toWorld(ORIGIN)).include(this.toWorld({ x: this.width, y: this.height }));
@@ -47,8 +55,9 @@ export class Camera {
 
     fit(extent: Extent): void {
         const box = extent.isEmpty ? new Extent().include(ORIGIN, 10) : extent;
-        const across = (this.width - 2 * FIT_MARGIN) / (box.right - box.left);
-        const down = (this.height - 2 * FIT_MARGIN) / (box.top - box.bottom);
+        const margin = FIT_MARGIN * this.roominess;
+        const across = (this.width - 2 * margin) / (box.right - box.left);
+        const down = (this.height - 2 * Math.max(margin, this.covered)) / (box.top - box.bottom);
         this.center = box.center;
         this.scale = clamp(Math.min(across, down), FARTHEST, NEAREST_FIT);
     }
@@ -58,9 +67,9 @@ export class Camera {
         this.lag = between(subject, this.center);
     }
 
-    /** Only the first offset decays, so a fast body is not left ahead of the centre. */
-    chase(subject: Point, seconds: number): void {
-        this.lag = along(ORIGIN, this.lag, Math.exp(-seconds / CHASE_TIME));
+    /** Only the offset eases, towards `lead`, so a fast body is not left ahead of the centre. */
+    chase(subject: Point, seconds: number, lead = ORIGIN): void {
+        this.lag = along(lead, between(lead, this.lag), Math.exp(-seconds / CHASE_TIME));
         this.center = along(subject, this.lag);
     }
 }

@@ -1,24 +1,19 @@
 // The canvas: what the camera looks at, and what the pointer does to it.
 
 import type { World } from 'detent-client';
-import { Camera } from './camera.js';
+import { isAddressedToPlay } from '../address.js';
 import { find, prepareCanvas } from '../dom.js';
 import { drawServerPose } from '../draw/bodies.js';
-import { outlineOf } from '../draw/outline.js';
 import { Pen } from '../draw/pen.js';
 import { drawWorld } from '../draw/world.js';
-import { bodyAt, fitAll, fitAtFirst, isLegible } from './framing.js';
-import { between, length, type Point } from '../geometry.js';
+import type { Point } from '../geometry.js';
+import { device } from '../input/device.js';
 import type { Predicting } from '../input/predicting.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
-
-const DRAG = 4; // px that a press must move to be a drag and not a click
-const ZOOM_PER_PIXEL = 0.0015; // of the wheel's travel
-const PIXELS_PER_LINE = 30;
-const SEAT_REACH = 16; // px: how large a seat is shown when the camera starts to follow it
-const CHARACTER_REACH = 28; // px, likewise
-const DRIVING_SCALE = 16; // px/m, to see the road ahead
+import { Camera } from './camera.js';
+import { bodyAt, fitAll, fitAtFirst, fitSeat, leadFor } from './framing.js';
+import { listenForGestures } from './gestures.js';
 
 export class Viewport {
     readonly camera = new Camera();
@@ -27,9 +22,9 @@ export class Viewport {
     followed = 0;
 
     private hover: Point | undefined;
-    private press: { at: Point; dragged: boolean } | undefined;
-    /** Places the camera on the next frame. */
+    /** How the camera was placed, to do so again on a canvas of another size. It ends when the user moves the camera. */
     private framing: ((world: World) => void) | undefined;
+    private isFramed = false;
 
     constructor(
         private readonly session: Session,
@@ -41,10 +36,9 @@ export class Viewport {
             const isNew = session.world?.name !== shown;
             shown = session.world?.name;
             this.followed = 0;
-            this.framing = (world) => {
-                if (isNew) fitAtFirst(this.camera, world);
-                this.frameSeat(world);
-            };
+            if (session.seat) this.canvas.focus();
+            if (session.seat) this.frame(this.frameSeat.bind(this));
+            else if (isNew) this.frame(fitAtFirst.bind(undefined, this.camera));
         });
         this.listen();
     }
@@ -56,77 +50,75 @@ export class Viewport {
 
     fit(): void {
         this.followed = 0;
-        if (this.session.world) fitAll(this.camera, this.session.world);
+        this.frame(fitAll.bind(undefined, this.camera));
     }
 
     follow(id: number): void {
         const body = this.session.world?.bodies.get(id);
         this.followed = body?.id ?? 0;
+        this.framing = undefined;
         if (body) this.camera.startChase(body.pose);
     }
 
     draw(seconds: number): void {
         const { camera, canvas, session, targets } = this;
         const { world } = session;
-        [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+        this.measure();
         const pen = new Pen(prepareCanvas(canvas, camera.width, camera.height), camera);
         if (!world) return;
-        this.framing?.(world);
-        this.framing = undefined;
+        if (!this.isFramed) this.framing?.(world);
+        this.isFramed = true;
         const subject = world.bodies.get(this.followed);
         if (subject?.character) camera.startChase(subject.pose); // To trail it takes the jolt out of a jump.
-        if (subject) camera.chase(subject.pose, seconds);
+        if (subject) camera.chase(subject.pose, seconds, leadFor(camera, subject));
         drawWorld(pen, world, world.body(session.selected), targets);
         if (world.seat && this.predicting.running) drawServerPose(pen, world.seat);
     }
 
-    /** The camera follows a car, a character, and any seat that is too small to play from one view of the world. */
+    private measure(): void {
+        const { camera, canvas } = this;
+        if (camera.width === canvas.clientWidth && camera.height === canvas.clientHeight) return;
+        [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+        camera.covered = parseFloat(getComputedStyle(canvas).getPropertyValue('--bar'));
+        this.isFramed = false;
+    }
+
+    /** Places the camera on the next frame. */
+    private frame(framing: (world: World) => void): void {
+        [this.framing, this.isFramed] = [framing, false];
+    }
+
     private frameSeat(world: World): void {
-        const { camera } = this;
         const { seat } = world;
-        if (!seat) return;
-        this.canvas.focus();
-        fitAll(camera, world);
-        if (!seat.vehicleDefinition && !seat.character && isLegible(camera, seat)) return;
-        const reach = seat.character ? CHARACTER_REACH : SEAT_REACH;
-        camera.scale = seat.vehicleDefinition ? DRIVING_SCALE : reach / outlineOf(seat).reach;
-        this.follow(seat.id);
+        if (!seat) return fitAll(this.camera, world);
+        this.followed = fitSeat(this.camera, world, seat) ? seat.id : 0;
+        this.camera.startChase(seat.pose);
+    }
+
+    /** Whether a stray touch must not take the user out of the game, by selecting or by ending Follow. */
+    private get isAbsorbed(): boolean {
+        return this.session.seat !== 0 && (device === 'touch' || isAddressedToPlay());
     }
 
     private listen(): void {
-        const { canvas, camera } = this;
-        const place = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
-        canvas.addEventListener('pointerdown', (event) => {
-            if (event.button > 1 || !event.isPrimary) return;
-            const isForTheGame = event.pointerType === 'mouse' && event.button === 0 && !event.shiftKey;
-            if (isForTheGame && this.session.seat) return;
-            canvas.setPointerCapture(event.pointerId);
-            this.press = { at: place(event), dragged: false };
+        const { camera, session } = this;
+        listenForGestures(this.canvas, {
+            accepts: ({ pointerType, button, shiftKey }) => !session.seat || pointerType !== 'mouse' || button !== 0 || shiftKey,
+            hover: (at) => (this.hover = at),
+            tap: (at) => {
+                if (session.world && !this.isAbsorbed && !isAddressedToPlay())
+                    session.selected = bodyAt(session.world, camera.toWorld(at), camera)?.id ?? 0;
+            },
+            drag: (by) => {
+                if (this.followed && this.isAbsorbed) return;
+                [this.followed, this.framing] = [0, undefined];
+                camera.pan(by);
+            },
+            zoom: (factor, at, by) => {
+                this.framing = undefined;
+                camera.zoom(factor, this.followed ? camera.toScreen(camera.center) : at);
+                if (by && !this.followed) camera.pan(by);
+            },
         });
-        canvas.addEventListener('pointermove', (event) => {
-            if (event.isPrimary) this.movePointer(place(event));
-        });
-        canvas.addEventListener('pointerup', (event) => {
-            if (this.press?.dragged === false && this.session.world)
-                this.session.selected = bodyAt(this.session.world, camera.toWorld(place(event)), camera)?.id ?? 0;
-        });
-        canvas.addEventListener('lostpointercapture', () => (this.press = undefined));
-        canvas.addEventListener('pointerleave', () => (this.hover = undefined));
-        const zoom = (event: WheelEvent) => {
-            event.preventDefault();
-            const travel = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
-            camera.zoom(Math.exp(-travel * ZOOM_PER_PIXEL), place(event));
-        };
-        canvas.addEventListener('wheel', zoom, { passive: false });
-    }
-
-    private movePointer(to: Point): void {
-        this.hover = to;
-        if (!this.press) return;
-        const moved = between(this.press.at, to);
-        if (!this.press.dragged && length(moved) < DRAG) return;
-        this.press = { at: to, dragged: true };
-        this.followed = 0;
-        this.camera.pan(moved);
     }
 }
