@@ -52,6 +52,7 @@ export class TouchControls {
     /** Between the shots of the aiming stick, in ms. It is undefined if the game has no button 0. */
     private reload: number | undefined;
     private firedAt = -Infinity;
+    private isFiring = false;
 
     constructor(private readonly changed: () => void) {
         this.panel.addEventListener('contextmenu', (event) => {
@@ -85,12 +86,13 @@ export class TouchControls {
         this.panel.replaceChildren(...(kind ? this.controlsFor(kind, games) : []));
     }
 
-    /** One thumb cannot both aim and tap, so the stick taps for it. */
+    /** One thumb cannot both aim and tap, so the stick taps for it. Each tap lasts for one reading. */
     private takeShot(): boolean {
         const now = performance.now();
-        if (this.reload === undefined || length(this.sticks.aim) < RIM || now < this.firedAt + this.reload) return false;
-        this.firedAt = now;
-        return true;
+        const isLoaded = this.reload !== undefined && now >= this.firedAt + this.reload;
+        this.isFiring = !this.isFiring && isLoaded && length(this.sticks.aim) >= RIM;
+        if (this.isFiring) this.firedAt = now;
+        return this.isFiring;
     }
 
     /** For the left thumb, and for the right. */
