@@ -26,5 +26,8 @@ export default typescript.config(
     { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
     { files: ['client/examples/sumo/*.js'], languageOptions: { globals: globals.browser } },
     // These hand functions to the browser to run.
-    { files: ['tests/web/viewer/**', 'tests/web/support/{browser,hands}.js'], languageOptions: { globals: globals.browser } },
+    {
+        files: ['tests/web/viewer/**', 'tests/web/support/{browser,hands}.js', 'tests/bench/prediction/page.js'],
+        languageOptions: { globals: globals.browser },
+    },
 );

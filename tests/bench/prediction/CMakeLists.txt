@@ -1,0 +1,2 @@
+add_executable(prediction_runner runner.c)
+target_link_libraries(prediction_runner PRIVATE libdetent_predict)
