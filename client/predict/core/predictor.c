@@ -8,6 +8,7 @@
 #include "sorted.h"
 
 #define HORIZON 0.75       // s beyond the last seed
+#define USUAL_INTERVAL 0.1 // s between seeds. The horizon grows by as much as they are further apart.
 #define PROBE_INTERVAL 0.1 // s
 #define INPUT_PATIENCE 2.0 // s after its tick, by when an input that is not acknowledged must have been lost
 
@@ -39,7 +40,8 @@ struct predictor {
 
     sim *world; // null while nothing is being predicted
     uint64_t seed_tick;
-    bool reseeded; // since the last frame
+    double horizon; // s
+    bool reseeded;  // since the last frame
     input_clock clock;
     ARRAY(pending_input) inputs; // oldest first
     stand_ins waiting;
@@ -166,6 +168,13 @@ static bool make_world(predictor *self) {
     return self->world != NULL;
 }
 
+// In seconds, up to the 1 of the lowest snapshot rate. A client can ask for a lower rate than the world's.
+static double seed_interval(const predictor *self) {
+    const sim_settings *settings = sim_settings_of(self->world);
+    double ticks = self->clock.rate > 0 ? (double)self->known.mirror.view.tick - (double)self->seed_tick : 0;
+    return clamp(ticks / settings->tick_rate, greater(1.0 / settings->snapshot_rate, USUAL_INTERVAL), 1);
+}
+
 // Its steps wait for the next frame, as more seeds may come first.
 static bool reseed(predictor *self, const pb_prediction *prediction, double now) {
     fault why;
@@ -174,16 +183,17 @@ static bool reseed(predictor *self, const pb_prediction *prediction, double now)
     if (!excerpt || !message_sanitize(&excerpt->base, &why) || !make_world(self))
         return false;
     uint32_t tick_rate = sim_settings_of(self->world)->tick_rate;
+    double interval = seed_interval(self);
+    self->horizon = HORIZON + (interval - USUAL_INTERVAL);
     self->seed_tick = self->known.mirror.view.tick;
     input_clock_follow(&self->clock, tick_rate, self->seed_tick, prediction->arrival, now);
     note_bodies(self, prediction, excerpt);
     drop_applied_inputs(self, tick_rate);
     stand_ins_settle(&self->waiting, &self->known, tick_rate, &self->drawn, now);
 
-    double lead =
-        (input_clock_read(&self->clock, now) - (double)self->seed_tick) / tick_rate + PROBE_INTERVAL;
-    seed_source source = {&self->known, excerpt,      self->settings->precision, &self->waiting,
-                          &self->drawn, &self->owned, clamp(lead, 0, HORIZON)};
+    double lead = (input_clock_read(&self->clock, now) - (double)self->seed_tick) / tick_rate + interval;
+    seed_source source = {&self->known, excerpt,      self->settings->precision,    &self->waiting,
+                          &self->drawn, &self->owned, clamp(lead, 0, self->horizon)};
     self->reseeded = true;
     return sim_reseed(self->world, seed_gather(&source, &self->memory), &why);
 }
@@ -326,9 +336,8 @@ static bool catch_up(predictor *self, uint64_t tick, double fraction, double now
     }
     if (self->reseeded && !in_step)
         tracks_absorb_jump(&self->drawn, fraction, now);
-    for (size_t i = 0; self->reseeded && i < self->known.teleported.count; i++)
-        tracks_snap(&self->drawn, self->known.teleported.items[i]);
-    self->known.teleported.count *= !self->reseeded;
+    for (id_array *moved = &self->known.teleported; self->reseeded && moved->count > 0;)
+        tracks_snap(&self->drawn, moved->items[--moved->count]);
     self->reseeded = false;
     return true;
 }
@@ -339,7 +348,7 @@ const predicted_frame *predictor_show(predictor *self, double now) {
         return &self->frame;
     double seed = (double)self->seed_tick, rate = self->clock.rate,
            wanted = input_clock_read(&self->clock, now);
-    double horizon = seed + lesser(ceil(HORIZON * rate), MOST_STEPS);
+    double horizon = seed + lesser(ceil(self->horizon * rate), MOST_STEPS);
     double earliest = greater(seed, (double)sim_tick(self->world) - 1); // A step cannot be taken back.
     double shown = clamp(wanted, earliest, horizon);
     uint64_t tick = (uint64_t)lesser(floor(shown) + 1, horizon);

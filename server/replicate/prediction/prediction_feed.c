@@ -7,6 +7,7 @@
 #define NEAR 6.0       // m from a seat at rest, within which platforms and joints are told of
 #define LOOK_AHEAD 0.5 // s of the seat's travel that count as near too
 #define CLOSE 0.5      // of that distance, within which a body may be about to touch the seat
+#define NEAREST 0.25   // of it, within which bodies come first if there is no room for all
 
 enum {
     MOST_RATE = 20, // Hz. Each message costs the client a replay of its inputs.
@@ -82,12 +83,13 @@ static bool add_sorted(id_list *list, uint32_t id, size_t most) {
 
 static void add_near(excerpt *job, uint32_t id) {
     id_list *near = &job->scratch->near;
+    if (near->count == MOST_BODIES)
+        return;
     for (size_t i = 0; i < near->count; i++) {
         if (near->items[i] == id)
             return;
     }
-    if (near->count < MOST_BODIES && is_known(job, id) &&
-        !sim_body_is_static(sim_body_with_id(job->world, id)))
+    if (is_known(job, id) && !sim_body_is_static(sim_body_with_id(job->world, id)))
         *ARRAY_PUSH(near) = id;
 }
 
@@ -117,12 +119,17 @@ static void follow_joints(excerpt *job, size_t first) {
     }
 }
 
-static void search_around(excerpt *job, const sim_entity *seat) {
+// Takes in what is within this share of the seat's reach, and all that is joined to that.
+static void search_around(excerpt *job, const sim_entity *seat, double share) {
+    size_t first = job->scratch->near.count;
+    if (first == MOST_BODIES)
+        return;
     sim_state state = sim_body_state(seat);
     double reach = NEAR + LOOK_AHEAD * vec2_length(vec2_of(state.velocity_x, state.velocity_y));
     vec2 center = {state.x, state.y}, near = {reach, reach};
-    sim_search_area(job->world, box2_around(center, vec2_scale(near, CLOSE)), box2_around(center, near),
-                    consider, job);
+    sim_search_area(job->world, box2_around(center, vec2_scale(near, lesser(share, CLOSE))),
+                    box2_around(center, vec2_scale(near, share)), consider, job);
+    follow_joints(job, first);
 }
 
 // In order of need, as the lists are bounded.
@@ -133,10 +140,11 @@ static void gather(excerpt *job) {
     for (size_t i = 0; i < job->player->bodies.count; i++)
         add_near(job, job->player->bodies.items[i]);
     follow_joints(job, 0);
-    size_t first = scratch->near.count;
-    if (is_known(job, job->player->seat))
-        search_around(job, sim_body_with_id(job->world, job->player->seat));
-    follow_joints(job, first);
+    if (is_known(job, job->player->seat)) {
+        const sim_entity *seat = sim_body_with_id(job->world, job->player->seat);
+        search_around(job, seat, NEAREST);
+        search_around(job, seat, 1);
+    }
     ARRAY_SORT(&scratch->near, sim_id_order);
 }
 

@@ -142,7 +142,8 @@ predicted_world *predicted_world_open(sim *world, const char *seat, double round
                   (reader_profile){{true, true}, PB_ROLE_PLAYER, self->player}, &wanted);
     self->predictor = predictor_create(self->now);
     send_up(self, RAW_REQUEST(PREDICT, .predict = PB_NEW(predict)), self->now);
-    predicted_world_play(self, (int)sim_settings_of(world)->tick_rate);
+    const sim_settings *rates = sim_settings_of(world);
+    predicted_world_play(self, (int)rates->tick_rate * (rates->snapshot_rate < 10 ? 4 : 1));
     assert_true(predictor_is_ready(self->predictor));
     self->errors.count = 0;
     return self;

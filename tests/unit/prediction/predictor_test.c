@@ -96,6 +96,34 @@ static void after_a_long_stall_it_holds_still_and_then_recovers(void **state) {
     predicted_world_close(game);
 }
 
+static void a_snapshot_a_second_is_not_taken_for_a_stall(void **state) {
+    (void)state;
+    predicted_world *game =
+        predicted_world_open(test_world_create("{'snapshotRate': 1, 'bodies': [" SHIP ", "
+                                               "{'type': 'static', 'position': {'x': 80}, " SQUARE "}]}"),
+                             "ship", 0.1);
+    predicted_world_input(game, GO, 20.0);
+    for (int tick = 0; tick < 300; tick++) {
+        predicted_world_play(game, 1);
+        assert_false(stats_of(game)->stalled);
+        assert_true(ship(game).x < 79.05);
+    }
+    assert_near(ship(game).x, 79, 0.02);
+    predicted_world_close(game);
+}
+
+// Its snapshots are rarer than the world's, and only their ticks say so.
+static void nor_is_it_for_a_player_that_has_asked_for_so_few(void **state) {
+    (void)state;
+    predicted_world *game = open_with("", 0.1);
+    publisher_set_interest(&game->publisher, &game->reader,
+                           &(interest){.rate = 1, .seat = game->player->seat});
+    predicted_world_input(game, GO, 6.0);
+    predicted_world_play(game, 180);
+    assert_near(longest_move(game, 120), 0.1, 0.011);
+    predicted_world_close(game);
+}
+
 static void a_hidden_tab_comes_back_at_the_right_place(void **state) {
     (void)state;
     predicted_world *game = open_with("", 0.1);
@@ -212,6 +240,26 @@ static void a_wall_that_moves_or_changes_is_built_again(void **state) {
     predicted_world_close(game);
 }
 
+// The server has room to tell of only some of the lifts.
+static void a_crowd_nearby_does_not_displace_what_the_seat_is_about_to_touch(void **state) {
+    (void)state;
+    for (int side = -1; side <= 1; side += 2) {
+        sim *world = test_world_create("{'bodies': [" SHIP ", {'name': 'post', 'type': 'static'}]}");
+        for (int i = 0; i < 200; i++) {
+            test_world_do(world,
+                          "{'spawn': {'type': 'kinematic', 'position': {'x': %g, 'y': %g}, " SQUARE "}}",
+                          i % 20 * 0.5 - 5, (i % 2 ? side : -side) * (4 + i * 0.005));
+            if (i == 100)
+                test_world_do(world, "{'spawn': {'name': 'door', 'position': {'x': %g}, " SQUARE "}}",
+                              side * 1.5);
+        }
+        test_world_do(world, "{'createJoint': {'bodyA': 'post', 'bodyB': 'door', 'weld': {}}}");
+        predicted_world *game = predicted_world_open(world, "ship", 0.1);
+        assert_non_null(predicted_world_named(game, "door"));
+        predicted_world_close(game);
+    }
+}
+
 static const pb_saved_world *last_state(const predicted_world *game, arena *memory) {
     const pb_prediction *last = message_decode(&pb_prediction_descriptor, game->last_prediction.data,
                                                game->last_prediction.size, memory);
@@ -261,6 +309,8 @@ int main(void) {
         cmocka_unit_test(a_teleport_snaps),
         cmocka_unit_test(a_short_stall_does_not_show_and_is_over_within_a_second),
         cmocka_unit_test(after_a_long_stall_it_holds_still_and_then_recovers),
+        cmocka_unit_test(a_snapshot_a_second_is_not_taken_for_a_stall),
+        cmocka_unit_test(nor_is_it_for_a_player_that_has_asked_for_so_few),
         cmocka_unit_test(a_hidden_tab_comes_back_at_the_right_place),
         cmocka_unit_test(the_clock_follows_a_change_of_route_at_a_tenth_of_its_speed),
         cmocka_unit_test(a_pause_shows_the_server_s_world_and_loses_no_input),
@@ -268,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_crate_is_drawn_ahead_only_while_it_matters),
         cmocka_unit_test(a_seat_that_is_destroyed_goes_and_its_successor_is_predicted),
         cmocka_unit_test(a_wall_that_moves_or_changes_is_built_again),
+        cmocka_unit_test(a_crowd_nearby_does_not_displace_what_the_seat_is_about_to_touch),
         cmocka_unit_test(the_server_tells_of_nothing_that_the_player_may_not_see),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
