@@ -1,5 +1,6 @@
 """What `cmake --install` and the Debian package give, used from outside any checkout."""
 
+import gzip
 import http.client
 import json
 import re
@@ -71,6 +72,8 @@ class FromAClone(unittest.TestCase):
             self.addCleanup(connection.close)
             connection.request("GET", "/")
             self.assertIn(b"<canvas", connection.getresponse().read())
+            connection.request("GET", "/predictor.js")
+            self.assertIn(b"export const engine", gzip.decompress(connection.getresponse().read()))
 
     def test_the_schema_is_whole_and_compiles(self) -> None:
         folder = Path(self.pkg_config("--variable=protodir")[0])
@@ -121,6 +124,7 @@ class FromThePackage(FromAClone):
         self.assertEqual((self.prefix / "share/doc/detent/copyright").read_text(),
                          (SOURCE / "LICENSE").read_text())
         self.assertIn("Apache License", (self.prefix / "share/doc/detent/copyright-viewer").read_text())
+        self.assertIn("Erin Catto", (self.prefix / "share/doc/detent/copyright-predictor").read_text())
         settings = [f"/{path.relative_to(release().root)}" for path in release().root.glob("etc/*/*")]
         self.assertEqual(settings, ["/etc/detent/detent.env"])
         self.assertEqual(run("dpkg-deb", "--info", release().deb, "conffiles").split(), settings)
