@@ -48,7 +48,8 @@ static void note_arrival(input_clock *self, uint64_t tick, const pb_arrival *arr
     if (self->sent[arrival->at_tick % CLOCK_STAMPS].stamp != arrival->at_tick)
         return;
     double sent_at = self->sent[arrival->at_tick % CLOCK_STAMPS].time;
-    double arrived = (double)arrival->at_tick - arrival->earliness, waited = ((double)tick - arrived) / self->rate;
+    double arrived = (double)arrival->at_tick - arrival->earliness,
+           waited = ((double)tick - arrived) / self->rate;
     if (!(waited >= -1 && waited <= 1 + now - sent_at)) // No server says so.
         return;
     double weight = self->sample_count > 0 ? SMOOTHING : 1;
@@ -58,7 +59,8 @@ static void note_arrival(input_clock *self, uint64_t tick, const pb_arrival *arr
     add_sample(self, arrived - sent_at * self->rate);
 }
 
-void input_clock_follow(input_clock *self, double rate, uint64_t tick, const pb_arrival *arrival, double now) {
+void input_clock_follow(input_clock *self, double rate, uint64_t tick, const pb_arrival *arrival,
+                        double now) {
     bool starts = self->rate == 0;
     if (starts) {
         self->rate = rate;
@@ -83,7 +85,9 @@ void input_clock_stop(input_clock *self, double now) {
 double input_clock_read(input_clock *self, double now) {
     double elapsed = greater(now - self->read_at, 0), error = self->wanted_offset - self->offset;
     double most = MOST_SLEW * self->rate * elapsed;
-    self->offset += fabs(error) > FAR_OUT * self->rate ? error : clamp(error * lesser(elapsed / SETTLING, 1), -most, most);
+    self->offset += fabs(error) > FAR_OUT * self->rate
+                        ? error
+                        : clamp(error * lesser(elapsed / SETTLING, 1), -most, most);
     self->read_at += elapsed;
     return clamp(now * self->rate + self->offset, 0, 1e15);
 }

@@ -1,5 +1,5 @@
-// The clock that a prediction runs on. It is as far ahead of the server's as it takes for an input that is sent
-// now to arrive just before its tick.
+// The clock that a prediction runs on. It is as far ahead of the server's as it takes for an input that is
+// sent now to arrive just before its tick.
 //
 // Times are in seconds. Each report of an arrival says which tick the server had reached at a known time of
 // sending. That does not depend on how the input was stamped, so there is no feedback loop to settle.
@@ -13,7 +13,7 @@
 enum { CLOCK_SAMPLES = 32, CLOCK_STAMPS = 256 };
 
 typedef struct {
-    double rate; // Hz; 0 while it is stopped
+    double rate;                  // Hz; 0 while it is stopped
     double offset, wanted_offset; // ticks, from `rate` times the time
     double read_at;
     double samples[CLOCK_SAMPLES]; // of the offset at which an input would be just in time; newest first

@@ -24,10 +24,12 @@ static void add(const involvement *self, body_list *list, const sim_entity *body
 }
 
 static bool is_within_reach(const involvement *self, const sim_entity *own, const sim_entity *other) {
-    const known_body *a = id_table_find(&self->known->bodies, own->id), *b = id_table_find(&self->known->bodies, other->id);
+    const known_body *a = id_table_find(&self->known->bodies, own->id),
+                     *b = id_table_find(&self->known->bodies, other->id);
     sim_state here = sim_body_state(own), there = sim_body_state(other);
     return b && vec2_distance(known_body_center(a, vec2_of(here.x, here.y), here.angle),
-                              known_body_center(b, vec2_of(there.x, there.y), there.angle)) < a->radius + b->radius + WITHIN_REACH;
+                              known_body_center(b, vec2_of(there.x, there.y), there.angle)) <
+                    a->radius + b->radius + WITHIN_REACH;
 }
 
 static void add_joined(const involvement *self, body_list *list, const sim_entity *body) {
@@ -39,8 +41,9 @@ static void add_joined(const involvement *self, body_list *list, const sim_entit
 static void add_neighbours(const involvement *self, body_list *list, const sim_entity *body, bool owned) {
     for (size_t i = 0; i < sim_body_count(self->world); i++) {
         const sim_entity *other = sim_body_at(self->world, i);
-        if (!sim_body_is_static(other) && (sim_bodies_touch(self->world, body, other) ||
-                                           (owned && !sim_body_is_seat(other) && is_within_reach(self, body, other))))
+        if (!sim_body_is_static(other) &&
+            (sim_bodies_touch(self->world, body, other) ||
+             (owned && !sim_body_is_seat(other) && is_within_reach(self, body, other))))
             add(self, list, other);
     }
 }

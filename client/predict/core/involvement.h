@@ -1,7 +1,8 @@
-// Decides which of the predicted bodies are drawn ahead: the player's, the moving platforms, the loose bodies that
-// the player is about to touch, and all that any of those touch or are joined to.
+// Decides which of the predicted bodies are drawn ahead: the player's, the moving platforms, the loose bodies
+// that the player is about to touch, and all that any of those touch or are joined to.
 //
-// Other players stay where the interpolated clock has them for as long as they can, as their next move is unknown.
+// Other players stay where the interpolated clock has them for as long as they can, as their next move is
+// unknown.
 
 #pragma once
 

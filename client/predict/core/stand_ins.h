@@ -10,9 +10,9 @@
 
 typedef struct {
     uint32_t id, parent;
-    uint64_t tick;         // whose step is its first
+    uint64_t tick;              // whose step is its first
     pb_client_message *command; // a spawnPrefab
-    buffer info;           // an encoded BodyInfo
+    buffer info;                // an encoded BodyInfo
     uint32_t lifetime;
     ARRAY(sim_state) path; // after each step from `tick` on, for as long as it lasted
 } stand_in;
@@ -25,7 +25,8 @@ typedef struct {
 void stand_ins_free(stand_ins *self);
 
 // Returns NULL and the fault if the world would refuse it.
-const stand_in *stand_ins_add(stand_ins *self, sim *world, pb_spawn_prefab *request, uint64_t tick, fault *why);
+const stand_in *stand_ins_add(stand_ins *self, sim *world, pb_spawn_prefab *request, uint64_t tick,
+                              fault *why);
 
 // Call before each step, and after it.
 void stand_ins_spawn_due(stand_ins *self, sim *world);

@@ -41,7 +41,8 @@ static track_pose difference(track_pose a, track_pose b) {
 }
 
 static track_pose add_scaled(track_pose a, track_pose b, double factor) {
-    return (track_pose){vec2_add_scaled(a.position, b.position, factor), angle_wrap(a.angle + b.angle * factor)};
+    return (track_pose){vec2_add_scaled(a.position, b.position, factor),
+                        angle_wrap(a.angle + b.angle * factor)};
 }
 
 static track_pose pose_within_step(const track *self, double fraction) {
@@ -57,8 +58,8 @@ static void read_body(track *self, const sim_entity *body) {
     const pb_vehicle_state *vehicle = sim_vehicle_state(body, &storage);
     for (size_t i = 0; i < DETENT_WHEEL_COUNT; i++) {
         const pb_wheel_pose *wheel = vehicle->wheels[i];
-        self->shown.wheels[i] =
-            (detent_wheel_pose){{wheel->x, wheel->y}, wheel->jounce, wheel->steer, wheel->roll, wheel->grounded};
+        self->shown.wheels[i] = (detent_wheel_pose){
+            {wheel->x, wheel->y}, wheel->jounce, wheel->steer, wheel->roll, wheel->grounded};
     }
 }
 

@@ -93,7 +93,8 @@ sim *create_from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits
         return NULL;
     }
     bool filled = (sim_body_count(world) == 0 || fault_invalid(why, "settings", "must hold no bodies")) &&
-        restore_world(world, saved->world, trusted, why) && restore_scheduled(world, saved->world, why);
+                  restore_world(world, saved->world, trusted, why) &&
+                  restore_scheduled(world, saved->world, why);
     filled = filled ? players_restore(world, saved, why) : fault_within(why, "world");
     if (filled && !saved->world->with_connections)
         buttons_release_all(world);

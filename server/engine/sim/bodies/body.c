@@ -1,7 +1,7 @@
 #include "body.h"
 
-#include "sim_predict.h"
 #include "checks.h"
+#include "sim_predict.h"
 
 #include <stdarg.h>
 #include <stdio.h>

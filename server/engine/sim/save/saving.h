@@ -7,7 +7,8 @@
 // As sim_save, for the start of a recording. SavedWorld says how it differs.
 pb_checkpoint *save_with_connections(const sim *world, arena *memory);
 
-// The parts of a save. The first makes room in its lists, and the others leave out descriptions and properties.
+// The parts of a save. The first makes room in its lists, and the others leave out descriptions and
+// properties.
 void save_make_room(pb_saved_world *out, size_t body_count, size_t joint_count, arena *memory);
 pb_saved_body *save_body_state(const sim *world, const body *self, arena *memory);
 pb_saved_joint *save_joint_state(const sim *world, const joint *self, arena *memory);

@@ -140,4 +140,4 @@ const behaviour_type vehicle_behaviour = {.size = sizeof(car),
                                           .save = save,
                                           .restore_body = vehicles_restore_body,
                                           .restore = restore,
- .guess = guess};
+                                          .guess = guess};
