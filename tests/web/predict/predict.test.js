@@ -77,6 +77,18 @@ test("a frame's time may be earlier than the last", async (t) => {
     assert.equal(prediction.tick, tick);
 });
 
+test("among hundreds of tiles, the engine's memory is never turned into text", async (t) => {
+    const tiles = Array.from({ length: 300 }, (_, index) => ({
+        type: 'static',
+        position: { x: (index % 20) / 5 - 2, y: -1 - Math.floor(index / 20) / 5 },
+        shapes: [{ box: { width: 0.1, height: 0.1 } }],
+    }));
+    const { client } = await play(t, { scene: { bodies: [ball('me', { seat: true }), ...tiles] } });
+    const join = t.mock.method(Object.getPrototypeOf(Uint8Array.prototype), 'join', () => '');
+    await assertInstant(client, await predict(client));
+    assert.equal(join.mock.callCount(), 0);
+});
+
 test("a car's wheels steer at once", async (t) => {
     const { client, world } = await play(t, { builtinScene: 'track' });
     await predictsSeat(client, await predict(client));

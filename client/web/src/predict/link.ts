@@ -53,8 +53,10 @@ function refuseImports(compiled: WebAssembly.Module): WebAssembly.Imports {
 
 // The short names are those of box2d-wasm 7.0.0.
 async function startBox2D({ box2d, bindings }: Compiled) {
-    const copy = (to: number, from: number, size: number) =>
+    const copy = (to: number, from: number, size: number) => {
         new Uint8Array(memory.buffer).copyWithin(to, from, from + size);
+        return to; // WebAssembly would make a number of the array by way of its text, which takes seconds.
+    };
     const grow = (size: number) => memory.grow(Math.ceil((1.25 * (size >>> 0) - memory.buffer.byteLength) / PAGE));
     const { exports } = await WebAssembly.instantiate(box2d, { a: { ...refuseImports(box2d).a, m: copy, c: grow } });
     const memory = exports.o as WebAssembly.Memory;
