@@ -43,7 +43,8 @@ for (const [place, path, socket, ...edits] of [
         const page = await openViewer(t, browser, { url: `https://${address}${path}` }, `#token=${token}`);
         await shows(page, '#title', 'arena');
         await takeSeat(page);
-        assert.equal(page.addresses.at(-1), `wss://${address}${socket}`);
+        await shows(page, '#stats', 'Prediction error');
+        assert.equal(page.addresses.at(-2), `wss://${address}${socket}`);
         await page.reload();
         await reaches(page, 'connected');
     });
