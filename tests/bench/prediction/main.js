@@ -16,12 +16,18 @@ const STALL = 0.5; // s
 const STALLS = 4;
 const STALL_PERIOD = 4.6; // s, so that they meet the runner at different points of its stride
 
+/** As Promise.all, but one failure does not cut the others short, which would leave their programs running. */
+async function sideBySide(tasks) {
+    await Promise.allSettled(tasks);
+    return Promise.all(tasks);
+}
+
 /** Gives `use` a server of its own, and a relay in front of it. */
 async function withNetwork(roundTrip, serverOptions, use) {
     const endings = [];
     const scope = { after: (end) => endings.unshift(end), signal: new AbortController().signal };
     try {
-        const server = await startServer(scope, ...serverOptions);
+        const server = await startServer(scope, '--handshake-timeout', '60', ...serverOptions);
         const conditions = ['--delay', roundTrip, '--jitter', 10, '--stall', 1000 * STALL].map(String);
         return await use(await startSlowNetwork(scope, server, ...conditions), server);
     } finally {
@@ -33,7 +39,7 @@ async function withNetwork(roundTrip, serverOptions, use) {
 function playArena(predictor, roundTrip, players) {
     return withNetwork(roundTrip, ['--scene', 'arena'], async (network, server) => {
         const others = ARENA_PLAYERS - players;
-        const [figures] = await Promise.all([
+        const [figures] = await sideBySide([
             predictor.play(network, { world: 'arena', players, behaviour: 'wander' }),
             others && runBots(server, '--world', 'arena', '--players', others, '--seed', 2),
         ]);
@@ -80,7 +86,7 @@ function runAndStall(predictor, roundTrip) {
     return withNetwork(roundTrip, [], async (network, server) => {
         const scene = { bodies: [ball('runner', { seat: true })] };
         await (await server.connect()).request('createWorld', { scene }, { world: 'field' });
-        const [frames, ends] = await Promise.all([predictor.run(network, 'field'), stallSometimes(network)]);
+        const [frames, ends] = await sideBySide([predictor.run(network, 'field'), stallSometimes(network)]);
         const calm = frames.filter(({ time }) => time > ends[0] - STALL - CALM && time < ends[0] - STALL);
         return { waits: framesToMotion(calm), recoveries: ends.map((end) => recovery(frames, calm, end)) };
     });
@@ -100,7 +106,7 @@ function costRows(predicting, plain) {
 
 /** Returns rows of a label, a value and perhaps a target. */
 async function measure(predictor, roundTrip) {
-    const [runner, crowd, one, character, car, plain] = await Promise.all([
+    const [runner, crowd, one, character, car, plain] = await sideBySide([
         runAndStall(predictor, roundTrip),
         playArena(predictor, roundTrip, predictor.crowd),
         playArena(predictor, roundTrip, 1),
