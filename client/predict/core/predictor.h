@@ -16,7 +16,7 @@ predictor *predictor_create(double now);
 void predictor_destroy(predictor *self);
 
 // Takes every ServerMessage that arrives from then on, in order.
-void predictor_receive(predictor *self, const uint8_t *message, size_t size, double now);
+void predictor_receive(predictor *self, const uint8_t *bytes, size_t size, double now);
 
 // Whether the server has described the world. Until then the rest do nothing.
 bool predictor_is_ready(const predictor *self);
@@ -27,7 +27,7 @@ bool predictor_is_ready(const predictor *self);
 uint64_t predictor_stamp(predictor *self, double now);
 
 // Takes a ClientMessage that has just been sent, with its `seq` and `at_tick`. Only inputs count.
-void predictor_note_sent(predictor *self, const uint8_t *message, size_t size, double now);
+void predictor_note_sent(predictor *self, const uint8_t *bytes, size_t size, double now);
 
 // Call after each predictor_receive. Unless it returns 0, send a heartbeat whose `at_tick` is the result, so
 // that the clock stays true while there are no inputs.
@@ -36,8 +36,8 @@ uint64_t predictor_probe(predictor *self, double now);
 // Shows a SpawnPrefab from the tick of an input that is sent now, until the server's body takes its place.
 // Returns an id for the meantime, or 0 and the fault. `description` gets an encoded BodyInfo. The
 // fault is `wrongState` while nothing is being predicted, and `unknownBody` while `relative_to` is not.
-uint32_t predictor_spawn(predictor *self, const uint8_t *request, size_t size, double now,
-                         buffer *description, fault *why);
+uint32_t predictor_spawn(predictor *self, const uint8_t *bytes, size_t size, double now, buffer *description,
+                         fault *why);
 
 // Frames
 
