@@ -23,16 +23,16 @@ track *tracks_find(const tracks *self, uint32_t id) {
 }
 
 void tracks_remove(tracks *self, uint32_t id) {
-    size_t place;
-    if (ARRAY_SEARCH(&self->all, &id, sim_id_order, &place))
-        ARRAY_REMOVE(&self->all, place);
+    const track *found = tracks_find(self, id);
+    if (found)
+        ARRAY_REMOVE(&self->all, (size_t)(found - self->all.items));
 }
 
 static track *insert(tracks *self, track added) {
     size_t place;
-    if (!ARRAY_SEARCH(&self->all, &added.shown.id, sim_id_order, &place))
-        (void)ARRAY_INSERT(&self->all, place);
-    self->all.items[place] = added;
+    tracks_remove(self, added.shown.id);
+    ARRAY_SEARCH(&self->all, &added.shown.id, sim_id_order, &place);
+    *ARRAY_INSERT(&self->all, place) = added;
     return &self->all.items[place];
 }
 
