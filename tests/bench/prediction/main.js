@@ -71,7 +71,10 @@ function recovery(frames, calm, end) {
     return Infinity;
 }
 
-async function stallSometimes(network) {
+// A page can take long to load, so the time counts from when the runner has joined.
+async function stallSometimes(network, backend) {
+    const hasJoined = async () => (await backend.request('listWorlds', {})).worldList.worlds[0].players > 0;
+    for (let waited = 0; waited < 60 && !(await hasJoined()); waited += 0.1) await sleep(100);
     const ends = [];
     await sleep(1000 * (WARM_UP + CALM));
     while (ends.length < STALLS) {
@@ -85,8 +88,9 @@ async function stallSometimes(network) {
 function runAndStall(predictor, roundTrip) {
     return withNetwork(roundTrip, [], async (network, server) => {
         const scene = { bodies: [ball('runner', { seat: true })] };
-        await (await server.connect()).request('createWorld', { scene }, { world: 'field' });
-        const [frames, ends] = await sideBySide([predictor.run(network, 'field'), stallSometimes(network)]);
+        const backend = await server.connect();
+        await backend.request('createWorld', { scene }, { world: 'field' });
+        const [frames, ends] = await sideBySide([predictor.run(network, 'field'), stallSometimes(network, backend)]);
         const calm = frames.filter(({ time }) => time > ends[0] - STALL - CALM && time < ends[0] - STALL);
         return { waits: framesToMotion(calm), recoveries: ends.map((end) => recovery(frames, calm, end)) };
     });
