@@ -2,7 +2,7 @@ export { DetentError, type LocalErrorCode } from './base/errors.js';
 export { Client, connect, type ClientOptions } from './client.js';
 export type { ClientEvents, ConnectionState, EventKind, Reconnection } from './events.js';
 export type * from './generated/schema.js';
-export { parseScene } from './json/scene.js';
+export { parseScene, SceneFile } from './json/scene.js';
 export type { BodyState } from './mirror/states.js';
 export type { Changes, Pose, Properties, PropertyChange, ShownChanges, World, WorldBody } from './mirror/world.js';
 export type { Answer, Init, RequestName, RequestOptions } from './requests/requests.js';

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { parseScene } from 'detent-client';
-import { runDetentd, startServer, test } from '../support/servers.js';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseScene, SceneFile } from 'detent-client';
+import { runDetentd, scratchFolder, startServer, test } from '../support/servers.js';
 
 test('every built-in scene, parsed here, runs as it does when the server reads it', async (t) => {
     const client = await (await startServer(t)).connect();
@@ -63,4 +65,58 @@ test('a fault is reported with its path', () => {
     ])
         assert.throws(() => parseScene(source), { code: 'invalidArgument', message, path: message.split(':')[0] });
     assert.throws(() => parseScene('{"bodies": ['), { code: 'invalidArgument', message: /is not JSON/ });
+});
+
+test('a repeated key is refused, with its place', () => {
+    const message = /at 2:1: .*duplicate object key/;
+    assert.throws(() => parseScene('{"bodies": [{}],\n"b\\u006fdies": []}'), { code: 'invalidArgument', message });
+});
+
+test('SceneFile takes the files that detent create takes, and refuses the rest at the same line', async (t) => {
+    const server = await startServer(t);
+    const client = await server.connect();
+    const folder = scratchFolder(t);
+    const good = '{\n"tickRate": 30,\n"bodies": [\n{"name": "é",\n"shapes": [{"circle":\n{"radius": 1}}]}\n]\n}\n';
+    const changed = (from, to) => good.replace(from, to);
+    const taken = [
+        `\uFEFF\uFEFF${good}\uFEFF`,
+        Buffer.from(good.replaceAll('\n', '\r\n'), 'utf16le'),
+        changed('tickRate', 'Tick-Rate'),
+        changed('é', '\\ud83d\\ude00 \\" \\\\'),
+    ];
+    const refused = [
+        '',
+        '[]',
+        good + good,
+        good.slice(0, 30),
+        '['.repeat(5000),
+        Buffer.from(good, 'latin1'),
+        changed('"name"', '"name": "a", "name"'),
+        changed('"tickRate"', '"tick_rate": 1,\n"tickRate"'),
+        changed('"bodies"', '// all\n"bodies"'),
+        changed('}\n]', '},\n]'),
+        changed('30,', '30'),
+        changed('30', '030'),
+        changed('30', '30,5'),
+        changed('"é"', "'é'"),
+        changed('é', '\\u0000'),
+        changed('é', '\\ud83d'),
+        changed('é', 'C:\\levels'),
+        changed('circle', 'circel').replaceAll('\n', '\r'),
+        changed('"radius": 1', '"Radius": -1'),
+        changed('"radius": 1', ''),
+    ];
+    for (const [index, contents] of [...taken, ...refused].entries()) {
+        const name = `${index}.json`;
+        writeFileSync(join(folder, name), contents);
+        const args = ['--server', server.address, 'create', `cli-${index}`, name];
+        const { stderr } = spawnSync(process.env.DETENT, args, { cwd: folder, encoding: 'utf8' });
+        const create = async () => {
+            const file = new SceneFile(name, Buffer.from(contents));
+            const blame = (refusal) => Promise.reject(file.blame(refusal));
+            return (await client.request('createWorld', { scene: file.scene() }).catch(blame)).created;
+        };
+        if (index < taken.length) assert.deepEqual([stderr, (await create()).tickRate], ['', 30]);
+        else await assert.rejects(create, ({ message }) => stderr.includes(/^\d+\.json:\d+:/.exec(message)[0]), stderr);
+    }
 });

@@ -79,7 +79,9 @@ function readValue(field: DescField, value: unknown, path: string): unknown {
 }
 
 function findField(type: DescMessage, key: string, path: string): DescField {
-    const field = type.fields.find(({ jsonName, name }) => jsonName === key || name === key);
+    const field =
+        type.fields.find(({ jsonName }) => jsonName === key) ?? // the usual spelling, which is quick to find
+        type.fields.find(({ name }) => fold(name) === fold(key));
     if (field) return field;
     const meant = guess(key, type.fields.map(({ jsonName }) => jsonName));
     refuse(path, meant ? `unknown key; did you mean "${meant}"?` : 'unknown key');
