@@ -54,13 +54,22 @@ export async function fromCenter(page, right = 0, up = 0) {
     return [x + width / 2 + right, y + height / 2 - up];
 }
 
-/** @param files each one's text, by its name. */
+/** The camera starts on the middle of the world. */
+export async function selectMiddle(page) {
+    await page.locator('#fit:enabled').click();
+    await page.mouse.click(...(await fromCenter(page)));
+    await page.locator('#inspector').waitFor();
+}
+
+/** @param files each one's text, or a Buffer, by its name. */
 export async function dropFiles(page, files) {
+    const sendable = ([name, contents]) => [name, typeof contents === 'string' ? contents : [...contents]];
     const dataTransfer = await page.evaluateHandle((entries) => {
         const transfer = new DataTransfer();
-        for (const [name, text] of entries) transfer.items.add(new File([text], name));
+        for (const [name, contents] of entries)
+            transfer.items.add(new File([Array.isArray(contents) ? new Uint8Array(contents) : contents], name));
         return transfer;
-    }, Object.entries(files));
+    }, Object.entries(files).map(sendable));
     await page.dispatchEvent('#canvas', 'drop', { dataTransfer });
 }
 

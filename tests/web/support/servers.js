@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createConnection, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -153,6 +153,22 @@ export async function startRelay(t, server) {
         listener.close();
     });
     return relay;
+}
+
+/** A server with the world "lab", which the test's client has joined. */
+export async function startLab(t, scene, { options = [], token } = {}) {
+    const server = await startServer(t, ...options);
+    const client = await server.connect({ token });
+    await client.request('createWorld', { scene }, { world: 'lab' });
+    return { server, client, world: await client.join('lab') };
+}
+
+export async function startLabWithTokens(t, scene) {
+    const secret = join(scratchFolder(t), 'secret');
+    writeFileSync(secret, 'a secret that is long enough for the server', { mode: 0o600 });
+    const sign = (role) =>
+        runDetent('token', '--secret-file', secret, '--role', role, ...(role === 'backend' ? [] : ['--world', 'lab']));
+    return { sign, ...(await startLab(t, scene, { options: ['--secret-file', secret], token: sign('backend') })) };
 }
 
 /** A server with the paused world "lab", and a client in it. */

@@ -1,7 +1,7 @@
 // The viewer, used with keys and a mouse. A client of the test's own reads the server's state.
 
 import assert from 'node:assert/strict';
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before } from 'node:test';
 import {
@@ -9,9 +9,9 @@ import {
     GAME,
     hearButtons,
     LEVEL,
-    runDetent,
-    scratchFolder,
     startDurableServer,
+    startLab as setUp,
+    startLabWithTokens as setUpWithTokens,
     startRelay,
     startReplay,
     startServer,
@@ -21,11 +21,11 @@ import {
 } from '../support/servers.js';
 import {
     askUntil,
-    dropFiles,
     fromCenter,
     launchChromium,
     openViewer,
     reaches,
+    selectMiddle,
     shows,
     takeSeat,
 } from '../support/browser.js';
@@ -35,29 +35,6 @@ const HERO = { bodies: [ball('hero', { seat: true, limits: { maxSpeed: 3 } })] }
 let browser;
 before(async () => (browser = await launchChromium()));
 after(() => browser.close());
-
-/** A server with the world "lab", which the test's client has joined. */
-async function setUp(t, scene, { options = [], token } = {}) {
-    const server = await startServer(t, ...options);
-    const client = await server.connect({ token });
-    await client.request('createWorld', { scene }, { world: 'lab' });
-    return { server, client, world: await client.join('lab') };
-}
-
-async function setUpWithTokens(t, scene) {
-    const secret = join(scratchFolder(t), 'secret');
-    writeFileSync(secret, 'a secret that is long enough for the server', { mode: 0o600 });
-    const sign = (role) =>
-        runDetent('token', '--secret-file', secret, '--role', role, ...(role === 'backend' ? [] : ['--world', 'lab']));
-    return { sign, ...(await setUp(t, scene, { options: ['--secret-file', secret], token: sign('backend') })) };
-}
-
-/** The camera starts on the middle of the world. */
-async function selectMiddle(page) {
-    await page.locator('#fit:enabled').click();
-    await page.mouse.click(...(await fromCenter(page)));
-    await page.locator('#inspector').waitFor();
-}
 
 /** Whether a click selects a body, this many pixels from the canvas's centre. */
 async function selects(page, right, up) {
@@ -224,7 +201,7 @@ test("a selected body is explained, and its target's method and limits can be ch
 
     const form = page.getByRole('group', { name: 'Target angle' });
     const enter = async (label, text) => {
-        await form.getByRole('spinbutton', { name: label }).fill(text);
+        await form.getByRole('textbox', { name: label }).fill(text);
         await page.keyboard.press('Enter');
     };
     await form.getByLabel('Method').selectOption('lookAheadTorque');
@@ -234,7 +211,7 @@ test("a selected body is explained, and its target's method and limits can be ch
     assert.deepEqual(targetAngle, { angle: 1, maxSpeed: 7, method: 'lookAheadTorque', lookAhead: 0.25 });
 
     await enter('Max torque', '-1');
-    await shows(page, '#toasts', 'maxTorque');
+    await shows(page, '#tuning [role=alert]', 'got -1');
     await enter('Angle', '');
     await askUntil(client, 'getTargets', {}, ({ targetList }) => targetList.bodies.length === 0);
 });
@@ -383,30 +360,6 @@ test('markup in names and user data is shown as text', async (t) => {
     await client.request('destroyWorld', {}, { world: markup });
     await shows(page, '#toasts', markup);
     assert.equal(await page.locator('#planted').count(), 0);
-});
-
-test('a dropped scene file starts a world, and a bad one says what is wrong', async (t) => {
-    const { server, client } = await setUp(t, {});
-    const page = await openViewer(t, browser, server);
-    await shows(page, '#worlds', 'lab');
-    await dropFiles(page, { 'bad.json': '{"bodies": [{"shapes": [{"circel": {}}]}]}' });
-    await shows(page, '#toasts', /bad\.json: .*circel/);
-    await dropFiles(page, { 'lab.json': JSON.stringify(HERO) });
-    await shows(page, '#title', 'lab-2');
-    const { worlds } = (await client.request('listWorlds')).worldList;
-    assert.deepEqual(worlds.map(({ name, bodies }) => `${name}: ${bodies}`), ['lab: 0', 'lab-2: 1']);
-});
-
-test('a scene that is dropped with its rules runs them, and one without says what is missing', async (t) => {
-    const { server } = await setUp(t, {});
-    const page = await openViewer(t, browser, server);
-    await shows(page, '#worlds', 'lab');
-    const scene = JSON.stringify({ ...HERO, rules: { file: 'lua/tag.lua' } });
-    await dropFiles(page, { 'tag.json': scene });
-    await shows(page, '#toasts', 'tag.json: its rules are in tag.lua');
-    const rules = 'function on.start() world.setProperties { values = { phase = "started" } } end';
-    await dropFiles(page, { 'tag.lua': rules, 'tag.json': scene });
-    await shows(page, '#readout', 'phasestarted');
 });
 
 test('every built-in scene that it offers starts, and is drawn', async (t) => {

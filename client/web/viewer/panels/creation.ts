@@ -1,41 +1,85 @@
 // Starting a world: from a built-in scene, or from files that are opened or dropped on the page.
 
-import { parseScene, type CreateWorld, type Scene } from 'detent-client';
+import { SceneFile, type CreateWorld, type DetentError } from 'detent-client';
 import { find } from '../dom.js';
 import type { Session } from '../session.js';
+import { setUpMenu } from './menu.js';
 import { attempt, toast } from './toasts.js';
 
-const LONGEST_STEM = 15; // characters of up to 4 bytes, which leaves room in a name for a number
+const LONGEST_NAME = 64; // bytes
+const LARGEST_FILE = 256 << 20; // bytes
 
-async function start(session: Session, stem: string, source: Partial<CreateWorld>): Promise<void> {
-    const taken = new Set(session.worlds.map((world) => world.name));
-    let name = stem;
-    for (let copy = 2; taken.has(name); copy++) name = `${stem}-${copy}`;
-    const { created } = await session.client.request('createWorld', source, { world: name });
+/** The stem, with a number if that is taken. It loses its end only if a name has no room for it. */
+function freeName(stem: string, taken: Set<string>): string {
+    for (let copy = 1; ; copy++) {
+        const suffix = copy > 1 ? `-${copy}` : '';
+        const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(LONGEST_NAME - suffix.length));
+        const name = stem.slice(0, read) + suffix;
+        if (!taken.has(name)) return name;
+    }
+}
+
+/** Returns the world's name. */
+async function create({ client }: Session, stem: string, source: Partial<CreateWorld>): Promise<string> {
+    const { worlds } = (await client.request('listWorlds')).worldList;
+    const world = freeName(stem, new Set(worlds.map(({ name }) => name)));
+    const { created } = await client.request('createWorld', source, { world });
     for (const warning of created.warnings) toast(warning, 'news');
-    await session.enter(name);
+    return created.name;
+}
+
+async function contentsOf(file: File): Promise<ArrayBuffer> {
+    if (file.size > LARGEST_FILE) throw new Error(`${file.name}: is larger than ${LARGEST_FILE >> 20} MiB`);
+    return file.arrayBuffer().catch((cause: unknown) => {
+        throw new Error(`${file.name}: cannot be read; if it is a folder, drop the files that are in it`, { cause });
+    });
 }
 
 // A page is given only the files that the user chose, and not the folders that they are in.
-async function withRules(scene: Scene, files: File[]): Promise<Scene> {
-    const { rules } = scene;
-    if (!rules?.file || rules.source) return scene;
-    const name = rules.file.replace(/^.*\//, '');
-    const file = files.find((each) => each.name === name);
-    if (!file) throw new Error(`its rules are in ${name}; drop or open the two files together`);
-    return { ...scene, rules: { ...rules, source: await file.text() } };
+function rulesNameOf({ rulesFile }: SceneFile): string | undefined {
+    return rulesFile?.replace(/^.*[/\\]/, '');
 }
 
+async function createFrom(session: Session, source: SceneFile, files: File[]): Promise<string> {
+    const rulesName = rulesNameOf(source);
+    const rules = files.find(({ name }) => name === rulesName);
+    if (rulesName !== undefined && !rules)
+        throw new Error(`${source.name}: its rules are in ${rulesName}; drop or open the two files together`);
+    const scene = source.scene(rules && (await contentsOf(rules)));
+    return create(session, source.name.replace(/(?!^)\.[^.]*$/, ''), { scene }).catch((refusal: unknown) => {
+        throw source.blame(refusal as DetentError);
+    });
+}
+
+/** Starts a world for each scene, enters the first, and tells in one message of every file that gave none. */
 async function startFromFiles(session: Session, files: File[]): Promise<void> {
-    const file = files.find(({ name }) => !/\.lua$/i.test(name));
-    if (!file) throw new Error('Rules need their scene file. Drop or open the two together.');
     if (session.role !== 'backend') throw new Error("Starting a world needs a backend's token.");
-    const stem = Array.from(file.name.replace(/\.json$/i, '')).slice(0, LONGEST_STEM).join('') || 'scene';
-    try {
-        await start(session, stem, { scene: await withRules(parseScene(await file.arrayBuffer()), files) });
-    } catch (cause) {
-        throw new Error(`${file.name}: ${(cause as Error).message}`, { cause });
+    const unread = new Map<string, string>(); // why, by the file's name
+    const scenes: SceneFile[] = [];
+    for (const file of files.filter(({ name }) => !/\.lua$/i.test(name))) {
+        try {
+            scenes.push(new SceneFile(file.name, await contentsOf(file)));
+        } catch (error) {
+            unread.set(file.name, (error as Error).message);
+        }
     }
+    // A scene that could not be read may have named any of the rules.
+    for (const { name } of unread.size > 0 ? [] : files.filter((file) => /\.lua$/i.test(file.name)))
+        unread.set(name, `${name}: rules need the scene file that names them; drop or open the two together`);
+    for (const scene of scenes) unread.delete(rulesNameOf(scene) ?? '');
+
+    const troubles = [...unread.values()];
+    const started: string[] = [];
+    for (const scene of scenes) {
+        try {
+            started.push(await createFrom(session, scene, files));
+        } catch (error) {
+            troubles.push((error as Error).message);
+        }
+    }
+    if (started.length > 1) toast(`Started ${started.join(', ')}.`, 'news');
+    if (troubles.length > 0) toast(troubles.join('\n'));
+    if (started[0] !== undefined) await session.enter(started[0]);
 }
 
 function acceptDrops(session: Session): void {
@@ -58,12 +102,9 @@ function acceptDrops(session: Session): void {
 }
 
 export function setUpCreation(session: Session): void {
-    const builtin = find('builtin', HTMLSelectElement);
     const chooser = find('file', HTMLInputElement);
-    builtin.addEventListener('change', () => {
-        attempt(start(session, builtin.value, { builtinScene: builtin.value }));
-        builtin.value = '';
-        builtin.blur();
+    setUpMenu(find('builtin', HTMLSelectElement), (builtinScene) => {
+        attempt(create(session, builtinScene, { builtinScene }).then((name) => session.enter(name)));
     });
     find('open', HTMLElement).addEventListener('click', () => {
         chooser.click();

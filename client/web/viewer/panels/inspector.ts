@@ -3,6 +3,7 @@
 import type { CharacterState, World, WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
 import { DEGREES, fixed, gearName, words } from '../format.js';
+import { formsFor, type AnyForm } from '../forms/tuning.js';
 import type { Point } from '../geometry.js';
 import type { PlayerInput } from '../input/player-input.js';
 import { poll } from '../poll.js';
@@ -10,7 +11,6 @@ import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import { chartsFor, Plot } from './plot.js';
 import { propertyFacts } from './properties.js';
-import { formsFor, type AnyForm } from './tuning.js';
 
 const EXPLAIN_PERIOD = 300; // ms
 

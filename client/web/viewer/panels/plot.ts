@@ -5,7 +5,7 @@ import { element, prepareCanvas, setText } from '../dom.js';
 import { colors, FONT } from '../draw/palette.js';
 import { DEGREES, fixed, gearName, RPM } from '../format.js';
 import { length } from '../geometry.js';
-import { wantedAngle, wantedVelocity } from '../targets.js';
+import { wantedAngle, wantedSpin, wantedVelocity } from '../targets.js';
 
 const WINDOW = 8; // s
 const PADDING = 7; // px
@@ -42,7 +42,7 @@ const SPIN: Chart = {
     unit: ' rad/s',
     format: (value) => fixed(value, 1),
     span: 1,
-    read: (body, targets) => ({ actual: body.angularVelocity, target: targets?.targetAngle?.angularVelocity }),
+    read: (body, targets) => ({ actual: body.angularVelocity, target: wantedSpin(targets, body) }),
 };
 
 const SPEED: Chart = {

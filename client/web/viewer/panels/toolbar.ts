@@ -1,6 +1,6 @@
 // The bar over the canvas: what each of its buttons does, and when.
 
-import type { Answer, Client, Command, Init, World } from 'detent-client';
+import type { Answer, BodyTargets, Client, Command, Init, World } from 'detent-client';
 import { element, find, isForAnotherControl, setText } from '../dom.js';
 import { tickName } from '../format.js';
 import type { Point } from '../geometry.js';
@@ -8,9 +8,11 @@ import type { Predicting } from '../input/predicting.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import type { Viewport } from '../view/viewport.js';
+import { setUpMenu } from './menu.js';
 import { attempt } from './toasts.js';
 
 const FURTHER = (2 * Math.PI) / 3; // rad
+const LONGEST_BATCH = 1000; // commands
 const BLAST = { radius: 6, impulse: 12, ignoreMass: true }; // m and m/s
 const PERSON = { width: 0.6, height: 1.8 }; // m
 
@@ -38,11 +40,20 @@ interface Action {
 }
 
 /** The commands that give new target angles to all that hold one, so that their methods can be compared. */
-function furtherTurns({ world }: Session, targets: Targets): Init<Command>[] {
-    return targets.all.flatMap(({ body, targetAngle }) => {
+function furtherTurns({ world }: Session, targets: BodyTargets[]): Init<Command>[] {
+    return targets.flatMap(({ body, targetAngle }) => {
         if (targetAngle?.angle === undefined || world?.body(body)?.definition.seat !== false) return [];
         return [{ setTargetAngle: { ...targetAngle, body, angle: targetAngle.angle + FURTHER } }];
     });
+}
+
+async function turnAll(session: Session, targets: Targets): Promise<void> {
+    const { client, world } = session;
+    const turns = furtherTurns(session, await targets.askForAll());
+    if (session.world !== world) return;
+    const batches = [];
+    while (turns.length > 0) batches.push(client.request('batch', { commands: turns.splice(0, LONGEST_BATCH) }));
+    await Promise.all(batches);
 }
 
 function actionsFor(session: Session, viewport: Viewport, targets: Targets, predicting: Predicting): Action[] {
@@ -89,8 +100,8 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets, pred
         {
             button: button('turn'),
             key: 't',
-            isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets).length > 1,
-            run: () => session.client.request('batch', { commands: furtherTurns(session, targets) }),
+            isOffered: () => isBackend() && session.isChangeable && furtherTurns(session, targets.all).length > 1,
+            run: () => turnAll(session, targets),
         },
         {
             button: button('blast'),
@@ -133,12 +144,10 @@ export function setUpToolbar(
 
     const spawn = find('spawn', HTMLSelectElement);
     spawn.append(...Object.keys(SPAWNS).map((name) => element('option', name)));
-    spawn.onchange = () => {
-        const spawning = SPAWNS[spawn.value]?.(session.client, viewport.camera.center);
+    setUpMenu(spawn, (kind) => {
+        const spawning = SPAWNS[kind]?.(session.client, viewport.camera.center);
         attempt(spawning?.then(({ bodyId = 0 }) => (session.selected = bodyId)));
-        spawn.value = '';
-        viewport.canvas.focus();
-    };
+    });
 
     return () => {
         const { world } = session;

@@ -1,6 +1,14 @@
 // The forms for a body's targets. A change sets the target again, and a goal left blank clears it.
 
-import type { RequestName, SetTargetAngle, SetTargetPosition, SetTargetVelocity, WorldBody } from 'detent-client';
+import type {
+    BodyTargets,
+    RequestName,
+    SetTargetAngle,
+    SetTargetPosition,
+    SetTargetVelocity,
+    TargetKind,
+    WorldBody,
+} from 'detent-client';
 import { ORIGIN } from '../geometry.js';
 import type { PlayerInput } from '../input/player-input.js';
 import type { Session } from '../session.js';
@@ -16,37 +24,51 @@ interface Subjects {
     go?: Subject<SetTargetPosition>;
 }
 
+type Change = [name: RequestName, request: object];
+type Writer<T> = (edited: T, present?: BodyTargets) => Change;
+
 function hasAim({ angle, angularVelocity, point, track }: SetTargetAngle): boolean {
     return (angle ?? angularVelocity ?? point ?? track) !== undefined;
 }
 
 /** A method or a limit for a body that has no target holds it as it is. */
 function byCommand(body: WorldBody, session: Session, targets: Targets): Subjects {
-    const present = () => targets.of(body.id);
+    const { world } = session;
     const noMove = { ...PLAIN_MOVE, local: body.vehicleDefinition !== undefined };
-    const send = async (name: RequestName, message: object) => {
-        await session.client.request(name, { ...message, body: body.id });
-        await targets.refreshSelected();
-    };
+    const clear = (target: TargetKind): Change => ['clearTargets', { target }];
+    const subject = <T>(read: (present?: BodyTargets) => T | undefined, write: Writer<T>): Subject<T> => ({
+        current: () => read(targets.of(body.id)),
+        async change(edit) {
+            // What was polled may be old, or by now be another body's.
+            const present = await targets.askFor(body.id);
+            const message = read(present);
+            if (!message || session.world !== world) throw new Error('the target has gone');
+            const edited = edit(message);
+            if (edited === message) return;
+            const [name, request] = write(edited, present);
+            await session.client.request(name, { ...request, body: body.id });
+            await targets.askFor(body.id);
+        },
+    });
     return {
-        turn: {
-            current: () => present()?.targetAngle ?? PLAIN_TURN,
-            submit(turn) {
-                if (!hasAim(turn) && present()?.targetAngle) return send('clearTargets', { target: 'angular' });
-                return send('setTargetAngle', hasAim(turn) ? turn : { ...turn, angle: body.angle });
+        turn: subject(
+            (present) => present?.targetAngle ?? PLAIN_TURN,
+            (turn, present) => {
+                if (!hasAim(turn) && present?.targetAngle) return clear('angular');
+                return ['setTargetAngle', hasAim(turn) ? turn : { ...turn, angle: body.angle }];
             },
-        },
-        move: {
-            current: () => (present()?.targetPosition ? undefined : (present()?.targetVelocity ?? noMove)),
-            submit(move) {
-                if (!move.velocity && present()?.targetVelocity) return send('clearTargets', { target: 'linear' });
-                return send('setTargetVelocity', { ...move, velocity: move.velocity ?? ORIGIN });
+        ),
+        move: subject(
+            (present) => (present?.targetPosition ? undefined : (present?.targetVelocity ?? noMove)),
+            (move, present) => {
+                if (!move.velocity && present?.targetVelocity) return clear('linear');
+                return ['setTargetVelocity', { ...move, velocity: move.velocity ?? ORIGIN }];
             },
-        },
-        go: {
-            current: () => present()?.targetPosition,
-            submit: (go) => (go.position ? send('setTargetPosition', go) : send('clearTargets', { target: 'linear' })),
-        },
+        ),
+        go: subject(
+            (present) => present?.targetPosition,
+            (go) => (go.position ? ['setTargetPosition', go] : clear('linear')),
+        ),
     };
 }
 
@@ -55,14 +77,16 @@ function byInput(body: WorldBody, session: Session, input: PlayerInput): Subject
     return {
         turn: {
             current: () => input.turning,
-            async submit(turn) {
+            async change(edit) {
+                const turn = edit(input.turning);
                 await session.client.request('setTargetAngle', { ...turn, angle: body.angle, body: body.id });
                 input.turning = turn;
             },
         },
         move: {
             current: () => input.moving,
-            async submit(move) {
+            async change(edit) {
+                const move = edit(input.moving);
                 await session.client.request('setTargetVelocity', { ...move, velocity: ORIGIN, body: body.id });
                 input.moving = move;
             },
@@ -72,7 +96,7 @@ function byInput(body: WorldBody, session: Session, input: PlayerInput): Subject
 
 export function formsFor(body: WorldBody, session: Session, targets: Targets, input: PlayerInput): AnyForm[] {
     const { definition, vehicleDefinition: vehicle } = body;
-    const given = { isVehicle: vehicle !== undefined, isOwnSeat: body.id === session.seat };
+    const given = { isVehicle: vehicle !== undefined, isOwnSeat: body.id === session.seat, world: session.world };
     const isBob = [...(session.world?.pendulums.values() ?? [])].some((pendulum) => pendulum.body === body.id);
     if (definition.type === 'static' || isBob || definition.character) return [];
     if (given.isOwnSeat ? given.isVehicle : session.role === 'player') return [];
