@@ -148,3 +148,19 @@ test('a scene has its properties bare, and a wrong one is reported with its path
     ])
         assert.throws(() => parseScene(source), { code: 'invalidArgument', message });
 });
+
+test("the track times a player's lap, unless it took a short cut", async (t) => {
+    const { client, world } = await pausedWorld(t, { builtinScene: 'track' }, { takeSeat: true });
+    const visit = async (...places) => {
+        for (const [x, y] of places) {
+            await client.request('teleport', { body: 'car1', position: { x, y } });
+            await client.request('step', { ticks: 30 });
+        }
+    };
+    const [line, east, north, west] = [[0, -30], [160, 0], [-50, 30], [-150, 0]];
+    await visit(line, east, west, line);
+    assert.equal(world.seat.properties.laps, 0);
+    await visit(east, north, west, line);
+    assert.deepEqual([world.seat.properties.laps, world.seat.properties.best], [1, 2]);
+    assert.deepEqual({ ...world.properties }, { holder: 'car1', record: 2 });
+});

@@ -55,12 +55,17 @@ function* runToTheFlag(world, me) {
     while (!me.properties.best) yield { Walk: [-1, 0] };
 }
 
+/** It goes round the cover, and fires from straight below its enemy, whom each hit pushes aside. */
 function* scoreAKill(world, me) {
+    const aside = () => world.body('blue2').position.x - me.position.x;
+    const pause = (steps) => Array(steps).fill({});
     while (me.position.y > -14) yield { Move: [0, -1] };
-    while (me.position.x < world.body('blue2').position.x - 0.6) yield { Move: [1, 0] };
-    yield { Aim: [0, 1] };
-    for (let i = 0; i < 10; i++) yield {};
-    while (!me.properties.kills) yield* [{ Fire: true }, {}, {}];
+    while (aside() > 0.6) yield { Move: [1, 0] };
+    while (!me.properties.kills) {
+        yield* pause(4);
+        if (Math.abs(aside()) > 0.25) yield { Move: [Math.sign(aside()), 0] };
+        else yield* [{ Aim: [0, 1] }, ...pause(8), { Fire: true }];
+    }
 }
 
 /** It keeps 10 m from the island, clear of the ice and the gravel. */
