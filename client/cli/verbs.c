@@ -3,9 +3,9 @@
 // Each X(id) has its VERB(id, ...) in a file of verbs/, bots/ or import/.
 // clang-format off
 #define VERBS(X) \
-    X(worlds) X(top) X(create) X(save) X(load) X(destroy) X(ping) X(pause) X(resume) X(step) \
+    X(worlds) X(top) X(create) X(save) X(load) X(reset_world) X(destroy) X(ping) X(pause) X(resume) X(step) \
     X(state) X(bodies) X(joints) X(pendulums) X(vehicles) X(characters) X(properties) \
-    X(explain) X(query) X(cast) X(events) X(watch) X(telemetry) \
+    X(explain) X(query) X(cast) X(hidden) X(events) X(watch) X(telemetry) \
     X(turn) X(face) X(track) X(spin) X(move) X(move_to) X(clear) X(impulse) X(radial_impulse) \
     X(teleport) X(update) \
     X(spawn) X(remove) X(add_joint) X(remove_joint) X(add_pendulum) X(set_amplitude) X(remove_pendulum) \

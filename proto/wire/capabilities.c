@@ -26,6 +26,7 @@ static const char *const features[] = {
     "teleportFlags",        // `teleported` in Snapshot
     "rules",                // in Scene
     "oneWayShapes",         // `one_way` in Shape
+    "joinedFault",          // `fault` in Joined
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

@@ -92,7 +92,7 @@ static bool is_seen_destroyed(const feed *self, const replica *body) {
         return false;
     if (body->posthumous || !viewpoint_is_limited(&self->view))
         return true;
-    const sim_entity *last = remains_find(&scratch->remains, body->id);
+    const sim_entity *last = remains_find(&scratch->remains, scratch->world, body->id);
     return last ? viewpoint_sees(&self->view, scratch->world, last, true) : !body->hideable;
 }
 
@@ -107,7 +107,7 @@ static void drop(const feed *self, replica *body) {
 static replica admit(feed *self, uint32_t id) {
     replica body = {.id = id, .entity = sim_body_with_id(self->scratch->world, id)};
     if (!body.entity) {
-        body.entity = remains_find(&self->scratch->remains, id);
+        body.entity = remains_find(&self->scratch->remains, self->scratch->world, id);
         body.posthumous = self->has_posthumous = true;
     }
     body.watch = sim_body_watch(body.entity);

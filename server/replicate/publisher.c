@@ -151,6 +151,19 @@ void publisher_remove(publisher *self, reader *leaver) {
     leaver->source = NULL;
 }
 
+// All let go first, or one would find another's old feed to share.
+void publisher_start_over(publisher *self) {
+    reader *each;
+    LIST_FOREACH (each, &self->readers, link) {
+        release(self, each->source);
+        each->source = NULL;
+    }
+    note_secrets(self);
+    LIST_FOREACH (each, &self->readers, link) {
+        restart(self, each, view_of(self, each));
+    }
+}
+
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted) {
     feed *source = client->source;
     client->interest = *wanted;
@@ -288,7 +301,7 @@ bool reader_sees(const reader *self, uint32_t id) {
         return true;
     viewpoint view = viewpoint_of(scratch->world, self->profile.role, self->profile.player);
     const sim_entity *body = sim_body_with_id(scratch->world, id);
-    body = body ? body : remains_find(&scratch->remains, id);
+    body = body ? body : remains_find(&scratch->remains, scratch->world, id);
     return body ? viewpoint_sees(&view, scratch->world, body, feed_find(self->source, id))
                 : !viewpoint_is_limited(&view);
 }

@@ -45,6 +45,9 @@ void publisher_remove(publisher *self, reader *leaver);
 void publisher_set_interest(publisher *self, reader *client, const interest *wanted);
 void reader_set_seat(reader *self, uint32_t seat);
 
+// Call once the world has been reset. Each reader's next snapshot is a full one.
+void publisher_start_over(publisher *self);
+
 // Whether the tick that has just been stepped needs a round.
 bool publisher_is_due(const publisher *self);
 

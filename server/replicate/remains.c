@@ -56,7 +56,9 @@ void remains_free(remains_list *self) {
     free(self->list.items);
 }
 
-const sim_entity *remains_find(const remains_list *self, uint32_t id) {
+const sim_entity *remains_find(const remains_list *self, const sim *world, uint32_t id) {
     size_t place;
+    if (self->rebuilds != sim_rebuilds(world))
+        return NULL;
     return ARRAY_SEARCH(&self->list, &id, compare_with_id, &place) ? self->list.items[place].body : NULL;
 }

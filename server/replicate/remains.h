@@ -23,4 +23,4 @@ void remains_add(remains_list *self, const sim *world, const sim_entity *doomed,
 void remains_expire(remains_list *self, const sim *world);
 void remains_free(remains_list *self);
 
-const sim_entity *remains_find(const remains_list *self, uint32_t id); // or NULL
+const sim_entity *remains_find(const remains_list *self, const sim *world, uint32_t id); // or NULL

@@ -38,6 +38,27 @@ bool viewpoint_sees(const viewpoint *self, const sim *world, const sim_entity *b
            sim_in_line_of_sight(world, seat, body, was_seen);
 }
 
+id_list viewpoint_seats_of_team(const sim *world, uint32_t team, arena *memory) {
+    id_list seats = {.items = arena_alloc(memory, sim_body_count(world) * sizeof(uint32_t))};
+    for (size_t i = 0; i < sim_body_count(world); i++) {
+        const sim_entity *body = sim_body_at(world, i);
+        if (sim_body_team(body) == team && (sim_body_is_seat(body) || sim_body_is_taken(body)))
+            seats.items[seats.count++] = body->id;
+    }
+    return seats;
+}
+
+bool viewpoint_team_sees(const sim *world, uint32_t team, const id_list *seats, const sim_entity *body) {
+    bool seen = viewpoint_sees(&(viewpoint){PB_ROLE_PLAYER, team, NULL}, world, body, false);
+    for (size_t i = 0; !seen && i < seats->count; i++) {
+        const sim_entity *seat = sim_body_with_id(world, seats->items[i]);
+        const sim_player *player =
+            sim_body_is_taken(seat) ? sim_body_owner(seat) : &(sim_player){.seat = seat->id};
+        seen = viewpoint_sees(&(viewpoint){PB_ROLE_PLAYER, team, player}, world, body, false);
+    }
+    return seen;
+}
+
 static bool is_for_owner_alone(pb_audience audience, pb_audience of_others) {
     return audience > of_others && audience <= PB_AUDIENCE_OWNER;
 }

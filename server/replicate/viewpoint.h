@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "arena.h"
 #include "sim_game.h"
 #include "sim_players.h"
 #include "sim_sight.h"
@@ -30,6 +31,13 @@ static inline bool viewpoint_is_limited(const viewpoint *self) {
 
 // See sim_in_line_of_sight for `was_seen`.
 bool viewpoint_sees(const viewpoint *self, const sim *world, const sim_entity *body, bool was_seen);
+
+// The seats that a team looks from: all of its own, taken or not, and any other body of it that a player sits
+// in. They live in `memory`.
+id_list viewpoint_seats_of_team(const sim *world, uint32_t team, arena *memory);
+
+// Whether the player in any of them would see the body.
+bool viewpoint_team_sees(const sim *world, uint32_t team, const id_list *seats, const sim_entity *body);
 
 // It may know the properties whose audience is this or a lower one. `body` is null for the world's.
 pb_audience viewpoint_clearance(const viewpoint *self, const sim_entity *body);

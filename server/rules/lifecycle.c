@@ -3,6 +3,7 @@
 #include "internal.h"
 
 #include "message.h"
+#include "sim_players.h"
 
 #include <string.h>
 
@@ -81,11 +82,11 @@ static bool check_source(const pb_rules *source, fault *why) {
            fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "source", "must be at most %d KiB", MAX_SOURCE >> 10);
 }
 
-// Gives the world these rules in place of any that it had, unless they are refused.
-static bool install(sim *world, const pb_rules *source, const pb_saved_rules *saved, const rules_host *host,
-                    fault *why) {
+// Returns NULL and the fault if they are refused. The world is not touched.
+static rules *prepare(sim *world, const pb_rules *source, const pb_saved_rules *saved, const rules_host *host,
+                      fault *why) {
     if (!check_source(source, why))
-        return false;
+        return NULL;
     rules *self = alloc(sizeof *self);
     *self = (rules){.world = world,
                     .host = host,
@@ -106,16 +107,30 @@ static bool install(sim *world, const pb_rules *source, const pb_saved_rules *sa
     self->host = NULL;
     if (!self->loaded) {
         destroy(self);
-        return false;
+        return NULL;
     }
-    uint64_t contacts = 1 << PB_EVENT_KIND_CONTACT | 1 << PB_EVENT_KIND_CONTACT_ENDED;
-    sim_listen(world, (sim_listener){events_keep, destroy, self, .wants_contacts = self->kinds & contacts});
-    return true;
+    return self;
 }
 
+// They take the place of any that the world had.
+static void take_charge(rules *self) {
+    uint64_t contacts = 1 << PB_EVENT_KIND_CONTACT | 1 << PB_EVENT_KIND_CONTACT_ENDED;
+    sim_listen(self->world,
+               (sim_listener){events_keep, destroy, self, .wants_contacts = self->kinds & contacts});
+}
+
+static bool install(sim *world, const pb_rules *source, const pb_saved_rules *saved, const rules_host *host,
+                    fault *why) {
+    rules *self = prepare(world, source, saved, host, why);
+    if (self)
+        take_charge(self);
+    return self != NULL;
+}
+
+#define UNSTARTED(world, seed) PB_NEW(saved_rules, .ticked = sim_tick(world), .random = (seed))
+
 static bool install_new(sim *world, const pb_rules *source, const rules_host *host, fault *why) {
-    return install(world, source, PB_NEW(saved_rules, .ticked = sim_tick(world), .random = source->seed),
-                   host, why);
+    return install(world, source, UNSTARTED(world, source->seed), host, why);
 }
 
 static sim *discard(sim *world, fault *why) {
@@ -157,6 +172,10 @@ pb_saved_rules *rules_save(const sim *world, const rules_host *host, arena *memo
     return out;
 }
 
+static void resume(sim *world) {
+    sim_submit(world, RAW_REQUEST(RESUME, .resume = PB_NEW(resume)), 0, 0, PB_NEW(reply), &(fault){0});
+}
+
 bool rules_replace(sim *world, const pb_rules *source, const rules_host *host, fault *why) {
     if (!rules_of(world))
         return install_new(world, source, host, why);
@@ -165,8 +184,50 @@ bool rules_replace(sim *world, const pb_rules *source, const rules_host *host, f
     bool replaced = install(world, source, rules_save(world, host, &memory), host, why);
     arena_free(&memory);
     if (replaced && stopped)
-        sim_submit(world, RAW_REQUEST(RESUME, .resume = PB_NEW(resume)), 0, 0, PB_NEW(reply), why);
+        resume(world);
     return replaced;
+}
+
+// Rules that start afresh meet the players who are there as if each had just come.
+static void introduce_players(sim *world) {
+    for (size_t i = 0; i < sim_player_count(world); i++) {
+        pb_player player = sim_player_describe(sim_player_at(world, i));
+        pb_event *event = PB_NEW(event, .tick = sim_tick(world) + 1, .kind_case = PB_EVENT_KIND_PLAYER_JOINED,
+                                 .player_joined = &player);
+        rules_tell(world, event);
+        event->kind_case = PB_EVENT_KIND_PLAYER_DROPPED;
+        if (!player.connected)
+            rules_tell(world, event);
+    }
+}
+
+static bool reset_to(sim *world, const pb_scene *scene, const rules_host *host, fault *why) {
+    const rules *old = rules_of(world);
+    if (!old)
+        return sim_reset(world, scene, why);
+    rules *fresh =
+        prepare(world, PB_NEW(rules, .source = old->source, .file = old->source[0] ? old->file : ""),
+                UNSTARTED(world, scene->rules ? scene->rules->seed : 0), host, why);
+    if (!fresh)
+        return fault_within(why, "rules");
+    if (!sim_reset(world, scene, why)) {
+        destroy(fresh);
+        return false;
+    }
+    if (old->stopped_world)
+        resume(world);
+    sim_tell_listener(world); // What has happened so far ends with the old rules.
+    take_charge(fresh);
+    introduce_players(world);
+    return true;
+}
+
+bool rules_reset_world(sim *world, const rules_host *host, fault *why) {
+    arena memory = {0};
+    const pb_scene *scene = sim_scene(world, &memory, why);
+    bool reset = scene && reset_to(world, scene, host, why);
+    arena_free(&memory);
+    return reset;
 }
 
 static int start(lua_State *lua) {

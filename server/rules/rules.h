@@ -33,6 +33,10 @@ pb_saved_rules *rules_save(const sim *world, const rules_host *host, arena *memo
 // world, it resumes.
 bool rules_replace(sim *world, const pb_rules *source, const rules_host *host, fault *why);
 
+// As sim_reset, but the rules that are in force start afresh too, and hear that each player has joined. If
+// they had stopped the world, it resumes.
+bool rules_reset_world(sim *world, const rules_host *host, fault *why);
+
 // Both return false if the rules have faulted the world. `host` may be null, here and above.
 // The first runs `on.start` if that is still to do. The second is for before each step: it applies the
 // commands that are due, and runs every handler that is. Another call has another budget.

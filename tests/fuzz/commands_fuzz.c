@@ -111,6 +111,17 @@ static bool give_body(sim *world, const viewer *client, pb_give_body request, fa
     return given;
 }
 
+static bool reset(mirrored_world *mirrored, fault *why) {
+    arena memory = {0};
+    const pb_scene *scene = sim_scene(mirrored->world, &memory, why);
+    bool done = scene && sim_reset(mirrored->world, scene, why);
+    if (done)
+        publisher_start_over(&mirrored->publisher);
+    sim_clear_events(mirrored->world);
+    arena_free(&memory);
+    return done;
+}
+
 static bool play(mirrored_world *mirrored, const pb_client_message *request, fault *why) {
     viewer *client = &mirrored->viewers[request->seq % CLIENTS];
     switch (request->request_case) {
@@ -124,6 +135,8 @@ static bool play(mirrored_world *mirrored, const pb_client_message *request, fau
         return !client->present || set_interest(mirrored, client, request->set_interest, why);
     case PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY:
         return give_body(mirrored->world, client, *request->give_body, why);
+    case PB_CLIENT_MESSAGE_REQUEST_RESET_WORLD:
+        return reset(mirrored, why);
     case PB_CLIENT_MESSAGE_REQUEST_LEAVE:
         client->stalled = !client->stalled;
         return true;

@@ -31,6 +31,7 @@ OPERAND(name_set, assignments, "NAME=VALUE...", parse_assignment, "a number, tru
         .repeats = true)
 OPERAND(name_set, property_names, "NAME...", parse_name, "the names of one or more properties",
         .repeats = true)
+OPERAND(uint32_t, onlookers, "TEAM", parse_uint32, "a team's number, from 1")
 OPERAND(detent_ref, joint, "JOINT", parse_ref, "a joint's name or id")
 OPERAND(detent_ref, other, "OTHER", parse_ref, "the name or id of the body to face")
 OPERAND(double, target_angle, "ANGLE", parse_angle, "as in 90deg, 90° or 1.57rad; radians without a unit")

@@ -83,6 +83,8 @@ static text_line what_happened(const detent_client *client, const detent_message
         return format_line("a command failed: %s", event->error->text);
     case DETENT_MESSAGE_WORLD_FAULTED:
         return format_line("the world paused after a fault: %s", event->error->text);
+    case DETENT_MESSAGE_WORLD_RESET:
+        return format_line("the world was reset to its scene");
     case DETENT_MESSAGE_WORLD_DESTROYED:
         return format_line("the world was destroyed");
     case DETENT_MESSAGE_CONTACT:

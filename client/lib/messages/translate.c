@@ -228,6 +228,8 @@ static detent_message_kind translate_event(translation *result, const pb_event *
         set_error(result, &(pb_error){.path = "", .message = event->world_faulted->message});
         view->ids = (detent_ids){event->world_faulted->bodies, event->world_faulted->n_bodies};
         return DETENT_MESSAGE_WORLD_FAULTED;
+    case PB_EVENT_KIND_WORLD_RESET:
+        return DETENT_MESSAGE_WORLD_RESET;
     case PB_EVENT_KIND_WORLD_DESTROYED:
         return DETENT_MESSAGE_WORLD_DESTROYED;
     case PB_EVENT_KIND_CONTACT:

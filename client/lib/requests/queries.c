@@ -81,3 +81,19 @@ detent_request detent_query_cast(detent_client *client, const char *world, const
     arena_free(&memory);
     return request;
 }
+
+static detent_request send_find(detent_client *client, const char *world, pb_find_bodies *request) {
+    PB_SET(request, max_hits, 10000);
+    return raw_ask(client, IN_WORLD(world), request);
+}
+
+detent_request detent_find_taken_seats(detent_client *client, const char *world) {
+    return send_find(client, world,
+                     PB_NEW(find_bodies, .test_case = PB_FIND_BODIES_TEST_TAKEN_SEATS, .taken_seats = true));
+}
+
+detent_request detent_find_hidden(detent_client *client, const char *world, uint32_t team) {
+    return send_find(
+        client, world,
+        PB_NEW(find_bodies, .test_case = PB_FIND_BODIES_TEST_HIDDEN_FROM_TEAM, .hidden_from_team = team));
+}

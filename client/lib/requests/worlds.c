@@ -39,6 +39,10 @@ detent_request detent_destroy_world(detent_client *client, const char *world) {
     return raw_ask(client, IN_WORLD(world), PB_NEW(destroy_world));
 }
 
+detent_request detent_reset_world(detent_client *client, const char *world) {
+    return raw_ask(client, IN_WORLD(world), PB_NEW(reset_world));
+}
+
 detent_request detent_save_world(detent_client *client, const char *world) {
     return raw_ask(client, IN_WORLD(world), PB_NEW(save_world));
 }

@@ -60,12 +60,27 @@ static bool populate(sim *world, const pb_scene *scene, fault *why) {
     return true;
 }
 
+static sim *fill(sim *world, const pb_scene *scene, fault *why) {
+    return keep_if(game_read_scene(world, scene, why) && populate(world, scene, why), world);
+}
+
 static sim *from_scene(const pb_scene *scene, const sim_limits *limits, uint32_t revision, fault *why) {
     world_config config;
-    if (!config_read(&config, scene, limits, revision, why))
-        return NULL;
-    sim *world = sim_create_empty(&config);
-    return keep_if(game_read_scene(world, scene, why) && populate(world, scene, why), world);
+    return config_read(&config, scene, limits, revision, why) ? fill(sim_create_empty(&config), scene, why)
+                                                              : NULL;
+}
+
+sim *create_successor(const sim *world, const pb_scene *scene, fault *why) {
+    sim *fresh = sim_create_empty(world_config_of(world));
+    world_set_tick(fresh, sim_tick(world));
+    physics_world_resume(world_physics(fresh), sim_tick(world), NULL, 0);
+    return fill(fresh, scene, why);
+}
+
+// The rules keep their own source, which may be replaced.
+static void keep_scene(sim *world, pb_scene scene) {
+    scene.rules = PB_NEW(rules, .seed = scene.rules ? scene.rules->seed : 0);
+    message_encode(world_scene(world), &scene.base);
 }
 
 static bool restore_scheduled(sim *world, const pb_saved_world *saved, fault *why) {
@@ -103,9 +118,11 @@ sim *create_from_checkpoint(const pb_checkpoint *saved, const sim_limits *limits
 
 sim *sim_create(const pb_scene *scene, const sim_limits *limits, fault *why) {
     sim *world = from_scene(scene, limits, ENGINE_REVISION, why);
-    if (world)
-        journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_SCENE,
-                                    .scene = (pb_scene *)scene));
+    if (!world)
+        return NULL;
+    keep_scene(world, *scene);
+    journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_SCENE,
+                                .scene = (pb_scene *)scene));
     return world;
 }
 
@@ -117,6 +134,8 @@ sim *sim_restore(const pb_checkpoint *saved, const sim_limits *limits, bool trus
     sim *world = create_from_checkpoint(saved, limits, ENGINE_REVISION, trusted, why);
     if (!world)
         return NULL;
+    if (PB_HAS(saved, scene))
+        buffer_append(world_scene(world), saved->scene.data, saved->scene.len);
     pb_checkpoint *without_secrets = PB_NEW(checkpoint, .world = saved->world);
     players_save(world, without_secrets, world_scratch(world));
     journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_CHECKPOINT,

@@ -35,6 +35,8 @@ static bool replay_entry(sim *world, const pb_journal_entry *entry, fault *why) 
     case PB_JOURNAL_ENTRY_KIND_HALTED:
         sim_halt(world, entry->halted);
         return true;
+    case PB_JOURNAL_ENTRY_KIND_RESET:
+        return sim_reset(world, entry->reset, why);
     default:
         return players_replay(world, entry, why);
     }

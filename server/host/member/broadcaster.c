@@ -38,6 +38,14 @@ void broadcaster_set_interest(broadcaster *self, member *client, const interest 
     client->needs_snapshot = true;
 }
 
+void broadcaster_start_over(broadcaster *self) {
+    publisher_start_over(&self->snapshots);
+    member *each;
+    TAILQ_FOREACH (each, &self->members, link) {
+        each->needs_snapshot = true;
+    }
+}
+
 // Drops the vehicle `id`, and any that no longer exist.
 static void unfollow(const broadcaster *self, member *client, uint32_t id) {
     size_t kept = 0;

@@ -32,3 +32,6 @@ void broadcaster_send_snapshot(broadcaster *self, bool periodic, uint64_t forced
 
 // Sends one member what it is owed, if it can take that or is `forced`.
 void broadcaster_refresh(broadcaster *self, member *client, bool forced);
+
+// Call once the world has been reset.
+void broadcaster_start_over(broadcaster *self);

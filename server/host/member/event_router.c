@@ -55,6 +55,7 @@ static event_subject event_subject_of(const pb_event *event) {
     case PB_EVENT_KIND_MESSAGE:
         return (event_subject){.topic = BIT(MESSAGES)};
     case PB_EVENT_KIND_WORLD_FAULTED:
+    case PB_EVENT_KIND_WORLD_RESET:
     case PB_EVENT_KIND_WORLD_DESTROYED:
         return (event_subject){.topic = WORLD_ITSELF};
     default:
@@ -162,17 +163,22 @@ static uint32_t id_if_known(const member *client, uint32_t body) {
     return may_know(client, (event_subject){.bodies = {body}}) ? body : 0;
 }
 
+pb_world_faulted event_router_censor_fault(const member *client, pb_world_faulted faulted) {
+    if (client->who->role != PB_ROLE_PLAYER)
+        return faulted;
+    if (faulted.n_bodies == 0) // No body is to blame, so it was the rules, whose words could be any secret.
+        faulted.message = "the game's rules have failed";
+    faulted.n_bodies = 0;
+    return faulted;
+}
+
 // Leaves out the bodies that may be out of the client's sight: those of a fault, and a character's ground.
 static void deliver(const event_router *self, const member *client, pb_event event) {
     pb_world_faulted faulted;
     pb_landed landed;
     pb_jumped jumped;
-    if (event.kind_case == PB_EVENT_KIND_WORLD_FAULTED && client->who->role == PB_ROLE_PLAYER) {
-        faulted = *event.world_faulted;
-        if (faulted.n_bodies ==
-            0) // No body is to blame, so it was the rules, whose words could be any secret.
-            faulted.message = "the game's rules have failed";
-        faulted.n_bodies = 0;
+    if (event.kind_case == PB_EVENT_KIND_WORLD_FAULTED) {
+        faulted = event_router_censor_fault(client, *event.world_faulted);
         event.world_faulted = &faulted;
     } else if (event.kind_case == PB_EVENT_KIND_LANDED) {
         landed = *event.landed;

@@ -43,3 +43,6 @@ size_t event_router_backlog(const event_router *self, pb_topic topic);
 
 // Sends the event to one member, or with NULL to every member, and to no subscriber.
 void event_router_tell(event_router *self, pb_event *event, const member *addressee);
+
+// What the client may know of a fault.
+pb_world_faulted event_router_censor_fault(const member *client, pb_world_faulted faulted);

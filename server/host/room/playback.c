@@ -35,6 +35,7 @@ bool playback_check_request(playback *self, const pb_client_message *command, fa
     bool harmless = (paces || kind == PB_CLIENT_MESSAGE_REQUEST_EXPLAIN) && command->at_tick == 0;
     self->started |= paces && harmless;
     bool changes = sim_is_command(command) || kind == PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY ||
-                   kind == PB_CLIENT_MESSAGE_REQUEST_KICK || kind == PB_CLIENT_MESSAGE_REQUEST_SET_RULES;
+                   kind == PB_CLIENT_MESSAGE_REQUEST_KICK || kind == PB_CLIENT_MESSAGE_REQUEST_SET_RULES ||
+                   kind == PB_CLIENT_MESSAGE_REQUEST_RESET_WORLD;
     return harmless || !changes || refuse(why) || message_blame_request(command, why);
 }

@@ -67,6 +67,9 @@ static void answer_join(room *self, member *newcomer) {
         joined->resume_token = place->resume_token;
         joined->resumed = place->resumed;
     }
+    if (self->fault.size > 0 && (joined->fault = message_decode(&pb_world_faulted_descriptor,
+                                                                self->fault.data, self->fault.size, &memory)))
+        *joined->fault = event_router_censor_fault(newcomer, *joined->fault);
     requester_reply(newcomer->joining, REPLY(JOINED, .tick = sim_tick(self->world), .joined = joined));
     newcomer->joining = (requester){0};
     arena_free(&memory);
@@ -81,14 +84,28 @@ void room_publish(room *self, bool periodic, uint64_t forced) {
     }
 }
 
+static void note_fault(room *self, const pb_world_faulted *faulted) {
+    self->context->errors.world_faults++;
+    log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)sim_tick(self->world),
+              faulted->message);
+    self->fault.size = 0;
+    message_encode(&self->fault, &faulted->base);
+    self->fault_tick = sim_tick(self->world);
+}
+
+// It goes by the event, as a replay resets its world too.
+static void note_reset(room *self) {
+    self->fault.size = 0;
+    broadcaster_start_over(&self->broadcaster);
+}
+
 void room_send_events(room *self) {
     for (size_t i = 0; i < sim_event_count(self->world); i++) {
         pb_event *event = sim_event_at(self->world, i);
-        if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED) {
-            self->context->errors.world_faults++;
-            log_error("world \"%s\" paused at tick %ju: %s", self->name, (uintmax_t)sim_tick(self->world),
-                      event->world_faulted->message);
-        }
+        if (event->kind_case == PB_EVENT_KIND_WORLD_FAULTED)
+            note_fault(self, event->world_faulted);
+        else if (event->kind_case == PB_EVENT_KIND_WORLD_RESET)
+            note_reset(self);
         member *owner = event->kind_case == PB_EVENT_KIND_PLAYER_CHANGED
                             ? places_member(&self->places, event->player_changed->id)
                             : NULL;
@@ -114,6 +131,8 @@ bool room_charge_events(room *self, const member *sender, pb_topic topic, size_t
 bool room_sync(room *self) {
     room_send_events(self);
     bool paused = sim_is_paused(self->world), switched = paused != self->status.paused;
+    if (!paused || sim_tick(self->world) != self->fault_tick)
+        self->fault.size = 0;
     if (paused)
         ticker_stop(&self->timer);
     else
@@ -236,6 +255,10 @@ pb_checkpoint *room_save(const room *self, arena *memory) {
     saved->rules = rules_save(self->world, ROOM_AS_HOST(self), memory);
     saved->restores = self->restores;
     saved->empty_timeout_ms = self->empty_timeout_ms;
+    if (self->fault.size > 0)
+        PB_SET(saved, fault,
+               ((ProtobufCBinaryData){self->fault.size,
+                                      arena_copy(memory, self->fault.data, self->fault.size)}));
     if (self->record != RECORD_AS_SERVER)
         PB_SET(saved, record, self->record == RECORD_ALWAYS);
     return saved;

@@ -58,6 +58,8 @@ struct room {
     uint32_t restores;
     uint64_t restored_tick;
     playback playback;
+    buffer fault; // an encoded WorldFaulted, for as long as the world stands where that left it
+    uint64_t fault_tick;
 
     // Copies for other threads to list.
     struct {

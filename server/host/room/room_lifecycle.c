@@ -3,6 +3,7 @@
 #include "checkpointer.h"
 #include "log.h"
 #include "membership.h"
+#include "message.h"
 
 bool room_read_empty_timeout(double seconds, const char *path, uint64_t *milliseconds, fault *why) {
     const double shortest = 0.1, longest = 1e6;
@@ -44,6 +45,19 @@ static void on_ending(task *ending) {
     room_destroy(CONTAINER_OF(ending, room, ending), (requester){0});
 }
 
+// One that cannot be read is no reason to lose the world.
+static void restore_fault(room *self, const pb_checkpoint *saved) {
+    arena memory = {0};
+    ProtobufCMessage *faulted =
+        PB_HAS(saved, fault)
+            ? message_decode(&pb_world_faulted_descriptor, saved->fault.data, saved->fault.len, &memory)
+            : NULL;
+    if (faulted && message_sanitize(faulted, &(fault){0}))
+        message_encode(&self->fault, faulted);
+    self->fault_tick = sim_tick(self->world);
+    arena_free(&memory);
+}
+
 room *room_create(const room_plan *plan, server_context *context, worker *home, unsigned serial) {
     room *self = alloc(sizeof *self);
     *self = (room){.world = plan->world,
@@ -62,6 +76,7 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
         self->restored_tick = sim_tick(self->world);
         places_restore(&self->places, self->world, plan->restored);
         fixed_seats_restore(&self->fixed_seats, plan->restored);
+        restore_fault(self, plan->restored);
     }
     if (context->store) {
         self->checkpointer = checkpointer_create(self, serial, plan->creator, plan->ids_skipped);
@@ -133,6 +148,7 @@ void room_destroy(room *self, requester destroyer) {
         replayer_close(self->playback.replayer);
     sim_destroy(self->world);
     free(self->steps.items);
+    buffer_free(&self->fault);
     free(self->name);
     free(self);
 }

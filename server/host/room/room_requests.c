@@ -2,6 +2,7 @@
 
 #include "checkpoint.h"
 #include "checkpointer.h"
+#include "finder.h"
 #include "frame.h"
 #include "log.h"
 #include "membership.h"
@@ -151,6 +152,16 @@ static bool on_destroy_world(request *in, fault *why) {
     return true;
 }
 
+static bool on_reset_world(request *in, fault *why) {
+    room *self = in->room;
+    if (!rules_reset_world(self->world, ROOM_AS_HOST(self), why))
+        return false;
+    log_info("world \"%s\" reset at tick %ju", self->name, (uintmax_t)sim_tick(self->world));
+    rules_start(self->world, ROOM_AS_HOST(self));
+    room_settle(self, inbox_client(in->from.inbox));
+    return true;
+}
+
 static bool on_leave(request *in, fault *why) {
     (void)why;
     membership_part(in->sender, MEMBER_LEAVES);
@@ -229,6 +240,24 @@ static bool on_query(request *in, fault *why) {
     in->reply.result_case = PB_REPLY_RESULT_HITS;
     in->reply.hits = sim_query(in->room->world, query, (sim_filter){viewer ? can_be_found : NULL, viewer},
                                in->memory, why);
+    return in->reply.hits != NULL;
+}
+
+static bool check_find_bodies(pb_role role, const pb_client_message *message, fault *why) {
+    (void)role;
+    return message->find_bodies->test_case != PB_FIND_BODIES_TEST_HIDDEN_FROM_TEAM ||
+           fault_deny(why, "hiddenFromTeam", "is for backends");
+}
+
+static uint32_t most_found(const pb_client_message *message) {
+    return finder_most_hits(message->find_bodies);
+}
+
+static bool on_find_bodies(request *in, fault *why) {
+    const member *viewer = in->from.role == PB_ROLE_PLAYER ? in->sender : NULL;
+    in->reply.result_case = PB_REPLY_RESULT_HITS;
+    in->reply.hits = finder_find(in->room->world, in->message->find_bodies,
+                                 (sim_filter){viewer ? can_be_found : NULL, viewer}, in->memory, why);
     return in->reply.hits != NULL;
 }
 
@@ -373,6 +402,7 @@ static const struct {
     [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = {on_save_world, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_GET_STATE] = {on_get_state, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = {on_destroy_world, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_RESET_WORLD] = {on_reset_world, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_LEAVE] = {on_leave,
                                          {{ANYONE, 1}, .before_joining = true, .members_only = true}},
     [PB_CLIENT_MESSAGE_REQUEST_SET_INTEREST] = {on_set_interest, {{ANYONE, 5}, .members_only = true}},
@@ -383,6 +413,8 @@ static const struct {
     [PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE] = {on_unsubscribe, {.permission = {ANYONE, 10}}},
     [PB_CLIENT_MESSAGE_REQUEST_QUERY] = {on_query,
                                          {{ANYONE, 5}, .check = check_query, .most_items = most_hits}},
+    [PB_CLIENT_MESSAGE_REQUEST_FIND_BODIES] =
+        {on_find_bodies, {{ANYONE, 10}, .check = check_find_bodies, .most_items = most_found}},
     [PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS] = {on_get_targets,
                                                {{SIM_SPECTATORS, 20}, .most_items = most_targets}},
     [PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS] = {on_list_players, {.most_items = most_players}},

@@ -92,6 +92,7 @@ static bool may_be_granted(pb_role role, pb_request_kind kind) {
     case PB_CLIENT_MESSAGE_REQUEST_SUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_UNSUBSCRIBE:
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
+    case PB_CLIENT_MESSAGE_REQUEST_FIND_BODIES:
     case PB_CLIENT_MESSAGE_REQUEST_EXPLAIN:
         return true;
     case PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS:

@@ -71,6 +71,19 @@ VERB(load, "load", "Create a world from a checkpoint", .run = run_create,
      .examples = "load arena.detsave\nload arena.detsave copy --paused", .check = check_load,
      .load = request_file_load_checkpoint);
 
+static exit_status run_reset_world(context *ctx) {
+    const char *world = ctx->args.world;
+    const detent_message *reply = context_await(ctx, detent_reset_world(ctx->client, world));
+    if (!reply)
+        return EXIT_FAILED;
+    return context_print(ctx, context_received_json(ctx), "reset %s at tick %" PRIu64, world, reply->tick);
+}
+
+VERB(reset_world, "reset-world", "Put a world back as its scene made it", .run = run_reset_world,
+     .uses = {WORLD},
+     .details = "Its rules start afresh. Clients stay, players keep their seats, and the tick goes on.",
+     .examples = "reset-world arena");
+
 static exit_status run_destroy(context *ctx) {
     const char *world = ctx->args.world;
     if (!context_await(ctx, detent_destroy_world(ctx->client, world)))

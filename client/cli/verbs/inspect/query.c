@@ -94,6 +94,14 @@ VERB(
     .examples = "cast arena 0 0 20 0 --radius 0.5\ncast arena 0 0 0 -20 --box 2x1 --angle 45deg --max-hits 3",
     .check = check_cast);
 
+static exit_status run_hidden(context *ctx) {
+    return print_hits(ctx, detent_find_hidden(ctx->client, ctx->args.world, ctx->args.onlookers), false);
+}
+
+VERB(hidden, "hidden", "Find the bodies that a team cannot see", .run = run_hidden,
+     .uses = {WORLD, NEEDS(onlookers)}, .details = "A team looks from all its seats, taken or not.",
+     .examples = "hidden arena 1");
+
 static exit_status run_explain(context *ctx) {
     detent_request request = detent_explain(ctx->client, ctx->args.body, &ctx->args.route);
     const detent_message *answer = detent_wait_explanation(ctx->client, request, ctx->timeout_ms);

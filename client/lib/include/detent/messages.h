@@ -51,6 +51,8 @@ typedef enum {
     DETENT_MESSAGE_CRUSHED,        // `body` is squeezed between things that will not yield.
     DETENT_MESSAGE_BUTTON_PRESSED, // On `body`. See detent_message_button.
     DETENT_MESSAGE_BUTTON_RELEASED,
+    DETENT_MESSAGE_WORLD_RESET, // It is as its scene made it. A player's controls have ended, so send an
+                                // input.
 } detent_message_kind;
 
 typedef struct {

@@ -35,4 +35,8 @@ detent_request detent_query_cast(detent_client *client, const char *world, const
                                  detent_vec2 from, detent_vec2 to, double angle,
                                  const detent_query_options *options);
 
+// These two find up to 10,000 bodies, wherever they are. The second is for backends.
+detent_request detent_find_taken_seats(detent_client *client, const char *world);
+detent_request detent_find_hidden(detent_client *client, const char *world, uint32_t team);
+
 DETENT_END

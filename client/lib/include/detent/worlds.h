@@ -46,6 +46,8 @@ detent_request detent_list_worlds(detent_client *client);
 detent_request detent_create_world(detent_client *client, const char *name,
                                    const detent_create_options *options);
 detent_request detent_destroy_world(detent_client *client, const char *world);
+// Puts a world back as its scene made it. Its clients stay, and get DETENT_MESSAGE_WORLD_RESET.
+detent_request detent_reset_world(detent_client *client, const char *world);
 // The reply has the `checkpoint`.
 detent_request detent_save_world(detent_client *client, const char *world);
 detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options);

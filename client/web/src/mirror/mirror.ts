@@ -11,6 +11,7 @@ import type {
     Ref,
     Snapshot,
     Vec2,
+    WorldFaulted,
 } from '../generated/schema.js';
 import { Playback } from '../timing/playback.js';
 import { impactTime } from './impact.js';
@@ -41,6 +42,7 @@ export class Mirror implements World {
     tick = 0;
     paused = false;
     lastInput = 0;
+    fault: WorldFaulted | undefined;
     readonly properties = noProperties();
     readonly bodies = new Map<number, MirroredBody>();
     readonly joints = new Map<number, JointInfo>();
@@ -58,6 +60,7 @@ export class Mirror implements World {
     #playback!: Playback;
     #shownTick: number | undefined;
     #justJoined = true;
+    #faultTick = 0;
 
     get seat(): WorldBody | undefined {
         return this.player && this.bodies.get(this.player.seat);
@@ -102,7 +105,7 @@ export class Mirror implements World {
     }
 
     /** Comes before the first snapshot of each connection. */
-    join({ world, player, resumeToken }: Joined): void {
+    join({ world, player, resumeToken, fault }: Joined): void {
         if (!world?.tickRate || !world.snapshotRate) throw new DetentError('badResponse', 'the world has no rates');
         this.name = world.name;
         this.tickRate = world.tickRate;
@@ -111,6 +114,8 @@ export class Mirror implements World {
         this.restores = world.restores;
         this.restoredTick = world.restoredTick;
         this.replay = world.replay;
+        this.fault = fault;
+        this.#faultTick = world.tick;
         this.player = player;
         this.resumeToken = resumeToken;
         this.#playback = new Playback(world.tickRate, world.snapshotRate);
@@ -118,6 +123,7 @@ export class Mirror implements World {
     }
 
     holdEvent(event: Event): void {
+        if (event.worldFaulted ?? event.worldReset) [this.fault, this.#faultTick] = [event.worldFaulted, event.tick - 1];
         this.#shownState.recordEvent(event);
     }
 
@@ -150,6 +156,7 @@ export class Mirror implements World {
         }
         for (const { id } of changes.appeared) this.#known(id).snap();
 
+        if (!snapshot.paused || snapshot.tick > this.#faultTick) this.fault = undefined;
         this.tick = snapshot.tick;
         this.paused = snapshot.paused;
         this.lastInput = snapshot.lastInput;

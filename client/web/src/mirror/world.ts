@@ -12,6 +12,7 @@ import type {
     Vec2,
     Vehicle,
     WheelPose,
+    WorldFaulted,
 } from '../generated/schema.js';
 import type { BodyState } from './states.js';
 
@@ -104,6 +105,8 @@ export interface World {
     /** Of the last snapshot. */
     readonly tick: number;
     readonly paused: boolean;
+    /** What paused the world, even before the client joined. It lasts until the world steps, resumes or is reset. */
+    readonly fault: WorldFaulted | undefined;
     /** What `Client.input` returned for the last input that has been applied, or 0. */
     readonly lastInput: number;
 

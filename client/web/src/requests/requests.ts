@@ -35,6 +35,7 @@ interface Results {
     getTargets: 'targetList';
     getState: 'state';
     query: 'hits';
+    findBodies: 'hits';
     listPlayers: 'playerList';
 }
 

@@ -87,6 +87,16 @@ void sim_apply_due(sim *world);
 // Ends every target with an event, ahead of the world's destruction.
 void sim_abandon_targets(sim *world);
 
+// Resetting
+
+// Returns the scene that the world was made from, which lives in `memory`, or NULL and the fault. Of its
+// rules it has only the seed.
+pb_scene *sim_scene(const sim *world, arena *memory, fault *why);
+
+// Does what ResetWorld says, with that scene, but leaves the rules alone. Pointers to players last, and those
+// to entities do not. On failure nothing has changed.
+bool sim_reset(sim *world, const pb_scene *scene, fault *why);
+
 // Saving
 
 // Rises with every step and every command, so a world whose count has not changed needs no saving.

@@ -25,6 +25,7 @@ const sim_player *sim_player_at(const sim *world, size_t index);
 
 const sim_player *sim_player_find(const sim *world, uint64_t id, fault *why);
 const sim_player *sim_body_owner(const sim_entity *entity); // or NULL
+bool sim_body_is_taken(const sim_entity *entity);           // It is a player's seat.
 bool sim_player_owns(const sim_player *player, uint32_t id);
 
 // The `seq` of its last applied input, or `earlier` if it has no body left to tell from.

@@ -45,7 +45,7 @@ typedef struct {
 sim_watch sim_body_watch(const sim_entity *entity);
 sim_state sim_watched_state(sim_watch watch);
 
-// How often sim_rebuild has replaced every body, with its entity and its watch.
+// How often sim_rebuild or sim_reset has replaced every body, with its entity and its watch.
 uint32_t sim_rebuilds(const sim *world);
 
 // Rises whenever a body is spawned or destroyed. Never zero.

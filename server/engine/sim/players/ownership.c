@@ -74,6 +74,11 @@ const sim_player *sim_body_owner(const sim_entity *entity) {
     return ((const body *)entity)->owner;
 }
 
+bool sim_body_is_taken(const sim_entity *entity) {
+    const sim_player *owner = sim_body_owner(entity);
+    return owner && owner->seat == entity->id;
+}
+
 bool sim_player_owns(const sim_player *player, uint32_t id) {
     size_t place;
     return ARRAY_SEARCH(&player->bodies, &id, sim_id_order, &place);

@@ -112,15 +112,29 @@ bool sim_give_body(sim *world, const pb_give_body *request, fault *why) {
     return true;
 }
 
+static void prune(sim *world, sim_player *owner) {
+    for (size_t k = owner->bodies.count; k-- > 0;) {
+        if (!body_with_id(world, owner->bodies.items[k]))
+            ownership_take(world, owner, owner->bodies.items[k]);
+    }
+}
+
+void players_forget_missing(sim *world) {
+    for (size_t i = 0; i < sim_player_count(world); i++) {
+        sim_player *owner = players_of(world)->all.items[i];
+        size_t owned = owner->bodies.count;
+        prune(world, owner);
+        if (owner->bodies.count < owned)
+            announce(world, owner, PB_EVENT_KIND_PLAYER_CHANGED);
+    }
+}
+
 // An owner's whole list is pruned at once, so that it hears once, and of no body that has gone.
 void players_forget_destroyed(sim *world) {
     for (size_t i = 0; i < bodies_of(world)->stale_owners.count; i++) {
         sim_player *owner = bodies_of(world)->stale_owners.items[i];
         bool reseated = owner->bodies.count > 1 && !body_with_id(world, owner->seat);
-        for (size_t k = owner->bodies.count; k-- > 0;) {
-            if (!body_with_id(world, owner->bodies.items[k]))
-                ownership_take(world, owner, owner->bodies.items[k]);
-        }
+        prune(world, owner);
         if (reseated)
             announce(world, owner, PB_EVENT_KIND_PLAYER_CHANGED);
     }

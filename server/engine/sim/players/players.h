@@ -7,6 +7,9 @@
 // Call after anything that may destroy bodies. A player that has lost its seat gets its oldest other body.
 void players_forget_destroyed(sim *world);
 
+// After a reset: takes from each player the bodies that the world no longer has, and announces that.
+void players_forget_missing(sim *world);
+
 // Does what a journal's entry about players says.
 bool players_replay(sim *world, const pb_journal_entry *entry, fault *why);
 

@@ -127,7 +127,12 @@ static pb_checkpoint *save(const sim *world, bool with_connections, arena *memor
 }
 
 pb_checkpoint *sim_save(const sim *world, arena *memory) {
-    return save(world, false, memory);
+    pb_checkpoint *out = save(world, false, memory);
+    const buffer *scene = world_scene(world);
+    if (scene->size > 0)
+        PB_SET(out, scene,
+               ((ProtobufCBinaryData){scene->size, arena_copy(memory, scene->data, scene->size)}));
+    return out;
 }
 
 pb_checkpoint *save_with_connections(const sim *world, arena *memory) {

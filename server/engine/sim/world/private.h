@@ -27,4 +27,5 @@ struct sim {
     double min_impulse;
     arena event_memory; // events.c
     buffer start;       // journal.c; see sim_take_start
+    buffer scene;
 };

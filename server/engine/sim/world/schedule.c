@@ -125,9 +125,12 @@ typedef struct {
     uint64_t client;
     uint32_t owned;
     const char *tag;
+    bool all_but_inputs;
 } selection;
 
 static bool is_selected(const scheduled *entry, selection which) {
+    if (which.all_but_inputs)
+        return !entry->is_input;
     bool own = entry->origin.client == which.client;
     if (which.tag)
         return entry->tag && (!which.client || (own && entry->origin.owned)) &&
@@ -156,6 +159,10 @@ static size_t drop(schedule *queue, selection which) {
 
 void schedule_drop(schedule *queue, uint64_t client, uint32_t owned) {
     drop(queue, (selection){.client = client, .owned = owned});
+}
+
+void schedule_drop_all_but_inputs(schedule *queue) {
+    drop(queue, (selection){.all_but_inputs = true});
 }
 
 size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client) {

@@ -45,6 +45,8 @@ scheduled *schedule_list(const schedule *queue);
 // owner of none.
 void schedule_drop(schedule *queue, uint64_t client, uint32_t owned);
 
+void schedule_drop_all_but_inputs(schedule *queue);
+
 // Drops the commands that have the tag, and returns how many. With a client, it drops only those that it sent
 // as a player.
 size_t schedule_cancel(schedule *queue, const char *tag, uint64_t client);

@@ -25,6 +25,7 @@ void world_destroy(sim *world) {
     free(world->events.items);
     arena_free(&world->event_memory);
     buffer_free(&world->start);
+    buffer_free(&world->scene);
     free(world);
 }
 
@@ -73,6 +74,10 @@ bool world_has(const sim *world, engine_fix fix) {
 
 schedule *world_schedule(const sim *world) {
     return (schedule *)&world->scheduled;
+}
+
+buffer *world_scene(const sim *world) {
+    return (buffer *)&world->scene;
 }
 
 arena *world_scratch(sim *world) {

@@ -9,7 +9,7 @@ sim *world_create(const world_config *config, world_parts parts);
 void world_destroy(sim *world);
 
 // Exchanges the bodies, their behaviours and their physics with those of a world that was built from its
-// save.
+// save or its scene.
 void world_swap_bodies(sim *world, sim *fresh);
 
 const world_config *world_config_of(const sim *world);
@@ -19,6 +19,9 @@ double world_dt(const sim *world); // s
 bool world_has(const sim *world, engine_fix fix);
 
 schedule *world_schedule(const sim *world);
+
+// The encoded Scene that it can be reset to. It is empty if there is none, as a scene is kept with its seed.
+buffer *world_scene(const sim *world);
 
 // For what lasts until the next command, such as a reply.
 arena *world_scratch(sim *world);
