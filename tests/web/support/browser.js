@@ -1,15 +1,23 @@
-// The viewer in a real Chromium, and ways to wait for what it does.
+// The viewer in a real browser, and ways to wait for what it does.
 
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
+
+function onPath(name) {
+    const found = process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+    if (!found) throw new Error(`there is no ${name} on the PATH`);
+    return found;
+}
 
 export function launchChromium() {
-    const places = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
-    const executablePath = places.find(existsSync);
-    if (!executablePath) throw new Error('there is no chromium on the PATH');
-    return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+    return chromium.launch({ executablePath: onPath('chromium'), args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** This channel speaks WebDriver BiDi. Playwright's own protocol needs a patched Firefox. */
+export function launchFirefox() {
+    return firefox.launch({ executablePath: onPath('firefox-esr'), channel: 'moz-firefox' });
 }
 
 /** Opens the page that a server or a proxy serves. The test fails if it throws, or breaks its security policy. */
