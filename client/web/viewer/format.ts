@@ -36,5 +36,5 @@ export function tickName(tick: number): string {
 
 /** Makes a sentence of one of the server's messages. */
 export function sentence(message: string): string {
-    return message && `${message.replace(/^./, (first) => first.toUpperCase())}.`;
+    return message.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, '$&.');
 }

@@ -22,7 +22,7 @@ async function check(page, state) {
     await page.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== 'running'));
     const { violations } = await page.evaluate(`axe.run({ resultTypes: ['violations'] })`);
     const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    const faults = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target}: ${node.failureSummary}`));
+    const faults = grave.flatMap(({ nodes }) => nodes.map(({ target, failureSummary }) => [target, failureSummary]));
     assert.deepEqual({ [state]: faults }, { [state]: [] });
 }
 

@@ -47,13 +47,13 @@ for (const [locale, shown, read, refused] of [
         'en-GB',
         '57.2958',
         { '0,5': 0.5, '−45.1': -45.1, '1.125': 1.125, '1,000.5': 1000.5, ' 2e1 ': 20, '－３': -3, '0,125': 0.125 },
-        { abc: 'such as -0.5', '1,000': 'Type 1000 or 1.000', '1.2.3': 'such as', '1 2': 'such as', '0x10': 'such as' },
+        { abc: 'such as -0.5', '1,000': 'Type 1000 or 1,', '1.2.3': 'such as', '1 2': 'such as', '0x10': 'such as' },
     ],
     [
         'de-DE',
         '57,2958',
         { '0,5': 0.5, '−45,1': -45.1, '1,125': 1.125, '1.000,5': 1000.5, 2.5: 2.5, '1\u202F000': 1000, ',25': 0.25 },
-        { '-': 'such as -0,5', '1.000': 'Type 1000 or 1,000', '1,2,3': 'such as', '1e999': 'such as' },
+        { '-': 'such as -0,5', '1.250': 'Type 1250 or 1,25,', '1,2,3': 'such as', '1e999': 'such as' },
     ],
 ]) {
     test(`in ${locale}, a number is read rightly or is refused beside its field`, async (t) => {
@@ -122,7 +122,7 @@ test('facing targets, axes and local targets can be edited', async (t) => {
     const page = await inspect(t, server);
     const [turn, move] = [formOf(page, 'Target angle'), formOf(page, 'Target velocity')];
     await turn.enter('Face name', 'wets');
-    await turn.refuses('did you mean "west"?');
+    await turn.refuses(/did you mean "west"\?$/);
     await turn.enter('Face name', `#${world.body('west').id}`);
     await turn.holds('Face name', 'west');
     await turn.holds('Angle', '');

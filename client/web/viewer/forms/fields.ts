@@ -130,7 +130,7 @@ function asGoal(field: Field<SetTargetAngle>): Field<SetTargetAngle> {
     };
 }
 
-/** A vehicle has no methods and no limit of load, and the user's own seat takes its goal from the controls. */
+/** A vehicle cannot spin or ride, and has no methods or limit of load. One's own seat has the controls' goal. */
 export interface Situation {
     isVehicle: boolean;
     isOwnSeat: boolean;
@@ -145,7 +145,7 @@ export function angleFields(given: Situation): Field<SetTargetAngle>[] {
     const field = number<SetTargetAngle>;
     const goal = [
         asGoal(field('angle', 'Angle', '°', DEGREES)),
-        asGoal(field('angularVelocity', 'Spin', 'rad/s')),
+        ...(given.isVehicle ? [] : [asGoal(field('angularVelocity', 'Spin', 'rad/s'))]),
         ...vector<SetTargetAngle>('point', 'm', 'Face ').map(asGoal),
         asGoal(otherBody('track', 'Face', given)),
         FORWARD,
@@ -196,7 +196,7 @@ export function velocityFields(given: Situation): Field<SetTargetVelocity>[] {
         ...linearGoal<SetTargetVelocity>('velocity', 'm/s'),
         frame,
         axesField<SetTargetVelocity>(),
-        otherBody<SetTargetVelocity>('relativeTo', 'Ride on', given),
+        ...(given.isVehicle ? [] : [otherBody<SetTargetVelocity>('relativeTo', 'Ride on', given)]),
     ];
     return [
         ...(given.isOwnSeat ? [] : goal),

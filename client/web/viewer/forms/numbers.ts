@@ -20,8 +20,8 @@ export function readNumber(text: string): number {
     const typed = text.normalize('NFKC').replace(MINUSES, '-').replaceAll('’', "'").trim();
     const [, sign = '', digits = '', exponent = ''] = PARTS.exec(typed) ?? [];
     if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits) && !digits.includes(DECIMAL_MARK)) {
-        const withMark = (mark: string) => typed.replace(/[.,]/, mark);
-        throw new Error(`type ${withMark('')} or ${withMark(DECIMAL_MARK)}, whichever you mean`);
+        const markedWith = (mark: string) => writeNumber(Number(typed.replace(/[.,]/, mark)));
+        throw new Error(`type ${markedWith('')} or ${markedWith('.')}, whichever you mean`);
     }
     const value = Number(sign + plainDigits(digits) + exponent);
     if (!Number.isFinite(value)) throw new Error(`type a number, such as ${writeNumber(-0.5)}`);

@@ -9,22 +9,23 @@ export function setUpMenu(menu: HTMLSelectElement, act: (choice: string) => void
         if (menu.value) act(menu.value);
         menu.value = '';
     };
+    // It lasts only while the key is handled, since a key may also open the list, where a choice is a choice.
+    for (const type of ['keydown', 'keypress'])
+        menu.addEventListener(type, () => {
+            isBrowsing = true;
+            setTimeout(() => (isBrowsing = false));
+        });
     menu.addEventListener('keydown', (event) => {
-        isBrowsing = true;
         if (!menu.value || (event.key !== 'Enter' && event.key !== 'Escape')) return;
         event.preventDefault();
         event.stopPropagation();
         if (event.key === 'Enter') choose();
         else menu.value = '';
     });
-    for (const type of ['keyup', 'pointerdown']) menu.addEventListener(type, () => (isBrowsing = false));
     menu.addEventListener('change', () => {
         if (isBrowsing) return;
         choose();
         find('canvas', HTMLElement).focus();
     });
-    menu.addEventListener('blur', () => {
-        isBrowsing = false;
-        menu.value = '';
-    });
+    menu.addEventListener('blur', () => (menu.value = ''));
 }
