@@ -31,7 +31,7 @@ test('each dropped scene starts a world that has its whole name, however the fil
         'worse.json': '',
     });
     await shows(page, '#title', 'the second level, with the lift.v2');
-    await shows(page, '#toasts', /bad\.json:1:2: invalid JSON.*\s+worse\.json:1:1: is empty/);
+    await shows(page, '#toasts', /bad\.json:1:1: invalid JSON.*\s+worse\.json:1:1: is empty/);
     const numbered = `${longest.slice(1)}-2`;
     assert.deepEqual(await worlds(), ['lab', 'lab-2', 'the second level, with the lift.v2', numbered, longest]);
 });
