@@ -38,3 +38,7 @@ export function tickName(tick: number): string {
 export function sentence(message: string): string {
     return message.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, '$&.');
 }
+
+export function nameOf({ id, name }: { id: number; name: string }): string {
+    return name || `#${id}`;
+}

@@ -3,7 +3,10 @@
 import { isAddressedToPlay } from './address.js';
 import { find, setText } from './dom.js';
 import { sentence } from './format.js';
+import { Insight } from './insight/insight.js';
 import { watchLoad } from './load.js';
+import { setUpAlerts } from './notices/alerts.js';
+import { setUpNews } from './notices/news.js';
 import { setUpCreation } from './panels/creation.js';
 import { showHints } from './panels/hints.js';
 import { Inspector } from './panels/inspector.js';
@@ -24,12 +27,15 @@ import { Viewport } from './view/viewport.js';
 const TEXT_PERIOD = 100; // ms; numbers that change faster cannot be read
 
 const session = new Session();
+setUpNews(session);
+setUpAlerts(session);
+const insight = new Insight(session);
 const workload = watchLoad(session);
 const targets = new Targets(session);
 const predicting = new Predicting(session);
 const input = new PlayerInput(session, targets, predicting);
-const viewport = new Viewport(session, targets, predicting);
-const inspector = new Inspector(session, targets, input);
+const viewport = new Viewport(session, targets, predicting, insight);
+const inspector = new Inspector(session, targets, input, insight);
 const refreshToolbar = setUpToolbar(session, viewport, targets, predicting);
 const refreshWorlds = setUpWorldList(session, workload);
 setUpCreation(session);

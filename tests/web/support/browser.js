@@ -89,3 +89,23 @@ export async function askUntil(client, request, message, passes) {
         await client.next('snapshot');
     }
 }
+
+/** Clicks on a body, wherever the camera has it. */
+export async function selectBody(page, name) {
+    await page.locator('#fit:enabled').click();
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    const position = await page.evaluate((ref) => window.detent.camera.toScreen(window.detent.client.world.body(ref).pose), name);
+    await page.locator('#canvas').click({ position, modifiers: ['Shift'] });
+    await shows(page, '#body-name', name);
+}
+
+/** Waits until the canvas has a colour, as [red, green, blue], within 40 pixels of a body, or until it has not. */
+export function paints(page, name, color, wanted = true) {
+    const look = ([ref, levels, expected]) => {
+        const { x, y } = window.detent.camera.toScreen(window.detent.client.world.body(ref).pose);
+        const { data } = document.getElementById('canvas').getContext('2d').getImageData(x - 40, y - 40, 80, 80);
+        const isAt = (_, start) => start % 4 === 0 && levels.every((level, i) => Math.abs(data[start + i] - level) < 2);
+        return data.some(isAt) === expected;
+    };
+    return page.waitForFunction(look, [name, color, wanted]);
+}

@@ -462,7 +462,7 @@ test('a replay offers only what works, and says when it has ended', async (t) =>
     await page.locator('#tuning input').first().waitFor({ state: 'attached' });
     await page.getByRole('button', { name: 'Pause' }).click();
     await page.locator('#step:enabled').click();
-    const offered = '#seat:visible, #spawn:visible, #turn:visible, #tuning input:enabled';
+    const offered = '#seat:visible, #spawn:visible, #turn:visible, #reset:visible, #create:visible, #tuning input:enabled';
     assert.equal(await page.locator(`${offered}, #ending:visible, #toasts li`).count(), 0);
 
     const remote = await replay.connect();

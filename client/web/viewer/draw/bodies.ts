@@ -14,6 +14,7 @@ const CROWD = 500; // bodies, beyond which lines are one pixel of the screen's: 
 const SHAPES_IN_A_PATH = 32; // Longer paths take longer to fill than they save.
 const ONE_WAY_DASHES = [4, 4]; // px
 const CHEVRON = 6; // px, of each stroke
+const OCCUPANT = 7; // px of radius, at most
 const TURN = 2 * Math.PI;
 
 /** Collects shapes in the screen's coordinates, and paints them when the next would look different. */
@@ -134,7 +135,7 @@ export function drawOneWays(pen: Pen, body: WorldBody): void {
     }
 }
 
-function drawOutline(pen: Pen, body: WorldBody, pose: Pose, color: string, dashed: boolean): void {
+export function drawOutline(pen: Pen, body: WorldBody, color: string, dashed = false, pose = body.pose): void {
     const batch = new Batch(pen);
     pen.context.lineWidth = dashed ? LINE : 2;
     batch.use({ fill: color, line: color }, 1, false, dashed);
@@ -142,11 +143,18 @@ function drawOutline(pen: Pen, body: WorldBody, pose: Pose, color: string, dashe
     batch.flush();
 }
 
-export function drawSelection(pen: Pen, body: WorldBody): void {
-    drawOutline(pen, body, body.pose, colors.selection, false);
+/** A dot stands for the player who is in a seat. */
+export function drawOccupant(pen: Pen, seat: WorldBody): void {
+    const radius = Math.min(Math.max(outlineOf(seat).reach * pen.camera.scale * 0.4, 2), OCCUPANT);
+    const { x, y } = pen.camera.toScreen(toWorld(seat.pose, seat.centerOfMass));
+    const batch = new Batch(pen);
+    pen.context.lineWidth = 1;
+    batch.use(paints.occupant, 1, true);
+    batch.addCircle(x, y, radius, 0, false);
+    batch.flush();
 }
 
 /** Where the last snapshot had a body that is drawn ahead. */
 export function drawServerPose(pen: Pen, body: WorldBody): void {
-    drawOutline(pen, body, { ...body.position, angle: body.angle, wheels: [] }, colors.label, true);
+    drawOutline(pen, body, colors.label, true, { ...body.position, angle: body.angle, wheels: [] });
 }

@@ -14,6 +14,9 @@ export const colors = {
     actual: '#6cb4ff',
     target: '#ffb454',
     selection: '#ffffff',
+    contact: '#ff5ad9',
+    sensing: '#5cfff0',
+    unseen: '#66758c',
     joint: '#c3a6ff',
     guide: '#c3a6ff55',
 } as const;
@@ -26,6 +29,7 @@ export const paints = {
     dynamic: { fill: '#1c3757', line: '#5aa9ff' },
     seat: { fill: '#17453a', line: '#4fd6a0' },
     own: { fill: '#5c2743', line: '#ff8fc0' },
+    occupant: { fill: '#f4f7fb', line: '#0d1117' },
     tyre: { fill: '#0a0d12', line: '#aab5c5' },
 } as const satisfies Record<string, Paint>;
 

@@ -3,6 +3,7 @@
 import { DetentError } from 'detent-client';
 import { element, find, setText } from '../dom.js';
 import { sentence, words } from '../format.js';
+import { explain, isForProgrammer } from '../notices/wording.js';
 
 export interface Look {
     label: string;
@@ -21,6 +22,7 @@ function controlFor(choices: readonly string[] | undefined): HTMLInputElement | 
 
 /** The field's path is left out, since the message is shown beside the field. */
 function reasonOf(error: Error): string {
+    if (error instanceof DetentError && !isForProgrammer()) return explain(error);
     return sentence(error instanceof DetentError ? error.message.replace(`${error.path}: `, '') : error.message);
 }
 

@@ -56,6 +56,7 @@ export class PlayerInput {
             this.aim = this.seat = this.last = undefined;
         });
         session.on('status', () => (this.last = undefined)); // The server lets go of a player that drops.
+        session.on('reset', () => (this.last = undefined));
         watchDevices();
     }
 

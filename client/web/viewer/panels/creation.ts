@@ -54,6 +54,7 @@ async function createFrom(session: Session, source: SceneFile, files: File[]): P
 /** Starts a world for each scene, enters the first, and tells in one message of every file that gave none. */
 async function startFromFiles(session: Session, files: File[]): Promise<void> {
     if (session.role !== 'backend') throw new Error("Starting a world needs a backend's token.");
+    if (!session.mayCreate) throw new Error('This server only shows a replay.');
     const unread = new Map<string, string>(); // why, by the file's name
     const scenes: SceneFile[] = [];
     for (const file of files.filter(({ name }) => !/\.lua$/i.test(name))) {
@@ -114,5 +115,5 @@ export function setUpCreation(session: Session): void {
         chooser.value = '';
     });
     acceptDrops(session);
-    session.on('status', () => (find('create', HTMLElement).hidden = session.role !== 'backend'));
+    session.on('listed', () => (find('create', HTMLElement).hidden = !session.mayCreate));
 }

@@ -2,10 +2,12 @@
 
 import type { CharacterState, World, WorldBody } from 'detent-client';
 import { find, setText, showFacts, type Fact } from '../dom.js';
-import { DEGREES, fixed, gearName, words } from '../format.js';
+import { DEGREES, fixed, gearName, nameOf, words } from '../format.js';
 import { formsFor, type AnyForm } from '../forms/tuning.js';
 import type { Point } from '../geometry.js';
 import type { PlayerInput } from '../input/player-input.js';
+import { gaitOf } from '../insight/gait.js';
+import type { Insight } from '../insight/insight.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
@@ -13,6 +15,7 @@ import { chartsFor, Plot } from './plot.js';
 import { propertyFacts } from './properties.js';
 
 const EXPLAIN_PERIOD = 300; // ms
+const MOST_NAMES = 3; // in a fact
 
 function pair({ x, y }: Point, unit: string): string {
     return `${fixed(x, 2)}, ${fixed(y, 2)} ${unit}`;
@@ -21,7 +24,7 @@ function pair({ x, y }: Point, unit: string): string {
 function groundOf({ grounded, ground }: CharacterState, world: World | undefined): string {
     if (!grounded) return 'none, in the air';
     const body = world?.body(ground);
-    return body ? body.name || `#${body.id}` : 'out of sight';
+    return body ? nameOf(body) : 'out of sight';
 }
 
 function factsOf(body: WorldBody, world: World | undefined): Fact[] {
@@ -35,13 +38,32 @@ function factsOf(body: WorldBody, world: World | undefined): Fact[] {
     if (definition.type === 'static') return facts;
     facts.push(['Velocity', pair(velocity, 'm/s')], ['Spin', `${fixed(angularVelocity, 2)} rad/s`]);
     if (mass > 0) facts.push(['Mass', `${Number(mass.toPrecision(4))} kg`]);
-    if (character) facts.push(['Ground', groundOf(character, world)]);
+    if (character && world) facts.push(['Ground', groundOf(character, world)], ['State', gaitOf(body, world)]);
     const { axes = 'both', local, turn } = definition.limits ?? {};
     if (axes !== 'both') facts.push(['Player moves', axes === 'none' ? 'no' : `along ${local ? 'its own ' : ''}${axes}`]);
     if (turn === false) facts.push(['Player turns', 'no']);
     if (!vehicle) return facts;
     const shift = vehicle.targetGear === vehicle.gear ? '' : ` → ${gearName(vehicle.targetGear)}`;
     return [...facts, ['Gear', `${gearName(vehicle.gear)}${shift}, ${vehicle.automatic ? 'automatic' : 'manual'}`]];
+}
+
+function seatFacts({ id, definition }: WorldBody, { seat, takenSeats }: Session): Fact[] {
+    if (id === seat) return [['Seat', 'yours']];
+    if (takenSeats.has(id)) return [['Seat', 'taken']];
+    return definition.seat ? [['Seat', 'free']] : [];
+}
+
+function list(bodies: WorldBody[]): string {
+    const more = bodies.length > MOST_NAMES ? ` and ${bodies.length - MOST_NAMES} more` : '';
+    return bodies.slice(0, MOST_NAMES).map(nameOf).join(', ') + more || 'nothing';
+}
+
+function insightFacts(body: WorldBody, world: World | undefined, { touches, hidden }: Insight): Fact[] {
+    const facts: Fact[] = hidden.has(body.id) ? [['Seen by the team', 'no']] : [];
+    if (!touches || !world) return facts;
+    const isSensor = body.definition.shapes.some(({ sensor }) => sensor);
+    facts.push(['Touches', list(touches.contacts.partnersOf(body, world))]);
+    return [...facts, [isSensor ? 'Senses' : 'Sensed by', list(touches.overlaps.partnersOf(body, world))]];
 }
 
 function kindOf({ id, definition, vehicleDefinition, character, asleep }: WorldBody): string {
@@ -60,6 +82,7 @@ export class Inspector {
         private readonly session: Session,
         private readonly targets: Targets,
         private readonly input: PlayerInput,
+        private readonly insight: Insight,
     ) {
         find('deselect', HTMLElement).addEventListener('click', () => (session.selected = 0));
         addEventListener('keydown', ({ key }) => {
@@ -86,7 +109,9 @@ export class Inspector {
         setText(find('body-name', HTMLElement), body.name || 'No name');
         setText(find('body-kind', HTMLElement), kindOf(body));
         setText(find('user-data', HTMLElement), body.definition.userData);
-        showFacts(find('state', HTMLElement), factsOf(body, this.session.world));
+        const { session, insight } = this;
+        const facts = [factsOf(body, session.world), seatFacts(body, session), insightFacts(body, session.world, insight)];
+        showFacts(find('state', HTMLElement), facts.flat());
         showFacts(find('body-properties', HTMLElement), propertyFacts(body.shownProperties));
         for (const form of this.forms) form.refresh();
     }

@@ -2,6 +2,7 @@
 
 import { find, setText } from '../dom.js';
 import { sentence } from '../format.js';
+import { explain } from '../notices/wording.js';
 import type { Session } from '../session.js';
 
 interface Notice {
@@ -11,7 +12,7 @@ interface Notice {
 }
 
 function noticeFor({ client: { state, error }, hasToken }: Session): Notice | undefined {
-    const reason = sentence(error?.message ?? '');
+    const reason = error ? sentence(explain(error).replace(/\.$/, '')) : '';
     if (state === 'connected') return undefined;
     if (state === 'connecting') return { state, title: 'Connecting', text: `To ${location.host}.` };
     if (state === 'reconnecting') return { state: 'lost', title: 'Lost the server', text: `${reason} Trying again.` };

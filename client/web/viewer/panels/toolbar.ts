@@ -61,7 +61,8 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets, pred
     const isBackend = () => session.role === 'backend';
     const isPaused = () => session.world?.paused === true;
     const subject = () => session.selected || session.seat;
-    const chosenSeat = () => (session.world?.body(session.selected)?.definition.seat ? session.selected : undefined);
+    const isFree = (id: number) => session.world?.body(id)?.definition.seat === true && !session.takenSeats.has(id);
+    const chosenSeat = () => (isFree(session.selected) ? session.selected : undefined);
     return [
         {
             button: button('seat'),
@@ -96,6 +97,16 @@ function actionsFor(session: Session, viewport: Viewport, targets: Targets, pred
             isOffered: isBackend,
             isPossible: () => isPaused() && !session.replayEnd,
             run: () => session.client.request('step'),
+        },
+        {
+            button: button('reset'),
+            isOffered: () => isBackend() && session.isChangeable,
+            run() {
+                const isAlone = (session.listing?.players ?? 0) <= (session.world?.player ? 1 : 0);
+                viewport.canvas.focus(); // Space is for jumping.
+                if (!isAlone && !confirm('Others are playing. Reset the world for all?')) return;
+                return session.client.request('resetWorld');
+            },
         },
         {
             button: button('turn'),

@@ -3,7 +3,8 @@
 import { DetentError, type WorldInfo } from 'detent-client';
 import { addressedWorld, isAddressedToPlay } from '../address.js';
 import { find, setText } from '../dom.js';
-import { count, sentence } from '../format.js';
+import { count } from '../format.js';
+import { explain } from '../notices/wording.js';
 import type { Session } from '../session.js';
 
 export class PlayMode {
@@ -40,7 +41,7 @@ export class PlayMode {
     private whyRefused(): string {
         const { refusal, session: { listing } } = this;
         if (!refusal || !listing) return '';
-        if (!(refusal instanceof DetentError) || refusal.code !== 'noSeat') return sentence(refusal.message);
+        if (!(refusal instanceof DetentError) || refusal.code !== 'noSeat') return explain(refusal);
         const cause =
             listing.players < listing.seats ? 'Your seat is taken' : `This world is full, with ${count(listing.players, 'player')}`;
         return `${cause}. You will join as soon as there is room.`;

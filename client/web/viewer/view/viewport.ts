@@ -9,6 +9,7 @@ import { drawWorld } from '../draw/world.js';
 import type { Point } from '../geometry.js';
 import { device } from '../input/device.js';
 import type { Predicting } from '../input/predicting.js';
+import type { Insight } from '../insight/insight.js';
 import type { Session } from '../session.js';
 import type { Targets } from '../targets.js';
 import { Camera } from './camera.js';
@@ -30,6 +31,7 @@ export class Viewport {
         private readonly session: Session,
         private readonly targets: Targets,
         private readonly predicting: Predicting,
+        private readonly insight: Insight,
     ) {
         let shown: string | undefined;
         session.on('entered', () => {
@@ -71,7 +73,7 @@ export class Viewport {
         const subject = world.bodies.get(this.followed);
         if (subject?.character) camera.startChase(subject.pose); // To trail it takes the jolt out of a jump.
         if (subject) camera.chase(subject.pose, seconds, leadFor(camera, subject));
-        drawWorld(pen, world, world.body(session.selected), targets);
+        drawWorld(pen, world, session, targets, this.insight);
         if (world.seat && this.predicting.running) drawServerPose(pen, world.seat);
     }
 
