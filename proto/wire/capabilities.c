@@ -27,6 +27,8 @@ static const char *const features[] = {
     "rules",                // in Scene
     "oneWayShapes",         // `one_way` in Shape
     "joinedFault",          // `fault` in Joined
+    "lockstep",             // in Subscribe, with the event `turn`
+    "concurrentSteps",      // `concurrent` in Step
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

@@ -15,7 +15,7 @@ enum {
 bool events_can_be_handled(const ProtobufCFieldDescriptor *field) {
     return field->quantifier_offset == offsetof(pb_event, kind_case) &&
            field->id != PB_EVENT_KIND_WORLD_RESET && field->id != PB_EVENT_KIND_WORLD_DESTROYED &&
-           field->id != PB_EVENT_KIND_WORLD_FAULTED;
+           field->id != PB_EVENT_KIND_WORLD_FAULTED && field->id != PB_EVENT_KIND_TURN;
 }
 
 // Returns 0 if there is none of that name.
