@@ -66,6 +66,8 @@ OPTION(double, interval, "--interval", "S", parse_seconds, "seconds between read
 OPTION(uint32_t, reading_count, "--count", "N", parse_count, "stop after this many readings")
 OPTION(uint32_t, topics, "--topics", "LIST", parse_topics, "the topics, with commas (default: all)")
 FLAG(watch, "--watch", "do it again on each save, and show the world's faults, until Ctrl-C")
+OPTION(name_set, other_worlds, "--with", "WORLD", parse_name,
+       "step this world too, side by side; repeat it for more")
 FLAG(to_rules, "--rules", "tell the world's rules instead")
 FLAG(contacts, "--contacts", "show contacts and their ends too")
 OPTION(double, min_impulse, "--min-impulse", "N", parse_delay, "leave out gentler contacts, in N·s")

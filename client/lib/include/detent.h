@@ -29,6 +29,7 @@
 #include "detent/errors.h"
 #include "detent/events.h"
 #include "detent/game.h"
+#include "detent/lockstep.h"
 #include "detent/messages.h"
 #include "detent/mirror.h"
 #include "detent/players.h"

@@ -6,7 +6,7 @@
 
 // The public enums are cast to and from the schema's. A value added to one must be added to the other.
 #define SAME_VALUE(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " must match the schema")
-SAME_VALUE(DETENT_ERROR_STORAGE_FAILED, PB_ERROR_CODE_STORAGE_FAILED);
+SAME_VALUE(DETENT_ERROR_BACKEND_FAILED, PB_ERROR_CODE_BACKEND_FAILED);
 SAME_VALUE(DETENT_BODY_KINEMATIC, PB_BODY_TYPE_KINEMATIC);
 SAME_VALUE(DETENT_TARGET_LINEAR, PB_TARGET_KIND_LINEAR);
 SAME_VALUE(DETENT_END_REFERENCE_DESTROYED, PB_END_REASON_REFERENCE_DESTROYED);
@@ -230,6 +230,10 @@ static detent_message_kind translate_event(translation *result, const pb_event *
         return DETENT_MESSAGE_WORLD_FAULTED;
     case PB_EVENT_KIND_WORLD_RESET:
         return DETENT_MESSAGE_WORLD_RESET;
+    case PB_EVENT_KIND_TURN:
+        result->turn = STORE(result, detent_turn, sizeof(detent_turn), event->turn->id,
+                             .repeat = event->turn->repeat != 0);
+        return DETENT_MESSAGE_TURN;
     case PB_EVENT_KIND_WORLD_DESTROYED:
         return DETENT_MESSAGE_WORLD_DESTROYED;
     case PB_EVENT_KIND_CONTACT:
@@ -298,6 +302,7 @@ const detent_message *translate(translation *result, const pb_server_message *so
     result->character_event = NULL;
     result->touch = NULL;
     result->button = NULL;
+    result->turn = NULL;
     switch (source->kind_case) {
     case PB_SERVER_MESSAGE_KIND_REPLY:
         *view = (detent_message){

@@ -20,6 +20,7 @@ typedef struct {
     const detent_character_event *character_event;
     const detent_touch *touch;
     const detent_button_event *button;
+    const detent_turn *turn;
     error_translation error;
     arena memory;
 } translation;

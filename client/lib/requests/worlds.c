@@ -92,16 +92,31 @@ detent_request detent_leave(detent_client *client) {
     return raw_ask(client, NULL, PB_NEW(leave));
 }
 
-detent_request detent_subscribe(detent_client *client, const char *world,
-                                const detent_subscription *subscription) {
+// Adds the subscription to what `out` has already.
+static detent_request subscribe(detent_client *client, const char *world,
+                                const detent_subscription *subscription, pb_subscribe out) {
     detent_subscription given = subscription ? *subscription : (detent_subscription){0};
     pb_topic topics[sizeof given.topics * CHAR_BIT];
-    pb_subscribe *out = PB_NEW(subscribe, .min_impulse = given.min_impulse, .topics = topics);
+    out.topics = topics;
+    out.min_impulse = given.min_impulse;
     for (unsigned topic = 0; topic < COUNT_OF(topics); topic++) {
         if (given.topics >> topic & 1)
-            topics[out->n_topics++] = (pb_topic)topic;
+            topics[out.n_topics++] = (pb_topic)topic;
     }
-    return raw_ask(client, IN_WORLD(world), out);
+    return raw_ask(client, IN_WORLD(world), &out);
+}
+
+detent_request detent_subscribe(detent_client *client, const char *world,
+                                const detent_subscription *subscription) {
+    return subscribe(client, world, subscription, *PB_NEW(subscribe));
+}
+
+detent_request detent_lockstep(detent_client *client, const char *world, const detent_subscription *subscription,
+                               double turn_timeout) {
+    pb_subscribe *out = PB_NEW(subscribe);
+    PB_SET(out, lockstep, true);
+    SET_IF_NONZERO(out, turn_timeout, turn_timeout);
+    return subscribe(client, world, subscription, *out);
 }
 
 detent_request detent_unsubscribe(detent_client *client, const char *world) {
@@ -112,6 +127,19 @@ detent_request detent_step(detent_client *client, const char *world, uint32_t ti
     pb_step *step = PB_NEW(step);
     PB_SET(step, ticks, ticks);
     return raw_ask(client, IN_WORLD(world), step);
+}
+
+bool detent_step_worlds(detent_client *client, const char *const *worlds, size_t count, uint32_t ticks,
+                        detent_request *requests) {
+    pb_step *step = PB_NEW(step);
+    PB_SET(step, ticks, ticks);
+    PB_SET(step, concurrent, true);
+    bool all_sent = true;
+    for (size_t i = 0; i < count; i++) {
+        requests[i] = raw_ask(client, IN_WORLD(worlds[i]), step);
+        all_sent &= requests[i] != 0;
+    }
+    return all_sent;
 }
 
 detent_request detent_subscribe_telemetry(detent_client *client, detent_ref body) {

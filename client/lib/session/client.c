@@ -2,6 +2,7 @@
 
 #include "capabilities.h"
 #include "json_map.h"
+#include "text.h"
 
 #include <float.h>
 #include <math.h>
@@ -168,6 +169,20 @@ detent_request raw_ask(detent_client *client, const detent_route *route, void *r
     return raw_send(client, message, route);
 }
 
+bool detent_end_turn(detent_client *client, const char *world, uint64_t id, const char *failure) {
+    if (id == 0)
+        return true;
+    if (detent_is_reconnecting(client))
+        return client_fail(client, DETENT_ERROR_RECONNECTING, "the turn ended with its connection");
+    char words[sizeof(fault)]; // The server quotes less than this, and would refuse what is not UTF-8.
+    snprintf(words, sizeof words, "%s", failure ? failure : "");
+    text_make_printable(words);
+    pb_client_message *message = RAW_REQUEST(END_TURN, .end_turn = PB_NEW(end_turn, .id = id, .failure = words));
+    message->world = world ? (char *)world : "";
+    fault why;
+    return connection_send(&client->session.link, &message->base, &why) || raw_fail(client, &why);
+}
+
 const pb_welcome *raw_welcome(const detent_client *client) {
     static const pb_welcome empty = PB_WELCOME_INIT;
     return client->session.welcome ? client->session.welcome : &empty;
@@ -212,6 +227,10 @@ const detent_character_event *detent_message_character_event(const detent_client
 
 const detent_touch *detent_message_touch(const detent_client *client) {
     return client->decoded ? client->translated.touch : NULL;
+}
+
+const detent_turn *detent_message_turn(const detent_client *client) {
+    return client->decoded ? client->translated.turn : NULL;
 }
 
 const char *detent_message_json(detent_client *client) {

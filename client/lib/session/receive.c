@@ -32,7 +32,7 @@ static void start_picture(detent_client *client) {
 static void hold_for_picture(detent_client *client, const detent_message *message) {
     const detent_world *world = &client->world.view;
     inbox *events = &client->unshown;
-    if (!client->interpolates || !world->joined)
+    if (!client->interpolates || !world->joined || message->kind == DETENT_MESSAGE_TURN)
         return;
     if (message->kind == DETENT_MESSAGE_SNAPSHOT)
         shown_state_record(&client->shown, &client->world);
@@ -112,8 +112,8 @@ static bool decode(detent_client *client, fault *why) {
     return read_state(client, why);
 }
 
-// The library's own pings are the only requests with no number.
-static bool answers_own_ping(const pb_server_message *message) {
+// The library's own pings and the ends of turns are the only requests with no number.
+static bool answers_unnumbered(const pb_server_message *message) {
     return message->seq == 0 && (message->kind_case == PB_SERVER_MESSAGE_KIND_REPLY ||
                                  message->kind_case == PB_SERVER_MESSAGE_KIND_ERROR);
 }
@@ -128,7 +128,7 @@ static const detent_message *take_frame(detent_client *client) {
     if (client->decoded->seq == client->session.heartbeat.step)
         client->session.heartbeat.step = 0;
     if (!prediction_note_message(&client->prediction, client->decoded, &client->encoded) ||
-        answers_own_ping(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
+        answers_unnumbered(client->decoded) || !reconnect_note_message(&client->reconnect, client->decoded))
         return NULL;
     const detent_message *message =
         translate(&client->translated, client->decoded, client->session.view.client_id);

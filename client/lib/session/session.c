@@ -49,7 +49,7 @@ detent_request session_send(session *self, pb_client_message *message, fault *wh
         self->last_leave = message->seq;
         self->may_be_joined = false;
     }
-    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP)
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP && !PB_GET(message->step, concurrent, false))
         self->heartbeat.step = message->seq;
     self->may_be_joined |= message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN;
     self->numbers_used += message->seq - self->last_request;

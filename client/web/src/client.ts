@@ -4,6 +4,7 @@ import type { ClientEvents, ConnectionState, Reconnection } from './events.js';
 import type { ClientMessage, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
 import type { World } from './mirror/world.js';
 import { usePredictor, type Predictor } from './predictor.js';
+import type { LockstepOptions, TurnHandler } from './requests/lockstep.js';
 import type { Answer, Init, Request, RequestName, RequestOptions } from './requests/requests.js';
 import { Session } from './session.js';
 import { Backoff } from './timing/backoff.js';
@@ -109,10 +110,36 @@ export class Client extends Emitter<ClientEvents> {
         message?: Init<ClientMessage[Name]>,
         { world, atTick, tag }: RequestOptions = {},
     ): Promise<Answer<Name>> {
-        if (this.#state !== 'connected') throw new DetentError('notConnected', `the client is ${this.#state}`);
         // It may become a sticky request, which the caller must not be able to change.
-        const request: Request = { world, atTick, tag, [name]: structuredClone(message ?? {}) };
-        return (await this.#connection.request(request)) as Answer<Name>;
+        return (await this.#ask({ world, atTick, tag, [name]: structuredClone(message ?? {}) })) as Answer<Name>;
+    }
+
+    /**
+     * Makes this backend's `handler` part of a world. It is called after each tick with that tick's events, and a
+     * `step` goes on only when it has finished, so its commands land on the same tick in every run. If it throws,
+     * the step fails with `backendFailed`. A running world calls it too, but does not wait.
+     *
+     * This replaces any subscription to the world, and lasts across reconnections. It resolves with a function that
+     * ends it. Call that before `close`, or the world's next step fails with `backendLost`.
+     */
+    async lockstep(world: string, handler: TurnHandler, options: LockstepOptions = {}): Promise<() => Promise<void>> {
+        await this.#ask(this.#session.lockstep.prepare(world, handler, options));
+        return async () => {
+            await this.request('unsubscribe', {}, { world });
+        };
+    }
+
+    /**
+     * Steps a paused world. Unlike `request('step')`, it does not hold up this client's later requests, so the
+     * world may be one that waits for this client.
+     */
+    step(world: string, ticks = 1): Promise<Answer<'step'>> {
+        return this.request('step', { ticks, concurrent: true }, { world });
+    }
+
+    /** Steps paused worlds side by side, in one round trip. Resolves with each one's reply or error, in order. */
+    stepWorlds(worlds: readonly string[], ticks = 1): Promise<PromiseSettledResult<Answer<'step'>>[]> {
+        return Promise.allSettled(worlds.map((world) => this.step(world, ticks)));
     }
 
     /** Resolves once the world has its first snapshot. State is compact unless `compact` is false. */
@@ -176,6 +203,11 @@ export class Client extends Emitter<ClientEvents> {
         return this.#connection;
     }
 
+    #ask(request: Request): Promise<Answer> {
+        if (this.#state !== 'connected') throw new DetentError('notConnected', `the client is ${this.#state}`);
+        return this.#connection.request(request);
+    }
+
     #connect(): Connection {
         return new Connection(this.#options, {
             stats: this.#stats,
@@ -222,7 +254,7 @@ export class Client extends Emitter<ClientEvents> {
 
     #receive({ seq, snapshot, event, telemetry, error }: ServerMessage): void {
         if (snapshot) this.#session.takeSnapshot(snapshot, this.#connection);
-        else if (event) this.#session.takeEvent(event);
+        else if (event) this.#session.takeEvent(event, this.#connection);
         else if (telemetry) this.emit('telemetry', telemetry);
         else if (error) this.emit('inputRefused', fromRefusal(error), seq);
     }

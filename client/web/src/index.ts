@@ -5,6 +5,7 @@ export type * from './generated/schema.js';
 export { parseScene, SceneFile } from './json/scene.js';
 export type { BodyState } from './mirror/states.js';
 export type { Changes, Pose, Properties, PropertyChange, ShownChanges, World, WorldBody } from './mirror/world.js';
+export type { BackendTurn, LockstepOptions, TurnHandler } from './requests/lockstep.js';
 export type { Answer, Init, RequestName, RequestOptions } from './requests/requests.js';
 export type { Stats } from './timing/stats.js';
 export type { Socket } from './transport/socket.js';

@@ -6,6 +6,7 @@ import type { Event, Joined, Reply, Snapshot, WorldInfo } from './generated/sche
 import { Mirror } from './mirror/mirror.js';
 import type { World } from './mirror/world.js';
 import { HeldButtons } from './requests/held-buttons.js';
+import { Lockstep } from './requests/lockstep.js';
 import type { Request } from './requests/requests.js';
 import { StickyRequests } from './requests/sticky-requests.js';
 import type { Connection } from './transport/connection.js';
@@ -19,6 +20,7 @@ function wasRestored(known: World, { restores, restoredTick, tick }: WorldInfo):
 
 export class Session {
     readonly buttons = new HeldButtons();
+    readonly lockstep = new Lockstep();
     readonly #emit: Emit;
     readonly #sticky = new StickyRequests();
     #mirror: Mirror | undefined;
@@ -40,14 +42,15 @@ export class Session {
         else this.#apply(snapshot, time);
     }
 
-    takeEvent(event: Event): void {
+    takeEvent(event: Event, connection: Connection): void {
         const { world, playerChanged, worldDestroyed } = event;
         const mirror = this.#mirror?.name === world ? this.#mirror : undefined;
         if (playerChanged && mirror?.player?.id === playerChanged.id) mirror.player = playerChanged;
-        mirror?.holdEvent(event);
-        if (worldDestroyed) this.#sticky.cancel({ world });
+        if (!event.turn) mirror?.holdEvent(event);
+        if (worldDestroyed) this.#cancel({ world });
         if (worldDestroyed && mirror) this.#leave();
         this.#emitEvent(event);
+        this.lockstep.take(event, connection);
     }
 
     takeAnswer(request: Request, reply: Reply | undefined): void {
@@ -56,6 +59,7 @@ export class Session {
         if (reply?.joined) this.#enter(reply.joined);
         if (reply && request.leave) this.#leave();
         if (reply && !this.#restoring) this.#sticky.accept(request, this.#mirror);
+        if (reply && !this.#restoring) this.lockstep.accept(request, this.#mirror?.name);
         if (request.join) for (const { snapshot, time } of this.#held.splice(0)) this.#apply(snapshot, time);
         if (restored) this.#emit('worldRestored', known);
     }
@@ -68,7 +72,7 @@ export class Session {
         const resubscribe = async (request: Request) => {
             const answer = await this.#ask(connection, request);
             if (!(answer instanceof DetentError)) return;
-            this.#sticky.cancel(request);
+            this.#cancel(request);
             this.#reportIfGone(request.world, answer);
         };
         await Promise.all(this.#sticky.subscriptions.map(resubscribe));
@@ -121,6 +125,11 @@ export class Session {
         this.#emit('event', event);
     }
 
+    #cancel(subscription: Request): void {
+        this.#sticky.cancel(subscription);
+        if (subscription.world) this.lockstep.cancel(subscription.world);
+    }
+
     #enter(joined: Joined): void {
         if (!this.#restoring) this.#leave();
         this.#mirror ??= new Mirror();
@@ -129,6 +138,7 @@ export class Session {
 
     #leave(): void {
         if (this.#mirror) this.#sticky.leave(this.#mirror.name);
+        if (this.#mirror) this.lockstep.cancel(this.#mirror.name);
         this.#mirror = undefined;
         this.buttons.clear();
     }

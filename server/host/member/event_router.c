@@ -191,6 +191,7 @@ static void deliver(const event_router *self, const member *client, pb_event eve
     }
     event.world = (char *)self->world_name;
     conn_send(client->conn, &SERVER_MESSAGE(EVENT, .event = &event)->base);
+    lockstep_note_event(self->lockstep, client->client);
 }
 
 void event_router_queue(event_router *self, pb_event *event, const member *addressee) {
@@ -215,8 +216,10 @@ void event_router_queue(event_router *self, pb_event *event, const member *addre
 void event_router_flush(event_router *self) {
     for (size_t i = 0; i < self->non_members.count; i++) {
         non_member *other = &self->non_members.items[i];
-        if (other->queued.size > 0)
+        if (other->queued.size > 0) {
             inbox_send_frames(other->inbox, &other->queued);
+            lockstep_note_event(self->lockstep, inbox_client(other->inbox));
+        }
         buffer_free(&other->queued);
     }
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "member.h"
+#include "lockstep.h"
 
 // A client that has commanded the world or subscribed to it, and may not be a member.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     sim *world;
     const char *world_name;
     const member_list *members;
+    lockstep *lockstep;
     ARRAY(non_member) non_members;
 } event_router;
 

@@ -5,12 +5,16 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+typedef struct {
+    unsigned count, weight;
+} request_tally;
+
 struct inbox {
     uint64_t client;
     atomic_uint references;
-    atomic_bool closed;
+    atomic_bool closed, no_more_requests;
     atomic_size_t waiting, unsent; // bytes: in `frames`, and in the connection
-    unsigned owed;
+    request_tally owed;
 
     uv_mutex_t lock;   // guards the rest
     conn *destination; // stays on one loop for as long as it is set
@@ -18,7 +22,7 @@ struct inbox {
     loop *posted_to;   // where `delivery` is queued, if it is
     task delivery;
     buffer frames;
-    unsigned answered;
+    request_tally answered;
 };
 
 // Call with the lock held.
@@ -35,8 +39,9 @@ static void hand_over(inbox *self) {
     inbox_set_unsent(self, conn_unsent(self->destination));
     self->waiting = 0;
     buffer_free(&self->frames);
-    self->owed -= self->answered;
-    self->answered = 0;
+    self->owed.count -= self->answered.count;
+    self->owed.weight -= self->answered.weight;
+    self->answered = (request_tally){0};
 }
 
 static void deliver(task *delivery) {
@@ -81,6 +86,10 @@ bool inbox_is_closed(const inbox *self) {
     return self->closed;
 }
 
+bool inbox_has_no_more_requests(const inbox *self) {
+    return self->closed || self->no_more_requests;
+}
+
 // Call with the lock held, after adding to the frames.
 static void forward(inbox *self) {
     self->waiting = self->frames.size;
@@ -90,14 +99,23 @@ static void forward(inbox *self) {
         arrange_delivery(self);
 }
 
-void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered) {
+static void send_message(inbox *self, const ProtobufCMessage *message, request_tally answered) {
     uv_mutex_lock(&self->lock);
     if (!self->closed) {
         frame_append(&self->frames, message);
-        self->answered += answered;
+        self->answered.count += answered.count;
+        self->answered.weight += answered.weight;
         forward(self);
     }
     uv_mutex_unlock(&self->lock);
+}
+
+void inbox_send(inbox *self, const ProtobufCMessage *message) {
+    send_message(self, message, (request_tally){0});
+}
+
+void inbox_send_answer(inbox *self, const ProtobufCMessage *message, unsigned weight) {
+    send_message(self, message, (request_tally){1, weight});
 }
 
 void inbox_send_frames(inbox *self, const buffer *frames) {
@@ -132,10 +150,19 @@ void inbox_close(inbox *self) {
     inbox_release(self);
 }
 
+void inbox_note_last_request(inbox *self) {
+    self->no_more_requests = true;
+}
+
 void inbox_expect(inbox *self, unsigned weight) {
-    self->owed += weight;
+    self->owed.count++;
+    self->owed.weight += weight;
 }
 
 unsigned inbox_owed(const inbox *self) {
-    return self->owed;
+    return self->owed.weight;
+}
+
+unsigned inbox_unanswered(const inbox *self) {
+    return self->owed.count;
 }

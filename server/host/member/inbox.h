@@ -15,10 +15,15 @@ void inbox_release(inbox *self);
 uint64_t inbox_client(const inbox *self);
 bool inbox_is_closed(const inbox *self);
 
-// Queues a message for the connection. `answered` is the weight of the request that it answers.
-// On the connection's own thread it takes its place in the output at once, so that no snapshot or
-// event that comes after it can overtake it.
-void inbox_send(inbox *self, const ProtobufCMessage *message, unsigned answered);
+// Whether it is closed, or its peer has stopped sending and only waits for answers.
+bool inbox_has_no_more_requests(const inbox *self);
+
+// Queues a message for the connection. On the connection's own thread it takes its place in the output at
+// once, so that no snapshot or event that comes after it can overtake it.
+void inbox_send(inbox *self, const ProtobufCMessage *message);
+
+// The same for the answer to a request of that weight.
+void inbox_send_answer(inbox *self, const ProtobufCMessage *message, unsigned weight);
 
 // The same for whole frames that answer nothing. They reach the output all at once.
 void inbox_send_frames(inbox *self, const buffer *frames);
@@ -37,6 +42,9 @@ void inbox_set_unsent(inbox *self, size_t bytes);
 // Messages are dropped from now on. This releases the connection's own count.
 void inbox_close(inbox *self);
 
-// The weight of the requests whose answers have yet to come this way.
+void inbox_note_last_request(inbox *self);
+
+// The requests whose answers have yet to come this way: their weight, and their number.
 void inbox_expect(inbox *self, unsigned weight);
 unsigned inbox_owed(const inbox *self);
+unsigned inbox_unanswered(const inbox *self);

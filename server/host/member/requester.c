@@ -12,7 +12,7 @@ static void answer(requester to, pb_server_message *message) {
     if (to.direct) {
         conn_send(to.direct, &message->base);
     } else {
-        inbox_send(to.inbox, &message->base, to.weight);
+        inbox_send_answer(to.inbox, &message->base, to.weight);
         inbox_release(to.inbox);
     }
 }

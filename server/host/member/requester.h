@@ -9,7 +9,7 @@
 enum {
     // A connection is not read while this much of its requests awaits an answer. A request weighs
     // one, plus one for each kilobyte of it or of its likely answer. One that later requests must wait for
-    // weighs all of it.
+    // weighs all of it. A concurrent step weighs nothing, as it may be waiting for one of them.
     REQUESTER_MAX_WEIGHT = 1024,
 };
 

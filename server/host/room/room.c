@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { STEP_TURN_NS = 200000 }; // A long step request gives way this often, or after each tick.
+enum { MAX_CONCURRENT_STEPS = 64 };
 
 pb_world_info *room_describe(const room *self, arena *memory) {
     pb_world_info *info = message_create(&pb_world_info_descriptor, memory);
@@ -137,6 +138,10 @@ bool room_sync(room *self) {
         ticker_stop(&self->timer);
     else
         ticker_start(&self->home->ticker, &self->timer, self->settings.tick_rate);
+    if (!paused && self->lockstep.awaited) {
+        self->lockstep.awaited = NULL;
+        share_wait(&self->stepping, &self->shares, true);
+    }
     room_update_status(self);
     return switched;
 }
@@ -158,18 +163,66 @@ bool room_is_at_rest(const room *self) {
     return sim_is_paused(self->world) && self->steps.count == 0;
 }
 
-// Answers the oldest step request: with its result, or with `failure` if there is one.
-static void finish_step(room *self, fault *failure) {
+bool room_stands_still(const room *self) {
+    return room_is_at_rest(self) || self->lockstep.awaited;
+}
+
+static void finish_oldest_step(room *self) {
     requester from = self->steps.items[0].from;
     ARRAY_REMOVE(&self->steps, 0);
-    if (failure) {
-        requester_refuse(from, failure);
-        return;
-    }
+    if (self->steps.count == 0)
+        lockstep_end_steps(&self->lockstep);
     room_publish(self, false, inbox_client(from.inbox));
     sim_hash hash = sim_state_hash(self->world);
     pb_stepped *stepped = PB_NEW(stepped, .state_hash = hash.text);
     requester_reply(from, REPLY(STEPPED, .tick = sim_tick(self->world), .stepped = stepped));
+}
+
+static void fail_steps(room *self, fault *why) {
+    self->lockstep.awaited = NULL;
+    room_publish(self, false, 0);
+    for (size_t i = 0; i < self->steps.count; i++)
+        requester_refuse(self->steps.items[i].from, why);
+    self->steps.count = 0;
+}
+
+static bool has_member(const room *self, uint64_t client) {
+    const member *each = TAILQ_FIRST(&self->broadcaster.members);
+    while (each && each->client != client)
+        each = TAILQ_NEXT(each, link);
+    return each != NULL;
+}
+
+static void give_turn(room *self, lockstep_backend *next) {
+    uint64_t client = inbox_client(next->inbox);
+    if (has_member(self, client))
+        room_publish(self, false, client);
+    else
+        self->unpublished = true;
+    lockstep_begin_turn(&self->lockstep, next);
+}
+
+// Does what comes between two ticks: gives a turn, or answers the steps that are done. Returns whether a step
+// can have its next tick now.
+static bool serve_steps(room *self) {
+    if (self->lockstep.awaited)
+        return false;
+    bool waits = sim_is_paused(self->world);
+    if (!waits || !lockstep_next(&self->lockstep)) {
+        while (self->steps.count > 0 && self->steps.items[0].until <= sim_tick(self->world))
+            finish_oldest_step(self);
+    }
+    if (self->steps.count == 0 || !waits)
+        return self->steps.count > 0;
+    fault why;
+    if (!lockstep_check_present(&self->lockstep, &why)) {
+        fail_steps(self, &why);
+        return false;
+    }
+    lockstep_backend *next = lockstep_next(&self->lockstep);
+    if (next)
+        give_turn(self, next);
+    return !next;
 }
 
 // The rules run once before a step, because each run has a budget of its own.
@@ -188,8 +241,10 @@ static void advance(room *self, bool rules_have_run) {
     if (interrupted || publisher_is_due(&self->broadcaster.snapshots))
         room_publish(self, !interrupted, 0);
 
-    while (self->steps.count > 0 && (!stepped || self->steps.items[0].until <= sim_tick(self->world)))
-        finish_step(self, stepped ? NULL : &why);
+    if (stepped)
+        lockstep_note_tick(&self->lockstep, sim_is_paused(self->world) && self->steps.count > 0);
+    else
+        fail_steps(self, &why);
 }
 
 static void on_tick(tick_timer *timer, uint64_t skipped) {
@@ -203,14 +258,17 @@ static void on_tick(tick_timer *timer, uint64_t skipped) {
         room_settle(self, 0);
     else
         advance(self, true);
+    serve_steps(self);
 }
 
 static void on_stepping(share *stepping) {
     room *self = CONTAINER_OF(stepping, room, stepping);
-    for (uint64_t end = uv_hrtime() + STEP_TURN_NS; self->steps.count > 0 && uv_hrtime() < end;)
-        advance(self, false);
-    if (self->steps.count > 0)
-        share_wait(stepping, &self->shares, true);
+    for (uint64_t end = uv_hrtime() + STEP_TURN_NS; serve_steps(self); advance(self, false)) {
+        if (uv_hrtime() >= end) {
+            share_wait(stepping, &self->shares, true);
+            return;
+        }
+    }
 }
 
 void room_init(room *self, unsigned serial) {
@@ -219,8 +277,21 @@ void room_init(room *self, unsigned serial) {
     self->stepping.run = on_stepping;
     share_init_group(&self->shares, &self->home->ticker.requests);
     broadcaster_init(&self->broadcaster, self->world, serial);
-    self->events =
-        (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members};
+    self->lockstep = (lockstep){.world = self->world, .world_name = self->name};
+    self->events = (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members, .lockstep = &self->lockstep};
+}
+
+static bool check_concurrency(const room *self, bool concurrent, const inbox *sender, fault *why) {
+    if (!concurrent)
+        return !lockstep_includes(&self->lockstep, sender) ||
+               fault_set(why, PB_ERROR_CODE_WRONG_STATE, "concurrent",
+                         "must be set, or this backend could not end the turns that the step waits for");
+    size_t waiting = 0;
+    for (size_t i = 0; i < self->steps.count; i++)
+        waiting += self->steps.items[i].concurrent;
+    return waiting < MAX_CONCURRENT_STEPS ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "concurrent", "at most %d such steps can wait for one world",
+                     MAX_CONCURRENT_STEPS);
 }
 
 bool room_begin_step(room *self, const pb_step *step, requester from, fault *why) {
@@ -233,16 +304,51 @@ bool room_begin_step(room *self, const pb_step *step, requester from, fault *why
                          "must be at most %u (--max-step), got %u", most, ticks);
     if (!sim_is_paused(self->world))
         return fault_set(why, PB_ERROR_CODE_WRONG_STATE, "", "the world is running; pause it first");
+    bool concurrent = PB_GET(step, concurrent, false);
+    if (!check_concurrency(self, concurrent, from.inbox, why))
+        return false;
+    if (self->steps.count == 0)
+        lockstep_begin_steps(&self->lockstep);
     uint64_t start =
         self->steps.count > 0 ? self->steps.items[self->steps.count - 1].until : sim_tick(self->world);
-    *ARRAY_PUSH(&self->steps) = (step_request){from, start + ticks};
+    *ARRAY_PUSH(&self->steps) = (step_request){from, start + ticks, concurrent};
     share_wait(&self->stepping, &self->shares, true);
     return true;
 }
 
+// A step that is done is answered here and now, so that the backend may leave with its next request.
+bool room_end_turn(room *self, const pb_end_turn *request, const inbox *sender, fault *why) {
+    if (!lockstep_end_turn(&self->lockstep, sender, request->id, why))
+        return false;
+    if (request->failure[0]) {
+        fault failure;
+        fault_set(&failure, PB_ERROR_CODE_BACKEND_FAILED, "step", "the backend (client %ju) failed at tick %ju: %s",
+                  (uintmax_t)inbox_client(sender), (uintmax_t)sim_tick(self->world), request->failure);
+        fail_steps(self, &failure);
+    } else if (serve_steps(self)) {
+        share_wait(&self->stepping, &self->shares, true);
+    }
+    return true;
+}
+
+void room_stop_waiting_for(room *self, const inbox *client) {
+    bool needed = sim_is_paused(self->world) && self->steps.count > 0;
+    lockstep_remove(&self->lockstep, client, needed);
+    fault why;
+    if (needed && !lockstep_check_present(&self->lockstep, &why))
+        fail_steps(self, &why);
+}
+
+void room_watch_turn(room *self) {
+    fault why;
+    if (self->lockstep.awaited &&
+        !(lockstep_check_present(&self->lockstep, &why) && lockstep_check_timeout(&self->lockstep, &why)))
+        fail_steps(self, &why);
+}
+
 void room_refresh(member *client) {
     room *self = client->room;
-    if (!self || !client->needs_snapshot || !room_is_at_rest(self))
+    if (!self || !client->needs_snapshot || !room_stands_still(self))
         return;
     broadcaster_refresh(&self->broadcaster, client, false);
     answer_join(self, client);

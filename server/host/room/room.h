@@ -22,6 +22,7 @@ typedef enum { RECORD_AS_SERVER, RECORD_ALWAYS, RECORD_NEVER } record_setting;
 typedef struct {
     requester from;
     uint64_t until; // the tick that it is waiting for
+    bool concurrent;
 } step_request;
 
 struct room {
@@ -40,6 +41,7 @@ struct room {
     place_list places;
     fixed_seat_list fixed_seats;
     event_router events;
+    lockstep lockstep;
     tick_timer timer;
     share_group shares;
     share stepping;
@@ -99,10 +101,20 @@ void room_settle(room *self, uint64_t forced);
 // housekeeping.
 void room_settle_soon(room *self);
 
+// Whether it is paused and has no step to make. The second also holds while a step waits for a backend.
 bool room_is_at_rest(const room *self);
+bool room_stands_still(const room *self);
 
 // Answers the requester in time, or returns false and the fault.
 bool room_begin_step(room *self, const pb_step *step, requester from, fault *why);
+
+bool room_end_turn(room *self, const pb_end_turn *request, const inbox *sender, fault *why);
+
+// Call when a client ends its subscription. Any step that needs it fails.
+void room_stop_waiting_for(room *self, const inbox *client);
+
+// Call in each round of housekeeping. It ends the steps if their backend has gone or taken too long.
+void room_watch_turn(room *self);
 
 // An event for the coming tick, which lasts until the end of the block.
 #define ROOM_EVENT(self, kind, ...)                                                                          \

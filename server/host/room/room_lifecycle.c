@@ -89,11 +89,12 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
 
 void room_expire(room *self, uint64_t now) {
     membership_expire(self, now);
+    room_watch_turn(self);
     if (room_is_at_rest(self) && rules_are_behind(self->world)) {
         rules_run(self->world, ROOM_AS_HOST(self));
         room_settle_soon(self);
     }
-    if (self->unpublished && room_is_at_rest(self))
+    if (self->unpublished && room_stands_still(self))
         room_publish(self, false, 0);
     if (self->empty_timeout_ms && self->places.count == 0 &&
         now >= self->empty_since + self->empty_timeout_ms && self->retire(self))
@@ -141,6 +142,7 @@ void room_destroy(room *self, requester destroyer) {
     share_leave(&self->shares.whole);
     LIST_REMOVE(self, link);
     event_router_free(&self->events);
+    lockstep_free(&self->lockstep);
     free(self->places.items);
     free(self->fixed_seats.items);
     broadcaster_free(&self->broadcaster);

@@ -109,7 +109,7 @@ static bool apply_input(request *in, fault *why) {
     memcpy(in->sender->conn->prefetched, for_next, sizeof for_next);
     if (sim_event_count(self->world) > 0 || sim_is_paused(self->world) || self->status.paused)
         room_settle_soon(self);
-    if (room_is_at_rest(self) && in->from.role == PB_ROLE_BACKEND) { // A test that steps it hears at once.
+    if (room_stands_still(self) && in->from.role == PB_ROLE_BACKEND) { // A test that steps it hears at once.
         in->sender->needs_snapshot = true;
         room_refresh(in->sender);
     }
@@ -144,6 +144,10 @@ static bool on_step(request *in, fault *why) {
     return room_begin_step(in->room, in->message->step, in->from, why);
 }
 
+static bool on_end_turn(request *in, fault *why) {
+    return room_end_turn(in->room, in->message->end_turn, in->from.inbox, why);
+}
+
 static bool on_destroy_world(request *in, fault *why) {
     (void)why;
     log_info("world \"%s\" destroyed", in->room->name);
@@ -165,6 +169,7 @@ static bool on_reset_world(request *in, fault *why) {
 static bool on_leave(request *in, fault *why) {
     (void)why;
     membership_part(in->sender, MEMBER_LEAVES);
+    room_stop_waiting_for(in->room, in->from.inbox);
     return true;
 }
 
@@ -175,7 +180,7 @@ static bool on_set_interest(request *in, fault *why) {
                                   in->message->set_interest, &wanted, why))
         return false;
     broadcaster_set_interest(&in->room->broadcaster, in->sender, &wanted);
-    if (room_is_at_rest(in->room))
+    if (room_stands_still(in->room))
         broadcaster_refresh(&in->room->broadcaster, in->sender, true);
     return true;
 }
@@ -206,14 +211,24 @@ static bool check_subscribe(pb_role role, const pb_client_message *message, faul
         if (topic == PB_TOPIC_PLAYERS || topic == PB_TOPIC_MESSAGES || topic == PB_TOPIC_BUTTONS)
             return fault_deny(why, "topics", "players, messages and buttons are for backends");
     }
-    return true;
+    return !PB_GET(message->subscribe, lockstep, false) || fault_deny(why, "lockstep", "is for backends");
 }
 
 static bool on_subscribe(request *in, fault *why) {
-    return event_router_subscribe(&in->room->events, in->sender, in->from, in->message->subscribe, why);
+    room *self = in->room;
+    const pb_subscribe *wanted = in->message->subscribe;
+    if (!lockstep_check_request(&self->lockstep, in->from.inbox, wanted, why) ||
+        !event_router_subscribe(&self->events, in->sender, in->from, wanted, why))
+        return false;
+    if (PB_GET(wanted, lockstep, false))
+        lockstep_add(&self->lockstep, in->from.inbox, wanted);
+    else
+        room_stop_waiting_for(self, in->from.inbox);
+    return true;
 }
 
 static bool on_unsubscribe(request *in, fault *why) {
+    room_stop_waiting_for(in->room, in->from.inbox);
     return event_router_subscribe(&in->room->events, in->sender, in->from, NULL, why);
 }
 
@@ -399,6 +414,7 @@ static const struct {
 } table[] = {
     [PB_CLIENT_MESSAGE_REQUEST_PING] = {.handle = on_ping}, // which the session passes on
     [PB_CLIENT_MESSAGE_REQUEST_STEP] = {on_step, {.exclusive = true}},
+    [PB_CLIENT_MESSAGE_REQUEST_END_TURN] = {.handle = on_end_turn},
     [PB_CLIENT_MESSAGE_REQUEST_SAVE_WORLD] = {on_save_world, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_GET_STATE] = {on_get_state, {.exclusive = true}},
     [PB_CLIENT_MESSAGE_REQUEST_DESTROY_WORLD] = {on_destroy_world, {.exclusive = true}},
@@ -446,6 +462,8 @@ request_rule room_requests_rule(const pb_client_message *message) {
     const sim_permission *command = sim_command_permission(message);
     if (command)
         return (request_rule){.permission = *command};
+    if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_STEP && PB_GET(message->step, concurrent, false))
+        return (request_rule){.concurrent = true};
     return message->request_case < COUNT_OF(table) ? table[message->request_case].rule : (request_rule){0};
 }
 

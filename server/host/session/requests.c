@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+enum { MAX_UNANSWERED = 16384 }; // of a connection's requests, which only concurrent steps can reach
+
 typedef struct {
     session *session;
     pb_client_message *message;
@@ -78,6 +80,8 @@ static void queue_remote_request(task *work) {
 static unsigned weigh(const request *in, size_t size) {
     enum { ITEMS_PER_KILOBYTE = 16 };
     uint32_t items = in->rule.most_items ? in->rule.most_items(in->message) : 0;
+    if (in->rule.concurrent)
+        return 0;
     return in->rule.exclusive ? REQUESTER_MAX_WEIGHT
                               : 1 + (unsigned)(size >> 10) + items / ITEMS_PER_KILOBYTE;
 }
@@ -100,8 +104,12 @@ static bool send_remote_request(request *in, fault *why) {
 }
 
 static bool on_room_request(request *in, fault *why) {
+    if (in->rule.concurrent && inbox_unanswered(in->from.inbox) >= MAX_UNANSWERED)
+        return fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "step.concurrent",
+                         "a connection can have at most %d requests unanswered", MAX_UNANSWERED);
     if (own_room(in) && !in->rule.exclusive) {
-        room_requests_handle(own_room(in), &in->session->member, in->message, in->from);
+        room_requests_handle(own_room(in), &in->session->member, in->message,
+                             in->rule.concurrent ? requester_put_on_hold(in->from, 0) : in->from);
         return true;
     }
     if (in->message->request_case == PB_CLIENT_MESSAGE_REQUEST_INPUT)

@@ -148,7 +148,7 @@ static bool is_finished(const session *self, progress state) {
     if (state == NEEDS_TURN)
         return false;
     bool all_answered =
-        self->state == SESSION_CLOSING || (state == NEEDS_INPUT && inbox_owed(self->inbox) == 0);
+        self->state == SESSION_CLOSING || (state == NEEDS_INPUT && inbox_unanswered(self->inbox) == 0);
     return self->conn.broken || (self->conn.ended && all_answered && conn_unsent(&self->conn) == 0);
 }
 
@@ -214,6 +214,8 @@ static void serve(session *self, bool has_turn) {
         conn_end_output(link, self->goodbye);
     } else if (self->state == SESSION_OPEN) {
         watch_unfinished_frame(self, state);
+        if (link->ended && state == NEEDS_INPUT && inbox_owed(self->inbox) == 0)
+            inbox_note_last_request(self->inbox); // Its own concurrent step must not wait for it.
     }
     conn_listen(link, wants_input(self, state));
     room_refresh(&self->member);

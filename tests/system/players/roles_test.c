@@ -32,6 +32,8 @@ static const struct {
     {"subscribe", "", "bps"},
     {"subscribe", "'topics': ['players']", "b"},
     {"subscribe", "'topics': ['contacts', 'messages']", "b"},
+    {"subscribe", "'lockstep': true", "b"},
+    {"endTurn", "", "b"},
     {"unsubscribe", "", "bps"},
     {"subscribeTelemetry", "'body': 'car'", "bps"},
     {"query", "'point': {}", "bps"},
@@ -148,8 +150,12 @@ static void each_role_may_do_what_it_should_and_a_denial_changes_nothing(void **
 
         bool allowed = strchr(requests[index].allowed, role[0]);
         pb_error_code code = try_request(sender, index, other->client_id);
-        require(code == (allowed ? 0 : PB_ERROR_CODE_PERMISSION_DENIED), "%s {%s} from a %s gave code %d",
-                requests[index].request, requests[index].fields, role, code);
+        // No turn is open, so there is none to end.
+        pb_error_code granted =
+            strcmp(requests[index].request, "endTurn") == 0 ? PB_ERROR_CODE_WRONG_STATE : 0;
+        require(code == (allowed ? granted : PB_ERROR_CODE_PERMISSION_DENIED),
+                "%s {%s} from a %s gave code %d", requests[index].request, requests[index].fields, role,
+                code);
         if (!allowed)
             assert_int_equal(hash_after_steps(test, world), untouched);
         wire_close(sender);

@@ -61,7 +61,7 @@ static void what_was_sent_during_a_move_is_in_the_output_on_arrival(void **state
     int peer = open_pair(&home, &link);
     inbox *mail = inbox_create(1);
     pb_server_message message = PB_SERVER_MESSAGE_INIT;
-    inbox_send(mail, &message.base, 0);
+    inbox_send(mail, &message.base);
     inbox_set_destination(mail, &link);
     assert_true(conn_unsent(&link) > 0);
     inbox_close(mail);

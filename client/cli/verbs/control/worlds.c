@@ -131,17 +131,43 @@ static detent_request send_resume(detent_client *client, const arguments *args) 
 VERB(resume, "resume", "Start a paused world's clock again", .send = send_resume, .uses = {WORLD, AT_TICK},
      .examples = "resume arena");
 
-static exit_status run_step(context *ctx) {
-    context_lift_timeout(ctx);
-    const detent_message *reply =
-        context_await(ctx, detent_step(ctx->client, ctx->args.world, ctx->args.ticks));
-    if (!reply)
-        return EXIT_FAILED;
-    return context_print(ctx, context_received_json(ctx), "tick %" PRIu64 ", state hash %s", reply->tick,
+static exit_status print_step(context *ctx, const char *prefix, const detent_message *reply) {
+    return context_print(ctx, context_received_json(ctx), "%stick %" PRIu64 ", state hash %s", prefix, reply->tick,
                          reply->state_hash ? reply->state_hash : "unknown");
 }
 
+static exit_status step_side_by_side(context *ctx) {
+    const name_set *others = &ctx->args.other_worlds;
+    size_t count = 1 + others->count;
+    const char **worlds = (const char **)alloc(count * sizeof *worlds);
+    detent_request *requests = alloc(count * sizeof *requests);
+    for (size_t i = 0; i < count; i++)
+        worlds[i] = i == 0 ? ctx->args.world : others->items[i - 1];
+    bool sent = detent_step_worlds(ctx->client, worlds, count, ctx->args.ticks, requests);
+    exit_status status = sent ? EXIT_OK : context_fail(ctx);
+    for (size_t i = 0; sent && i < count; i++) {
+        const detent_message *reply = detent_wait(ctx->client, requests[i], ctx->timeout_ms);
+        if (reply)
+            print_step(ctx, format_line("%s: ", worlds[i]).text, reply);
+        else
+            status = complain("%s: %s", worlds[i], detent_last_error(ctx->client)->text);
+    }
+    free((void *)worlds);
+    free(requests);
+    return status;
+}
+
+static exit_status run_step(context *ctx) {
+    context_lift_timeout(ctx);
+    if (ctx->args.other_worlds.count > 0)
+        return step_side_by_side(ctx);
+    const detent_message *reply =
+        context_await(ctx, detent_step(ctx->client, ctx->args.world, ctx->args.ticks));
+    return reply ? print_step(ctx, "", reply) : EXIT_FAILED;
+}
+
 VERB(step, "step", "Advance a paused world and print its state hash", .run = run_step,
-     .uses = {WORLD, TAKES(ticks)},
-     .details = "Waits for as long as the steps take, unless --timeout is given.",
-     .examples = "step arena\nstep arena 600");
+     .uses = {WORLD, TAKES(ticks), TAKES(other_worlds)},
+     .details = "Waits for as long as the steps take, unless --timeout is given. Each tick waits for any\n"
+                "backend that is in lockstep with the world.",
+     .examples = "step arena\nstep arena 600\nstep arena 600 --with track --with hills");

@@ -46,6 +46,9 @@ typedef enum {
     DETENT_ERROR_KICKED = 25,
     DETENT_ERROR_REPLACED = 26,
     DETENT_ERROR_STORAGE_FAILED = 27,
+    DETENT_ERROR_BACKEND_TIMEOUT = 28,
+    DETENT_ERROR_BACKEND_LOST = 29,
+    DETENT_ERROR_BACKEND_FAILED = 30,
 } detent_error_code;
 
 // The strings are printable UTF-8.
