@@ -29,3 +29,6 @@ if(NOT WASI)
     add_library(proto INTERFACE)
     target_link_libraries(proto INTERFACE proto_compact proto_json)
 endif()
+if(DETENT_SERVER AND NOT WASI) # libdetent alone needs no Lua.
+    add_subdirectory(sandbox)
+endif()

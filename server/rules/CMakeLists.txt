@@ -1,1 +1,1 @@
-detent_layer(rules PUBLIC proto_json sim PRIVATE log sim_characters sim_vehicles PkgConfig::lua)
+detent_layer(rules PUBLIC proto_json sim PRIVATE log sandbox sim_characters sim_vehicles)

@@ -12,6 +12,8 @@ enum {
     MANY_WAITING = 64 << 10, // bytes of events
 };
 
+static const sandbox_dialect dialect = {"rules", "rules.lua", "tick", events_can_be_handled, output_print};
+
 static rules *rules_of(const sim *world) {
     return sim_listener_context(world);
 }
@@ -22,14 +24,11 @@ bool rules_exist(const sim *world) {
 
 static void destroy(void *context) {
     rules *self = context;
-    interpreter_close(self);
-    json_decref(self->json);
-    arena_free(&self->scratch);
+    sandbox_close(&self->box);
     buffer_free(&self->waiting.bytes);
     buffer_free(&self->put_off.bytes);
     free(self->timers.items);
     free(self->source);
-    free(self->file);
     free(self);
 }
 
@@ -45,32 +44,15 @@ static void copy_entries(lua_State *lua, int from, int to) {
 // The file's top level runs at every restart and replacement. It may add to `state`, but what was there
 // stays.
 static int load(lua_State *lua) {
-    enum { STATE = 1, KEPT, NAME, NEW_STATE };
-    rules *self = rules_in(lua);
+    enum { STATE = 1, KEPT, NEW_STATE };
     lua_getglobal(lua, "state");
     lua_newtable(lua);
     copy_entries(lua, STATE, KEPT);
-    const char *source = self->source + (strncmp(self->source, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    if (source[0] == '#') // Lua itself skips such a first line in a file, for the sake of "#!".
-        source += strcspn(source, "\n");
-    if (luaL_loadbufferx(lua, source, strlen(source), lua_pushfstring(lua, "=%s", self->file), "t") != LUA_OK)
-        return lua_error(lua);
-    lua_call(lua, 0, 0);
-
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, GLOBALS);
-    library_freeze(lua);
-    lua_pop(lua, 1);
-    if (lua_getglobal(lua, "state") != LUA_TTABLE)
-        return luaL_error(lua, "state must be a table");
+    sandbox_load(lua, rules_in(lua)->source);
+    lua_getglobal(lua, "state");
     copy_entries(lua, KEPT, NEW_STATE);
-    events_read_handlers(lua);
+    handlers_read(lua);
     return 0;
-}
-
-// Lua cuts a longer name short in its messages.
-static char *name_for_messages(const char *path) {
-    const char *name = strlen(path) < LUA_IDSIZE ? path : basename(path);
-    return alloc_string(name[0] && strlen(name) < LUA_IDSIZE ? name : "rules.lua");
 }
 
 static bool check_source(const pb_rules *source, fault *why) {
@@ -91,21 +73,19 @@ static rules *prepare(sim *world, const pb_rules *source, const pb_saved_rules *
     *self = (rules){.world = world,
                     .host = host,
                     .source = alloc_string(source->source),
-                    .file = name_for_messages(source->file),
                     .started = saved->started,
-                    .ticked = saved->ticked,
-                    .random = saved->random};
-    interpreter_open(self);
-    library_open(self->lua);
-    world_table_open(self->lua);
-    lua_newtable(self->lua);
-    lua_setglobal(self->lua, "on");
-    lua_newtable(self->lua);
-    lua_setglobal(self->lua, "timers");
-    self->loaded = tables_restore(self, saved, why) && timers_restore(self, saved, why) &&
-                   interpreter_run(self, load, START_BUDGET, why) && events_restore(self, saved, why);
+                    .ticked = saved->ticked};
+    sandbox_open(&self->box, &dialect, source->file);
+    self->box.random = saved->random;
+    trigonometry_open(self->box.lua);
+    world_table_open(self->box.lua);
+    lua_newtable(self->box.lua);
+    lua_setglobal(self->box.lua, "timers");
+    self->box.loaded = tables_restore(self, saved, why) && timers_restore(self, saved, why) &&
+                       interpreter_run(&self->box, load, START_BUDGET, why) &&
+                       events_restore(self, saved, why);
     self->host = NULL;
-    if (!self->loaded) {
+    if (!self->box.loaded) {
         destroy(self);
         return NULL;
     }
@@ -116,7 +96,7 @@ static rules *prepare(sim *world, const pb_rules *source, const pb_saved_rules *
 static void take_charge(rules *self) {
     uint64_t contacts = 1 << PB_EVENT_KIND_CONTACT | 1 << PB_EVENT_KIND_CONTACT_ENDED;
     sim_listen(self->world,
-               (sim_listener){events_keep, destroy, self, .wants_contacts = self->kinds & contacts});
+               (sim_listener){events_keep, destroy, self, .wants_contacts = self->box.kinds & contacts});
 }
 
 static bool install(sim *world, const pb_rules *source, const pb_saved_rules *saved, const rules_host *host,
@@ -161,10 +141,10 @@ pb_saved_rules *rules_save(const sim *world, const rules_host *host, arena *memo
     sim_tell_listener(self->world);
     pb_saved_rules *out = message_create(&pb_saved_rules_descriptor, memory);
     out->source = arena_copy(memory, self->source, strlen(self->source) + 1);
-    out->file = self->source[0] ? arena_copy(memory, self->file, strlen(self->file) + 1) : out->file;
+    out->file = self->source[0] ? arena_copy(memory, self->box.file, strlen(self->box.file) + 1) : out->file;
     out->started = self->started;
     out->ticked = self->ticked;
-    out->random = self->random;
+    out->random = self->box.random;
     tables_save(self, out, memory);
     timers_save(self, out, memory);
     events_save(self, out, memory);
@@ -206,7 +186,7 @@ static bool reset_to(sim *world, const pb_scene *scene, const rules_host *host, 
     if (!old)
         return sim_reset(world, scene, why);
     rules *fresh =
-        prepare(world, PB_NEW(rules, .source = old->source, .file = old->source[0] ? old->file : ""),
+        prepare(world, PB_NEW(rules, .source = old->source, .file = old->source[0] ? old->box.file : ""),
                 UNSTARTED(world, scene->rules ? scene->rules->seed : 0), host, why);
     if (!fresh)
         return fault_within(why, "rules");
@@ -231,7 +211,7 @@ bool rules_reset_world(sim *world, const rules_host *host, fault *why) {
 }
 
 static int start(lua_State *lua) {
-    if (events_push_handler(lua, ON_START))
+    if (handlers_push(lua, ON_START))
         lua_call(lua, 0, 0);
     rules_in(lua)->started = true;
     return 0;
@@ -247,7 +227,7 @@ static int catch_up(lua_State *lua) {
     timers_fire(lua);
     bool due = self->ticked != coming_tick(self);
     self->ticked = coming_tick(self);
-    if (due && events_push_handler(lua, ON_TICK)) {
+    if (due && handlers_push(lua, ON_STEP)) {
         lua_pushinteger(lua, (lua_Integer)self->ticked);
         lua_call(lua, 1, 0);
     }
@@ -258,7 +238,7 @@ static int catch_up(lua_State *lua) {
 static bool run(rules *self, lua_CFunction body, int64_t budget, const rules_host *host) {
     fault why;
     self->host = host;
-    bool finished = interpreter_run(self, body, budget, &why);
+    bool finished = interpreter_run(&self->box, body, budget, &why);
     self->host = NULL;
     self->stopped_world = !finished && !sim_is_paused(self->world);
     if (!finished)
@@ -276,7 +256,7 @@ bool rules_start(sim *world, const rules_host *host) {
 
 static bool has_work(rules *self) {
     sim_tell_listener(self->world);
-    if (!self->has_on_tick)
+    if (!self->box.has_on_step)
         self->ticked = coming_tick(self);
     return self->ticked != coming_tick(self) || events_waiting(self) > 0 || timers_are_due(self);
 }
@@ -304,5 +284,5 @@ bool rules_tell(sim *world, const pb_event *event) {
 }
 
 size_t rules_memory(const sim *world) {
-    return rules_of(world) ? rules_of(world)->memory : 0;
+    return rules_of(world) ? rules_of(world)->box.memory : 0;
 }

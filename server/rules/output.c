@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-enum { BURST = 100, LINES_PER_SECOND = 10, MAX_LINE = 500 };
+enum { BURST = 100, LINES_PER_SECOND = 10 };
 
 // With no server, time is the world's.
 static bool admit(rules *self) {
@@ -23,7 +23,7 @@ static bool admit(rules *self) {
 void output_log(rules *self, log_level level, const char *format, ...) {
     if (!admit(self))
         return;
-    char text[MAX_LINE], gap[64] = "";
+    char text[MAX_PRINTED], gap[64] = "";
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -37,20 +37,6 @@ void output_log(rules *self, log_level level, const char *format, ...) {
         log_write(level, "%s%s", text, gap);
 }
 
-int output_print(lua_State *lua) {
-    const double work = 50;
-    int count = lua_gettop(lua);
-    interpreter_charge(lua, work);
-    luaL_Buffer line;
-    luaL_buffinit(lua, &line);
-    luaL_addstring(&line, interpreter_where(lua).text);
-    luaL_addchar(&line, ':');
-    for (int i = 1; i <= count; i++) {
-        luaL_addchar(&line, ' ');
-        luaL_tolstring(lua, i, NULL);
-        luaL_addvalue(&line);
-    }
-    luaL_pushresult(&line);
-    output_log(rules_in(lua), LOG_LEVEL_INFO, "%.*s", MAX_LINE, lua_tostring(lua, -1));
-    return 0;
+void output_print(lua_State *lua, const char *line) {
+    output_log(rules_in(lua), LOG_LEVEL_INFO, "%.*s", MAX_PRINTED, line);
 }

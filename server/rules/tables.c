@@ -55,13 +55,13 @@ static void warn(saver *self, table_place place, const char *problem) {
     buffer path = {0};
     write_path(self, &path, place, 0);
     output_warn(self->owner, "%s: %.*s %s, which cannot be saved and will not survive a restart",
-                self->owner->file, (int)path.size, path.data, problem);
+                self->owner->box.file, (int)path.size, path.data, problem);
     buffer_free(&path);
 }
 
 // For a table or a string.
 static uint64_t number(saver *self, int index, table_place place) {
-    lua_State *lua = self->owner->lua;
+    lua_State *lua = self->owner->box.lua;
     lua_pushvalue(lua, index);
     bool known = lua_rawget(lua, self->numbers) != LUA_TNIL, is_table = lua_istable(lua, index);
     lua_Integer given =
@@ -85,7 +85,7 @@ static uint64_t number(saver *self, int index, table_place place) {
 }
 
 static saved_value read_value(saver *self, int index, table_place place) {
-    lua_State *lua = self->owner->lua;
+    lua_State *lua = self->owner->box.lua;
     saved_value real = {.kind = PB_SAVED_KIND_FLOAT};
     switch (lua_type(lua, index)) {
     case LUA_TNUMBER:
@@ -111,7 +111,7 @@ static void add_value(saver *self, saved_value value) {
 }
 
 static void save_table(saver *self, size_t which) {
-    lua_State *lua = self->owner->lua;
+    lua_State *lua = self->owner->box.lua;
     lua_rawgeti(lua, self->numbers, (lua_Integer)which);
     int table = lua_gettop(lua);
     if (lua_getmetatable(lua, table))
@@ -137,7 +137,7 @@ static void save_table(saver *self, size_t which) {
      free((array).items))
 
 void tables_save(rules *self, pb_saved_rules *out, arena *memory) {
-    lua_State *lua = self->lua;
+    lua_State *lua = self->box.lua;
     lua_newtable(lua);
     saver saving = {.owner = self, .memory = memory, .numbers = lua_gettop(lua)};
     if (lua_getglobal(lua, "state") != LUA_TTABLE)
@@ -205,7 +205,7 @@ bool tables_restore(rules *self, const pb_saved_rules *saved, fault *why) {
     const size_t least_table = 32; // bytes
     if (saved->n_table_sizes > MAX_MEMORY / least_table)
         return fault_invalid(why, "tableSizes", "are more than the rules' memory could hold");
-    lua_State *lua = self->lua;
+    lua_State *lua = self->box.lua;
     lua_newtable(lua);
     lua_newtable(lua);
     for (size_t i = 0; i < ROOTS || i < saved->n_table_sizes; i++) {

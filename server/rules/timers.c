@@ -18,7 +18,7 @@ static int compare_timers(const void *left, const void *right) {
 static void add(rules *self, timer added) {
     size_t index;
     ARRAY_SEARCH(&self->timers, &added, compare_timers, &index);
-    self->left -= (int64_t)((self->timers.count - index) / TIMERS_PER_INSTRUCTION);
+    self->box.left -= (int64_t)((self->timers.count - index) / TIMERS_PER_INSTRUCTION);
     *ARRAY_INSERT(&self->timers, index) = added;
 }
 
@@ -111,7 +111,7 @@ void timers_fire(lua_State *lua) {
         if (exists)
             lua_call(lua, 1, 0);
         else
-            output_warn(self, "%s: a timer has ended, as there is no function timers.%s", self->file,
+            output_warn(self, "%s: a timer has ended, as there is no function timers.%s", self->box.file,
                         due.name);
     }
 }

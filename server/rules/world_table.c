@@ -8,16 +8,13 @@
 #include "message.h"
 #include "sim_players.h"
 #include "spelling.h"
-#include "splitmix.h"
 #include "vehicles.h"
 
 enum { WORK_PER_REQUEST = 300, WORK_PER_QUERY = 1000, WORK_PER_BODY = 300, WORK_PER_PROPERTY = 30 };
 
 rules *world_table_require(lua_State *lua) {
-    rules *self = rules_in(lua);
-    if (!self->loaded)
-        luaL_error(lua, "the world cannot be used while the rules are loading; do this in on.start");
-    return self;
+    sandbox_require_loaded(lua);
+    return rules_in(lua);
 }
 
 // Requests
@@ -56,13 +53,13 @@ static bool serve_alone(rules *self, const pb_client_message *request, pb_reply 
     case PB_CLIENT_MESSAGE_REQUEST_QUERY:
         reply->result_case = PB_REPLY_RESULT_HITS;
         return check_player(world, request->query->player, why) &&
-               (reply->hits = sim_query(world, request->query, (sim_filter){0}, &self->scratch, why));
+               (reply->hits = sim_query(world, request->query, (sim_filter){0}, &self->box.scratch, why));
     case PB_CLIENT_MESSAGE_REQUEST_GET_TARGETS:
         reply->result_case = PB_REPLY_RESULT_TARGET_LIST;
-        return (reply->target_list = sim_list_targets(world, request->get_targets, &self->scratch, why));
+        return (reply->target_list = sim_list_targets(world, request->get_targets, &self->box.scratch, why));
     case PB_CLIENT_MESSAGE_REQUEST_LIST_PLAYERS:
         reply->result_case = PB_REPLY_RESULT_PLAYER_LIST;
-        return (reply->player_list = sim_list_players(world, &self->scratch));
+        return (reply->player_list = sim_list_players(world, &self->box.scratch));
     case PB_CLIENT_MESSAGE_REQUEST_GIVE_BODY:
         return sim_give_body(world, request->give_body, why);
     case PB_CLIENT_MESSAGE_REQUEST_KICK:
@@ -84,15 +81,15 @@ static bool serve(rules *self, pb_client_message *request, pb_reply *reply, faul
         return sim_submit(self->world, request, 0, 0, reply, why);
     if (request->at_tick)
         return fault_invalid(why, "atTick", "is only for commands");
-    self->left -= WORK_PER_QUERY;
-    return (self->host ? self->host->serve(self->host->context, request, reply, &self->scratch, why)
+    self->box.left -= WORK_PER_QUERY;
+    return (self->host ? self->host->serve(self->host->context, request, reply, &self->box.scratch, why)
                        : serve_alone(self, request, reply, why)) ||
            message_blame_request(request, why);
 }
 
 // The arguments are the request and, if it is to wait, a table with `atTick` and `tag`.
 static pb_client_message *read_request(lua_State *lua, const ProtobufCFieldDescriptor *field, fault *why) {
-    arena *memory = &rules_in(lua)->scratch;
+    arena *memory = &sandbox_in(lua)->scratch;
     pb_client_message *request = lua_isnoneornil(lua, 2)
                                      ? message_create(&pb_client_message_descriptor, memory)
                                      : values_read(lua, 2, &pb_client_message_descriptor, why);
@@ -114,7 +111,7 @@ static pb_client_message *read_request(lua_State *lua, const ProtobufCFieldDescr
 // Its upvalue is the field of ClientMessage.
 static int send_request(lua_State *lua) {
     rules *self = world_table_require(lua);
-    arena_reset(&self->scratch);
+    arena_reset(&self->box.scratch);
     fault why = {0};
     pb_reply reply = PB_REPLY_INIT;
     pb_client_message *request = read_request(lua, lua_touserdata(lua, lua_upvalueindex(1)), &why);
@@ -230,23 +227,6 @@ static int read_tick(lua_State *lua) {
     return 1;
 }
 
-// The arguments are those of Lua's math.random.
-int world_table_random(lua_State *lua) {
-    uint64_t bits = splitmix_bits(&world_table_require(lua)->random);
-    int count = lua_gettop(lua);
-    if (count == 0) {
-        lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
-        return 1;
-    }
-    lua_Integer least = count > 1 ? luaL_checkinteger(lua, 1) : 1,
-                most = luaL_checkinteger(lua, count > 1 ? 2 : 1);
-    luaL_argcheck(lua, least <= most, count, "interval is empty");
-    uint64_t choices = (uint64_t)most - (uint64_t)least + 1;
-    uint64_t chosen = (uint64_t)least + (choices ? bits % choices : bits);
-    lua_pushinteger(lua, (lua_Integer)chosen);
-    return 1;
-}
-
 void world_table_open(lua_State *lua) {
     static const luaL_Reg own[] = {{"body", read_body},
                                    {"bodies", list_bodies},
@@ -254,7 +234,7 @@ void world_table_open(lua_State *lua) {
                                    {"owner", read_owner},
                                    {"properties", read_properties},
                                    {"tick", read_tick},
-                                   {"random", world_table_random},
+                                   {"random", library_random},
                                    {"after", timers_after},
                                    {"every", timers_every},
                                    {"cancel", timers_cancel},

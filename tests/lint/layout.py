@@ -14,12 +14,13 @@ LAYERS = {
     "proto/wire": ["proto/base"],
     "proto/json": ["proto/wire"],
     "proto/compact": ["proto/wire"],
+    "proto/sandbox": ["proto/json"],
     "server/engine/geometry": [],
     "server/engine/control": ["server/engine/geometry"],
     "server/engine/physics": ["server/engine/geometry"],
     "server/engine/sim": ["server/engine/control", "server/engine/physics", "proto/compact"],
     "server/replicate": ["server/engine/sim"],
-    "server/rules": ["server/engine/sim", "server/log"],
+    "server/rules": ["server/engine/sim", "server/log", "proto/sandbox"],
     "server/scenes": ["server/rules"],
     "server/log": ["proto/json"],
     "server/net": ["proto/wire"],
@@ -39,7 +40,7 @@ LAYERS = {
     # The only client code that may use the engine. The rest sees just its public header.
     "client/predict": ["client/predict/lib/include", "client/lib/mirror", "server/engine/sim"],
     "client/predict/lib/include": ["client/lib/include"],
-    "client/cli": ["client/lib/requests", "client/predict/lib/include", "client/relay"],
+    "client/cli": ["client/lib/requests", "client/predict/lib/include", "client/relay", "proto/sandbox"],
     "client/examples": ["client/predict/lib/include"],
     "client/web/src": [],
     "client/web": ["client/web/src"],
@@ -47,7 +48,7 @@ LAYERS = {
 
 # System headers that only part of the tree may include: (the header, where, where not).
 CONFINED = [
-    (r"lua\.h|lualib\.h|lauxlib\.h", ("server/rules/",), ()),
+    (r"lua\.h|lualib\.h|lauxlib\.h", ("proto/sandbox/",), ()),
     (r"box2d/.*", ("server/engine/physics/", "tests/bench/floor/"), ()),
     (r"uv\.h|time\.h|pthread\.h|threads\.h|unistd\.h|sys/(socket|time)\.h|chrono|thread", ("",),
      ("server/engine/",)),

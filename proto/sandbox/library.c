@@ -1,9 +1,10 @@
-// The part of Lua's library that rules have: nothing that reaches outside the world, varies between runs or
+// The part of Lua's library that is allowed: nothing that reaches outside the world, varies between runs or
 // escapes the budget.
 
-#include "internal.h"
+#include "sandbox.h"
 
-#include "trig.h"
+#include "alloc.h"
+#include "splitmix.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -16,6 +17,10 @@ static int call_original(lua_State *lua) {
 static int call_charged(lua_State *lua, double work) {
     interpreter_charge(lua, work);
     return call_original(lua);
+}
+
+static const char *noun_of(lua_State *lua) {
+    return sandbox_in(lua)->dialect->noun;
 }
 
 // Base
@@ -52,7 +57,7 @@ static int set_metatable(lua_State *lua) {
     for (size_t i = 0; i < COUNT_OF(refused) && lua_istable(lua, 2); i++) {
         lua_pushstring(lua, refused[i]);
         if (lua_rawget(lua, 2) != LUA_TNIL)
-            return luaL_error(lua, "rules cannot use %s, as garbage is not collected at set times",
+            return luaL_error(lua, "%s cannot use %s, as garbage is not collected at set times", noun_of(lua),
                               refused[i]);
         lua_pop(lua, 1);
     }
@@ -77,9 +82,22 @@ static int to_string(lua_State *lua) {
 }
 
 static int print(lua_State *lua) {
-    for (int i = 1; i <= lua_gettop(lua); i++)
+    const double work = 50;
+    int count = lua_gettop(lua);
+    interpreter_charge(lua, work);
+    luaL_Buffer line;
+    luaL_buffinit(lua, &line);
+    luaL_addstring(&line, interpreter_where(lua).text);
+    luaL_addchar(&line, ':');
+    for (int i = 1; i <= count; i++) {
+        luaL_addchar(&line, ' ');
         hide_address(lua, i);
-    return output_print(lua);
+        luaL_tolstring(lua, i, NULL);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
+    sandbox_in(lua)->dialect->print(lua, lua_tostring(lua, -1));
+    return 0;
 }
 
 // Strings
@@ -87,7 +105,9 @@ static int print(lua_State *lua) {
 static int format(lua_State *lua) {
     for (const char *at = luaL_checkstring(lua, 1); (at = strchr(at, '%')); at += *at != '\0') {
         at += 1 + strspn(at + 1, "-+ #0123456789.");
-        luaL_argcheck(lua, *at != 'p', 1, "rules cannot use %p, as addresses vary");
+        if (*at == 'p')
+            return luaL_argerror(lua, 1,
+                                 lua_pushfstring(lua, "%s cannot use %%p, as addresses vary", noun_of(lua)));
     }
     for (int i = 2; i <= lua_gettop(lua); i++)
         hide_address(lua, i);
@@ -149,40 +169,28 @@ static int concatenate(lua_State *lua) {
 
 static int unpack(lua_State *lua) {
     int count = call_original(lua);
-    rules_in(lua)->left -= count;
+    sandbox_in(lua)->left -= count;
     return count;
 }
 
 // Mathematics
 
-static int give(lua_State *lua, double result) {
-    lua_pushnumber(lua, result);
+// The arguments are those of Lua's math.random.
+int library_random(lua_State *lua) {
+    sandbox_require_loaded(lua);
+    uint64_t bits = splitmix_bits(&sandbox_in(lua)->random);
+    int count = lua_gettop(lua);
+    if (count == 0) {
+        lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
+        return 1;
+    }
+    lua_Integer least = count > 1 ? luaL_checkinteger(lua, 1) : 1,
+                most = luaL_checkinteger(lua, count > 1 ? 2 : 1);
+    luaL_argcheck(lua, least <= most, count, "interval is empty");
+    uint64_t choices = (uint64_t)most - (uint64_t)least + 1;
+    uint64_t chosen = (uint64_t)least + (choices ? bits % choices : bits);
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
-}
-
-static int sine(lua_State *lua) {
-    return give(lua, trig_sin(luaL_checknumber(lua, 1)));
-}
-
-static int cosine(lua_State *lua) {
-    return give(lua, trig_cos(luaL_checknumber(lua, 1)));
-}
-
-static int tangent(lua_State *lua) {
-    return give(lua, trig_tan(luaL_checknumber(lua, 1)));
-}
-
-static int arc_sine(lua_State *lua) {
-    return give(lua, trig_asin(luaL_checknumber(lua, 1)));
-}
-
-static int arc_cosine(lua_State *lua) {
-    double x = luaL_checknumber(lua, 1);
-    return give(lua, trig_atan2(sqrt((1 - x) * (1 + x)), x));
-}
-
-static int arc_tangent(lua_State *lua) {
-    return give(lua, trig_atan2(luaL_checknumber(lua, 1), luaL_optnumber(lua, 2, 1)));
 }
 
 static const struct {
@@ -221,15 +229,9 @@ static const struct {
       {"sort", ordering_sort}}},
     {LUA_MATHLIBNAME,
      luaopen_math,
-     " abs ceil deg exp floor fmod huge log max maxinteger min mininteger modf pi rad sqrt tointeger type "
-     "ult ",
-     {{"sin", sine},
-      {"cos", cosine},
-      {"tan", tangent},
-      {"asin", arc_sine},
-      {"acos", arc_cosine},
-      {"atan", arc_tangent},
-      {"random", world_table_random}}},
+     " abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf pi rad sin "
+     "sqrt tan tointeger type ult ",
+     {{"random", library_random}}},
     {LUA_UTF8LIBNAME, luaopen_utf8, " char charpattern codepoint codes len offset ", {{0}}},
 };
 
@@ -265,11 +267,11 @@ static int assign_frozen(lua_State *lua) {
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "?";
     lua_rawgeti(lua, LUA_REGISTRYINDEX, GLOBALS);
     if (!lua_rawequal(lua, 1, -1))
-        return luaL_error(lua, "on.%s cannot be set once the rules have loaded", name);
+        return luaL_error(lua, "on.%s cannot be set once the %s have loaded", name, noun_of(lua));
     if (strcmp(name, "state") != 0)
-        return luaL_error(
-            lua, "the global \"%s\" cannot be set once the rules have loaded; use a local, or state.%s", name,
-            name);
+        return luaL_error(lua,
+                          "the global \"%s\" cannot be set once the %s have loaded; use a local, or state.%s",
+                          name, noun_of(lua), name);
     if (!lua_istable(lua, 3))
         return luaL_error(lua, "state must be a table");
     lua_settop(lua, 3);

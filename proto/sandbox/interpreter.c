@@ -1,7 +1,9 @@
 // Runs Lua within limits on its work and its memory.
 
-#include "internal.h"
+#include "sandbox.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -13,7 +15,7 @@ enum {
 };
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-    rules *self = context;
+    sandbox *self = context;
     size_t others = self->memory - (block ? old_size : 0);
     if (size == 0) {
         self->memory = others;
@@ -33,16 +35,12 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return block;
 }
 
-void interpreter_open(rules *self) {
+void interpreter_open(sandbox *self) {
     self->lua = lua_newstate(allocate, self);
     if (!self->lua)
         abort();
-    *(rules **)lua_getextraspace(self->lua) = self;
+    *(sandbox **)lua_getextraspace(self->lua) = self;
     lua_gc(self->lua, LUA_GCGEN, 0, 0); // Most garbage is the last event's tables.
-}
-
-void interpreter_close(rules *self) {
-    lua_close(self->lua);
 }
 
 source_place interpreter_where(lua_State *lua) {
@@ -54,25 +52,24 @@ source_place interpreter_where(lua_State *lua) {
             return place;
         }
     }
-    snprintf(place.text, sizeof place.text, "%s", rules_in(lua)->file);
+    snprintf(place.text, sizeof place.text, "%s", sandbox_in(lua)->file);
     return place;
 }
 
 void interpreter_charge(lua_State *lua, double work) {
-    rules *self = rules_in(lua);
-    self->left = work <= (double)self->left ? self->left - (int64_t)greater(work, 0) : -1;
+    sandbox *self = sandbox_in(lua);
+    self->left = work <= (double)self->left ? self->left - (work > 0 ? (int64_t)work : 0) : -1;
     if (self->left >= 0)
         return;
-    lua_pushfstring(lua,
-                    "%s: the rules have spent their budget of %I instructions; is there an endless loop?",
-                    interpreter_where(lua).text, (lua_Integer)self->budget);
+    lua_pushfstring(lua, "%s: the %s have spent their budget of %I instructions; is there an endless loop?",
+                    interpreter_where(lua).text, self->dialect->noun, (lua_Integer)self->budget);
     lua_error(lua);
 }
 
 // One instruction can take long, as when it compares two huge strings. The clock is only for that.
 static void on_count(lua_State *lua, lua_Debug *frame) {
     (void)frame;
-    rules *self = rules_in(lua);
+    sandbox *self = sandbox_in(lua);
     struct timespec used;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     double now = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
@@ -81,7 +78,7 @@ static void on_count(lua_State *lua, lua_Debug *frame) {
 }
 
 bool interpreter_try(lua_State *lua, int arguments) {
-    rules *self = rules_in(lua);
+    sandbox *self = sandbox_in(lua);
     int status = lua_pcall(lua, arguments, LUA_MULTRET, 0);
     self->out_of_memory |= status == LUA_ERRMEM;
     if (status != LUA_OK && (self->out_of_memory || self->left < 0))
@@ -95,14 +92,14 @@ static bool names_its_line(const char *message, const char *file) {
     return strncmp(message, file, length) == 0 && message[length] == ':';
 }
 
-static bool describe_failure(const rules *self, int status, fault *why) {
+static bool describe_failure(const sandbox *self, int status, fault *why) {
     lua_State *lua = self->thread;
     source_place place = interpreter_where(lua);
     if (lua_getstack(lua, DEEP_STACK, &(lua_Debug){0}))
         return fault_invalid(why, "", "%s: stack overflow; is there an endless recursion?", place.text);
     if (status == LUA_ERRMEM || self->out_of_memory)
-        return fault_invalid(why, "", "%s: the rules need more than their %d MiB of memory", place.text,
-                             MAX_MEMORY >> 20);
+        return fault_invalid(why, "", "%s: the %s need more than their %d MiB of memory", place.text,
+                             self->dialect->noun, MAX_MEMORY >> 20);
     if (!lua_isstring(lua, -1))
         return fault_invalid(why, "", "%s: an error was raised with a %s", place.text,
                              luaL_typename(lua, -1));
@@ -112,7 +109,7 @@ static bool describe_failure(const rules *self, int status, fault *why) {
 }
 
 // In a coroutine, as that keeps its stack after an error. A message handler is not called for lack of memory.
-bool interpreter_run(rules *self, lua_CFunction body, int64_t budget, fault *why) {
+bool interpreter_run(sandbox *self, lua_CFunction body, int64_t budget, fault *why) {
     if (!self->thread) {
         self->thread = lua_newthread(self->lua);
         lua_rawseti(self->lua, LUA_REGISTRYINDEX, THREAD);

@@ -1,13 +1,14 @@
 // Lua's values for the schema's messages. Those that come from Lua pass through the JSON reader, so they are
 // held to the same rules as a scene file, in the same words.
 
-#include "internal.h"
+#include "sandbox.h"
 
 #include "base64.h"
 #include "json_map.h"
 #include "message.h"
 #include "spelling.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { WORK_PER_VALUE = 50 };
@@ -43,7 +44,7 @@ static void push_json(lua_State *lua, json_t *json) {
 }
 
 void values_push_json(lua_State *lua, json_t *json) {
-    rules *self = rules_in(lua);
+    sandbox *self = sandbox_in(lua);
     json_decref(self->json); // if an error cut the last one short
     self->json = json;
     push_json(lua, json);
@@ -148,7 +149,7 @@ static const char *read_text(lua_State *lua, int index) {
 static json_t *read_string(lua_State *lua, bool as_bytes, fault *why) {
     size_t length;
     const char *text = lua_tolstring(lua, -1, &length);
-    rules_in(lua)->left -= (int64_t)(length / 4);
+    sandbox_in(lua)->left -= (int64_t)(length / 4);
     if (!as_bytes) {
         json_t *json = json_string(read_text(lua, -1));
         return json ? json : refuse("must be UTF-8 text with no zero byte", "", why);
@@ -163,7 +164,7 @@ static json_t *read_string(lua_State *lua, bool as_bytes, fault *why) {
 static json_t *read_object(lua_State *lua, const ProtobufCMessageDescriptor *type, bool is_map, fault *why);
 
 static json_t *read_value(lua_State *lua, const ProtobufCFieldDescriptor *field, fault *why) {
-    if ((rules_in(lua)->left -= WORK_PER_VALUE) < 0)
+    if ((sandbox_in(lua)->left -= WORK_PER_VALUE) < 0)
         return refuse("is too large", "", why);
     int type = lua_type(lua, -1);
     if (field->type == PROTOBUF_C_TYPE_BYTES && type != LUA_TSTRING)
@@ -228,7 +229,7 @@ static json_t *read_object(lua_State *lua, const ProtobufCMessageDescriptor *typ
         json_t *value = !key     ? json_null()
                         : is_map ? read_value(lua, &type->fields[1], why)
                                  : read_member(lua, type, key, why);
-        rules_in(lua)->left -= (int64_t)(key ? strlen(key) : 0);
+        sandbox_in(lua)->left -= (int64_t)(key ? strlen(key) : 0);
         if (json_object_set_new(object, key, value) == 0)
             continue;
         if (value)
@@ -248,7 +249,7 @@ void *values_read(lua_State *lua, int index, const ProtobufCMessageDescriptor *t
     json_t *json = read_value(
         lua, &(ProtobufCFieldDescriptor){.type = PROTOBUF_C_TYPE_MESSAGE, .descriptor = type}, why);
     lua_settop(lua, top);
-    void *message = json ? json_map_read(type, json, &rules_in(lua)->scratch, why) : NULL;
+    void *message = json ? json_map_read(type, json, &sandbox_in(lua)->scratch, why) : NULL;
     json_decref(json);
     return message;
 }

@@ -1,7 +1,7 @@
 // `pairs`, `next` and `table.sort`, with an order that is the same in every run. Lua's own depend on a hash
 // seed and on the clock.
 
-#include "internal.h"
+#include "sandbox.h"
 
 #include "sorted.h"
 

@@ -1,7 +1,7 @@
 // What a string pattern costs. Lua's matcher cannot be interrupted, and can backtrack for years. So this one,
 // which finds nothing but can stop, takes the same path first.
 
-#include "internal.h"
+#include "sandbox.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -116,7 +116,7 @@ void patterns_charge(lua_State *lua, lua_Integer first, pattern_use use) {
     const char *text = luaL_checklstring(lua, 1, &length),
                *pattern = luaL_checklstring(lua, 2, &pattern_length);
     bool anchored = *pattern == '^' && use != PATTERN_ITERATES;
-    int64_t steps = rules_in(lua)->left;
+    int64_t steps = sandbox_in(lua)->left;
     dry_run self = {text, text + length, pattern + pattern_length, steps, false};
     first = first < 0 ? first + (lua_Integer)length + 1 : first;
     for (size_t start = first > 0 ? (size_t)first - 1 : 0; start <= length && --self.steps_left >= 0;) {

@@ -1,0 +1,1 @@
+detent_layer(sandbox PUBLIC proto_json PkgConfig::lua PRIVATE m)
