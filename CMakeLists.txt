@@ -68,6 +68,22 @@ function(detent_layer name)
     target_link_libraries(${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
 endfunction()
 
+# Writes the rows of a C table, one for each file: its name without the suffix, its bytes and their number. A
+# NUL follows the bytes.
+function(detent_embed output suffix)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    set(table "")
+    foreach(file IN LISTS ARGN)
+        cmake_path(GET file FILENAME name)
+        string(REGEX REPLACE "\\${suffix}$" "" name "${name}")
+        file(SIZE "${file}" size)
+        file(READ "${file}" bytes HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+        string(APPEND table "{\"${name}\", (const unsigned char[]){${bytes}0}, ${size}},\n")
+    endforeach()
+    file(CONFIGURE OUTPUT "${output}" CONTENT "${table}")
+endfunction()
+
 if(WASI) # See client/predict/wasm/toolchain.cmake.
     add_subdirectory(client/predict/wasm)
     return()
