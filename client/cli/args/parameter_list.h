@@ -190,6 +190,8 @@ OPTION(uint32_t, worlds, "--worlds", "N", parse_count, "how many worlds to creat
 OPTION(uint32_t, players, "--players", "N", parse_uint32, "bots with a seat, in each world", "16")
 OPTION(uint32_t, spectators, "--spectators", "N", parse_uint32, "bots without one, in each world", "0")
 OPTION(const char *, behaviour, "--behaviour", "MIX", parse_text, "what the players do", "wander")
+OPTION(const char *, script, "--script", "FILE", parse_text, "Lua for each player; or shooter or platformer")
+FIELD(const char *, script_text)
 FLAG(predict, "--predict", "have the players predict, and measure how well")
 OPTION(uint64_t, seed, "--seed", "N", parse_uint64, "decides the bots' choices", "1")
 OPTION(double, ramp, "--ramp", "S", parse_delay, "spread the joins over this long", "0")

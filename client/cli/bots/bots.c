@@ -56,9 +56,12 @@ static exit_status run_once(context *ctx) {
 static exit_status run_bots(context *ctx) {
     if (ctx->args.given.predict && !detent_has_capability(ctx->client, "predict"))
         return complain("the server is too old for --predict");
+    fault why;
+    if (!behaviour_prepare(&ctx->args, &ctx->source.memory, &why)) {
+        complain("%s", fault_describe(&why).text);
+        return EXIT_USAGE;
+    }
     bot_pool_defer_signals();
-    if (!ctx->args.given.behaviour && strcmp(ctx->args.source, "shooter") == 0)
-        ctx->args.behaviour = "shoot";
     ctx->args.empty_timeout = choose_empty_timeout(&ctx->args);
     return ctx->args.given.find_capacity ? capacity_find(ctx) : run_once(ctx);
 }
@@ -71,16 +74,18 @@ VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bo
               TAKES(max_errors),    TAKES(max_skipped), TAKES(min_tick_hz),
               TAKES(max_lateness),  TAKES(max_latency), TAKES(max_gap),
               TAKES(find_capacity), TAKES(up_to),       TAKES(record),
-              TAKES(no_record),     TAKES(predict)},
+              TAKES(no_record),     TAKES(predict),     TAKES(script)},
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
          "are destroyed at the end. MIX is wander, chase, drive, walk, shoot, idle, slow or churn, or\n"
          "several with weights. For --scene shooter, the default is shoot. An area follows each bot's\n"
-         "seat, unless --center or --follow is given.",
+         "seat, unless --center or --follow is given. With --script, MIX can have script, which is then\n"
+         "the default, and slow and churn run the script too.",
      .examples = "bots --scene arena --worlds 4 --players 16 --seconds 10 --json\n"
                  "bots --world arena --players 8 --seconds 60\n"
                  "bots --worlds 8 --behaviour wander=80,chase=10,slow=5,churn=5 --ramp 5\n"
                  "bots --scene track --behaviour drive --area 80x60 --max-latency 100\n"
                  "bots --scene platformer --players 1 --predict --warmup 2\n"
+                 "bots --scene shooter --script shooter\n"
                  "bots --find-capacity --warmup 1 --seconds 5",
      .check = check_bots, .load = request_file_load_scene);

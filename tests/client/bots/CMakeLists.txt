@@ -1,1 +1,2 @@
 detent_tests(THREADED LINK test_client)
+target_link_libraries(scripts_test PRIVATE cli_bot_script)

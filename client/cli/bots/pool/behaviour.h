@@ -2,25 +2,17 @@
 
 #pragma once
 
-#include "detent.h"
-#include "fault.h"
-
-enum { TURN_RATE = 20 }; // Hz. A bot acts, and sends at most one input, in each of its turns.
+#include "parameters.h"
+#include "script.h"
 
 typedef struct {
-    uint64_t random;
-    double heading; // rad
-    int stuck;      // turns for which its car or its character has hardly moved
-    int backing;    // turns left for which to reverse
-    int jumping;    // turns left for which to hold the button
-    int reloading;  // turns left until it fires
-    struct {
-        int way;     // 1 for right, -1 for left
-        double mark; // m to the right, where it last got further that way
-    } progress;
+    uint64_t random; // for its connection. The script has a generator of its own.
+    uint64_t number; // from 0
+    script *script;  // NULL until it first joins, and for a bot that sends no input
 } steering;
 
 steering steering_start(uint64_t seed, uint64_t bot_number);
+void steering_free(steering *self);
 
 // Returns a seeded number from `least` up to `most`.
 double steering_random(steering *self, double least, double most);
@@ -36,14 +28,21 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    detent_request (*step)(steering *self, detent_client *client); // sends a turn's input; NULL for none
+    enum { PLAYS_NOTHING, PLAYS_BUILTIN, PLAYS_USERS_SCRIPT } plays; // The last is built in without --script.
     disruption disruption;
     const seat_kind *needs; // NULL for any
 } behaviour;
 
-enum { BEHAVIOUR_COUNT = 8 };
+enum { BEHAVIOUR_COUNT = 9 };
 
 extern const behaviour behaviour_of_spectators;
+
+// For each time that the bot has joined. Fails with its script.
+bool steering_join(steering *self, const behaviour *kind, const arguments *args, detent_client *client,
+                   fault *why);
+
+// Reads --script into `memory`, and fills in the default of --behaviour.
+bool behaviour_prepare(arguments *args, arena *memory, fault *why);
 
 typedef struct {
     double weights[BEHAVIOUR_COUNT];

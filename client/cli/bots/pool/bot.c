@@ -90,6 +90,10 @@ static void fail_with(bot *self, const detent_error *error) {
     fail(self, error_counts_kind_of(error).text, error->text);
 }
 
+static void fail_in_script(bot *self, const fault *why) {
+    fail(self, "scriptError", why->message);
+}
+
 static void start_playing(bot *self) {
     self->state = BOT_PLAYING;
     if (self->behaviour->disruption == DISRUPTION_NONE)
@@ -121,6 +125,11 @@ static void enter_world(bot *self, const detent_world *world) {
         return;
     }
     bot_shared *shared = self->shared;
+    fault why;
+    if (!steering_join(&self->steering, self->behaviour, &shared->ctx->args, self->client, &why)) {
+        fail_in_script(self, &why);
+        return;
+    }
     if (self->has_joined) {
         shared->counts.reconnects++;
     } else {
@@ -167,6 +176,7 @@ static void count_snapshot(bot *self, const detent_world *world) {
 
 static void take_message(bot *self, const detent_message *message) {
     const detent_world *world = detent_world_of(self->client);
+    fault why;
     if (message->kind == DETENT_MESSAGE_WORLD_DESTROYED)
         fail(self, "worldDestroyed", "its world was destroyed");
     else if (self->state == BOT_JOINING && message->error)
@@ -178,6 +188,8 @@ static void take_message(bot *self, const detent_message *message) {
                          message->error->text);
     else if (self->state == BOT_PLAYING && message->kind == DETENT_MESSAGE_SNAPSHOT)
         count_snapshot(self, world);
+    else if (is_in_world(self) && self->steering.script && !script_hear(self->steering.script, &why))
+        fail_in_script(self, &why);
 }
 
 static void on_socket(uv_poll_t *watcher, int status, int events);
@@ -248,7 +260,13 @@ static void wake(bot *self) {
 }
 
 static void send_input(bot *self, double due, uint32_t dropped) {
-    detent_request request = self->behaviour->step(&self->steering, self->client);
+    pb_input *input;
+    fault why;
+    if (!script_take_turn(self->steering.script, &input, &why))
+        fail_in_script(self, &why);
+    if (!input)
+        return;
+    detent_request request = raw_ask(self->client, NULL, input);
     if (!request) {
         fail_with(self, detent_last_error(self->client));
         return;
@@ -275,7 +293,7 @@ void bot_take_turn(bot *self, double due) {
     uint32_t missed = count_lateness(self, due, now);
     if (now >= self->wake_at)
         wake(self);
-    if (is_in_world(self) && self->behaviour->step)
+    if (is_in_world(self) && self->steering.script)
         send_input(self, due, missed);
     if (self->state == BOT_PLAYING && detent_next_poll_ms(self->client) == 0)
         on_socket(&self->watcher, 0, 0);
@@ -300,5 +318,6 @@ void bot_finish_counting(bot *self, double now, double usual_latency, double usu
 
 void bot_free(bot *self) {
     disconnect(self);
+    steering_free(&self->steering);
     free(self->pending.items);
 }
