@@ -1,1 +1,1 @@
-detent_layer(host_member PUBLIC host_worker replicate_prediction PRIVATE PkgConfig::jansson PkgConfig::jwt PkgConfig::openssl)
+detent_layer(host_member PUBLIC host_reply replicate_prediction PRIVATE PkgConfig::jansson PkgConfig::jwt PkgConfig::openssl)

@@ -1,0 +1,1 @@
+detent_layer(host_reply PUBLIC host_worker)
