@@ -42,6 +42,7 @@ LAYERS = {
     "client/predict/lib/include": ["client/lib/include"],
     "client/cli": ["client/lib/requests", "client/predict/lib/include", "client/relay", "proto/sandbox"],
     "client/examples": ["client/predict/lib/include"],
+    "client/python": [],
     "client/web/src": [],
     "client/web": ["client/web/src"],
 }

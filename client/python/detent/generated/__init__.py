@@ -1,0 +1,1 @@
+"""What comes from the schema. Written by `./dev generate`: do not edit."""
