@@ -1,4 +1,4 @@
-foreach(folder args output verbs bots import)
+foreach(folder args output network verbs bots import)
     add_subdirectory(${folder})
 endforeach()
 

@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         status = complain("cannot write the output: %s", strerror(errno));
     detent_close(ctx.client);
+    buffer_free(&ctx.secret);
     arguments_free(&ctx.args);
     request_file_free(&ctx.source);
     return (int)status;

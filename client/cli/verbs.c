@@ -12,7 +12,7 @@
     X(add_vehicle) X(drive) X(shift) X(automatic) X(reset) X(walk) \
     X(set) X(unset) X(spawn_prefab) X(cancel) \
     X(rules) X(players) X(give) X(kick) X(tell) \
-    X(send) X(play) X(import) X(token) X(bots) X(relay)
+    X(send) X(play) X(import) X(token) X(bots) X(report) X(relay)
 // clang-format on
 
 #define DECLARE(id) extern const verb verb_##id;

@@ -6,6 +6,7 @@
 #include "tunnel.h"
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -20,6 +21,7 @@ struct relay {
     pthread_t thread;
 
     pthread_mutex_t lock; // of the rest
+    pthread_cond_t drained;
     LIST_HEAD(, tunnel) open, closed;
     unsigned connection_count;
     bool refusing, stopping;
@@ -43,6 +45,8 @@ static void retire(relay *self, tunnel *ended) {
     tunnel_close(ended);
     LIST_REMOVE(ended, link);
     LIST_INSERT_HEAD(&self->closed, ended, link);
+    if (LIST_EMPTY(&self->open))
+        pthread_cond_broadcast(&self->drained);
 }
 
 static void free_closed(relay *self) {
@@ -135,6 +139,7 @@ static void destroy(relay *self) {
     if (self->poller >= 0)
         close(self->poller);
     endpoint_free(&self->server);
+    pthread_cond_destroy(&self->drained);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }
@@ -143,12 +148,23 @@ relay *relay_start(const relay_options *options, fault *why) {
     relay *self = alloc(sizeof *self);
     *self = (relay){.conditions = options->conditions, .listener = -1, .poller = -1};
     pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->drained, NULL);
     if (endpoint_find(&self->server, &(detent_options){.address = options->server}, NULL, why) &&
         start_listening(self, options->listen ? options->listen : "127.0.0.1:0", why) &&
         start_thread(self, why))
         return self;
     destroy(self);
     return NULL;
+}
+
+void relay_drain(relay *self, double seconds) {
+    struct timespec deadline;
+    timespec_get(&deadline, TIME_UTC);
+    deadline.tv_sec += (time_t)ceil(seconds);
+    pthread_mutex_lock(&self->lock);
+    while (!LIST_EMPTY(&self->open) && pthread_cond_timedwait(&self->drained, &self->lock, &deadline) == 0)
+        continue;
+    pthread_mutex_unlock(&self->lock);
 }
 
 void relay_stop(relay *self) {

@@ -19,6 +19,9 @@ typedef enum { RELAY_TO_SERVER = 1, RELAY_TO_CLIENTS = 2, RELAY_BOTH_WAYS = 3 } 
 // Returns once it is listening, or NULL. The server need not be up until a client connects.
 relay *relay_start(const relay_options *options, fault *why);
 
+// Returns once every connection has ended and its last bytes have arrived, or after about that long.
+void relay_drain(relay *self, double seconds);
+
 // Closes every connection, and frees the relay.
 void relay_stop(relay *self);
 

@@ -22,9 +22,14 @@ void histogram_add_message(histogram *self, const pb_histogram *message) {
         self->counts[histogram_bucket(message->bounds[i])] += message->counts[i];
 }
 
+void histogram_add(histogram *self, const histogram *other) {
+    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
+        self->counts[i] += other->counts[i];
+}
+
 void histogram_subtract(histogram *self, const histogram *earlier) {
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
-        self->counts[i] -= earlier->counts[i];
+        self->counts[i] -= earlier->counts[i] < self->counts[i] ? earlier->counts[i] : self->counts[i];
 }
 
 uint64_t histogram_total(const histogram *self) {

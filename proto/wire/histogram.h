@@ -15,7 +15,8 @@ uint64_t histogram_bound(size_t bucket); // the highest value in it
 
 void histogram_record(histogram *self, uint64_t value);
 void histogram_add_message(histogram *self, const pb_histogram *message); // which may be null
-void histogram_subtract(histogram *self, const histogram *earlier);
+void histogram_add(histogram *self, const histogram *other);
+void histogram_subtract(histogram *self, const histogram *earlier); // No count goes below zero.
 
 uint64_t histogram_total(const histogram *self);
 

@@ -1,10 +1,11 @@
-// What WebSocket costs the server. Both transports go through a bridge, so that they share the machine alike.
+// What WebSocket costs the server.
 
 #include "benchmarks.h"
-#include "bridge.h"
 #include "health.h"
 #include "report.h"
 #include "series.h"
+
+#include <stdio.h>
 
 enum { WORLDS = 16, SECONDS = 4 };
 
@@ -12,9 +13,9 @@ static double world_cost(bool websocket, health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
     server_process server;
     server_process_start_with_defaults(&server, ARGS("--workers", "1"));
-    server_process bridge = bridge_start(&server, websocket);
-    trial run = trial_play_arenas(&server, &bridge, load, NULL);
-    bridge_stop(&bridge);
+    server_process front = {0};
+    snprintf(front.address, sizeof front.address, "%s127.0.0.1:%u", websocket ? "ws://" : "", server.port);
+    trial run = trial_play_arenas(&server, &front, load, NULL);
     server_process_stop(&server);
     health_add(served, &run);
     return trial_world_cost(&run, load);

@@ -20,6 +20,8 @@ SOURCE(commands_file, NULL, "FILE", "a commands file, or - for standard input")
 SOURCE(rules_file, NULL, "FILE", "a Lua file, or - for standard input")
 OPERAND(const char *, destination, "FILE", parse_text, "the file to write, or - for standard output")
 SOURCE(checkpoint, NULL, "FILE", "a checkpoint file, or - for standard input")
+OPERAND(name_set, saved_runs, "FILE...", parse_name, "what \"bots --save\" wrote, or - for standard input",
+        .repeats = true)
 OPERAND(const char *, level, "LEVEL", parse_text, "a Tiled map, as XML or JSON, or - for standard input")
 OPERAND(const char *, new_name, "WORLD", parse_text, "the world's name (default: the one that it had)")
 SOURCE(definition, NULL, "JSON", "as in a scene: the text, a file of it, or -")
@@ -195,6 +197,7 @@ FIELD(const char *, script_text)
 FLAG(predict, "--predict", "have the players predict, and measure how well")
 OPTION(uint64_t, seed, "--seed", "N", parse_uint64, "decides the bots' choices", "1")
 OPTION(double, ramp, "--ramp", "S", parse_delay, "spread the joins over this long", "0")
+OPTION(double, churn, "--churn", "N", parse_seconds, "have this many bots leave each second, and come back")
 OPTION(double, warmup, "--warmup", "S", parse_delay, "how long to play before measuring", "0")
 OPTION(double, seconds, "--seconds", "S", parse_seconds, "how long to measure", "10")
 OPTION(detent_vec2, area, "--area", "WxH", parse_size, "see only a rectangle of this size, in m")
@@ -210,7 +213,13 @@ OPTION(double, min_tick_hz, "--min-tick-hz", "HZ", parse_limit, "fail with fewer
 OPTION(double, max_lateness, "--max-lateness", "MS", parse_limit,
        "fail if the p99 of tick lateness is higher")
 OPTION(double, max_latency, "--max-latency", "MS", parse_limit, "fail if the p99 of input latency is higher")
+OPTION(double, max_effect, "--max-effect", "MS", parse_limit,
+       "fail if the p99 of the time from input to effect is higher")
 OPTION(double, max_gap, "--max-gap", "MS", parse_limit, "fail if the p99 of snapshot gaps is higher")
+OPTION(const char *, html, "--html", "FILE", parse_text, "write the report as a page, with plots over time")
+OPTION(const char *, junit, "--junit", "FILE", parse_text, "write the thresholds as JUnit XML")
+OPTION(const char *, save, "--save", "FILE", parse_text,
+       "write the run for \"detent report\"; - prints it instead of the report")
 FLAG(find_capacity, "--find-capacity", "add worlds, or players to --world, until ticks slip")
 OPTION(uint32_t, up_to, "--up-to", "N", parse_count, "the most that --find-capacity tries", "1024")
 OPTION(const char *, listen, "--listen", "HOST:PORT", parse_text, "where clients connect; port 0 is any",
@@ -225,8 +234,8 @@ OPTION(uint32_t, bandwidth, "--bandwidth", "BYTES", parse_count,
 OPTION(uint64_t, network_seed, "--seed", "N", parse_uint64, "decides the jitter and the stalls", "1")
 
 // Every verb takes these.
-OPTION(const char *, server, "--server", "HOST:PORT", parse_text, "the server", DETENT_DEFAULT_ADDRESS,
-       "DETENT_SERVER")
+OPTION(const char *, server, "--server", "HOST:PORT", parse_text,
+       "the server; ws:// or wss:// in front is WebSocket", DETENT_DEFAULT_ADDRESS, "DETENT_SERVER")
 OPTION(const char *, token, "--token", "JWT", parse_text, "for a server that has a secret",
        .variable = "DETENT_TOKEN")
 FLAG(tls, "--tls", "connect with TLS, as --server tls://HOST:PORT does", .variable = "DETENT_TLS")

@@ -1,3 +1,5 @@
-detent_layer(cli_bots PUBLIC cli_verbs PRIVATE cli_bot_pool)
+detent_layer(cli_bots PUBLIC cli_verbs PRIVATE cli_bot_pool cli_bot_report)
 add_subdirectory(pool)
+add_subdirectory(report)
+add_subdirectory(results)
 add_subdirectory(script)

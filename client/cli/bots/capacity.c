@@ -2,6 +2,7 @@
 
 #include "capacity.h"
 
+#include "load_test.h"
 #include "report.h"
 
 #include <string.h>
@@ -57,14 +58,15 @@ static uint32_t next_load(const search *self) {
 static const char *why_it_failed(const load_test *run) {
     if (run->overloaded)
         return "the server refused a world as overloaded";
-    if (run->breach_count > 0)
-        return run->breaches[0].reason.text;
-    return run->limited_by_bots ? "the bots could not keep up" : NULL;
+    const verdict *failure = verdicts_first_failure(&run->verdicts);
+    if (failure)
+        return failure->reason.text;
+    return run->figures.limited_by_bots ? "the bots could not keep up" : NULL;
 }
 
 static json_t *describe_test(const search *self, uint32_t load, const load_test *run) {
     return run->overloaded ? json_pack("{sI sb}", self->unit, (json_int_t)load, "overloaded", true)
-                           : report_json(run);
+                           : report_json(&run->figures, &run->verdicts);
 }
 
 static exit_status try_load(search *self, uint32_t load) {
@@ -72,45 +74,49 @@ static exit_status try_load(search *self, uint32_t load) {
     load_test run = {.worlds = args->given.bots_world ? 1 : load,
                      .players = args->given.bots_world ? load : args->players};
     exit_status status = load_test_run(&run, self->ctx);
-    if (run.interrupted || status != EXIT_OK) {
-        self->cut_short = run.interrupted ? "the search was interrupted" : "the next trial could not be run";
+    if (run.figures.interrupted || status != EXIT_OK) {
+        self->cut_short =
+            run.figures.interrupted ? "the search was interrupted" : "the next trial could not be run";
+        load_test_free(&run);
         return status;
     }
 
     const char *failure = why_it_failed(&run);
     *(failure ? &self->failed : &self->held) = load;
-    *(failure ? &self->worst : &self->best) = run;
+    load_test *kept = failure ? &self->worst : &self->best;
+    load_test_free(kept);
+    *kept = run;
     context_print(self->ctx, describe_test(self, load, &run), "%s %u: %s", self->unit, load,
                   failure ? failure : "held");
     fflush(stdout);
     return status;
 }
 
-static void conclude(const search *self) {
-    const load_test *shown = self->held ? &self->best : &self->worst;
+static void conclude(const search *self, const load_test *shown) {
     const char *limit = self->failed ? why_it_failed(&self->worst) : self->ceiling;
     const char *reason = self->cut_short ? self->cut_short : limit;
-    bool is_lower_bound = !self->failed || self->worst.limited_by_bots || self->cut_short;
+    bool is_lower_bound = !self->failed || self->worst.figures.limited_by_bots || self->cut_short;
 
     if (self->ctx->args.given.json) {
-        json_t *json = report_json(shown);
+        json_t *json = report_json(&shown->figures, &shown->verdicts);
         json_object_set_new(
             json, "capacity",
             json_pack("{sI sI sb ss so}", self->unit, (json_int_t)self->held, "clients",
-                      (json_int_t)self->best.clients, "atLeast", is_lower_bound, "reason", reason, "gaveWay",
+                      (json_int_t)self->best.figures.clients, "atLeast", is_lower_bound, "reason", reason,
+                      "gaveWay",
                       self->failed ? describe_test(self, self->failed, &self->worst) : json_null()));
         json_map_print(stdout, json);
         return;
     }
     putchar('\n');
-    report_print(shown);
+    report_print(&shown->figures);
     printf("\nCapacity in %s: %s%u, with %zu bots. Beyond that, %s.\n", self->unit,
-           is_lower_bound ? "at least " : "", self->held, self->best.clients, reason);
-    if (self->worst.limited_by_bots)
+           is_lower_bound ? "at least " : "", self->held, (size_t)self->best.figures.clients, reason);
+    if (self->worst.figures.limited_by_bots)
         puts("The bots were the bottleneck there, so the server may hold more.");
 }
 
-exit_status capacity_find(context *ctx) {
+exit_status capacity_find(context *ctx, const report_files *files) {
     const arguments *args = &ctx->args;
     search self = {.ctx = ctx,
                    .unit = args->given.bots_world ? "players" : "worlds",
@@ -122,7 +128,12 @@ exit_status capacity_find(context *ctx) {
     exit_status status = EXIT_OK;
     for (uint32_t load = first < self.most ? first : self.most; load > 0; load = next_load(&self))
         status = try_load(&self, load);
-    if (self.held || self.worst.has_figures)
-        conclude(&self);
+    const load_test *shown = self.held ? &self.best : &self.worst;
+    if (shown->record) {
+        conclude(&self, shown);
+        report_files_write(files, &shown->figures, &shown->verdicts);
+    }
+    load_test_free(&self.best);
+    load_test_free(&self.worst);
     return status != EXIT_OK || self.held ? status : complain("no load held");
 }

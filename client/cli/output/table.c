@@ -71,6 +71,12 @@ void table_add(table *grid, const char *format, ...) {
     va_end(values);
 }
 
+void table_free(table grid) {
+    for (size_t i = 0; i < grid.cells.count; i++)
+        free(grid.cells.items[i]);
+    free(grid.cells.items);
+}
+
 static void print_row(const table *grid, char *const cells[], int width) {
     int edge = 0, printed = 0;
     for (size_t column = 0; column < grid->columns && edge + grid->widths[column] <= width; column++) {
@@ -89,9 +95,7 @@ void table_print_within(table grid, console_size room) {
         print_row(&grid, &grid.cells.items[i], room.columns);
         fputs(room.ending, stdout);
     }
-    for (size_t i = 0; i < grid.cells.count; i++)
-        free(grid.cells.items[i]);
-    free(grid.cells.items);
+    table_free(grid);
 }
 
 void table_print(table grid) {

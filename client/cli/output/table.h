@@ -26,6 +26,8 @@ void table_number(table *grid, int decimals, double value);
 // Adds a cell for each conversion, which must be %s, %u or %.Nf with one digit. Spaces separate them.
 void table_add(table *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+void table_free(table grid);
+
 // Prints the table and frees it.
 void table_print(table grid);
 

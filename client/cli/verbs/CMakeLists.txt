@@ -1,3 +1,3 @@
-detent_layer(cli_verbs PUBLIC cli_args)
+detent_layer(cli_verbs PUBLIC cli_args cli_network)
 add_subdirectory(control)
 add_subdirectory(inspect)

@@ -1,9 +1,12 @@
 #include "context.h"
 
 #include "build.h"
+#include "secret.h"
+#include "websocket.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <time.h>
 
 exit_status context_fail(const context *ctx) {
     return complain("%s", detent_last_error(ctx->client)->text);
@@ -12,11 +15,12 @@ exit_status context_fail(const context *ctx) {
 void context_dial(context *ctx) {
     ctx->timeout_ms = (int)ceil(ctx->args.timeout * 1e3);
     const arguments *args = &ctx->args;
-    ctx->client = detent_connect(&(detent_options){.address = args->server,
-                                                   .token = args->token,
-                                                   .connect_timeout_ms = -1, // The wait has the user's own.
-                                                   .tls = args->given.tls,
-                                                   .tls_ca_file = args->tls_ca});
+    ctx->client =
+        websocket_or_tcp_connect((detent_options){.address = args->server,
+                                                  .token = args->token,
+                                                  .connect_timeout_ms = -1, // The wait has the user's own.
+                                                  .tls = args->given.tls,
+                                                  .tls_ca_file = args->tls_ca});
     detent_set_tag(ctx->client, args->tag);
 }
 
@@ -36,6 +40,9 @@ exit_status context_connect(context *ctx) {
     case DETENT_ERROR_UNREACHABLE:
         return complain("start a server with \"detentd --scene arena\", or name one with --server HOST:PORT");
     case DETENT_ERROR_UNAUTHENTICATED:
+        if (args->secret_file)
+            return complain("check that --secret-file and --audience are the server's%s",
+                            args->given.token ? ", and that the token is" : "");
         return complain("give a token with --token or DETENT_TOKEN; \"detent token\" makes one");
     case DETENT_ERROR_TLS_REQUIRED:
         return complain(
@@ -43,6 +50,21 @@ exit_status context_connect(context *ctx) {
     default:
         return EXIT_FAILED;
     }
+}
+
+exit_status context_read_secret(context *ctx) {
+    fault why;
+    if (secret_read(ctx->args.secret_file, &ctx->secret, &why))
+        return EXIT_OK;
+    complain("--secret-file: %s", why.message);
+    return EXIT_USAGE;
+}
+
+char *context_sign(const context *ctx, token_claims claims) {
+    enum { HOUR = 3600 };
+    claims.audience = ctx->args.audience;
+    claims.expiry = claims.expiry ? claims.expiry : time(NULL) + HOUR;
+    return signing_mint(&claims, &ctx->secret);
 }
 
 void context_lift_timeout(context *ctx) {

@@ -6,6 +6,7 @@
 #include "json_map.h"
 #include "parameters.h"
 #include "request_file.h"
+#include "signing.h"
 
 #include <poll.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     request_file source; // what the verb's loader read
     detent_client *client;
     int timeout_ms;
+    buffer secret; // from --secret-file, once it has been read
 } context;
 
 // Complains of the client's last error.
@@ -22,6 +24,12 @@ exit_status context_fail(const context *ctx);
 // The first only starts to connect. The second also waits for the server's welcome, or complains.
 void context_dial(context *ctx);
 exit_status context_connect(context *ctx);
+
+// Reads --secret-file, or complains.
+exit_status context_read_secret(context *ctx);
+
+// Signs with that, for --audience. Without an expiry, it lasts an hour. Returns text to free, or NULL.
+char *context_sign(const context *ctx, token_claims claims);
 
 // For work that can take any time: lifts the timeout, unless the user gave one.
 void context_lift_timeout(context *ctx);

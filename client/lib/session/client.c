@@ -36,7 +36,7 @@ bool raw_read_sized(void *known, size_t known_size, const void *given, fault *wh
 }
 
 static detent_client *create(const detent_options *options, const detent_extra_options *given,
-                             tls_trust *trust) {
+                             tls_trust *trust, wrapper outer) {
     detent_client *client = alloc(sizeof *client);
     session *self = &client->session;
     double connect_timeout = seconds_of(options->connect_timeout_ms, DEFAULT_CONNECT_TIMEOUT);
@@ -63,8 +63,10 @@ static detent_client *create(const detent_options *options, const detent_extra_o
 
     detent_extra_options extra = {0};
     if (raw_read_sized(&extra, sizeof extra, given, &self->link.reason) &&
-        endpoint_find(&self->server, options, trust, &self->link.reason))
+        endpoint_find(&self->server, options, trust, &self->link.reason)) {
+        self->server.wrapper = outer;
         session_connect(self, connect_timeout);
+    }
     client->unshown.limit = client->kept.limit =
         extra.max_kept_size ? extra.max_kept_size : DEFAULT_KEPT_SIZE;
     raw_fail(client, self->link.closed ? &self->link.reason : &(fault){.message = "no error"});
@@ -76,16 +78,21 @@ detent_client *detent_connect(const detent_options *options) {
 }
 
 detent_client *detent_connect_with(const detent_options *options, const detent_extra_options *extra) {
-    return create(options ? options : &(detent_options){0}, extra, NULL);
+    return create(options ? options : &(detent_options){0}, extra, NULL, (wrapper){0});
 }
 
-detent_client *raw_connect_like(const detent_client *model, bool interpolate) {
-    detent_options options = {.address = model->session.link.address,
-                              .token = model->session.token,
+detent_client *raw_connect_wrapped(const detent_options *options, const wrapper *outer) {
+    return create(options, NULL, NULL, *outer);
+}
+
+detent_client *raw_connect_like(const detent_client *model, const detent_options *changes) {
+    const endpoint *server = &model->session.server;
+    detent_options options = {.address = changes->address ? changes->address : model->session.link.address,
+                              .token = changes->token ? changes->token : model->session.token,
                               .connect_timeout_ms = -1,
-                              .interpolate = interpolate,
-                              .tls_name = model->session.server.trust ? model->session.server.name : NULL};
-    detent_client *client = create(&options, NULL, model->session.server.trust);
+                              .interpolate = changes->interpolate,
+                              .tls_name = server->trust ? server->name : NULL};
+    detent_client *client = create(&options, NULL, server->trust, server->wrapper);
     if (model->session.welcome) // It need not wait for its own to know the server's capabilities.
         client->session.welcome = message_clone(&model->session.welcome->base);
     return client;
@@ -177,7 +184,8 @@ bool detent_end_turn(detent_client *client, const char *world, uint64_t id, cons
     char words[sizeof(fault)]; // The server quotes less than this, and would refuse what is not UTF-8.
     snprintf(words, sizeof words, "%s", failure ? failure : "");
     text_make_printable(words);
-    pb_client_message *message = RAW_REQUEST(END_TURN, .end_turn = PB_NEW(end_turn, .id = id, .failure = words));
+    pb_client_message *message =
+        RAW_REQUEST(END_TURN, .end_turn = PB_NEW(end_turn, .id = id, .failure = words));
     message->world = world ? (char *)world : "";
     fault why;
     return connection_send(&client->session.link, &message->base, &why) || raw_fail(client, &why);

@@ -5,9 +5,13 @@
 #include "detent.h"
 #include "message.h"
 
+struct wrapper; // See wrapper.h.
+detent_client *raw_connect_wrapped(const detent_options *options, const struct wrapper *outer);
+
 // Connects as an open client did, to the address that it reached. Looks nothing up and loads no certificates,
-// so it is cheap by the thousand, and its descriptor never changes.
-detent_client *raw_connect_like(const detent_client *model, bool interpolate);
+// so it is cheap by the thousand, and its descriptor never changes. Of `changes`, it heeds `interpolate`, and
+// `token` and `address` if they are given. That address must be in numbers, and lead to the same server.
+detent_client *raw_connect_like(const detent_client *model, const detent_options *changes);
 
 // Gives the message its `seq` and sends it. The route, if any, fills in what the message leaves out.
 detent_request raw_send(detent_client *client, pb_client_message *message, const detent_route *route);

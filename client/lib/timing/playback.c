@@ -21,18 +21,18 @@ void playback_free(playback *self) {
     *self = (playback){0};
 }
 
-static int compare_falling(const void *a, const void *b) {
-    return ORDER_OF(*(const double *)b, *(const double *)a);
-}
-
 // Each snapshot had to have come by the time that the one before it was shown.
 static double choose_delay(const playback *self, double interval) {
-    size_t count = self->recent.count;
-    double needs[WINDOW];
-    for (size_t i = 0; i < count; i++)
-        needs[i] = self->recent.items[i].need - self->least_lag;
-    qsort(needs, count, sizeof *needs, compare_falling);
-    double need = count < SETTLING ? fmax(needs[0], 2 * interval) : needs[OUTLIERS];
+    double worst[OUTLIERS + 1] = {0}; // falling
+    for (size_t i = 0; i < self->recent.count; i++) {
+        double need = self->recent.items[i].need - self->least_lag;
+        for (size_t rank = 0; rank <= OUTLIERS; rank++) {
+            double displaced = worst[rank];
+            if (need > displaced)
+                worst[rank] = need, need = displaced;
+        }
+    }
+    double need = self->recent.count < SETTLING ? fmax(worst[0], 2 * interval) : worst[OUTLIERS];
     return fmin(need, interval + max_jitter) + margin;
 }
 

@@ -57,11 +57,25 @@ static void finish_connecting(connection *link) {
     link->trying = NULL;
 }
 
+static buffer *plain_output(connection *link) {
+    return link->tls.ssl ? &link->unencrypted : &link->out;
+}
+
+// Moves what is to be sent towards the socket, as far as the handshakes allow.
+static void pass_down(connection *link) {
+    if (link->wrapper.type)
+        link->wrapper.type->send(link->wrapper.state, &link->wrapper.frames, plain_output(link));
+    if (link->tls.ssl)
+        tls_send(&link->tls, &link->unencrypted, &link->out);
+}
+
 void connection_open(connection *link, const endpoint *server, detent_session *counter) {
     *link = (connection){.fd = -1, .counter = counter};
     snprintf(link->address, sizeof link->address, "%s", server->address);
     link->closed =
         server->trust && !tls_start(&link->tls, server->trust, server->name, &link->out, &link->reason);
+    if ((link->wrapper.type = server->wrapper.type))
+        link->wrapper.state = link->wrapper.type->open(server->wrapper.url, plain_output(link));
     if (!link->closed)
         try_candidates(link, server->candidates, 0);
 }
@@ -89,16 +103,15 @@ static void flush(connection *link) {
 }
 
 bool connection_send(connection *link, const ProtobufCMessage *message, fault *why) {
-    size_t unsent = link->out.size + link->unencrypted.size;
+    size_t unsent = link->out.size + link->unencrypted.size + link->wrapper.frames.size;
     if (link->closed) {
         *why = link->reason;
         return false;
     }
     if (unsent >= MAX_UNSENT)
         return fault_local(why, DETENT_ERROR_QUEUE_FULL, "the server has yet to read %zu bytes", unsent);
-    frame_append(link->tls.ssl ? &link->unencrypted : &link->out, message);
-    if (link->tls.ssl)
-        tls_send(&link->tls, &link->unencrypted, &link->out);
+    frame_append(link->wrapper.type ? &link->wrapper.frames : plain_output(link), message);
+    pass_down(link);
     link->sent_at = monotonic_now();
     if (unsent == 0 || link->trying)
         flush(link);
@@ -108,8 +121,9 @@ bool connection_send(connection *link, const ProtobufCMessage *message, fault *w
 // Returns the size read, 0 at the end, or -1 with errno set. `*room` is the size that was asked for.
 static ssize_t read_once(connection *link, size_t *room) {
     uint8_t encrypted[TLS_READ];
-    uint8_t *into = link->tls.ssl ? encrypted : buffer_reserve(&link->in, MIN_READ);
-    *room = link->tls.ssl ? sizeof encrypted : link->in.capacity - link->in.size;
+    buffer *plain = link->wrapper.type ? &link->wrapper.came : &link->in;
+    uint8_t *into = link->tls.ssl ? encrypted : buffer_reserve(plain, MIN_READ);
+    *room = link->tls.ssl ? sizeof encrypted : plain->capacity - plain->size;
     ssize_t size = recv(link->fd, into, *room, 0);
     if (size <= 0)
         return size;
@@ -117,9 +131,10 @@ static ssize_t read_once(connection *link, size_t *room) {
     link->read_at = monotonic_now();
     fault why;
     if (!link->tls.ssl)
-        link->in.size += (size_t)size;
-    else if (tls_receive(&link->tls, encrypted, (size_t)size, &link->in, &link->out, &why))
-        tls_send(&link->tls, &link->unencrypted, &link->out);
+        plain->size += (size_t)size;
+    if ((!link->tls.ssl || tls_receive(&link->tls, encrypted, (size_t)size, plain, &link->out, &why)) &&
+        (!link->wrapper.type || link->wrapper.type->receive(link->wrapper.state, plain, &link->in, &why)))
+        pass_down(link);
     else
         connection_close(link, &why);
     return size;
@@ -139,7 +154,7 @@ static void fill(connection *link) {
             break;
         total += (size_t)size;
     }
-    if (link->tls.ssl)
+    if (link->tls.ssl || link->wrapper.type)
         flush(link);
 }
 
@@ -176,6 +191,9 @@ bool connection_receive(connection *link, double deadline, frame *found) {
 
 // Closing over unread bytes resets the connection, which can cost the server the last that it was sent.
 static void close_gracefully(connection *link) {
+    if (link->wrapper.type)
+        link->wrapper.type->finish(link->wrapper.state);
+    pass_down(link);
     if (link->tls.ssl)
         tls_finish(&link->tls, &link->out);
     flush(link);
@@ -192,6 +210,10 @@ void connection_free(connection *link) {
     if (link->fd >= 0)
         close(link->fd);
     SSL_free(link->tls.ssl);
+    if (link->wrapper.type)
+        link->wrapper.type->destroy(link->wrapper.state);
+    buffer_free(&link->wrapper.came);
+    buffer_free(&link->wrapper.frames);
     buffer_free(&link->in);
     buffer_free(&link->out);
     buffer_free(&link->unencrypted);

@@ -1,4 +1,4 @@
-// Frames over a non-blocking TCP socket, with or without TLS.
+// Frames over a non-blocking TCP socket, with or without TLS and a wrapper.
 
 #pragma once
 
@@ -12,11 +12,17 @@ typedef struct {
     tls tls;                       // has no `ssl` for plain TCP
     buffer in;                     // frames
     buffer out;                    // as the socket is to have them
-    buffer unencrypted;            // frames that wait for the TLS handshake
-    double read_at, sent_at;       // when bytes last came, and when a frame was last queued
-    size_t parsed;                 // bytes at the start of `in` that have been handed out
-    bool has_read;                 // since connection_receive last came back with nothing
-    detent_session *counter;       // where the bytes are counted
+    buffer unencrypted;            // what waits for the TLS handshake
+    struct {
+        const wrapper_type *type; // NULL for none
+        void *state;
+        buffer came;   // that it has yet to take
+        buffer frames; // that wait for its handshake
+    } wrapper;
+    double read_at, sent_at; // when bytes last came, and when a frame was last queued
+    size_t parsed;           // bytes at the start of `in` that have been handed out
+    bool has_read;           // since connection_receive last came back with nothing
+    detent_session *counter; // where the bytes are counted
     bool closed;
     fault reason; // why it closed
 } connection;

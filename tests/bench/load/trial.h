@@ -52,7 +52,7 @@ double trial_figure(const json_t *object, const char *key);
 // Starts a server with one worker and some arenas, plays and stops. `option`, or NULL, is for the bots.
 trial trial_run(workload load, const char *option);
 
-// The same on the caller's own server. The bots connect to `front`, which is that server or a bridge to it.
+// The same on the caller's own server. The bots connect to the address of `front`, which leads to it.
 trial trial_play_arenas(const server_process *server, const server_process *front, workload load,
                         const char *option);
 

@@ -78,6 +78,7 @@ static void bots_report_consistent_figures_and_destroy_their_worlds(void **state
     assert_true(number_at(report, "serverCpuShare") > 0);
     assert_true(number_at(report, "botCpuShare") > 0);
     expect_rising_percentiles(report, "latencyMs");
+    expect_rising_percentiles(report, "effectMs");
     expect_rising_percentiles(report, "snapshotGapMs");
     expect_rising_percentiles(report, "tickLatenessMs");
     expect_rising_percentiles(report, "tickTimeMs");
@@ -158,7 +159,11 @@ static void inputs_that_a_stall_kept_back_count_as_late_and_the_bots_take_the_bl
     assert_true(number_at(report, "droppedInputs") >= 20);
     assert_true(number_at(report, "latencyMs.p90") >= 1000);
     assert_true(number_at(report, "botLatenessMs.p90") >= 1000);
+    assert_true(number_at(report, "effectMs.p90") >= 1000);
     assert_true(json_is_true(json_at(report, "botsAreBottleneck")));
+    json_t *stretches = json_at(report, "bottlenecks");
+    assert_string_equal(string_at(json_array_get(stretches, json_array_size(stretches) - 1), "while"),
+                        "measuring");
     json_decref(report);
 }
 

@@ -1,1 +1,1 @@
-detent_layer(cli_bot_pool PUBLIC cli_bot_script cli_verbs PkgConfig::uv PRIVATE libdetent_predict_static)
+detent_layer(cli_bot_pool PUBLIC cli_bot_results cli_bot_script libdetent_timing PkgConfig::uv PRIVATE libdetent_predict_static)

@@ -71,6 +71,7 @@ static void disconnect(bot *self) {
         uv_close((uv_handle_t *)&self->watcher, NULL);
     detent_close(self->client);
     self->client = NULL;
+    input_timer_free(&self->timer);
     self->bytes_read = self->bytes_written = 0;
     memset(&self->predicted, 0, sizeof self->predicted);
     self->shared->playing -= is_in_world(self);
@@ -87,6 +88,8 @@ static void fail(bot *self, const char *kind, const char *text) {
 }
 
 static void fail_with(bot *self, const detent_error *error) {
+    self->shared->refused_by_address +=
+        error->code == DETENT_ERROR_LIMIT_EXCEEDED && strstr(error->text, "--max-connections-per-address");
     fail(self, error_counts_kind_of(error).text, error->text);
 }
 
@@ -140,24 +143,9 @@ static void enter_world(bot *self, const detent_world *world) {
     shared->tick_rate = world->tick_rate;
     self->has_joined = true;
     self->last_snapshot = 0;
+    self->joined_at = monotonic_now();
+    self->timer = (input_timer){.counts = &shared->counts, .counted_from = &shared->counted_from};
     start_playing(self);
-}
-
-// Forgets the inputs up to `last`. Records the latency of those that were due in the time counted, up to
-// `to`.
-static void acknowledge_inputs(bot *self, detent_request last, double to, double now) {
-    pending_input *inputs = self->pending.items;
-    size_t done = 0;
-    for (; done < self->pending.count && inputs[done].request <= last; done++) {
-        for (uint32_t earlier = 0; earlier <= inputs[done].dropped; earlier++) {
-            double due = inputs[done].due - (double)earlier / TURN_RATE;
-            if (due >= self->shared->counted_from && due <= to)
-                bot_stats_record_time(&self->shared->counts.latency, now - due);
-        }
-    }
-    self->pending.count -= done;
-    if (done > 0)
-        memmove(inputs, inputs + done, self->pending.count * sizeof *inputs);
 }
 
 static void count_snapshot(bot *self, const detent_world *world) {
@@ -171,7 +159,7 @@ static void count_snapshot(bot *self, const detent_world *world) {
     if (is_timed(self) && self->last_snapshot > 0)
         bot_stats_record_time(&counts->gaps, now - self->last_snapshot);
     self->last_snapshot = now;
-    acknowledge_inputs(self, world->last_input, now, now);
+    input_timer_note_snapshot(&self->timer, world, now);
 }
 
 static void take_message(bot *self, const detent_message *message) {
@@ -224,6 +212,14 @@ static void on_socket(uv_poll_t *watcher, int status, int events) {
     watch_socket(self);
 }
 
+// Each visit has a `sub` of its own, and so the limits of a new player.
+static char *sign_token(const bot *self, pb_role role) {
+    bot_shared *shared = self->shared;
+    text_line subject = format_line("bot-%s-%zu", shared->run_id, ++shared->tokens_signed);
+    return context_sign(shared->ctx,
+                        (token_claims){.role = role, .subject = subject.text, .world = self->world});
+}
+
 void bot_connect(bot *self) {
     const arguments *args = &self->shared->ctx->args;
     detent_join_options options = {.take_seat = self->behaviour != &behaviour_of_spectators,
@@ -234,7 +230,16 @@ void bot_connect(bot *self) {
         options.interest.area.center = &args->center;
     self->state = BOT_JOINING;
     self->wake_at = monotonic_now() + args->timeout;
-    self->client = raw_connect_like(self->shared->ctx->client, predicts(self));
+    char *token =
+        args->secret_file ? sign_token(self, options.take_seat ? PB_ROLE_PLAYER : PB_ROLE_SPECTATOR) : NULL;
+    if (args->secret_file && !token) {
+        fail(self, "other", "cannot sign a token");
+        return;
+    }
+    self->client = raw_connect_like(
+        self->shared->ctx->client,
+        &(detent_options){.address = self->shared->relay, .token = token, .interpolate = predicts(self)});
+    free(token);
     if (!detent_join(self->client, self->world, &options)) {
         fail_with(self, detent_last_error(self->client));
         return;
@@ -275,7 +280,8 @@ static void send_input(bot *self, double due, uint32_t dropped) {
     self->shared->counts.inputs++;
     self->shared->counts.dropped_inputs += dropped;
     if (is_timed(self))
-        *ARRAY_PUSH(&self->pending) = (pending_input){.request = request, .dropped = dropped, .due = due};
+        input_timer_note_input(&self->timer,
+                               (timed_input){.request = request, .dropped = dropped, .due = due});
 }
 
 // Returns how many turns were missed before this one, in the time that is being counted.
@@ -306,18 +312,28 @@ void bot_draw_frame(bot *self, double due) {
         detent_render_tick(self->client);
 }
 
-void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap) {
+usual_waits bot_usual_waits(const bot_stats *counts) {
+    return (usual_waits){format_percentile_ms(&counts->latency, 0.5) / 1e3,
+                         format_percentile_ms(&counts->effect, 0.5) / 1e3,
+                         format_percentile_ms(&counts->gaps, 0.5) / 1e3};
+}
+
+void bot_finish_counting(bot *self, double now, usual_waits usual) {
     count_ticks(self);
     if (!is_in_world(self) || !is_timed(self))
         return;
-    acknowledge_inputs(self, UINT32_MAX, now - usual_latency, now);
-    double gap = now - fmax(self->last_snapshot, self->shared->counted_from);
-    if (gap > usual_gap)
+    input_timer_finish(&self->timer, now, usual.latency, usual.effect);
+    double gap = now - fmax(fmax(self->last_snapshot, self->joined_at), self->shared->counted_from);
+    if (gap > usual.gap)
         bot_stats_record_time(&self->shared->counts.gaps, gap);
+}
+
+void bot_leave_for_a_while(bot *self) {
+    bot_finish_counting(self, monotonic_now(), bot_usual_waits(&self->shared->counts));
+    disconnect(self);
+    wake_in_about(self, durations[DISRUPTION_DISCONNECT].disrupted);
 }
 
 void bot_free(bot *self) {
     disconnect(self);
-    steering_free(&self->steering);
-    free(self->pending.items);
 }

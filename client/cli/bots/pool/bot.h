@@ -5,6 +5,7 @@
 #include "behaviour.h"
 #include "bot_stats.h"
 #include "context.h"
+#include "input_timer.h"
 
 #include <uv.h>
 
@@ -12,6 +13,10 @@
 typedef struct {
     uv_loop_t loop;
     const context *ctx; // Its client created the worlds, and every bot's is like it.
+    const char *relay;  // the address to go through, or NULL
+    const char *run_id;
+    size_t tokens_signed;
+    size_t refused_by_address;
     size_t arriving;    // bots that have neither joined for the first time nor failed to
     size_t alive;       // bots that have not failed
     size_t joined;      // bots that have ever joined
@@ -20,15 +25,6 @@ typedef struct {
     double counted_from;
     bot_stats counts;
 } bot_shared;
-
-// An input that no snapshot has yet acknowledged. Latency runs from when it was due, not from when it was
-// sent. One that a stall kept from being sent at all is answered along with the next one that was, so a
-// stall cannot hide itself.
-typedef struct {
-    detent_request request;
-    uint32_t dropped; // inputs that were due just before this one, a turn apart
-    double due;       // s
-} pending_input;
 
 typedef struct {
     // The pool sets these, and leaves the rest at zero.
@@ -45,7 +41,8 @@ typedef struct {
     int events;                         // that the watcher is waiting for
     uint64_t bytes_read, bytes_written; // of this connection, when they were last counted
     double last_turn, last_snapshot;    // when the one was due and the other came
-    ARRAY(pending_input) pending;       // the oldest first
+    double joined_at;
+    input_timer timer;
     tick_meter ticks;
     struct {
         uint32_t errors, inputs, late_inputs;
@@ -58,9 +55,19 @@ void bot_take_turn(bot *self, double due);
 // Runs its prediction up to now, as a game does to draw a frame.
 void bot_draw_frame(bot *self, double due);
 
+// The medians so far, in seconds.
+typedef struct {
+    double latency, effect, gap;
+} usual_waits;
+
+usual_waits bot_usual_waits(const bot_stats *counts);
+
 // Adds to the stats what the bot has measured but not yet counted. An input or a snapshot that is still
-// awaited counts as if it came now, if it is already later than `usual_latency` or `usual_gap`.
-void bot_finish_counting(bot *self, double now, double usual_latency, double usual_gap);
+// awaited counts as if it came now, if it is already later than is usual.
+void bot_finish_counting(bot *self, double now, usual_waits usual);
+
+// For one that is playing. It comes back soon, as a new player.
+void bot_leave_for_a_while(bot *self);
 
 // The bot's memory must last until the loop has run again.
 void bot_free(bot *self);

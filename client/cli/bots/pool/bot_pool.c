@@ -1,6 +1,7 @@
 #include "bot_pool.h"
 
 #include "monotonic.h"
+#include "splitmix.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,6 +57,38 @@ static double draw_due_frames(bot_pool *pool, double now) {
                         now);
 }
 
+// Returns NULL if none is playing.
+static bot *pick_playing_bot(bot_pool *pool) {
+    size_t first = splitmix_bits(&pool->churn.random) % pool->count;
+    for (size_t i = 0; i < pool->count; i++) {
+        bot *each = &pool->bots[(first + i) % pool->count];
+        if (each->state == BOT_PLAYING)
+            return each;
+    }
+    return NULL;
+}
+
+// Returns when the next bot is to leave. Those that were due while none was playing are not made up for.
+static double churn_when_due(bot_pool *pool, double now) {
+    const arguments *args = &pool->shared.ctx->args;
+    if (!args->given.churn || pool->phase == PHASE_JOINING)
+        return INFINITY;
+    if (pool->churn.next == 0)
+        pool->churn.next = now + 0.5 / args->churn;
+    while (pool->churn.next <= now) {
+        bot *leaver = pick_playing_bot(pool);
+        if (leaver)
+            bot_leave_for_a_while(leaver);
+        pool->churn.next = (leaver ? pool->churn.next : now) + 1 / args->churn;
+    }
+    return pool->churn.next;
+}
+
+static void cut_slice(bot_pool *pool, double now) {
+    sampler_note_bots(&pool->sampler, pool->shared.playing, now);
+    sampler_cut(&pool->sampler, pool->phase, &pool->shared.counts, now);
+}
+
 static void on_timer(uv_timer_t *timer) {
     bot_pool *pool = CONTAINER_OF(timer, bot_pool, timer);
     double now = monotonic_now(), next = take_due_turns(pool, now);
@@ -65,6 +98,9 @@ static void on_timer(uv_timer_t *timer) {
         uv_stop(timer->loop);
         return;
     }
+    if (sampler_note_bots(&pool->sampler, pool->shared.playing, now))
+        cut_slice(pool, now);
+    next = fmin(fmin(next, pool->sampler.until), churn_when_due(pool, now));
     detent_keep_alive(pool->shared.ctx->client);
     show_progress(pool, now);
 
@@ -111,11 +147,31 @@ static void make_bots(bot_pool *pool, const name_list *worlds, size_t players) {
     }
 }
 
-bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players) {
+static bool start_network(bot_pool *pool, const context *ctx) {
+    if (!bad_network_is_wanted(&ctx->args))
+        return true;
+    fault why;
+    pool->network =
+        relay_start(&(relay_options){.server = detent_session_of(ctx->client)->address,
+                                     .conditions = bad_network_conditions(&ctx->args, ctx->args.seed)},
+                    &why);
+    if (pool->network)
+        pool->shared.relay = relay_address(pool->network);
+    else
+        complain("cannot start the bad network: %s", why.message);
+    return pool->network != NULL;
+}
+
+bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players,
+                   run_record *record, const server_load *load) {
     bot_shared *shared = &pool->shared;
     int error = uv_loop_init(&shared->loop);
     if (error) {
         complain("cannot start the bots: %s", uv_strerror(error));
+        return false;
+    }
+    if (!start_network(pool, ctx)) {
+        uv_loop_close(&shared->loop);
         return false;
     }
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
@@ -127,6 +183,9 @@ bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, 
     shared->ctx = ctx;
     shared->arriving = shared->alive = pool->count = worlds->count * (players + ctx->args.spectators);
     shared->counted_from = pool->started = monotonic_now();
+    shared->run_id = record->id.text;
+    pool->churn.random = ~ctx->args.seed;
+    sampler_start(&pool->sampler, ctx, &record->timeline, load, pool->started);
     make_bots(pool, worlds, players);
     return true;
 }
@@ -140,15 +199,20 @@ void bot_pool_close(bot_pool *pool) {
     uv_run(&pool->shared.loop, UV_RUN_DEFAULT);
     uv_loop_close(&pool->shared.loop);
     free(pool->bots);
+    if (pool->network) { // If their farewells were lost, the server would keep their seats for them.
+        relay_drain(pool->network, pool->shared.ctx->args.timeout);
+        relay_stop(pool->network);
+    }
 }
 
-static void play(bot_pool *pool, const char *activity, double seconds) {
-    if (pool->interrupted || seconds == 0)
+static void play(bot_pool *pool, run_phase phase, double seconds) {
+    pool->phase = phase;
+    if (pool->interrupted)
         return;
     double now = monotonic_now();
     pool->deadline = now + seconds;
     pool->progress =
-        (struct progress){isatty(STDERR_FILENO) ? activity : NULL, now, now, pool->shared.counts};
+        (struct progress){isatty(STDERR_FILENO) ? phase_names[phase] : NULL, now, now, pool->shared.counts};
     uv_timer_start(&pool->timer, on_timer, 0, 0);
     mask_signals(SIG_UNBLOCK);
     uv_run(&pool->shared.loop, UV_RUN_DEFAULT);
@@ -159,22 +223,26 @@ static void play(bot_pool *pool, const char *activity, double seconds) {
 void bot_pool_warm_up(bot_pool *pool) {
     for (size_t i = 0; i < pool->count && pool->bots[i].wake_at <= pool->started; i++)
         bot_connect(&pool->bots[i]);
-    play(pool, "joining", INFINITY);
-    play(pool, "warming up", pool->shared.ctx->args.warmup);
+    play(pool, PHASE_JOINING, INFINITY);
+    cut_slice(pool, monotonic_now());
+    if (pool->shared.ctx->args.warmup > 0) {
+        play(pool, PHASE_WARMING_UP, pool->shared.ctx->args.warmup);
+        cut_slice(pool, monotonic_now());
+    }
 }
 
 void bot_pool_measure(bot_pool *pool) {
     bot_stats *counts = &pool->shared.counts;
-    *counts = (bot_stats){0};
+    *counts = pool->sampler.before = (bot_stats){0};
     pool->shared.counted_from = monotonic_now();
     for (size_t i = 0; i < pool->count; i++)
         pool->bots[i].ticks = (tick_meter){0};
-    play(pool, "measuring", pool->shared.ctx->args.seconds);
+    play(pool, PHASE_MEASURING, pool->shared.ctx->args.seconds);
 
     take_due_turns(pool, monotonic_now()); // A signal can end the run on the heels of a stall.
     double now = monotonic_now();
-    double usual_latency = format_percentile_ms(&counts->latency, 0.5) / 1e3;
-    double usual_gap = format_percentile_ms(&counts->gaps, 0.5) / 1e3;
+    usual_waits usual = bot_usual_waits(counts);
     for (size_t i = 0; i < pool->count; i++)
-        bot_finish_counting(&pool->bots[i], now, usual_latency, usual_gap);
+        bot_finish_counting(&pool->bots[i], now, usual);
+    cut_slice(pool, now);
 }

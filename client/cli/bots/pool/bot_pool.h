@@ -2,7 +2,10 @@
 
 #pragma once
 
+#include "bad_network.h"
 #include "bot.h"
+#include "run_record.h"
+#include "sampler.h"
 
 enum { STOP_SIGNAL_COUNT = 2 };
 
@@ -19,6 +22,13 @@ typedef struct {
     double started, deadline; // s; there is no deadline while they join
     uint64_t turn;            // the next, counted across all the bots
     uint64_t frame;           // likewise
+    run_phase phase;
+    struct {
+        double next; // when a bot is next to leave; zero until all have joined
+        uint64_t random;
+    } churn;
+    relay *network; // NULL unless it is to be bad
+    sampler sampler;
     struct progress {
         const char *activity;  // NULL if standard error is no terminal
         double started, shown; // s
@@ -31,8 +41,10 @@ typedef struct {
 void bot_pool_defer_signals(void);
 
 // Makes that many players and --spectators for each world. The names must outlast the pool, which keeps the
-// context's client alive. Complains and returns false if there can be no event loop.
-bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players);
+// context's client alive and fills in the record's timeline. `load` is the server's, as of now. Complains and
+// returns false if there can be no event loop or no relay.
+bool bot_pool_open(bot_pool *pool, const context *ctx, const name_list *worlds, size_t players,
+                   run_record *record, const server_load *load);
 void bot_pool_close(bot_pool *pool);
 
 // These two return early once no bot is left or one of those signals has come.

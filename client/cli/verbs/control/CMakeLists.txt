@@ -1,1 +1,1 @@
-detent_layer(cli_control PUBLIC cli_verbs PRIVATE PkgConfig::jwt PkgConfig::uv relay)
+detent_layer(cli_control PUBLIC cli_verbs PRIVATE PkgConfig::uv)

@@ -1,17 +1,9 @@
 // A bad network between clients and a server.
 
-#include "relay.h"
-
+#include "bad_network.h"
 #include "verb.h"
 
 #include <signal.h>
-
-static bool check_relay(const arguments *args, fault *why) {
-    if (args->jitter > args->delay)
-        return fault_invalid(why, "--jitter", "must be at most --delay, which is %g", args->delay);
-    return !args->given.stall_every || args->stall_every >= 0.001 ||
-           fault_invalid(why, "--stall-every", "must be at least 0.001");
-}
 
 // Any answer will do, even a refusal: the clients bring their own tokens and do their own TLS.
 static bool is_server_there(context *ctx) {
@@ -51,15 +43,11 @@ static exit_status run_relay(context *ctx) {
     if (!is_server_there(ctx))
         return EXIT_FAILED;
     fault why;
-    relay *network = relay_start(&(relay_options){.server = args->server,
-                                                  .listen = args->listen,
-                                                  .conditions = {.delay = args->delay / 1e3,
-                                                                 .jitter = args->jitter / 1e3,
-                                                                 .stall = args->stall / 1e3,
-                                                                 .stall_every = args->stall_every,
-                                                                 .bandwidth = args->bandwidth,
-                                                                 .seed = args->network_seed}},
-                                 &why);
+    relay *network =
+        relay_start(&(relay_options){.server = args->server,
+                                     .listen = args->listen,
+                                     .conditions = bad_network_conditions(args, args->network_seed)},
+                    &why);
     if (!network) {
         complain("%s", why.message);
         return why.code == PB_ERROR_CODE_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
@@ -70,11 +58,9 @@ static exit_status run_relay(context *ctx) {
 }
 
 VERB(relay, "relay", "Put a bad network between clients and the server", .run = run_relay, .offline = true,
-     .own_json = true,
-     .uses = {TAKES(listen), TAKES(delay), TAKES(jitter), TAKES(stall), TAKES(stall_every), TAKES(bandwidth),
-              TAKES(network_seed)},
+     .own_json = true, .uses = {TAKES(listen), BAD_NETWORK, TAKES(network_seed)},
      .details = "Clients and browsers connect to the address that it prints. Bytes are never lost or\n"
                 "reordered. SIGUSR1 stalls every open connection once, both ways. Ctrl-C stops it.",
      .examples = "relay --delay 100 --jitter 10\n"
                  "relay --delay 250 --stall 500 --stall-every 10 --bandwidth 20000 --listen 127.0.0.1:0",
-     .check = check_relay);
+     .check = bad_network_check);

@@ -19,6 +19,9 @@ typedef struct {
 
 // Complains of the first error of each kind.
 void error_counts_add(error_counts *self, const char *kind, const char *text);
+void error_counts_add_quietly(error_counts *self, const char *kind, uint64_t count);
+void error_counts_merge(error_counts *self, const error_counts *other);
+json_t *error_counts_json(const error_counts *self); // a new reference
 spelling error_counts_kind_of(const detent_error *error);
 
 // A world's tick rate, as a running least-squares fit of tick against arrival time on one connection.
@@ -42,7 +45,7 @@ typedef struct {
     uint64_t bodies, moving_bodies;     // summed across snapshots
     uint64_t bytes_read, bytes_written; // leaving out joins
     tick_meter ticks;
-    histogram latency, gaps;              // µs, of the bots that have no disruption
+    histogram latency, effect, gaps;      // µs, of the bots that have no disruption
     histogram own_lateness;               // µs from when each turn was due until it was taken
     histogram prediction_errors;          // µm. This and the next two leave out the bots that stop reading.
     uint64_t stamped_inputs, late_inputs; // that the server has had
@@ -50,3 +53,4 @@ typedef struct {
 } bot_stats;
 
 void bot_stats_record_time(histogram *times, double seconds);
+void bot_stats_merge(bot_stats *self, const bot_stats *other);

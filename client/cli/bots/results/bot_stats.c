@@ -6,19 +6,59 @@ void bot_stats_record_time(histogram *times, double seconds) {
     histogram_record(times, seconds > 0 ? (uint64_t)(seconds * 1e6) : 0);
 }
 
-void error_counts_add(error_counts *self, const char *kind, const char *text) {
-    self->total++;
+void bot_stats_merge(bot_stats *self, const bot_stats *other) {
+    self->inputs += other->inputs;
+    self->dropped_inputs += other->dropped_inputs;
+    self->snapshots += other->snapshots;
+    self->reconnects += other->reconnects;
+    self->bodies += other->bodies;
+    self->moving_bodies += other->moving_bodies;
+    self->bytes_read += other->bytes_read;
+    self->bytes_written += other->bytes_written;
+    self->stamped_inputs += other->stamped_inputs;
+    self->late_inputs += other->late_inputs;
+    tick_meter_add(&self->ticks, &other->ticks);
+    histogram_add(&self->latency, &other->latency);
+    histogram_add(&self->effect, &other->effect);
+    histogram_add(&self->gaps, &other->gaps);
+    histogram_add(&self->own_lateness, &other->own_lateness);
+    histogram_add(&self->prediction_errors, &other->prediction_errors);
+    error_counts_merge(&self->failures, &other->failures);
+}
+
+void error_counts_add_quietly(error_counts *self, const char *kind, uint64_t count) {
+    self->total += count;
     size_t i = 0;
     while (i < self->kind_count && strcmp(self->kinds[i].name.text, kind) != 0)
         i++;
     if (i == MAX_ERROR_KINDS)
         return;
-    if (self->kinds[i].count++ == 0) {
+    self->kinds[i].count += count;
+    if (i == self->kind_count) {
         self->kind_count++;
         snprintf(self->kinds[i].name.text, sizeof self->kinds[i].name.text, "%s", kind);
+    }
+}
+
+void error_counts_add(error_counts *self, const char *kind, const char *text) {
+    size_t known = self->kind_count;
+    error_counts_add_quietly(self, kind, 1);
+    if (self->kind_count > known) {
         console_erase_progress();
         complain("a bot: %s", text);
     }
+}
+
+void error_counts_merge(error_counts *self, const error_counts *other) {
+    for (size_t i = 0; i < other->kind_count; i++)
+        error_counts_add_quietly(self, other->kinds[i].name.text, other->kinds[i].count);
+}
+
+json_t *error_counts_json(const error_counts *self) {
+    json_t *json = json_object();
+    for (size_t i = 0; i < self->kind_count; i++)
+        json_object_set_new(json, self->kinds[i].name.text, json_integer((json_int_t)self->kinds[i].count));
+    return json;
 }
 
 spelling error_counts_kind_of(const detent_error *error) {

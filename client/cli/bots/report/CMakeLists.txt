@@ -1,0 +1,1 @@
+detent_layer(cli_bot_report PUBLIC cli_bot_results)

@@ -1,0 +1,1 @@
+detent_layer(cli_bot_results PUBLIC cli_verbs)

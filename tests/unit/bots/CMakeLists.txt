@@ -1,0 +1,1 @@
+detent_tests(LINK cli_bot_pool cli_bot_report test_process)
