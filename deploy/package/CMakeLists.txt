@@ -72,6 +72,11 @@ function(man_page program summary see_also)
     install(FILES "${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 endfunction()
 
+# Bots' scripts to copy, and what they add to the annotations.
+set(scripts "${PROJECT_SOURCE_DIR}/client/cli/bots/script")
+install(DIRECTORY "${scripts}/builtin/" DESTINATION "${CMAKE_INSTALL_DATADIR}/detent/bots")
+install(FILES "${scripts}/annotations.lua" DESTINATION "${CMAKE_INSTALL_DATADIR}/detent/lua" RENAME detent_bots.lua)
+
 if(NOT CMAKE_CROSSCOMPILING)
     man_page(detentd "authoritative 2D physics server" detent)
     man_page(detent "control a Detent physics server" detentd)

@@ -31,6 +31,7 @@ static const benchmark benchmarks[] = {
     {"vehicles", "200 vehicles under cruise control, against plain bodies", bench_vehicles, false},
     {"characters", "1,000 walking characters, against sliding boxes", bench_characters, false},
     {"rules", "arenas whose rules handle 64 events a second, against as many without", bench_rules, false},
+    {"scripts", "512 scripted bots that play shooter, on one core", bench_scripts, false},
 };
 
 static const benchmark *find(const char *name) {

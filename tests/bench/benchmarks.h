@@ -16,3 +16,4 @@ void bench_control(void);
 void bench_vehicles(void);
 void bench_characters(void);
 void bench_rules(void);
+void bench_scripts(void);

@@ -149,6 +149,23 @@ static void a_script_hears_events_and_messages_and_answers(void **state) {
     leave(&red);
 }
 
+static void an_input_is_sent_for_as_many_turns_as_asked_or_until_an_event(void **state) {
+    static const char text[] = "local calls = 0\n"
+                               "function on.message() world.tellBackend{data = 'what?'} end\n"
+                               "function on.turn() calls = calls + 1; return {buttons = calls}, 3 end";
+    test_client *test = *state;
+    player red = join_yard(test, text);
+    for (int turn = 0; turn < 4; turn++) {
+        const pb_input *input = take_turn(&red);
+        assert_int_equal(input->buttons, 1 + turn / 3);
+        assert_near(input->seen_tick, turn, 0);
+        test_client_step(test, 1, RED);
+    }
+    reply_to(test->client, detent_tell_player(test->client, "yard", 0, "hi", 2));
+    assert_int_equal(take_turn(&red)->buttons, 3);
+    leave(&red);
+}
+
 static uint32_t second_draw(const test_client *test, uint64_t seed, uint64_t number) {
     static const char text[] = "local turns = 0\n"
                                "function on.turn()\n"
@@ -186,6 +203,8 @@ static void a_mistake_in_a_turn_is_named_with_its_line(void **state) {
         {"return {wlk = {}}",
          "bot.lua:1: on.turn returned a bad input: wlk: unknown key; did you mean \"walk\"?"},
         {"return {walk = {speed = 0 / 0}}", "bad input: walk.speed: must be a finite number"},
+        {"return {}, 0.5", "bot.lua:1: on.turn returned a bad number of turns"},
+        {"world.bodies{type = 'wall'}", "bot.lua:2: the filter type must be dynamic, static or kinematic"},
         {"return 7", "bad input: must be an object, got 7"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -280,6 +299,7 @@ int main(void) {
         GAME_TEST(a_script_sees_what_its_player_sees),
         CLIENT_TEST(a_ray_stops_at_the_first_solid_shape_that_passes_the_filter),
         CLIENT_TEST(a_script_hears_events_and_messages_and_answers),
+        CLIENT_TEST(an_input_is_sent_for_as_many_turns_as_asked_or_until_an_event),
         CLIENT_TEST(the_seed_and_the_bots_number_decide_its_random_numbers),
         CLIENT_TEST(a_mistake_in_a_turn_is_named_with_its_line),
         CLIENT_TEST(the_script_platformer_reaches_the_flag),

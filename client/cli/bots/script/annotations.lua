@@ -8,7 +8,7 @@
 bot = {}
 
 ---@class detent.Handlers
----@field turn? fun(tick: integer): detent.InputInit?
+---@field turn? fun(tick: integer): detent.InputInit?, integer?
 ---@field worldReset? fun(event: {tick: integer})
 
 ---@class detent.BodyState

@@ -11,10 +11,15 @@ struct script {
     uint64_t number;
     detent_client *client;
 
-    // What a run takes or gives.
+    // What a run takes.
     const char *text;
     const pb_event *event;
-    pb_input *input;
+
+    // What `on.turn` last returned. It is in the sandbox's `scratch`, so any other run ends its turns.
+    const pb_input *input;
+    lua_Integer turns_left; // for which that is to be sent
+    uint32_t seat;          // that the bot then had
+    pb_input sent;          // a copy, as sending fills in what is left out
 };
 
 static inline script *script_in(lua_State *lua) {
@@ -35,4 +40,5 @@ void search_open(lua_State *lua);
 
 // Where the player sees it: as predicted if it is, and otherwise as of the last snapshot.
 detent_pose reading_pose(const detent_client *client, const detent_body *body);
-const char *reading_type(const detent_body *body); // as in a scene
+
+extern const char *const reading_types[]; // by detent_body_type, as in a scene. NULL follows the last.

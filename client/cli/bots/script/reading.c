@@ -10,11 +10,10 @@ detent_pose reading_pose(const detent_client *client, const detent_body *body) {
     return detent_pose_at(client, body, (double)detent_world_of(client)->tick);
 }
 
-const char *reading_type(const detent_body *body) {
-    return body->type == DETENT_BODY_STATIC      ? "static"
-           : body->type == DETENT_BODY_KINEMATIC ? "kinematic"
-                                                 : "dynamic";
-}
+const char *const reading_types[] = {[DETENT_BODY_DYNAMIC] = "dynamic",
+                                     [DETENT_BODY_STATIC] = "static",
+                                     [DETENT_BODY_KINEMATIC] = "kinematic",
+                                     NULL};
 
 // Each of these sets a field of the table at the top of the stack.
 
@@ -131,7 +130,7 @@ static int read_body(lua_State *lua) {
     set_pair(lua, "velocity", body->velocity);
     set_number(lua, "angularVelocity", body->angular_velocity);
     set_boolean(lua, "asleep", body->asleep);
-    set_text(lua, "type", reading_type(body));
+    set_text(lua, "type", body->type <= DETENT_BODY_KINEMATIC ? reading_types[body->type] : NULL);
     set_boolean(lua, "seat", body->seat);
     set_boolean(lua, "fixedRotation", body->fixed_rotation);
     set_integer(lua, "team", detent_team_of(client, body->id));

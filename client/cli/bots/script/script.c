@@ -141,8 +141,9 @@ script *script_create(script_source source, script_identity identity, fault *why
 }
 
 void script_destroy(script *self) {
-    if (self)
-        sandbox_close(&self->box);
+    if (!self)
+        return;
+    sandbox_close(&self->box);
     free(self);
 }
 
@@ -204,6 +205,7 @@ static int start(lua_State *lua) {
 
 bool script_start(script *self, detent_client *client, fault *why) {
     self->client = client;
+    self->turns_left = 0;
     subscribe(self);
     return interpreter_run(&self->box, start, START_BUDGET, why);
 }
@@ -219,34 +221,50 @@ bool script_hear(script *self, fault *why) {
         !handlers_want(&self->box, message->event->kind_case))
         return true;
     self->event = message->event;
+    self->turns_left = 0;
     return interpreter_run(&self->box, hear, TICK_BUDGET, why);
 }
 
 // The handler has returned, so the nearest line to blame is its first.
-static int refuse_input(lua_State *lua, const fault *why) {
+static int refuse_result(lua_State *lua, const char *what, const char *problem) {
     lua_Debug function;
     handlers_push(lua, ON_STEP);
     lua_getinfo(lua, ">S", &function);
-    return luaL_error(lua, "%s:%d: on.turn returned a bad input: %s", sandbox_in(lua)->file,
-                      function.linedefined, fault_describe(why).text);
+    return luaL_error(lua, "%s:%d: on.turn returned a bad %s: %s", sandbox_in(lua)->file,
+                      function.linedefined, what, problem);
 }
 
 static int take_turn(lua_State *lua) {
+    enum { INPUT = 1, TURNS };
     script *self = script_in(lua);
     if (!handlers_push(lua, ON_STEP))
         return 0;
     lua_pushinteger(lua, (lua_Integer)detent_world_of(self->client)->tick);
-    lua_call(lua, 1, 1);
-    if (!lua_toboolean(lua, 1))
+    lua_call(lua, 1, TURNS);
+    self->turns_left = lua_isnil(lua, TURNS) ? 1 : lua_tointeger(lua, TURNS);
+    if (self->turns_left < 1)
+        return refuse_result(lua, "number of turns", "must be a whole number above zero");
+    if (!lua_toboolean(lua, INPUT))
         return 0;
     fault why;
-    self->input = read_message(lua, 1, &pb_input_descriptor, &why);
-    return self->input ? 0 : refuse_input(lua, &why);
+    self->input = read_message(lua, INPUT, &pb_input_descriptor, &why);
+    return self->input ? 0 : refuse_result(lua, "input", fault_describe(&why).text);
 }
 
 bool script_take_turn(script *self, pb_input **input, fault *why) {
-    self->input = NULL;
-    bool finished = interpreter_run(&self->box, take_turn, TICK_BUDGET, why);
-    *input = self->input;
-    return finished;
+    uint32_t seat = detent_world_of(self->client)->seat;
+    *input = NULL;
+    if (self->turns_left == 0 || seat != self->seat) {
+        self->input = NULL;
+        self->seat = seat;
+        self->turns_left = 1;
+        if (!interpreter_run(&self->box, take_turn, TICK_BUDGET, why))
+            return false;
+    }
+    self->turns_left--;
+    if (self->input) {
+        self->sent = *self->input;
+        *input = &self->sent;
+    }
+    return true;
 }

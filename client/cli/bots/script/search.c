@@ -16,6 +16,7 @@ typedef struct {
     const detent_client *client;
     wish seat, asleep, enemy, owned;
     const char *type, *prefab;
+    detent_body_type type_number;
     uint32_t own_team;
 } filter;
 
@@ -66,6 +67,10 @@ static filter read_filter(lua_State *lua, int index) {
     luaL_checktype(lua, index, LUA_TTABLE);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1))
         read_key(lua, &self);
+    while (self.type && strcmp(self.type, reading_types[self.type_number]) != 0) {
+        if (!reading_types[++self.type_number])
+            luaL_error(lua, "the filter type must be dynamic, static or kinematic");
+    }
     self.own_team = self.enemy ? detent_team_of(self.client, world->seat) : 0;
     return self;
 }
@@ -89,11 +94,11 @@ static bool is_owned(const filter *self, const detent_body *body) {
     return false;
 }
 
-static bool passes(const filter *self, const detent_body *body) {
+static inline bool passes(const filter *self, const detent_body *body) {
     return grants(self->seat, body->seat) && grants(self->asleep, body->asleep) &&
            (!self->enemy || grants(self->enemy, is_enemy(self, body))) &&
            (!self->owned || grants(self->owned, is_owned(self, body))) &&
-           (!self->type || strcmp(self->type, reading_type(body)) == 0) &&
+           (!self->type || body->type == self->type_number) &&
            (!self->prefab || strcmp(self->prefab, detent_prefab_of(self->client, body->id)) == 0);
 }
 

@@ -98,8 +98,7 @@ function behaviours.walk(own)
   return walk_ahead(own, about_every(2), about_every(4))
 end
 
--- The arena workload: full speed ahead, on a new heading about once a second.
-function behaviours.wander(own, aim)
+local function roam(own, aim)
   if own.character then
     return behaviours.walk(own)
   end
@@ -107,12 +106,22 @@ function behaviours.wander(own, aim)
   return run(own, aim)
 end
 
+-- The arena workload: full speed ahead, on a new heading about once a second. A plain body has nothing to look out
+-- for, so it draws at once the number of turns that `roam` would keep its heading.
+function behaviours.wander(own)
+  if own.character or own.vehicle then
+    return roam(own)
+  end
+  pick_heading()
+  return run(own), 1 + math.floor(math.log(1 - random(), 1 - 1 / SECOND))
+end
+
 local MOVING_PLAYER, MOVING_BODY, ENEMY = { seat = true, asleep = false }, { asleep = false }, { enemy = true }
 
 function behaviours.chase(own)
   local target = own.id and world.body(world.nearest(MOVING_PLAYER) or world.nearest(MOVING_BODY))
   if not target then
-    return behaviours.wander(own)
+    return roam(own)
   elseif not own.character then
     heading = bearing(own, target)
     return run(own)
@@ -128,7 +137,7 @@ end
 -- The shooter workload: it wanders, faces an enemy if it sees one, and taps button 0 four times a second.
 function behaviours.shoot(own)
   local enemy = world.body(world.nearest(ENEMY))
-  local input = behaviours.wander(own, enemy and bearing(own, enemy))
+  local input = roam(own, enemy and bearing(own, enemy))
   input.buttons = reloading == 0 and 1 or 0
   reloading = (reloading - 1) % TURNS_TO_A_SHOT
   return input

@@ -1,4 +1,4 @@
-// What rules cost an arena. The servers run at once, so that they share any drift in the machine's speed.
+// What Lua costs: rules on the server, and scripts in the bots.
 
 #include "benchmarks.h"
 #include "health.h"
@@ -34,6 +34,7 @@ static scratch save_ruled_arena(const char *source) {
     return file;
 }
 
+// The servers run at once, so that they share any drift in the machine's speed.
 static void compare(const char *const scenes[SERVERS], series costs[SERVERS], health *served) {
     workload load = trial_arenas(WORLDS, SECONDS);
     server_process servers[SERVERS];
@@ -78,4 +79,41 @@ void bench_rules(void) {
     sim *world = test_rules_create(scoring);
     report_at_most("Lua's memory at the start, kB", (double)rules_memory(world) / 1e3, 100);
     sim_destroy(world);
+}
+
+// Scripted bots
+
+enum { SHOOTERS = 32 }; // worlds
+
+// Its `cores` and `peak_megabytes` are the bots'.
+static trial play(const char *option, const char *value) {
+    workload load = trial_arenas(SHOOTERS, SECONDS);
+    server_process server;
+    server_process_start_with_defaults(&server, ARGS("--workers", "1"));
+    child bots;
+    trial_start_bots(&bots, &server, load,
+                     ARGS("--scene", "shooter", "--worlds", NUMBER(SHOOTERS), option, value));
+    usage_wait(load.warmup);
+    double cores = usage_cores(bots.pid, load.seconds - 1), megabytes = usage_peak_megabytes(bots.pid);
+    trial run = trial_finish_bots(&bots, load);
+    server_process_stop(&server);
+    run.cores = cores;
+    run.peak_megabytes = megabytes;
+    return run;
+}
+
+void bench_scripts(void) {
+    series cores = {0}, megabytes = {0}, workload_cores = {0};
+    health served = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        trial run = play("--script", "shooter");
+        health_add(&served, &run);
+        series_add(&cores, run.cores);
+        series_add(&megabytes, run.peak_megabytes);
+        series_add(&workload_cores, play("--behaviour", "shoot").cores);
+    }
+    health_report(&served);
+    report_at_most("--script shooter: the bots' cores", series_median(cores), 0.9);
+    report_figure("--script shooter: the bots' peak memory, MB", series_median(megabytes));
+    report_figure("--behaviour shoot: the bots' cores", series_median(workload_cores));
 }
