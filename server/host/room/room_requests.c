@@ -474,7 +474,7 @@ static bool dispatch(request *in, fault *why) {
         return message_blame_request(in->message, why);
     if (in->room->playback.replayer && !playback_check_request(&in->room->playback, in->message, why))
         return false;
-    if (kind == PB_CLIENT_MESSAGE_REQUEST_INPUT)
+    if (kind == PB_CLIENT_MESSAGE_REQUEST_INPUT && in->sender) // The session refuses any other.
         return apply_input(in, why);
     if (sim_is_command(in->message))
         return apply_command(in, why);
