@@ -33,6 +33,17 @@ def test_a_handler_acts_before_the_next_tick_of_each_world(detent):
     assert len(ticks[0]) == 3 and worlds[0].events("sensor_entered")
 
 
+def test_a_handler_can_play_for_a_player(detent):
+    def take_turn(turn):
+        ann.input(target_velocity={"velocity": (0 if ann.body("seat").position.x > 1 else 5, 0)})
+
+    world = detent.create_world(GOAL, paused=True)
+    ann = detent.player(world, "ann")
+    world.lockstep(take_turn)
+    world.step(40)
+    assert 1 < ann.body("seat").position.x < 2 and ann.body("seat").velocity == (0, 0)
+
+
 def test_what_a_handler_raises_comes_out_of_the_step(detent):
     def take_turn(turn):
         assert turn.tick != 3 or turn.repeat, "offside"

@@ -237,7 +237,7 @@ class World(BaseWorld, WorldRequests):
         self.client = client
 
     def body(self, body: Ref) -> BodyState:
-        """A body as it is now. A client that has joined finds only what it sees."""
+        """A body as it is now. A client that has joined gets what its latest snapshot shows."""
         return self.client._run(self._body(body))
 
     def bodies(self) -> dict[str | int, BodyState]:

@@ -177,7 +177,7 @@ class BaseWorld:
         return _request(self._session, self.name, name, given, result)
 
     def _look(self, bodies: Iterable[Ref] = (), properties_only: bool = False) -> Flow[Mirror]:
-        """The state as it is now: what this client sees if it has joined, and otherwise all."""
+        """The state as it is now, or if this client has joined, as its latest snapshot has it."""
         session = self._session
         yield from session.until_ready()
         if not self._has_joined():
@@ -186,7 +186,7 @@ class BaseWorld:
             state = (yield from session.ask(request)).state
             return Mirror().apply(state)
         tick = yield from self._request("ping", {})
-        yield Wait(lambda: session.mirror.tick >= tick or not session.ready or not self._has_joined())
+        yield Wait(lambda: not session.is_behind(tick))
         if not self._has_joined():
             return (yield from self._look(bodies, properties_only))
         return session.mirror

@@ -5,6 +5,7 @@ Whatever has to wait is a flow: a generator that yields what it waits for. A cli
 """
 
 import inspect
+import math
 import random
 import time
 import weakref
@@ -118,7 +119,8 @@ class Session:
         self._input = bytearray()
         self._seq = 0
         self._answers: dict[int, Answer] = {}
-        self._resume_token = ""
+        self._joined = ServerMessage().reply.joined
+        self._interest = ClientMessage().set_interest
         self._worlds: weakref.WeakValueDictionary[str, WorldState] = weakref.WeakValueDictionary()
         # The accepted requests whose effect ends with the connection, oldest first, by world and by effect.
         self._sticky: dict[tuple[WorldState, str], Message] = {}
@@ -128,6 +130,13 @@ class Session:
 
     def has_handlers(self) -> bool:
         return any(world.handler for world, _ in self._sticky)
+
+    def is_behind(self, tick: int) -> bool:
+        """Whether a snapshot is overdue, as when the server has held it back for a slow reader."""
+        world = self._joined.world
+        rate = self._interest.snapshot_rate or world.snapshot_rate
+        interval = math.ceil(world.tick_rate / rate) if self.ready and self.joined else math.inf
+        return tick - self.mirror.tick > interval
 
     # Requests
 
@@ -232,10 +241,11 @@ class Session:
         if kind == "join":
             if self.joined and self.joined is not world:
                 self._forget(self.joined)
-            self.joined, self._resume_token = world, reply.joined.resume_token
+            self.joined, self._joined, self._interest = world, reply.joined, request.join.interest
             self.player = Player(reply.joined.player) if reply.joined.HasField("player") else None
             self._stick(world, kind, request)
         elif kind == "set_interest":
+            self._interest = request.set_interest
             self._stick(world, kind, request)
         elif kind == "subscribe_telemetry":
             body = self.mirror.find(read_value("Ref", request.subscribe_telemetry.body))
@@ -286,7 +296,7 @@ class Session:
     def _restore(self, world: WorldState, effect: str, request: Message) -> Flow[None]:
         world.reconnected = True
         if effect == "join":
-            request.join.resume_token, request.join.as_player = self._resume_token, bool(self.player)
+            request.join.resume_token, request.join.as_player = self._joined.resume_token, bool(self.player)
         try:
             yield from self.post(request).wait()
         except DetentError as error:
@@ -297,8 +307,8 @@ class Session:
             elif effect == "join" and error.code == "unknownBody" and request.join.interest.HasField("area"):
                 request.join.interest.ClearField("area")  # The body that it followed has gone.
                 yield from self._restore(world, effect, request)
-            elif effect == "join" and self._resume_token:
-                self._resume_token = ""  # Its place has expired, so it joins as it did at first.
+            elif effect == "join" and self._joined.resume_token:
+                self._joined.resume_token = ""  # Its place has expired, so it joins as it did at first.
                 yield from self._restore(world, effect, request)
             elif effect in ("join", "subscribe"):
                 world.failure = error

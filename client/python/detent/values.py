@@ -1,6 +1,7 @@
 """Turns values as people write them into a message. Their ranges are the server's to check."""
 
 import difflib
+import math
 import numbers
 import re
 import reprlib
@@ -42,7 +43,8 @@ def _number(value: Any, path: str) -> Any:
     is_number = isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
     if not is_number:
         _expected("a number", value, path)
-    return value if abs(value) < 1e308 else _expected("a finite number", value, path)
+    is_finite = value.bit_length() < 1024 if isinstance(value, int) else math.isfinite(value)
+    return value if is_finite else _expected("a finite number", value, path)
 
 
 def _enum(name: str, value: Any, path: str) -> int:
