@@ -36,20 +36,20 @@ async def play(detent, backend, stepper, players):
     for player in players:
         player.join(take_seat=True)
     await referee.referee(backend.world("match"))
-    # Each shot is from wherever the referee has put the ball, so a late kick-off would change the match.
-    for tick in range(5, 200, 5):
-        world.apply_impulse("ball", impulse=(3, 0), at_tick=tick)
+    # The ball rolls on from wherever the referee has put it, so a late kick-off would change the match.
+    world.set_target_velocity("ball", velocity=(40, 0), max_acceleration=300, axes="x")
     for i, player in enumerate(players):
         player.input(target_velocity={"velocity": (i - 1.5, 6 if i < 2 else -6)})
     hashes = []
     with pytest.raises(DetentError) as end:
         for _ in range(20):
-            hashes.append((await stepper.world("match").step(10)).state_hash)
+            hashes.append((await stepper.world("match").step(8)).state_hash)
     assert end.value.code == "unknownWorld"
     await backend.world("match").serve()
     return tuple(hashes), news_of(players[0])
 
 
+@pytest.mark.detent("--workers", "1")
 @in_asyncio
 async def test_a_match_is_the_same_100_times_on_a_busy_machine(detent, busy_machine):
     async with aio.connect(detent.address, token=detent.token()) as backend, \

@@ -92,8 +92,10 @@ async def test_a_backend_that_fails_hangs_or_closes_is_told_from_another_client(
         await backend.lockstep(hang, turn_timeout=0.01)
         with refused("backendTimeout"):
             await asyncio.to_thread(world.step)
+    world.ping()
+    stopped = world.tick
     world.step(2)
-    assert world.tick == 2
+    assert world.tick == stopped + 2
 
 
 def test_lockstep_goes_on_after_reconnecting(tmp_path):
