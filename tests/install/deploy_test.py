@@ -1,12 +1,16 @@
-"""The systemd unit, the Dockerfile, the Compose file and Prometheus's settings, checked with no daemon."""
+"""The systemd unit, the Dockerfile, Compose, Prometheus and the bots' Job, checked with no daemon."""
 
+import http.server
 import json
+import os
 import re
 import shutil
 import socketserver
+import ssl
 import threading
 import unittest
 from pathlib import Path
+from typing import Any
 
 import yaml
 from release import SOURCE, release, run, scratch, server
@@ -78,6 +82,108 @@ class Container(unittest.TestCase):
             (folder / Path(secret["target"]).relative_to("/etc/prometheus")).touch()
         report = run("promtool", "check", "config", folder / "prometheus.yml")
         self.assertRegex(report, r"[1-9]\d* rules found")
+
+
+class Allocator(http.server.HTTPServer):
+    """The Kubernetes API, as far as the Job uses it. It has no server ready at first."""
+
+    def __init__(self, account: Path, address: str) -> None:
+        super().__init__(("127.0.0.1", 0), Allocation)
+        run("openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=api",
+            "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", account / "key", "-out", account / "ca.crt")
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(account / "ca.crt", account / "key")
+        self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.game_server = address
+        self.requests: list[tuple[str, str, Any]] = []
+
+
+class Allocation(http.server.BaseHTTPRequestHandler):
+    server: Allocator
+
+    def do_POST(self) -> None:
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers["Authorization"], request))
+        host, port = self.server.game_server.split(":")
+        ready = {"state": "Allocated", "ports": [{"name": "default", "port": int(port)}], "address": host}
+        status = ready if len(self.server.requests) > 1 else {"state": "UnAllocated", "address": ""}
+        reply = json.dumps(request | {"status": status}, indent=1).encode()
+        self.send_response(201)
+        self.send_header("Content-Length", str(len(reply)))
+        self.end_headers()
+        self.wfile.write(reply)
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+
+def manifests(name: str) -> dict[str, Any]:
+    return {each["kind"]: each for each in yaml.safe_load_all((DEPLOY / "agones" / name).read_text())}
+
+
+class BotsJob(unittest.TestCase):
+    def setUp(self) -> None:
+        self.parts = manifests("bots.yaml")
+        self.job = self.parts["Job"]["spec"]
+        self.pod = self.job["template"]["spec"]
+        self.fleet = manifests("fleet.yaml")["Fleet"]
+
+    def test_it_fits_the_fleet_and_may_only_allocate(self) -> None:
+        game = self.fleet["spec"]["template"]["spec"]["template"]["spec"]
+        self.assertEqual(self.pod["containers"][0]["image"], game["containers"][0]["image"])
+        self.assertEqual(self.pod["securityContext"], game["securityContext"])
+        self.assertIn(game["volumes"][0], self.pod["volumes"])
+        buffer = manifests("autoscaler.yaml")["FleetAutoscaler"]["spec"]["policy"]["buffer"]["bufferSize"]
+        self.assertLessEqual(self.job["parallelism"], buffer)
+        self.assertEqual(self.job["completions"], self.job["parallelism"])
+        self.assertEqual(self.job["completionMode"], "Indexed")
+
+        account, binding = self.parts["ServiceAccount"]["metadata"]["name"], self.parts["RoleBinding"]
+        self.assertEqual(self.pod["serviceAccountName"], account)
+        self.assertEqual(binding["subjects"], [{"kind": "ServiceAccount", "name": account}])
+        self.assertEqual(binding["roleRef"]["name"], self.parts["Role"]["metadata"]["name"])
+        self.assertEqual(self.parts["Role"]["rules"], [
+            {"apiGroups": ["allocation.agones.dev"], "resources": ["gameserverallocations"],
+             "verbs": ["create"]}])
+
+    def run_container(self, container: Any, root: Path, *more: str, **variables: str) -> str:
+        """Runs its command, with each of its mounts moved to the folder in `root` for that volume."""
+        paths = {mount["mountPath"]: mount["name"] for mount in container["volumeMounts"]}
+        paths |= {"/var/run/secrets/kubernetes.io/serviceaccount": "account", "/dev/termination-log": "log"}
+        words = [re.sub("|".join(paths), lambda path: str(root / paths[path[0]]), word)
+                 for word in container["command"] + container["args"]]
+        variables |= {each["name"]: each["value"] for each in container.get("env", [])}
+        return run(*words, *more, PATH=f"{release().prefix}/bin:{os.environ['PATH']}", no_proxy="*",
+                   **variables)
+
+    def test_its_pods_allocate_play_and_log_runs_that_merge(self) -> None:
+        root = scratch()
+        for name in ("account", *(volume["name"] for volume in self.pod["volumes"])):
+            (root / name).mkdir()
+        (root / "account/namespace").write_text("games")
+        (root / "account/token").write_text("the-account")
+        (root / "secret/secret").write_text("a secret that only this test knows of")
+        brief = ("--worlds", "1", "--ramp", "0", "--warmup", "0", "--seconds", "0.1")
+        with (server(release().prefix, "--secret-file", str(root / "secret/secret")) as address,
+              Allocator(root / "account", address) as api, (root / "logs").open("w") as logs):
+            threading.Thread(target=api.serve_forever, daemon=True).start()
+            for index in range(self.job["completions"]):
+                self.run_container(self.pod["initContainers"][0], root, KUBERNETES_SERVICE_HOST="127.0.0.1",
+                                   KUBERNETES_SERVICE_PORT=str(api.server_port))
+                logs.write(self.run_container(self.pod["containers"][0], root, *brief,
+                                              JOB_COMPLETION_INDEX=str(index)))
+            api.shutdown()
+
+        path, authorization, request = api.requests[-1]
+        self.assertEqual(len(api.requests), 3)
+        self.assertEqual(path, "/apis/allocation.agones.dev/v1/namespaces/games/gameserverallocations")
+        self.assertEqual(authorization, "Bearer the-account")
+        self.assertEqual(request["spec"]["selectors"],
+                         manifests("allocation.yaml")["GameServerAllocation"]["spec"]["selectors"])
+        self.assertEqual([json.loads(line)["seed"] for line in (root / "logs").read_text().splitlines()],
+                         ["1", "2"])
+        report = json.loads(run(release().prefix / "bin/detent", "report", root / "logs", "--json"))
+        self.assertEqual((report["runs"], report["clients"], report["errors"]), (2, 32, 0))
 
 
 class Settings(unittest.TestCase):

@@ -16,6 +16,7 @@ static run_record *start_record(const arguments *args, const name_list *worlds) 
     record->id = format_line("%016" PRIx64, id);
     record->machine = format_line("%s", host);
     record->subject = format_line("%s", args->given.bots_world ? args->bots_world : args->source);
+    record->seed = format_line("%" PRIu64, args->seed);
     record->server = format_line("%s", args->server);
     record->made_worlds = !args->given.bots_world;
     record->predicts = args->given.predict;

@@ -65,13 +65,6 @@ static void with_the_secret_a_bot_sees_only_what_a_player_does(void **state) {
     scratch_remove(&scene);
 }
 
-static void with_the_secret_a_bot_is_held_to_a_players_limits_unlike_a_backend(void **state) {
-    const auth_server *test = start(state, ARGS("--max-player-rate", "1"));
-    EXPECT(1, "--max-player-rate", "bots", "--secret-file", test->secret.path, "--players", "1", "--seconds",
-           "3600");
-    json_decref(play(test->server.address, ARGS("--token", test->backend_token.text)));
-}
-
 static void each_bot_has_its_own_sub_and_the_wrong_secret_is_named(void **state) {
     const auth_server *test = start(state, ARGS("--max-connections-per-sub", "1"));
     EXPECT(0, "\"clients\": 5, \"errors\": 0", "bots", "--secret-file", test->secret.path, "--players", "3",
@@ -83,7 +76,7 @@ static void each_bot_has_its_own_sub_and_the_wrong_secret_is_named(void **state)
     EXPECT(2, "--secret-file: ", "bots", "--secret-file", wrong.path);
 }
 
-static void the_report_says_when_the_limit_by_address_refused_bots(void **state) {
+static void the_limit_by_address_holds_for_players_and_the_report_says_so(void **state) {
     const auth_server *test = start(state, ARGS("--max-connections-per-address", "2"));
     child bots;
     cli_start(
@@ -95,6 +88,8 @@ static void the_report_says_when_the_limit_by_address_refused_bots(void **state)
     assert_contains(string_at(report, "notes.0"),
                     "refused 3 of the bots because too many players came from one address");
     json_decref(report);
+    EXPECT(0, "\"clients\": 5", "bots", "--token", test->backend_token.text, "--players", "5", "--seconds",
+           "0.01", "--json");
 }
 
 static void churn_brings_new_players_who_are_still_timed(void **state) {
@@ -185,9 +180,8 @@ static void what_is_no_websocket_server_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         AUTH_TEST(with_the_secret_a_bot_sees_only_what_a_player_does),
-        AUTH_TEST(with_the_secret_a_bot_is_held_to_a_players_limits_unlike_a_backend),
         AUTH_TEST(each_bot_has_its_own_sub_and_the_wrong_secret_is_named),
-        AUTH_TEST(the_report_says_when_the_limit_by_address_refused_bots),
+        AUTH_TEST(the_limit_by_address_holds_for_players_and_the_report_says_so),
         AUTH_TEST(churn_brings_new_players_who_are_still_timed),
         AUTH_TEST(a_bad_network_delays_the_bots_and_they_still_give_up_their_seats),
         AUTH_TEST(a_websocket_carries_any_verb_and_its_refusals_are_explained),

@@ -116,8 +116,8 @@ static void list_errors(figures *out, const summary *run) {
 static void list_runs(figures *out, const summary *all) {
     for (const run_record *run = all->runs; run < all->runs + all->run_count; run++) {
         double from = run->measured_from - all->began;
-        table_add(&out->grid, "%s %s %s %.0f %.1f %.1f %.2f", run->machine.text, run->server.text,
-                  run->subject.text, (double)run->clients, from, from + run->seconds,
+        table_add(&out->grid, "%s %s %s %s %.0f %.1f %.1f %.2f", run->machine.text, run->server.text,
+                  run->subject.text, run->seed.text, (double)run->clients, from, from + run->seconds,
                   format_percentile_ms(&run->counts.latency, 0.99));
     }
 }
@@ -184,7 +184,8 @@ size_t report_tables(const summary *run, table tables[MAX_REPORT_TABLES]) {
     if (run->errors > 0)
         tables[count++] = make_table("ERROR,WHILE,COUNT", list_errors, run);
     if (run->run_count > 1)
-        tables[count++] = make_table("MACHINE,SERVER,PLAYED,BOTS,FROM S,TO S,P99 LATENCY", list_runs, run);
+        tables[count++] =
+            make_table("MACHINE,SERVER,PLAYED,SEED,BOTS,FROM S,TO S,P99 LATENCY", list_runs, run);
     return count;
 }
 

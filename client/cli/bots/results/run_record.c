@@ -258,6 +258,7 @@ static const field run_fields[] = {
     {"id", AT(run_record, id, text)},
     {"machine", AT(run_record, machine, text)},
     {"subject", AT(run_record, subject, text)},
+    {"seed", AT(run_record, seed, text)},
     {"server", AT(run_record, server, text)},
     {"serverStartEarliest", AT(run_record, server_start.earliest, count)},
     {"serverStartLatest", AT(run_record, server_start.latest, count)},

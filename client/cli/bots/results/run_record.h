@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     text_line id;               // random
     text_line machine, subject; // its host's name, and the scene or the world
+    text_line seed;             // in decimal, as JSON has no number for the highest
     text_line server;           // as the user gave it
     server_start server_start;
     bool made_worlds, predicts, interrupted;
