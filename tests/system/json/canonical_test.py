@@ -92,7 +92,7 @@ class Canonical(unittest.TestCase):
 
     def test_what_is_no_message_refuses_the_option(self):
         detent = self.start_server()
-        for words in ("top", "bots", "token", "save yard -", "send yard -", "state yard arm"):
+        for words in ("top", "bots", "report -", "token", "save yard -", "send yard -", "state yard arm"):
             self.assertIn("--canonical-json: ", run(*detent, *words.split(), status=2))
 
 

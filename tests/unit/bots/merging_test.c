@@ -21,6 +21,7 @@ static run_record *add_run(run_list *runs, uint64_t server, uint64_t from, uint6
     *run = (run_record){.id = format_line("%zu", runs->count),
                         .machine = format_line("host%zu", runs->count),
                         .server_start = {1000 * server + runs->count, 1000 * server + 100},
+                        .seed = {"1"},
                         .tick_rate = 60,
                         .clients = 10,
                         .measured_from = noon + (double)from,
@@ -145,13 +146,13 @@ static void the_notes_say_whose_bots_fell_behind_and_when(void **state) {
     record_many(&slices[2].own_lateness, 40959, 1);
     assert_false(sum_up(runs).limited_by_bots);
     expect_notes(runs, 1,
-                 "From 1.0 s to 3.0 s, while joining, the bots on host2 could not keep up: at worst they "
-                 "used 95% of a core and ran 41 ms late");
+                 "From 1.0 s to 3.0 s, while joining, the bots on host2 (seed 1) could not keep up: at worst "
+                 "they used 95% of a core and ran 41 ms late");
 
     slices[9].relay_cpu_time = 0.99;
     expect_notes(runs, 2,
-                 "From 9.0 s to 10.0 s, while measuring, the bots on host2 could not keep up: at worst they "
-                 "used 10% of a core, their bad network used 99%");
+                 "From 9.0 s to 10.0 s, while measuring, the bots on host2 (seed 1) could not keep up: at "
+                 "worst they used 10% of a core, their bad network used 99%");
     record_many(&run->counts.own_lateness, 40959, 1);
     assert_true(sum_up(runs).limited_by_bots);
 }

@@ -7,7 +7,9 @@ enum { MAX_STRETCHES = 6 }; // that get a sentence each
 static const double least_shared = 0.8; // of the measured time, in which several runs should all be measured
 
 static text_line name_bots(const summary *figures, const run_record *run) {
-    return figures->run_count > 1 ? format_line("bots on %.80s", run->machine.text) : format_line("bots");
+    return figures->run_count > 1
+               ? format_line("bots on %.80s (seed %.20s)", run->machine.text, run->seed.text)
+               : format_line("bots");
 }
 
 static text_line describe_effort(const bottleneck *found) {
