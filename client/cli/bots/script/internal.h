@@ -3,10 +3,11 @@
 #pragma once
 
 #include "alloc.h"
+#include "detent.h"
 #include "sandbox.h"
-#include "script.h"
 
-struct script {
+
+typedef struct script {
     sandbox box;
     uint64_t number;
     detent_client *client;
@@ -20,7 +21,7 @@ struct script {
     lua_Integer turns_left; // for which that is to be sent
     uint32_t seat;          // that the bot then had
     pb_input sent;          // a copy, as sending fills in what is left out
-};
+} script;
 
 static inline script *script_in(lua_State *lua) {
     return CONTAINER_OF(sandbox_in(lua), script, box);

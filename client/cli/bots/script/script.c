@@ -1,7 +1,8 @@
-#include "internal.h"
+#include "script.h"
 
 #include "console.h"
 #include "document.h"
+#include "internal.h"
 #include "raw.h"
 #include "spelling.h"
 #include "splitmix.h"

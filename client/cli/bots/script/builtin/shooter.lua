@@ -2,15 +2,16 @@
 
 local SPEED, BULLET_SPEED = 7, 30 -- m/s
 local RANGE, FIELD = 7, 17 -- m: how near it likes an enemy, and how far from the middle it roams
-local SECOND = bot.turnRate -- turns
+local REPEATS = 2 -- It sends each input twice, as ten decisions a second are more than a person makes.
+local SECOND = bot.turnRate // REPEATS -- decisions
 local BULLET, BEAM = 1, 2 -- bits of the buttons
 local ENEMY, WALLS = { enemy = true }, { type = "static" }
 
 local abs, atan, cos, sin, pi, random = math.abs, math.atan, math.cos, math.sin, math.pi, math.random
 
 local shelters = {} -- a place on each side of each opaque wall
-local goal, patience = nil, 0 -- where it is going, and for how many more turns
-local hiding, reloading = 0, 0 -- turns left
+local goal, patience = nil, 0 -- where it is going, and for how many more decisions
+local hiding, reloading = 0, 0 -- decisions left
 local health = 0
 local side = 1 -- the way that it circles, and goes round walls
 
@@ -64,7 +65,7 @@ end
 
 -- Returns the angle to face, and the button to press. It leads a bullet, and saves the beam for a sure hit.
 local function aim_at(own, enemy, range)
-  local flight = range / BULLET_SPEED + 0.05
+  local flight = range / BULLET_SPEED + 0.1
   local ahead = { x = enemy.position.x + enemy.velocity.x * flight, y = enemy.position.y + enemy.velocity.y * flight }
   local aim = bearing(own.position, ahead)
   local function misses_by(angle)
@@ -105,7 +106,7 @@ function on.turn()
   health = own.properties and own.properties.health or 100
   if health == 0 then
     hiding = 0
-    return { targetVelocity = { velocity = {} }, buttons = 0 }
+    return { targetVelocity = { velocity = {} }, buttons = 0 }, REPEATS
   end
 
   local id, range = world.nearest(ENEMY)
@@ -124,5 +125,5 @@ function on.turn()
     targetVelocity = { velocity = { x = speed * cos(heading), y = speed * sin(heading) }, maxAcceleration = 30 },
     targetAngle = { angle = aim, maxSpeed = 10, maxAcceleration = 60 },
     buttons = buttons,
-  }
+  }, REPEATS
 end
