@@ -5,6 +5,7 @@
 #include "report.h"
 #include "series.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 enum { WORLDS = 16, SECONDS = 4 };
