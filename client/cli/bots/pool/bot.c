@@ -336,4 +336,5 @@ void bot_leave_for_a_while(bot *self) {
 
 void bot_free(bot *self) {
     disconnect(self);
+    steering_free(&self->steering);
 }
