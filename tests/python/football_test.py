@@ -49,7 +49,6 @@ async def play(detent, backend, stepper, players):
     return tuple(hashes), news_of(players[0])
 
 
-@pytest.mark.detent("--workers", "1")
 @in_asyncio
 async def test_a_match_is_the_same_100_times_on_a_busy_machine(detent, busy_machine):
     async with aio.connect(detent.address, token=detent.token()) as backend, \

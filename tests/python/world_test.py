@@ -75,6 +75,7 @@ def test_events_are_never_lost_in_silence(detent, monkeypatch):
     assert [event.kind for event in world.events()] == ["sensor_exited"]
 
 
+@pytest.mark.detent("--workers", "2")
 def test_each_player_sees_its_own_part_of_the_world(detent):
     world = detent.create_world(HIDING, paused=True)
     ann, bob = detent.player(world, "ann"), detent.player(world, "bob", seat="blue")
@@ -127,6 +128,7 @@ def test_a_mirror_agrees_with_the_server(detent):
             assert view.body(seat).telemetry.body == seat.id
 
 
+@pytest.mark.detent("--workers", "2")
 def test_many_worlds_step_in_one_call(detent):
     worlds = [detent.create_world(GOAL, paused=True, record=False) for _ in range(4)]
     alone = worlds.pop().step(20)

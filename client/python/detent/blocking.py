@@ -27,6 +27,7 @@ Self = TypeVar("Self", bound="Client")
 
 _CHUNK = 1 << 16  # bytes
 _MAX_BACKLOG = 64  # chunks that are read before a request is sent
+_JUST_HEARD = 0.001  # s, within which that is not worth its time
 
 
 class _Link:
@@ -208,9 +209,10 @@ class Client(BaseClient, ServerRequests):
 
     def _run(self, flow: Flow[T]) -> T:
         # If the connection has ended meanwhile, a request is better sent on the next one than lost.
-        for _ in range(_MAX_BACKLOG):
-            if not (self._session.ready and not self._in_turn and self._receive(0)):
-                break
+        if time.monotonic() - self._heard > _JUST_HEARD and not self._in_turn:
+            for _ in range(_MAX_BACKLOG):
+                if not (self._session.ready and self._receive(0)):
+                    break
         try:
             while True:
                 try:

@@ -9,8 +9,8 @@ from .scenes import Source
 from .server import Server
 from .tokens import Role, make_token
 
-# A test is faster than any player, and a debugger can stop it for long.
-_OPTIONS = "--record", "--max-player-rate", "1000000", "--idle-timeout", "600"
+# With one worker, no request changes threads. A test is faster than any player, and a debugger can stop it.
+_OPTIONS = "--record", "--workers", "1", "--max-player-rate", "1000000", "--idle-timeout", "600"
 _TOKEN_TTL = 86400  # s
 
 
