@@ -136,7 +136,7 @@ class Session:
         world = self._joined.world
         rate = self._interest.snapshot_rate or world.snapshot_rate
         interval = math.ceil(world.tick_rate / rate) if self.ready and self.joined else math.inf
-        return tick - self.mirror.tick > interval
+        return bool(tick - self.mirror.tick > interval)
 
     # Requests
 
