@@ -107,11 +107,11 @@ static void add_servers(series_point *points, const grid *steps, const summary *
 
 series series_of(const summary *figures) {
     grid steps = choose_grid(figures);
-    series self = {0};
+    series self = {alloc(steps.count * sizeof(series_point)), steps.count, steps.count};
     for (size_t k = 0; k < steps.count; k++) {
         double from = steps.origin + (double)k * steps.step;
-        *ARRAY_PUSH(&self) = (series_point){.from = fmax(from, figures->began) - figures->began,
-                                            .to = fmin(from + steps.step, figures->ended) - figures->began};
+        self.items[k] = (series_point){.from = fmax(from, figures->began) - figures->began,
+                                       .to = fmin(from + steps.step, figures->ended) - figures->began};
     }
     add_bots(self.items, &steps, figures);
     add_servers(self.items, &steps, figures);

@@ -25,23 +25,24 @@ static verdict judge(const threshold *rule, double limit) {
 }
 
 // With --find-capacity, ticks must not slip even if no threshold says so.
-verdicts thresholds_judge(const summary *self, const arguments *args) {
-    double tick_hz = tick_meter_rate(&self->counts.ticks);
-    bool strict = args->given.find_capacity && self->clients > 0;
+verdicts thresholds_judge(const summary *figures, const arguments *args) {
+    double tick_hz = tick_meter_rate(&figures->counts.ticks);
+    bool strict = args->given.find_capacity && figures->clients > 0;
     const threshold rules[THRESHOLD_COUNT] = {
-        {"the count of errors", (double)self->errors, args->max_errors, 0, .option = PARAMETER_max_errors},
-        {"the count of skipped ticks", (double)self->server.skipped_ticks, args->max_skipped,
+        {"the count of errors", (double)figures->errors, args->max_errors, 0, .option = PARAMETER_max_errors},
+        {"the count of skipped ticks", (double)figures->server.skipped_ticks, args->max_skipped,
          strict ? 0 : NAN, .option = PARAMETER_max_skipped},
         {"the tick rate in Hz", tick_hz > 0 ? tick_hz : NAN, args->min_tick_hz,
-         strict && tick_hz > 0 ? least_share_of_tick_rate * (double)self->tick_rate : NAN,
+         strict && tick_hz > 0 ? least_share_of_tick_rate * (double)figures->tick_rate : NAN,
          .option = PARAMETER_min_tick_hz, .is_minimum = true},
-        {"the p99 of tick lateness in ms", format_percentile_ms(&self->server.lateness, 0.99),
-         args->max_lateness, strict ? 1e3 / (double)self->tick_rate : NAN, .option = PARAMETER_max_lateness},
-        {"the p99 of input latency in ms", p99(&self->counts.latency), args->max_latency, NAN,
+        {"the p99 of tick lateness in ms", format_percentile_ms(&figures->server.lateness, 0.99),
+         args->max_lateness, strict ? 1e3 / (double)figures->tick_rate : NAN,
+         .option = PARAMETER_max_lateness},
+        {"the p99 of input latency in ms", p99(&figures->counts.latency), args->max_latency, NAN,
          .option = PARAMETER_max_latency},
-        {"the p99 of the time from input to effect in ms", p99(&self->counts.effect), args->max_effect, NAN,
-         .option = PARAMETER_max_effect},
-        {"the p99 of snapshot gaps in ms", p99(&self->counts.gaps), args->max_gap, NAN,
+        {"the p99 of the time from input to effect in ms", p99(&figures->counts.effect), args->max_effect,
+         NAN, .option = PARAMETER_max_effect},
+        {"the p99 of snapshot gaps in ms", p99(&figures->counts.gaps), args->max_gap, NAN,
          .option = PARAMETER_max_gap},
     };
     verdicts all = {0};
