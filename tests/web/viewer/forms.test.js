@@ -53,7 +53,7 @@ for (const [locale, shown, read, refused] of [
         'de-DE',
         '57,2958',
         { '0,5': 0.5, '−45,1': -45.1, '1,125': 1.125, '1.000,5': 1000.5, 2.5: 2.5, '1\u202F000': 1000, ',25': 0.25 },
-        { '-': 'such as -0,5', '1.250': 'Type 1250 or 1,25,', '1,2,3': 'such as', '1e999': 'such as' },
+        { '-': 'such as -0,5', '1.250': 'Type 1250 or 1,25,', '1,2,3': 'such as', '1e999': 'such as', '10²': 'such as' },
     ],
 ]) {
     test(`in ${locale}, a number is read rightly or is refused beside its field`, async (t) => {

@@ -2,6 +2,7 @@
 
 const DECIMAL_MARK = (0.5).toLocaleString(navigator.language).includes(',') ? ',' : '.';
 const MINUSES = /[\u2010-\u2015\u2212]/g; // hyphens, dashes and the true sign
+const WIDE_OR_SPACE = /[\uFF01-\uFF5E\s]/g; // To normalise the rest would make 102 of 10².
 const PARTS = /^([-+]?)([\d.,' ]+)(e[-+]?\d+)?$/i;
 const GROUPED = /^[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*$/;
 
@@ -17,7 +18,8 @@ function plainDigits(digits: string): string {
 
 /** Throws an error that says what to type, if the text is no number or could be either of two. */
 export function readNumber(text: string): number {
-    const typed = text.normalize('NFKC').replace(MINUSES, '-').replaceAll('’', "'").trim();
+    const narrow = text.replace(WIDE_OR_SPACE, (character) => character.normalize('NFKC'));
+    const typed = narrow.replace(MINUSES, '-').replaceAll('’', "'").trim();
     const [, sign = '', digits = '', exponent = ''] = PARTS.exec(typed) ?? [];
     if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits) && !digits.includes(DECIMAL_MARK)) {
         const markedWith = (mark: string) => writeNumber(Number(typed.replace(/[.,]/, mark)));
