@@ -1,2 +1,3 @@
 detent_layer(replicate PUBLIC sim sim_characters sim_pendulums sim_vehicles)
+add_subdirectory(find)
 add_subdirectory(prediction)

@@ -286,6 +286,8 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
         replica *body = &self->bodies.items[i];
         if (keyframe ? body->known : body->due && !body->known) {
             write_addition(self, body, out);
+            if (self->follows_reset && self->version == 0)
+                *ARRAY_PUSH(&scratch->teleported) = body->id;
         } else if (body->teleported && body->due) {
             *ARRAY_PUSH(&scratch->teleported) = body->id;
             body->teleported = false;

@@ -94,6 +94,7 @@ typedef struct feed {
     uint64_t properties_version, teleports, remains_serial; // as of the last snapshot
     uint64_t described; // sim_description_version, as of the last snapshot
     uint64_t gathered;  // sim_bodies_version, when `bodies` last held all of it; otherwise 0
+    bool follows_reset; // so its first snapshot has every body as teleported
     uint32_t rebuilds;  // sim_rebuilds, when the bodies' entities were found
     double credit;      // bytes that a budget has left; negative after an overshoot
 

@@ -161,6 +161,7 @@ void publisher_start_over(publisher *self) {
     note_secrets(self);
     LIST_FOREACH (each, &self->readers, link) {
         restart(self, each, view_of(self, each));
+        each->source->follows_reset = true;
     }
 }
 

@@ -1,1 +1,1 @@
-detent_layer(host_room PUBLIC host_member rules)
+detent_layer(host_room PUBLIC host_member rules PRIVATE replicate_find)

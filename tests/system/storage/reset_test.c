@@ -47,7 +47,7 @@ static void clients_stay_and_players_keep_the_bodies_of_the_scene(void **state) 
     assert_int_equal(wire_ask(backend, RESET)->tick, 30);
     wire_await(ann, "'event': {'targetEnded': {'body': 1}}");
     wire_await(ann, "'event': {'worldReset': {}}");
-    expect_as_made(wire_await(ann, "'snapshot': {'tick': 30, 'paused': true}")->snapshot);
+    expect_as_made(wire_await(ann, "'snapshot': {'tick': 30, 'teleported': [1, 2, 3]}")->snapshot);
     wire_await(bob, "'event': {'worldReset': {}}");
     wire_await(bob, "'event': {'playerChanged': {'seat': 0}}");
 

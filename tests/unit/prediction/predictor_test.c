@@ -63,6 +63,23 @@ static void a_teleport_snaps(void **state) {
     predicted_world_close(game);
 }
 
+static void a_reset_snaps_and_prediction_goes_on(void **state) {
+    (void)state;
+    predicted_world *game = open_with("", 0.1);
+    predicted_world_input(game, GO, 6.0);
+    predicted_world_play(game, 90);
+    double travelled = ship(game).x;
+    arena memory = {0};
+    assert_true(sim_reset(game->world, sim_scene(game->world, &memory, &(fault){0}), &(fault){0}));
+    arena_free(&memory);
+    publisher_start_over(&game->publisher);
+    assert_true(longest_move(game, 20) > travelled);
+    assert_near(ship(game).x, 0, 0.01);
+    predicted_world_input(game, GO, 6.0);
+    assert_true(longest_move(game, 1) > 0);
+    predicted_world_close(game);
+}
+
 static void a_short_stall_does_not_show_and_is_over_within_a_second(void **state) {
     (void)state;
     predicted_world *game = open_with("", 0.1);
@@ -307,6 +324,7 @@ int main(void) {
         cmocka_unit_test(an_input_shows_in_the_next_frame_at_any_round_trip),
         cmocka_unit_test(a_correction_is_spread_over_a_fifth_of_a_second),
         cmocka_unit_test(a_teleport_snaps),
+        cmocka_unit_test(a_reset_snaps_and_prediction_goes_on),
         cmocka_unit_test(a_short_stall_does_not_show_and_is_over_within_a_second),
         cmocka_unit_test(after_a_long_stall_it_holds_still_and_then_recovers),
         cmocka_unit_test(a_snapshot_a_second_is_not_taken_for_a_stall),

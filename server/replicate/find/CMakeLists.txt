@@ -1,0 +1,1 @@
+detent_layer(replicate_find PUBLIC replicate)
