@@ -160,8 +160,10 @@ void publisher_start_over(publisher *self) {
     }
     note_secrets(self);
     LIST_FOREACH (each, &self->readers, link) {
-        restart(self, each, view_of(self, each));
-        each->source->follows_reset = true;
+        feed *source = feed_for(self, each, view_of(self, each));
+        source->follows_reset = true;
+        each->version = 0;
+        switch_to(self, each, source);
     }
 }
 
