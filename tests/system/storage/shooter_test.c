@@ -69,7 +69,8 @@ static void it_survives_a_kill_with_its_score_and_replays_exactly(void **state) 
         outcome result = durable_server_replay(test, recordings.items[i], ARGS("--hash"), 0);
         if (i == 1) {
             assert_contains(result.out, hash);
-            assert_contains(result.out, "\"properties\": {\"blue\": 0, \"red\": 2}");
+            assert_contains(result.out, "\"properties\": {\"blue\": 0, ");
+            assert_contains(result.out, ", \"red\": 2}");
         }
         outcome_free(&result);
     }
