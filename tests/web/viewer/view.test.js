@@ -59,6 +59,7 @@ test('on a phone the world fills the screen, whatever slides over it, and turnin
     await page.locator('#seat').tap();
     await shows(page, '#touch', 'Move');
     await fills(SIDEWAYS);
+    await page.locator('#tools').waitFor({ state: 'hidden' }); // It slides away.
     assert.equal(await page.locator('#inspector:visible, #tools:visible').count(), 0);
 });
 
