@@ -134,8 +134,7 @@ sim *sim_restore(const pb_checkpoint *saved, const sim_limits *limits, bool trus
     sim *world = create_from_checkpoint(saved, limits, ENGINE_REVISION, trusted, why);
     if (!world)
         return NULL;
-    if (PB_HAS(saved, scene))
-        buffer_append(world_scene(world), saved->scene.data, saved->scene.len);
+    restore_scene(world, saved);
     pb_checkpoint *without_secrets = PB_NEW(checkpoint, .world = saved->world);
     players_save(world, without_secrets, world_scratch(world));
     journal_begin(world, PB_NEW(recording_start, .source_case = PB_RECORDING_START_SOURCE_CHECKPOINT,

@@ -124,25 +124,91 @@ static void a_player_that_comes_after_a_fault_is_not_told_its_words(void **state
                         "the game's rules have failed");
 }
 
+static void load(wire *backend, const char *world, ProtobufCBinaryData file) {
+    buffer request = {0};
+    pb_create_world *create =
+        PB_NEW(create_world, .source_case = PB_CREATE_WORLD_SOURCE_CHECKPOINT, .checkpoint = file);
+    message_encode(&request,
+                   &PB_NEW(client_message, .seq = ++backend->seq, .world = (char *)world,
+                           .request_case = PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD, .create_world = create)
+                        ->base);
+    wire_write_frame(backend, request.data, request.size);
+    wire_reply(backend, backend->seq);
+    buffer_free(&request);
+}
+
 static void load_with_scene(wire *backend, const ProtobufCBinaryData *scene) {
     arena memory = {0};
-    buffer file = {0}, request = {0};
+    buffer file = {0};
     ProtobufCBinaryData bytes = wire_ask(backend, "'world': 'yard', 'saveWorld': {}")->checkpoint;
     const char *name;
     pb_checkpoint saved = *checkpoint_decode(bytes.data, bytes.len, &name, &memory, &(fault){0});
     PB_SET(&saved, scene, scene ? *scene : (ProtobufCBinaryData){0});
     checkpoint_encode(&file, "game", &saved);
-    pb_create_world *create = PB_NEW(create_world, .source_case = PB_CREATE_WORLD_SOURCE_CHECKPOINT,
-                                     .checkpoint = {file.size, file.data});
-    message_encode(&request,
-                   &PB_NEW(client_message, .seq = ++backend->seq,
-                           .request_case = PB_CLIENT_MESSAGE_REQUEST_CREATE_WORLD, .create_world = create)
-                        ->base);
-    wire_write_frame(backend, request.data, request.size);
-    wire_reply(backend, backend->seq);
+    load(backend, "game", (ProtobufCBinaryData){file.size, file.data});
     buffer_free(&file);
-    buffer_free(&request);
     arena_free(&memory);
+}
+
+// Its 3 MiB would not fit in a frame twice.
+static void create_large_level(wire *backend) {
+    buffer text = {0};
+    buffer_append_text(&text, IN_GAME("'createWorld': {'paused': true, 'scene': {'bodies': ["));
+    for (int layer = 0; layer < 20; layer++) {
+        buffer_append_text(&text, "{'type': 'static', 'properties': {'layer': 1}, 'shapes': [");
+        for (int tile = 0; tile < 3400; tile++)
+            buffer_print(&text,
+                         "%s{'box': {'width': 1, 'height': 1, 'center': {'x': %d, 'y': %d}}, 'friction': 1}",
+                         tile ? ", " : "", 2 * tile + 1, 2 * layer + 1);
+        buffer_append_text(&text, "]}, ");
+    }
+    buffer_append_text(&text, "{'name': 'rock', " DISC "}]}}");
+    buffer_append(&text, "", 1);
+    wire_reply(backend, wire_send_text(backend, (char *)text.data));
+    buffer_free(&text);
+}
+
+static void a_large_level_is_in_its_checkpoint_once(void **state) {
+    durable_server *test = *state;
+    wire *backend = durable_server_start(test, NULL);
+    create_large_level(backend);
+    backend = durable_server_restart(test, SIGTERM, NULL);
+    ProtobufCBinaryData file = wire_ask(backend, IN_GAME("'saveWorld': {}"))->checkpoint;
+    assert_in_range(file.len, 3 << 20, 7 << 19);
+    load(backend, "copy", file);
+    wire_ask(backend, "'world': 'copy', 'destroyBody': {'body': 1}");
+    wire_ask(backend, "'world': 'copy', 'resetWorld': {}");
+    const pb_snapshot *layer = wire_ask(backend, "'world': 'copy', 'getState': {'bodies': [1]}")->state;
+    assert_int_equal(layer->added_bodies[0]->body->n_shapes, 3400);
+}
+
+static void a_checkpoints_scene_is_not_what_has_become_of_its_bodies(void **state) {
+    wire *backend = ((test_server *)*state)->backend;
+    wire_ask(backend,
+             IN_GAME("'createWorld': {'paused': true, 'scene': {'gravity': {'y': -9}, 'bodies': ["
+                     "{'team': 1, " DISC "}, {'team': 1, 'position': {'x': 2}, " DISC "},"
+                     " {'visibility': 'team', 'properties': {'ammo': 3}, 'position': {'x': 4}, " DISC "},"
+                     " {'position': {'x': 6}, " DISC "}, {'position': {'x': 8}, " DISC "}]}}"));
+    wire_ask(backend, IN_GAME("'updateBody': {'body': 1, 'team': 2}"));
+    wire_ask(backend, IN_GAME("'updateBody': {'body': 2, 'team': 0}"));
+    wire_ask(backend, IN_GAME("'updateBody': {'body': 5, 'visibility': 'team'}"));
+    wire_ask(backend, IN_GAME("'setProperties': {'body': 3, 'values': {'ammo': 0}}"));
+    wire_ask(backend, IN_GAME("'destroyBody': {'body': 4}"));
+    wire_ask(backend, IN_GAME("'step': {'ticks': 30}"));
+    for (int round = 0; round < 2; round++) {
+        buffer file = {0};
+        ProtobufCBinaryData saved = wire_ask(backend, IN_GAME("'saveWorld': {}"))->checkpoint;
+        buffer_append(&file, saved.data, saved.len);
+        wire_ask(backend, IN_GAME("'destroyWorld': {}"));
+        load(backend, "game", (ProtobufCBinaryData){file.size, file.data});
+        buffer_free(&file);
+    }
+    wire_ask(backend, RESET);
+    const pb_snapshot *made = wire_ask(backend, IN_GAME("'getState': {}"))->state;
+    assert_matches(made, "'x': [0, 2, 4, 6, 8], 'y': [0, 0, 0, 0, 0], 'velocityY': [0, 0, 0, 0, 0]");
+    assert_true(made->added_bodies[0]->body->team == 1 && made->added_bodies[1]->body->team == 1);
+    assert_false(PB_HAS(made->added_bodies[4]->body, visibility));
+    assert_matches(made->properties[made->n_properties - 1], "'body': 3, 'values': {'ammo': 3}");
 }
 
 static void a_checkpoint_with_no_scene_or_a_damaged_one_loads_but_cannot_be_reset(void **state) {
@@ -162,6 +228,8 @@ int main(void) {
         DURABLE_TEST(a_restarted_world_can_be_reset_and_its_recording_replays_that),
         DURABLE_TEST(a_fault_is_told_to_latecomers_even_after_a_restart_until_a_reset),
         SECURE_TEST(a_player_that_comes_after_a_fault_is_not_told_its_words),
+        DURABLE_TEST(a_large_level_is_in_its_checkpoint_once),
+        SECURE_TEST(a_checkpoints_scene_is_not_what_has_become_of_its_bodies),
         SECURE_TEST(a_checkpoint_with_no_scene_or_a_damaged_one_loads_but_cannot_be_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,51 +2,16 @@
 
 #include "excerpt.h"
 
+#include "encoded.h"
 #include "frame.h"
 
-enum { INFO_BODY = 2, BODY_SHAPES = 7 }; // field numbers
-
-// A field's offsets: of its tag, its length, its content and what follows.
-typedef struct {
-    uint64_t number;
-    size_t start, length, content, end;
-} field;
-
-static uint64_t read_varint(const uint8_t *bytes, size_t *at) {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = bytes[(*at)++];
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return value;
-    }
-}
-
-static field field_at(const uint8_t *bytes, size_t start) {
-    size_t at = start;
-    uint64_t tag = read_varint(bytes, &at), type = tag & 7, size = 0;
-    size_t length = at;
-    if (type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
-        size = read_varint(bytes, &at);
-    else if (type == PROTOBUF_C_WIRE_TYPE_VARINT)
-        read_varint(bytes, &at);
-    else
-        size = type == PROTOBUF_C_WIRE_TYPE_64BIT ? 8 : 4;
-    return (field){tag >> 3, start, length, at, at + (size_t)size};
-}
-
-static field find_body(const buffer *description) {
-    field found = field_at(description->data, 0);
-    while (found.number != INFO_BODY)
-        found = field_at(description->data, found.end);
-    return found;
-}
+enum { BODY_SHAPES = 7 }; // a field's number
 
 excerpt_place excerpt_find(const buffer *description, size_t shape) {
     excerpt_place place = {0};
-    field body = find_body(description);
+    encoded_field body = encoded_body_in(description);
     for (size_t at = body.content; at < body.end;) {
-        field each = field_at(description->data, at);
+        encoded_field each = encoded_field_at(description, at, body.end);
         at = each.end;
         if (each.number != BODY_SHAPES)
             continue;
@@ -68,7 +33,7 @@ static void append_part(buffer *out, const buffer *from, size_t start, size_t en
 // Copies a description up to its shapes, for new ones of that size to follow.
 static buffer begin_copy(const buffer *from, excerpt_place place, size_t shapes_size) {
     buffer out = {0};
-    field body = find_body(from);
+    encoded_field body = encoded_body_in(from);
     append_part(&out, from, 0, body.length);
     frame_append_varint(&out, body.end - body.content - (place.last - place.first) + shapes_size);
     append_part(&out, from, body.content, place.first);

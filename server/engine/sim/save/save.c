@@ -128,10 +128,7 @@ static pb_checkpoint *save(const sim *world, bool with_connections, arena *memor
 
 pb_checkpoint *sim_save(const sim *world, arena *memory) {
     pb_checkpoint *out = save(world, false, memory);
-    const buffer *scene = world_scene(world);
-    if (scene->size > 0)
-        PB_SET(out, scene,
-               ((ProtobufCBinaryData){scene->size, arena_copy(memory, scene->data, scene->size)}));
+    save_scene(world, out, memory);
     return out;
 }
 

@@ -18,6 +18,11 @@ pb_saved_joint *save_joint_state(const sim *world, const joint *self, arena *mem
 // sim_restore explains `trusted`.
 bool restore_world(sim *world, const pb_saved_world *saved, bool trusted, fault *why);
 
+// The scene that a world can be reset to. The second is for a world that has just been restored from `saved`.
+// It takes any bytes, which are judged at a reset.
+void save_scene(const sim *world, pb_checkpoint *out, arena *memory);
+void restore_scene(sim *world, const pb_checkpoint *saved);
+
 // Makes an empty world a stand-in for one with the same configuration, in which to try commands. It is never
 // stepped, and the original must not change while it lasts.
 void trial_begin(sim *trial, const sim *original);
