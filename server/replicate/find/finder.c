@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { USUAL_HITS = 1000, MAX_HITS = 10000 };
+enum { USUAL_HITS = 1000, MAX_HITS = 10000, MAX_LOOKS = 100000 };
 
 uint32_t finder_most_hits(const pb_find_bodies *request) {
     return PB_GET(request, max_hits, USUAL_HITS);
@@ -20,6 +20,17 @@ static bool check(const pb_find_bodies *request, fault *why) {
                fault_invalid(why, "hiddenFromTeam", "must be a team, from 1");
     return (request->test_case == PB_FIND_BODIES_TEST_TAKEN_SEATS && request->taken_seats) ||
            fault_invalid(why, "", "needs takenSeats or hiddenFromTeam");
+}
+
+// Each seat may have to look at each body that the team as a whole does not see.
+static bool check_looks(const sim *world, uint32_t team, size_t seats, fault *why) {
+    size_t unseen = 0;
+    for (size_t i = 0; i < sim_body_count(world); i++)
+        unseen += !viewpoint_team_sees(world, team, &(id_list){0}, sim_body_at(world, i));
+    return seats * unseen <= MAX_LOOKS ||
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "hiddenFromTeam",
+                     "%zu seats would look at %zu bodies each, and there can be %d looks in all", seats,
+                     unseen, MAX_LOOKS);
 }
 
 // A seat that a player has beside its own cannot be taken either.
@@ -41,6 +52,8 @@ pb_hits *finder_find(const sim *world, const pb_find_bodies *request, sim_filter
     uint32_t team =
         request->test_case == PB_FIND_BODIES_TEST_HIDDEN_FROM_TEAM ? request->hidden_from_team : 0;
     id_list seats = team ? viewpoint_seats_of_team(world, team, memory) : (id_list){0};
+    if (team && !check_looks(world, team, seats.count, why))
+        return NULL;
     size_t count = sim_body_count(world), most = finder_most_hits(request);
     pb_hits *found = message_create(&pb_hits_descriptor, memory);
     found->hits = (pb_hit **)arena_alloc(memory, (count < most ? count : most) * sizeof(pb_hit *));

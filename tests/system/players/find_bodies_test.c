@@ -39,6 +39,17 @@ static void a_team_sees_what_any_of_its_seats_does(void **state) {
     wire_refused(backend, FIND("'takenSeats': true, 'maxHits': 0"), "invalidArgument", "findBodies.maxHits");
 }
 
+static void too_many_looks_are_refused(void **state) {
+    wire *backend = create(*state);
+    for (int i = 0; i < 640; i++)
+        wire_ask(backend,
+                 "'world': 'game', 'spawn': {'seat': true, 'team': %d, 'visibility': 'lineOfSight',"
+                 " 'position': {'x': %d, 'y': 20}, " DISC "}",
+                 1 + i % 2, 2 * i);
+    wire_refused(backend, FIND("'hiddenFromTeam': 1"), "limitExceeded", "findBodies.hiddenFromTeam");
+    assert_int_equal(wire_ask(backend, FIND("'hiddenFromTeam': 3"))->hits->n_hits, 644);
+}
+
 static void a_player_finds_only_the_taken_seats_that_it_sees(void **state) {
     test_server *test = *state;
     wire *backend = create(test), *ann = test_server_play(test, "ann", "game", "'seat': 'red'");
@@ -46,11 +57,15 @@ static void a_player_finds_only_the_taken_seats_that_it_sees(void **state) {
     assert_matches(wire_ask(backend, FIND("'takenSeats': true"))->hits,
                    "'hits': [{'name': 'red'}, {'name': 'blue'}]");
     assert_matches(wire_ask(ann, FIND("'takenSeats': true"))->hits, "'hits': [{'name': 'red'}]");
+    wire_refused(ann, "'findBodies': {'hiddenFromTeam': 1}", "permissionDenied", "findBodies.hiddenFromTeam");
+    wire *outsider = test_server_connect_as(test, "player", "eve", "game");
+    wire_refused(outsider, FIND("'takenSeats': true"), "permissionDenied", "findBodies");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVER_TEST(a_team_sees_what_any_of_its_seats_does),
+        SERVER_TEST(too_many_looks_are_refused),
         SECURE_TEST(a_player_finds_only_the_taken_seats_that_it_sees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 import { launchChromium, openViewer, paints, selectBody, shows } from '../support/browser.js';
-import { GAME, LEVEL, startLab, test } from '../support/servers.js';
+import { ball, GAME, LEVEL, startLab, test } from '../support/servers.js';
 
 const CONTACT = [255, 90, 217];
 const SENSING = [92, 255, 240];
@@ -56,6 +56,15 @@ test('it shows what a chosen team sees', async (t) => {
     await shows(page, '#state', 'Seen by the teamno');
     await client.request('teleport', { body: 'blue', position: { y: 2 } });
     await paints(page, 'blue', BLUE_TEAM);
+});
+
+test('it says when a world is too large to show what a team sees', async (t) => {
+    const soldier = (_, i) => ball('', { seat: true, team: 1 + (i % 2), visibility: 'team', position: { x: 2 * i } });
+    const { server } = await startLab(t, { bodies: Array.from({ length: 640 }, soldier) });
+    const page = await openViewer(t, browser, server);
+    await page.locator('#team').selectOption('What team 1 sees');
+    await shows(page, '#toasts', 'too large to show what team 1 sees');
+    assert.equal(await page.locator('#team').inputValue(), '');
 });
 
 test("a rule's error is shown with its line, also to a page that comes later, until it is mended", async (t) => {

@@ -1,6 +1,8 @@
 // What the user can turn on to see a game at work, and the controls for it. Nothing is asked for while it is off.
 
+import type { DetentError } from 'detent-client';
 import { element, find } from '../dom.js';
+import { toast } from '../panels/toasts.js';
 import { poll } from '../poll.js';
 import { MOST_HITS, type Session } from '../session.js';
 import { Touches } from './touches.js';
@@ -64,7 +66,13 @@ export class Insight {
         const { value } = this.team;
         if (!value || !this.session.isLive) return;
         const request = { hiddenFromTeam: Number(value), maxHits: MOST_HITS };
-        const { hits } = await this.session.client.request('findBodies', request);
-        if (value === this.team.value) this.hidden = new Set(hits.hits.map(({ body }) => body));
+        try {
+            const { hits } = await this.session.client.request('findBodies', request);
+            if (value === this.team.value) this.hidden = new Set(hits.hits.map(({ body }) => body));
+        } catch (refusal) {
+            if ((refusal as DetentError).code !== 'limitExceeded') throw refusal;
+            toast(`This world is too large to show what team ${value} sees.`);
+            [this.team.value, this.hidden] = ['', new Set()];
+        }
     }
 }
