@@ -211,6 +211,14 @@ const char *detent_message_warning(const detent_client *client, size_t index) {
     return reply && index < reply->created->n_warnings ? reply->created->warnings[index] : NULL;
 }
 
+const char *detent_message_fault(const detent_client *client, detent_ids *bodies) {
+    const pb_reply *reply = reply_with(client, PB_REPLY_RESULT_JOINED);
+    const pb_world_faulted *faulted = reply ? reply->joined->fault : NULL;
+    if (faulted && bodies)
+        *bodies = (detent_ids){faulted->bodies, faulted->n_bodies};
+    return faulted ? faulted->message : NULL;
+}
+
 uint32_t detent_message_cancelled(const detent_client *client) {
     const pb_reply *reply = reply_with(client, PB_REPLY_RESULT_CANCELLED);
     return reply ? reply->cancelled : 0;

@@ -233,6 +233,32 @@ static void creating_a_world_gives_its_warnings(void **state) {
     assert_null(detent_message_warning(backend, 2));
 }
 
+static void joining_tells_of_a_fault_that_came_before(void **state) {
+    detent_client *backend = ((auth_server *)*state)->backend;
+    const char *scene = "{\"rules\": {\"source\": \"function on.start() error('oops') end\"}}";
+    reply_to(backend, detent_create_world(backend, "broken", &(detent_create_options){.scene_json = scene}));
+    assert_null(detent_message_fault(backend, NULL));
+    reply_to(backend, detent_join(backend, "broken", NULL));
+    detent_ids bodies = {.count = 1};
+    assert_contains(detent_message_fault(backend, &bodies), "oops");
+    assert_int_equal(bodies.count, 0);
+    reply_to(backend, detent_leave(backend));
+    reply_to(backend, detent_join(backend, "yard", NULL));
+    assert_null(detent_message_fault(backend, NULL));
+}
+
+static void a_seat_is_found_once_it_is_taken_and_after_a_reset(void **state) {
+    const auth_server *test = *state;
+    detent_client *backend = test->backend;
+    assert_int_equal(reply_to(backend, detent_find_taken_seats(backend, "yard"))->hit_count, 0);
+    detent_client *client = auth_server_seat(test, (detent_options){0});
+    reply_to(backend, detent_reset_world(backend, "yard"));
+    next_of_kind(client, DETENT_MESSAGE_WORLD_RESET);
+    const detent_message *found = reply_to(client, detent_find_taken_seats(client, NULL));
+    assert_true(found->hit_count == 1 && found->hits[0].body == RED);
+    detent_close(client);
+}
+
 static void a_client_can_be_a_player_without_a_seat(void **state) {
     detent_client *backend = ((auth_server *)*state)->backend;
     reply_to(backend, detent_join(backend, "yard", &(detent_join_options){.as_player = true}));
@@ -263,6 +289,8 @@ int main(void) {
         AUTH_TEST(an_update_reaches_the_mirror_and_keeps_the_bodys_state),
         AUTH_TEST(what_a_player_may_drive_can_be_set_and_read),
         AUTH_TEST(creating_a_world_gives_its_warnings),
+        AUTH_TEST(joining_tells_of_a_fault_that_came_before),
+        AUTH_TEST(a_seat_is_found_once_it_is_taken_and_after_a_reset),
         AUTH_TEST(a_client_can_be_a_player_without_a_seat),
         AUTH_TEST(an_empty_world_ends),
     };

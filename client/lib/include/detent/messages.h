@@ -142,6 +142,11 @@ const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int t
 // about the scene, counting from 0. NULL after the last.
 const char *detent_message_warning(const detent_client *client, size_t index);
 
+// If the message that was returned last is the reply to detent_join, and a fault has paused the world,
+// returns what DETENT_MESSAGE_WORLD_FAULTED said of it, and fills in `bodies` unless that is NULL. Otherwise
+// NULL.
+const char *detent_message_fault(const detent_client *client, detent_ids *bodies);
+
 // The rest of the message that was returned last, if that is a landing or a jump. Otherwise NULL.
 const detent_character_event *detent_message_character_event(const detent_client *client);
 
