@@ -1,6 +1,8 @@
 // What the page's address says: where the server is, and after the #, `world=NAME`, `play` and `token=JWT`.
 // The token is moved out of sight at once.
 
+import { withStorage } from './storage.js';
+
 /** Beside the page, since a proxy may serve both under any path. */
 export const socketAddress = new URL('ws', location.origin + location.pathname);
 
@@ -73,13 +75,4 @@ export function takePlace(): Place | undefined {
     const place = withStorage((storage) => JSON.parse(storage.getItem(PLACE_KEY) ?? 'null') as Place | null);
     keepPlace(undefined);
     return place ?? undefined;
-}
-
-/** A browser that blocks cookies refuses storage too. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-    try {
-        return use(sessionStorage);
-    } catch {
-        return undefined;
-    }
 }

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
-import { dropFiles, launchChromium, openViewer, shows } from '../support/browser.js';
+import { dropFiles, launchChromium, openViewer, reaches, shows, takeSeat } from '../support/browser.js';
 import { ball, startLab, test } from '../support/servers.js';
 
 const SCENE = JSON.stringify({ bodies: [ball('café')] }, null, 1);
@@ -11,8 +11,8 @@ let browser;
 before(async () => (browser = await launchChromium()));
 after(() => browser.close());
 
-async function setUp(t) {
-    const { server, client } = await startLab(t, {});
+async function setUp(t, scene = {}, options = []) {
+    const { server, client } = await startLab(t, scene, { options });
     const page = await openViewer(t, browser, server);
     await shows(page, '#title', 'lab');
     const worlds = async () => (await client.request('listWorlds')).worldList.worlds.map(({ name }) => name).sort();
@@ -52,6 +52,28 @@ test('a bad file is refused with its line and the cause, and the connection is k
     await dropFiles(page, { 'roomy.json': SCENE + ' '.repeat(5 << 20) });
     await shows(page, '#title', 'roomy');
     assert.deepEqual([await worlds(), page.addresses.length], [['lab', 'roomy'], connections]);
+});
+
+test('a name that is too long is cut, and the user is told', async (t) => {
+    const { page } = await setUp(t);
+    await dropFiles(page, { [`${'n'.repeat(70)}.json`]: SCENE });
+    await shows(page, '#toasts', `64 bytes, so this one is "${'n'.repeat(64)}".`);
+});
+
+test('a scene over a lowered --max-frame is refused by name, and the seat and the other files are kept', async (t) => {
+    const { page, worlds } = await setUp(t, { bodies: [ball('ship', { seat: true })] }, ['--max-frame', '4096']);
+    await takeSeat(page);
+    const player = () => page.evaluate(() => window.detent.client.world?.player?.id);
+    const earlier = await player();
+    const large = JSON.stringify({ rules: { source: '-'.repeat(2 << 20) } });
+    await dropFiles(page, { 'large.json': large });
+    await shows(page, '#toasts', /large\.json: is too large for this server: .* 4096 \(--max-frame\)/);
+    await reaches(page, 'connected');
+    await page.waitForFunction(() => window.detent.client.world?.seat);
+    assert.equal(await player(), earlier);
+    await dropFiles(page, { 'large.json': large, 'small.json': SCENE });
+    await shows(page, '#title', 'small');
+    assert.deepEqual(await worlds(), ['lab', 'small']);
 });
 
 test('a scene that is dropped with its rules runs them, and either alone says what is missing', async (t) => {

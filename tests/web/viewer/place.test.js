@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 import { launchChromium, openViewer, paints, reaches, selectBody, shows, takeSeat } from '../support/browser.js';
+import { frames } from '../support/hands.js';
 import { ball, startLab, startLabWithTokens, startRelay, startServer, test, until } from '../support/servers.js';
 
 const seat = (name, x) => ball(name, { seat: true, position: { x }, limits: { maxSpeed: 3 } });
@@ -38,6 +39,28 @@ test('a reload keeps the player and its seat, but not one that was left', async 
     await page.reload();
     await shows(page, '#title', 'lab');
     assert.deepEqual(await players(client), []);
+});
+
+test('a browser that refuses storage can still play', async (t) => {
+    const { server } = await startLab(t, SEATS);
+    const page = await openViewer(t, browser, server);
+    const refuse = () => Object.defineProperty(window, 'sessionStorage', { get: () => JSON.parse('refused') });
+    await page.addInitScript(refuse);
+    await page.reload();
+    await takeSeat(page);
+    await page.locator('#predict').click();
+    await page.locator('#predict[aria-pressed=false]').waitFor();
+});
+
+test('a button that is held through a reset is pressed again', async (t) => {
+    const { server, client } = await startLab(t, SEATS);
+    await client.request('subscribe', { topics: ['buttons'] });
+    const page = await openViewer(t, browser, server);
+    await takeSeat(page);
+    await frames(page);
+    await Promise.all([client.next('buttonPressed'), page.keyboard.down('j')]);
+    const [{ button }] = await Promise.all([client.next('buttonPressed'), client.request('resetWorld')]);
+    assert.equal(button, 0);
 });
 
 test('once its place has lapsed, it asks for the same seat, and announces and selects any other', async (t) => {

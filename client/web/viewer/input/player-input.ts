@@ -56,7 +56,7 @@ export class PlayerInput {
             this.aim = this.seat = this.last = undefined;
         });
         session.on('status', () => (this.last = undefined)); // The server lets go of a player that drops.
-        session.on('reset', () => (this.last = undefined));
+        session.on('reset', () => ([this.last, this.buttons] = [undefined, 0])); // What is held is sent again.
         watchDevices();
     }
 

@@ -4,13 +4,14 @@ import type { WorldBody } from 'detent-client';
 import { predict, type Prediction } from 'detent-client/predict';
 import { attempt, toast } from '../panels/toasts.js';
 import type { Session } from '../session.js';
+import { withStorage } from '../storage.js';
 import { buttonSetting } from './seat.js';
 
 const CHOICE = 'detent.predict';
 const ERRORS_KEPT = 20; // about a second's
 
 export class Predicting {
-    isWanted = sessionStorage.getItem(CHOICE) !== 'off';
+    isWanted = withStorage((storage) => storage.getItem(CHOICE)) !== 'off';
 
     private started: Prediction | undefined;
     private errors: number[] = [];
@@ -41,7 +42,7 @@ export class Predicting {
 
     async toggle(): Promise<void> {
         this.isWanted = !this.isWanted;
-        sessionStorage.setItem(CHOICE, this.isWanted ? 'on' : 'off');
+        withStorage((storage) => storage.setItem(CHOICE, this.isWanted ? 'on' : 'off'));
         if (this.isWanted) await this.start();
         else this.started?.stop();
     }

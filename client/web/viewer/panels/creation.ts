@@ -24,6 +24,7 @@ async function create({ client }: Session, stem: string, source: Partial<CreateW
     const { worlds } = (await client.request('listWorlds')).worldList;
     const world = freeName(stem, new Set(worlds.map(({ name }) => name)));
     const { created } = await client.request('createWorld', source, { world });
+    if (!world.startsWith(stem)) toast(`A world's name can have ${LONGEST_NAME} bytes, so this one is "${world}".`, 'news');
     for (const warning of created.warnings) toast(warning, 'news');
     return created.name;
 }
@@ -46,9 +47,16 @@ async function createFrom(session: Session, source: SceneFile, files: File[]): P
     if (rulesName !== undefined && !rules)
         throw new Error(`${source.name}: its rules are in ${rulesName}; drop or open the two files together`);
     const scene = source.scene(rules && (await contentsOf(rules)));
-    return create(session, source.name.replace(/(?!^)\.[^.]*$/, ''), { scene }).catch((refusal: unknown) => {
-        throw source.blame(refusal as DetentError);
-    });
+    try {
+        return await create(session, source.name.replace(/(?!^)\.[^.]*$/, ''), { scene });
+    } catch (refusal) {
+        // A server does not tell its --max-frame, but hangs up on more.
+        const goodbye = session.client.error;
+        if (goodbye?.code !== 'frameTooLarge') throw source.blame(refusal as DetentError);
+        session.connect();
+        await session.client.ready();
+        throw new Error(`${source.name}: is too large for this server: ${goodbye.message}`, { cause: refusal });
+    }
 }
 
 /** Starts a world for each scene, enters the first, and tells in one message of every file that gave none. */
