@@ -4,6 +4,8 @@
 #include "test_server.h"
 
 #include <inttypes.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 enum { SLOTS = 40, VIEWERS = 6, ROUNDS = 20, CHANGES_PER_ROUND = 150 };
@@ -179,8 +181,10 @@ static void mirrors_match_the_server_through_random_changes_joins_and_stalls(voi
     detent_client *viewers[VIEWERS];
     for (size_t i = 0; i < VIEWERS; i++) {
         viewers[i] = connect_to(*state);
-        // Left alone, the kernel would grow the buffer until no stall could fill it.
-        setsockopt(detent_fd(viewers[i]), SOL_SOCKET, SO_RCVBUF, &(int){64 << 10}, sizeof(int));
+        // Left alone, the kernel would grow the window until no stall could fill it. The buffer is larger, or
+        // it would drop small packets, and their sender would back off for longer the slower the machine is.
+        setsockopt(detent_fd(viewers[i]), SOL_SOCKET, SO_RCVBUF, &(int){1 << 20}, sizeof(int));
+        setsockopt(detent_fd(viewers[i]), IPPROTO_TCP, TCP_WINDOW_CLAMP, &(int){64 << 10}, sizeof(int));
     }
 
     for (int round = 0; round < ROUNDS; round++) {
