@@ -111,8 +111,8 @@ detent_request detent_subscribe(detent_client *client, const char *world,
     return subscribe(client, world, subscription, *PB_NEW(subscribe));
 }
 
-detent_request detent_lockstep(detent_client *client, const char *world, const detent_subscription *subscription,
-                               double turn_timeout) {
+detent_request detent_lockstep(detent_client *client, const char *world,
+                               const detent_subscription *subscription, double turn_timeout) {
     pb_subscribe *out = PB_NEW(subscribe);
     PB_SET(out, lockstep, true);
     SET_IF_NONZERO(out, turn_timeout, turn_timeout);

@@ -46,7 +46,8 @@ bool lockstep_check_request(lockstep *self, const inbox *sender, const pb_subscr
     if (!PB_GET(request, lockstep, false))
         return !PB_HAS(request, turn_timeout) || fault_invalid(why, "turnTimeout", "needs lockstep");
     if (timeout < shortest || timeout > longest)
-        return fault_invalid(why, "turnTimeout", "must be %g to %g seconds, got %g", shortest, longest, timeout);
+        return fault_invalid(why, "turnTimeout", "must be %g to %g seconds, got %g", shortest, longest,
+                             timeout);
     if (!self->awaited) // Otherwise housekeeping does so, and ends the step.
         remove_gone(self);
     return self->backends.count < MAX_BACKENDS || lockstep_includes(self, sender) ||
@@ -83,8 +84,9 @@ void lockstep_end_steps(lockstep *self) {
 
 static void send_turn(const lockstep *self, lockstep_backend *backend, uint64_t id) {
     uint64_t tick = sim_tick(self->world);
-    pb_event *event = PB_NEW(event, .tick = tick, .world = (char *)self->world_name, .kind_case = PB_EVENT_KIND_TURN,
-                             .turn = PB_NEW(turn, .id = id, .repeat = tick < backend->fresh_tick));
+    pb_event *event =
+        PB_NEW(event, .tick = tick, .world = (char *)self->world_name, .kind_case = PB_EVENT_KIND_TURN,
+               .turn = PB_NEW(turn, .id = id, .repeat = tick < backend->fresh_tick));
     inbox_send(backend->inbox, &SERVER_MESSAGE(EVENT, .event = event)->base);
     backend->fresh_tick = tick + 1;
 }

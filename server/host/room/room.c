@@ -278,7 +278,10 @@ void room_init(room *self, unsigned serial) {
     share_init_group(&self->shares, &self->home->ticker.requests);
     broadcaster_init(&self->broadcaster, self->world, serial);
     self->lockstep = (lockstep){.world = self->world, .world_name = self->name};
-    self->events = (event_router){.world = self->world, .world_name = self->name, .members = &self->broadcaster.members, .lockstep = &self->lockstep};
+    self->events = (event_router){.world = self->world,
+                                  .world_name = self->name,
+                                  .members = &self->broadcaster.members,
+                                  .lockstep = &self->lockstep};
 }
 
 static bool check_concurrency(const room *self, bool concurrent, const inbox *sender, fault *why) {
@@ -290,8 +293,8 @@ static bool check_concurrency(const room *self, bool concurrent, const inbox *se
     for (size_t i = 0; i < self->steps.count; i++)
         waiting += self->steps.items[i].concurrent;
     return waiting < MAX_CONCURRENT_STEPS ||
-           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "concurrent", "at most %d such steps can wait for one world",
-                     MAX_CONCURRENT_STEPS);
+           fault_set(why, PB_ERROR_CODE_LIMIT_EXCEEDED, "concurrent",
+                     "at most %d such steps can wait for one world", MAX_CONCURRENT_STEPS);
 }
 
 bool room_begin_step(room *self, const pb_step *step, requester from, fault *why) {
@@ -322,8 +325,9 @@ bool room_end_turn(room *self, const pb_end_turn *request, const inbox *sender, 
         return false;
     if (request->failure[0]) {
         fault failure;
-        fault_set(&failure, PB_ERROR_CODE_BACKEND_FAILED, "step", "the backend (client %ju) failed at tick %ju: %s",
-                  (uintmax_t)inbox_client(sender), (uintmax_t)sim_tick(self->world), request->failure);
+        fault_set(&failure, PB_ERROR_CODE_BACKEND_FAILED, "step",
+                  "the backend (client %ju) failed at tick %ju: %s", (uintmax_t)inbox_client(sender),
+                  (uintmax_t)sim_tick(self->world), request->failure);
         fail_steps(self, &failure);
     } else if (serve_steps(self)) {
         share_wait(&self->stepping, &self->shares, true);

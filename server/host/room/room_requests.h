@@ -9,7 +9,7 @@ typedef struct {
     sim_permission permission;
     bool before_joining; // A player may send it before it has joined.
     bool members_only;
-    bool exclusive; // The connection's later requests wait for the answer.
+    bool exclusive;  // The connection's later requests wait for the answer.
     bool concurrent; // They never do, however long it takes.
 
     // These may be null. The first refuses the fields that are not for a player or a spectator.

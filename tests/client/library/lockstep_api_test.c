@@ -8,7 +8,8 @@
 enum { PATIENT = 3600 }; // s
 
 static void create_paused(detent_client *client, const char *world) {
-    reply_to(client, detent_create_world(client, world, &(detent_create_options){.builtin_scene = "empty", .paused = true}));
+    reply_to(client, detent_create_world(client, world,
+                                         &(detent_create_options){.builtin_scene = "empty", .paused = true}));
 }
 
 static void a_backend_steps_its_own_world_with_a_mirror_of_each_tick(void **state) {
@@ -41,7 +42,8 @@ static void each_of_many_worlds_has_its_own_result(void **state) {
     failure_of(client, detent_wait(client, steps[1], -1), DETENT_ERROR_UNKNOWN_WORLD);
     const detent_message *turn = next_of_kind(client, DETENT_MESSAGE_TURN);
     assert_true(detent_end_turn(client, turn->world, detent_message_turn(client)->id, "no \xff ball"));
-    const detent_error *error = failure_of(client, detent_wait(client, steps[0], -1), DETENT_ERROR_BACKEND_FAILED);
+    const detent_error *error =
+        failure_of(client, detent_wait(client, steps[0], -1), DETENT_ERROR_BACKEND_FAILED);
     assert_non_null(strstr(error->message, "no ? ball"));
 }
 

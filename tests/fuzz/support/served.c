@@ -125,11 +125,12 @@ static void transmit(wire *client, pb_client_message request, uint32_t seq) {
 
 // A step's tag says what its backend does in each turn: nothing, or fail with those words.
 static void end_any_turn(wire *client, const pb_client_message *step, const pb_server_message *message) {
-    if (message->kind_case != PB_SERVER_MESSAGE_KIND_EVENT || message->event->kind_case != PB_EVENT_KIND_TURN ||
-        message->event->turn->id == 0)
+    if (message->kind_case != PB_SERVER_MESSAGE_KIND_EVENT ||
+        message->event->kind_case != PB_EVENT_KIND_TURN || message->event->turn->id == 0)
         return;
     pb_end_turn *end = PB_NEW(end_turn, .id = message->event->turn->id, .failure = step->tag);
-    transmit(client, *PB_NEW(client_message, .request_case = PB_CLIENT_MESSAGE_REQUEST_END_TURN, .end_turn = end),
+    transmit(client,
+             *PB_NEW(client_message, .request_case = PB_CLIENT_MESSAGE_REQUEST_END_TURN, .end_turn = end),
              UNAWAITED);
 }
 
@@ -140,7 +141,8 @@ static const pb_server_message *ask(wire *client, const pb_client_message *reque
         pb_server_message *message = (pb_server_message *)wire_next(client);
         invariants_check_message(&message->base);
         bool is_error = message->kind_case == PB_SERVER_MESSAGE_KIND_ERROR;
-        bool answers = (message->kind_case == PB_SERVER_MESSAGE_KIND_REPLY || is_error) && message->seq != UNAWAITED;
+        bool answers =
+            (message->kind_case == PB_SERVER_MESSAGE_KIND_REPLY || is_error) && message->seq != UNAWAITED;
         end_any_turn(client, request, message);
         insist(!answers || message->seq == client->seq);
         if (answers || message->kind_case == PB_SERVER_MESSAGE_KIND_GOODBYE)

@@ -197,11 +197,13 @@ static void watch_socket(bot *self) {
     }
 }
 
-// On an error libuv has stopped the watcher, and the client's own read finds out why.
+// On an error libuv has stopped the watcher, and the client's own read finds out why. A bot that is slower
+// than its snapshots would never finish reading, so it leaves the rest for its next turn.
 static void on_socket(uv_poll_t *watcher, int status, int events) {
     (void)status, (void)events;
     bot *self = CONTAINER_OF(watcher, bot, watcher);
-    while (self->client) {
+    double deadline = monotonic_now() + 1.0 / TURN_RATE;
+    while (self->client && (self->state != BOT_PLAYING || monotonic_now() < deadline)) {
         const detent_message *message = detent_poll(self->client, 0);
         count_bytes(self);
         count_prediction(self);

@@ -6,7 +6,6 @@
 #include "detent.h"
 #include "sandbox.h"
 
-
 typedef struct script {
     sandbox box;
     uint64_t number;

@@ -132,8 +132,8 @@ VERB(resume, "resume", "Start a paused world's clock again", .send = send_resume
      .examples = "resume arena");
 
 static exit_status print_step(context *ctx, const char *prefix, const detent_message *reply) {
-    return context_print(ctx, context_received_json(ctx), "%stick %" PRIu64 ", state hash %s", prefix, reply->tick,
-                         reply->state_hash ? reply->state_hash : "unknown");
+    return context_print(ctx, context_received_json(ctx), "%stick %" PRIu64 ", state hash %s", prefix,
+                         reply->tick, reply->state_hash ? reply->state_hash : "unknown");
 }
 
 static exit_status step_side_by_side(context *ctx) {

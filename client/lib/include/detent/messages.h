@@ -53,7 +53,7 @@ typedef enum {
     DETENT_MESSAGE_BUTTON_RELEASED,
     DETENT_MESSAGE_WORLD_RESET, // It is as its scene made it. A player's controls have ended, so send an
                                 // input.
-    DETENT_MESSAGE_TURN, // Every event up to `tick` has come. See detent_lockstep.
+    DETENT_MESSAGE_TURN,        // Every event up to `tick` has come. See detent_lockstep.
 } detent_message_kind;
 
 typedef struct {
