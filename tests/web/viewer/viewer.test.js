@@ -453,7 +453,8 @@ test('a replay offers only what works, and says when it has ended', async (t) =>
     await client.request('step', { ticks: 6000 }, { world: 'lab' });
     await server.restart('SIGTERM'); // It finishes the recording.
     const folder = join(server.folder, 'recordings');
-    const [longest] = readdirSync(folder).sort((a, b) => statSync(join(folder, b)).size - statSync(join(folder, a)).size);
+    const recordings = readdirSync(folder).filter((name) => name.endsWith('.detrec')); // One is being made.
+    const [longest] = recordings.sort((a, b) => statSync(join(folder, b)).size - statSync(join(folder, a)).size);
     const replay = await startReplay(t, join(folder, longest));
 
     const page = await openViewer(t, browser, replay);
