@@ -28,12 +28,7 @@ bool server_load_await(const context *ctx, detent_request request, server_load *
 }
 
 bool server_load_take(const context *ctx, detent_request request, server_load *reading) {
-    // After a wait that succeeded, the next with no timeout looks only at what was read then.
-    for (int tries = 0; tries < 2; tries++) {
-        if (read_within(ctx->client, request, 0, reading))
-            return true;
-    }
-    return false;
+    return read_within(ctx->client, request, 0, reading);
 }
 
 void server_load_add(server_load *load, const server_load *other) {

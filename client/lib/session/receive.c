@@ -215,6 +215,12 @@ const detent_message *detent_poll_shown(detent_client *client) {
     return is_due ? receive_again(client, inbox_take_any(&client->unshown)) : NULL;
 }
 
+// Returns the deadline. Unlike a poll, even the shortest wait reads the socket, whatever was read before it.
+static double begin_wait(detent_client *client, int timeout_ms) {
+    client->session.link.has_read = false;
+    return monotonic_deadline(timeout_ms);
+}
+
 // `request` is the one that the wait is about, or 0.
 static const detent_message *receive(detent_client *client, detent_request request, double deadline,
                                      const char *awaited) {
@@ -251,7 +257,7 @@ static const detent_message *await(detent_client *client, detent_request request
 }
 
 const detent_message *detent_wait(detent_client *client, detent_request request, int timeout_ms) {
-    return await(client, request, KIND(REPLY) | KIND(REFUSAL), monotonic_deadline(timeout_ms),
+    return await(client, request, KIND(REPLY) | KIND(REFUSAL), begin_wait(client, timeout_ms),
                  "the server's answer");
 }
 
@@ -271,7 +277,7 @@ const detent_message *detent_wait_reached(detent_client *client, detent_request 
     kind_set outcomes =
         KIND(REACHED) | KIND(BLOCKED) | KIND(TARGET_ENDED) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
     const detent_message *message =
-        await(client, request, outcomes, monotonic_deadline(timeout_ms), "the target to be reached");
+        await(client, request, outcomes, begin_wait(client, timeout_ms), "the target to be reached");
     free(inbox_take(&client->kept, request, KIND(REPLY)));
     if (!message || message->kind == DETENT_MESSAGE_REACHED)
         return message;
@@ -284,7 +290,7 @@ const detent_message *detent_wait_reached(detent_client *client, detent_request 
 
 const detent_message *detent_wait_explanation(detent_client *client, detent_request request, int timeout_ms) {
     kind_set outcomes = KIND(REPLY) | KIND(EXPLANATION) | KIND(REFUSAL) | KIND(COMMAND_FAILED);
-    double deadline = monotonic_deadline(timeout_ms);
+    double deadline = begin_wait(client, timeout_ms);
     const detent_message *message;
     do // The reply to a scheduled request is only a receipt.
         message = await(client, request, outcomes, deadline, "the explanation");
@@ -294,7 +300,7 @@ const detent_message *detent_wait_explanation(detent_client *client, detent_requ
 
 const detent_world *detent_wait_tick(detent_client *client, uint64_t tick, int timeout_ms) {
     const detent_world *world = &client->world.view;
-    double deadline = monotonic_deadline(timeout_ms);
+    double deadline = begin_wait(client, timeout_ms);
     while (world->joined && world->tick < tick) {
         const detent_message *message = receive(client, 0, deadline, "a tick");
         if (!message)

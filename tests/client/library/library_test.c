@@ -244,6 +244,16 @@ static void answers_that_nobody_takes_are_bounded(void **state) {
     reply_to(client, last - 1);
 }
 
+static void a_wait_with_no_timeout_finds_an_answer_that_has_come(void **state) {
+    test_client *test = *state;
+    detent_client *client = detent_connect(&(detent_options){.address = test->server.address});
+    reply_to(client, DETENT_HELLO);
+    detent_request ping = detent_ping(client, NULL);
+    assert_int_equal(poll(&(struct pollfd){detent_fd(client), POLLIN, 0}, 1, -1), 1);
+    assert_non_null(detent_wait(client, ping, 0));
+    detent_close(client);
+}
+
 static void a_host_name_is_looked_up(void **state) {
     test_client *test = *state;
     char address[32];
@@ -287,6 +297,7 @@ int main(void) {
         CLIENT_TEST(destroying_the_world_ends_a_wait_for_a_tick),
         CLIENT_TEST(a_game_loop_joins_and_steers_without_blocking),
         CLIENT_TEST(answers_that_nobody_takes_are_bounded),
+        CLIENT_TEST(a_wait_with_no_timeout_finds_an_answer_that_has_come),
         CLIENT_TEST(a_host_name_is_looked_up),
         cmocka_unit_test(a_server_that_shuts_down_gives_its_reason),
     };
