@@ -53,6 +53,13 @@ void room_update_status(room *self) {
     SET_STATUS(self, clients, self->broadcaster.member_count);
 }
 
+// The fault that the world is paused for, or NULL.
+static pb_world_faulted *read_fault(const room *self, arena *memory) {
+    if (self->fault.size == 0)
+        return NULL;
+    return message_decode(&pb_world_faulted_descriptor, self->fault.data, self->fault.size, memory);
+}
+
 // Answers a join once its first snapshot is on its way.
 static void answer_join(room *self, member *newcomer) {
     if (!newcomer->joining.inbox || newcomer->needs_snapshot)
@@ -68,8 +75,7 @@ static void answer_join(room *self, member *newcomer) {
         joined->resume_token = place->resume_token;
         joined->resumed = place->resumed;
     }
-    if (self->fault.size > 0 && (joined->fault = message_decode(&pb_world_faulted_descriptor,
-                                                                self->fault.data, self->fault.size, &memory)))
+    if ((joined->fault = read_fault(self, &memory)))
         *joined->fault = event_router_censor_fault(newcomer, *joined->fault);
     requester_reply(newcomer->joining, REPLY(JOINED, .tick = sim_tick(self->world), .joined = joined));
     newcomer->joining = (requester){0};
@@ -229,9 +235,15 @@ static bool serve_steps(room *self) {
 static bool step_world(room *self, bool rules_have_run, fault *why) {
     if (self->playback.replayer)
         return playback_step(&self->playback, self->world, why);
-    return ((rules_have_run || rules_run(self->world, ROOM_AS_HOST(self))) && sim_step(self->world)) ||
-           fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju",
-                     (uintmax_t)sim_tick(self->world));
+    if ((rules_have_run || rules_run(self->world, ROOM_AS_HOST(self))) && sim_step(self->world))
+        return true;
+    room_send_events(self); // One of them has the cause.
+    arena memory = {0};
+    const pb_world_faulted *cause = read_fault(self, &memory);
+    fault_set(why, PB_ERROR_CODE_WRONG_STATE, "step", "the world faulted after tick %ju%s%s",
+              (uintmax_t)sim_tick(self->world), cause ? ": " : "", cause ? cause->message : "");
+    arena_free(&memory);
+    return false;
 }
 
 static void advance(room *self, bool rules_have_run) {
