@@ -54,6 +54,8 @@ async def test_tls_and_tokens_are_checked(either, tmp_path):
 
         with refused("unreachable", match="certificate verify failed"):
             await done(either(server.address, tls=True, token=token))
+        with refused("unreachable", match="certificate verify failed"):
+            await done(either(f"tls://{server.address}", token=token))
         with refused("tlsRequired"):
             await done(either(server.address, token=token))
         with refused("unauthenticated", match="expired"):
@@ -62,8 +64,9 @@ async def test_tls_and_tokens_are_checked(either, tmp_path):
 
 @in_asyncio
 async def test_a_bad_address_is_named(either):
-    with refused("invalidArgument", "address"):
-        either("localhost")
+    for address in "localhost", "ws://localhost:7420":
+        with refused("invalidArgument", "address"):
+            either(address)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}"

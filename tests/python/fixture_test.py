@@ -65,6 +65,13 @@ def test_under_xdist_a_failure_keeps_a_recording_whose_command_works(pytester, m
             replay.terminate()
 
 
+def test_without_detentd_the_fixture_says_so_in_a_line(pytester, monkeypatch):
+    monkeypatch.setenv("PATH", str(pytester.path))
+    pytester.makepyfile("def test_nothing(detent): pass")
+    result = pytester.runpytest_subprocess("-p", "detent.pytest_plugin")
+    result.stdout.fnmatch_lines(["*ERROR at setup*", "detentd is not on the PATH*", "=*"], consecutive=True)
+
+
 def test_a_server_ends_with_a_process_that_is_killed():
     program = "import detent, os; server = detent.Server(); os.kill(os.getpid(), 9)"
     # The server has the same standard error, so that ends only when the server does.

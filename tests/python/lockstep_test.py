@@ -49,6 +49,8 @@ def test_what_a_handler_raises_comes_out_of_the_step(detent):
         assert turn.tick != 3 or turn.repeat, "offside"
 
     world = detent.create_world(GOAL, paused=True)
+    with refused("invalidArgument", "handler"):
+        world.lockstep(None)
     world.lockstep(take_turn)
     with pytest.raises(AssertionError, match="offside"):
         world.step(10)

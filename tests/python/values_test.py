@@ -70,6 +70,7 @@ def test_an_error_names_the_field(detent):
         ("spawn.shapes[0].box", "cannot go with 'circle'", {"shapes": [{"circle": {}, "box": {}}]}),
         ("spawn.shapes", "must be a list", {"shapes": BALL[0]}),
         ("spawn.position", "a pair", {"position": (1, 2, 3)}),
+        ("spawn.position", "a pair", {"position": {2, 1}}),
         ("spawn.position.y", "a number, got 'up'", {"position": (1, "up")}),
         ("spawn.angle", "finite", {"angle": math.nan}),
         ("spawn.angle", "finite", {"angle": 10**400}),
@@ -78,6 +79,7 @@ def test_an_error_names_the_field(detent):
         ("spawn.bullet", "True or False", {"bullet": 1}),
         ("spawn.name", "NUL", {"name": "a\0b"}),
         ("spawn.type", "one of dynamic, static, kinematic", {"type": "fixed"}),
+        ("spawn.type", "got True", {"type": True}),
         ("spawn.properties.myList", "a number, a string", {"properties": {"myList": []}}),
         ("at_tick", "whole number", {"at_tick": -1}),
     ]:
@@ -102,11 +104,26 @@ def test_a_world_comes_from_a_name_a_file_or_a_checkpoint(detent, tmp_path):
         copy = detent.create_world(source, name=name)
         assert (copy.name, copy.tick, copy.bodies().keys()) == (name, 3, pitch.bodies().keys())
 
-    (tmp_path / "rules.lua").write_text("function on.start() world.setProperties{values={ruled=true}} end")
-    (tmp_path / "game.json").write_text('{"rules": {"file": "rules.lua"}}')
-    game = detent.create_world(tmp_path / "game.json", paused=True)
-    game.step()
-    assert game.properties() == {"ruled": True}
+
+def test_a_scene_and_its_rules_can_be_in_utf_8_or_utf_16(detent, tmp_path):
+    def load(encoding):
+        (tmp_path / "rules.lua").write_text("function on.start()\r\nworld.setProperties{values={a='é'}} end",
+                                            encoding)
+        (tmp_path / "game.json").write_text('{"rules": {"file": "rules.lua"}}', encoding)
+        return detent.create_world(tmp_path / "game.json", paused=True)
+
+    for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-be":
+        game = load(encoding)
+        game.step()
+        assert game.properties() == {"a": "é"}
+    with refused("invalidArgument", "rules.file", "line 2 of 'rules.lua' is neither"):
+        load("cp1252")
+
+
+def test_a_step_says_why_the_rules_failed(detent):
+    world = detent.create_world({"rules": {"source": "function on.tick() error('offside') end"}}, paused=True)
+    with refused("wrongState", match="faulted after tick 0: rules.lua:1: offside"):
+        world.step()
 
 
 def test_a_bad_scene_file_is_named(detent, tmp_path):
@@ -114,7 +131,9 @@ def test_a_bad_scene_file_is_named(detent, tmp_path):
     with pytest.raises(FileNotFoundError, match="level.json"):
         detent.create_world(str(file))
     for text, match in [("{\n  oops", "line 2"), ('{"gravty": {}}', "'gravity'"),
-                        ('{"tickRate": 1}', "tick_rate")]:
+                        ('{"tickRate": 1}', "tick_rate"),
+                        ('{"bodies": [{"name": "a", "angle": 1, "angle": 2}]}', "'angle' of 'a'.*twice"),
+                        ('{"properties": {"a": 1, "a": 1}}', "'a' is given twice")]:
         file.write_text(text)
         with refused("invalidArgument", match=f"{match}.*level.json"):
             detent.create_world(file)

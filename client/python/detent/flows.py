@@ -86,9 +86,11 @@ def _cells(label: str, body: BodyState) -> dict[str, Any]:
 class BaseClient:
     def __init__(self, address: str, token: Token, tls: bool | ssl.SSLContext, timeout: float,
                  reconnect_timeout: float) -> None:
-        host, _, port = address.rpartition(":")
-        if not host or not port.isdecimal() or int(port) > 65535:
-            raise DetentError("invalidArgument", f"must be HOST:PORT, got {address!r}", "address")
+        host, _, port = address.removeprefix("tls://").rpartition(":")
+        if not host or "/" in host or not port.isdecimal() or int(port) > 65535:
+            raise DetentError("invalidArgument", f"must be HOST:PORT or tls://HOST:PORT, got {address!r}",
+                              "address")
+        tls = tls or address.startswith("tls://")
         self.address = address
         self._host, self._port, self._timeout = host.strip("[]"), int(port), timeout
         self._tls = ssl.create_default_context() if tls is True else tls or None
@@ -245,6 +247,8 @@ class BaseWorld:
 
     def _lockstep(self, handler: Callable[[Turn], object], topics: Iterable[Topic] | None,
                   min_impulse: float | None, turn_timeout: float | None) -> Flow[None]:
+        if not callable(handler):
+            raise DetentError("invalidArgument", f"must be a function, got {handler!r}", "handler")
         fields = {"topics": topics, "min_impulse": min_impulse, "lockstep": True,
                   "turn_timeout": turn_timeout}
         earlier, self._state.handler = self._state.handler, handler  # A turn can come with the reply.

@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from .errors import DetentError
 from .testing import Sandbox
 
 _FAILED = pytest.StashKey[bool]()
@@ -24,7 +25,11 @@ def sandbox(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFac
     test = request.node
     markers = reversed(list(test.iter_markers("detent")))
     folder = tmp_path_factory.mktemp("detent")
-    with Sandbox(folder, *(str(option) for marker in markers for option in marker.args)) as client:
+    try:
+        client = Sandbox(folder, *(str(option) for marker in markers for option in marker.args))
+    except DetentError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    with client:
         yield client
     status = client.server.process.returncode
     if status == 0 and not test.stash.get(_FAILED, False):

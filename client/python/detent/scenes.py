@@ -19,6 +19,26 @@ def file_of(source: Source) -> Path | None:
     return Path(source) if isinstance(source, (str, os.PathLike)) else None
 
 
+def _read_text(file: Path, path: str = "") -> str:
+    data = file.read_bytes()
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DetentError("invalidArgument", f"line {line} of {file.name!r} is neither UTF-8 nor UTF-16",
+                          path) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            named = f" of {members['name']!r}" if "name" in members else ""
+            raise DetentError("invalidArgument", f"the key {key!r}{named} is given twice")
+        members[key] = value
+    return members
+
+
 def source_fields(source: Source) -> dict[str, Any]:
     """The member of CreateWorld's `source` that stands for it. Raises OSError if its file cannot be read."""
     if isinstance(source, bytes):
@@ -29,7 +49,7 @@ def source_fields(source: Source) -> dict[str, Any]:
     if file.suffix == ".detsave":
         return {"checkpoint": file.read_bytes()}
     try:
-        return {"scene": json.loads(file.read_bytes())}
+        return {"scene": json.loads(_read_text(file), object_pairs_hook=_without_repeats)}
     except (ValueError, RecursionError) as error:
         raise DetentError("invalidArgument", f"is not JSON: {error}") from None
 
@@ -37,4 +57,4 @@ def source_fields(source: Source) -> dict[str, Any]:
 def read_rules(rules: Message, folder: Path) -> None:
     """Reads their `file` into their `source`, as the server opens no path that a client sends."""
     if rules.file and not rules.source:
-        rules.source = (folder / rules.file).read_text(encoding="utf-8") or "\n"
+        rules.source = _read_text(folder / rules.file, "rules.file") or "\n"

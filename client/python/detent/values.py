@@ -5,7 +5,7 @@ import math
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, NoReturn
 
 from .errors import DetentError
@@ -49,7 +49,9 @@ def _number(value: Any, path: str) -> Any:
 
 def _enum(name: str, value: Any, path: str) -> int:
     for number, short in ENUMS[name].items():
-        if fold(value) in (fold(short), fold(name + short)) if isinstance(value, str) else value == number:
+        if isinstance(value, str) and fold(value) in (fold(short), fold(name + short)):
+            return int(number)
+        if isinstance(value, numbers.Real) and not isinstance(value, bool) and value == number:
             return int(number)
     choices = ", ".join(each for each in ENUMS[name].values() if each != "unspecified")
     _expected(f"one of {choices}", value, path)
@@ -80,7 +82,7 @@ def _spell_out(type_name: str, value: Any, path: str) -> Mapping[str, Any]:
     if isinstance(value, Record):
         return value.to_dict()
     if type_name == "Vec2":
-        pair = list(value) if _is_list(value) else []
+        pair = list(value) if _is_list(value) and not isinstance(value, Set) else []  # A set has no order.
         return dict(zip("xy", pair)) if len(pair) == 2 else _expected("a pair (x, y)", value, path)
     if type_name == "Ref":
         if isinstance(value, (BodyState, numbers.Integral)):
