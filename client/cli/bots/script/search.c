@@ -2,6 +2,7 @@
 
 #include "internal.h"
 
+#include "ray.h"
 #include "spelling.h"
 
 #include <math.h>
@@ -104,58 +105,14 @@ static inline bool passes(const filter *self, const detent_body *body) {
 
 // Rays
 
-static detent_vec2 minus(detent_vec2 a, detent_vec2 b) {
-    return (detent_vec2){a.x - b.x, a.y - b.y};
-}
-
-static double dot(detent_vec2 a, detent_vec2 b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-static double cross(detent_vec2 a, detent_vec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
-
-typedef struct {
-    detent_vec2 from, along;
-} ray;
-
-// These return the share of the ray that comes before its first crossing, which is above 1 for a miss.
-
-static double cross_circle(ray line, detent_vec2 center, double radius) {
-    detent_vec2 ahead = minus(center, line.from);
-    double length = dot(line.along, line.along), middle = dot(ahead, line.along) / length;
-    double half = sqrt(middle * middle - (dot(ahead, ahead) - radius * radius) / length); // NaN for a miss
-    return middle - half >= 0 ? middle - half : middle + half >= 0 ? middle + half : INFINITY;
-}
-
-static double cross_edge(ray line, detent_vec2 start, detent_vec2 end) {
-    detent_vec2 edge = minus(end, start), ahead = minus(start, line.from);
-    double slant = cross(line.along, edge);
-    double share = cross(ahead, edge) / slant, place = cross(ahead, line.along) / slant;
-    return share >= 0 && place >= 0 && place <= 1 ? share : INFINITY;
-}
-
-static double cross_shape(ray line, const detent_shape *shape) {
-    if (shape->kind == DETENT_SHAPE_CIRCLE)
-        return cross_circle(line, shape->center, shape->radius);
-    double least = INFINITY;
-    for (size_t i = shape->closed ? 0 : 1; i < shape->vertex_count; i++) {
-        double share =
-            cross_edge(line, shape->vertices[(i ? i : shape->vertex_count) - 1], shape->vertices[i]);
-        least = share < least ? share : least;
-    }
-    return least;
-}
-
+// Returns the share of the ray that comes before its first crossing, which is above 1 for a miss.
 static double cross_body(lua_State *lua, ray line, const detent_body *body) {
     detent_pose pose = reading_pose(script_in(lua)->client, body);
-    detent_vec2 axis = {cos(pose.angle), sin(pose.angle)}, from = minus(line.from, pose.position);
-    ray local = {{dot(axis, from), cross(axis, from)}, {dot(axis, line.along), cross(axis, line.along)}};
+    ray local = ray_as_seen_from(line, pose.position, pose.angle);
     double least = INFINITY;
     for (const detent_shape *shape = body->shapes; shape < body->shapes + body->shape_count; shape++) {
         sandbox_in(lua)->left -= 1 + (int64_t)shape->vertex_count;
-        least = shape->sensor ? least : fmin(least, cross_shape(local, shape));
+        least = shape->sensor ? least : fmin(least, ray_meet_shape(local, shape, true));
     }
     return least;
 }
