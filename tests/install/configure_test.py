@@ -107,7 +107,7 @@ class TheLibraryAlone(unittest.TestCase):
         system_header = r"<(linux/|sys/(?!socket\.h)|(byteswap|endian|error|malloc)\.h)"
         name = r"\b(SOCK_(NONBLOCK|CLOEXEC)|MSG_(MORE|DONTWAIT)|TCP_(?!NODELAY)\w+|CLOCK_(?!MONOTONIC\b)\w+)"
         sources = [*SOURCE.glob("proto/**/*.[ch]"), *SOURCE.glob("client/lib/**/*.[ch]")]
-        sources = [path for path in sources if path.parent.name != "sandbox"]  # libdetent is built without it.
+        sources = [path for path in sources if path.parent.name != "sandbox"]  # not in libdetent
         self.assertTrue(sources)
         for path in sources:
             self.assertEqual(re.findall(f"{system_header}|{name}", path.read_text()), [], path)
