@@ -116,7 +116,7 @@ static bool reset(mirrored_world *mirrored, fault *why) {
     const pb_scene *scene = sim_scene(mirrored->world, &memory, why);
     bool done = scene && sim_reset(mirrored->world, scene, why);
     if (done)
-        publisher_start_over(&mirrored->publisher);
+        mirrored_world_start_over(mirrored);
     sim_clear_events(mirrored->world);
     arena_free(&memory);
     return done;

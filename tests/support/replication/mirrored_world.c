@@ -259,7 +259,8 @@ static void check_mirror(const mirrored_world *self, const viewer *each, bool co
     }
     for (size_t i = 0; i < seen->left.count && !plays(each); i++)
         assert_non_null(sim_body_with_id(self->world, seen->left.ids[i]));
-    for (size_t i = 0; i < seen->destroyed.count; i++)
+    // A reset destroys every body, and the new one with the same id may be out of view.
+    for (size_t i = 0; i < seen->destroyed.count && !each->was_reset; i++)
         assert_null(sim_body_with_id(self->world, seen->destroyed.ids[i]));
     for (size_t i = 0;
          complete && !interest_has_area(&each->reader.interest) && i < sim_body_count(self->world); i++) {
@@ -287,6 +288,12 @@ static void receive(mirrored_world *self, viewer *each, const buffer *bytes) {
     each->bytes += bytes->size;
 }
 
+void mirrored_world_start_over(mirrored_world *self) {
+    publisher_start_over(&self->publisher);
+    for (size_t i = 0; i < MAX_VIEWERS; i++)
+        self->viewers[i].was_reset = true;
+}
+
 void mirrored_world_publish(mirrored_world *self, bool periodic) {
     for (viewer *each = self->viewers; each < self->viewers + MAX_VIEWERS; each++) {
         if (each->present && each->stalled)
@@ -306,6 +313,7 @@ void mirrored_world_publish(mirrored_world *self, bool periodic) {
         receive(self, each, &bytes);
         buffer_free(&bytes);
         check_mirror(self, each, !periodic || !each->reader.interest.budget);
+        each->was_reset = false;
     }
 }
 

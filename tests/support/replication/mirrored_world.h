@@ -16,6 +16,7 @@ typedef struct {
     mirror mirror;
     size_t snapshots, bytes; // so far
     bool fresh;              // got a snapshot in the last round
+    bool was_reset;          // since its last snapshot
     size_t full_snapshots;
 } viewer;
 
@@ -44,6 +45,9 @@ viewer *mirrored_world_enter(mirrored_world *self, encoding how, pb_role role, u
 
 void mirrored_world_set_interest(mirrored_world *self, viewer *each, const char *json, ...) FORMAT_AT(3);
 void mirrored_world_leave(mirrored_world *self, viewer *each);
+
+// Call once the world has been reset.
+void mirrored_world_start_over(mirrored_world *self);
 
 // One round of snapshots. Fails if a mirror refuses one, or if a body that it gave, or without a budget
 // any body, is more than half a step from the truth. Fails if a mirror has a body or a property that is not
