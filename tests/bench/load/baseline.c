@@ -77,6 +77,6 @@ bool baseline_peer_is_installed(void) {
 trial baseline_run_peer(workload load, const char *fields) {
     setenv("NODE_ENV", "production", true);
     unsetenv("COLYSEUS_CLOUD"); // With it, Colyseus would not listen where it is told to.
-    return run(load, ARGS("node", peer_server, arena_file, NUMBER(load.worlds), fields),
-               ARGS("node", peer_bots, NUMBER(load.worlds * load.players)));
+    return run(load, ARGS("node", peer_server, "arena", arena_file, NUMBER(load.worlds), fields),
+               ARGS("node", peer_bots, "arena", NUMBER(load.worlds * load.players)));
 }

@@ -1,6 +1,6 @@
 // The peer's players, on Colyseus's own client. They take turns to send, evenly spread.
 //
-// Usage: node bots.js PLAYERS PORT
+// Usage: node bots.js arena PLAYERS PORT
 
 import WebSocket from 'ws';
 import { followBenchmark } from './lifetime.js';
@@ -35,7 +35,7 @@ function sendInput(bot) {
     bot.room.send(INPUT, bot.input);
 }
 
-const [players, port] = process.argv.slice(2).map(Number);
+const [players, port] = process.argv.slice(3).map(Number);
 followBenchmark();
 
 // One bot proves that the patches decode. If all did, they would crowd the server off a small machine.

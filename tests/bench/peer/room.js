@@ -42,5 +42,6 @@ export class ArenaRoom extends Room {
         if (!this.broadcastPatch()) return;
         this.totals.snapshots += this.clients.length;
         this.totals.movingBodies += this.clients.length * awake;
+        this.totals.bodiesSeen += this.clients.length * this.arena.bodies.length;
     }
 }

@@ -1,6 +1,6 @@
-// The arena workload on Colyseus and Rapier. ../rival.h says how the benchmark talks to it.
+// The arena workload on Colyseus and Rapier. ../load/baseline.h says how the benchmark talks to it.
 //
-// Usage: node server.js SCENE_FILE WORLDS float|16-bit
+// Usage: node server.js arena SCENE_FILE WORLDS float|16-bit
 
 import { readFileSync } from 'node:fs';
 import { matchMaker, Server } from '@colyseus/core';
@@ -25,10 +25,10 @@ function rehearse(scene, types) {
     arena.free();
 }
 
-const [sceneFile, worlds, fields] = process.argv.slice(2);
+const [sceneFile, worlds, fields] = process.argv.slice(3);
 const scene = JSON.parse(readFileSync(sceneFile, 'utf8'));
 const types = defineState(fields);
-const totals = { ticks: 0, inputs: 0, snapshots: 0, movingBodies: 0 };
+const totals = { ticks: 0, inputs: 0, snapshots: 0, movingBodies: 0, bodiesSeen: 0, spawns: 0, hits: 0 };
 rehearse(scene, types);
 
 const transport = new WebSocketTransport();
