@@ -62,6 +62,7 @@ struct room {
     playback playback;
     buffer fault; // an encoded WorldFaulted, for as long as the world stands where that left it
     uint64_t fault_tick;
+    uint64_t services; // of its members' sockets, since it was last measured
 
     // Copies for other threads to list.
     struct {

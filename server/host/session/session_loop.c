@@ -184,6 +184,9 @@ static bool wants_input(const session *self, progress state) {
 static void serve(session *self, bool has_turn) {
     conn *link = &self->conn;
     task *service = &link->service;
+    self->home->services++;
+    if (self->member.room)
+        self->member.room->services++;
     progress state = handle_some(self, has_turn);
     if (state == MOVED)
         return;

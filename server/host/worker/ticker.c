@@ -47,6 +47,8 @@ static bool tick_worlds(ticker *self, bool heavy, uint64_t cutoff) {
         load_record(&self->lateness, began - deadline);
         load_record(&self->tick_time, now - began);
         counter_add(&self->skipped_ticks, skipped);
+        timer->ticks++;
+        timer->spent += now - began;
         timer->heavy = (now - began) * timer->schedule.rate > 1000000000 / 2;
         behind |= tick_schedule_deadline(&timer->schedule) <= cutoff;
     }
@@ -143,13 +145,17 @@ void ticker_close(ticker *self) {
     close(self->fd);
 }
 
+void ticker_resume(ticker *self, tick_timer *timer) {
+    timer->running = true;
+    LIST_INSERT_HEAD(&self->running, timer, link);
+    arm(self);
+}
+
 void ticker_start(ticker *self, tick_timer *timer, uint32_t rate) {
     if (timer->running)
         return;
-    timer->running = true;
     timer->schedule = tick_schedule_start(rate, self->started++, uv_hrtime());
-    LIST_INSERT_HEAD(&self->running, timer, link);
-    arm(self);
+    ticker_resume(self, timer);
 }
 
 void ticker_stop(tick_timer *timer) {

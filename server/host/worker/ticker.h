@@ -19,6 +19,7 @@ typedef struct tick_timer {
     bool running;
     bool heavy; // its last tick took over half its period
     tick_schedule schedule;
+    uint64_t ticks, spent; // and the ns that they took, since the owner last cleared these
     LIST_ENTRY(tick_timer) link;
 } tick_timer;
 
@@ -46,3 +47,6 @@ void ticker_close(ticker *self);
 // These do nothing if the tick_timer is that way already.
 void ticker_start(ticker *self, tick_timer *timer, uint32_t rate);
 void ticker_stop(tick_timer *timer);
+
+// Starts a tick_timer that was stopped, perhaps by another ticker, on the schedule that it had.
+void ticker_resume(ticker *self, tick_timer *timer);
