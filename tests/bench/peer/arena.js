@@ -20,8 +20,9 @@ class Player {
     input = null;
 
     // Every call into WebAssembly costs, so what never changes is asked for once.
-    constructor(body) {
+    constructor(body, description) {
         this.body = body;
+        this.description = description;
         this.mass = body.mass();
         this.inertia = body.principalInertia();
     }
@@ -54,43 +55,59 @@ class Player {
     }
 }
 
-export class Arena {
-    bodies = []; // the dynamic ones
-    players = [];
-    #world = new RAPIER.World({ x: 0, y: 0 });
+export function collisionGroups({ category = 1, mask = 0xffff } = {}) {
+    return category * 0x10000 + mask;
+}
 
-    // Understands as much of a Detent scene as the arena uses: bodies of one box or one circle.
+// Understands as much of a Detent shape as the two scenes use.
+export function describeCollider({ box, circle, filter }) {
+    const shape = box
+        ? RAPIER.ColliderDesc.cuboid(box.width / 2, box.height / 2)
+        : RAPIER.ColliderDesc.ball(circle.radius);
+    return shape.setDensity(DENSITY).setFriction(FRICTION).setCollisionGroups(collisionGroups(filter));
+}
+
+export class Arena {
+    walls = [];
+    bodies = []; // the dynamic ones that everyone sees
+    players = [];
+    world = new RAPIER.World({ x: 0, y: 0 });
+
     constructor(scene) {
-        this.#world.timestep = DT;
+        this.world.timestep = DT;
         for (const description of scene.bodies) this.#add(description);
     }
 
-    step() {
+    receive(player, input) {
+        player.input = input;
+    }
+
+    step(events) {
         for (const player of this.players) player.steer();
-        this.#world.step();
+        this.world.step(events);
     }
 
     free() {
-        this.#world.free();
+        this.world.free();
     }
 
-    #add({ type, seat, position, shapes: [{ box, circle }], linearDamping = 0, angularDamping = 0 }) {
-        const shape = box
-            ? RAPIER.ColliderDesc.cuboid(box.width / 2, box.height / 2)
-            : RAPIER.ColliderDesc.ball(circle.radius);
-        shape.setDensity(DENSITY).setFriction(FRICTION);
+    #add(description) {
+        const { type, position, angle = 0, shapes, linearDamping = 0, angularDamping = 0 } = description;
+        const collider = describeCollider(shapes[0]);
         if (type === 'static') {
-            this.#world.createCollider(shape.setTranslation(position.x, position.y));
+            this.world.createCollider(collider.setTranslation(position.x, position.y));
+            this.walls.push({ ...position, ...shapes[0].box, opaque: shapes[0].opaque ?? false });
             return;
         }
-        const body = this.#world.createRigidBody(
+        const body = this.world.createRigidBody(
             RAPIER.RigidBodyDesc.dynamic()
                 .setTranslation(position.x, position.y)
+                .setRotation(angle)
                 .setLinearDamping(linearDamping)
                 .setAngularDamping(angularDamping),
         );
-        this.#world.createCollider(shape, body);
-        this.bodies.push(body);
-        if (seat) this.players.push(new Player(body));
+        this.world.createCollider(collider, body);
+        if (!description.visibility) this.bodies.push(body);
+        if (description.seat) this.players.push(new Player(body, description));
     }
 }

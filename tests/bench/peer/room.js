@@ -1,20 +1,17 @@
-// A Colyseus room that plays one arena.
+// A Colyseus room that plays one world of either game.
 
 import { Room } from '@colyseus/core';
-import { Arena } from './arena.js';
 import { startMetronome } from './metronome.js';
-import { Replica } from './replica.js';
 import { INPUT, TICK_RATE, TICKS_PER_PATCH } from './workload.js';
 
 const PHASES = 8; // Worlds tick in groups, and take turns to send, as in Detent.
 
-export class ArenaRoom extends Room {
-    onCreate({ scene, types, serial, totals }) {
-        this.arena = new Arena(scene);
-        this.replica = new Replica(this.arena, types);
+export class GameRoom extends Room {
+    onCreate({ createWorld, serial, totals }) {
+        ({ game: this.game, replica: this.replica } = createWorld(totals));
         this.totals = totals;
         this.state = this.replica.state;
-        this.maxClients = this.arena.players.length;
+        this.maxClients = this.game.players.length;
         this.autoDispose = false;
 
         // The ticks send the patches. With no simulation interval, Colyseus would start a fast timer
@@ -23,7 +20,7 @@ export class ArenaRoom extends Room {
         this.patchRate = null;
 
         this.onMessage(INPUT, (client, input) => {
-            client.userData.input = input;
+            this.game.receive(client.userData, input);
             totals.inputs++;
         });
         const start = 1000 * (Math.ceil(performance.now() / 1000) + (serial % PHASES) / PHASES / TICK_RATE);
@@ -31,17 +28,19 @@ export class ArenaRoom extends Room {
     }
 
     onJoin(client) {
-        client.userData = this.arena.players[this.clients.indexOf(client)];
+        const seat = this.clients.indexOf(client);
+        client.userData = this.game.players[seat];
+        this.replica.admit(client, seat);
     }
 
     tick(withPatch) {
-        this.arena.step();
+        this.game.step();
         this.totals.ticks++;
         if (!withPatch) return;
-        const awake = this.replica.update();
+        const { seen, moving } = this.replica.update();
         if (!this.broadcastPatch()) return;
         this.totals.snapshots += this.clients.length;
-        this.totals.movingBodies += this.clients.length * awake;
-        this.totals.bodiesSeen += this.clients.length * this.arena.bodies.length;
+        this.totals.movingBodies += moving;
+        this.totals.bodiesSeen += seen;
     }
 }
