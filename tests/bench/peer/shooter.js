@@ -44,6 +44,7 @@ export class Shooter extends Arena {
 
     step() {
         this.#tick++;
+        this.#removeEnded();
         for (const fighter of this.players) this.#act(fighter);
         super.step(this.#events);
         this.#events.drainCollisionEvents((first, second, started) => {
@@ -51,21 +52,25 @@ export class Shooter extends Arena {
             this.#strike(first, second);
             this.#strike(second, first);
         });
-        for (const [handle, bullet] of this.bullets) {
-            bullet.ended ||= this.#tick >= bullet.endsAt;
-            if (!bullet.ended) continue;
-            this.world.removeRigidBody(bullet.body);
-            this.bullets.delete(handle);
-        }
-        for (const spark of this.sparks) {
-            spark.ended = this.#tick >= spark.endsAt;
-            if (spark.ended) this.sparks.delete(spark);
-        }
     }
 
     free() {
         this.#events.free();
         super.free();
+    }
+
+    // As in Detent, a body goes just before the next step, so a patch can show a bullet where it struck.
+    #removeEnded() {
+        for (const [handle, bullet] of this.bullets) {
+            bullet.removed = bullet.endsAt <= this.#tick;
+            if (!bullet.removed) continue;
+            this.world.removeRigidBody(bullet.body);
+            this.bullets.delete(handle);
+        }
+        for (const spark of this.sparks) {
+            spark.removed = spark.endsAt <= this.#tick;
+            if (spark.removed) this.sparks.delete(spark);
+        }
     }
 
     #act(fighter) {
@@ -91,7 +96,7 @@ export class Shooter extends Arena {
                 .setCcdEnabled(true),
         );
         const { handle } = this.world.createCollider(this.#bulletCollider, body);
-        this.bullets.set(handle, { body, shooter, endsAt: this.#tick + lifetime, ended: false });
+        this.bullets.set(handle, { body, shooter, endsAt: this.#tick + lifetime, removed: false });
         shooter.readyAt = this.#tick + BULLET.reload;
         this.#totals.spawns++;
     }
@@ -113,7 +118,7 @@ export class Shooter extends Arena {
         const bullet = this.bullets.get(bulletHandle);
         const fighter = this.fighters.get(otherHandle);
         if (!bullet || fighter === bullet.shooter) return;
-        bullet.ended = true;
+        bullet.endsAt = this.#tick;
         this.#hurt(fighter, BULLET.damage, bullet.shooter);
     }
 

@@ -92,7 +92,7 @@ export class ShooterReplica extends Replica {
 
     #copyShots() {
         for (const [source, { collection, key }] of this.#shots) {
-            if (!source.ended) continue;
+            if (!source.removed) continue;
             collection.delete(key);
             this.#shots.delete(source);
         }
