@@ -1,6 +1,7 @@
 add_subdirectories()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c targets/*.c)
 add_executable(bench ${sources})
-target_link_libraries(bench PRIVATE bench_load bench_noise test_rules test_server Threads::Threads)
+target_include_directories(bench PRIVATE .)
+target_link_libraries(bench PRIVATE bench_contest bench_noise test_rules Threads::Threads)
 add_dependencies(bench prediction_runner)

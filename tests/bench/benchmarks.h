@@ -4,9 +4,11 @@
 
 void bench_arena(void);
 void bench_floor(void);
-void bench_capacity(void);
+void bench_shooter(void);
+void bench_games(void);
+void bench_bytes(void);
+void bench_memory(void);
 void bench_lateness(void);
-void bench_scaling(void);
 void bench_big(void);
 void bench_websocket(void);
 void bench_hostile(void);
@@ -17,3 +19,6 @@ void bench_vehicles(void);
 void bench_characters(void);
 void bench_rules(void);
 void bench_scripts(void);
+void bench_viewer(void);
+void bench_prediction(void);
+void bench_python(void);

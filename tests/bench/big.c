@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-enum { BIG_SIDE = 100, SMALL_SIDE = 50 };
+enum { ROUNDS = 3, BIG_SIDE = 100, SMALL_SIDE = 50 };
 enum { SETTLING = 1, EMPTY_SECONDS = 2, JOINING = 2, SECONDS = 3 }; // s
 
 typedef struct {
@@ -60,10 +60,8 @@ static void play_round(venue *self, health *served) {
 // If it followed the world's size, the ratio would be 4. The bound leaves room for noise, and for the
 // small world's having more of its players near a wall, where there is less to see.
 static void compare(const char *label, series big, series small, double bound) {
-    report_figure(label, series_median(big));
-    report_figure("  in a quarter of the world", series_median(small));
-    report_at_most("  ratio", series_median(small) > 0 ? series_median(big) / series_median(small) : NAN,
-                   bound);
+    report_estimate(label, series_estimate(big));
+    report_estimate_at_most(LABEL("%s, over a quarter world's", label), series_ratio(big, small), bound);
 }
 
 void bench_big(void) {
@@ -77,12 +75,13 @@ void bench_big(void) {
     scratch_remove(&small.scene);
 
     health_report(&served);
-    report_at_least("bodies moving", series_least(big.moving), 2000);
-    report_near("bodies that a player sees", series_median(big.seen), 100, 10);
-    report_figure("  in a quarter of the world", series_median(small.seen));
-    report_figure("CPU, share of one core", series_median(big.cores));
-    report_figure("tick lateness: 99th percentile, ms", series_median(big.lateness));
-    report_figure("while all join: latest tick, ms", series_median(big.joining_lateness));
+    report_require("bodies moving", series_least(big.moving), 2000, INFINITY);
+    report_require("bodies that a player sees", series_mean(big.seen), 90, 110);
+    report_figure("bodies that a player sees", series_mean(big.seen));
+    report_figure("  in a quarter of the world", series_mean(small.seen));
+    report_figure("CPU, share of one core", series_mean(big.cores));
+    report_figure("tick lateness: 99th percentile, ms", series_mean(big.lateness));
+    report_figure("while all join: latest tick, ms", series_mean(big.joining_lateness));
     report_at_most("while all join: skipped ticks", series_most(big.joining_skips), 0);
     compare("bytes per client-second", big.bytes, small.bytes, 1.25);
     compare("CPU, ms per client-second", big.client_cost, small.client_cost, 1.5);

@@ -40,8 +40,8 @@ void bench_characters(void) {
     stopwatch_race boxes = stopwatch_compare(crowd("box", false), crowd("box", true), TICKS),
                    capsules = stopwatch_compare(crowd("capsule", false), crowd("capsule", true), TICKS),
                    mixed = stopwatch_compare(crowd("box", false), crowd("capsule", true), TICKS);
-    report_at_most("walking boxes / sliding boxes", boxes.second / boxes.first, 2);
-    report_at_most("walking capsules / sliding capsules", capsules.second / capsules.first, 2);
-    report_figure("walking capsules / sliding boxes", mixed.second / mixed.first);
+    report_estimate_at_most("walking boxes / sliding boxes", boxes.ratio, 2);
+    report_estimate_at_most("walking capsules / sliding capsules", capsules.ratio, 2);
+    report_estimate("walking capsules / sliding boxes", mixed.ratio);
     report_figure("µs per walking capsule and tick", 1e6 * mixed.second / CROWD);
 }

@@ -29,6 +29,6 @@ void bench_hostile(void) {
     }
     trial run = trial_finish_bots(&bots, load);
     test_server_teardown(&state);
-    report_at_most("errors", run.faults, 0);
+    report_require("errors", run.faults, -INFINITY, 0);
     report_at_least("share of the workload served", run.pace, 0.97);
 }

@@ -55,6 +55,6 @@ void bench_lateness(void) {
     report_figure("bare timer: 99th percentile, ms", probe_milliseconds(&bare, 0.99));
     report_figure("ticks: median, ms", probe_milliseconds(&ticks, 0.5));
     report_figure("ticks: 99th percentile, ms", probe_milliseconds(&ticks, 0.99));
-    report_at_most("  above the bare timer's, ms",
+    report_at_most("ticks: p99 above the bare timer's, ms",
                    probe_milliseconds(&ticks, 0.99) - probe_milliseconds(&bare, 0.99), 1);
 }

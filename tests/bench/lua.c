@@ -1,16 +1,14 @@
 // What Lua costs: rules on the server, and scripts in the bots.
 
 #include "benchmarks.h"
+#include "contest.h"
 #include "health.h"
 #include "report.h"
 #include "scratch.h"
-#include "series.h"
 #include "test_rules.h"
 #include "usage.h"
 
-#include <stdio.h>
-
-enum { WORLDS = 6, SECONDS = 6, TARGET_PERCENT = 10 };
+enum { WORLDS = 16, TARGET_PERCENT = 10 };
 
 // On each server, the bots press a button 64 times a second.
 enum { NO_RULES, COUNTING, SCORING, SERVERS };
@@ -34,47 +32,28 @@ static scratch save_ruled_arena(const char *source) {
     return file;
 }
 
-// The servers run at once, so that they share any drift in the machine's speed.
-static void compare(const char *const scenes[SERVERS], series costs[SERVERS], health *served) {
-    workload load = trial_arenas(WORLDS, SECONDS);
-    server_process servers[SERVERS];
-    child bots[SERVERS];
-    double used[SERVERS];
-    for (int i = 0; i < SERVERS; i++) {
-        server_process_start_with_defaults(&servers[i], ARGS("--workers", "1"));
-        trial_start_bots(&bots[i], &servers[i], load,
-                         ARGS("--scene", scenes[i], "--behaviour", "shoot", "--worlds", NUMBER(WORLDS)));
-    }
-    usage_wait(load.warmup);
-    for (int i = 0; i < SERVERS; i++)
-        used[i] = -usage_seconds(servers[i].process.pid);
-    usage_wait(load.seconds);
-    for (int i = 0; i < SERVERS; i++)
-        used[i] += usage_seconds(servers[i].process.pid);
-    for (int i = 0; i < SERVERS; i++) {
-        trial run = trial_finish_bots(&bots[i], load);
-        run.cores = used[i] / load.seconds;
-        server_process_stop(&servers[i]);
-        health_add(served, &run);
-        series_add(&costs[i], trial_world_cost(&run, load));
-    }
+static entry pressing(const char *name, const char *scene, bool compared) {
+    return (entry){
+        .name = name,
+        .who = {.kind = &contestant_detent, .scene = scene, .worlds = WORLDS, .behaviour = "shoot"},
+        .compared = compared};
 }
 
 void bench_rules(void) {
     scratch counter = save_ruled_arena(counting), scorer = save_ruled_arena(scoring);
-    series costs[SERVERS] = {0}, added[SERVERS] = {0};
-    health served = {0};
-    for (int round = 0; round < ROUNDS; round++) {
-        compare(ARGS("arena", counter.path, scorer.path), costs, &served);
-        for (int i = COUNTING; i < SERVERS; i++)
-            series_add(&added[i], 100 * (costs[i].values[round] / costs[NO_RULES].values[round] - 1));
-    }
+    entry all[] = {[NO_RULES] = pressing("no rules", "arena", false),
+                   [COUNTING] = pressing("counting", counter.path, false),
+                   [SCORING] = pressing("a read and a command", scorer.path, true)};
+    contest_run(all, SERVERS);
     scratch_remove(&counter);
     scratch_remove(&scorer);
-    health_report(&served);
-    report_figure("without rules: CPU, ms per world-second", series_median(costs[NO_RULES]));
-    report_at_most("% added by counting each event", series_median(added[COUNTING]), TARGET_PERCENT);
-    report_at_most("% with a read and a command for each", series_median(added[SCORING]), TARGET_PERCENT);
+    for (int i = 0; i < SERVERS; i++)
+        contest_report_cost(&all[i]);
+    for (int i = COUNTING; i < SERVERS; i++)
+        report_estimate_at_most(
+            LABEL("%% added by %s for each event", all[i].name),
+            estimate_scaled(series_ratio(all[i].ours.cost, all[NO_RULES].ours.cost), 100, -100),
+            TARGET_PERCENT);
 
     sim *world = test_rules_create(scoring);
     report_at_most("Lua's memory at the start, kB", (double)rules_memory(world) / 1e3, 100);
@@ -83,10 +62,10 @@ void bench_rules(void) {
 
 // Scripted bots
 
-enum { SHOOTERS = 32 }; // worlds
+enum { ROUNDS = 3, SHOOTERS = 32, SECONDS = 6 };
 
-// Its `cores` and `peak_megabytes` are the bots'.
-static trial play(const char *option, const char *value) {
+// Adds to what the bots used.
+static trial play(const char *option, const char *value, series *cores, series *megabytes) {
     workload load = trial_arenas(SHOOTERS, SECONDS);
     server_process server;
     server_process_start_with_defaults(&server, ARGS("--workers", "1"));
@@ -94,11 +73,10 @@ static trial play(const char *option, const char *value) {
     trial_start_bots(&bots, &server, load,
                      ARGS("--scene", "shooter", "--worlds", NUMBER(SHOOTERS), option, value));
     usage_wait(load.warmup);
-    double cores = usage_cores(bots.pid, load.seconds - 1), megabytes = usage_peak_megabytes(bots.pid);
+    series_add(cores, usage_cores(bots.pid, load.seconds - 1));
+    series_add(megabytes, usage_peak_megabytes(bots.pid));
     trial run = trial_finish_bots(&bots, load);
     server_process_stop(&server);
-    run.cores = cores;
-    run.peak_megabytes = megabytes;
     return run;
 }
 
@@ -106,14 +84,12 @@ void bench_scripts(void) {
     series cores = {0}, megabytes = {0}, workload_cores = {0};
     health served = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        trial run = play("--script", "shooter");
+        trial run = play("--script", "shooter", &cores, &megabytes);
         health_add(&served, &run);
-        series_add(&cores, run.cores);
-        series_add(&megabytes, run.peak_megabytes);
-        series_add(&workload_cores, play("--behaviour", "shoot").cores);
+        play("--behaviour", "shoot", &workload_cores, &(series){0});
     }
     health_report(&served);
-    report_at_most("--script shooter: the bots' cores", series_median(cores), 0.9);
-    report_figure("--script shooter: the bots' peak memory, MB", series_median(megabytes));
-    report_figure("--behaviour shoot: the bots' cores", series_median(workload_cores));
+    report_estimate_at_most("--script shooter: the bots' cores", series_estimate(cores), 0.9);
+    report_figure("--script shooter: the bots' peak memory, MB", series_mean(megabytes));
+    report_estimate("--behaviour shoot: the bots' cores", series_estimate(workload_cores));
 }

@@ -11,7 +11,6 @@
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
-#include <stdio.h>
 
 enum { SECONDS = 5, COMMANDS_PER_SECOND = 100 };
 
@@ -85,7 +84,7 @@ static const pb_world_info *describe_arena(wire *backend) {
 
 static void run_beside(const struct neighbour *noisy) {
     enum { WARMUP = 2 }; // s, in which the bots join and the crates fall asleep
-    printf(" %s\n", noisy->title);
+    report_section(noisy->title);
     test_server *test = start_server(noisy);
     commander commanders[] = {{.world = "arena", .backend = test_server_connect(test)},
                               {.world = BIG_SCENE_WORLD, .backend = test_server_connect(test)}};
@@ -108,12 +107,12 @@ static void run_beside(const struct neighbour *noisy) {
     test_server_teardown(&(void *){test});
 
     const double two_ticks = 2 * 1000.0 / TICK_RATE;
-    report_at_most("errors in the arena", run.faults, 0);
+    report_require("errors in the arena", run.faults, -INFINITY, 0);
     report_at_most("ticks that the arena skipped", (double)skipped, 0);
     report_at_most("backend's replies from the arena, p99 ms", probe_milliseconds(&commanders[0].waits, 0.99),
                    two_ticks);
-    report_at_most("and from the noisy world, p99 ms", probe_milliseconds(&commanders[1].waits, 0.99),
-                   two_ticks);
+    report_at_most("backend's replies from the noisy world, p99 ms",
+                   probe_milliseconds(&commanders[1].waits, 0.99), two_ticks);
 }
 
 void bench_neighbours(void) {

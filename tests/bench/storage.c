@@ -7,7 +7,7 @@
 #include "health.h"
 #include "report.h"
 #include "scenes.h"
-#include "series.h"
+#include "settings.h"
 #include "usage.h"
 
 #include <glob.h>
@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { SECONDS = 10, BIG_SIDE = 100 };
+enum { WORLDS = 8, SECONDS = 10, BIG_SIDE = 100 };
 
 typedef struct {
     server_process server;
@@ -23,13 +23,13 @@ typedef struct {
     double used; // processor seconds at the start of the window
 } contender;
 
-static double bytes_in(const scratch *data, const char *files, int worlds) {
+static double bytes_in(const scratch *data, const char *files) {
     char pattern[512];
     snprintf(pattern, sizeof pattern, "%s/%s", data->path, files);
     glob_t found;
     if (glob(pattern, 0, NULL, &found) != 0)
         return NAN;
-    double bytes = found.gl_pathc == (size_t)worlds ? 0 : NAN;
+    double bytes = found.gl_pathc == WORLDS ? 0 : NAN;
     struct stat status;
     for (size_t i = 0; i < found.gl_pathc; i++)
         bytes += stat(found.gl_pathv[i], &status) == 0 ? (double)status.st_size : NAN;
@@ -38,13 +38,13 @@ static double bytes_in(const scratch *data, const char *files, int worlds) {
 }
 
 typedef struct {
-    series bare, stored, ratio, checkpoint_bytes, recording_rate;
+    series bare, stored, checkpoint_bytes, recording_rate;
     health served;
 } figures;
 
 // The two take turns at starting first.
-static void play_round(figures *all, int worlds, int round) {
-    workload load = trial_arenas(worlds, SECONDS);
+static void play_round(figures *all, int round) {
+    workload load = trial_arenas(WORLDS, SECONDS);
     scratch data = scratch_create_folder();
     contender pair[2], *bare = &pair[round % 2], *stored = &pair[1 - round % 2];
     server_process_start_with_defaults(&bare->server, ARGS("--workers", "1"));
@@ -52,22 +52,21 @@ static void play_round(figures *all, int worlds, int round) {
                                        ARGS("--workers", "1", "--data-dir", data.path, "--record"));
     for (int i = 0; i < 2; i++)
         trial_start_bots(&pair[i].bots, &pair[i].server, load,
-                         ARGS("--scene", "arena", "--worlds", NUMBER(worlds)));
+                         ARGS("--scene", "arena", "--worlds", NUMBER(WORLDS)));
     usage_wait(load.warmup);
 
-    double recorded = bytes_in(&data, "recordings/*.detrec", worlds), costs[2];
+    double recorded = bytes_in(&data, "recordings/*.detrec"), costs[2];
     for (int i = 0; i < 2; i++)
         pair[i].used = usage_seconds(pair[i].server.process.pid);
     usage_wait(load.seconds);
     for (int i = 0; i < 2; i++)
         costs[i] =
-            1000 * (usage_seconds(pair[i].server.process.pid) - pair[i].used) / (worlds * load.seconds);
+            1000 * (usage_seconds(pair[i].server.process.pid) - pair[i].used) / (WORLDS * load.seconds);
     series_add(&all->recording_rate,
-               (bytes_in(&data, "recordings/*.detrec", worlds) - recorded) / (worlds * load.seconds));
-    series_add(&all->checkpoint_bytes, bytes_in(&data, "worlds/*.detsave", worlds) / worlds);
+               (bytes_in(&data, "recordings/*.detrec") - recorded) / (WORLDS * load.seconds));
+    series_add(&all->checkpoint_bytes, bytes_in(&data, "worlds/*.detsave") / WORLDS);
     series_add(&all->bare, costs[bare - pair]);
     series_add(&all->stored, costs[stored - pair]);
-    series_add(&all->ratio, costs[stored - pair] / costs[bare - pair]);
 
     for (int i = 0; i < 2; i++) {
         trial run = trial_finish_bots(&pair[i].bots, load);
@@ -84,7 +83,7 @@ static void time_big_world(void) {
     scratch_remove(&scene);
     series copying = {0}, restoring = {0};
     buffer bytes = {0};
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < settings.rounds; round++) {
         sim_step(world);
         arena memory = {0};
         double began = usage_now();
@@ -103,29 +102,21 @@ static void time_big_world(void) {
         arena_free(&memory);
     }
     report_figure("10,000 bodies: checkpoint, kB", (double)bytes.size / 1e3);
-    report_figure("  ms on the worker, to copy it", series_median(copying));
-    report_figure("  ms to restore it", series_median(restoring));
+    report_figure("  ms on the worker, to copy it", series_mean(copying));
+    report_figure("  ms to restore it", series_mean(restoring));
     buffer_free(&bytes);
     sim_destroy(world);
 }
 
-static void compare(int worlds) {
-    report_figure("arenas on each server", worlds);
-    figures all = {0};
-    for (int round = 0; round < ROUNDS; round++)
-        play_round(&all, worlds, round);
-    health_report(&all.served);
-    report_figure("in memory: CPU, ms per world-second", series_median(all.bare));
-    report_figure("stored and recorded: the same", series_median(all.stored));
-    report_at_most("  ratio", series_median(all.ratio), 1.1);
-    report_figure("  in the best round", series_least(all.ratio));
-    report_figure("  in the worst", series_most(all.ratio));
-    report_figure("an arena's checkpoint, kB", series_median(all.checkpoint_bytes) / 1e3);
-    report_figure("an arena's recording, kB a second", series_median(all.recording_rate) / 1e3);
-}
-
 void bench_storage(void) {
-    compare(8);
-    compare(16);
+    figures all = {0};
+    for (int round = 0; round < settings.rounds; round++)
+        play_round(&all, round);
+    health_report(&all.served);
+    report_estimate("in memory: CPU, ms per world-second", series_estimate(all.bare));
+    report_estimate("stored and recorded: the same", series_estimate(all.stored));
+    report_estimate_at_most("CPU with storage, over without", series_ratio(all.stored, all.bare), 1.1);
+    report_figure("an arena's checkpoint, kB", series_mean(all.checkpoint_bytes) / 1e3);
+    report_figure("an arena's recording, kB a second", series_mean(all.recording_rate) / 1e3);
     time_big_world();
 }

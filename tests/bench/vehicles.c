@@ -42,7 +42,7 @@ void bench_vehicles(void) {
     const char *labels[] = {"top-down, µs per vehicle and tick", "side, µs per vehicle and tick"};
     for (int side = 0; side <= 1; side++) {
         stopwatch_race race = stopwatch_compare(fleet(side, false), fleet(side, true), TICKS);
-        report_at_most(labels[side], 1e6 * (race.second - race.first) / FLEET, 5);
-        report_figure("  as a multiple of a plain body's step", race.second / race.first - 1);
+        double plain = 1e6 * race.first / FLEET;
+        report_estimate_at_most(labels[side], estimate_scaled(race.ratio, plain, -plain), 5);
     }
 }

@@ -1,5 +1,5 @@
 // Measures the viewer's script for each frame, decoding included, while 2,000 bodies move in full view.
-// Usage: node viewer.js DETENTD. Exits with 1 if it misses the target.
+// Usage: DETENTD=PATH node viewer.js. scripted.c says what it prints.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -59,12 +59,8 @@ async function measure(browser, address) {
     return { perFrame: (last.script - first.script) / frames, rate: frames / SECONDS };
 }
 
-function report(label, value, verdict) {
-    console.log(`  ${label.padEnd(40)} ${value.toPrecision(3).padStart(10)}${verdict}`);
-}
-
 const browser = await launchChromium();
-const server = spawn(process.argv[2], ['--listen', '127.0.0.1:0', '--workers', '1']);
+const server = spawn(process.env.DETENTD, ['--listen', '127.0.0.1:0', '--workers', '1']);
 try {
     const address = String(await once(server.stdout, 'data')).trim().split(' ')[2];
     const client = await connect(address);
@@ -72,10 +68,8 @@ try {
     client.close();
 
     const { perFrame, rate } = await measure(browser, address);
-    console.log('viewer: 2,000 moving bodies in Chromium, drawn without a GPU');
-    report('frames a second', rate, '');
-    report('script a frame, mean, ms', perFrame, `   under    ${TARGET}        ${perFrame < TARGET ? 'pass' : 'MISS'}`);
-    process.exitCode = perFrame < TARGET ? 0 : 1;
+    console.log(JSON.stringify({ label: 'frames a second', value: rate }));
+    console.log(JSON.stringify({ label: 'script a frame, mean, ms', value: perFrame, atMost: TARGET }));
 } finally {
     server.kill();
     await browser.close();

@@ -10,7 +10,6 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/epoll.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { INPUT_RATE = 20 }; // Hz
@@ -29,9 +28,7 @@ typedef struct {
 } swarm;
 
 static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / FLOOR_SECOND;
+    return (double)floor_now() / FLOOR_SECOND;
 }
 
 static float pick_heading(swarm *all) {
@@ -71,7 +68,10 @@ static void play(swarm *all) {
     double due = now();
     size_t turn = 0;
     do {
-        for (double time = now(); due <= time; turn++) {
+        double time = now();
+        if (time - due > (double)FLOOR_MAX_LAG / FLOOR_SECOND)
+            due = time;
+        for (; due <= time; turn++) {
             send_input(all, &all->bots[turn % all->count]);
             due += 1.0 / INPUT_RATE / (double)all->count;
         }
@@ -79,16 +79,16 @@ static void play(swarm *all) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4) {
-        fputs("Usage: floor_bots PLAYERS INPUT_BYTES PORT\n", stderr);
+    if (argc != 5) {
+        fputs("Usage: floor_bots PLAYERS INPUT_BYTES SEED PORT\n", stderr);
         return 2;
     }
     alarm(FLOOR_LIFETIME);
     swarm all = {.count = floor_argument(argv[1], "PLAYERS", 1, FLOOR_MAX_PLAYERS),
                  .input_size = floor_argument(argv[2], "INPUT_BYTES", sizeof(float), FLOOR_MAX_MESSAGE),
                  .epoll = floor_check(epoll_create1(0), "epoll_create1"),
-                 .random = {1, 2, 3}};
-    uint16_t port = (uint16_t)floor_argument(argv[3], "PORT", 1, UINT16_MAX);
+                 .random = {1, 2, (unsigned short)floor_argument(argv[3], "SEED", 0, UINT16_MAX)}};
+    uint16_t port = (uint16_t)floor_argument(argv[4], "PORT", 1, UINT16_MAX);
     for (size_t i = 0; i < all.count; i++)
         all.bots[i] = join(&all, port);
     puts("playing");

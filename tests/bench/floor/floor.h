@@ -5,15 +5,25 @@
 
 #pragma once
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
-    FLOOR_SECOND = 1000000000, // ns
-    FLOOR_MAX_MESSAGE = 16384, // bytes
+    FLOOR_SECOND = 1000000000,        // ns
+    FLOOR_MAX_LAG = FLOOR_SECOND / 4, // As in Detent, what is later than this is given up.
+    FLOOR_MAX_MESSAGE = 16384,        // bytes
     FLOOR_MAX_PLAYERS = 4096,
     FLOOR_LIFETIME = 120, // s; a program that is forgotten ends by itself
 };
+
+// In ns.
+static inline uint64_t floor_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * FLOOR_SECOND + (uint64_t)time.tv_nsec;
+}
 
 // Returns the result of a system call, unless it is a failure.
 static inline int floor_check(int result, const char *call) {

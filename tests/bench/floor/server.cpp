@@ -1,5 +1,5 @@
 // The least that a server of arenas can do: Box2D's steps, a read for each input and a write for
-// each snapshot. It wakes only to tick. rival.h says how the benchmark talks to it.
+// each snapshot. It wakes only to tick. contest/baseline.c says how the benchmark talks to it.
 
 #include "floor.h"
 #include "world.hpp"
@@ -41,15 +41,16 @@ public:
     }
 
     void run() {
-        timespec start;
-        clock_gettime(CLOCK_MONOTONIC, &start);
+        uint64_t start = floor_now();
         for (uint64_t beat = 0; running; beat++) {
             size_t phase = beat % phases;
             if (phase >= worlds.size())
                 continue;
-            uint64_t due = uint64_t(start.tv_nsec) + beat * FLOOR_SECOND / tick_rate / phases;
-            timespec deadline{start.tv_sec + time_t(due / FLOOR_SECOND), long(due % FLOOR_SECOND)};
+            uint64_t due = start + beat * FLOOR_SECOND / tick_rate / phases;
+            timespec deadline{time_t(due / FLOOR_SECOND), long(due % FLOOR_SECOND)};
             clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, nullptr);
+            if (uint64_t lag = floor_now() - due; lag > FLOOR_MAX_LAG)
+                start += lag;
             read_what_is_ready();
             for (size_t i = phase; i < worlds.size(); i += phases)
                 tick(worlds[i], (beat / phases + i) % ticks_per_snapshot == 0);

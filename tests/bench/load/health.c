@@ -12,8 +12,8 @@ void health_add(health *self, const trial *run) {
 }
 
 void health_report(const health *self) {
-    report_at_most("errors, and bots that did not join", self->faults, 0);
-    report_at_most("skipped ticks", self->skipped_ticks, 0);
-    report_at_least("tick rate, as a share of 60 Hz", 1 - self->lost_tick_rate, 0.99);
-    report_at_least("share of the workload served", 1 - self->lost_pace, FULL_PACE);
+    report_require("errors, and bots that did not join", self->faults, -INFINITY, 0);
+    report_require("skipped ticks", self->skipped_ticks, -INFINITY, 0);
+    report_require("tick rate, as a share of 60 Hz", 1 - self->lost_tick_rate, 0.99, INFINITY);
+    report_require("share of the load served", 1 - self->lost_pace, FULL_PACE, INFINITY);
 }

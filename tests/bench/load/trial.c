@@ -1,6 +1,7 @@
 #include "trial.h"
 
-#include "usage.h"
+#include "check.h"
+#include "settings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,14 +15,14 @@ workload trial_arenas(int worlds, double seconds) {
     return (workload){.worlds = worlds, .players = ARENA_PLAYERS, .warmup = ARENA_WARMUP, .seconds = seconds};
 }
 
-void trial_set_rates(trial *self, workload load, double tick_rate, double inputs, double snapshots) {
-    double players = load.worlds * load.players;
-    self->tick_rate = tick_rate;
-    self->pace = fmin(tick_rate / TICK_RATE, fmin(inputs / INPUT_RATE, snapshots / SNAPSHOT_RATE) / players);
-}
-
-double trial_world_cost(const trial *self, workload load) {
-    return 1000 * self->cores / (load.worlds * self->tick_rate / TICK_RATE);
+bool trial_other_server_knows(const char *scene) {
+    if (!settings.other_server)
+        return false;
+    outcome ending = child_run(ARGS(settings.other_server, "simulate", scene, "--ticks", "1"), NULL);
+    int status = ending.status;
+    require(status <= 2, "the other commit's server ended with status %d:\n%s", status, ending.err);
+    outcome_free(&ending);
+    return status == 0;
 }
 
 double trial_figure(const json_t *object, const char *key) {
@@ -39,14 +40,14 @@ void trial_start_bots(child *bots, const server_process *server, workload load, 
 
 trial trial_finish_bots(child *bots, workload load) {
     outcome ending = child_finish(bots);
-    if (ending.status != 0)
-        fputs(ending.err, stderr);
     json_t *summary = json_loads(ending.out, 0, NULL);
+    if (trial_figure(summary, "errors") != 0)
+        fputs(ending.err, stderr);
     outcome_free(&ending);
 
     double absent = load.worlds * load.players - trial_figure(summary, "clients");
-    trial result = {.cores = NAN,
-                    .peak_megabytes = NAN,
+    trial result = {.tick_rate = trial_figure(summary, "tickHz"),
+                    .snapshots = trial_figure(summary, "snapshots"),
                     .moving_bodies = trial_figure(summary, "movingBodiesSeen"),
                     .bytes_per_moving_body = trial_figure(summary, "bytesPerMovingBody"),
                     .bodies_seen = trial_figure(summary, "bodiesSeen"),
@@ -54,31 +55,19 @@ trial trial_finish_bots(child *bots, workload load) {
                     .bytes_per_snapshot = trial_figure(summary, "bytesPerSnapshot"),
                     .faults = trial_figure(summary, "errors") + absent,
                     .skipped_ticks = trial_figure(summary, "skippedTicks")};
-    double seconds = trial_figure(summary, "seconds");
-    trial_set_rates(&result, load, trial_figure(summary, "tickHz"), trial_figure(summary, "inputs") / seconds,
-                    trial_figure(summary, "snapshots") / seconds);
+    double turns = fmin(trial_figure(summary, "inputs") / INPUT_RATE, result.snapshots / SNAPSHOT_RATE);
+    result.pace = fmin(result.tick_rate / TICK_RATE,
+                       turns / (load.worlds * load.players) / trial_figure(summary, "seconds"));
     json_decref(summary);
     return result;
 }
 
-// The bots count their warm-up from when all have joined, so they are still playing when this
-// window ends.
-trial trial_play_arenas(const server_process *server, const server_process *front, workload load,
-                        const char *option) {
-    child bots;
-    trial_start_bots(&bots, front, load, ARGS("--scene", "arena", "--worlds", NUMBER(load.worlds), option));
-    usage_wait(load.warmup);
-    double cores = usage_cores(server->process.pid, load.seconds);
-    trial result = trial_finish_bots(&bots, load);
-    result.cores = cores;
-    result.peak_megabytes = usage_peak_megabytes(server->process.pid);
-    return result;
-}
-
-trial trial_run(workload load, const char *option) {
+trial trial_run(workload load) {
     server_process server;
     server_process_start_with_defaults(&server, ARGS("--workers", "1"));
-    trial result = trial_play_arenas(&server, &server, load, option);
+    child bots;
+    trial_start_bots(&bots, &server, load, ARGS("--scene", "arena", "--worlds", NUMBER(load.worlds)));
+    trial result = trial_finish_bots(&bots, load);
     server_process_stop(&server);
     return result;
 }

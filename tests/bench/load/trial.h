@@ -1,10 +1,11 @@
-// One run of a server under load: Detent here, and the others in baseline.h.
+// One unbroken run of Detent under its bots.
 
 #pragma once
 
 #include "server_process.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 
 enum { TICK_RATE = 60, INPUT_RATE = 20, SNAPSHOT_RATE = 20, ARENA_PLAYERS = 16 };
 
@@ -22,41 +23,29 @@ typedef struct {
 
 workload trial_arenas(int worlds, double seconds);
 
-// Over the window. What was not measured is NaN.
+// The bots' figures for the window. They are NaN if the bots failed.
 typedef struct {
-    double cores;          // the server's processor seconds a second
-    double peak_megabytes; // since it started
-    double tick_rate;      // Hz
+    double tick_rate; // Hz
 
     // The least of the rates of ticks, inputs and snapshots, each as a share of the workload's.
     double pace;
-    double moving_bodies; // in a snapshot
+    double snapshots;
+    double moving_bodies, bodies_seen; // in a snapshot
     double bytes_per_moving_body;
-
-    // Only Detent's bots give the rest.
-    double bodies_seen;
     double bytes_per_input, bytes_per_snapshot;
     double faults; // errors, and bots that did not join
     double skipped_ticks;
 } trial;
 
-// Completes `tick_rate` and `pace` from what all the players together sent and received a second.
-void trial_set_rates(trial *self, workload load, double tick_rate, double inputs, double snapshots);
-
-// Milliseconds of processor time for each second that a world has advanced.
-double trial_world_cost(const trial *self, workload load);
-
 // NaN if there is no such number.
 double trial_figure(const json_t *object, const char *key);
 
-// Starts a server with one worker and some arenas, plays and stops. `option`, or NULL, is for the bots.
-trial trial_run(workload load, const char *option);
+// Whether the run has another commit, and that can load a scene, which is built in or a file.
+bool trial_other_server_knows(const char *scene);
 
-// The same on the caller's own server. The bots connect to the address of `front`, which leads to it.
-trial trial_play_arenas(const server_process *server, const server_process *front, workload load,
-                        const char *option);
+// Starts a server with one worker and some arenas, plays and stops.
+trial trial_run(workload load);
 
-// The two halves of that, for a caller with other worlds, or something to do in the window.
-// Neither `cores` nor `peak_megabytes` is measured.
+// The two halves of the play, for a caller with its own server.
 void trial_start_bots(child *bots, const server_process *server, workload load, const char *const options[]);
 trial trial_finish_bots(child *bots, workload load);

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-enum { TICKS_PER_TURN = 10 };
+enum { ROUNDS = 10, TICKS_PER_TURN = 10 };
 
 static double cpu_seconds(void) {
     struct timespec now;
@@ -19,12 +19,13 @@ static double time_turn(sim *world) {
 }
 
 stopwatch_race stopwatch_compare(sim *first, sim *second, int ticks) {
-    stopwatch_race race = {0};
-    for (int turn = 0; turn < ticks / TICKS_PER_TURN; turn++) {
-        race.first += time_turn(first) / ticks;
-        race.second += time_turn(second) / ticks;
+    int turns = ticks / (ROUNDS * TICKS_PER_TURN); // in a round
+    series firsts = {.count = ROUNDS}, seconds = {.count = ROUNDS};
+    for (int turn = 0; turn < ROUNDS * turns; turn++) {
+        firsts.values[turn / turns] += time_turn(first) / (turns * TICKS_PER_TURN);
+        seconds.values[turn / turns] += time_turn(second) / (turns * TICKS_PER_TURN);
     }
     sim_destroy(first);
     sim_destroy(second);
-    return race;
+    return (stopwatch_race){series_mean(firsts), series_mean(seconds), series_ratio(seconds, firsts)};
 }

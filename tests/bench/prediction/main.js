@@ -1,5 +1,5 @@
 // Measures both predictors through the relay. docs/performance.md gives the method.
-// Usage: DETENTD=PATH DETENT=PATH node main.js. Exits with 1 if it misses a target.
+// Usage: DETENTD=PATH DETENT=PATH node main.js. ../scripted.c says what it prints.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../../web/support/browser.js';
@@ -7,7 +7,7 @@ import { ball, startServer, startSlowNetwork } from '../../web/support/servers.j
 import { inChromium, native, percentile, runBots, WARM_UP } from './players.js';
 
 const ROUND_TRIPS = [30, 100, 250]; // ms
-const JUDGED = ROUND_TRIPS.indexOf(100);
+const JUDGED = 100; // ms
 const ARENA_PLAYERS = 16;
 const TICK = 1 / 60; // s
 const VISIBLE = 0.001; // m
@@ -104,7 +104,7 @@ function costRows(predicting, plain) {
     };
     return Object.entries(figures).flatMap(([label, figure]) => [
         [label, figure(predicting)],
-        ['  without prediction', figure(plain)],
+        [`${label}, not predicting`, figure(plain)],
     ]);
 }
 
@@ -133,22 +133,22 @@ async function measure(predictor, roundTrip) {
     ];
 }
 
-function report(predictor, columns) {
-    const line = (label, cells) => `  ${label.padEnd(40)} ${cells.map((cell) => String(cell).padStart(10)).join('')}`;
-    console.log(`prediction: ${predictor.name}\n${line('round trip, ms', ROUND_TRIPS)}`);
-    for (const [row, [label, value, target]] of columns[JUDGED].entries()) {
-        const verdict = target ? `   at most  ${String(target).padEnd(8)} ${value <= target ? 'pass' : 'MISS'}` : '';
-        console.log(line(label, columns.map((rows) => Number(rows[row][1].toPrecision(3)))) + verdict);
-        if (target && !(value <= target)) process.exitCode = 1;
+// JSON has no infinity, and would make it a figure that was not measured.
+function report(predictor, roundTrip, rows) {
+    for (const [label, value, target] of rows) {
+        console.log(JSON.stringify({
+            section: `${predictor.name}, ${roundTrip} ms`,
+            label,
+            value: Math.min(value, Number.MAX_VALUE),
+            atMost: roundTrip === JUDGED ? target : undefined,
+        }));
     }
 }
 
 const browser = await launchChromium();
 try {
     for (const predictor of [native, await inChromium(browser)]) {
-        const columns = [];
-        for (const roundTrip of ROUND_TRIPS) columns.push(await measure(predictor, roundTrip));
-        report(predictor, columns);
+        for (const roundTrip of ROUND_TRIPS) report(predictor, roundTrip, await measure(predictor, roundTrip));
     }
 } finally {
     await browser.close();

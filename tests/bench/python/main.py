@@ -1,9 +1,8 @@
 """How fast a Python test steps a small world, beside a bare echo of the same size."""
 
+import json
 import multiprocessing
 import socket
-import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -15,6 +14,11 @@ from detent.testing import Sandbox
 PITCH = Path(__file__).resolve().parents[3] / "client/examples/football/pitch.json"
 ROUNDS, SECONDS = 5, 0.5
 TARGET = 5000  # round trips a second
+
+
+def report(label, rounds, **target):
+    """../scripted.c reads this."""
+    print(json.dumps({"label": label, "rounds": rounds, **target}))
 
 
 def rate(act):
@@ -58,20 +62,15 @@ def measure(detent):
     rounds = [(rate(world.step), rate(lambda: (bare.sendall(request), bare.recv(4096))),
                rate(lambda: (world.step(), world.body("ball"))),
                len(many) * rate(lambda: detent.step_all(many)), in_lockstep()) for _ in range(ROUNDS)]
-    steps, echoes, looks, together, turns = map(statistics.median, zip(*rounds))
-    ratio = statistics.median(each[0] / each[1] for each in rounds)
-    print(f"python: the football pitch, through the fixture's client; the median of {ROUNDS} rounds")
-    verdict = "" if steps >= TARGET else ", MISSED"
-    print(f"  step(), round trips a second        {steps:8,.0f}  target {TARGET:,}{verdict}")
-    print(f"  a bare echo, {len(request)} bytes and {len(reply)} back   {echoes:8,.0f}")
-    print(f"  step() ÷ the echo                   {ratio:8.2f}")
-    print(f"  step() and body(), ticks a second   {looks:8,.0f}")
-    print(f"  step_all() of {len(many)} worlds             {together:8,.0f}")
-    print(f"  step(100) in lockstep               {turns:8,.0f}")
-    return steps >= TARGET
+    steps, echoes, looks, together, turns = zip(*rounds)
+    report("step(), round trips a second", steps, atLeast=TARGET)
+    report(f"a bare echo, {len(request)} bytes and {len(reply)} back", echoes)
+    report("step() over the echo", [step / echo for step, echo in zip(steps, echoes)])
+    report("step() and body(), ticks a second", looks)
+    report(f"step_all() of {len(many)} worlds, ticks a second", together)
+    report("step(100) in lockstep, ticks a second", turns)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Sandbox(Path(folder), "--log-level", "warning") as sandbox:
-        met = measure(sandbox)
-    sys.exit(0 if met else 1)
+        measure(sandbox)

@@ -14,7 +14,15 @@ typedef struct {
 // refuses a world nor drops a silent client, as on a slow machine it would.
 void server_process_start(server_process *server, const char *const arguments[]);
 
-// The same, with every limit as a user would find it.
+// The same for a command that ends with the path of a detentd, which need not be this build's.
+void server_process_start_under(server_process *server, const char *const command[],
+                                const char *const arguments[]);
+
+// The same for any command that prints `listening on HOST:PORT`. `more`, which may be NULL, follows it.
+void server_process_start_command(server_process *server, const char *const command[],
+                                  const char *const more[]);
+
+// As server_process_start, with every limit as a user would find it.
 void server_process_start_with_defaults(server_process *server, const char *const arguments[]);
 
 // The same, with a limit on descriptors that it cannot raise.

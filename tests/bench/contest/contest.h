@@ -1,0 +1,36 @@
+// Servers that take short turns on the machine, so that its drift falls on all alike.
+//
+// Each round starts every contestant afresh. A process keeps its memory layout, its compiled code and its
+// game from turn to turn, so turns are not independent samples, and rounds are.
+
+#pragma once
+
+#include "contestant.h"
+#include "series.h"
+
+// One value for each round.
+typedef struct {
+    series cost;                       // ms of processor time for each second that a world advances
+    series calls;                      // system calls in such a second
+    series spawns;                     // likewise
+    series client_bytes;               // written to one player in such a second
+    series bytes_per_moving_body;      // not for Detent
+    series moving_bodies, bodies_seen; // in a snapshot
+    series megabytes;                  // at the peak
+    series pace; // the share of the ticks, inputs or snapshots served, whichever is least
+    series cores, faults;
+} results;
+
+typedef struct {
+    const char *name;
+    contestant who;
+    bool counts_calls;
+    bool compared; // The other commit, if the run has one and it knows the scene, enters in the same way.
+    results ours, theirs;
+} entry;
+
+// Fills in the results, and reports any that are not valid.
+void contest_run(entry *entries, size_t count);
+
+// Reports the cost, and how it has changed since the other commit.
+void contest_report_cost(const entry *self);

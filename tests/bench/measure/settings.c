@@ -1,0 +1,3 @@
+#include "settings.h"
+
+bench_settings settings = {.rounds = 5};

@@ -1,0 +1,51 @@
+// The memory of 64 worlds with their 1,024 players, and whether one worker holds so many.
+//
+// The peak is read after so much play, however long that takes. A server that falls behind gets more inputs
+// and shots for each tick, so it does not gain by that.
+
+#include "benchmarks.h"
+#include "contestant.h"
+#include "health.h"
+#include "report.h"
+#include "settings.h"
+#include "usage.h"
+
+enum { WORLDS = 64, SECONDS = 12, MOST_SECONDS = 90 };
+
+typedef struct {
+    series megabytes;
+    double speed, cores; // the first as a share of the tick rate
+} footprint;
+
+static footprint measure(const char *program, const char *scene) {
+    contestant who = {.kind = &contestant_detent, .scene = scene, .worlds = WORLDS, .program = program};
+    who.kind->start(&who, 1);
+    double first_tick = who.kind->read_totals(&who).ticks, played = 0;
+    double began = usage_now(), used = usage_seconds(contestant_pid(&who));
+    while (played < SECONDS && usage_now() < began + MOST_SECONDS) {
+        usage_wait(0.5);
+        played = contestant_seconds(&who, who.kind->read_totals(&who).ticks - first_tick);
+    }
+    double seconds = usage_now() - began;
+    footprint result = {.speed = played / seconds,
+                        .cores = (usage_seconds(contestant_pid(&who)) - used) / seconds};
+    series_add(&result.megabytes, usage_peak_megabytes(contestant_pid(&who)));
+    report_require(LABEL("%ss: errors", scene), who.kind->finish(&who).faults, -INFINITY, 0);
+    report_require(LABEL("%ss: seconds played", scene), played, SECONDS, INFINITY);
+    return result;
+}
+
+static footprint weigh(const char *scene, double target) {
+    footprint ours = measure(DETENTD_PATH, scene), theirs = {0};
+    if (trial_other_server_knows(scene))
+        theirs = measure(settings.other_server, scene);
+    report_at_most(LABEL("%ss: peak memory, MB", scene), series_mean(ours.megabytes), target);
+    report_change(LABEL("%ss: memory", scene), ours.megabytes, theirs.megabytes, MARGIN_OF_MEMORY);
+    report_figure(LABEL("%ss: CPU, share of one core", scene), ours.cores);
+    return ours;
+}
+
+void bench_memory(void) {
+    report_at_least("arenas: tick rate, as a share of 60 Hz", weigh("arena", 36).speed, FULL_PACE);
+    report_figure("shooters: tick rate, as a share of 60 Hz", weigh("shooter", 64).speed);
+}

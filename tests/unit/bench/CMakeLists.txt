@@ -1,0 +1,1 @@
+detent_tests(LINK bench_measure)
