@@ -1,3 +1,4 @@
-detent_layer(replicate PUBLIC sim sim_characters sim_pendulums sim_vehicles)
+add_subdirectory(view)
+detent_layer(replicate PUBLIC replicate_view sim_pendulums)
 add_subdirectory(find)
 add_subdirectory(prediction)

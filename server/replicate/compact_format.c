@@ -4,21 +4,6 @@
 
 #include "message.h"
 
-#include <string.h>
-
-enum { SHARED_RECORDS = 256 };
-
-// Players who each have a view of their own still see mostly the same bodies, and were last sent the same of
-// each. So the first feed in a round to work out a body's record leaves it here for the rest.
-struct shared_record {
-    uint64_t round;
-    uint32_t id;
-    bool differs;
-    size_t width; // bits; only up to BITS_MAX_WIDTH of them are kept
-    uint64_t bits;
-    compact_body before, after;
-};
-
 static compact_body round_body(const feed *self, const replica *body) {
     sim_state state = sim_watched_state(body->watch);
     compact_sample sample = {.pose = {state.x, state.y, state.angle},
@@ -32,40 +17,35 @@ static void round_vehicle(const feed *self, const replica *body, compact_vehicle
     compact_vehicle_round(&self->scratch->scale, sim_vehicle_state(body->entity, &storage), out);
 }
 
-static bool are_identical(const compact_body *a, const compact_body *b) {
-    return memcmp(a, b, offsetof(compact_body, asleep)) == 0 && a->asleep == b->asleep;
+static bool shares_state(const feed *self, const replica *body) {
+    return self->shares_states && !body->vehicle;
 }
 
-static bool shares_records(const feed *self, const replica *body) {
-    return self->view.player && !body->vehicle && interest_is_shareable(&self->interest);
-}
-
-static const shared_record *shared_record_of(const feed *self, const replica *body) {
+// Returns what the body was last sent, with its record for this round.
+static const sent_state *with_record(const feed *self, const replica *body) {
     feed_scratch *scratch = self->scratch;
-    if (!scratch->records)
-        scratch->records = alloc(SHARED_RECORDS * sizeof *scratch->records);
-    shared_record *record = &scratch->records[body->id % SHARED_RECORDS];
-    if (record->round == scratch->round && record->id == body->id &&
-        are_identical(&record->before, &body->sent.compact))
-        return record;
+    sent_state *sent = body->sent;
+    if (sent->round == scratch->round)
+        return sent;
+    sent->round = scratch->round;
+    sent->next = NULL;
     compact_body now = round_body(self, body);
-    bit_writer writer = {0};
-    record->round = scratch->round;
-    record->id = body->id;
-    record->before = record->after = body->sent.compact;
-    record->differs = compact_body_differs(&record->before, &now);
-    if (record->differs)
-        compact_body_write_change(&writer, &scratch->scale, &record->after, &now);
-    record->width = writer.count;
-    record->bits = writer.pending;
-    return record;
+    if (compact_body_differs(&sent->compact, &now)) {
+        compact_body after = sent->compact;
+        bit_writer writer = {0};
+        compact_body_write_change(&writer, &scratch->scale, &after, &now);
+        sent->next = sent_state_share(&scratch->states, body->id, &after);
+        sent->bits = writer.pending;
+        sent->width = writer.count;
+    }
+    return sent;
 }
 
 static bool differs(const feed *self, const replica *body) {
-    if (shares_records(self, body))
-        return shared_record_of(self, body)->differs;
+    if (shares_state(self, body))
+        return with_record(self, body)->next != NULL;
     compact_body now = round_body(self, body);
-    if (compact_body_differs(&body->sent.compact, &now))
+    if (compact_body_differs(&body->sent->compact, &now))
         return true;
     if (!body->vehicle)
         return false;
@@ -74,55 +54,72 @@ static bool differs(const feed *self, const replica *body) {
     return compact_vehicle_differs(&body->vehicle->compact, &vehicle);
 }
 
-static void write_whole(const feed *self, const replica *body, bit_writer *out) {
-    compact_body_write_whole(out, &body->sent.compact, self->tick);
-    if (body->vehicle)
-        compact_vehicle_write_whole(out, &body->vehicle->compact);
+static compact_vehicle *vehicle_of(const replica *body) {
+    return body->vehicle ? &body->vehicle->compact : NULL;
+}
+
+static void write_whole(const feed *self, const compact_body *body, const compact_vehicle *vehicle,
+                        bit_writer *out) {
+    compact_body_write_whole(out, body, self->tick);
+    if (vehicle)
+        compact_vehicle_write_whole(out, vehicle);
+}
+
+// Brings `known` and `vehicle` up to date. That is null unless the body is a chassis.
+static void write_alone(const feed *self, const replica *body, compact_body *known, compact_vehicle *vehicle,
+                        bit_writer *out) {
+    const compact_scale *scale = &self->scratch->scale;
+    compact_body now = round_body(self, body);
+    if (!body->known) {
+        *known = now;
+        if (vehicle)
+            round_vehicle(self, body, vehicle);
+        write_whole(self, known, vehicle, out);
+        return;
+    }
+    compact_body_write_change(out, scale, known, &now);
+    if (vehicle) {
+        compact_vehicle changed;
+        round_vehicle(self, body, &changed);
+        compact_vehicle_write_change(out, scale, vehicle, &changed);
+    }
 }
 
 static void write_record(const feed *self, replica *body, bit_writer *out) {
-    const shared_record *record =
-        body->known && shares_records(self, body) ? shared_record_of(self, body) : NULL;
-    if (record && record->differs && record->width <= BITS_MAX_WIDTH) {
-        bits_put(out, record->bits, (unsigned)record->width);
-        body->sent.compact = record->after;
+    sent_pool *states = &self->scratch->states;
+    if (!shares_state(self, body)) {
+        write_alone(self, body, &sent_state_edit(states, &body->sent, body->id)->compact, vehicle_of(body),
+                    out);
         return;
     }
-    compact_body now = round_body(self, body);
-    if (!body->known) {
-        body->sent.compact = now;
-        if (body->vehicle)
-            round_vehicle(self, body, &body->vehicle->compact);
-        write_whole(self, body, out);
-        return;
-    }
-    compact_body_write_change(out, &self->scratch->scale, &body->sent.compact, &now);
-    if (body->vehicle) {
-        compact_vehicle vehicle;
-        round_vehicle(self, body, &vehicle);
-        compact_vehicle_write_change(out, &self->scratch->scale, &body->vehicle->compact, &vehicle);
+    const sent_state *sent = body->known ? with_record(self, body) : NULL;
+    if (sent && sent->next && sent->width <= BITS_MAX_WIDTH) {
+        bits_put(out, sent->bits, (unsigned)sent->width);
+        sent_state_assign(states, &body->sent, sent->next);
+    } else {
+        compact_body known = sent ? sent->compact : (compact_body){0};
+        write_alone(self, body, &known, NULL, out);
+        sent_state_assign(states, &body->sent, sent_state_share(states, body->id, &known));
     }
 }
 
 static double cost(const feed *self, const replica *body) {
     const double skip_bits = 4;
-    replica trial = *body;
-    vehicle_replica vehicle;
-    if (body->vehicle) {
-        vehicle = *body->vehicle;
-        trial.vehicle = &vehicle;
-    }
+    compact_body known = body->known ? body->sent->compact : (compact_body){0};
+    compact_vehicle vehicle;
+    if (body->vehicle)
+        vehicle = body->vehicle->compact;
     bit_writer counter = {0};
-    write_record(self, &trial, &counter);
+    write_alone(self, body, &known, body->vehicle ? &vehicle : NULL, &counter);
     return ((double)counter.count + skip_bits) / 8;
 }
 
 // How many known bodies, asleep or awake as the one at `start` is, come before the next that is due.
 static uint64_t count_skipped(const replica_list *bodies, size_t start) {
-    bool asleep = bodies->items[start].sent.compact.asleep;
+    bool asleep = bodies->items[start].sent->compact.asleep;
     uint64_t skipped = 0;
     for (const replica *body = &bodies->items[start]; body < bodies->items + bodies->count; body++) {
-        if (!body->known || body->sent.compact.asleep != asleep)
+        if (!body->known || body->sent->compact.asleep != asleep)
             continue;
         if (body->due)
             break;
@@ -136,7 +133,7 @@ static void write_changes(feed *self, bit_writer *out) {
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->known) {
-            bool *run = &counted[body->sent.compact.asleep];
+            bool *run = &counted[body->sent->compact.asleep];
             if (!*run)
                 bits_put_code(out, count_skipped(&self->bodies, i), 0);
             *run = !body->due;
@@ -158,8 +155,9 @@ static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) 
     if (!keyframe)
         write_changes(self, &bits);
     for (size_t i = 0; keyframe && i < self->bodies.count; i++) {
-        if (self->bodies.items[i].known)
-            write_whole(self, &self->bodies.items[i], &bits);
+        const replica *body = &self->bodies.items[i];
+        if (body->known)
+            write_whole(self, &body->sent->compact, vehicle_of(body), &bits);
     }
     bits_finish(&bits);
     message->compact = (ProtobufCBinaryData){bits.out->size, bits.out->data};

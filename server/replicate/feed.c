@@ -33,6 +33,8 @@ feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
         copy->properties = sent_properties_copy(copy->properties);
+        if (copy->sent)
+            copy->sent->users++;
         if (copy->vehicle)
             copy->vehicle = memcpy(alloc(sizeof *copy->vehicle), copy->vehicle, sizeof *copy->vehicle);
     }
@@ -43,17 +45,18 @@ feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
     return self;
 }
 
-static void free_replica(replica *body) {
+static void free_replica(const feed *self, replica *body) {
+    sent_state_assign(&self->scratch->states, &body->sent, NULL);
     free(body->vehicle);
     sent_properties_free(body->properties);
 }
 
 void feed_destroy(feed *self) {
     for (size_t i = 0; i < self->bodies.count; i++)
-        free_replica(&self->bodies.items[i]);
+        free_replica(self, &self->bodies.items[i]);
+    sent_pool_trim(&self->scratch->states);
     sent_properties_free(self->properties);
     free(self->bodies.items);
-    free(self->spare.items);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
         free(self->constraints[kind].items);
     shared_buffer_release(self->changes);
@@ -71,9 +74,10 @@ const replica *feed_find(const feed *self, uint32_t id) {
     return known ? &self->bodies.items[index] : NULL;
 }
 
-void feed_note_hideable(feed *self, uint32_t id) {
+void feed_note_remains(feed *self, const remains *last) {
     size_t index;
-    if (ARRAY_SEARCH(&self->bodies, &id, compare_with_id, &index))
+    if (last->serial > self->remains_serial && sim_body_visibility(last->body) != PB_VISIBILITY_EVERYONE &&
+        ARRAY_SEARCH(&self->bodies, &last->id, compare_with_id, &index))
         self->bodies.items[index].hideable = true;
 }
 
@@ -82,7 +86,7 @@ bool feed_has_everything(const feed *self) {
 }
 
 bool feed_holds_back(const feed *self, const replica *body) {
-    return !body->due && (body->teleported || self->format->differs(self, body));
+    return !body->due && (!body->known || body->teleported || self->format->differs(self, body));
 }
 
 // A body that is destroyed out of sight has only left, as far as the readers may know.
@@ -101,19 +105,14 @@ static void drop(const feed *self, replica *body) {
         id_list *fate = is_seen_destroyed(self, body) ? &self->scratch->destroyed : &self->scratch->left;
         *ARRAY_PUSH(fate) = body->id;
     }
-    free_replica(body);
+    free_replica(self, body);
 }
 
-static replica admit(feed *self, uint32_t id) {
-    replica body = {.id = id, .entity = sim_body_with_id(self->scratch->world, id)};
-    if (!body.entity) {
-        body.entity = remains_find(&self->scratch->remains, self->scratch->world, id);
-        body.posthumous = self->has_posthumous = true;
-    }
-    body.watch = sim_body_watch(body.entity);
-    if (sim_body_is_vehicle(body.entity))
+static replica admit(feed *self, const sim_entity *entity) {
+    replica body = {.id = entity->id, .entity = entity, .watch = sim_body_watch(entity)};
+    if (sim_body_is_vehicle(entity))
         body.vehicle = alloc(sizeof *body.vehicle);
-    body.is_character = sim_body_is_character(body.entity);
+    body.is_character = sim_body_is_character(entity);
     self->has_characters |= body.is_character;
     return body;
 }
@@ -129,68 +128,87 @@ static void find_entities(feed *self) {
     }
 }
 
-static void leave_out_hidden(const feed *self, area_hit_list *hits) {
-    const sim *world = self->scratch->world;
-    bool all = hits->count == sim_body_count(world);
-    size_t kept = 0;
-    for (size_t i = 0; i < hits->count; i++) {
-        const sim_entity *body = all ? sim_body_at(world, i) : sim_body_with_id(world, hits->items[i].id);
-        if (sim_body_visibility(body) == PB_VISIBILITY_EVERYONE ||
-            viewpoint_sees(&self->view, world, body, feed_find(self, body->id)))
-            hits->items[kept++] = hits->items[i];
-    }
-    hits->count = kept;
-}
-
-// Adds the bodies that have been destroyed in view since the last snapshot, and that were in none.
-static void add_posthumous(feed *self, box2 area, area_hit_list *hits) {
+// Lists the bodies that have been destroyed in view since the last snapshot, and that were in none.
+static void find_posthumous(feed *self, box2 area, replica_list *arrivals) {
     const remains_list *gone = &self->scratch->remains;
     for (size_t i = 0, place;
          self->version > 0 && self->remains_serial != gone->serial && i < gone->list.count; i++) {
         const remains *each = &gone->list.items[i];
-        sim_state last = sim_body_state(each->body);
         if (each->serial <= self->remains_serial || !each->showable ||
-            !box2_contains(area, vec2_of(last.x, last.y)) ||
-            ARRAY_SEARCH(&self->bodies, &each->body->id, compare_with_id, &place) ||
-            !viewpoint_sees(&self->view, self->scratch->world, each->body, false))
+            ARRAY_SEARCH(&self->bodies, &each->id, compare_with_id, &place))
             continue;
-        ARRAY_SEARCH(hits, &each->body->id, sim_id_order, &place);
-        *ARRAY_INSERT(hits, place) = (area_hit){each->body->id, true};
+        sim_state last = sim_body_state(each->body);
+        if (box2_contains(area, vec2_of(last.x, last.y)) &&
+            viewpoint_sees(&self->view, self->scratch->world, each->body, false)) {
+            replica *body = ARRAY_PUSH(arrivals);
+            *body = admit(self, each->body);
+            body->posthumous = self->has_posthumous = true;
+        }
     }
     self->remains_serial = gone->serial;
 }
 
-// Merges what is in view now into the feed's bodies. One in the area's margin stays, but does not enter.
+static bool sees(const feed *self, const sim_entity *body, bool was_seen) {
+    return !viewpoint_is_limited(&self->view) || sim_body_visibility(body) == PB_VISIBILITY_EVERYONE ||
+           viewpoint_sees(&self->view, self->scratch->world, body, was_seen);
+}
+
+// Drops the bodies that are no longer in view, and lists those that have come into it. One in the area's
+// margin stays, but does not enter.
+static void sift(feed *self, const area_hit_list *hits, replica_list *arrivals) {
+    replica *next = self->bodies.items, *kept = next,
+            *end = self->bodies.count ? next + self->bodies.count : next;
+    for (size_t i = 0; i < hits->count; i++) {
+        const area_hit *hit = &hits->items[i];
+        while (next != end && next->id < hit->id)
+            drop(self, next++);
+        if (next == end || next->id != hit->id) {
+            const sim_entity *body = hit->inside ? area_hit_body(hit, self->scratch->world) : NULL;
+            if (body && sees(self, body, false))
+                *ARRAY_PUSH(arrivals) = admit(self, body);
+        } else if (!sees(self, next->entity, next->known)) {
+            drop(self, next++);
+        } else if (kept++ != next++) {
+            kept[-1] = next[-1];
+        }
+    }
+    while (next != end)
+        drop(self, next++);
+    self->bodies.count -= (size_t)(end - kept);
+}
+
+// From the back, so that the bodies before the first arrival stay where they are.
+static void merge(replica_list *bodies, const replica_list *arrivals) {
+    size_t old = bodies->count, new = arrivals->count;
+    bodies->count += new;
+    if (bodies->count > bodies->capacity) { // Doubling would waste too much, with a feed for each player.
+        bodies->capacity = 0;
+        ARRAY_RESERVE(bodies, bodies->count + bodies->count / 8);
+    }
+    while (new > 0) {
+        replica *place = &bodies->items[old + new - 1];
+        bool is_old = old > 0 && bodies->items[old - 1].id > arrivals->items[new - 1].id;
+        *place = is_old ? bodies->items[--old] : arrivals->items[--new];
+    }
+}
+
+// Brings the feed's bodies up to date with what is in view.
 static void gather(feed *self) {
     feed_scratch *scratch = self->scratch;
     uint64_t version = feed_has_everything(self) ? sim_bodies_version(scratch->world) : 0;
-    scratch->destroyed.count = scratch->left.count = 0;
+    scratch->destroyed.count = scratch->left.count = scratch->arrivals.count = 0;
     if (version && version == self->gathered && !self->has_posthumous)
         return;
     self->gathered = version;
     self->has_posthumous = false;
-    box2 area = interest_search(&self->interest, scratch->world, &self->view, &scratch->hits);
-    if (viewpoint_is_limited(&self->view))
-        leave_out_hidden(self, &scratch->hits);
-    add_posthumous(self, area, &scratch->hits);
-
-    replica_list old = self->bodies, now = self->spare;
-    size_t next = 0;
-    now.count = 0;
-    ARRAY_RESERVE(&now, scratch->hits.count);
-    for (size_t i = 0; i < scratch->hits.count; i++) {
-        area_hit seen = scratch->hits.items[i];
-        while (next < old.count && old.items[next].id < seen.id)
-            drop(self, &old.items[next++]);
-        if (next < old.count && old.items[next].id == seen.id)
-            now.items[now.count++] = old.items[next++];
-        else if (seen.inside)
-            now.items[now.count++] = admit(self, seen.id);
-    }
-    while (next < old.count)
-        drop(self, &old.items[next++]);
-    self->bodies = now;
-    self->spare = old;
+    box2 area;
+    const area_hit_list *hits =
+        interest_search(&self->interest, scratch->world, &self->view, &scratch->search, &area);
+    find_posthumous(self, area, &scratch->arrivals);
+    sift(self, hits, &scratch->arrivals);
+    if (self->has_posthumous)
+        ARRAY_SORT(&scratch->arrivals, sim_id_order);
+    merge(&self->bodies, &scratch->arrivals);
 }
 
 static void note_teleports(feed *self) {
@@ -202,11 +220,16 @@ static void note_teleports(feed *self) {
     }
 }
 
+static bool has_changed(const feed *self, const replica *body) {
+    return body->sent->round == self->scratch->round ? body->sent->next != NULL
+                                                     : self->format->differs(self, body);
+}
+
 static bool mark_due(feed *self) {
     bool any = false;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        body->due = !body->known || body->teleported || self->format->differs(self, body);
+        body->due = !body->known || body->teleported || has_changed(self, body);
         any |= body->due;
     }
     return any;
@@ -320,6 +343,7 @@ bool feed_advance(feed *self, bool complete) {
     self->tick = sim_tick(scratch->world);
     self->paused = sim_is_paused(scratch->world);
 
+    self->shares_states = self->view.player && interest_is_shareable(&self->interest);
     if (self->rebuilds != sim_rebuilds(scratch->world))
         find_entities(self);
     gather(self);
@@ -327,6 +351,11 @@ bool feed_advance(feed *self, bool complete) {
     differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
     if (budgeted)
         budget_trim(self);
+    if (self->base ==
+        0) { // The first snapshot is many times the size of the rest, so its buffer is not kept.
+        shared_buffer_release(self->changes);
+        self->changes = NULL;
+    }
     buffer *out = shared_buffer_renew(&self->changes);
     differs |= write_updates(self, out);
     differs |= encode(self, false, out);

@@ -7,6 +7,7 @@
 
 #include "interest.h"
 #include "remains.h"
+#include "sent_state.h"
 #include "shared_buffer.h"
 #include "vehicles.h"
 
@@ -24,7 +25,6 @@ typedef union {
 enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
 
 typedef struct sent_properties sent_properties;
-typedef struct shared_record shared_record;
 
 // A body in the feed's area and its sight.
 typedef struct {
@@ -32,20 +32,18 @@ typedef struct {
     bool known; // the readers have it
     bool due;   // it goes in the snapshot that is being made
     bool is_character;
-    bool teleported; // since the readers last had its state
-    bool hideable;   // It has been destroyed, and was not then for everyone to see.
-    bool posthumous; // It had been destroyed already when it was admitted.
-    uint8_t footing; // This and `ground` are as they were last sent.
+    bool teleported;   // since the readers last had its state
+    bool hideable;     // It has been destroyed, and was not then for everyone to see.
+    bool posthumous;   // It had been destroyed already when it was admitted.
+    uint8_t clearance; // the pb_audience for which its properties were last looked at
+    uint8_t footing;   // This and `ground` are as they were last sent.
     uint32_t ground;
     float urgency;            // grows while a budget keeps it waiting
     const sim_entity *entity; // This and `watch` are good until the world next changes.
     sim_watch watch;
     vehicle_replica *vehicle;    // null unless it is a chassis
     sent_properties *properties; // null until it has had any
-    union {
-        sim_state plain;
-        compact_body compact;
-    } sent;
+    sent_state *sent;            // null until it is known
 } replica;
 
 typedef ARRAY(replica) replica_list;
@@ -61,11 +59,12 @@ enum { CONSTRAINT_JOINTS, CONSTRAINT_PENDULUMS, CONSTRAINT_KINDS };
 typedef struct {
     const sim *world;
     compact_scale scale;
-    sim_secrets secrets;    // that the world has or has had
-    uint64_t round;         // of snapshots, from 1
-    shared_record *records; // compact_format.c
+    sim_secrets secrets; // that the world has or has had
+    uint64_t round;      // of snapshots, from 1
+    sent_pool states;
     remains_list remains;
-    area_hit_list hits;
+    interest_scratch search;
+    replica_list arrivals;
     id_list destroyed, left, teleported, removed_constraints[CONSTRAINT_KINDS], ids, asleep;
     ARRAY(const sim_entity *) constraints;
     ARRAY(waiting_body) waiting;
@@ -84,11 +83,12 @@ typedef struct feed {
     encoding encoding;
     interest interest;
     viewpoint view;
-    replica_list bodies, spare;            // by rising id
+    replica_list bodies;                   // by rising id
     id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
     sent_properties *properties;           // the world's; null until it has had any
     uint64_t tick;
     bool paused;
+    bool shares_states;                                     // see sent_state.h
     bool has_characters;                                    // or has had
     bool has_posthumous;                                    // bodies, which the next snapshot removes
     uint64_t properties_version, teleports, remains_serial; // as of the last snapshot
@@ -122,8 +122,8 @@ bool feed_advance(feed *self, bool complete);
 // The world must not have changed since the last advance.
 shared_buffer *feed_keyframe(feed *self);
 
-// Call as a body that is not for everyone is destroyed. A slow feed may find no remains of it.
-void feed_note_hideable(feed *self, uint32_t id);
+// Call before remains are freed, as a slow feed may not have looked at them yet.
+void feed_note_remains(feed *self, const remains *last);
 
 // Returns NULL unless the readers have the body.
 const replica *feed_find(const feed *self, uint32_t id);

@@ -29,7 +29,7 @@ static bool differs(const feed *self, const replica *body) {
     (void)self;
     sim_state state = sim_watched_state(body->watch);
     vehicle_replica vehicle;
-    return !same_state(&state, &body->sent.plain) || vehicle_differs(body, &vehicle);
+    return !same_state(&state, &body->sent->plain) || vehicle_differs(body, &vehicle);
 }
 
 static double cost(const feed *self, const replica *body) {
@@ -68,8 +68,8 @@ static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) 
         if (!(keyframe ? body->known : body->due))
             continue;
         if (!keyframe)
-            body->sent.plain = sim_watched_state(body->watch);
-        const sim_state *state = &body->sent.plain;
+            sent_state_edit(&scratch->states, &body->sent, body->id)->plain = sim_watched_state(body->watch);
+        const sim_state *state = &body->sent->plain;
         message->ids[count] = body->id;
         message->x[count] = state->x;
         message->y[count] = state->y;

@@ -81,6 +81,8 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
     if (now->version == 0)
         return;
     pb_audience clearance = viewpoint_clearance(&self->view, body ? body->entity : NULL);
+    if (body && !keyframe)
+        body->clearance = (uint8_t)clearance;
     sent_properties **sent = body ? &body->properties : &self->properties;
     buffer *changes = &self->scratch->entry;
     changes->size = 0;
@@ -103,18 +105,26 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
     frame_append_field(out, FIELD_PROPERTIES, changes->data, changes->size);
 }
 
+// It reads nothing that is the feed's own but the replica, as the rest would not be in the cache.
+static bool may_have_news(const feed *self, const replica *body, uint64_t since) {
+    uint64_t version = sim_body_properties(body->entity)->version;
+    return version > since ||
+           (version > 0 && body->clearance != viewpoint_clearance(&self->view, body->entity));
+}
+
 bool property_changes_write(feed *self, bool keyframe, buffer *out) {
     uint64_t version = sim_properties_version(self->scratch->world);
     if (version == 0)
         return false;
     // A change of team or owner has no version, and a budget leaves some changes for later.
-    bool all = keyframe || version != self->properties_version || viewpoint_is_limited(&self->view);
+    uint64_t since = keyframe ? 0 : self->properties_version;
+    bool any = version != since || viewpoint_is_limited(&self->view);
     self->properties_version = self->interest.budget > 0 ? 0 : version;
     size_t size_before = out->size;
     write_list(self, NULL, keyframe, out);
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        if (body->known ? all : body->due && !keyframe)
+        if (body->known ? any && may_have_news(self, body, since) : body->due && !keyframe)
             write_list(self, body, keyframe, out);
     }
     return out->size > size_before;

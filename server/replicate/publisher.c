@@ -14,17 +14,20 @@ static void note_removal(void *context, const sim_entity *doomed) {
     note_secrets(self);
     if (!LIST_EMPTY(&self->readers))
         remains_add(&self->scratch.remains, self->world, doomed, self->scratch.secrets.bodies);
-    if (sim_body_visibility(doomed) == PB_VISIBILITY_EVERYONE)
-        return;
+}
+
+static void note_expiry(void *context, const remains *last) {
+    publisher *self = context;
     reader *each;
     LIST_FOREACH (each, &self->readers, link) {
-        feed_note_hideable(each->source, doomed->id);
+        feed_note_remains(each->source, last);
     }
 }
 
 void publisher_init(publisher *self, sim *world, unsigned phase) {
     const sim_settings *settings = sim_settings_of(world);
     *self = (publisher){.world = world, .scratch.world = world, .phase = phase};
+    self->scratch.remains.observer = (remains_observer){note_expiry, self};
     compact_scale_init(&self->scratch.scale, settings->precision, settings->tick_rate);
     sim_observe_removals(world, (sim_removal_observer){note_removal, self});
 }
@@ -33,10 +36,11 @@ void publisher_free(publisher *self) {
     feed_scratch *scratch = &self->scratch;
     sim_observe_removals(self->world, (sim_removal_observer){0});
     remains_free(&scratch->remains);
-    free(scratch->records);
+    sent_pool_free(&scratch->states);
     free(scratch->teleported.items);
     buffer_free(&scratch->entry);
-    free(scratch->hits.items);
+    interest_scratch_free(&scratch->search);
+    free(scratch->arrivals.items);
     free(scratch->destroyed.items);
     free(scratch->left.items);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
@@ -214,6 +218,7 @@ bool publisher_is_due(const publisher *self) {
 void publisher_begin(publisher *self, bool periodic) {
     self->scratch.round++;
     self->periodic = periodic;
+    sent_pool_begin_round(&self->scratch.states);
     remains_expire(&self->scratch.remains, self->world);
     note_secrets(self);
     if (!publisher_has_secrets(self))

@@ -1,1 +1,1 @@
-detent_layer(replicate_find PUBLIC replicate)
+detent_layer(replicate_find PUBLIC replicate_view)

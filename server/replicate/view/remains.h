@@ -8,10 +8,18 @@
 typedef struct {
     sim_entity *body;
     uint64_t serial, tick;
+    uint32_t id; // the body's
     bool showable;
 } remains;
 
+// Is told of each just before it is freed.
 typedef struct {
+    void (*note)(void *context, const remains *last);
+    void *context;
+} remains_observer;
+
+typedef struct {
+    remains_observer observer;
     ARRAY(remains) list; // by rising id
     uint64_t serial;     // of the last to be added
     uint32_t rebuilds;   // sim_rebuilds, when they were copied

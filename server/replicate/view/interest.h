@@ -25,15 +25,30 @@ bool interest_has_area(const interest *self);
 bool interest_is_shareable(const interest *self);
 
 typedef struct {
-    uint32_t id; // first, for sim_id_order
-    bool inside; // otherwise it is in the margin
+    uint32_t id;            // first, for sim_id_order
+    bool inside;            // otherwise it is in the margin
+    const sim_entity *body; // null unless it came at no cost
 } area_hit;
+
+static inline const sim_entity *area_hit_body(const area_hit *self, const sim *world) {
+    return self->body ? self->body : sim_body_with_id(world, self->id);
+}
 
 typedef ARRAY(area_hit) area_hit_list;
 
+typedef struct {
+    area_hit_list found, everything;
+    uint64_t version;  // sim_bodies_version, when `everything` was listed
+    uint32_t rebuilds; // and sim_rebuilds
+} interest_scratch;
+
+void interest_scratch_free(interest_scratch *self);
+
 // Moves the areas to the bodies that they follow, unless that would give away a hidden one, and lists what is
-// in them or their margins: each body once, by rising id. Returns what they have in common.
-box2 interest_search(interest *self, const sim *world, const viewpoint *view, area_hit_list *found);
+// in them or their margins: each body once, by rising id. The list lasts until the next search. `*common` is
+// what the areas have in common.
+const area_hit_list *interest_search(interest *self, const sim *world, const viewpoint *view,
+                                     interest_scratch *scratch, box2 *common);
 
 // The place that bodies are near to or far from. Returns false if there is none.
 bool interest_focus(const interest *self, const sim *world, vec2 *focus);

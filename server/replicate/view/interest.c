@@ -65,7 +65,7 @@ static void narrow_to(area_boxes *self, sim_area *area, const sim *world, uint32
 }
 
 static void note(void *found, uint32_t id, bool inside) {
-    *ARRAY_PUSH((area_hit_list *)found) = (area_hit){id, inside};
+    *ARRAY_PUSH((area_hit_list *)found) = (area_hit){id, inside, NULL};
 }
 
 static void search_areas(const interest *self, const sim *world, area_boxes looking, area_hit_list *found) {
@@ -86,23 +86,40 @@ static void search_areas(const interest *self, const sim *world, area_boxes look
     found->count = (size_t)(last + 1 - found->items);
 }
 
-box2 interest_search(interest *self, const sim *world, const viewpoint *view, area_hit_list *found) {
+void interest_scratch_free(interest_scratch *self) {
+    free(self->found.items);
+    free(self->everything.items);
+}
+
+static const area_hit_list *list_everything(interest_scratch *self, const sim *world) {
+    if (self->version == sim_bodies_version(world) && self->rebuilds == sim_rebuilds(world))
+        return &self->everything;
+    self->version = sim_bodies_version(world);
+    self->rebuilds = sim_rebuilds(world);
+    self->everything.count = sim_body_count(world);
+    ARRAY_RESERVE(&self->everything, self->everything.count);
+    for (size_t i = 0; i < self->everything.count; i++) {
+        const sim_entity *body = sim_body_at(world, i);
+        self->everything.items[i] = (area_hit){body->id, true, body};
+    }
+    return &self->everything;
+}
+
+const area_hit_list *interest_search(interest *self, const sim *world, const viewpoint *view,
+                                     interest_scratch *scratch, box2 *common) {
     const box2 everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     area_boxes looking = {everywhere, everywhere};
     narrow_to(&looking, &self->wanted, world, self->seat, view);
     narrow_to(&looking, &self->imposed, world, self->seat, &(viewpoint){0});
-    found->count = 0;
-    if (self->only) {
-        for (size_t i = 0; i < self->only->count; i++)
-            note(found, self->only->items[i], true);
-    } else if (interest_has_area(self)) {
-        search_areas(self, world, looking, found);
-    } else {
-        size_t count = sim_body_count(world);
-        for (ARRAY_RESERVE(found, count); found->count < count; found->count++)
-            found->items[found->count] = (area_hit){sim_body_at(world, found->count)->id, true};
-    }
-    return looking.inner;
+    *common = looking.inner;
+    if (!interest_has_area(self))
+        return list_everything(scratch, world);
+    scratch->found.count = 0;
+    for (size_t i = 0; self->only && i < self->only->count; i++)
+        note(&scratch->found, self->only->items[i], true);
+    if (!self->only)
+        search_areas(self, world, looking, &scratch->found);
+    return &scratch->found;
 }
 
 bool interest_focus(const interest *self, const sim *world, vec2 *focus) {

@@ -11,10 +11,12 @@ static void keep_since(remains_list *self, uint64_t tick, uint64_t serial) {
     size_t kept = 0;
     for (size_t i = 0; i < self->list.count; i++) {
         remains each = self->list.items[i];
-        if (each.tick >= tick && each.serial >= serial)
+        if (each.tick >= tick && each.serial >= serial) {
             self->list.items[kept++] = each;
-        else
+        } else {
+            self->observer.note(self->observer.context, &each);
             sim_body_free_copy(each.body);
+        }
     }
     self->list.count = kept;
 }
@@ -26,7 +28,7 @@ static void forget_if_rebuilt(remains_list *self, const sim *world) {
 }
 
 static int compare_with_id(const void *id, const void *item) {
-    return ORDER_OF(*(const uint32_t *)id, ((const remains *)item)->body->id);
+    return ORDER_OF(*(const uint32_t *)id, ((const remains *)item)->id);
 }
 
 void remains_add(remains_list *self, const sim *world, const sim_entity *doomed, bool secrets) {
@@ -39,8 +41,8 @@ void remains_add(remains_list *self, const sim *world, const sim_entity *doomed,
         keep_since(self, 0, self->serial - MAX_REMAINS / 2);
     size_t place;
     ARRAY_SEARCH(&self->list, &doomed->id, compare_with_id, &place);
-    *ARRAY_INSERT(&self->list, place) =
-        (remains){sim_body_copy(world, doomed, showable), ++self->serial, sim_tick(world), showable};
+    *ARRAY_INSERT(&self->list, place) = (remains){sim_body_copy(world, doomed, showable), ++self->serial,
+                                                  sim_tick(world), doomed->id, showable};
 }
 
 void remains_expire(remains_list *self, const sim *world) {
