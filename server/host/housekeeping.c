@@ -1,5 +1,6 @@
 #include "housekeeping.h"
 
+#include "balancer.h"
 #include "checkpointer.h"
 #include "log.h"
 #include "room_lifecycle.h"
@@ -15,7 +16,8 @@ static void log_stall(worker *watched) {
 }
 
 static void on_deadlines(uv_timer_t *timer) {
-    server_context *context = timer->data;
+    directory *worlds = timer->data;
+    server_context *context = worlds->context;
     worker *home = CONTAINER_OF(timer, worker, housekeeping);
     session *client;
     LIST_FOREACH (client, &home->sessions, link) {
@@ -27,8 +29,12 @@ static void on_deadlines(uv_timer_t *timer) {
     }
     home->alive_at = uv_hrtime() / 1000000;
     load_meter_update(&home->load, home->ticker.busy);
-    for (unsigned i = 0; home == &context->lobby && i < context->options.workers; i++)
+    balancer_measure(home);
+    if (home != &context->lobby)
+        return;
+    for (unsigned i = 0; i < context->options.workers; i++)
         log_stall(&context->workers[i]);
+    balancer_act(worlds);
 }
 
 static void on_storage(uv_timer_t *timer) {
@@ -46,11 +52,12 @@ static void on_storage(uv_timer_t *timer) {
     home->unsaved_ms = longest;
 }
 
-void housekeeping_start(server_context *context, worker *home) {
+void housekeeping_start(directory *worlds, worker *home) {
+    const server_context *context = worlds->context;
     uint32_t period = checkpointer_poll_period(context->options.checkpoint_interval_ms);
     uv_timer_init(&home->loop.uv, &home->housekeeping);
     uv_timer_init(&home->loop.uv, &home->storage);
-    home->housekeeping.data = context;
+    home->housekeeping.data = worlds;
     uv_timer_start(&home->housekeeping, on_deadlines, HOUSEKEEPING_MS, HOUSEKEEPING_MS);
     if (context->store && home != &context->lobby)
         uv_timer_start(&home->storage, on_storage, period, period);

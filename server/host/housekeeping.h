@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "server_context.h"
+#include "directory.h"
 
 // For before the worker's loop runs. It goes on until worker_close.
-void housekeeping_start(server_context *context, worker *home);
+void housekeeping_start(directory *worlds, worker *home);

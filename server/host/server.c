@@ -194,7 +194,7 @@ bool server_start(server *self, fault *why) {
         return false;
     flush_worlds(self);
     for (unsigned i = 0; i <= self->context.options.workers; i++)
-        housekeeping_start(&self->context, worker_at(self, i));
+        housekeeping_start(&self->worlds, worker_at(self, i));
     int error = 0;
     for (unsigned i = 0; !error && i < self->context.options.workers; i++)
         error = worker_start_thread(&self->context.workers[i]);

@@ -183,6 +183,8 @@ void metrics_write(directory *worlds, buffer *out) {
         {"detent_max_load_ratio", "gauge", "The load at which a worker takes no new world.",
          .value = context->options.max_load / 100.0},
         {"detent_worker_stalled", "gauge", "Whether a worker has stopped ticking.", .write = write_stalls},
+        {"detent_world_moves_total", "counter", "Times that a world was moved to a less busy worker.",
+         .value = (double)context->world_moves},
 
         {"detent_worlds", "gauge", "Worlds.", "{state=\"running\"}", .value = sum.running},
         {"detent_worlds", .labels = "{state=\"paused\"}", .value = sum.paused},

@@ -8,14 +8,15 @@ enum { RETRY_MS = 1000 };
 typedef struct {
     io_job out;
     task back;
+    worker *back_at; // where that is posted
     bool under_way, succeeded;
     fault why;
 } round_trip;
 
 struct checkpointer {
     checkpoint_dir *into;
-    room *subject; // null once it has been destroyed
-    worker *home;
+    room *subject;          // null once it has been destroyed
+    _Atomic(worker *) home; // Only its thread changes this.
     char *name;
     requester creator, destroyer;
     uint64_t last_tick; // for the destroyer
@@ -47,12 +48,22 @@ static void destroy_if_idle(checkpointer *self) {
     free(self);
 }
 
+static void send_back(const checkpointer *self, round_trip *trip) {
+    trip->back_at = self->home;
+    loop_post(&trip->back_at->loop, &trip->back);
+}
+
+// The room may have left since the trip was sent back, or be just about to arrive.
+static bool has_found_room(const checkpointer *self, const round_trip *trip) {
+    return trip->back_at == self->home && (!self->subject || self->subject->at_home);
+}
+
 static void write_checkpoint(io_job *out) {
     checkpointer *self = CONTAINER_OF(out, checkpointer, writing.out);
     self->writing.succeeded =
         self->erased || checkpoint_dir_write(self->into, self->name, self->checkpoint, &self->writing.why);
     arena_free(&self->memory);
-    loop_post(&self->home->loop, &self->writing.back);
+    send_back(self, &self->writing);
 }
 
 static void answer_creator(checkpointer *self) {
@@ -91,6 +102,10 @@ static void allow_ids(const checkpointer *self, uint64_t count) {
 // A disk that stays full is logged once for each world, and counted every time.
 static void on_written(task *back) {
     checkpointer *self = CONTAINER_OF(back, checkpointer, writing.back);
+    if (!has_found_room(self, &self->writing)) {
+        send_back(self, &self->writing);
+        return;
+    }
     bool written = self->writing.succeeded;
     self->writing.under_way = false;
     if (written) {
@@ -115,11 +130,15 @@ static void on_written(task *back) {
 static void erase_files(io_job *out) {
     checkpointer *self = CONTAINER_OF(out, checkpointer, erasure.out);
     self->erasure.succeeded = checkpoint_dir_erase(self->into, self->name, &self->erasure.why);
-    loop_post(&self->home->loop, &self->erasure.back);
+    send_back(self, &self->erasure);
 }
 
 static void on_erased(task *back) {
     checkpointer *self = CONTAINER_OF(back, checkpointer, erasure.back);
+    if (!has_found_room(self, &self->erasure)) {
+        send_back(self, &self->erasure);
+        return;
+    }
     self->erasure.under_way = false;
     if (!self->erasure.succeeded)
         log_error("world \"%s\" will come back at the next start unless its files are removed: %s",
@@ -197,6 +216,10 @@ uint64_t checkpointer_poll(checkpointer *self, uint64_t now) {
 void checkpointer_flush(checkpointer *self) {
     if (checkpointer_is_behind(self))
         take(self);
+}
+
+void checkpointer_move(checkpointer *self, worker *destination) {
+    self->home = destination;
 }
 
 void checkpointer_erase(checkpointer *self) {

@@ -32,6 +32,9 @@ void checkpointer_reserve_ids(checkpointer *self);
 void checkpointer_flush(checkpointer *self);
 bool checkpointer_is_behind(const checkpointer *self);
 
+// Call as the room leaves its worker, once it is no longer `at_home`. A checkpoint may be on its way.
+void checkpointer_move(checkpointer *self, worker *destination);
+
 // From any thread, as the room leaves the directory for good: removes its files, ahead of any that a new room
 // of the same name may write.
 void checkpointer_erase(checkpointer *self);

@@ -55,6 +55,14 @@ static void take_out(directory *self, size_t index) {
         uv_async_send(self->emptied);
 }
 
+// Call with the lock held.
+static void post(room *target, task *work) {
+    if (target->destination)
+        TAILQ_INSERT_TAIL(&target->held, work, link);
+    else
+        loop_post(&target->home->loop, work);
+}
+
 static bool retire(room *ending) {
     directory *self = ending->directory;
     size_t index;
@@ -62,7 +70,7 @@ static bool retire(room *ending) {
     bool listed = search(self, ending->name, &index) && self->rooms.items[index] == ending;
     if (listed) {
         take_out(self, index);
-        loop_post(&ending->home->loop, &ending->ending);
+        post(ending, &ending->ending);
     }
     uv_mutex_unlock(&self->lock);
     return listed;
@@ -89,7 +97,9 @@ static bool add_locked(directory *self, room_plan plan, double max_load, size_t 
                          plan.name);
 
     size_t serial = 0;
-    worker *home = least_busy(self, max_load, &serial);
+    worker *home = least_busy(self, load_busy_threshold(max_load), &serial);
+    if (!home)
+        home = least_busy(self, max_load, &serial);
     if (!home)
         return fault_set(why, PB_ERROR_CODE_OVERLOADED, "", "every worker is over %.0f%% busy (--max-load)",
                          100 * max_load);
@@ -155,13 +165,20 @@ pb_world_list *directory_list(directory *self, const char *only, arena *memory) 
     return list;
 }
 
+void directory_visit(directory *self, void (*visit)(void *context, const room *each), void *context) {
+    uv_mutex_lock(&self->lock);
+    for (size_t i = 0; i < self->rooms.count; i++)
+        visit(context, self->rooms.items[i]);
+    uv_mutex_unlock(&self->lock);
+}
+
 worker *directory_find(directory *self, const char *name, const worker *asker, room **ready, fault *why) {
     size_t index;
     uv_mutex_lock(&self->lock);
     room *found = require(self, name, &index, why) ? self->rooms.items[index] : NULL;
     worker *home = found ? found->home : NULL;
     if (ready)
-        *ready = found && home == asker && found->started ? found : NULL;
+        *ready = found && home == asker && found->at_home ? found : NULL;
     uv_mutex_unlock(&self->lock);
     return home;
 }
@@ -174,10 +191,44 @@ bool directory_post(directory *self, const char *name, room_task *work, bool las
         work->room = self->rooms.items[index];
         if (last)
             take_out(self, index);
-        loop_post(&work->room->home->loop, &work->task);
+        post(work->room, &work->task);
     }
     uv_mutex_unlock(&self->lock);
     return found;
+}
+
+bool directory_begin_move(directory *self, const char *name, worker *destination, room_task *departure) {
+    size_t index;
+    uv_mutex_lock(&self->lock);
+    room *found = search(self, name, &index) ? self->rooms.items[index] : NULL;
+    bool moves = found && !found->destination && found->home != destination;
+    if (moves) {
+        departure->room = found;
+        post(found, &departure->task);
+        found->destination = destination;
+        found->moved_at = uv_hrtime() / 1000000;
+    }
+    uv_mutex_unlock(&self->lock);
+    return moves;
+}
+
+// A task that was held may destroy the room as soon as it is posted.
+void directory_end_move(directory *self, room_task *arrival) {
+    room *moved = arrival->room;
+    task_queue due = TAILQ_HEAD_INITIALIZER(due);
+    uv_mutex_lock(&self->lock);
+    worker *home = moved->home = moved->destination;
+    moved->destination = NULL;
+    moved->at_home = false;
+    if (moved->checkpointer)
+        checkpointer_move(moved->checkpointer, home);
+    TAILQ_INSERT_TAIL(&due, &arrival->task, link);
+    TAILQ_CONCAT(&due, &moved->held, link);
+    for (task *next; (next = TAILQ_FIRST(&due));) {
+        TAILQ_REMOVE(&due, next, link);
+        loop_post(&home->loop, next);
+    }
+    uv_mutex_unlock(&self->lock);
 }
 
 void directory_init(directory *self, server_context *context, uv_async_t *emptied) {

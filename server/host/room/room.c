@@ -53,6 +53,10 @@ void room_update_status(room *self) {
     SET_STATUS(self, clients, self->broadcaster.member_count);
 }
 
+void room_clear_usage(room *self) {
+    self->timer.ticks = self->timer.spent = self->shares.whole.spent = self->services = 0;
+}
+
 // The fault that the world is paused for, or NULL.
 static pb_world_faulted *read_fault(const room *self, arena *memory) {
     if (self->fault.size == 0)

@@ -1,4 +1,4 @@
-// A live world: a simulation with a clock, members and players. It belongs to one worker.
+// A live world: a simulation with a clock, members and players. It belongs to one worker at a time.
 //
 // This module runs it from tick to tick. Above it, membership.h lets clients in and out, room_requests.h
 // answers them, and room_lifecycle.h makes, stores and destroys it.
@@ -27,7 +27,7 @@ typedef struct {
 
 struct room {
     sim *world;
-    worker *home;
+    worker *home; // Other threads read it under the directory's lock.
     server_context *context;
     struct directory *directory;
     // The directory's. Unless the room is on its way out already, unlists it, posts `ending` and returns
@@ -47,7 +47,7 @@ struct room {
     share stepping;
     request_queue_list posted;
     task start, ending;
-    bool started;
+    bool at_home; // It has started, and is not between workers. Only its worker's thread may read this.
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.
     uint64_t empty_timeout_ms, empty_since; // on the loop's clock
@@ -63,11 +63,20 @@ struct room {
     buffer fault; // an encoded WorldFaulted, for as long as the world stands where that left it
     uint64_t fault_tick;
     uint64_t services; // of its members' sockets, since it was last measured
+    struct {
+        double cost, ticks; // ns, and a count. What is older weighs less in both.
+    } recent;
+
+    // These are under the directory's lock.
+    worker *destination; // null unless it is about to move
+    task_queue held;     // what has been posted to it meanwhile
+    uint64_t moved_at;   // ms on the monotonic clock, or 0
 
     // Copies for other threads to list.
     struct {
         atomic_uint_least64_t tick, skipped_ticks, late_inputs;
         atomic_uint bodies, seats, players, clients;
+        atomic_uint load; // the millionths of a worker's time that it needs, to keep its tick rate
         atomic_bool paused, recording;
     } status;
 };
@@ -84,6 +93,9 @@ void room_refuse_as_destroyed(requester waiting);
 // The rest are for the room's own worker.
 
 void room_update_status(room *self);
+
+// Forgets the ticks, turns and services that it has had.
+void room_clear_usage(room *self);
 
 void room_send_events(room *self);
 

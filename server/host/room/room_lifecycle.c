@@ -26,7 +26,7 @@ bool room_plan_restore(room_plan *plan, const pb_checkpoint *saved, const sim_li
 
 static void on_start(task *start) {
     room *self = CONTAINER_OF(start, room, start);
-    self->started = true;
+    self->at_home = true;
     LIST_INSERT_HEAD(&self->home->rooms, self, link);
     self->empty_since = uv_now(&self->home->loop.uv);
     for (size_t i = 0; i < self->places.count; i++)
@@ -70,6 +70,7 @@ room *room_create(const room_plan *plan, server_context *context, worker *home, 
                    .record = plan->record,
                    .warns = plan->warns,
                    .playback.replayer = plan->recording};
+    TAILQ_INIT(&self->held);
     room_init(self, serial);
     if (plan->restored) {
         self->restores = plan->restored->restores + (plan->restored->restores < UINT32_MAX);

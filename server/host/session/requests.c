@@ -181,11 +181,13 @@ static bool on_join(request *in, fault *why) {
     }
     room *ready;
     worker *home = directory_find(joiner->worlds, in->message->world, joiner->home, &ready, why);
-    if (ready)
+    if (ready) {
+        inbox_set_destination(joiner->inbox, &joiner->conn); // The room may have sent events from elsewhere.
         membership_join(ready, &joiner->member, in->message->join,
                         requester_put_on_hold(in->from, REQUESTER_MAX_WEIGHT));
-    else if (home)
+    } else if (home) {
         in->outcome = (request_outcome){.offer_again = true, .move_to = home};
+    }
     return home != NULL;
 }
 

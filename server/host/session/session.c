@@ -8,18 +8,27 @@ enum {
     OVER_LIMIT_MS = 1000, // for a connection too many to show what it speaks
 };
 
-static void on_arrival(task *arrival) {
-    session *self = CONTAINER_OF(arrival, session, arrival);
+void session_attach(session *self, worker *home) {
+    self->home = home;
     LIST_INSERT_HEAD(&self->home->sessions, self, link);
     conn_attach(&self->conn, &self->home->loop);
     inbox_set_destination(self->inbox, &self->conn);
 }
 
-void session_move(session *self, worker *destination) {
+void session_detach(session *self) {
     inbox_set_destination(self->inbox, NULL);
     share_leave(&self->member.turn);
     conn_detach(&self->conn);
     LIST_REMOVE(self, link);
+}
+
+static void on_arrival(task *arrival) {
+    session *self = CONTAINER_OF(arrival, session, arrival);
+    session_attach(self, self->home);
+}
+
+void session_move(session *self, worker *destination) {
+    session_detach(self);
     self->home = destination;
     loop_post(&destination->loop, &self->arrival);
 }
@@ -111,7 +120,7 @@ void session_create(directory *worlds, worker *home, transport *peer, void (*ser
     self->deadline = session_now(self) + (full ? OVER_LIMIT_MS : context->options.handshake_timeout_ms);
     self->member.turn.run = take_turn;
     self->arrival.run = on_arrival;
-    on_arrival(&self->arrival);
+    session_attach(self, home);
     size_t sockets = ++context->connections;
     if (offer_for_eviction(self) && sockets > context->max_sockets)
         evict_for(self);

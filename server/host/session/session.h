@@ -39,6 +39,10 @@ void session_create(directory *worlds, worker *home, transport *peer, void (*ser
 // The session belongs to the other thread as soon as this has been called.
 void session_move(session *self, worker *destination);
 
+// The two halves of that, for a member that goes with its room. Each is for that worker's thread.
+void session_detach(session *self);
+void session_attach(session *self, worker *home);
+
 // Closes with no goodbye, once what is in the output has been read or that long has passed.
 void session_linger(session *self, uint32_t linger_ms);
 

@@ -36,3 +36,8 @@ void load_meter_promise(load_meter *self, double share) {
 double load_meter_share(const load_meter *self) {
     return (self->measured + self->promised) / 1e6;
 }
+
+// It leaves room for load to grow while worlds are being moved, however high `max_load` is.
+double load_busy_threshold(double max_load) {
+    return 0.75 * lesser(max_load, 0.8);
+}

@@ -27,5 +27,8 @@ void load_meter_update(load_meter *self, uint64_t busy);
 void load_meter_promise(load_meter *self, double share);
 double load_meter_share(const load_meter *self);
 
+// The load from which a worker gives worlds to others. `max_load` is that from which it takes no new one.
+double load_busy_threshold(double max_load);
+
 // In µs.
 uint64_t load_read_clock(clockid_t clock);

@@ -56,7 +56,7 @@ typedef struct {
     tls_identity *tls;               // or null; only the lobby uses it
     shared_buffer *page, *predictor; // likewise
     error_counts errors;
-    atomic_uint_least64_t clients_seen;
+    atomic_uint_least64_t clients_seen, world_moves;
     atomic_size_t connections; // of every kind, and so the sockets
     size_t max_sockets;
     admission admission;

@@ -69,6 +69,26 @@ void share_leave(share *self) {
     self->charged = 0;
 }
 
+void share_detach_group(share_group *self) {
+    share *whole = &self->whole;
+    if (whole->waiting) {
+        whole->parent->queued--;
+        TAILQ_REMOVE(&whole->parent->queue, whole, link);
+    }
+    whole->parent = NULL;
+}
+
+// What it was charged by another root means nothing here.
+void share_attach_group(share_group *self, share *root) {
+    share *whole = &self->whole;
+    whole->parent = root;
+    whole->charged = root->floor;
+    if (whole->waiting) {
+        root->queued++;
+        insert(whole);
+    }
+}
+
 uint64_t share_expected_cost(const share *root) {
     const share *world = TAILQ_FIRST(&root->queue);
     return TAILQ_FIRST(&world->queue)->last_cost;
@@ -93,6 +113,7 @@ void share_charge(share *root, uint64_t cost) {
         served = parent->serving; // null if it has left
         parent->serving = NULL;
         parent->last_cost = cost;
+        parent->spent += cost;
         uint64_t price = served && served->preferred ? cost / PREFERRED_WEIGHT : cost;
         parent->floor += price / (parent->queued + 2);
         if (served)

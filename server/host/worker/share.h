@@ -17,6 +17,7 @@ typedef struct share {
     bool waiting;
     bool preferred; // It pays a fraction of each cost, and wins a tie.
     uint64_t charged, last_cost;
+    uint64_t spent; // the full cost of its turns, since the owner last cleared this
     TAILQ_ENTRY(share) link;
 
     // These are for a share that is divided further.
@@ -39,6 +40,10 @@ void share_wait(share *self, share_group *group, bool backend);
 
 // Call before a share is freed or goes to another thread. A group leaves by its `whole`, after its members.
 void share_leave(share *self);
+
+// Between turns, these take a group from one root to another, with all that waits in it.
+void share_detach_group(share_group *self);
+void share_attach_group(share_group *self, share *root);
 
 // A guess at the next turn's cost: that of the last in the same world, by backends or by the rest as it is.
 // Someone must be waiting.

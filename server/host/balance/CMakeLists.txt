@@ -1,0 +1,1 @@
+detent_layer(host_balance PUBLIC host_session)
