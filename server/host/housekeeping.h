@@ -1,5 +1,5 @@
 // What each thread does a few times a second: it enforces its sessions' and its rooms' deadlines, takes
-// the checkpoints that are due, and shows that it is alive.
+// the checkpoints that are due, measures its load, and shows that it is alive.
 
 #pragma once
 

@@ -1,1 +1,2 @@
 detent_tests(LINK host_worker libdetent_timing test_base)
+target_link_libraries(balance_policy_test PRIVATE host_balance)

@@ -130,6 +130,24 @@ static void a_world_may_end_in_its_own_turn(void **state) {
     assert_null(share_next(&test->root));
 }
 
+static void a_world_takes_those_that_wait_to_another_root_but_not_its_debt(void **state) {
+    rig *test = *state;
+    asker *mover = add(test, 0, false, HEAVY), *stayer = add(test, 1, false, HEAVY);
+    serve(test, 100);
+    assert_int_equal(test->worlds[0].whole.spent, 50 * HEAVY);
+    rig *other;
+    set_up((void **)&other);
+    asker *host = add(other, 0, false, HEAVY);
+    share_detach_group(&test->worlds[0]);
+    share_attach_group(&test->worlds[0], &other->root);
+    serve(test, 10);
+    serve(other, 10);
+    assert_int_equal(stayer->served, 60);
+    assert_int_equal(mover->served, 55);
+    assert_int_equal(host->served, 5);
+    free(other);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -142,6 +160,7 @@ int main(void) {
         TEST(connections_that_come_and_go_cannot_hold_another_back),
         TEST(a_backend_is_not_expected_to_cost_what_its_players_do),
         TEST(a_world_may_end_in_its_own_turn),
+        TEST(a_world_takes_those_that_wait_to_another_root_but_not_its_debt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

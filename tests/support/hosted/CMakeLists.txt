@@ -1,0 +1,1 @@
+detent_layer(test_hosted PUBLIC test_storage PRIVATE modes)

@@ -1,0 +1,3 @@
+detent_tests(THREADED LINK test_server)
+
+target_link_libraries(migration_test PRIVATE cli_network test_client test_hosted)
