@@ -21,14 +21,12 @@ static const char scoring[] = "function on.buttonPressed(event)\n"
                               "end\n";
 
 static scratch save_ruled_arena(const char *source) {
-    outcome arena_scene = child_run(ARGS(DETENTD_PATH, "scene", "arena"), NULL);
-    json_t *scene = json_loads(arena_scene.out, 0, NULL);
+    json_t *scene = json_load_file(SOURCE_DIR "/server/scenes/arena.json", 0, NULL);
     json_object_set_new(scene, "rules", json_pack("{ss}", "source", source));
     char *text = json_dumps(scene, 0);
     scratch file = scratch_create("ruled.json", text);
     free(text);
     json_decref(scene);
-    outcome_free(&arena_scene);
     return file;
 }
 

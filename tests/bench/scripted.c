@@ -6,8 +6,6 @@
 #include "report.h"
 #include "trial.h"
 
-#include <poll.h>
-
 static void report_line(const char *line) {
     json_t *figure = json_loads(line, 0, NULL);
     const char *label = json_string_value(json_object_get(figure, "label"));
@@ -35,8 +33,7 @@ static void report_line(const char *line) {
 static void run(const char *const command[]) {
     child script;
     child_start(&script, ARGS("env", "DETENTD=" DETENTD_PATH, "DETENT=" DETENT_PATH), command);
-    poll(&(struct pollfd){.fd = script.lifeline}, 1, -1); // It is too slow for a child's usual deadline.
-    outcome ending = child_finish(&script);
+    outcome ending = child_finish_slow(&script);
     if (ending.status != 0)
         fputs(ending.err, stderr);
     char *rest = ending.out;

@@ -3,13 +3,12 @@
 // Most of it is inside Box2D, where only instructions can be counted. So this program runs itself under
 // callgrind, as `growth_test JOB SIZE`.
 
-#include "child.h"
+#include "callgrind.h"
 #include "test_world.h"
 
 #include "message.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdio.h>
 #include <valgrind/callgrind.h>
 
@@ -185,17 +184,8 @@ static double count_instructions(const char *name, int n) {
     char size[16];
     snprintf(size, sizeof size, "%d", n);
     child valgrind;
-    child_start(&valgrind,
-                ARGS("valgrind", "--tool=callgrind", "--instr-atstart=no", "--callgrind-out-file=/dev/null"),
-                ARGS(program_invocation_name, name, size));
-    poll(&(struct pollfd){.fd = valgrind.lifeline}, 1, -1); // It is too slow for a child's usual deadline.
-    outcome result = child_finish(&valgrind);
-    outcome_expect(&result, 0);
-    const char *label = "Collected :", *line = strstr(result.err, label);
-    double count = line ? strtod(line + strlen(label), NULL) : 0;
-    require(count > 0, "callgrind counted nothing:\n%s", result.err);
-    outcome_free(&result);
-    return count;
+    child_start(&valgrind, ARGS(CALLGRIND, "--instr-atstart=no"), ARGS(program_invocation_name, name, size));
+    return callgrind_finish(&valgrind);
 }
 
 // From SMALL to LARGE, n log n grows 4.7 times, and n² 16 times.

@@ -13,6 +13,8 @@ enum { TURNS = 4 }; // for each contestant, in a round
 #define SETTLING 0.1 // s
 #define WINDOW 0.3   // s
 
+#define SPAWN_WINDOW 0.5 // s: a whole number of shots
+
 // A server that is behind, and uses so much of a core, is too slow for the load.
 #define SATURATED 0.9
 
@@ -20,10 +22,11 @@ enum { TURNS = 4 }; // for each contestant, in a round
 typedef struct {
     const char *name;
     contestant who;
-    bool counts_calls;
+    extra_count counts;
     results *out;
 
-    double joined_tick, warm_tick, warm_spawns;
+    double joined_tick;
+    bool warm;
     totals sums;    // over the windows
     double seconds; // that `sums` cover
     double cores;   // summed over the turns
@@ -43,11 +46,10 @@ static void warm_up(runner_list *all) {
     for (size_t cold = all->count; cold > 0; usage_wait(0.1)) {
         require(usage_now() < deadline, "the servers are too slow to warm up");
         for (runner *each = all->items; each < all->items + all->count; each++) {
-            if (each->warm_tick > 0 ||
+            if (each->warm ||
                 contestant_seconds(&each->who, read_totals(each).ticks - each->joined_tick) < ARENA_WARMUP)
                 continue;
-            each->warm_spawns = each->who.kind->count_spawns(&each->who);
-            each->warm_tick = read_totals(each).ticks;
+            each->warm = true;
             contestant_stop(&each->who);
             cold--;
         }
@@ -73,8 +75,14 @@ static void take_turn(runner *self) {
 }
 
 static double count_calls(runner *self) {
-    usage_wait(SETTLING);
     return system_calls_count(contestant_pid(&self->who), WINDOW) / WINDOW / self->who.worlds;
+}
+
+static double count_spawns(runner *self) {
+    double spawns = self->who.kind->count_spawns(&self->who), ticks = read_totals(self).ticks;
+    usage_wait(SPAWN_WINDOW);
+    spawns = self->who.kind->count_spawns(&self->who) - spawns;
+    return spawns * TICK_RATE / (read_totals(self).ticks - ticks);
 }
 
 // The peer can be too slow for the load. Then all that is known is that it needs more than it has used, and
@@ -87,10 +95,11 @@ static void finish(runner *self) {
     contestant *who = &self->who;
     results *out = self->out;
     contestant_continue(who);
-    double spawns = who->kind->count_spawns(who) - self->warm_spawns;
-    series_add(&out->spawns, spawns * TICK_RATE / (read_totals(self).ticks - self->warm_tick));
-    if (self->counts_calls)
+    usage_wait(SETTLING);
+    if (self->counts == COUNT_CALLS)
         series_add(&out->calls, count_calls(self));
+    if (self->counts == COUNT_SPAWNS)
+        series_add(&out->spawns, count_spawns(self));
     series_add(&out->megabytes, usage_peak_megabytes(contestant_pid(who)));
     double age = contestant_seconds(who, read_totals(self).ticks - self->joined_tick);
     record played = who->kind->finish(who);
@@ -115,8 +124,7 @@ static void finish(runner *self) {
 static void play_round(runner_list *all, size_t round) {
     for (size_t i = 0; i < all->count; i++) {
         runner *each = &all->items[(round + i) % all->count];
-        *each = (runner){
-            .name = each->name, .who = each->who, .counts_calls = each->counts_calls, .out = each->out};
+        *each = (runner){.name = each->name, .who = each->who, .counts = each->counts, .out = each->out};
         each->who.kind->start(&each->who, (int)round + 1);
         each->joined_tick = read_totals(each).ticks;
         contestant_stop(&each->who);
@@ -141,8 +149,7 @@ static void check(const runner *self) {
 void contest_run(entry *entries, size_t count) {
     runner_list all = {0};
     for (entry *each = entries; each < entries + count; each++) {
-        runner entered = {
-            .name = each->name, .who = each->who, .counts_calls = each->counts_calls, .out = &each->ours};
+        runner entered = {.name = each->name, .who = each->who, .counts = each->counts, .out = &each->ours};
         *ARRAY_PUSH(&all) = entered;
         if (each->compared && trial_other_server_knows(each->who.scene)) {
             entered.who.program = settings.other_server;

@@ -21,10 +21,13 @@ typedef struct {
     series cores, faults;
 } results;
 
+// What is counted in a last turn, as it would disturb the others.
+typedef enum { COUNT_NOTHING, COUNT_CALLS, COUNT_SPAWNS } extra_count;
+
 typedef struct {
     const char *name;
     contestant who;
-    bool counts_calls;
+    extra_count counts;
     bool compared; // The other commit, if the run has one and it knows the scene, enters in the same way.
     results ours, theirs;
 } entry;

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define FIGURE(value) (fabs(value) >= 1e3 && fabs(value) < 1e9 ? LABEL("%.0f", value) : LABEL("%.3g", value))
+
 static const char *const words[VERDICT_COUNT] = {
     [VERDICT_NONE] = "",
     [VERDICT_MET] = "met",
@@ -65,8 +67,9 @@ static void save(const char *name, estimate figure, double target) {
 
 static void show(const char *label, estimate figure, double least, double most, verdict result) {
     const char *name = *run.section ? LABEL("%s: %s", run.section, label) : label;
-    const char *value = isnan(figure.value) ? "-" : LABEL("%.4g", figure.value);
-    const char *interval = isnan(figure.low) ? "" : LABEL(" (%.4g to %.4g)", figure.low, figure.high);
+    const char *value = isnan(figure.value) ? "-" : FIGURE(figure.value);
+    const char *interval =
+        isnan(figure.low) ? "" : LABEL(" (%s to %s)", FIGURE(figure.low), FIGURE(figure.high));
     const char *target = isfinite(least) && isfinite(most) ? LABEL("from %.3g to %.3g: ", least, most)
                          : isfinite(least)                 ? LABEL("at least %.4g: ", least)
                          : isfinite(most)                  ? LABEL("at most %.4g: ", most)

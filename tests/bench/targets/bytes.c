@@ -36,6 +36,8 @@ void bench_bytes(void) {
     report_estimate_at_most("bytes per moving body", series_estimate(bytes), 1.9);
     if (settings.other_server)
         report_change("bytes", bytes, measure(settings.other_server, NULL, &served), MARGIN_OF_COUNT);
+    report_estimate("in the released compact format",
+                    series_estimate(measure(DETENTD_PATH, "--compact-version=1", &served)));
     report_estimate("in plain snapshots", series_estimate(measure(DETENTD_PATH, "--plain", &served)));
     health_report(&served);
 }

@@ -6,6 +6,7 @@
 #include "trial.h"
 
 enum { WORLDS = 16 };
+enum { SHOT_RATE = 4 * ARENA_PLAYERS }; // Hz, in a shooter, but for those who are dead
 
 // The games are chaotic, so no two servers do quite the same work.
 #define LIKENESS 0.15
@@ -63,7 +64,7 @@ static void play_arena(size_t entries) {
         [ARENA_FLOATS] = peer("peer", "arena", "float"),
         [ARENA_SHORTS] = peer("16-bit peer", "arena", "16-bit"),
     };
-    all[ARENA].counts_calls = all[FLOOR].counts_calls = true;
+    all[ARENA].counts = all[FLOOR].counts = COUNT_CALLS;
     contest_run(all, entries);
 
     const results *ours = &all[ARENA].ours;
@@ -110,12 +111,14 @@ static void play_shooter(size_t entries) {
         [SHOOTER_FLOATS] = peer("peer", "shooter", "float"),
         [SHOOTER_SHORTS] = peer("16-bit peer", "shooter", "16-bit"),
     };
+    all[SHOOTER].counts = all[SHOOTER_FLOATS].counts = all[SHOOTER_SHORTS].counts = COUNT_SPAWNS;
     contest_run(all, entries);
 
     const results *ours = &all[SHOOTER].ours;
     report_figure("Detent: spawns per world-second", series_mean(ours->spawns));
     report_figure("Detent: moving bodies in view", series_mean(ours->moving_bodies));
-    report_require("Detent: spawns per world-second", series_mean(ours->spawns), 32, 64);
+    report_require("Detent: spawns per world-second", series_mean(ours->spawns), (1 - LIKENESS) * SHOT_RATE,
+                   (1 + LIKENESS) * SHOT_RATE);
     for (size_t i = SHOOTER_FLOATS; i < entries; i++) {
         compare_work("spawns per world-second", ours->spawns, &all[i], all[i].ours.spawns);
         compare_work("moving bodies in view", ours->moving_bodies, &all[i], all[i].ours.moving_bodies);

@@ -178,6 +178,11 @@ outcome child_finish(child *process) {
     return result;
 }
 
+outcome child_finish_slow(child *process) {
+    poll(&(struct pollfd){.fd = process->lifeline}, 1, -1);
+    return child_finish(process);
+}
+
 outcome child_run(const char *const argv[], const char *const more[]) {
     child process;
     child_start(&process, argv, more);

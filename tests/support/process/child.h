@@ -48,6 +48,9 @@ void child_stall(const child *process, int milliseconds);
 // Closes standard input, waits for the child to end and releases it.
 outcome child_finish(child *process);
 
+// The same with no deadline, for a child that needs no input and whose output fits in a pipe.
+outcome child_finish_slow(child *process);
+
 // Starts a program and finishes it.
 outcome child_run(const char *const argv[], const char *const more[]);
 
