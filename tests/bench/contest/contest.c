@@ -6,12 +6,12 @@
 #include "system_calls.h"
 #include "usage.h"
 
-enum { TURNS = 4 }; // for each contestant, in a round
+enum { TURNS = 8 }; // for each contestant, in a round
 
 // A turn starts with time to deal with what came during the stop, and to warm the caches. Its window is a
 // whole number of snapshots. Together they outlast the 250 ms that the others would catch up.
-#define SETTLING 0.1 // s
-#define WINDOW 0.3   // s
+#define SETTLING 0.05 // s
+#define WINDOW 0.25   // s
 
 #define SPAWN_WINDOW 0.5 // s: a whole number of shots
 

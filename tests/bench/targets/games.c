@@ -137,6 +137,8 @@ static void play_shooter(size_t entries) {
         const results *floats = &all[SHOOTER_FLOATS].ours, *shorts = &all[SHOOTER_SHORTS].ours;
         report_estimate_at_most("CPU, over the peer's",
                                 series_ratio(ours->cost, lesser(floats->cost, shorts->cost)), 0.25);
+        report_estimate("bytes per client, over the peer's with floats",
+                        series_ratio(ours->client_bytes, floats->client_bytes));
         report_estimate_at_most(
             "bytes per client, over the peer's",
             series_ratio(ours->client_bytes, lesser(floats->client_bytes, shorts->client_bytes)), 0.1);
