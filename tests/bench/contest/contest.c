@@ -87,8 +87,8 @@ static double count_spawns(runner *self) {
 
 // The peer can be too slow for the load. Then all that is known is that it needs more than it has used, and
 // it is charged only that.
-static bool is_saturated(const runner *self, double pace, double cores) {
-    return self->who.kind == &contestant_peer && pace < FULL_PACE && cores > SATURATED;
+static bool is_saturated(const runner *self, double speed, double cores) {
+    return self->who.kind == &contestant_peer && speed < FULL_PACE && cores > SATURATED;
 }
 
 static void finish(runner *self) {
@@ -108,14 +108,14 @@ static void finish(runner *self) {
     double players = who->worlds * ARENA_PLAYERS, cores = self->cores / TURNS;
     double advanced = contestant_seconds(who, sums->ticks), speed = advanced / self->seconds;
     double inputs = isnan(sums->inputs) ? sums->bytes_read / played.bytes_per_input : sums->inputs;
-    double pace = fmin(
-        speed, fmin(inputs / self->seconds / INPUT_RATE, played.snapshots / age / SNAPSHOT_RATE) / players);
-    series_add(&out->cost, 1000 * cores / who->worlds / (is_saturated(self, pace, cores) ? 1 : speed));
+    series_add(&out->cost, 1000 * cores / who->worlds / (is_saturated(self, speed, cores) ? 1 : speed));
     series_add(&out->client_bytes, sums->bytes_written / advanced / players);
     series_add(&out->bytes_per_moving_body, sums->bytes_written / sums->moving_bodies);
     series_add(&out->moving_bodies, played.moving_bodies);
     series_add(&out->bodies_seen, played.bodies_seen);
-    series_add(&out->pace, pace);
+    series_add(&out->tick_pace, speed);
+    series_add(&out->input_pace, inputs / self->seconds / INPUT_RATE / players);
+    series_add(&out->snapshot_pace, played.snapshots / age / SNAPSHOT_RATE / players);
     series_add(&out->cores, cores);
     series_add(&out->faults, played.faults);
 }
@@ -136,14 +136,21 @@ static void play_round(runner_list *all, size_t round) {
         finish(&all->items[(round + i) % all->count]);
 }
 
+static void require_pace(const char *name, const char *what, series pace) {
+    report_require(LABEL("%s: share of the %s served", name, what), series_mean(pace), FULL_PACE, INFINITY);
+}
+
 static void check(const runner *self) {
     const char *name = self->who.program ? LABEL("%s at the other commit", self->name) : self->name;
-    double pace = series_mean(self->out->pace);
-    report_require(LABEL("%s: errors", name), series_most(self->out->faults), -INFINITY, 0);
-    if (is_saturated(self, pace, series_mean(self->out->cores)))
-        report_figure(LABEL("%s: too slow; share of the load served", name), pace);
-    else
-        report_require(LABEL("%s: share of the load served", name), pace, FULL_PACE, INFINITY);
+    const results *out = self->out;
+    report_require(LABEL("%s: errors", name), series_most(out->faults), -INFINITY, 0);
+    if (is_saturated(self, series_mean(out->tick_pace), series_mean(out->cores))) {
+        report_figure(LABEL("%s: too slow; share of the ticks served", name), series_mean(out->tick_pace));
+        return;
+    }
+    require_pace(name, "ticks", out->tick_pace);
+    require_pace(name, "inputs", out->input_pace);
+    require_pace(name, "snapshots", out->snapshot_pace);
 }
 
 void contest_run(entry *entries, size_t count) {

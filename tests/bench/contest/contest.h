@@ -17,8 +17,10 @@ typedef struct {
     series bytes_per_moving_body;      // not for Detent
     series moving_bodies, bodies_seen; // in a snapshot
     series megabytes;                  // at the peak
-    series pace; // the share of the ticks, inputs or snapshots served, whichever is least
     series cores, faults;
+
+    // The shares that were served. That of snapshots is of those that the ticks should have brought.
+    series tick_pace, input_pace, snapshot_pace;
 } results;
 
 // What is counted in a last turn, as it would disturb the others.

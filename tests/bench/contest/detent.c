@@ -38,7 +38,7 @@ static void start(contestant *self, int seed) {
         require(usage_now() < deadline, "the bots did not all join:\n%s", child_finish(&self->bots).err);
         usage_wait(0.02);
     }
-    usage_wait(0.2); // The bots count nothing until they have all set up their scripts.
+    usage_wait(0.1); // The bots count nothing until they have all set up their scripts.
 }
 
 static totals read_totals(contestant *self) {
