@@ -274,7 +274,7 @@ static bool charge(const request *in, fault *why) {
     return in->session->paid || session_limits_charge(in->session, cost ? cost : 1, why);
 }
 
-request_outcome requests_handle(session *client, pb_client_message *message) {
+request_outcome requests_handle(session *client, pb_client_message *message, bool sanitized) {
     pb_request_kind kind = message->request_case;
     request_handler *handle = kind < COUNT_OF(table) ? table[kind].handle : NULL;
     request in = {.session = client,
@@ -288,7 +288,7 @@ request_outcome requests_handle(session *client, pb_client_message *message) {
             session_close(client, &why);
     } else if (!charge(&in, &why)) {
         session_close(client, &why);
-    } else if (!message_sanitize(&message->base, &why) ||
+    } else if (!(sanitized || message_sanitize(&message->base, &why)) ||
                !dispatch(&in, handle ? handle : on_room_request, &why)) {
         requester_refuse(in.from, &why);
     }

@@ -11,4 +11,5 @@ typedef struct {
     worker *move_to;
 } request_outcome;
 
-request_outcome requests_handle(session *client, pb_client_message *message);
+// `sanitized` says that the message needs no message_sanitize.
+request_outcome requests_handle(session *client, pb_client_message *message, bool sanitized);

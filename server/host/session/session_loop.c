@@ -1,5 +1,6 @@
 #include "session_loop.h"
 
+#include "quick_decode.h"
 #include "requests.h"
 #include "routes.h"
 #include "session_limits.h"
@@ -123,13 +124,19 @@ static progress handle_next(session *self, bool has_turn) {
     self->deadline = 0;
     if (!has_turn && self->state == SESSION_OPEN && next.payload_size > SMALL_FRAME)
         return NEEDS_TURN;
-    pb_client_message *message = decode(self, &next, &why);
+    pb_client_message *message = NULL;
+    if (next.payload_size <= SMALL_FRAME)
+        message = quick_decode(&pb_client_message_descriptor, next.payload, next.payload_size,
+                               &self->home->request_memory);
+    bool sanitized = message != NULL;
+    if (!sanitized)
+        message = decode(self, &next, &why);
     if (!has_turn && message && needs_turn(self, message)) {
         arena_reset(&self->home->request_memory);
         return NEEDS_TURN;
     }
     self->home->loop.awaited |= !message || message->request_case != PB_CLIENT_MESSAGE_REQUEST_INPUT;
-    request_outcome outcome = message ? requests_handle(self, message) : (request_outcome){0};
+    request_outcome outcome = message ? requests_handle(self, message, sanitized) : (request_outcome){0};
     arena_reset(&self->home->request_memory);
     if (!message)
         return close_for(self, &why);
