@@ -3,12 +3,11 @@
 #include "alloc.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 enum {
-    MAX_TIMER_SLEEP_NS = 2500000,
+    MAX_SLEEP_NS = 2500000,
     SLICE_NS = 1000000, // of turns; then the sockets are read again
 
     // Ticks that a long turn has made late may take nine times as long to catch up, before the next long one.
@@ -18,17 +17,25 @@ enum {
     MAX_CATCH_UP_NS = 1000000000,
 };
 
-// Setting the timer also clears its last expiry, which saves reading it.
-static void arm(ticker *self) {
-    self->next = 0; // disarms
+static void find_next_tick(ticker *self) {
+    self->next = 0;
     const tick_timer *timer;
     LIST_FOREACH (timer, &self->running, link) {
         uint64_t deadline = tick_schedule_deadline(&timer->schedule);
         self->next = self->next == 0 || deadline < self->next ? deadline : self->next;
     }
-    struct itimerspec when = {
-        .it_value = {(time_t)(self->next / 1000000000), (long)(self->next % 1000000000)}};
-    timerfd_settime(self->fd, TFD_TIMER_ABSTIME, &when, NULL);
+}
+
+static struct timespec timespec_of(uint64_t time) {
+    return (struct timespec){(time_t)(time / 1000000000), (long)(time % 1000000000)};
+}
+
+// Setting the timer also clears its last expiry, which saves reading it.
+static void arm(ticker *self) {
+    if (self->armed != self->next)
+        timerfd_settime(self->fd, TFD_TIMER_ABSTIME,
+                        &(struct itimerspec){.it_value = timespec_of(self->next)}, NULL);
+    self->armed = self->next;
 }
 
 // Gives one tick to each world of that weight that has been due since `cutoff`. Returns whether any is still
@@ -92,36 +99,44 @@ static void serve_requests(ticker *self) {
 // Inputs that were read along with the timer go into this tick, and its snapshots go out at once.
 static void after_reading(uv_check_t *check) {
     ticker *self = CONTAINER_OF(check, ticker, after_reading);
-    uv_check_stop(check);
     uint64_t began = uv_hrtime();
+    if (self->next == 0 || began < self->next)
+        return;
     self->home->awaited = false;
     loop_run_deferred(self->home);
     serve_requests(self);
     tick_due_worlds(self, uv_hrtime());
     loop_run_deferred(self->home);
     self->busy += uv_hrtime() - began;
-    arm(self);
+    find_next_tick(self);
 }
 
 static void on_timer(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    uv_check_start(&CONTAINER_OF(poll, ticker, poll)->after_reading, after_reading);
+    (void)poll, (void)status, (void)events; // It has only to end the wait.
 }
 
 static void do_nothing(task *unused) {
     (void)unused;
 }
 
+// Returns whether a tick is due, after sleeping until then if it is at hand and nothing else is to be done.
+static bool await_tick(const ticker *self) {
+    uint64_t now = uv_hrtime();
+    if (self->next <= now)
+        return self->next != 0;
+    if (self->next - now > MAX_SLEEP_NS || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
+        return false;
+    struct timespec deadline = timespec_of(self->next);
+    return clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL) == 0;
+}
+
 static void before_waiting(uv_prepare_t *prepare) {
     ticker *self = CONTAINER_OF(prepare, ticker, before_waiting);
     serve_requests(self);
-    if (self->requests.queued > 0)
+    if (self->requests.queued > 0 || await_tick(self))
         loop_defer(self->home, &self->stay_awake);
-    if (self->next == 0 || self->home->awaited || !TAILQ_EMPTY(&self->home->deferred))
-        return;
-    uint64_t now = uv_hrtime();
-    if (now < self->next && self->next - now <= MAX_TIMER_SLEEP_NS)
-        poll(&(struct pollfd){.fd = self->fd, .events = POLLIN}, 1, -1);
+    else
+        arm(self);
 }
 
 int ticker_init(ticker *self, loop *home) {
@@ -131,6 +146,7 @@ int ticker_init(ticker *self, loop *home) {
     self->home = home;
     self->fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     uv_check_init(&home->uv, &self->after_reading);
+    uv_check_start(&self->after_reading, after_reading);
     uv_prepare_init(&home->uv, &self->before_waiting);
     uv_prepare_start(&self->before_waiting, before_waiting);
     int error = self->fd < 0 ? -errno : uv_poll_init(&home->uv, &self->poll, self->fd);
@@ -148,7 +164,7 @@ void ticker_close(ticker *self) {
 void ticker_resume(ticker *self, tick_timer *timer) {
     timer->running = true;
     LIST_INSERT_HEAD(&self->running, timer, link);
-    arm(self);
+    find_next_tick(self);
 }
 
 void ticker_start(ticker *self, tick_timer *timer, uint32_t rate) {

@@ -3,8 +3,8 @@
 // It uses a timerfd, because libuv's timers count whole milliseconds and run most of one late.
 //
 // Waking a thread costs more than the input that wakes it, and an input can do nothing until the next
-// tick. So with a tick at hand and nobody waiting for an answer, the worker sleeps on the
-// timer alone, and then reads all that has come.
+// tick. So with a tick at hand and nobody waiting for an answer, the worker sleeps until then without
+// listening, and reads all that has come.
 
 #pragma once
 
@@ -26,7 +26,7 @@ typedef struct tick_timer {
 typedef struct {
     loop *home;
     int fd;
-    uint64_t next; // the deadline that the timer is set to, or 0
+    uint64_t next, armed; // the earliest deadline, and the one that the timer is set to; 0 for none
     uv_poll_t poll;
     uv_prepare_t before_waiting;
     uv_check_t after_reading;

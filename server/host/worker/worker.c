@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 
 static void on_stop(task *stop) {
     uv_stop(&CONTAINER_OF(stop, worker, stop)->loop.uv);
@@ -21,6 +22,7 @@ static void run(void *argument) {
     char name[16];
     snprintf(name, sizeof name, "worker-%u", self->index % 1000);
     pthread_setname_np(pthread_self(), name);
+    prctl(PR_SET_TIMERSLACK, 1UL); // ns by which the kernel may lengthen the ticker's sleep
     uv_run(&self->loop.uv, UV_RUN_DEFAULT);
 }
 
