@@ -1,6 +1,6 @@
 // Decodes a player's input in one pass over its bytes.
 //
-// message_decode and message_sanitize each walk every field that a type has, and ClientMessage has seventy.
+// message_decode and message_sanitize each walk every field that a type has, and ClientMessage has dozens.
 // This looks only at the few that were sent.
 
 #pragma once
