@@ -318,7 +318,7 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
     double nearest = body.state.angle + angle_wrap(angle_wrap(angle) - body.state.angle);
     history_note(*world, body, true);
     wake_around(*world, body.native);
-    world->grid.fresh = false;
+    world->grid.fresh = world->sight.placed = false;
     body.native->SetTransform(narrow(position), float(nearest));
     body.state.stopped &= !box2_contains(world->def.bounds, widen(narrow(position)));
     body_rewrap(body);

@@ -252,13 +252,24 @@ struct Sight {
         vec2 from, to;
         bool solid;
     };
-    // A small world's opaque pieces, which are quicker to go through than its tree.
-    std::vector<const b2FixtureProxy *> opaque;
-    bool listed = false; // Clear this whenever a shape is made, changed or destroyed.
+    // An opaque piece, where it is now.
+    struct Screen {
+        vec2 centre, half; // of its box
+        const b2FixtureProxy *proxy;
+        const Body *owner;
+        size_t first = 0, end = 0; // in `outlines`, once a look has needed that
+    };
+
+    // A small world keeps all of its opaque pieces here, as they are quicker to go through than its tree. A
+    // large one has those near the last look.
+    std::vector<const b2FixtureProxy *> proxies;
+    std::vector<Screen> screens;
+    std::vector<Edge> outlines;
+    bool listed = false; // Clear this whenever a shape is changed, or an opaque one made or destroyed,
+    bool placed = false; // and this whenever a body moves.
 
     // The rest are kept only so that a look allocates nothing.
     std::vector<convex> pieces; // of what is looked for
-    std::vector<const b2FixtureProxy *> proxies;
     std::vector<Edge> edges;
     std::vector<std::pair<double, double>> shadows;
 };

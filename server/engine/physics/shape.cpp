@@ -117,7 +117,9 @@ void shape_update(b2Fixture *fixture, const physics_shape_def &def) {
 }
 
 convex shape_piece_at(const b2Shape *shape, int32 child, vec2 origin, vec2 x) {
-    convex piece{};
+    convex piece; // Clearing the points that it does not use would cost more than all the rest.
+    piece.count = 0;
+    piece.radius = 0;
     auto add = [&](b2Vec2 point) {
         piece.points[piece.count++] =
             vec2_add_scaled(vec2_add_scaled(origin, x, point.x), vec2_left(x), point.y);

@@ -170,8 +170,9 @@ void history_note(physics_world &world, Body &body, bool jump) {
 
 void grid_label(physics_world &world, b2Body *native, uint32_t tag) {
     std::vector<uint32_t> &tags = world.grid.tags;
-    world.grid.fresh = world.sight.listed = false;
+    world.grid.fresh = false;
     for (b2Fixture *fixture = native->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        world.sight.listed &= !shape_label(fixture).opaque;
         for (int32 child = 0; child < fixture->GetShape()->GetChildCount(); child++) {
             auto id = size_t(shape_proxy(fixture, child));
             tags.resize(std::max(tags.size(), id + 1));
@@ -222,7 +223,7 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
     touches_before_step(*world);
     world->native->Step(float(world->def.dt), world->def.velocity_iterations, world->def.position_iterations);
 
-    world->grid.fresh = false;
+    world->grid.fresh = world->sight.placed = false;
     find_moved(*world);
     physics_outcome outcome = inspect(*world, *culprits);
     if (outcome != PHYSICS_STEPPED) {

@@ -163,7 +163,7 @@ void physics_body_set_orbit(physics_world *world, physics_body_id id, vec2 pivot
 }
 
 void physics_body_rotate_about(physics_world *world, physics_body_id id, vec2 pivot, double angle) {
-    world->grid.fresh = false;
+    world->grid.fresh = world->sight.placed = false;
     assembly_gather(*world, world->bodies[id.slot], world->scratch_shares);
     for (const Share &share : world->scratch_shares) {
         Body &part = *share.body;
