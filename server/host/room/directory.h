@@ -61,5 +61,5 @@ bool directory_post(directory *self, const char *name, room_task *work, bool las
 // world, or it is there already, or about to move.
 bool directory_begin_move(directory *self, const char *name, worker *destination, room_task *departure);
 
-// Gives the room to its destination, and posts the task there.
+// Gives the room to its destination, and posts the task there. That must set `at_home` again.
 void directory_end_move(directory *self, room_task *arrival);

@@ -36,7 +36,7 @@ static void worlds_that_fill_up_on_one_worker_are_parted_and_stay_so(void **stat
     for (int x = 0; worker_of(test, 0) == worker_of(test, 1); x += 2) {
         require(time(NULL) - began < PATIENCE_MS / 1000, "no world has moved");
         for (size_t i = 0; i < COUNT_OF(members); i++) {
-            for (int y = 0; y < 4; y++)
+            for (int y = 0; y < 16; y++)
                 wire_ask(members[i], "'spawn': {'position': {'x': %d, 'y': %d}, " BALL "}", x, y);
             wire_await(members[i], "'snapshot': {}");
         }
