@@ -35,9 +35,8 @@ static void update_load(room *self, double cost) {
 // scaled down if that includes what other programs took.
 void balancer_measure(worker *home) {
     uint64_t cpu = 1000 * load_read_clock(CLOCK_THREAD_CPUTIME_ID), ticked = home->ticker.tick_time.sum;
-    double beyond_turns =
-        greater((double)(cpu - home->measured_cpu) - (double)home->ticker.requests.spent, 0);
-    double in_ticks = (double)(ticked - home->measured_ticks);
+    double beyond_turns = greater((double)(cpu - home->cpu_then) - (double)home->ticker.requests.spent, 0);
+    double in_ticks = (double)(ticked - home->ticked_then);
     double tick_scale = in_ticks > beyond_turns ? beyond_turns / in_ticks : 1;
     double per_service =
         home->services > 0 ? greater(beyond_turns - in_ticks, 0) / (double)home->services : 0;
@@ -47,8 +46,8 @@ void balancer_measure(worker *home) {
                               per_service * (double)each->services);
         room_clear_usage(each);
     }
-    home->measured_cpu = cpu;
-    home->measured_ticks = ticked;
+    home->cpu_then = cpu;
+    home->ticked_then = ticked;
     home->ticker.requests.spent = home->services = 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define FULL 0.9 // the load from which a worker's ticks are about to be skipped
+#define FULL 0.95 // the load from which a worker's ticks are about to be skipped
 
 // These are parts of the threshold.
 #define MARGIN 0.25

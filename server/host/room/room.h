@@ -47,7 +47,7 @@ struct room {
     share stepping;
     request_queue_list posted;
     task start, ending;
-    bool at_home; // It has started, and is not between workers. Only its worker's thread may read this.
+    bool at_home;                           // started, and not between workers; for its own worker to read
     ARRAY(step_request) steps;              // oldest first
     bool unpublished;                       // It is paused, and may have changed.
     uint64_t empty_timeout_ms, empty_since; // on the loop's clock

@@ -19,7 +19,7 @@ typedef struct tick_timer {
     bool running;
     bool heavy; // its last tick took over half its period
     tick_schedule schedule;
-    uint64_t ticks, spent; // and the ns that they took, since the owner last cleared these
+    uint64_t ticks, spent; // a count, and the ns that they took, since the owner last cleared these
     LIST_ENTRY(tick_timer) link;
 } tick_timer;
 

@@ -22,8 +22,7 @@ typedef struct {
     LIST_HEAD(, session) sessions;    // The layers above keep these two lists.
     LIST_HEAD(, room) rooms;
     load_meter load;
-    uint64_t measured_cpu,
-        measured_ticks;             // ns of its clock and of its ticks, when its worlds were last measured
+    uint64_t cpu_then, ticked_then; // ns of its clock and of its ticks, when its worlds were last measured
     uint64_t services;              // of its sessions' sockets, since then
     atomic_uint_least64_t alive_at; // of its last housekeeping, in ms on the monotonic clock
     bool logged_as_stalled;         // the lobby's to keep
