@@ -156,11 +156,8 @@ void body_read_state(Body &body) {
                   body.state.crushed};
 }
 
-// Box2D never wraps an angle, and a large float is too coarse to turn by a small step.
 void body_rewrap(Body &body) {
     double angle = body.native->GetAngle();
-    if (fabs(angle) <= 2 * M_PI)
-        return;
     body.native->SetTransform(body.native->GetPosition(), float(angle_wrap(angle)));
     joints_follow_rewrap(body, angle_wrap(angle) - angle);
 }
@@ -321,7 +318,8 @@ void physics_body_move(physics_world *world, physics_body_id id, vec2 position, 
     world->grid.fresh = world->sight.placed = false;
     body.native->SetTransform(narrow(position), float(nearest));
     body.state.stopped &= !box2_contains(world->def.bounds, widen(narrow(position)));
-    body_rewrap(body);
+    if (body.needs_rewrap())
+        body_rewrap(body);
     wake_around(*world, body.native);
     body_read_state(body);
 }

@@ -85,32 +85,36 @@ struct Servo {
     double extra_mass = 0, extra_inertia = 0; // see physics_load
 };
 
+// What a step touches comes first: of every body, then of one in contact, then of one that is driven.
 struct Body {
     b2Body *native = nullptr;
-    physics_state state{};       // as of the last good step, and any changes since
-    physics_mass mass{};         // zero unless it is dynamic at present
-    physics_mass dynamic_mass{}; // of its shapes, if it was made dynamic
-    uint32_t tag = 0, parent = 0;
-    uint64_t struck_in = 0; // the last step in which a contact acted on it; see Touches::step
-    bool bullet = false;    // as it was made
-    bool driven = false;    // since it was last released
-    bool held = false;      // it is kinematic, and moves only as a drive that would let it sleep
+    physics_state state{}; // as of the last good step, and any changes since
+    uint32_t slot = 0;
     // Steps until it is tested for a crush, as it or a neighbour has been placed; or until its crush is over.
     static constexpr uint8_t watch_steps = 5;
     uint8_t watch = watch_steps;
-    uint64_t visit = 0; // the last search that reached this body
+    bool bullet = false; // as it was made
+    bool driven = false; // since it was last released
+    bool held = false;   // it is kinematic, and moves only as a drive that would let it sleep
+
+    uint32_t tag = 0, parent = 0;
+    std::unique_ptr<physics_gait> gait;
+    uint64_t visit = 0;  // the last search that reached this body
+    physics_mass mass{}; // zero unless it is dynamic at present
+
+    std::unique_ptr<Servo> servo;
     struct {
         uint64_t steps = UINT64_MAX; // It holds while the world has taken this many.
         bool touching = false;
     } assumed;
-    std::unique_ptr<Servo> servo;
-    std::unique_ptr<physics_gait> gait;
     vec2 impulse{}; // of its last drive as a free body
     double angular_impulse = 0;
-    uint64_t first_step = 0; // the first after which it was in the world
-    uint64_t remembered = 0; // see history_note
-    double reach = 0;        // m from its origin to the furthest point of its shapes
-    uint32_t slot = 0;
+
+    uint64_t struck_in = 0;          // the last step in which a contact acted on it; see Touches::step
+    physics_mass dynamic_mass{};     // of its shapes, if it was made dynamic
+    uint64_t first_step = 0;         // the first after which it was in the world
+    uint64_t remembered = 0;         // see history_note
+    double reach = 0;                // m from its origin to the furthest point of its shapes
     uint32_t listed = 0;             // its index in the BodyList that it is in
     b2Body *model = nullptr;         // that has the shapes of a static copy, until the copy is moved
     std::vector<b2Fixture *> pieces; // by source, once one shape has been changed alone
@@ -127,6 +131,10 @@ struct Body {
     }
     bool dynamic() const {
         return native->GetType() == b2_dynamicBody;
+    }
+    // Box2D never wraps an angle, and a large float is too coarse to turn by a small step.
+    bool needs_rewrap() const {
+        return fabs(double(native->GetAngle())) > 2 * M_PI;
     }
     double inverse_mass() const {
         return mass.mass > 0 ? 1 / mass.mass : 0;

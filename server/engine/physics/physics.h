@@ -313,6 +313,10 @@ typedef struct {
 
 void physics_body_load(physics_world *world, physics_body_id id, physics_load *load);
 
+// For a body that has no joints, its own load is the whole.
+bool physics_body_has_joints(const physics_world *world, physics_body_id id);
+void physics_body_own_load(const physics_world *world, physics_body_id id, physics_load *load);
+
 // Sets the whole load turning about a point, and wakes it.
 void physics_body_set_orbit(physics_world *world, physics_body_id id, vec2 pivot, double angular_velocity);
 
@@ -348,6 +352,10 @@ typedef struct {
 // whether the body has joints or contacts, which might hold it back.
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive);
 void physics_body_release(physics_world *world, physics_body_id id);
+
+// A free body is dynamic, and has no joints, contacts or servo. Driving one needs no `acceleration`.
+bool physics_body_is_free(const physics_world *world, physics_body_id id);
+void physics_body_drive_free(physics_world *world, physics_body_id id, const physics_drive *drive);
 
 // Whether it was touching anything as the last step began, which decides how it is driven in the next. A
 // world that has been resumed knows only what touches now, unless it is told.

@@ -20,9 +20,17 @@ void note(std::vector<uintptr_t> &lines, const void *start, size_t size) {
 }
 
 void note_body(std::vector<uintptr_t> &lines, const Body &body) {
-    note(lines, &body, body.driven ? sizeof body : sizeof(b2Body *) + sizeof body.state);
-    if (body.servo)
-        note(lines, body.servo.get(), sizeof *body.servo);
+    const void *cold = &body.slot;
+    if (body.driven)
+        cold = &body.struck_in;
+    else if (body.state.awake)
+        cold = &body.visit;
+    note(lines, &body, reinterpret_cast<uintptr_t>(cold) - reinterpret_cast<uintptr_t>(&body));
+    if (const Servo *servo = body.servo.get()) {
+        note(lines, servo, sizeof *servo);
+        note(lines, servo->shares.data(), servo->shares.size() * sizeof(Share));
+        note(lines, servo->joint, servo->joint ? sizeof(b2FrictionJoint) : 0);
+    }
     note(lines, body.native, sizeof *body.native);
     if (!body.state.awake)
         return;

@@ -76,27 +76,24 @@ void roll_back(physics_world &world) {
     restore_contacts(world);
 }
 
+// Box2D's b2Abs is a branch, which cannot be predicted.
 bool is_sound(const b2Body *body) {
     const float far = 1e9F; // Only a solver that has blown up gets here. False for NaN, too.
-    b2Vec2 position = b2Abs(body->GetPosition()), velocity = b2Abs(body->GetLinearVelocity());
-    return position.x + position.y + velocity.x + velocity.y + b2Abs(body->GetAngle()) +
-               b2Abs(body->GetAngularVelocity()) <
+    b2Vec2 position = body->GetPosition(), velocity = body->GetLinearVelocity();
+    return fabsf(position.x) + fabsf(position.y) + fabsf(velocity.x) + fabsf(velocity.y) +
+               fabsf(body->GetAngle()) + fabsf(body->GetAngularVelocity()) <
            far;
 }
 
+// Each body is written down and then counted or not, as a branch on sleep would often be mispredicted.
 void find_moved(physics_world &world) {
-    world.moved.clear();
-    world.moved.reserve(world.bodies.size());
-    std::vector<History::Entry> &frame = world.history.frame(world.steps + 1);
-    if (frame.capacity() < world.bodies.size())
-        frame.reserve(world.bodies.size() * 5 / 4);
-    for (size_t i = 0; i < world.bodies.size(); i++) {
-        Body *body = world.bodies.peek(i);
-        if (body && (body->state.awake || body->native->IsAwake())) {
-            world.moved.push_back(body);
-            frame.push_back(History::entry(uint32_t(i + 1), body->state, false));
-        }
-    }
+    size_t count = 0;
+    world.moved.resize(world.bodies.size());
+    world.bodies.each([&](Body &body) {
+        world.moved[count] = &body;
+        count += size_t(body.state.awake) | size_t(body.native->IsAwake());
+    });
+    world.moved.resize(count);
 }
 
 physics_outcome inspect(const physics_world &world, physics_culprits &culprits) {
@@ -158,6 +155,27 @@ void keep_in_bounds(physics_world &world, Body &body) {
     body.state.stopped = outside;
 }
 
+// Takes each body's new state from Box2D, and its old pose into the history.
+void accept_moves(physics_world &world) {
+    std::vector<History::Entry> &frame = world.history.frame(world.steps + 1);
+    size_t next = frame.size(); // Bodies may have been moved by hand.
+    if (frame.capacity() < world.bodies.size())
+        frame.reserve(world.bodies.size() * 5 / 4);
+    frame.resize(next + world.moved.size());
+    for (Body *body : world.moved) {
+        frame[next++] = History::entry(body->slot, body->state, false);
+        bool kinematic = body->native->GetType() == b2_kinematicBody;
+        if (kinematic && world.def.steady_kinematics)
+            keep_moving(world, *body);
+        if ((kinematic || body->watch > 0) && world.def.finds_crushes)
+            world.crushes.suspects.push_back(body);
+        keep_in_bounds(world, *body);
+        if (body->needs_rewrap())
+            body_rewrap(*body);
+        body_read_state(*body);
+    }
+}
+
 } // namespace
 
 // A paused world can move a body any number of times, and only the first move and the first jump matter.
@@ -217,7 +235,6 @@ void physics_world_begin_step(physics_world *world) {
 
 physics_outcome physics_world_step(physics_world *world, physics_culprits *culprits) {
     bool whole = std::exchange(world->step_begun, false);
-    size_t moved_by_hand = world->history.frame(world->steps + 1).size();
     world->may_sleep = true;
     ropes_tie(*world);
     touches_before_step(*world);
@@ -227,7 +244,6 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
     find_moved(*world);
     physics_outcome outcome = inspect(*world, *culprits);
     if (outcome != PHYSICS_STEPPED) {
-        world->history.frame(world->steps + 1).resize(moved_by_hand);
         roll_back(*world);
         // A command may have woken a body since the last step, as by destroying what it rested on.
         for (size_t i = 0; whole && i < world->moved.size(); i++)
@@ -236,16 +252,7 @@ physics_outcome physics_world_step(physics_world *world, physics_culprits *culpr
     }
     world->strays.clear();
     touches_after_step(*world);
-    for (Body *body : world->moved) {
-        bool kinematic = body->native->GetType() == b2_kinematicBody;
-        if (kinematic && world->def.steady_kinematics)
-            keep_moving(*world, *body);
-        if ((kinematic || body->watch > 0) && world->def.finds_crushes)
-            world->crushes.suspects.push_back(body);
-        keep_in_bounds(*world, *body);
-        body_rewrap(*body);
-        body_read_state(*body);
-    }
+    accept_moves(*world);
     std::sort(world->strays.begin(), world->strays.end());
     crushes_find(*world);
     world->steps++;

@@ -26,6 +26,12 @@ void accelerate(Body &body, vec2 change, double angular_change) {
     }
 }
 
+void begin_drive(Body &body, const physics_drive &drive) {
+    body.driven = true;
+    if (drive.keep_awake)
+        body.native->SetAwake(true);
+}
+
 void drive_kinematic(Body &body, const physics_drive &drive) {
     vec2 change = axes_project(drive.move, vec2_sub(drive.velocity, widen(body.native->GetLinearVelocity())));
     accelerate(body, change, drive.turn ? drive.angular_velocity - body.native->GetAngularVelocity() : 0);
@@ -103,8 +109,12 @@ void measure_assembly(physics_world &world, Body &body, physics_load &load) {
 
 using namespace physics;
 
-void physics_body_load(physics_world *world, physics_body_id id, physics_load *load) {
-    Body &body = world->bodies[id.slot];
+bool physics_body_has_joints(const physics_world *world, physics_body_id id) {
+    return has_joints(world->bodies[id.slot].native);
+}
+
+void physics_body_own_load(const physics_world *world, physics_body_id id, physics_load *load) {
+    const Body &body = world->bodies[id.slot];
     bool dynamic = body.dynamic();
     load->mass = body.mass.mass;
     load->inertia = load->central_inertia = body.mass.inertia;
@@ -118,7 +128,12 @@ void physics_body_load(physics_world *world, physics_body_id id, physics_load *l
     load->turns = true;
     load->hinged = false;
     load->room_down = load->room_up = INFINITY;
-    if (dynamic && has_joints(body.native))
+}
+
+void physics_body_load(physics_world *world, physics_body_id id, physics_load *load) {
+    Body &body = world->bodies[id.slot];
+    physics_body_own_load(world, id, load);
+    if (body.dynamic() && has_joints(body.native))
         measure_assembly(*world, body, *load);
 }
 
@@ -194,21 +209,32 @@ void physics_body_assume_touching(physics_world *world, physics_body_id id, bool
 
 bool physics_body_drive(physics_world *world, physics_body_id id, const physics_drive *drive) {
     Body &body = world->bodies[id.slot];
-    body.driven = true;
-    if (drive->keep_awake)
-        body.native->SetAwake(true);
+    begin_drive(body, *drive);
     if (!body.dynamic()) {
         drive_kinematic(body, *drive);
         return false;
     }
     bool held = has_joints(body.native) || physics_body_was_touching(world, id);
     if (held && (drive->turn || drive->move.count > 0)) {
-        servo_attach(*world, body, *drive);
+        if (!body.servo || !body.servo->joint)
+            servo_attach(*world, body);
+        body.servo->drive = *drive;
     } else {
         servo_detach(*world, body);
         drive_free(*world, body, *drive);
     }
     return held;
+}
+
+bool physics_body_is_free(const physics_world *world, physics_body_id id) {
+    const Body &body = world->bodies[id.slot];
+    return body.dynamic() && !body.native->GetJointList() && !physics_body_was_touching(world, id);
+}
+
+void physics_body_drive_free(physics_world *world, physics_body_id id, const physics_drive *drive) {
+    Body &body = world->bodies[id.slot];
+    begin_drive(body, *drive);
+    drive_free(*world, body, *drive);
 }
 
 void physics_body_release(physics_world *world, physics_body_id id) {

@@ -29,6 +29,6 @@ struct CoupledLoad {
 CoupledLoad coupled_load_find(physics_world &world, Body &body, const Assembly &assembly);
 
 // servo.cpp
-void servo_attach(physics_world &world, Body &body, const physics_drive &drive);
+void servo_attach(physics_world &world, Body &body); // It must have no servo at work.
 
 } // namespace physics

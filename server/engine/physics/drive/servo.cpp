@@ -15,6 +15,19 @@ namespace {
 
 constexpr double strength_margin = 2;
 
+// Where a body is in the solver's arrays. Box2D keeps that private, but an explicit instantiation may name
+// any member.
+int32 island_index(const b2Body *body);
+
+template <int32 b2Body::*member>
+struct IslandIndex {
+    friend int32 island_index(const b2Body *body) {
+        return body->*member;
+    }
+};
+
+template struct IslandIndex<&b2Body::m_islandIndex>;
+
 // Box2D cannot be given a new kind of joint, so a servo takes the place of a friction joint that
 // Box2D has made and linked. It adds no members, and Box2D frees it as the joint that it was.
 class ServoJoint : public b2FrictionJoint {
@@ -37,15 +50,6 @@ private:
         return *Body::of(m_bodyB).servo;
     }
 
-    // Only Box2D's own joints may read where a body is in the solver's arrays. The base class does
-    // so for body B, and with no impulse of its own it changes nothing else.
-    int32 island_index(b2Body *body, const b2SolverData &data) {
-        std::swap(m_bodyB, body);
-        b2FrictionJoint::InitVelocityConstraints(data);
-        std::swap(m_bodyB, body);
-        return m_indexB;
-    }
-
     void InitVelocityConstraints(const b2SolverData &data) override {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         auto &world = *reinterpret_cast<physics_world *>(m_userData.pointer);
@@ -54,10 +58,10 @@ private:
         const physics_drive &drive = s.drive;
         s.assembly = assembly_find(world, body, s.shares);
         for (Share &share : s.shares)
-            share.island_index = island_index(share.body->native, data);
+            share.island_index = island_index(share.body->native);
         Body *carrier = drive.carrier.slot ? &world.bodies[drive.carrier.slot] : nullptr;
         bool carried = carrier && is_touching(m_bodyB, carrier->native); // and so in this island
-        s.carrier = carried ? Share{carrier, {}, 0, island_index(carrier->native, data)} : Share{};
+        s.carrier = carried ? Share{carrier, {}, 0, island_index(carrier->native)} : Share{};
 
         CoupledLoad load = coupled_load_find(world, body, s.assembly);
         vec2 arm = vec2_sub(s.assembly.center, s.assembly.pivot);
@@ -83,7 +87,8 @@ private:
         s.iterations_left = data.step.velocityIterations;
     }
 
-    void SolveVelocityConstraints(const b2SolverData &data) override {
+    // Flattened, as each line waits for the one before, and a call would pass its vector through memory.
+    [[gnu::flatten]] void SolveVelocityConstraints(const b2SolverData &data) override {
         Servo &s = servo();
         SolverView assembly(s, data);
         bool bold = --s.iterations_left >= 2; // There is still time to take back too large a push.
@@ -127,12 +132,10 @@ vec2 Effort::correct(vec2 error, bool bold) {
     return last_impulse;
 }
 
-void servo_attach(physics_world &world, Body &body, const physics_drive &drive) {
+[[gnu::noinline]] void servo_attach(physics_world &world, Body &body) {
     if (!body.servo)
         body.servo = std::make_unique<Servo>();
-    if (!body.servo->joint)
-        body.servo->joint = ServoJoint::create(world, body);
-    body.servo->drive = drive;
+    body.servo->joint = ServoJoint::create(world, body);
 }
 
 } // namespace physics

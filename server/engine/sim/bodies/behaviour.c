@@ -124,31 +124,9 @@ static void remember_run(buffer *undo, undo_run run) {
     undo->size += run.size + sizeof run;
 }
 
-static void remember(buffer *undo, behaviour *self) {
-    const behaviour_type *type = self->type;
-    if (!type->planned[0].to)
-        remember_run(undo, (undo_run){self + 1, state_size(type)});
-    for (size_t i = 0; i < COUNT_OF(type->planned) && type->planned[i].to; i++)
-        remember_run(undo, (undo_run){(char *)self + type->planned[i].from,
-                                      type->planned[i].to - type->planned[i].from});
-}
-
-// Unless it is inlined, the compiler drops this for having no effect.
-__attribute__((always_inline)) static inline void prefetch(const void *start, size_t size) {
-    const size_t cache_line = 64;
-    for (size_t offset = 0; offset < size; offset += cache_line)
-        __builtin_prefetch((const char *)start + offset);
-}
-
-// Steering a free body is so little work that waiting for memory would be a third of it. Each pointer is
-// followed two turns after it was asked for.
-__attribute__((always_inline)) static inline void prefetch_ahead(const behaviour_list *list, size_t index) {
-    behaviour *const *next = &list->listed.items[index];
-    if (index + 6 >= list->listed.count)
-        return;
-    prefetch(next[6], list->type->size);
-    prefetch(&next[4]->body->state, offsetof(body, mass) - offsetof(body, state));
-    prefetch(next[2]->body->state, 3 * sizeof(physics_state)); // and what is beside it
+void behaviours_remember(sim *world, void *start, size_t size) {
+    if (world_has(world, FIX_WHOLE_ROLLBACK))
+        remember_run(&behaviours_of(world)->undo, (undo_run){start, size});
 }
 
 // physics/prefetch.cpp says why.
@@ -161,31 +139,46 @@ void sim_prefetch(const sim *world) {
     physics_world_prefetch(world_physics(world));
 }
 
+void behaviour_follow_up(sim *world, behaviour *self) {
+    *ARRAY_PUSH(&behaviours_of(world)->to_follow_up) = self;
+}
+
 // A behaviour may change its own state, and that of its body's driver. The step then pushes them all out of
 // the cache, so only those that ask are visited again.
+bool behaviour_before_step(sim *world, behaviour *self) {
+    const behaviour_type *type = self->type;
+    behaviour *driver = self->body->driver;
+    if (!(self->listed = !is_idle(self)))
+        return false;
+    if (self != driver && !type->remembers)
+        behaviours_remember(world, self + 1, state_size(type));
+    if (driver)
+        remember_run(&behaviours_of(world)->undo, (undo_run){driver + 1, state_size(driver->type)});
+    if (type->before_step ? type->before_step(world, self) : type->after_step != NULL)
+        behaviour_follow_up(world, self);
+    return true;
+}
+
+static void before_step_each(sim *world, behaviour_list *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->listed.count; i++) {
+        const behaviour *ahead = behaviour_list_look_ahead(list, i);
+        if (ahead)
+            prefetch(ahead, list->type->size);
+        if (behaviour_before_step(world, list->listed.items[i]))
+            list->listed.items[kept++] = list->listed.items[i];
+    }
+    list->listed.count = kept;
+}
+
 void behaviours_before_step(sim *world) {
     behaviours *all = behaviours_of(world);
-    bool whole = world_has(world, FIX_WHOLE_ROLLBACK);
     all->to_follow_up.count = all->undo.size = 0;
-    if (whole)
+    if (world_has(world, FIX_WHOLE_ROLLBACK))
         physics_world_begin_step(world_physics(world));
     EACH_BEHAVIOUR_LIST (list, world) {
-        size_t kept = 0;
-        for (size_t i = 0; i < list->listed.count; i++) {
-            behaviour *self = list->listed.items[i], *driver = self->body->driver;
-            if (!(self->listed = !is_idle(self)))
-                continue;
-            list->listed.items[kept++] = self;
-            prefetch_ahead(list, i);
-            if (whole && self != driver)
-                remember(&all->undo, self);
-            if (driver)
-                remember(&all->undo, driver);
-            if (list->type->before_step ? list->type->before_step(world, self)
-                                        : list->type->after_step != NULL)
-                *ARRAY_PUSH(&all->to_follow_up) = self;
-        }
-        list->listed.count = kept;
+        if (list->listed.count > 0)
+            (list->type->before_step_all ? list->type->before_step_all : before_step_each)(world, list);
     }
 }
 

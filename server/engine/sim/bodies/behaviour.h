@@ -35,6 +35,7 @@ static inline bool is_in_seed(const pb_saved_body *saved) {
     return saved->id != 0;
 }
 
+struct behaviour_list;
 struct body_draft;
 struct command;
 struct explanation;
@@ -46,9 +47,7 @@ typedef void behaviour_saver(const behaviour *self, pb_saved_body *entry, pb_sav
 typedef struct behaviour_type {
     size_t size;
     const state_field *fields;
-    struct {
-        size_t from, to;
-    } planned[2]; // Optional: all that `before_step` can change, so that less is copied at each step.
+    bool remembers; // `before_step` calls behaviours_remember itself, so that less is copied at each step.
     const struct command_type *commands; // which make it and change it
 
     // For one that has charge of how its body moves, as only one of a body's can: what that makes the body,
@@ -67,6 +66,9 @@ typedef struct behaviour_type {
     bool (*is_idle)(const behaviour *self);
     bool (*before_step)(sim *world, behaviour *self);
     void (*after_step)(sim *world, behaviour *self);
+
+    // Goes through the whole list, for a type that has a quicker way with most. See behaviour_before_step.
+    void (*before_step_all)(sim *world, struct behaviour_list *list);
 
     // Its part of an `input`. With no body, the check is of what does not depend on one.
     bool (*check_input)(const body *self, const pb_input *input, fault *why);
@@ -102,7 +104,7 @@ typedef struct behaviour_type {
 } behaviour_type;
 
 // A world's behaviours of one type.
-typedef struct {
+typedef struct behaviour_list {
     const behaviour_type *type;
     ARRAY(behaviour *) listed; // by rising id
     uint32_t last_id;          // for a type that gives them ids of their own
@@ -145,6 +147,33 @@ void behaviour_unlist(sim *world, behaviour *self);
 bool behaviours_allow(const body *owner, body_change change, const char *path, fault *why);
 void behaviours_notice(sim *world, const body *owner, body_change change);
 void behaviours_copy(sim *trial, body *owner, const body *model);
+
+// One behaviour's part of behaviours_before_step. Returns whether it is to stay in its list.
+bool behaviour_before_step(sim *world, behaviour *self);
+void behaviour_follow_up(sim *world, behaviour *self); // as if `before_step` had returned true
+
+// Unless they are inlined, the compiler drops these two for having no effect.
+__attribute__((always_inline)) static inline void prefetch(const void *start, size_t size) {
+    const size_t cache_line = 64;
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < size; offset += cache_line)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+// Steering a free body is so little work that waiting for memory would be a third of it. So each pointer is
+// followed two turns after it was asked for. Returns the behaviour to ask for on this turn, or NULL.
+__attribute__((always_inline)) static inline const behaviour *
+behaviour_list_look_ahead(const behaviour_list *list, size_t index) {
+    behaviour *const *next = &list->listed.items[index];
+    if (index + 6 >= list->listed.count)
+        return NULL;
+    prefetch(&next[4]->body->state, offsetof(body, mass) - offsetof(body, state));
+    prefetch(next[2]->body->state, 3 * sizeof(physics_state)); // and what is beside it
+    return next[6];
+}
+
+// In `before_step`: if the step fails, these bytes are put back as they are now.
+void behaviours_remember(sim *world, void *start, size_t size);
 
 // For all of a world's. After `before_step` comes either `after_step` or, if the step failed, `roll_back`.
 void behaviours_before_step(sim *world);

@@ -113,6 +113,21 @@ static void drive_to(target *goal, const physics_load *load, double next_velocit
     goal->intent.x = too_weak ? copysign(goal->limits.effort * dt / load->inertia, change) : change;
 }
 
+// Turns by `error` in the least time. That differs from `shortest` only where a hinge is in the way.
+static void brake_for(angular_target *goal, const physics_load *load, double error, double shortest,
+                      double drift, double dt, physics_drive *drive) {
+    const motion_limits *given = &goal->base.limits;
+    double velocity = goal->base.before.x;
+    brakes stop = {given->acceleration, braking_effort(load, given, error, velocity * dt),
+                   load->angular_damping};
+    angle_limits limits = {
+        given->speed, given->acceleration,
+        load->extra_inertia > 0 ? brakes_under_load(stop, load->extra_inertia / load->inertia) : stop};
+    drive_to(&goal->base, load, angle_control_step(&limits, error, drift, velocity, dt), dt, drive);
+    double fastest = fabs(drive->angular_velocity) + fabs(velocity) + fabs(goal->drift);
+    goal->base.far_off = fabs(shortest) > ANGLE_TOLERANCE + fastest * dt;
+}
+
 // Returns the change of angular velocity that a classic recipe asks for, within the limits.
 static double follow_recipe(const angular_target *goal, const physics_load *load, double error, double dt) {
     const motion_limits *limits = &goal->base.limits;
@@ -156,15 +171,8 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
     drive->keep_awake |= fabs(error) > ANGLE_TOLERANCE / 2;
 
     if (goal->method == PB_ANGLE_METHOD_BRAKING) {
-        brakes stop = {given->acceleration, braking_effort(load, given, error, velocity * dt),
-                       load->angular_damping};
-        angle_limits limits = {
-            given->speed, given->acceleration,
-            load->extra_inertia > 0 ? brakes_under_load(stop, load->extra_inertia / load->inertia) : stop};
-        drive_to(&goal->base, load, angle_control_step(&limits, error, open ? goal->drift : 0, velocity, dt),
-                 dt, drive);
-        double fastest = fabs(drive->angular_velocity) + fabs(velocity) + fabs(goal->drift);
-        goal->base.far_off = fabs(shortest) > ANGLE_TOLERANCE + fastest * dt;
+        brake_for(goal, load, error, shortest, open ? goal->drift : 0, dt, drive);
+        goal->base.routine = goal->aim == AIM_ANGLE && open && !player_rules_watch_angular(self, goal);
         return;
     }
     if (drive->keep_awake)
@@ -175,6 +183,14 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
         goal->base.intent.x = follow_recipe(goal, load, error, dt);
         physics_body_push(world_physics(world), self->handle, vec2_of(0, 0), goal->base.intent.x);
     }
+}
+
+void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,
+                          physics_drive *drive) {
+    double error = angle_wrap(goal->value - self->state->angle);
+    goal->base.before.x = self->state->angular_velocity;
+    drive->keep_awake |= fabs(error) > ANGLE_TOLERANCE / 2;
+    brake_for(goal, load, error, error, 0, dt, drive);
 }
 
 target_error angular_error(const sim *world, const body *self, const angular_target *goal) {

@@ -107,46 +107,71 @@ static void resolve(sim *world, const body *self, linear_target *goal, const phy
         add_carrier(world, self, goal, load, drive);
 }
 
+static velocity_limits limits_under(const linear_target *goal, const physics_load *load) {
+    const motion_limits *given = &goal->base.limits;
+    return (velocity_limits){given->acceleration,
+                             isinf(given->effort) ? INFINITY : given->effort / load->mass,
+                             load->linear_damping, axes_project(goal->driven, load->gravity),
+                             load->extra_mass > 0 ? load->extra_mass / load->mass : 0};
+}
+
+// Sets `before`, and `intent` to a change of at most `most` towards `wanted`.
+static void intend(linear_target *goal, const physics_load *load, double most) {
+    goal->base.before = axes_project(goal->driven, load->velocity);
+    goal->base.intent = vec2_limit(vec2_sub(goal->wanted, goal->base.before), most);
+}
+
+static void drive_as_intended(const linear_target *goal, const velocity_limits *limits, double dt,
+                              physics_drive *drive) {
+    const target *base = &goal->base;
+    drive->move = goal->driven;
+    drive->velocity = isinf(base->limits.effort)
+                          ? vec2_add(base->before, base->intent)
+                          : velocity_control_step(limits, goal->wanted, base->before, dt);
+    drive->force = target_strength(base, fabs(base->intent.x) + fabs(base->intent.y), dt);
+}
+
 void linear_plan(sim *world, const body *self, linear_target *goal, const physics_load *load,
                  physics_drive *drive) {
-    const motion_limits *given = &goal->base.limits;
     double dt = world_dt(world);
     resolve(world, self, goal, load, drive);
-    velocity_limits limits = {given->acceleration,
-                              isinf(given->effort) ? INFINITY : given->effort / load->mass,
-                              load->linear_damping, axes_project(goal->driven, load->gravity),
-                              load->extra_mass > 0 ? load->extra_mass / load->mass : 0};
+    velocity_limits limits = limits_under(goal, load);
     if (goal->is_position) {
         vec2 error = position_error(self, goal);
         double distance = vec2_length(error), spacing = position_spacing(goal);
-        goal->wanted =
-            distance < spacing ? vec2_of(0, 0) : velocity_to_arrive(&limits, error, given->speed, dt);
+        goal->wanted = distance < spacing ? vec2_of(0, 0)
+                                          : velocity_to_arrive(&limits, error, goal->base.limits.speed, dt);
         drive->keep_awake |= distance > POSITION_TOLERANCE / 2 + spacing;
     } else {
         drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
     }
 
     bool too_fast = player_rules_limit_speed(world, self, goal, load);
-    vec2 velocity = goal->base.before = axes_project(goal->driven, load->velocity);
     double most = goal->method == PB_VELOCITY_METHOD_SET ? INFINITY
                                                          : lesser(limits.max_acceleration, limits.max_effort);
-    goal->base.intent = vec2_limit(vec2_sub(goal->wanted, velocity), most * dt);
+    intend(goal, load, most * dt);
     if (too_fast) {
         drive->keep_awake = true;
         player_rules_brake(world, self, goal, load);
         return;
     }
     if (goal->method == PB_VELOCITY_METHOD_IMPULSE) {
-        drive->move = goal->driven;
-        drive->velocity = isinf(given->effort) ? vec2_add(velocity, goal->base.intent)
-                                               : velocity_control_step(&limits, goal->wanted, velocity, dt);
-        drive->force =
-            target_strength(&goal->base, fabs(goal->base.intent.x) + fabs(goal->base.intent.y), dt);
+        drive_as_intended(goal, &limits, dt, drive);
+        goal->base.routine = !goal->is_position && !goal->local && goal->driven.count == 2 &&
+                             !goal->base.reference && !player_rules_watch_linear(self, goal);
         return;
     }
     if (drive->keep_awake)
         physics_body_wake(world_physics(world), self->handle);
     physics_body_push(world_physics(world), self->handle, goal->base.intent, 0);
+}
+
+void linear_plan_routine(linear_target *goal, const physics_load *load, double dt, physics_drive *drive) {
+    goal->driven.count = 2; // It is so already, and this tells the compiler.
+    drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
+    velocity_limits limits = limits_under(goal, load);
+    intend(goal, load, lesser(limits.max_acceleration, limits.max_effort) * dt);
+    drive_as_intended(goal, &limits, dt, drive);
 }
 
 target_error linear_error(sim *world, const body *self, const linear_target *goal) {

@@ -43,6 +43,14 @@ bool player_rules_allow_linear(const body *self, const linear_target *goal) {
     return !goal->base.restricted || (allowed.count > 0 && !crosswise);
 }
 
+bool player_rules_watch_angular(const body *self, const angular_target *goal) {
+    return goal->base.restricted && self->limits.angular.speed > 0;
+}
+
+bool player_rules_watch_linear(const body *self, const linear_target *goal) {
+    return goal->base.restricted && (self->limits.along.count < 2 || self->limits.linear.speed > 0);
+}
+
 void player_rules_confine(const body *self, linear_target *goal, double angle) {
     if (!goal->base.restricted || self->limits.along.count == 2)
         return;

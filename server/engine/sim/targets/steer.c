@@ -14,8 +14,18 @@ static bool needs_review(const steering *self, const target *goal) {
     return goal->ticks_left > 0 || has_news(self, goal);
 }
 
+static bool either_needs_review(const steering *self) {
+    return needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base);
+}
+
+static void remember(sim *world, void *start, const void *end) {
+    behaviours_remember(world, start, (size_t)((const char *)end - (char *)start));
+}
+
 static void steer(sim *world, steering *self) {
     const body *steered = self->base.body;
+    remember(world, &self->angular.base.before, &self->angular.aim);
+    remember(world, &self->linear.base.before, &self->linear.is_position);
     self->angular.base.planned = self->linear.base.planned = true;
     if (targets_follower(steered)) {
         targets_follower(steered)->follow(world, self);
@@ -52,7 +62,58 @@ __attribute__((flatten)) bool steer_before_step(sim *world, behaviour *base) {
         return false;
     if (!base->body->state->stopped)
         steer(world, self);
-    return needs_review(self, &self->angular.base) || needs_review(self, &self->linear.base);
+    return either_needs_review(self);
+}
+
+// Most targets are a fixed angle or a fixed velocity. After its first tick such a one is routine: what it
+// wants is known, and its plan carries nothing from tick to tick that a failed step would have to undo.
+static bool is_routine(const steering *self) {
+    const target *turn = &self->angular.base, *move = &self->linear.base;
+    bool targets =
+        turn->active ? turn->routine && (move->routine || !move->active) : move->active && move->routine;
+    return targets && !self->base.body->driver && !self->base.body->state->stopped;
+}
+
+static void steer_routine(sim *world, steering *self, bool is_free) {
+    const body *steered = self->base.body;
+    physics_world *physics = world_physics(world);
+    physics_body_id handle = steered->handle;
+    physics_load load;
+    physics_body_own_load(physics, handle, &load);
+    physics_drive drive = {0};
+    if (self->angular.base.active)
+        angular_plan_routine(steered, &self->angular, &load, world_dt(world), &drive);
+    if (self->linear.base.active)
+        linear_plan_routine(&self->linear, &load, world_dt(world), &drive);
+    if (is_free)
+        physics_body_drive_free(physics, handle, &drive);
+    self->linear.held = !is_free && physics_body_drive(physics, handle, &drive);
+    if (either_needs_review(self))
+        behaviour_follow_up(world, &self->base);
+}
+
+// Flattened, so that each case is compiled alone, and a free body's load and drive stay in registers.
+__attribute__((flatten)) void steer_all(sim *world, behaviour_list *list) {
+    const physics_world *physics = world_physics(world);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->listed.count; i++) {
+        const steering *ahead = (const steering *)behaviour_list_look_ahead(list, i);
+        if (ahead) {
+            prefetch(&ahead->base.body, sizeof(body *));
+            prefetch(&ahead->linear.base.active, 3 * 64);
+            prefetch(&ahead->angular.base.active, 3 * 64);
+        }
+        steering *self = (steering *)list->listed.items[i];
+        bool routine = is_routine(self);
+        if (routine && physics_body_is_free(physics, self->base.body->handle))
+            steer_routine(world, self, true);
+        else if (routine && !physics_body_has_joints(physics, self->base.body->handle))
+            steer_routine(world, self, false);
+        else if (!behaviour_before_step(world, &self->base))
+            continue;
+        list->listed.items[kept++] = &self->base;
+    }
+    list->listed.count = kept;
 }
 
 bool steer_fell_short(const target *goal, const target_error *now) {

@@ -164,6 +164,7 @@ static void notice(sim *world, behaviour *base, body_change change) {
         end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
     settle_limits(world, base->body, &self->angular.base, PB_TARGET_KIND_ANGULAR);
     settle_limits(world, base->body, &self->linear.base, PB_TARGET_KIND_LINEAR);
+    self->angular.base.routine = self->linear.base.routine = false;
     physics_body_wake(world_physics(world), base->body->handle);
 }
 
@@ -180,19 +181,18 @@ static void destroy(sim *world, body *doomed) {
     }
 }
 
-const behaviour_type target_behaviour = {
-    .size = sizeof(steering),
-    .fields = steering_fields,
-    .planned = {{offsetof(steering, linear.base.before), offsetof(steering, linear.is_position)},
-                {offsetof(steering, angular.base.before), offsetof(steering, angular.aim)}},
-    .commands = target_commands,
-    .is_idle = is_idle,
-    .before_step = steer_before_step,
-    .after_step = steer_after_step,
-    .release = release,
-    .notice = notice,
-    .explain = targets_explain,
-    .save = targets_save,
-    .save_glimpse = targets_save_glimpse,
-    .restore = targets_restore,
-    .destroy = destroy};
+const behaviour_type target_behaviour = {.size = sizeof(steering),
+                                         .fields = steering_fields,
+                                         .remembers = true,
+                                         .commands = target_commands,
+                                         .is_idle = is_idle,
+                                         .before_step = steer_before_step,
+                                         .after_step = steer_after_step,
+                                         .before_step_all = steer_all,
+                                         .release = release,
+                                         .notice = notice,
+                                         .explain = targets_explain,
+                                         .save = targets_save,
+                                         .save_glimpse = targets_save_glimpse,
+                                         .restore = targets_restore,
+                                         .destroy = destroy};

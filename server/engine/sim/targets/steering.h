@@ -20,6 +20,11 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
 void linear_plan(sim *world, const body *self, linear_target *goal, const physics_load *load,
                  physics_drive *drive);
 
+// The same in fewer steps, for a routine target on a body that has no joints.
+void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,
+                          physics_drive *drive);
+void linear_plan_routine(linear_target *goal, const physics_load *load, double dt, physics_drive *drive);
+
 target_error angular_error(const sim *world, const body *self, const angular_target *goal);
 target_error linear_error(sim *world, const body *self, const linear_target *goal);
 
@@ -51,6 +56,10 @@ bool player_rules_allow_reference(const sim *world, const body *self, const targ
 // Whether the body's `axes` and `turn` leave anything of a target.
 bool player_rules_allow_angular(const body *self, const angular_target *goal);
 bool player_rules_allow_linear(const body *self, const linear_target *goal);
+
+// Whether the body's own limits leave the rules below anything to do.
+bool player_rules_watch_angular(const body *self, const angular_target *goal);
+bool player_rules_watch_linear(const body *self, const linear_target *goal);
 
 // Narrows `driven` to the body's `axes`, for the angle that it will have after the step.
 void player_rules_confine(const body *self, linear_target *goal, double angle);
@@ -92,6 +101,7 @@ pb_target_kind target_kind(const steering *self, const target *goal);
 // steer.c
 
 bool steer_before_step(sim *world, behaviour *base);
+void steer_all(sim *world, behaviour_list *list);
 
 // Reports the targets that are reached or blocked, and ends those that have expired.
 void steer_after_step(sim *world, behaviour *base);

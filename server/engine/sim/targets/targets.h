@@ -6,29 +6,30 @@
 
 extern const behaviour_type target_behaviour;
 
-// What both kinds of target have.
+// What both kinds of target have. What a routine tick touches comes last.
 typedef struct {
+    command_origin origin;
+    motion_limits asked;    // once it is active: the limits that it came with
+    double nearest;         // that the body has come of late
+    uint32_t stalled_ticks; // ticks since then in which it could not do as planned
+    pb_end_reason ended_by; // once it is no longer active
+    uint64_t ended_at;
+
     bool active;
     bool reached, blocked; // have been reported
     bool silent;           // reports neither
     bool restricted;       // it is a player's, or an input's
     bool unaccelerated;    // its method has no default limit of acceleration
     uint32_t ticks_left;   // zero if it never expires
+    uint32_t reference;    // the body that it tracks, or moves relative to; or 0
     motion_limits limits;
-    motion_limits asked; // once it is active: the limits that it came with
-    uint32_t reference;  // the body that it tracks, or moves relative to; or 0
-    command_origin origin;
-
-    double nearest;         // that the body has come of late
-    uint32_t stalled_ticks; // ticks since then in which it could not do as planned
-    pb_end_reason ended_by; // once it is no longer active
-    uint64_t ended_at;
 
     // Planning a step changes only what is from here to the end of the plan in each kind of target.
     vec2 before, intent;     // what it meant to do to the velocity; an angular one uses x alone
     vec2 reference_velocity; // a tick ago, from which to predict the next
     bool reference_seen;
     bool planned; // it has had a tick
+    bool routine; // its next tick can go by the last one's plan; see steer.c
     bool far_off; // nothing but a collision could bring it to the target in this step
     bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
 } target;
@@ -55,10 +56,10 @@ typedef struct {
     // In the world's coordinates.
     axes driven;
     vec2 wanted;           // m/s
-    vec2 carried;          // the part of that which is the reference's
-    vec2 carrier_velocity; // along both axes
     bool held;             // the body had joints or contacts when it was last driven, by either target
     bool riding;           // the reference counted
+    vec2 carried;          // the part of `wanted` that is the reference's
+    vec2 carrier_velocity; // along both axes
 
     // What the rules for players go by. It outlasts the target.
     struct {
