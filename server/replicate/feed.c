@@ -332,6 +332,13 @@ static double credit_now(const feed *self) {
                   2.0 * self->interest.budget / self->interest.rate);
 }
 
+void feed_forget_first(feed *self) {
+    if (self->base > 0)
+        return;
+    shared_buffer_release(self->changes);
+    self->changes = NULL;
+}
+
 bool feed_advance(feed *self, bool complete) {
     feed_scratch *scratch = self->scratch;
     bool budgeted = self->interest.budget > 0 && !complete && self->version > 0;
@@ -351,11 +358,7 @@ bool feed_advance(feed *self, bool complete) {
     differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
     if (budgeted)
         budget_trim(self);
-    if (self->base ==
-        0) { // The first snapshot is many times the size of the rest, so its buffer is not kept.
-        shared_buffer_release(self->changes);
-        self->changes = NULL;
-    }
+    feed_forget_first(self);
     buffer *out = shared_buffer_renew(&self->changes);
     differs |= write_updates(self, out);
     differs |= encode(self, false, out);

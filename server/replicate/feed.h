@@ -119,6 +119,9 @@ void feed_destroy(feed *self);
 // budget, and if the budget is overdrawn this does nothing and returns false.
 bool feed_advance(feed *self, bool complete);
 
+// Frees `changes` if it is the feed's first, whose buffer would be many times what the rest need.
+void feed_forget_first(feed *self);
+
 // The world must not have changed since the last advance.
 shared_buffer *feed_keyframe(feed *self);
 

@@ -279,8 +279,10 @@ shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_inp
         return NULL;
 
     // The caller gets a count of its own, as parting may destroy the feed.
-    shared_buffer *body =
-        shared_buffer_retain(client->version == source->base ? source->changes : feed_keyframe(source));
+    bool follows = client->version == source->base && source->changes;
+    shared_buffer *body = shared_buffer_retain(follows ? source->changes : feed_keyframe(source));
+    if (!source->shared)
+        feed_forget_first(source);
     size_t size_before = out->size;
     append_header(out, last_input, body->bytes.size);
     source->credit -= (double)(out->size - size_before);

@@ -1,6 +1,6 @@
 #include "send_queue.h"
 
-enum { WORTH_SHARING = 16 << 10 }; // bytes
+enum { WORTH_SHARING = 4 << 10 }; // bytes
 
 void send_queue_free(send_queue *self) {
     buffer_free(&self->own);
