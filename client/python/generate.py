@@ -22,7 +22,8 @@ NOTICE = '"""{} Written by `./dev generate`: do not edit."""\n'
 OF_SERVER = {"ping", "list_worlds", "get_load"}
 # The session sends the first two itself, the clients have their own create_world, and none has the engine.
 NOT_OF_WORLD = {"hello", "heartbeat", "create_world", "predict", "list_worlds", "get_load"}
-NOT_OFFERED = {("Join", "compact"), ("Join", "prefabs")}  # The mirror reads only plain snapshots.
+# The mirror reads only plain snapshots.
+NOT_OFFERED = {("Join", "compact"), ("Join", "compact_version"), ("Join", "prefabs")}
 
 SCALARS: dict[int, str] = {Field.TYPE_DOUBLE: "float", Field.TYPE_FLOAT: "float", Field.TYPE_BOOL: "bool",
                            Field.TYPE_STRING: "str", Field.TYPE_BYTES: "bytes"}

@@ -1,46 +1,34 @@
 #include "bits.h"
 
-static unsigned width_of(uint64_t value) {
-    return 64 - (unsigned)__builtin_clzll(value);
+#include <string.h>
+
+void bits_flush(bit_writer *self) {
+    unsigned bytes = self->held / 8;
+    if (self->out && bytes > 0) {
+        uint8_t word[8], *next = buffer_reserve(self->out, sizeof word);
+        uint64_t aligned = self->pending << (64 - self->held);
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < sizeof word; i++)
+            word[i] = (uint8_t)(aligned >> (56 - 8 * i));
+        memcpy(next, word, sizeof word);
+        self->out->size += bytes;
+    }
+    self->held %= 8;
 }
 
-// 0, 1, -1, 2, -2 and so on.
-static uint64_t fold(int64_t value) {
-    return (uint64_t)(value > 0 ? 2 * value - 1 : -2 * value);
-}
-
-void bits_put(bit_writer *self, uint64_t value, unsigned width) {
-    unsigned held = self->count % 8 + width;
-    self->count += width;
-    self->pending = self->pending << width | value;
-    if (!self->out || held < 8)
-        return;
-    uint8_t *next = buffer_reserve(self->out, held / 8);
-    self->out->size += held / 8;
-    for (; held >= 8; held -= 8)
-        *next++ = (uint8_t)(self->pending >> (held - 8));
+void bits_finish(bit_writer *self) {
+    bits_put(self, 0, -self->held % 8);
+    bits_flush(self);
 }
 
 void bits_put_code(bit_writer *self, uint64_t value, unsigned order) {
     uint64_t shifted = value + (UINT64_C(1) << order);
-    unsigned width = width_of(shifted), zeros = width - 1 - order;
+    unsigned width = bits_width(shifted), zeros = width - 1 - order;
     if (zeros + width > BITS_MAX_WIDTH) {
         bits_put(self, 0, zeros);
         zeros = 0;
     }
     bits_put(self, shifted, zeros + width);
-}
-
-void bits_put_signed(bit_writer *self, int64_t value, unsigned order) {
-    bits_put_code(self, fold(value), order);
-}
-
-void bits_finish(bit_writer *self) {
-    bits_put(self, 0, -self->count % 8);
-}
-
-unsigned bits_signed_size(int64_t value, unsigned order) {
-    return 2 * width_of(fold(value) + (UINT64_C(1) << order)) - 1 - order;
 }
 
 bit_reader bits_open(const uint8_t *data, size_t size) {
@@ -67,7 +55,7 @@ uint64_t bits_get(bit_reader *self, unsigned width) {
 unsigned bits_get_zeros(bit_reader *self, unsigned most) {
     if (self->window == 0)
         refill(self);
-    unsigned zeros = 64 - width_of(self->window | 1);
+    unsigned zeros = 64 - bits_width(self->window | 1);
     self->failed |= zeros > most;
     return bits_get(self, zeros + 1) ? zeros : 0;
 }

@@ -11,18 +11,43 @@ enum { BITS_MAX_WIDTH = 50 }; // of a code's value, so that a double can hold an
 typedef struct {
     buffer *out; // null to count the bits and keep none
     size_t count;
-    uint64_t pending; // the last bits that were put, of which `count % 8` are not yet in `out`
+    uint64_t pending; // the last bits that were put, of which `held` are not yet in `out`
+    unsigned held;
 } bit_writer;
 
-void bits_put(bit_writer *self, uint64_t value, unsigned width);
-void bits_put_code(bit_writer *self, uint64_t value, unsigned order);
-void bits_put_signed(bit_writer *self, int64_t value, unsigned order);
+// Moves the whole bytes of `pending` to `out`.
+void bits_flush(bit_writer *self);
 
-// Fills the last byte with zeros.
+// Fills the last byte with zeros, and flushes.
 void bits_finish(bit_writer *self);
 
+static inline void bits_put(bit_writer *self, uint64_t value, unsigned width) {
+    if (self->held + width > 64)
+        bits_flush(self);
+    self->pending = self->pending << width | value;
+    self->held += width;
+    self->count += width;
+}
+
+static inline unsigned bits_width(uint64_t nonzero) {
+    return 64 - (unsigned)__builtin_clzll(nonzero);
+}
+
+// 0, 1, -1, 2, -2 and so on.
+static inline uint64_t bits_fold(int64_t value) {
+    return (uint64_t)(value > 0 ? 2 * value - 1 : -2 * value);
+}
+
+void bits_put_code(bit_writer *self, uint64_t value, unsigned order);
+
+static inline void bits_put_signed(bit_writer *self, int64_t value, unsigned order) {
+    bits_put_code(self, bits_fold(value), order);
+}
+
 // How many bits bits_put_signed would write.
-unsigned bits_signed_size(int64_t value, unsigned order);
+static inline unsigned bits_signed_size(int64_t value, unsigned order) {
+    return 2 * bits_width(bits_fold(value) + (UINT64_C(1) << order)) - 1 - order;
+}
 
 typedef struct {
     const uint8_t *next, *end;

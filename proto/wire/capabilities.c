@@ -29,6 +29,7 @@ static const char *const features[] = {
     "joinedFault",          // `fault` in Joined
     "lockstep",             // in Subscribe, with the event `turn`
     "concurrentSteps",      // `concurrent` in Step
+    "compactVersions",      // `compact_version` in Join and Snapshot
 };
 
 static const ProtobufCMessageDescriptor *const requests = &pb_client_message_descriptor;

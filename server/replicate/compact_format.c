@@ -9,7 +9,13 @@ static compact_body round_body(const feed *self, const replica *body) {
     compact_sample sample = {.pose = {state.x, state.y, state.angle},
                              .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
                              .asleep = state.asleep};
-    return compact_body_round(&self->scratch->scale, &sample, self->tick);
+    compact_body now = compact_body_round(&self->scratch->scale, &sample, self->tick);
+    if (!body->known) {
+        sim_damping damping = sim_body_damping(body->entity);
+        compact_body_begin(&self->scratch->scale, &now, self->encoding.compact, damping.linear,
+                           damping.angular);
+    }
+    return now;
 }
 
 static void round_vehicle(const feed *self, const replica *body, compact_vehicle *out) {
@@ -103,40 +109,70 @@ static void write_record(const feed *self, replica *body, bit_writer *out) {
     }
 }
 
+// About what it takes to say that the body has a record. From version 2, one beside another joins its run.
+static double run_bits(const feed *self, const replica *body) {
+    const replica *first = self->bodies.items, *last = first + self->bodies.count - 1;
+    if (self->encoding.compact == 1)
+        return 4;
+    return (body > first && body[-1].due) || (body < last && body[1].due) ? 0 : 9;
+}
+
 static double cost(const feed *self, const replica *body) {
-    const double skip_bits = 4;
     compact_body known = body->known ? body->sent->compact : (compact_body){0};
     compact_vehicle vehicle;
     if (body->vehicle)
         vehicle = body->vehicle->compact;
     bit_writer counter = {0};
     write_alone(self, body, &known, body->vehicle ? &vehicle : NULL, &counter);
-    return ((double)counter.count + skip_bits) / 8;
+    return ((double)counter.count + run_bits(self, body)) / 8;
 }
 
-// How many known bodies, asleep or awake as the one at `start` is, come before the next that is due.
-static uint64_t count_skipped(const replica_list *bodies, size_t start) {
-    bool asleep = bodies->items[start].sent->compact.asleep;
-    uint64_t skipped = 0;
-    for (const replica *body = &bodies->items[start]; body < bodies->items + bodies->count; body++) {
-        if (!body->known || body->sent->compact.asleep != asleep)
+// The known bodies that are awake come in runs that are skipped and that have records, by turns. So do those
+// that are asleep.
+typedef struct {
+    size_t left; // bodies
+    bool skipped, endless;
+} run;
+
+static run find_run(const replica_list *bodies, const replica *first) {
+    run found = {.skipped = !first->due};
+    for (const replica *body = first; body < bodies->items + bodies->count; body++) {
+        if (!body->known || body->sent->compact.asleep != first->sent->compact.asleep)
             continue;
-        if (body->due)
-            break;
-        skipped++;
+        if (body->due != first->due)
+            return found;
+        found.left++;
     }
-    return skipped;
+    found.endless = true;
+    return found;
+}
+
+static void write_run(const feed *self, run next, bit_writer *out) {
+    bool later = self->encoding.compact > 1;
+    if (later)
+        bits_put(out, next.endless, 1);
+    if (later ? !next.endless : next.skipped)
+        bits_put_code(out, next.left - !next.skipped, 0);
+}
+
+// In version 1, a run of records has just one.
+static run start_run(const feed *self, const replica *first, run last, bit_writer *out) {
+    run next = first->due && self->encoding.compact == 1 ? (run){.left = 1} : find_run(&self->bodies, first);
+    if (!next.skipped && !last.skipped)
+        write_run(self, (run){.skipped = true}, out);
+    write_run(self, next, out);
+    return next;
 }
 
 static void write_changes(feed *self, bit_writer *out) {
-    bool counted[2] = {false, false}; // by whether asleep
+    run runs[2] = {0}; // by whether asleep
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->known) {
-            bool *run = &counted[body->sent->compact.asleep];
-            if (!*run)
-                bits_put_code(out, count_skipped(&self->bodies, i), 0);
-            *run = !body->due;
+            run *current = &runs[body->sent->compact.asleep];
+            if (current->left == 0)
+                *current = start_run(self, body, *current, out);
+            current->left--;
         }
         if (body->due)
             write_record(self, body, out);
@@ -149,9 +185,13 @@ static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) 
     if (message->full) {
         const sim_settings *settings = sim_settings_of(self->scratch->world);
         pb_precision precision = compact_steps_describe(settings->precision);
-        message_encode(out,
-                       &PB_NEW(snapshot, .precision = &precision, .tick_rate = settings->tick_rate)->base);
+        pb_snapshot *terms = PB_NEW(snapshot, .precision = &precision, .tick_rate = settings->tick_rate);
+        if (self->encoding.compact > 1)
+            PB_SET(terms, compact_version, self->encoding.compact);
+        message_encode(out, &terms->base);
     }
+    if (self->encoding.compact > 1)
+        roster_write(self, keyframe, message, &bits, out);
     if (!keyframe)
         write_changes(self, &bits);
     for (size_t i = 0; keyframe && i < self->bodies.count; i++) {

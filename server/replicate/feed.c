@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+encoding encoding_of(const pb_join *join) {
+    uint32_t version = PB_GET(join, compact_version, 1);
+    version = version < 1 ? 1 : version > COMPACT_NEWEST ? COMPACT_NEWEST : version;
+    return (encoding){join->compact ? version : 0, PB_GET(join, prefabs, false)};
+}
+
 feed *feed_create(feed_scratch *scratch, encoding how, const interest *wanted, viewpoint view) {
     feed *self = alloc(sizeof *self);
     self->scratch = scratch;
@@ -57,6 +63,7 @@ void feed_destroy(feed *self) {
     sent_pool_trim(&self->scratch->states);
     sent_properties_free(self->properties);
     free(self->bodies.items);
+    free(self->definitions);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
         free(self->constraints[kind].items);
     shared_buffer_release(self->changes);
@@ -248,8 +255,7 @@ static bool write_updates(feed *self, buffer *out) {
     return out->size > 0;
 }
 
-// Returns false if the body has to be spelled out.
-static bool describe_instance(const feed *self, const replica *body, pb_instance *out) {
+bool feed_describe_instance(const feed *self, const replica *body, pb_instance *out) {
     if (!self->encoding.prefabs || !sim_body_prefab(body->entity))
         return false;
     *out = *PB_NEW(instance, .id = body->id, .prefab = sim_body_prefab(body->entity),
@@ -261,20 +267,22 @@ static bool describe_instance(const feed *self, const replica *body, pb_instance
 
 size_t feed_addition_size(const feed *self, const replica *body) {
     pb_instance instance;
-    return describe_instance(self, body, &instance) ? protobuf_c_message_get_packed_size(&instance.base)
-                                                    : body->entity->description.size;
+    return feed_describe_instance(self, body, &instance) ? protobuf_c_message_get_packed_size(&instance.base)
+                                                         : body->entity->description.size;
 }
 
 static void write_addition(const feed *self, replica *body, buffer *out) {
     pb_instance instance;
-    if (describe_instance(self, body, &instance)) {
+    body->known = true;
+    if (body->in_roster)
+        return;
+    if (feed_describe_instance(self, body, &instance)) {
         frame_begin_field(out, FIELD_ADDED_INSTANCES, protobuf_c_message_get_packed_size(&instance.base));
         message_encode(out, &instance.base);
     } else {
         frame_append_field(out, FIELD_ADDED_BODIES, body->entity->description.data,
                            body->entity->description.size);
     }
-    body->known = true;
 }
 
 static void write_prefabs(const feed *self, buffer *out) {
@@ -307,7 +315,7 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
     scratch->teleported.count = 0;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        if (keyframe ? body->known : body->due && !body->known) {
+        if (feed_adds(body, keyframe)) {
             write_addition(self, body, out);
             if (self->follows_reset && self->version == 0)
                 *ARRAY_PUSH(&scratch->teleported) = body->id;
@@ -347,6 +355,7 @@ bool feed_advance(feed *self, bool complete) {
     self->credit = budgeted ? credit_now(self) : 0;
     bool differs = self->version == 0 || self->tick != sim_tick(scratch->world) ||
                    self->paused != sim_is_paused(scratch->world);
+    self->last_tick = self->tick;
     self->tick = sim_tick(scratch->world);
     self->paused = sim_is_paused(scratch->world);
 

@@ -25,6 +25,7 @@ typedef union {
 enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
 
 typedef struct sent_properties sent_properties;
+typedef struct lent_definition lent_definition;
 
 // A body in the feed's area and its sight.
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     bool teleported;   // since the readers last had its state
     bool hideable;     // It has been destroyed, and was not then for everyone to see.
     bool posthumous;   // It had been destroyed already when it was admitted.
+    bool in_roster;    // That is how it was last added.
     uint8_t clearance; // the pb_audience for which its properties were last looked at
     uint8_t footing;   // This and `ground` are as they were last sent.
     uint32_t ground;
@@ -69,13 +71,17 @@ typedef struct {
     ARRAY(const sim_entity *) constraints;
     ARRAY(waiting_body) waiting;
     ARRAY(float) columns;
+    ARRAY(pb_instance) instances;
     buffer bits, entry;
 } feed_scratch;
 
 // What a client has asked its snapshots to be written with.
 typedef struct {
-    bool compact, prefabs;
+    uint32_t compact; // the version of that format, or 0 for plain
+    bool prefabs;
 } encoding;
+
+encoding encoding_of(const pb_join *join);
 
 typedef struct feed {
     feed_scratch *scratch;
@@ -86,7 +92,8 @@ typedef struct feed {
     replica_list bodies;                   // by rising id
     id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
     sent_properties *properties;           // the world's; null until it has had any
-    uint64_t tick;
+    lent_definition *definitions;          // roster.c
+    uint64_t tick, last_tick;              // of this snapshot, and of the one before
     bool paused;
     bool shares_states;                                     // see sent_state.h
     bool has_characters;                                    // or has had
@@ -168,11 +175,22 @@ bool feed_has_everything(const feed *self);
 // Whether a budget has put off the body's pose. All that goes with that pose waits too.
 bool feed_holds_back(const feed *self, const replica *body);
 
+// Whether the snapshot that is being made adds the body.
+static inline bool feed_adds(const replica *body, bool keyframe) {
+    return keyframe ? body->known : body->due && !body->known;
+}
+
+// Returns false if the body has to be spelled out.
+bool feed_describe_instance(const feed *self, const replica *body, pb_instance *out);
+
 // The bytes that it takes to say what a body is.
 size_t feed_addition_size(const feed *self, const replica *body);
 
 // Puts off the least urgent of the bodies that are due, until the rest fit the feed's credit.
 void budget_trim(feed *self);
+
+// Starts a compact stream of version 2. Call it before the bodies that are being added are `known`.
+void roster_write(feed *self, bool keyframe, pb_snapshot *message, bit_writer *bits, buffer *out);
 
 // Appends the joints and pendulums that the readers lack, and lists in `message` those to remove.
 // Returns whether there was any of either.

@@ -50,6 +50,7 @@ void publisher_free(publisher *self) {
     free(scratch->constraints.items);
     free(scratch->waiting.items);
     free(scratch->columns.items);
+    free(scratch->instances.items);
     buffer_free(&scratch->bits);
 }
 

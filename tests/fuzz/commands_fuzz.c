@@ -85,8 +85,7 @@ static bool join(mirrored_world *mirrored, viewer *client, const pb_join *reques
         return false;
     if (client->present)
         mirrored_world_leave(mirrored, client);
-    reader_profile profile = {{request->compact, PB_GET(request, prefabs, false)},
-                              request->all_events ? PB_ROLE_SPECTATOR : PB_ROLE_BACKEND,
+    reader_profile profile = {encoding_of(request), request->all_events ? PB_ROLE_SPECTATOR : PB_ROLE_BACKEND,
                               NULL};
     if ((seat || request->as_player) && sim_check_player_id(mirrored->world, ++mirrored->last_client, why))
         profile.player = sim_join(mirrored->world, mirrored->last_client, PB_ROLE_PLAYER, "", wanted.seat);

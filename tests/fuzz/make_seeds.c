@@ -185,17 +185,22 @@ static void write_dictionary(void) {
     require(fclose(out) == 0, "cannot write the dictionary");
 }
 
+static void write_seeds_of_vectors(const char *path) {
+    json_t *vectors = json_load_file(path, 0, NULL), *stream;
+    require(vectors, "cannot read %s", path);
+    size_t index;
+    json_array_foreach (vectors, index, stream)
+        write_vector_seeds(stream);
+    json_decref(vectors);
+}
+
 int main(int argc, char **argv) {
     setenv("CMOCKA_TEST_ABORT", "1", true); // Outside a test, cmocka would fail without a word.
     for (int i = 1; i < argc; i++)
         write_script_seeds(argv[i]);
 
-    json_t *vectors = json_load_file(SOURCE_DIR "/proto/vectors/compact.json", 0, NULL), *stream;
-    require(vectors, "cannot read the vectors");
-    size_t index;
-    json_array_foreach (vectors, index, stream)
-        write_vector_seeds(stream);
-    json_decref(vectors);
+    write_seeds_of_vectors(SOURCE_DIR "/proto/vectors/compact.json");
+    write_seeds_of_vectors(SOURCE_DIR "/proto/vectors/compact-2.json");
     write_rules_seeds();
     write_dictionary();
     return 0;

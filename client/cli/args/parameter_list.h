@@ -207,6 +207,8 @@ OPTION(uint32_t, snapshot_rate, "--snapshot-rate", "HZ", parse_count,
        "get fewer snapshots than the world sends")
 OPTION(uint32_t, byte_budget, "--byte-budget", "BYTES", parse_count, "get at most this much each second")
 FLAG(plain, "--plain", "get plain snapshots, not compact ones")
+OPTION(uint32_t, compact_version, "--compact-version", "N", parse_count,
+       "use no later version of the compact format")
 OPTION(uint32_t, max_errors, "--max-errors", "N", parse_uint32, "fail with more errors", "0")
 OPTION(uint32_t, max_skipped, "--max-skipped", "N", parse_uint32, "fail if the server skips more ticks")
 OPTION(double, min_tick_hz, "--min-tick-hz", "HZ", parse_limit, "fail with fewer ticks a second")

@@ -92,13 +92,15 @@ static exit_status run_bots(context *ctx) {
 }
 
 VERB(bots, "bots", "Load the server with players, and measure it", .run = run_bots, .own_json = true,
-     .uses = {TAKES(bots_scene),    TAKES(bots_world), TAKES(worlds), TAKES(players),
-              TAKES(spectators),    TAKES(behaviour),  TAKES(seed),   TAKES(ramp),
-              TAKES(warmup),        TAKES(seconds),    INTEREST,      TAKES(plain),
-              THRESHOLDS,           BAD_NETWORK,       TAKES(churn),  TAKES(secret_file),
-              TAKES(audience),      TAKES(html),       TAKES(junit),  TAKES(save),
-              TAKES(find_capacity), TAKES(up_to),      TAKES(record), TAKES(no_record),
-              TAKES(predict),       TAKES(script)},
+     .uses = {TAKES(bots_scene),  TAKES(bots_world), TAKES(worlds),
+              TAKES(players),     TAKES(spectators), TAKES(behaviour),
+              TAKES(seed),        TAKES(ramp),       TAKES(warmup),
+              TAKES(seconds),     INTEREST,          TAKES(plain),
+              THRESHOLDS,         BAD_NETWORK,       TAKES(churn),
+              TAKES(secret_file), TAKES(audience),   TAKES(html),
+              TAKES(junit),       TAKES(save),       TAKES(find_capacity),
+              TAKES(up_to),       TAKES(record),     TAKES(no_record),
+              TAKES(predict),     TAKES(script),     TAKES(compact_version)},
      .details =
          "Each bot has its own connection and sends 20 inputs a second. Worlds that the bots create\n"
          "are destroyed at the end. MIX is wander, chase, drive, walk, shoot, idle, slow or churn, or\n"

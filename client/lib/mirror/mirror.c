@@ -48,6 +48,7 @@ void mirror_free(mirror *world) {
     forget(world);
     property_table_clear(&world->properties);
     prefab_table_free(&world->prefabs);
+    arena_free(&world->compact.roster);
     free(world->appeared.items);
     free(world->left.items);
     free(world->destroyed.items);
@@ -167,6 +168,17 @@ body_extras mirror_make_extras(const pb_body_info *info) {
     return extras;
 }
 
+static bool corrupt(fault *why) {
+    return inconsistent(why, "has compact state that is cut short or corrupt");
+}
+
+static bool read_roster(mirror *world, pb_snapshot *snapshot, bit_reader *in, fault *why) {
+    arena_reset(&world->compact.roster);
+    if (world->compact.version > 1)
+        compact_roster_read(in, snapshot, world->view.tick, &world->compact.roster);
+    return !in->failed || corrupt(why);
+}
+
 static bool expand_instances(mirror *world, pb_snapshot *snapshot, fault *why) {
     return prefab_table_expand(&world->prefabs, snapshot) ||
            inconsistent(why, "adds a body from a prefab that never came");
@@ -182,9 +194,11 @@ static bool add_bodies(mirror *world, const pb_snapshot *snapshot, fault *why) {
         *(body_extras *)id_table_add(&world->extras) = mirror_make_extras(info);
         body->angle = NAN; // until the snapshot gives it a state
         *ARRAY_PUSH(&world->appeared) = body->id;
-        if (world->compact.active)
-            *(decoded_body *)id_table_add(&world->compact.bodies) = (decoded_body){
-                .id = info->id, .vehicle = info->vehicle ? alloc(sizeof(compact_vehicle)) : NULL};
+        if (world->compact.version)
+            *(decoded_body *)id_table_add(&world->compact.bodies) =
+                (decoded_body){.id = info->id,
+                               .body.version = (uint16_t)world->compact.version,
+                               .vehicle = info->vehicle ? alloc(sizeof(compact_vehicle)) : NULL};
     }
     return snapshot->n_added_bodies == 0 ||
            (id_table_sort(&world->bodies) && id_table_sort(&world->extras) &&
@@ -326,28 +340,38 @@ static void read_record(const compact_scale *scale, bit_reader *in, decoded_body
     convert_vehicle_state((detent_vehicle *)body->vehicle, &state);
 }
 
-static bool apply_compact(mirror *world, const pb_snapshot *snapshot, fault *why) {
-    bit_reader in = bits_open(snapshot->compact.data, snapshot->compact.len);
-    int64_t to_skip[2] = {-1, -1}; // by whether asleep; -1 until the next count has been read
-    detent_body *bodies = world->bodies.items;
-    decoded_body *known = world->compact.bodies.items;
-    for (size_t i = 0; i < world->bodies.count && !in.failed; i++) {
-        if (!is_new(&bodies[i])) {
-            int64_t *left = &to_skip[bodies[i].asleep];
-            if (*left < 0)
-                *left = (int64_t)bits_get_code(&in, 0);
-            if ((*left)-- > 0)
-                continue;
-        }
-        read_record(&world->compact.scale, &in, &known[i], &bodies[i], snapshot->tick);
+// The known bodies that are awake come in runs that are skipped and that have records, by turns. So do those
+// that are asleep.
+typedef struct {
+    uint64_t count; // of bodies that are left in it
+    bool skipped, endless;
+} run;
+
+static bool has_record(uint32_t version, bit_reader *in, run *left) {
+    while (left->count == 0 && !left->endless) {
+        left->skipped = !left->skipped;
+        left->endless = version > 1 && bits_get(in, 1);
+        if (!left->endless)
+            left->count = (left->skipped || version > 1 ? bits_get_code(in, 0) : 0) + !left->skipped;
     }
-    return (bits_ended(&in) && to_skip[false] <= 0 && to_skip[true] <= 0) ||
-           inconsistent(why, "has compact state that is cut short or corrupt");
+    left->count -= !left->endless;
+    return !left->skipped;
 }
 
-static bool apply_motion(mirror *world, const pb_snapshot *snapshot, fault *why) {
-    if (world->compact.active)
-        return apply_compact(world, snapshot, why);
+static bool apply_compact(mirror *world, bit_reader *in, uint64_t tick) {
+    run left[2] = {0}; // by whether asleep
+    detent_body *bodies = world->bodies.items;
+    decoded_body *known = world->compact.bodies.items;
+    for (size_t i = 0; i < world->bodies.count && !in->failed; i++) {
+        if (is_new(&bodies[i]) || has_record(world->compact.version, in, &left[bodies[i].asleep]))
+            read_record(&world->compact.scale, in, &known[i], &bodies[i], tick);
+    }
+    return bits_ended(in) && left[false].count + left[true].count == 0;
+}
+
+static bool apply_motion(mirror *world, const pb_snapshot *snapshot, bit_reader *in, fault *why) {
+    if (world->compact.version)
+        return apply_compact(world, in, snapshot->tick) || corrupt(why);
     return (snapshot->compact.len == 0 ||
             inconsistent(why, "is compact, though the last full one was not")) &&
            apply_states(world, snapshot, why) && apply_vehicles(world, snapshot, why);
@@ -384,19 +408,25 @@ static bool start_over(mirror *world, const pb_snapshot *snapshot, fault *why) {
     if (!world->view.joined) // Otherwise they stay, so that only real changes are reported.
         property_table_clear(&world->properties);
     const pb_precision *given = snapshot->precision;
-    world->compact.active = given != NULL;
+    world->compact.version = given ? PB_GET(snapshot, compact_version, 1) : 0;
     if (!given)
         return true;
+    if (world->compact.version < 1 || world->compact.version > COMPACT_NEWEST)
+        return inconsistent(why, "is in the unknown version %u of the compact format",
+                            world->compact.version);
     compact_steps steps = {given->position_steps, given->angle_steps, given->velocity_steps,
                            given->angular_velocity_steps};
     return compact_scale_init(&world->compact.scale, steps, snapshot->tick_rate) ||
            inconsistent(why, "has an impossible precision");
 }
 
-static bool check_delta(const mirror *world, const pb_snapshot *snapshot, fault *why) {
-    if (!world->has_baseline)
-        return inconsistent(why, "of changes came before any full one");
-    return snapshot->tick >= world->view.tick || inconsistent(why, "of changes goes back in time");
+static bool check_baseline(const mirror *world, fault *why) {
+    return world->has_baseline || inconsistent(why, "of changes came before any full one");
+}
+
+static bool check_tick(const mirror *world, const pb_snapshot *snapshot, fault *why) {
+    return snapshot->full || snapshot->tick >= world->view.tick ||
+           inconsistent(why, "of changes goes back in time");
 }
 
 // Strikes the ids that are in both lists, which rise, off both.
@@ -422,12 +452,14 @@ static void clear_lists(mirror *world) {
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why) {
     detent_world *view = &world->view;
     clear_lists(world);
-    bool sound = snapshot->full ? start_over(world, snapshot, why) : check_delta(world, snapshot, why);
+    bit_reader in = bits_open(snapshot->compact.data, snapshot->compact.len);
+    bool sound = (snapshot->full ? start_over(world, snapshot, why) : check_baseline(world, why)) &&
+                 read_roster(world, snapshot, &in, why) && check_tick(world, snapshot, why);
     view->tick = snapshot->tick;
     sound = sound && expand_instances(world, snapshot, why) && apply_removals(world, snapshot, why) &&
             add_bodies(world, snapshot, why) && redefine_bodies(world, snapshot, why) &&
             add_joints(world, snapshot, why) && add_pendulums(world, snapshot, why) &&
-            apply_motion(world, snapshot, why) && apply_characters(world, snapshot, why) &&
+            apply_motion(world, snapshot, &in, why) && apply_characters(world, snapshot, why) &&
             apply_game(world, snapshot, why) && check_whole(world, snapshot, why);
     world->has_baseline = sound;
     if (!sound) {

@@ -44,9 +44,10 @@ typedef struct {
     id_table extras;   // for each of the bodies
     bool has_baseline; // a full snapshot has come, and none has been refused since
     struct {
-        bool active; // the snapshots are compact
+        uint32_t version; // 0 while the snapshots are plain
         compact_scale scale;
-        id_table bodies; // while active, a decoded_body for each of the mirror's
+        id_table bodies; // unless plain, a decoded_body for each of the mirror's
+        arena roster;    // the lists that the last snapshot's stream held
     } compact;
     property_table properties;
     prefab_table prefabs;
@@ -74,7 +75,8 @@ void mirror_join(mirror *world, const pb_joined *joined);
 void mirror_follow_player(mirror *world, const pb_player *player);
 
 // A snapshot that contradicts itself or the mirror leaves the mirror empty until the next full one.
-// Its instances are moved among its `added_bodies`, and last until the next call.
+// It is given the tick and lists that its compact stream holds, and its instances are moved among its
+// `added_bodies`. The lists last until the next call.
 bool mirror_apply(mirror *world, pb_snapshot *snapshot, fault *why);
 
 // For a mirror that holds nothing but the reply to a getState, which may have properties without bodies.

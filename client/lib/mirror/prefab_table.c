@@ -21,14 +21,14 @@ void prefab_table_free(prefab_table *self) {
     arena_free(&self->memory);
 }
 
-static void learn(prefab_table *self, const pb_snapshot *snapshot) {
-    id_table_clear(&self->by_number);
-    for (size_t i = 0; i < snapshot->n_prefabs; i++) {
-        const pb_body_info *info = snapshot->prefabs[i];
-        if (info->body)
-            *(prefab *)id_table_add(&self->by_number) = (prefab){info->id, message_clone(&info->base)};
-    }
-    id_table_sort(&self->by_number);
+static void learn(prefab_table *self, const pb_body_info *info) {
+    prefab *known = id_table_find(&self->by_number, info->id);
+    if (known)
+        free_prefab(known);
+    *(known ? known : (prefab *)id_table_add(&self->by_number)) =
+        (prefab){info->id, message_clone(&info->base)};
+    if (!known)
+        id_table_sort(&self->by_number);
 }
 
 static pb_body_info *define(prefab_table *self, const pb_instance *instance) {
@@ -38,7 +38,8 @@ static pb_body_info *define(prefab_table *self, const pb_instance *instance) {
     pb_body_info *info = arena_copy(&self->memory, model->info, sizeof *info);
     info->id = instance->id;
     info->body = arena_copy(&self->memory, info->body, sizeof *info->body);
-    info->body->name = instance->name;
+    if (instance->name[0])
+        info->body->name = instance->name;
     if (instance->has_team_case)
         PB_SET(info->body, team, instance->team);
     return info;
@@ -51,7 +52,11 @@ static int compare_ids(const void *a, const void *b) {
 bool prefab_table_expand(prefab_table *self, pb_snapshot *snapshot) {
     arena_reset(&self->memory);
     if (snapshot->full)
-        learn(self, snapshot);
+        id_table_clear(&self->by_number);
+    for (size_t i = 0; i < snapshot->n_prefabs; i++) {
+        if (snapshot->prefabs[i]->body)
+            learn(self, snapshot->prefabs[i]);
+    }
     if (snapshot->n_added_instances == 0)
         return true;
     size_t whole = snapshot->n_added_bodies, count = whole + snapshot->n_added_instances;

@@ -7,7 +7,7 @@
 #include "schema.h"
 
 typedef struct {
-    id_table by_number; // as of the last full snapshot
+    id_table by_number; // since the last full snapshot
     arena memory;
 } prefab_table;
 

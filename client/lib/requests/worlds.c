@@ -78,14 +78,21 @@ detent_request detent_set_interest(detent_client *client, const detent_interest 
     return raw_ask(client, NULL, build_interest(PB_NEW(interest), &parts, given));
 }
 
-detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
+detent_request raw_join(detent_client *client, const char *world, const detent_join_options *options,
+                        uint32_t compact_version) {
     detent_join_options given = options ? *options : (detent_join_options){0};
     interest_parts parts;
     pb_join *join = PB_NEW(join, .take_seat = given.take_seat, .seat = REF(given.seat),
                            .all_events = given.all_events, .compact = !given.plain,
                            .as_player = given.as_player, .resume_token = (char *)given.resume_token,
                            .interest = build_interest(PB_NEW(interest), &parts, given.interest));
+    if (compact_version)
+        PB_SET(join, compact_version, compact_version);
     return raw_ask(client, IN_WORLD(world), join);
+}
+
+detent_request detent_join(detent_client *client, const char *world, const detent_join_options *options) {
+    return raw_join(client, world, options, 0);
 }
 
 detent_request detent_leave(detent_client *client) {

@@ -150,7 +150,7 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
     if (client->tag && message->at_tick != 0 && !(message->tag && message->tag[0]))
         message->tag = client->tag;
     if (message->request_case == PB_CLIENT_MESSAGE_REQUEST_JOIN)
-        session_choose_prefabs(&client->session, message->join);
+        session_choose_encoding(&client->session, message->join);
     note_buttons(client, message);
     if (detent_is_reconnecting(client)) {
         client_fail(client, DETENT_ERROR_RECONNECTING, "not sent: reconnecting to %s",

@@ -19,6 +19,10 @@ detent_request raw_send(detent_client *client, pb_client_message *message, const
 // The same for a bare request, such as PB_NEW(ping). Its type says which field of a ClientMessage it is for.
 detent_request raw_ask(detent_client *client, const detent_route *route, void *request);
 
+// As detent_join, but in no later version of the compact format than this, unless it is 0.
+detent_request raw_join(detent_client *client, const char *world, const detent_join_options *options,
+                        uint32_t compact_version);
+
 // Has the attached predictor show it, and sends nothing. Returns its id, or 0 with the last error set.
 uint32_t raw_predict_spawn(detent_client *client, const pb_spawn_prefab *request);
 

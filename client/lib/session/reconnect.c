@@ -119,7 +119,7 @@ static void rejoin(reconnect *self, reconnect_stage stage) {
     join.as_player = world->player != 0;
     if (self->sticky.interest)
         join.interest = self->sticky.interest->set_interest;
-    session_choose_prefabs(self->session, &join);
+    session_choose_encoding(self->session, &join);
     self->stage = stage;
     send_own(self, &request);
 }

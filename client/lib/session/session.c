@@ -2,6 +2,7 @@
 
 #include "alloc.h"
 #include "capabilities.h"
+#include "compact.h"
 #include "message.h"
 #include "monotonic.h"
 
@@ -71,11 +72,19 @@ void session_welcome(session *self, const pb_welcome *welcome) {
         welcome->idle_timeout > 0 ? fmax(welcome->idle_timeout, min_idle_timeout) : INFINITY;
 }
 
-void session_choose_prefabs(const session *self, pb_join *join) {
-    if (!self->welcome || !capabilities_include(self->welcome, "prefabs"))
+static bool server_has(const session *self, const char *capability) {
+    return self->welcome && capabilities_include(self->welcome, capability);
+}
+
+void session_choose_encoding(const session *self, pb_join *join) {
+    if (!server_has(self, "prefabs"))
         join->has_prefabs_case = 0;
     else if (join->compact && !join->has_prefabs_case)
         PB_SET(join, prefabs, true);
+    if (!server_has(self, "compactVersions"))
+        join->has_compact_version_case = 0;
+    else if (join->compact && PB_GET(join, compact_version, UINT32_MAX) > COMPACT_NEWEST)
+        PB_SET(join, compact_version, COMPACT_NEWEST);
 }
 
 // Silence alone proves nothing, as it may be the caller that has been away. So the server is given up only

@@ -38,9 +38,9 @@ detent_request session_send(session *self, pb_client_message *message, fault *wh
 
 void session_welcome(session *self, const pb_welcome *welcome);
 
-// Has a compact join ask for the short form of prefabs, if the server is known to have it. An older one would
-// refuse the field.
-void session_choose_prefabs(const session *self, pb_join *join);
+// Has a compact join ask for the short form of prefabs and the newest version, if the server is known to
+// have them. An older one would refuse the fields.
+void session_choose_encoding(const session *self, pb_join *join);
 
 // The session's own heartbeats and pings have the `seq` 0, which no request of the caller's has.
 void session_send_heartbeat(session *self, uint64_t at_tick); // 0, unless it is for a predictor

@@ -2,6 +2,7 @@ import { Emitter } from './base/emitter.js';
 import { DetentError, fromRefusal, fromThrown } from './base/errors.js';
 import type { ClientEvents, ConnectionState, Reconnection } from './events.js';
 import type { ClientMessage, Input, Join, ServerMessage, Welcome } from './generated/schema.js';
+import { NEWEST_VERSION } from './mirror/compact.js';
 import type { World } from './mirror/world.js';
 import { usePredictor, type Predictor } from './predictor.js';
 import type { LockstepOptions, TurnHandler } from './requests/lockstep.js';
@@ -145,7 +146,11 @@ export class Client extends Emitter<ClientEvents> {
     /** Resolves once the world has its first snapshot. State is compact unless `compact` is false. */
     async join(world: string, options: Init<Join> = {}): Promise<World> {
         const { compact = true, prefabs = this.hasCapability('prefabs') || undefined } = options;
-        await this.request('join', { ...options, compact, prefabs }, { world });
+        const compactVersion =
+            compact && this.hasCapability('compactVersions')
+                ? Math.min(options.compactVersion ?? NEWEST_VERSION, NEWEST_VERSION)
+                : undefined;
+        await this.request('join', { ...options, compact, prefabs, compactVersion }, { world });
         if (!this.world) throw new DetentError('unknownWorld', `the world "${world}" has been destroyed`);
         return this.world;
     }
@@ -223,7 +228,7 @@ export class Client extends Emitter<ClientEvents> {
     async #onWelcome(welcome: Welcome, connection: Connection): Promise<void> {
         this.#welcome = welcome;
         try {
-            const outcome = await this.#session.restore(connection, this.hasCapability('prefabs'));
+            const outcome = await this.#session.restore(connection, (name) => this.hasCapability(name));
             if (!connection.ended) this.#onConnected(outcome);
         } catch (error) {
             connection.end(fromThrown(error, 'badResponse'));

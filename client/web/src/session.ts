@@ -65,10 +65,10 @@ export class Session {
     }
 
     /** Brings a new connection to where the last one was. Throws if it ends first. */
-    async restore(connection: Connection, hasPrefabs: boolean): Promise<Reconnection> {
+    async restore(connection: Connection, serverHas: (capability: string) => boolean): Promise<Reconnection> {
         this.#held = [];
         this.#restoring = true;
-        const outcome = await this.#rejoin(connection, hasPrefabs);
+        const outcome = await this.#rejoin(connection, serverHas);
         const resubscribe = async (request: Request) => {
             const answer = await this.#ask(connection, request);
             if (!(answer instanceof DetentError)) return;
@@ -80,11 +80,13 @@ export class Session {
         return outcome;
     }
 
-    async #rejoin(connection: Connection, hasPrefabs: boolean): Promise<Reconnection> {
+    async #rejoin(connection: Connection, serverHas: (capability: string) => boolean): Promise<Reconnection> {
         if (!this.#mirror) return { resumed: false, error: undefined };
         const { name: world, player, resumeToken } = this.#mirror;
         const join = { ...this.#sticky.join, asPlayer: player !== undefined, resumeToken };
-        if (!hasPrefabs) join.prefabs = undefined; // An older server may have taken over, and would refuse it.
+        // An older server may have taken over, and would refuse these.
+        if (!serverHas('prefabs')) join.prefabs = undefined;
+        if (!serverHas('compactVersions')) join.compactVersion = undefined;
         if (this.#sticky.beforeJoin) await this.#ask(connection, this.#sticky.beforeJoin);
 
         let answer = await this.#ask(connection, { world, join });

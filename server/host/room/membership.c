@@ -121,8 +121,7 @@ static bool admit(room *self, member *newcomer, const pb_join *join, fault *why)
     newcomer->buttons = (button_meter){0};
     newcomer->player = own ? own->player : NULL;
     room_send_events(self);
-    broadcaster_add(&self->broadcaster, newcomer, (encoding){join->compact, PB_GET(join, prefabs, false)},
-                    &wanted);
+    broadcaster_add(&self->broadcaster, newcomer, encoding_of(join), &wanted);
     event_router_admit(&self->events, newcomer, join->all_events);
     return true;
 }

@@ -1,10 +1,13 @@
 // What libdetent says that a server can do: this one, the first release, and one to come.
 
 #include "alloc.h"
+#include "frame.h"
 #include "message.h"
 #include "mock_server.h"
 #include "spelling.h"
 #include "test_client.h"
+
+#include <unistd.h>
 
 // The requests of version 0.1.0.
 static const char *const released[] = {"hello",
@@ -110,9 +113,41 @@ static void a_later_server_has_just_what_it_lists(void **state) {
     mock_server_close(&mock);
 }
 
+// The version of the compact format that a join asks of a server with this capability, or 0 for none.
+static uint32_t version_asked(char *capability) {
+    mock_server mock;
+    detent_client *client = welcome_with(&mock, &capability, 1);
+    detent_join(client, "yard", NULL);
+    detent_poll(client, 0);
+    buffer bytes = {0};
+    arena memory = {0};
+    const pb_client_message *request = NULL;
+    while (!request || request->request_case != PB_CLIENT_MESSAGE_REQUEST_JOIN) {
+        frame found;
+        for (bytes.size = 0; bytes.size == 0 ||
+                             frame_parse(bytes.data, bytes.size, FRAME_MAX_REQUEST, &found) != FRAME_COMPLETE;
+             bytes.size++)
+            assert_int_equal(read(mock.peer, buffer_reserve(&bytes, 1), 1), 1);
+        request = message_decode(&pb_client_message_descriptor, found.payload, found.payload_size, &memory);
+    }
+    uint32_t version = PB_GET(request->join, compact_version, 0);
+    arena_free(&memory);
+    buffer_free(&bytes);
+    detent_close(client);
+    mock_server_close(&mock);
+    return version;
+}
+
+static void a_join_asks_for_the_newest_compact_format_only_of_a_server_that_has_versions(void **state) {
+    (void)state;
+    assert_int_equal(version_asked("compactVersions"), 2);
+    assert_int_equal(version_asked("prefabs"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(this_server_has_its_requests_and_its_features),
+        cmocka_unit_test(a_join_asks_for_the_newest_compact_format_only_of_a_server_that_has_versions),
         cmocka_unit_test(a_server_that_lists_nothing_has_just_the_released_requests),
         cmocka_unit_test(a_later_server_has_just_what_it_lists),
     };

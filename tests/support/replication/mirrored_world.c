@@ -67,7 +67,8 @@ viewer *mirrored_world_join(mirrored_world *self, bool compact, uint32_t seat, c
     interest wanted = format_interest(self, seat, json, arguments);
     va_end(arguments);
     viewer *each = vacant_place(self);
-    mirrored_world_add(self, each, (reader_profile){.encoding.compact = compact}, &wanted);
+    mirrored_world_add(self, each, (reader_profile){.encoding.compact = compact ? COMPACT_NEWEST : 0},
+                       &wanted);
     return each;
 }
 

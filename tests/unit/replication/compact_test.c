@@ -57,13 +57,30 @@ static void the_worked_example_encodes_as_written(void **state) {
     assert_true(compact_scale_init(&scale, (compact_steps){512, 4096, 64, 64}, 60));
     assert_int_equal(scale.gain[COMPACT_X], 4369);
     assert_int_equal(scale.gain[COMPACT_ANGLE], 5562);
-    compact_body known = {.pose = {1000}, .rate = {192}, .trend = {-5}, .tick = 30};
+    compact_body known = {.pose = {1000}, .rate = {192}, .trend = {-5}, .version = 1, .tick = 30};
     buffer bytes = {0};
     bit_writer out = {.out = &bytes};
     compact_body_write_change(&out, &scale, &known,
                               &(compact_body){.pose = {1075}, .rate = {188}, .tick = 33});
     bits_finish(&out); // 1 010 011 1 1 1 1
     assert_bytes(&bytes, "a7e0");
+}
+
+static void the_worked_example_of_version_2_encodes_as_written(void **state) {
+    (void)state;
+    compact_scale scale;
+    assert_true(compact_scale_init(&scale, (compact_steps){512, 4096, 64, 64}, 60));
+    compact_body known = {.pose = {1000}, .rate = {192}, .tick = 30};
+    compact_body_begin(&scale, &known, 2, 0.5, 0);
+    assert_int_equal(known.drag[COMPACT_X], 542);
+    buffer bytes = {0};
+    bit_writer out = {.out = &bytes};
+    compact_body_write_change(&out, &scale, &known,
+                              &(compact_body){.pose = {1075}, .rate = {187}, .tick = 33});
+    bits_finish(&out); // 01 1
+    assert_bytes(&bytes, "60");
+    assert_int_equal(known.pose_lean[COMPACT_X], 52);
+    assert_int_equal(known.rate_lean[COMPACT_X], 48);
 }
 
 static bool apply(mirror *world, const buffer *bytes) {
@@ -89,15 +106,15 @@ static void check_bodies(const json_t *expected, const id_table *bodies) {
         assert_int_equal(json_integer_value(json_object_get(body, "id")), actual->id);
         assert_int_equal(json_is_true(json_object_get(body, "asleep")), actual->body.asleep);
         check_integers(json_object_get(body, "pose"), actual->body.pose, COMPACT_AXES);
-        check_integers(json_object_get(body, "rate"), actual->body.rate, COMPACT_AXES);
+        const int32_t *rate = actual->body.rate;
+        check_integers(json_object_get(body, "rate"), (int64_t[]){rate[0], rate[1], rate[2]}, COMPACT_AXES);
         if (actual->vehicle)
             check_integers(json_object_get(body, "vehicle"), actual->vehicle->value, COMPACT_VEHICLE_VALUES);
     }
 }
 
-static void the_vectors_decode_to_their_values_or_are_refused(void **state) {
-    (void)state;
-    json_t *vectors = json_load_file(SOURCE_DIR "/proto/vectors/compact.json", 0, NULL), *stream, *step;
+static void check_vectors(const char *path) {
+    json_t *vectors = json_load_file(path, 0, NULL), *stream, *step;
     size_t i, k, accepted = 0, refused = 0;
     json_array_foreach (vectors, i, stream) {
         mirror world;
@@ -118,8 +135,14 @@ static void the_vectors_decode_to_their_values_or_are_refused(void **state) {
     json_decref(vectors);
 }
 
+static void the_vectors_decode_to_their_values_or_are_refused(void **state) {
+    (void)state;
+    check_vectors(SOURCE_DIR "/proto/vectors/compact.json");
+    check_vectors(SOURCE_DIR "/proto/vectors/compact-2.json");
+}
+
 // A full snapshot and the one that follows it, of a world with a moving body, a sleeper and a vehicle.
-static void record(buffer snapshots[2]) {
+static void record(buffer snapshots[2], uint32_t version) {
     mirrored_world mirrored;
     mirrored_world_open(
         &mirrored, test_world_create("{'bodies': [{'velocity': {'x': 3}, 'angularVelocity': 2, " SQUARE
@@ -127,7 +150,7 @@ static void record(buffer snapshots[2]) {
                                      "'vehicles': [{'name': 'car', 'preset': 'kart', 'position': {'y': 9}}],"
                                      "'drives': [{'body': 'car', 'throttle': 1, 'steer': 0.3}]}"));
     test_world_step(mirrored.world, 60);
-    mirrored_world_join(&mirrored, true, 0, "{}");
+    mirrored_world_enter(&mirrored, (encoding){.compact = version}, PB_ROLE_BACKEND, 0);
     for (int i = 0; i < 2; i++) {
         mirrored_world_play(&mirrored, 1);
         snapshots[i] = mirrored.last;
@@ -162,10 +185,9 @@ static bool survives(const buffer snapshots[2], int which, size_t size, size_t i
     return sound;
 }
 
-static void a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash(void **state) {
-    (void)state;
+static void damage(uint32_t version) {
     buffer snapshots[2];
-    record(snapshots);
+    record(snapshots, version);
     for (int which = 0; which < 2; which++) {
         arena memory = {0};
         const pb_snapshot *whole =
@@ -180,6 +202,12 @@ static void a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash(void *
     }
     buffer_free(&snapshots[0]);
     buffer_free(&snapshots[1]);
+}
+
+static void a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash(void **state) {
+    (void)state;
+    for (uint32_t version = 1; version <= COMPACT_NEWEST; version++)
+        damage(version);
 }
 
 // Or they would be read with whatever was left of the refused one's precision.
@@ -202,6 +230,7 @@ int main(void) {
         cmocka_unit_test(codes_have_the_bits_that_the_specification_gives),
         cmocka_unit_test(codes_of_every_width_come_back),
         cmocka_unit_test(the_worked_example_encodes_as_written),
+        cmocka_unit_test(the_worked_example_of_version_2_encodes_as_written),
         cmocka_unit_test(the_vectors_decode_to_their_values_or_are_refused),
         cmocka_unit_test(a_truncated_or_corrupt_snapshot_is_an_error_and_never_a_crash),
         cmocka_unit_test(changes_are_refused_after_a_full_snapshot_that_was),

@@ -20,7 +20,7 @@ static int setup(void **state) {
     mirrored_world *mirrored = *state = alloc(sizeof *mirrored);
     mirrored_world_open(mirrored, test_world_create(GAME));
     mirrored_world_enter(mirrored, (encoding){0}, PB_ROLE_BACKEND, 0);
-    mirrored_world_enter(mirrored, (encoding){true, true}, PB_ROLE_BACKEND, 0);
+    mirrored_world_enter(mirrored, (encoding){COMPACT_NEWEST, true}, PB_ROLE_BACKEND, 0);
     mirrored_world_play(mirrored, 20); // All are asleep by then.
     return 0;
 }
@@ -151,7 +151,7 @@ static void an_instance_has_its_own_name_and_team_and_is_spelled_out_once_update
     test_world_do(mirrored->world, "{'spawnPrefab': {'prefab': 'bullet', 'position': {'y': 9}}}");
     test_world_do(mirrored->world, "{'updateBody': {'body': %d, 'opaque': true}}", FIRST_SPAWNED + 1);
     mirrored_world_play(mirrored, 1);
-    mirrored_world_enter(mirrored, (encoding){true, true}, PB_ROLE_BACKEND, 0);
+    mirrored_world_enter(mirrored, (encoding){COMPACT_NEWEST, true}, PB_ROLE_BACKEND, 0);
     mirrored_world_play(mirrored, 1);
     EACH_VIEWER(each, mirrored) {
         assert_string_equal(viewer_body(each, FIRST_SPAWNED)->name, "b");

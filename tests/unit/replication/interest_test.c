@@ -2,6 +2,8 @@
 
 #include "mirrored_world.h"
 
+#include <stdio.h>
+
 #define BALL "'shapes': [{'circle': {'radius': 0.5}}]"
 #define AROUND_ORIGIN "'area': {'width': 20, 'height': 10, 'center': {}}"
 
@@ -118,19 +120,25 @@ static void a_lower_rate_gives_that_many_snapshots(void **state) {
 enum { CROWD = 200, SEAT = 1, NEAR_SLOW = 2, FAR_FAST = CROWD + 2, FAR_SLOW = CROWD + 1 };
 
 // A line of spinning balls that leads away from a seat, and one that flies on beyond its end.
-static sim *busy_world(void) {
-    sim *world = test_world_create("{'bodies': [{'seat': true, 'angularVelocity': 1, " BALL "}]}");
+static sim *busy_world(const char *precision) {
+    sim *world = test_world_create(
+        "{'precision': {%s}, 'bodies': [{'seat': true, 'angularVelocity': 1, " BALL "}]}", precision);
     for (int i = 1; i <= CROWD; i++)
         test_world_do(world, "{'spawn': {'position': {'x': %d}, 'angularVelocity': 3, " BALL "}}", 2 * i);
     test_world_do(world, "{'spawn': {'position': {'x': %d}, 'velocity': {'x': 30}, " BALL "}}", 3 * CROWD);
     return world;
 }
 
-static void check_budget(bool compact, unsigned budget) {
+static void check_budget(encoding how, const char *precision, unsigned budget) {
     enum { SECONDS = 40 };
     mirrored_world mirrored;
-    mirrored_world_open(&mirrored, busy_world());
-    viewer *each = mirrored_world_join(&mirrored, compact, SEAT, "{'byteBudget': %u}", budget);
+    mirrored_world_open(&mirrored, busy_world(precision));
+    char json[32];
+    snprintf(json, sizeof json, "{'byteBudget': %u}", budget);
+    interest wanted;
+    assert_true(mirrored_world_read_interest(&mirrored, SEAT, json, &wanted, &(fault){0}));
+    viewer *each = mirrored.viewers;
+    mirrored_world_add(&mirrored, each, (reader_profile){.encoding = how}, &wanted);
     mirrored_world_play(&mirrored, 1);
     assert_int_equal(each->mirror.view.body_count, CROWD + 2);
     each->bytes = each->snapshots = 0;
@@ -152,14 +160,16 @@ static void check_budget(bool compact, unsigned budget) {
 
 static void under_a_budget_near_and_fast_bodies_go_first_and_none_starves(void **state) {
     (void)state;
-    check_budget(true, 1000);
-    check_budget(false, 4000);
+    // At the usual precision, version 2 fits the whole world into the smallest budget.
+    check_budget((encoding){.compact = 2}, "'angleSteps': 65536, 'angularVelocitySteps': 65536", 1000);
+    check_budget((encoding){.compact = 1}, "", 1000);
+    check_budget((encoding){0}, "", 4000);
 }
 
 static void a_body_larger_than_the_budget_still_arrives(void **state) {
     (void)state;
     mirrored_world mirrored;
-    mirrored_world_open(&mirrored, busy_world());
+    mirrored_world_open(&mirrored, busy_world(""));
     const viewer *each = mirrored_world_join(&mirrored, true, SEAT, "{'byteBudget': 1000}");
     mirrored_world_play(&mirrored, 1);
     test_world_do(mirrored.world, "{'spawn': {'position': {'y': 3}, 'userData': '%04000d', " BALL "}}", 0);

@@ -23,7 +23,7 @@ static int setup(void **state) {
                           "{'name': 'blue', 'seat': true, 'team': 2, 'position': {'x': 4}, " BALL "},"
                           "{'name': 'mine', 'team': 1, 'position': {'x': 6}, " BALL "}]}");
     mirrored_world_open(&self->mirrored, self->world);
-    encoding how = {true, true};
+    encoding how = {COMPACT_NEWEST, true};
     self->backend = mirrored_world_enter(&self->mirrored, how, PB_ROLE_BACKEND, 0);
     self->spectator = mirrored_world_enter(&self->mirrored, how, PB_ROLE_SPECTATOR, 0);
     self->red = mirrored_world_enter(&self->mirrored, how, PB_ROLE_PLAYER, RED);

@@ -88,7 +88,8 @@ static void a_warmed_up_tick_allocates_nothing(void **state) {
     interest all = {.rate = 20}, little = {.rate = 20, .budget = 2000};
     little.wanted = (sim_area){.kind = SIM_AREA_FIXED, .reach = {10, 10}};
     for (int i = 0; i < READERS; i++)
-        publisher_add(&snapshots, &readers[i], (reader_profile){.encoding.compact = i != 2},
+        publisher_add(&snapshots, &readers[i],
+                      (reader_profile){.encoding.compact = i != 2 ? COMPACT_NEWEST : 0},
                       i == 3 ? &little : &all);
     buffer out = {0};
     uint64_t random = 1;

@@ -175,3 +175,23 @@ test('stats give the round trip, and show that compact state is the default', as
     assert.ok(bytesInPerSecond > expected && bytesInPerSecond < 1.1 * expected, `${bytesInPerSecond} B/s`);
     assert.ok(compact.stats.bytesInPerSecond < bytesInPerSecond / 5);
 });
+
+test('a join asks for the newest compact format, unless it is told not to or the server is too old', async (t) => {
+    const server = await startServer(t);
+    const clients = [await server.connect(), await server.connect(), await server.connect()];
+    const [newest, first, ofOldServer] = clients;
+    ofOldServer.welcome.capabilities.splice(0);
+    const bodies = Array.from({ length: 200 }, (_, y) => ball('', { position: { y: 2 * y }, velocity: { x: 1 } }));
+    await newest.request('createWorld', { scene: { bodies }, paused: true }, { world: 'lab' });
+    await Promise.all([newest.join('lab'), first.join('lab', { compactVersion: 1 }), ofOldServer.join('lab')]);
+
+    const advanceClock = stopClock(t);
+    for (let i = 0; i < 30; i++) {
+        await Promise.all([...clients.map((client) => client.next('snapshot')), first.request('step', { ticks: 3 })]);
+        advanceClock(50);
+    }
+    for (const other of [first, ofOldServer]) {
+        assert.deepEqual(newest.world.body(200).position, other.world.body(200).position);
+        assert.ok(newest.stats.bytesInPerSecond < other.stats.bytesInPerSecond / 2);
+    }
+});

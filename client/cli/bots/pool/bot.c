@@ -242,7 +242,7 @@ void bot_connect(bot *self) {
         self->shared->ctx->client,
         &(detent_options){.address = self->shared->relay, .token = token, .interpolate = predicts(self)});
     free(token);
-    if (!detent_join(self->client, self->world, &options)) {
+    if (!raw_join(self->client, self->world, &options, args->compact_version)) {
         fail_with(self, detent_last_error(self->client));
         return;
     }

@@ -634,6 +634,7 @@ class Snapshot(Record):
     compact: bytes
     precision: Precision | None
     tick_rate: int
+    compact_version: int | None
 
 
 class Reply(Record):

@@ -16,7 +16,6 @@ import type {
 import { Playback } from '../timing/playback.js';
 import { impactTime } from './impact.js';
 import { MirroredBody } from './mirrored-body.js';
-import { Prefabs } from './prefabs.js';
 import { noProperties, updateProperties } from './properties.js';
 import { ShownBodies } from './shown.js';
 import { ShownState } from './shown-state.js';
@@ -54,7 +53,6 @@ export class Mirror implements World {
 
     readonly #named = new Map<string, MirroredBody>();
     readonly #states = new StateReader();
-    readonly #prefabs = new Prefabs();
     readonly #shown = new ShownBodies();
     readonly #shownState = new ShownState();
     #playback!: Playback;
@@ -129,8 +127,7 @@ export class Mirror implements World {
 
     /** @param time when it came, in milliseconds. */
     apply(sent: Snapshot, time: number): Changes {
-        const snapshot = this.#prefabs.expand(sent);
-        const states = this.#states.read(snapshot); // first, so that a corrupt one changes nothing
+        const [snapshot, states] = this.#states.read(sent); // first, so that a corrupt one changes nothing
         const changes = this.#applyDefinitions(snapshot);
 
         const now = snapshot.tick / this.tickRate;

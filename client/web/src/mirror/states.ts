@@ -3,6 +3,7 @@
 import { DetentError } from '../base/errors.js';
 import type { Precision, Snapshot, Vec2, VehicleState } from '../generated/schema.js';
 import { CompactDecoder, type CompactBody } from './compact.js';
+import { Prefabs } from './prefabs.js';
 
 export interface BodyState {
     /** Of the body's origin. */
@@ -76,13 +77,16 @@ function scaleBody({ id, asleep, axes, vehicle }: CompactBody, precision: Requir
 }
 
 export class StateReader {
+    readonly #prefabs = new Prefabs();
     #decoder: CompactDecoder | undefined;
 
-    read(snapshot: Snapshot): StateChanges {
-        const { full, precision, tickRate } = snapshot;
-        if (full) this.#decoder = precision && new CompactDecoder(precision, tickRate);
+    /** Also returns the snapshot, with every body that it adds or removes in the usual lists. */
+    read(sent: Snapshot): [Snapshot, StateChanges] {
+        const { full, precision, tickRate, compactVersion } = sent;
+        if (full) this.#decoder = precision && new CompactDecoder(precision, tickRate, compactVersion);
         const decoder = this.#decoder;
-        if (!decoder) return readPlain(snapshot);
-        return new Map(decoder.apply(snapshot).map((body) => [body.id, scaleBody(body, decoder.precision)]));
+        if (!decoder) return [this.#prefabs.expand(sent), readPlain(sent)];
+        const [snapshot, bodies] = decoder.apply(sent, this.#prefabs);
+        return [snapshot, new Map(bodies.map((body) => [body.id, scaleBody(body, decoder.precision)]))];
     }
 }

@@ -190,6 +190,11 @@ sim_state sim_watched_state(sim_watch watch) {
                        .asleep = !state->awake};
 }
 
+sim_damping sim_body_damping(const sim_entity *entity) {
+    const body *self = (const body *)entity;
+    return self->type == PHYSICS_DYNAMIC ? self->damping : (sim_damping){0};
+}
+
 bool sim_body_is_seat(const sim_entity *entity) {
     return ((const body *)entity)->seat;
 }

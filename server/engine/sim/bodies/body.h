@@ -51,6 +51,7 @@ typedef struct body {
     struct behaviour *driver;     // the one of them, if any, that has charge of how it moves
     bool fixed_rotation, seat;
     uint32_t last_input;
+    sim_damping damping;
     struct sim_player *owner;
     body_limits limits; // its own
     const physics_mass *mass;

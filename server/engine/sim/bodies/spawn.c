@@ -170,6 +170,7 @@ bool spawn_read(sim *world, body_draft *draft, fault *why) {
 
 static body body_from(const sim *world, const body_draft *draft) {
     return (body){.type = draft->def.type,
+                  .damping = {(float)draft->def.linear_damping, (float)draft->def.angular_damping},
                   .fixed_rotation = draft->def.fixed_rotation,
                   .seat = draft->source->seat,
                   .limits = draft->limits,

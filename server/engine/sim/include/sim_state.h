@@ -51,6 +51,12 @@ uint32_t sim_rebuilds(const sim *world);
 // Rises whenever a body is spawned or destroyed. Never zero.
 uint64_t sim_bodies_version(const sim *world);
 
+typedef struct {
+    float linear, angular; // 1/s
+} sim_damping;
+
+sim_damping sim_body_damping(const sim_entity *entity); // zero unless it is dynamic
+
 bool sim_body_is_seat(const sim_entity *entity);
 uint32_t sim_body_last_input(const sim_entity *entity); // its `seq`, or 0
 size_t sim_seat_count(const sim *world);
