@@ -35,8 +35,8 @@ static series count(const counted_game *game, const char *server) {
 // The scenes are this commit's for both servers.
 void bench_instructions(void) {
     static const counted_game games[] = {
-        {.scene = "arena", .worlds = 4, .players = 16, .write_input = counted_game_wander},
-        {.scene = "shooter", .worlds = 4, .players = 16, .write_input = shoot},
+        {.scene = "arena", .worlds = 2, .players = 16, .write_input = counted_game_wander},
+        {.scene = "shooter", .worlds = 2, .players = 16, .write_input = shoot},
         {.scene = "platformer", .worlds = 2, .players = 8, .write_input = walk},
         {.scene = "track", .worlds = 2, .players = 16, .write_input = drive},
     };

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+enum { TICKS_PER_BEAT = TICK_RATE / SNAPSHOT_RATE };
 enum { SPEED = 6 }; // m/s
 
 typedef struct {
@@ -65,10 +66,11 @@ static void join_worlds(session *self) {
 }
 
 // Takes the JSON, which lacks its closing brackets.
-static detent_request send_json(detent_client *client, const char *world, buffer *json, const char *closing) {
+static detent_request send_json(detent_client *client, detent_route route, buffer *json,
+                                const char *closing) {
     buffer_append(json, closing, strlen(closing) + 1);
     char *text = pattern_requote((const char *)json->data);
-    detent_request request = detent_send_json(client, text, &(detent_route){.world = world});
+    detent_request request = detent_send_json(client, text, &route);
     require(request, "%s in %s", detent_last_error(client)->text, text);
     free(text);
     buffer_free(json);
@@ -76,18 +78,24 @@ static detent_request send_json(detent_client *client, const char *world, buffer
 }
 
 // An input has no reply, so a ping follows it. Waiting for that also reads the client's snapshots.
+//
+// Nothing may depend on the clock. So the server is stopped until all have arrived, and the inputs are for a
+// later tick: one that changed a paused world would bring a snapshot if the step were slow to come.
 static void send_inputs(session *self, int beat) {
     const counted_game *game = self->game;
     detent_request *pings = alloc(self->clients.count * sizeof *pings);
+    child_signal(&self->server.process, SIGSTOP);
     for (size_t i = 0; i < self->clients.count; i++) {
         if ((int)i % (game->players + game->spectators) < game->players) {
             buffer json = {0};
             buffer_append_text(&json, "{'input': {");
             game->write_input(&json, (int)i, beat);
-            send_json(self->clients.items[i], NULL, &json, "}}");
+            send_json(self->clients.items[i], (detent_route){.at_tick = TICKS_PER_BEAT * (uint64_t)beat + 2},
+                      &json, "}}");
         }
         pings[i] = detent_ping(self->clients.items[i], NULL);
     }
+    child_signal(&self->server.process, SIGCONT);
     for (size_t i = 0; i < self->clients.count; i++)
         await(self->clients.items[i], pings[i]);
     free(pings);
@@ -101,9 +109,9 @@ static void play_beat(session *self, int beat) {
             buffer json = {0};
             buffer_append_text(&json, "{'batch': {'commands': [");
             game->write_commands(&json, game->size, beat);
-            await(self->backend, send_json(self->backend, WORLD(i), &json, "]}}"));
+            await(self->backend, send_json(self->backend, (detent_route){.world = WORLD(i)}, &json, "]}}"));
         }
-        await(self->backend, detent_step(self->backend, WORLD(i), TICK_RATE / SNAPSHOT_RATE));
+        await(self->backend, detent_step(self->backend, WORLD(i), TICKS_PER_BEAT));
     }
 }
 
