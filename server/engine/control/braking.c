@@ -8,8 +8,6 @@
 
 #include "vec2.h"
 
-#include <stdint.h>
-
 typedef struct {
     double speed, distance;
 } rung;
@@ -49,6 +47,16 @@ static rung climb(rung at, double gain, double offset, rung top) {
     return at;
 }
 
+// For a value of at least 1. All of a stop waits for this, and both floor() and a cast are slower.
+static double round_down(double value) {
+    const double rounder = 0x1p52; // A sum with that has no bits left for a fraction.
+    double whole = value - 0.5 + rounder - rounder;
+    if (__builtin_expect_with_probability(whole + 1 == value, true,
+                                          0)) // A tie went to the even number below.
+        return value;
+    return whole;
+}
+
 double braking_speed(const brakes *limits, double distance, double dt) {
     const double least = 1e-12; // keeps the number of rungs countable
     double change = greater(limits->max_acceleration * dt, least);
@@ -60,7 +68,7 @@ double braking_speed(const brakes *limits, double distance, double dt) {
         double rungs = distance / (step * dt); // in units of the lowest
         if (rungs <= 1)
             return rungs * step;
-        double n = (double)(int64_t)(sqrt(0.25 + 2 * rungs) - 0.5); // floor() is a slow call.
+        double n = round_down(sqrt(0.25 + 2 * rungs) - 0.5);
         return step * (rungs / (n + 1) + n / 2);
     }
 

@@ -293,6 +293,36 @@ static void slow_progress_and_a_long_stop_are_not_blockages(void **state) {
     sim_destroy(world);
 }
 
+// A target that is relative to a body takes the general path, and takes the angular one along.
+static void routine_targets_move_a_body_exactly_as_others_do(void **state) {
+    (void)state;
+    static const char *const limits[][2] = {{"'maxAcceleration': 2", "'maxAcceleration': 3"},
+                                            {"'maxTorque': 0.4", "'maxForce': 15"}};
+    static const char *const references[] = {"", ", 'relativeTo': 'post'"};
+    for (size_t i = 0; i < COUNT_OF(types) * COUNT_OF(limits); i++) {
+        sim *worlds[2];
+        for (size_t k = 0; k < COUNT_OF(worlds); k++) {
+            worlds[k] = test_world_create(
+                "{" EARTH ", 'bodies': [{'name': 'b', 'type': '%s', 'linearDamping': 0.3, " SQUARE "},"
+                " {'name': 'crate', 'position': {'x': 2}, 'gravityScale': 0, " SQUARE "},"
+                " {'name': 'post', 'type': 'static', 'position': {'y': 90}, " SQUARE "}]}",
+                types[i % 2]);
+            test_world_do(worlds[k], "{'setTargetAngle': {'body': 'b', 'angle': 2.5, %s}}", limits[i / 2][0]);
+            test_world_do(worlds[k], "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 4}, %s%s}}",
+                          limits[i / 2][1], references[k]);
+        }
+        for (int tick = 0; tick < 180; tick++) {
+            test_world_step(worlds[0], 1);
+            test_world_step(worlds[1], 1);
+            sim_state routine = test_world_body(worlds[0], "b"), general = test_world_body(worlds[1], "b");
+            assert_memory_equal(&routine, &general, offsetof(sim_state, asleep));
+        }
+        assert_true(test_world_position(worlds[0], "crate").x > 2);
+        sim_destroy(worlds[0]);
+        sim_destroy(worlds[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_body_keeps_any_axis_facing_a_point),
@@ -301,6 +331,7 @@ int main(void) {
         cmocka_unit_test(a_spin_is_reached_on_time_and_held_against_damping),
         cmocka_unit_test(any_body_stops_on_a_position_within_two_ticks_of_the_bound_and_sleeps),
         cmocka_unit_test(a_weak_body_brakes_early_on_its_way_down),
+        cmocka_unit_test(routine_targets_move_a_body_exactly_as_others_do),
         cmocka_unit_test(a_body_that_is_moving_sideways_still_arrives),
         cmocka_unit_test(a_local_axis_turns_with_the_body_and_leaves_the_other_free),
         cmocka_unit_test(a_rider_stays_on_a_slippery_platform_that_starts_and_stops),

@@ -72,6 +72,19 @@ static void targets_keep_their_plans_and_their_time(void **state) {
     sim_destroy(world);
 }
 
+static void a_fixed_angle_and_velocity_go_back_too(void **state) {
+    (void)state;
+    sim *world = create("'bodies': [" FAR_SQUARE(
+        "puck", 0) "], 'targetAngles': [{'body': 'puck', 'angle': 3}], "
+                   "'targetVelocities': [{'body': 'puck', 'velocity': {'x': 9}, 'maxAcceleration': 6}]");
+    assert_fault_changes_nothing(world);
+    test_world_step(world, 5);
+    assert_fault_changes_nothing(world);
+    test_world_step(world, 5);
+    assert_near(test_world_body(world, "puck").velocity_x, 1, 1e-5);
+    sim_destroy(world);
+}
+
 static void a_character_goes_back_down_a_step_and_keeps_its_press(void **state) {
     (void)state;
     sim_limits limits = sim_default_limits;
@@ -121,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_angle_that_the_teleport_method_set_goes_back),
         cmocka_unit_test(targets_keep_their_plans_and_their_time),
+        cmocka_unit_test(a_fixed_angle_and_velocity_go_back_too),
         cmocka_unit_test(a_character_goes_back_down_a_step_and_keeps_its_press),
         cmocka_unit_test(vehicles_and_pendulums_go_back),
         cmocka_unit_test(a_body_that_a_command_woke_does_not_go_back_to_sleep),

@@ -124,7 +124,7 @@ static void remember_run(buffer *undo, undo_run run) {
     undo->size += run.size + sizeof run;
 }
 
-void behaviours_remember(sim *world, void *start, size_t size) {
+__attribute__((noinline)) void behaviours_remember(sim *world, void *start, size_t size) {
     if (world_has(world, FIX_WHOLE_ROLLBACK))
         remember_run(&behaviours_of(world)->undo, (undo_run){start, size});
 }
@@ -145,7 +145,7 @@ void behaviour_follow_up(sim *world, behaviour *self) {
 
 // A behaviour may change its own state, and that of its body's driver. The step then pushes them all out of
 // the cache, so only those that ask are visited again.
-bool behaviour_before_step(sim *world, behaviour *self) {
+__attribute__((noinline)) bool behaviour_before_step(sim *world, behaviour *self) {
     const behaviour_type *type = self->type;
     behaviour *driver = self->body->driver;
     if (!(self->listed = !is_idle(self)))

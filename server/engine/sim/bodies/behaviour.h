@@ -161,15 +161,15 @@ __attribute__((always_inline)) static inline void prefetch(const void *start, si
 }
 
 // Steering a free body is so little work that waiting for memory would be a third of it. So each pointer is
-// followed two turns after it was asked for. Returns the behaviour to ask for on this turn, or NULL.
+// followed three turns after it was asked for. Returns the behaviour to ask for on this turn, or NULL.
 __attribute__((always_inline)) static inline const behaviour *
 behaviour_list_look_ahead(const behaviour_list *list, size_t index) {
     behaviour *const *next = &list->listed.items[index];
-    if (index + 6 >= list->listed.count)
+    if (index + 9 >= list->listed.count)
         return NULL;
-    prefetch(&next[4]->body->state, offsetof(body, mass) - offsetof(body, state));
-    prefetch(next[2]->body->state, 3 * sizeof(physics_state)); // and what is beside it
-    return next[6];
+    prefetch(&next[6]->body->state, offsetof(body, mass) - offsetof(body, state));
+    prefetch(next[3]->body->state, 3 * sizeof(physics_state)); // and what is beside it
+    return next[9];
 }
 
 // In `before_step`: if the step fails, these bytes are put back as they are now.

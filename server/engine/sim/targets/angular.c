@@ -172,7 +172,6 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
 
     if (goal->method == PB_ANGLE_METHOD_BRAKING) {
         brake_for(goal, load, error, shortest, open ? goal->drift : 0, dt, drive);
-        goal->base.routine = goal->aim == AIM_ANGLE && open && !player_rules_watch_angular(self, goal);
         return;
     }
     if (drive->keep_awake)
@@ -185,10 +184,16 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
     }
 }
 
+void angular_prepare_routine(const body *self, angular_target *goal) {
+    goal->base.routine = goal->aim == AIM_ANGLE && goal->method == PB_ANGLE_METHOD_BRAKING &&
+                         !player_rules_watch_angular(self, goal);
+}
+
 void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,
                           physics_drive *drive) {
     double error = angle_wrap(goal->value - self->state->angle);
     goal->base.before.x = self->state->angular_velocity;
+    goal->base.at_stop = false;
     drive->keep_awake |= fabs(error) > ANGLE_TOLERANCE / 2;
     brake_for(goal, load, error, error, 0, dt, drive);
 }

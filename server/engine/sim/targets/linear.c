@@ -157,8 +157,6 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
     }
     if (goal->method == PB_VELOCITY_METHOD_IMPULSE) {
         drive_as_intended(goal, &limits, dt, drive);
-        goal->base.routine = !goal->is_position && !goal->local && goal->driven.count == 2 &&
-                             !goal->base.reference && !player_rules_watch_linear(self, goal);
         return;
     }
     if (drive->keep_awake)
@@ -166,8 +164,16 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
     physics_body_push(world_physics(world), self->handle, goal->base.intent, 0);
 }
 
+void linear_prepare_routine(const body *self, linear_target *goal) {
+    goal->base.routine = !goal->is_position && !goal->local && goal->along.count == 2 &&
+                         !goal->base.reference && goal->method == PB_VELOCITY_METHOD_IMPULSE &&
+                         !player_rules_watch_linear(self, goal);
+    if (goal->base.routine)
+        goal->wanted = vec2_limit(goal->value, goal->base.limits.speed);
+}
+
 void linear_plan_routine(linear_target *goal, const physics_load *load, double dt, physics_drive *drive) {
-    goal->driven.count = 2; // It is so already, and this tells the compiler.
+    goal->driven.count = 2;
     drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
     velocity_limits limits = limits_under(goal, load);
     intend(goal, load, lesser(limits.max_acceleration, limits.max_effort) * dt);

@@ -65,50 +65,61 @@ __attribute__((flatten)) bool steer_before_step(sim *world, behaviour *base) {
     return either_needs_review(self);
 }
 
-// Most targets are a fixed angle or a fixed velocity. After its first tick such a one is routine: what it
-// wants is known, and its plan carries nothing from tick to tick that a failed step would have to undo.
 static bool is_routine(const steering *self) {
     const target *turn = &self->angular.base, *move = &self->linear.base;
-    bool targets =
-        turn->active ? turn->routine && (move->routine || !move->active) : move->active && move->routine;
-    return targets && !self->base.body->driver && !self->base.body->state->stopped;
+    const body *steered = self->base.body;
+    return (turn->active || move->active) && (!turn->active || turn->routine) &&
+           (!move->active || move->routine) && !steered->driver && !steered->state->stopped;
 }
 
-static void steer_routine(sim *world, steering *self, bool is_free) {
+// A routine plan carries nothing over from tick to tick, so this is all that a failed step has to undo.
+static void note_planned(sim *world, target *goal) {
+    if (__builtin_expect(goal->planned, true))
+        return;
+    behaviours_remember(world, &goal->planned, sizeof goal->planned);
+    goal->planned = true;
+}
+
+static void steer_routine(sim *world, physics_world *physics, steering *self, bool is_free) {
     const body *steered = self->base.body;
-    physics_world *physics = world_physics(world);
     physics_body_id handle = steered->handle;
+    double dt = world_dt(world);
     physics_load load;
     physics_body_own_load(physics, handle, &load);
     physics_drive drive = {0};
     if (self->angular.base.active)
-        angular_plan_routine(steered, &self->angular, &load, world_dt(world), &drive);
+        angular_plan_routine(steered, &self->angular, &load, dt, &drive);
     if (self->linear.base.active)
-        linear_plan_routine(&self->linear, &load, world_dt(world), &drive);
+        linear_plan_routine(&self->linear, &load, dt, &drive);
     if (is_free)
         physics_body_drive_free(physics, handle, &drive);
     self->linear.held = !is_free && physics_body_drive(physics, handle, &drive);
     if (either_needs_review(self))
         behaviour_follow_up(world, &self->base);
+    note_planned(world, &self->angular.base);
+    note_planned(world, &self->linear.base);
+}
+
+__attribute__((always_inline)) static inline void prefetch_routine(const steering *self) {
+    prefetch(&self->base.body, sizeof(body *));
+    prefetch(&self->linear.base.active, offsetof(linear_target, history) - offsetof(target, active));
+    prefetch(&self->angular.base.active, offsetof(angular_target, point) - offsetof(target, active));
 }
 
 // Flattened, so that each case is compiled alone, and a free body's load and drive stay in registers.
 __attribute__((flatten)) void steer_all(sim *world, behaviour_list *list) {
-    const physics_world *physics = world_physics(world);
+    physics_world *physics = world_physics(world);
     size_t kept = 0;
     for (size_t i = 0; i < list->listed.count; i++) {
-        const steering *ahead = (const steering *)behaviour_list_look_ahead(list, i);
-        if (ahead) {
-            prefetch(&ahead->base.body, sizeof(body *));
-            prefetch(&ahead->linear.base.active, 3 * 64);
-            prefetch(&ahead->angular.base.active, 3 * 64);
-        }
+        const behaviour *ahead = behaviour_list_look_ahead(list, i);
+        if (ahead)
+            prefetch_routine((const steering *)ahead);
         steering *self = (steering *)list->listed.items[i];
         bool routine = is_routine(self);
         if (routine && physics_body_is_free(physics, self->base.body->handle))
-            steer_routine(world, self, true);
+            steer_routine(world, physics, self, true);
         else if (routine && !physics_body_has_joints(physics, self->base.body->handle))
-            steer_routine(world, self, false);
+            steer_routine(world, physics, self, false);
         else if (!behaviour_before_step(world, &self->base))
             continue;
         list->listed.items[kept++] = &self->base;

@@ -20,7 +20,12 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
 void linear_plan(sim *world, const body *self, linear_target *goal, const physics_load *load,
                  physics_drive *drive);
 
-// The same in fewer steps, for a routine target on a body that has no joints.
+// Most targets are routine: a fixed angle or velocity, by the default method, that no rule for players
+// changes. Call these when a target or its limits have been set.
+void angular_prepare_routine(const body *self, angular_target *goal);
+void linear_prepare_routine(const body *self, linear_target *goal);
+
+// On a body that has no joints, these make the same plan for a routine target in fewer steps.
 void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,
                           physics_drive *drive);
 void linear_plan_routine(linear_target *goal, const physics_load *load, double dt, physics_drive *drive);

@@ -20,6 +20,7 @@ typedef struct {
     bool silent;           // reports neither
     bool restricted;       // it is a player's, or an input's
     bool unaccelerated;    // its method has no default limit of acceleration
+    bool routine;          // see steering.h
     uint32_t ticks_left;   // zero if it never expires
     uint32_t reference;    // the body that it tracks, or moves relative to; or 0
     motion_limits limits;
@@ -29,7 +30,6 @@ typedef struct {
     vec2 reference_velocity; // a tick ago, from which to predict the next
     bool reference_seen;
     bool planned; // it has had a tick
-    bool routine; // its next tick can go by the last one's plan; see steer.c
     bool far_off; // nothing but a collision could bring it to the target in this step
     bool at_stop; // it can go no further: at a hinge's limit, or a vehicle at a standstill
 } target;
