@@ -3,6 +3,9 @@
 // A worker sleeps between ticks and has many worlds, so each tick starts with a cold cache. Box2D keeps
 // everything in linked lists, and would wait for one line of memory after another. Asked for from a list,
 // the same lines come many at a time. The list may be out of date, as a prefetch cannot fault.
+//
+// They are asked into the first level, though they overflow it. On an EPYC, lines that were asked only into
+// the second were still slow to read.
 
 #include "internal.hpp"
 
@@ -61,7 +64,7 @@ using namespace physics;
 
 void physics_world_prefetch(physics_world *world) {
     for (uintptr_t line : world->cache_lines)
-        __builtin_prefetch(reinterpret_cast<const void *>(line), 0, 2); // NOLINT(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void *>(line)); // NOLINT(performance-no-int-to-ptr)
     if (world->prefetches++ % ticks_per_refresh == 0)
         refresh(*world);
 }
