@@ -8,12 +8,19 @@
 
 // These are parts of the threshold.
 #define MARGIN 0.25
-#define NEGLIGIBLE 0.01
+#define NEGLIGIBLE 0.05
 
 typedef struct {
     double load;
+    unsigned running;             // its worlds that have any load
     const policy_world *heaviest; // or null
 } total;
+
+// Many light worlds can make a worker busy. So a world is too light to be worth a move only if the load would
+// be negligible with all of its worker's worlds as light. A full worker gives up even those.
+static bool matters(const policy_input *in, const policy_world *world, const total *from) {
+    return world->load * from->running > (from->load >= FULL ? 0 : NEGLIGIBLE * in->threshold);
+}
 
 // A world goes only to where it will be better off by a margin. So each move makes the loads more even, and
 // for it to come back they must change by twice that margin.
@@ -23,9 +30,8 @@ static bool is_worth_moving(const policy_input *in, const policy_world *world, c
                             const total *to) {
     double margin = MARGIN * in->threshold, after = to->load + world->load;
     bool busy = from->load >= in->threshold - (in->under_way ? margin : 0);
-    bool matters = world->load > (from->load >= FULL ? 0 : NEGLIGIBLE * in->threshold);
     bool harms_none = after <= FULL || to->load == 0;
-    return world->movable && world != from->heaviest && busy && matters && harms_none &&
+    return world->movable && world != from->heaviest && busy && matters(in, world, from) && harms_none &&
            after <= from->load - margin;
 }
 
@@ -35,6 +41,7 @@ static total *add_up(const policy_input *in) {
         const policy_world *world = &in->worlds[i];
         total *its = &totals[world->worker];
         its->load += world->load;
+        its->running += world->load > 0;
         if (!its->heaviest || world->load > its->heaviest->load)
             its->heaviest = world;
     }

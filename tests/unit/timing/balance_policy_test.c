@@ -61,6 +61,14 @@ static void a_busy_worker_goes_on_giving_until_it_is_well_under_the_threshold(vo
     assert_near(load_of(test, 0), 0.44, 1e-9);
 }
 
+static void a_worker_that_is_busy_with_many_light_worlds_gives_some_up(void **state) {
+    rig *test = *state;
+    start(test, 2);
+    add(test, 0, 180, 0.004);
+    assert_int_equal(settle(test), 68);
+    assert_near(load_of(test, 0), 0.448, 1e-9);
+}
+
 static void the_world_that_evens_them_out_best_goes_to_the_least_loaded(void **state) {
     rig *test = *state;
     start(test, 3);
@@ -170,6 +178,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_server_with_no_busy_worker_moves_nothing),
         TEST(a_busy_worker_goes_on_giving_until_it_is_well_under_the_threshold),
+        TEST(a_worker_that_is_busy_with_many_light_worlds_gives_some_up),
         TEST(the_world_that_evens_them_out_best_goes_to_the_least_loaded),
         TEST(a_world_too_heavy_for_any_worker_stays_and_its_running_neighbours_leave),
         TEST(a_worker_that_cannot_be_helped_does_not_keep_help_from_the_next),
