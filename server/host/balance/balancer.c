@@ -9,6 +9,7 @@
 enum {
     REST_MS = 10000,                    // for which a world that has moved stays where it is
     UNDER_WAY_MS = 3 * HOUSEKEEPING_MS, // after a move
+    MOST_MOVES = 8,                     // in a round; the loads are measured again before any more
 };
 
 #define KEPT 0.6 // of what was measured before, in each round
@@ -73,15 +74,18 @@ static void add_to_survey(void *context, const room *each) {
     self->under_way |= has_moved_within(each, UNDER_WAY_MS, self->now);
 }
 
-static void make_move(directory *worlds, const survey *found, const policy_move *move) {
-    const policy_world *world = &found->worlds.items[move->world];
+// Brings the survey up to date too, for the next choice.
+static void make_move(directory *worlds, survey *found, const policy_move *move) {
+    policy_world *world = &found->worlds.items[move->world];
     const char *name = found->names.items[move->world];
     worker *destination = &worlds->context->workers[move->to];
+    world->movable = false;
     if (!migration_start(worlds, name, destination))
         return;
     load_meter_promise(&destination->load, world->load);
     log_info("world \"%s\" (%.1f%% load) moves from worker %zu (%.0f%%) to worker %zu (%.0f%%)", name,
              100 * world->load, world->worker, 100 * move->from_load, move->to, 100 * move->to_load);
+    world->worker = move->to;
 }
 
 void balancer_act(directory *worlds) {
@@ -101,8 +105,10 @@ void balancer_act(directory *worlds) {
                           .threshold = load_busy_threshold(context->options.max_load / 100.0),
                           .under_way = found.under_way};
     policy_move move;
-    if (policy_choose(&input, &move))
+    for (int moves = 0; moves < MOST_MOVES && policy_choose(&input, &move); moves++) {
         make_move(worlds, &found, &move);
+        input.under_way = true;
+    }
     free(found.worlds.items);
     free((void *)found.names.items);
     arena_free(&found.memory);

@@ -8,5 +8,5 @@
 // On the worker's own thread.
 void balancer_measure(worker *home);
 
-// On the main thread. Moves at most one world.
+// On the main thread. Moves a few worlds at most.
 void balancer_act(directory *worlds);

@@ -1,5 +1,6 @@
 #include "hosted_server.h"
 
+#include "balancer.h"
 #include "migration.h"
 #include "settings.h"
 
@@ -163,11 +164,15 @@ static gate *create_gate(void) {
     return self;
 }
 
-gate *hosted_server_stop_worker(hosted_server *self, unsigned index) {
+static gate *stop_worker(worker *stopped) {
     gate *stop = create_gate();
-    loop_post(&context_of(self)->workers[index].loop, &stop->on_worker);
+    loop_post(&stopped->loop, &stop->on_worker);
     uv_barrier_wait(&stop->meeting);
     return stop;
+}
+
+gate *hosted_server_stop_worker(hosted_server *self, unsigned index) {
+    return stop_worker(&context_of(self)->workers[index]);
 }
 
 gate *hosted_server_stop_writer(hosted_server *self) {
@@ -175,4 +180,24 @@ gate *hosted_server_stop_writer(hosted_server *self) {
     io_thread_post(&context_of(self)->store->checkpoints.writer, &stop->on_writer);
     uv_barrier_wait(&stop->meeting);
     return stop;
+}
+
+// With every thread stopped, nothing measures the loads again or changes the directory.
+unsigned hosted_server_balance(hosted_server *self, double load) {
+    server_context *context = context_of(self);
+    directory *worlds = &self->parts->host.worlds;
+    gate *stops[] = {stop_worker(&context->lobby), stop_worker(&context->workers[0]),
+                     stop_worker(&context->workers[1])};
+    room **rooms = worlds->rooms.items;
+    for (size_t i = 0; i < worlds->rooms.count; i++)
+        rooms[i]->status.load = rooms[i]->home->index == 0 ? (unsigned)(1e6 * load) : 0;
+    balancer_act(worlds);
+    unsigned leaving = 0;
+    for (size_t i = 0; i < worlds->rooms.count; i++) {
+        leaving += rooms[i]->destination != NULL;
+        rooms[i]->status.load = 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        gate_open(stops[i]);
+    return leaving;
 }

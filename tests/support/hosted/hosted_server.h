@@ -23,6 +23,10 @@ unsigned hosted_server_worker_of(hosted_server *self, const char *world);
 // Starts to move a world to the other worker. Returns false if it has yet to leave for its last move.
 bool hosted_server_move(hosted_server *self, const char *world);
 
+// Gives the balancer one round, in which each world of worker 0 has that load and the rest have none. Returns
+// how many it starts to move.
+unsigned hosted_server_balance(hosted_server *self, double load);
+
 // Waits until the world has that worker. It may have yet to arrive.
 void hosted_server_await_worker(hosted_server *self, const char *world, unsigned index);
 

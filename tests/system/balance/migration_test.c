@@ -313,6 +313,14 @@ static void a_world_can_be_destroyed_while_it_moves(void **state) {
     }
 }
 
+// Worker 0 has 12 of the worlds. Five moves leave 70% and 50%, and a sixth would gain too little.
+static void one_round_moves_as_many_worlds_as_it_takes(void **state) {
+    hosted_server *test = *state;
+    for (int i = 1; i < 24; i++)
+        wire_ask(test->durable.base.backend, "'createWorld': {'paused': true, 'record': false, 'scene': {}}");
+    assert_int_equal(hosted_server_balance(test, 0.1), 5);
+}
+
 // The worker's thread ends first, so the shutdown finds the move unfinished.
 static void shut_down_during_a_move(hosted_server *test, int stage) {
     wire *joined = test_server_join(&test->durable.base, "yard", "'takeSeat': true");
@@ -370,6 +378,7 @@ int main(void) {
         TEST(steps_and_their_turns_go_on_at_the_next_worker),
         TEST(a_checkpoint_that_is_on_its_way_finds_the_world_where_it_has_gone),
         TEST(a_world_can_be_destroyed_while_it_moves),
+        TEST(one_round_moves_as_many_worlds_as_it_takes),
         TEST(a_shutdown_saves_a_world_that_is_about_to_leave),
         TEST(a_shutdown_saves_a_world_that_is_between_workers),
     };
