@@ -8,6 +8,21 @@
 
 namespace physics {
 
+struct TreeView {
+    const b2TreeNode *nodes;
+    int32 root;
+};
+
+} // namespace physics
+
+// Only a member may read the nodes, and this is the one that can be given a new definition.
+template <>
+inline void b2DynamicTree::Query(physics::TreeView *callback, const b2AABB & /*aabb*/) const {
+    *callback = {m_nodes, m_root};
+}
+
+namespace physics {
+
 // A definition's geometry, as Box2D takes it.
 struct Geometry {
     b2CircleShape circle;
@@ -73,13 +88,39 @@ inline convex shape_piece(const b2Fixture *fixture, int32 child, vec2 shift = {}
                           widen(pose.q.GetXAxis()));
 }
 
-// Calls `visit` with each proxy that overlaps the box, until it returns false.
+// Calls `visit` with each proxy that overlaps the box, until it returns false. The order is that of Box2D's
+// query, but that one branches on every comparison, which a processor cannot foresee.
 template <typename Tree, typename Visit>
-void each_overlap(const Tree &tree, const b2AABB &box, Visit visit) {
-    struct {
-        Visit &QueryCallback;
-    } callback = {visit};
-    tree.Query(&callback, box);
+void each_overlap(const Tree &tree, const b2AABB &bounds, Visit visit) {
+    TreeView view;
+    tree.Query(&view, bounds);
+    constexpr int32 most_height = 128;
+    if (view.root == b2_nullNode || view.nodes[view.root].height > most_height) {
+        struct {
+            Visit &QueryCallback;
+        } callback = {visit};
+        return tree.Query(&callback, bounds);
+    }
+    const b2AABB box = bounds;
+    int32 stack[most_height + 1];
+    size_t count = 0;
+    auto push_if_overlapping = [&](int32 id) {
+        const b2AABB &other = view.nodes[id].aabb;
+        stack[count] = id;
+        count += !(int(box.lowerBound.x > other.upperBound.x) | int(box.lowerBound.y > other.upperBound.y) |
+                   int(other.lowerBound.x > box.upperBound.x) | int(other.lowerBound.y > box.upperBound.y));
+    };
+    push_if_overlapping(view.root);
+    while (count > 0) {
+        int32 id = stack[--count];
+        const b2TreeNode &node = view.nodes[id];
+        if (!node.IsLeaf()) {
+            push_if_overlapping(node.child1);
+            push_if_overlapping(node.child2);
+        } else if (!visit(id)) {
+            return;
+        }
+    }
 }
 
 // The same for a world. Unlike b2World's query, this says which edge of a chain it is.
