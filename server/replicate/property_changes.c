@@ -74,6 +74,14 @@ static void append_changes(sent_properties *sent, const sim_properties *now, buf
         remove_at(sent, next, out);
 }
 
+static bool has_any_for(const sim_properties *properties, pb_audience clearance) {
+    for (size_t i = 0; i < properties->list.count; i++) {
+        if (properties->list.items[i].audience <= clearance)
+            return true;
+    }
+    return false;
+}
+
 // `body` is null for the world's own.
 static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
     const sim_properties *now =
@@ -91,7 +99,8 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
             if (now->list.items[i].audience <= clearance)
                 append_value(changes, &now->list.items[i]);
         }
-    } else if (*sent && (*sent)->version == now->version && (*sent)->clearance == clearance) {
+    } else if (*sent ? (*sent)->version == now->version && (*sent)->clearance == clearance
+                     : !has_any_for(now, clearance)) {
         return;
     } else if (!body || !feed_holds_back(self, body)) {
         *sent = *sent ? *sent : alloc(sizeof **sent);

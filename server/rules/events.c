@@ -24,7 +24,7 @@ static void enqueue(rules *self, event_queue *queue, const pb_event *event) {
     }
     size_t size = protobuf_c_message_get_packed_size(&event->base);
     buffer_append(&queue->bytes, &size, sizeof size);
-    message_encode(&queue->bytes, &event->base);
+    queue->bytes.size += protobuf_c_message_pack(&event->base, buffer_reserve(&queue->bytes, size));
 }
 
 void events_keep(void *context, const pb_event *event) {
