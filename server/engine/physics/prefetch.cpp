@@ -51,7 +51,7 @@ void refresh(physics_world &world) {
     lines.clear();
     if (native.GetBodyCount() + native.GetProxyCount() + native.GetContactCount() > most_objects)
         return;
-    lines.reserve(size_t(native.GetBodyCount()) * 64);
+    lines.reserve(size_t(native.GetBodyCount()) * 32);
     world.bodies.each([&](const Body &body) { note_body(lines, body); });
     for (const b2Contact *contact = native.GetContactList(); contact; contact = contact->GetNext())
         note(lines, contact, sizeof *contact);

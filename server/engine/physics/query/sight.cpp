@@ -85,9 +85,9 @@ private:
     Sight &kept;
     const Body &viewer, *target;
     vec2 eye, middle{};
-    double radius = 0;  // m around `middle` that holds the target's box
+    double radius = 0;  // m around `middle` that hold the target's box
+    double reach = 0;   // and that hold the target itself
     size_t in_play = 0; // how many of the first edges can matter
-    double reach = 0;   // and one that holds the target
 
     // How far the target reaches along a direction, from a point.
     double extent(vec2 from, vec2 direction) const {
@@ -193,17 +193,18 @@ private:
         kept.edges.clear();
         for (Sight::Screen &screen : kept.screens) {
             vec2 offset = vec2_sub(screen.centre, centre), half = screen.half;
-            if (fabs(vec2_cross(along, offset)) > room + half.x * fabs(along.y) + half.y * fabs(along.x) ||
-                fabs(vec2_dot(along, offset)) >
-                    half_length + half.x * fabs(along.x) + half.y * fabs(along.y) ||
-                screen.owner == &viewer || screen.owner == target)
+            double beside = fabs(vec2_cross(along, offset)) -
+                            (room + half.x * fabs(along.y) + half.y * fabs(along.x)),
+                   beyond = fabs(vec2_dot(along, offset)) -
+                            (half_length + half.x * fabs(along.x) + half.y * fabs(along.y));
+            if (greater(beside, beyond) > 0 || screen.owner == &viewer || screen.owner == target)
                 continue;
             if (screen.end == 0)
                 trace(screen);
             const Edge *first = kept.outlines.data() + screen.first, *end = kept.outlines.data() + screen.end;
             for (const Edge *edge = first; edge != end; edge++) {
                 double one = vec2_cross(along, edge->from) - axis, two = vec2_cross(along, edge->to) - axis;
-                if (lesser(one, two) < -reach && greater(one, two) > reach && always_hides(*edge))
+                if (lesser(-lesser(one, two), greater(one, two)) > reach + look.margin && always_hides(*edge))
                     return false;
             }
             kept.edges.insert(kept.edges.end(), first, end);
@@ -281,17 +282,16 @@ private:
         return shows(eye, left, right);
     }
 
-    // Leaves in play the edges that could reach into a strip, given in m along a unit and to either side of
-    // it.
+    // Leaves in play the edges that could reach into a strip. `along` is a unit, and the sizes are in m.
     void play_within(vec2 from, vec2 along, double length, double left, double right) {
         double start = vec2_dot(along, from), axis = vec2_cross(along, from);
         in_play = 0;
         for (Edge &edge : kept.edges) {
             double one = vec2_cross(along, edge.from) - axis, two = vec2_cross(along, edge.to) - axis;
-            if (lesser(one, two) > left || greater(one, two) < -right)
-                continue;
-            one = vec2_dot(along, edge.from) - start, two = vec2_dot(along, edge.to) - start;
-            if (lesser(one, two) <= length + crack && greater(one, two) >= -crack)
+            double first = vec2_dot(along, edge.from) - start, last = vec2_dot(along, edge.to) - start;
+            double beside = greater(lesser(one, two) - left, -right - greater(one, two)),
+                   beyond = greater(lesser(first, last) - length, -greater(first, last));
+            if (greater(beside, beyond) <= crack)
                 std::swap(edge, kept.edges[in_play++]);
         }
     }
@@ -306,7 +306,7 @@ private:
              along = unit(way);
         vec2 aside = vec2_left(along), other = vec2_scale(aside, -1);
         double to_left = extent(middle, aside) + look.margin, to_right = extent(middle, other) + look.margin;
-        play_within(from, along, vec2_dot(way, along), to_left + crack, to_right + crack);
+        play_within(from, along, vec2_dot(way, along), to_left, to_right);
         if (in_play == 0)
             return true;
         for (size_t i = 0; i < in_play; i++) {
