@@ -149,7 +149,7 @@ compact_sample compact_body_expand(const compact_scale *scale, const compact_bod
 // Each tick divides a rate by 1 + damping / tick rate.
 static uint16_t drag_of(const compact_scale *scale, double damping) {
     double drag = (1 << DRAG_BITS) * damping / (scale->tick_rate + damping) + 0.5;
-    return drag < UINT16_MAX ? (uint16_t)drag : UINT16_MAX;
+    return (uint16_t)(drag < UINT16_MAX ? drag : UINT16_MAX);
 }
 
 void compact_body_begin(const compact_scale *scale, compact_body *body, uint32_t version,
