@@ -126,6 +126,7 @@ static int64_t round_within(double value, double bound, int64_t steps) {
 
 compact_body compact_body_round(const compact_scale *scale, const compact_sample *sample, uint64_t tick) {
     compact_body body = {.tick = tick, .asleep = sample->asleep};
+#pragma GCC unroll 3
     for (int axis = 0; axis < COMPACT_AXES; axis++) {
         body.pose[axis] = axis == COMPACT_ANGLE
                               ? compact_round_angle(scale, sample->pose[axis])

@@ -69,6 +69,37 @@ static void version_2_gives_the_same_integers_in_fewer_bytes(void **state) {
     mirrored_world_close(&mirrored);
 }
 
+// Nothing touches, so the course is the same on any machine. The bytes are from a server that had no other
+// version.
+static void version_1_keeps_its_bytes(void **state) {
+    (void)state;
+    static const char *const expected[] = {"08034204c12fd7f8", "08064204c9f5fd80", "08094208d7d488f8949f2b04",
+                                           "080c3201024204c9fbdd80", "080f4203effaf0"};
+    mirrored_world mirrored;
+    mirrored_world_open(
+        &mirrored,
+        test_world_create(
+            "{'bodies': [{'velocity': {'x': 3}, 'linearDamping': 2, " BALL "},"
+            "{'type': 'static', 'position': {'y': -9}}, {'position': {'y': 9}, 'angularVelocity': 1, " BALL
+            "}]}"));
+    mirrored_world_enter(&mirrored, (encoding){.compact = 1}, PB_ROLE_BACKEND, 0);
+    mirrored_world_publish(&mirrored, false);
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        if (i == 2)
+            test_world_do(mirrored.world, "{'teleport': {'body': 3, 'velocity': {'x': 2, 'y': 1}}}");
+        if (i == 3)
+            test_world_do(mirrored.world, "{'destroyBody': {'body': 2}}");
+        test_world_step(mirrored.world, 3);
+        mirrored_world_publish(&mirrored, false);
+        buffer hex = {0};
+        for (size_t k = 0; k < mirrored.last.size; k++)
+            buffer_print(&hex, "%02x", mirrored.last.data[k]);
+        assert_string_equal(hex.data, expected[i]);
+        buffer_free(&hex);
+    }
+    mirrored_world_close(&mirrored);
+}
+
 enum { EYE = 1, WALL, FIRST_LURKER };
 
 static int setup(void **state) {
@@ -154,6 +185,7 @@ static void more_bodies_than_spare_numbers_each_keep_their_own_definition(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_gets_the_newest_version_that_both_ends_have),
+        cmocka_unit_test(version_1_keeps_its_bytes),
         cmocka_unit_test(version_2_gives_the_same_integers_in_fewer_bytes),
         SIGHT_TEST(a_body_that_comes_back_into_sight_is_not_defined_again_unless_it_has_changed),
         SIGHT_TEST(a_definition_is_sent_again_after_a_keyframe),
