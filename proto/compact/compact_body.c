@@ -22,7 +22,7 @@ enum { IF_IN_DOUBT = -3, NO_BITS, ONE_BIT };
 
 typedef struct {
     bool follows_trend;
-    int8_t rate_code[2], pose_code[2]; // by whether the axis is the angle
+    int rate_code[2], pose_code[2]; // by whether the axis is the angle
 } mode;
 
 // A record starts with as many zeros as its mode's index, so the likeliest come first. The count of modes
