@@ -34,7 +34,7 @@ void bench_control(void) {
     stopwatch_race race = stopwatch_compare(crowd(false, 0), crowd(true, 60), TICKS);
     report_figure("bare step, µs", 1e6 * race.first);
     report_figure("controlled step, µs", 1e6 * race.second);
-    report_at_most("added, as a share of the bare step", race.second / race.first - 1, 0.2);
+    report_estimate_at_most("added, as a share of the bare step", estimate_scaled(race.ratio, 1, -1), 0.2);
     race = stopwatch_compare(crowd(false, 0), crowd(true, 0.0146), TICKS);
-    report_at_most("  with every body braking", race.second / race.first - 1, 0.2);
+    report_estimate_at_most("added with every body braking", estimate_scaled(race.ratio, 1, -1), 0.2);
 }

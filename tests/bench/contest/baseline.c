@@ -2,7 +2,7 @@
 //
 // The server prints `listening on 127.0.0.1:PORT`. It answers each newline on its standard input with a line
 // of JSON that has its totals so far: `ticks`, `inputs` and, summed over the players, `snapshots`,
-// `movingBodies` and `bytes`. The peer adds `bodiesSeen` and `spawns`. It ends when its input does.
+// `movingBodies` and `bytes`. The peer adds `spawns`. It ends when its input does.
 //
 // The bots get the port as their last argument, and print a line once all are playing.
 
@@ -15,11 +15,17 @@
 #define PEER_DIR SOURCE_DIR "/build/peer"
 #define SCENE_FILE(name) LABEL("server/scenes/%s.json", name)
 
+static json_t *ask(contestant *self) {
+    child_write(&self->host->server.process, "\n");
+    return json_loads(child_read_line(&self->host->server.process), 0, NULL);
+}
+
 static void start(contestant *self, const char *const server_command[], const char *const bots_command[]) {
     self->host = alloc(sizeof *self->host);
     server_process_start_command(&self->host->server, server_command, NULL);
     child_start(&self->bots, bots_command, ARGS(NUMBER(self->host->server.port)));
     child_read_line(&self->bots);
+    self->at_start = ask(self);
 }
 
 static void start_floor(contestant *self, int seed) {
@@ -38,11 +44,6 @@ static void start_peer(contestant *self, int seed) {
     start(self,
           ARGS("node", server, self->scene, SCENE_FILE(self->scene), NUMBER(self->worlds), self->fields),
           ARGS("node", bots, self->scene, NUMBER(self->worlds * ARENA_PLAYERS)));
-}
-
-static json_t *ask(contestant *self) {
-    child_write(&self->host->server.process, "\n");
-    return json_loads(child_read_line(&self->host->server.process), 0, NULL);
 }
 
 static totals read_totals(contestant *self) {
@@ -69,14 +70,18 @@ static void end(child *program) {
     outcome_free(&ending);
 }
 
+static double since_start(const contestant *self, const json_t *answer, const char *key) {
+    return trial_figure(answer, key) - trial_figure(self->at_start, key);
+}
+
 static record finish(contestant *self) {
     json_t *answer = ask(self);
-    double snapshots = trial_figure(answer, "snapshots");
+    double snapshots = since_start(self, answer, "snapshots");
     record played = {.snapshots = snapshots,
-                     .moving_bodies = trial_figure(answer, "movingBodies") / snapshots,
-                     .bodies_seen = trial_figure(answer, "bodiesSeen") / snapshots,
+                     .moving_bodies = since_start(self, answer, "movingBodies") / snapshots,
                      .bytes_per_input = NAN};
     json_decref(answer);
+    json_decref(self->at_start);
     end(&self->host->server.process);
     end(&self->bots);
     free(self->host);

@@ -13,7 +13,7 @@ enum { TURNS = 8 }; // for each contestant, in a round
 #define SETTLING 0.05 // s
 #define WINDOW 0.25   // s
 
-#define SPAWN_WINDOW 0.5 // s: a whole number of shots
+#define COUNTING 0.5 // s, for calls or spawns: a whole number of shots
 
 // A server that is behind, and uses so much of a core, is too slow for the load.
 #define SATURATED 0.9
@@ -74,13 +74,16 @@ static void take_turn(runner *self) {
     self->sums.moving_bodies += after.moving_bodies - before.moving_bodies;
 }
 
+// A server that tracing holds back reads several inputs with one call, so such a count is no use.
 static double count_calls(runner *self) {
-    return system_calls_count(contestant_pid(&self->who), WINDOW) / WINDOW / self->who.worlds;
+    double ticks = read_totals(self).ticks, calls = system_calls_count(contestant_pid(&self->who), COUNTING);
+    double advanced = contestant_seconds(&self->who, read_totals(self).ticks - ticks);
+    return advanced < FULL_PACE * COUNTING ? NAN : calls / COUNTING / self->who.worlds;
 }
 
 static double count_spawns(runner *self) {
     double spawns = self->who.kind->count_spawns(&self->who), ticks = read_totals(self).ticks;
-    usage_wait(SPAWN_WINDOW);
+    usage_wait(COUNTING);
     spawns = self->who.kind->count_spawns(&self->who) - spawns;
     return spawns * TICK_RATE / (read_totals(self).ticks - ticks);
 }
@@ -112,7 +115,6 @@ static void finish(runner *self) {
     series_add(&out->client_bytes, sums->bytes_written / advanced / players);
     series_add(&out->bytes_per_moving_body, sums->bytes_written / sums->moving_bodies);
     series_add(&out->moving_bodies, played.moving_bodies);
-    series_add(&out->bodies_seen, played.bodies_seen);
     series_add(&out->tick_pace, speed);
     series_add(&out->input_pace, inputs / self->seconds / INPUT_RATE / players);
     series_add(&out->snapshot_pace, played.snapshots / age / SNAPSHOT_RATE / players);

@@ -10,13 +10,13 @@
 
 // One value for each round.
 typedef struct {
-    series cost;                       // ms of processor time for each second that a world advances
-    series calls;                      // system calls in such a second
-    series spawns;                     // likewise
-    series client_bytes;               // written to one player in such a second
-    series bytes_per_moving_body;      // not for Detent
-    series moving_bodies, bodies_seen; // in a snapshot
-    series megabytes;                  // at the peak
+    series cost;                  // ms of processor time for each second that a world advances
+    series calls;                 // system calls in such a second
+    series spawns;                // likewise
+    series client_bytes;          // written to one player in such a second
+    series bytes_per_moving_body; // not for Detent
+    series moving_bodies;         // in a snapshot
+    series megabytes;             // at the peak
     series cores, faults;
 
     // The shares that were served. That of snapshots is of those that the ticks should have brought.

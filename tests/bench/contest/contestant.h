@@ -5,6 +5,8 @@
 
 #include "test_server.h"
 
+#include <jansson.h>
+
 // Over all worlds and players.
 typedef struct {
     double ticks, inputs;
@@ -16,7 +18,7 @@ typedef struct {
 typedef struct {
     double faults; // errors, and bots that did not join
     double snapshots;
-    double moving_bodies, bodies_seen; // in a snapshot
+    double moving_bodies; // in a snapshot
     double bytes_per_input;
 } record;
 
@@ -48,8 +50,9 @@ struct contestant {
     // While it runs.
     test_server *host;
     child bots;
-    double scraped; // bytes that Detent has written to the benchmark, and not to players
-    double probes;  // bodies that the benchmark has spawned
+    double scraped;   // bytes that Detent has written to the benchmark, and not to players
+    double probes;    // bodies that the benchmark has spawned
+    json_t *at_start; // the totals of the floor or the peer
 };
 
 void contestant_stop(const contestant *self);

@@ -73,7 +73,6 @@ static record finish(contestant *self) {
     return (record){.faults = run.faults,
                     .snapshots = run.snapshots,
                     .moving_bodies = run.moving_bodies,
-                    .bodies_seen = run.bodies_seen,
                     .bytes_per_input = run.bytes_per_input};
 }
 

@@ -5,6 +5,7 @@
 
 #include <glob.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -40,9 +41,20 @@ static long pending_signal(int status) {
     return WSTOPSIG(status) == CALL_TRAP || status >> 16 ? 0 : WSTOPSIG(status);
 }
 
-// A thread stops as it enters a call, and again as it leaves.
+static void set_processors(const thread_list *threads, const cpu_set_t *processors) {
+    sched_setaffinity(0, sizeof *processors, processors);
+    for (size_t i = 0; i < threads->count; i++)
+        sched_setaffinity(threads->items[i], sizeof *processors, processors);
+}
+
+// A thread stops as it enters a call, and again as it leaves. Each stop is far quicker if it need not wake
+// another processor.
 double system_calls_count(pid_t pid, double seconds) {
     thread_list threads = seize_threads(pid);
+    cpu_set_t usual, one = {0};
+    sched_getaffinity(0, sizeof usual, &usual);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    set_processors(&threads, &one);
     interrupt(&threads);
     double stops = threads.count ? 0 : NAN;
     int status;
@@ -60,6 +72,7 @@ double system_calls_count(pid_t pid, double seconds) {
         if (waitpid(threads.items[i], &status, __WALL) > 0)
             ptrace(PTRACE_DETACH, threads.items[i], NULL, pending_signal(status));
     }
+    set_processors(&threads, &usual);
     free(threads.items);
     return stops / 2;
 }

@@ -42,12 +42,12 @@ static void report_peer(const entry *self) {
 
 enum { ARENA, FLOOR, ARENA_FLOATS, ARENA_SHORTS, ARENA_ENTRIES };
 
-// Neither is counted where a process may not trace its children.
+// They cannot be counted where tracing is forbidden or too slow, which spoils nothing else.
 static void report_calls(const entry *own, const entry *bare) {
     report_estimate("Detent: system calls per world-second", series_estimate(own->ours.calls));
     report_estimate("floor: system calls per world-second", series_estimate(bare->ours.calls));
     report_estimate("system calls, over the floor's", series_ratio(own->ours.calls, bare->ours.calls));
-    if (!isnan(series_mean(own->ours.calls)))
+    if (own->theirs.calls.count && !isnan(series_ratio(own->ours.calls, own->theirs.calls).value))
         report_change("system calls", own->ours.calls, own->theirs.calls, MARGIN_OF_TIME);
 }
 
