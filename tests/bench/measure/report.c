@@ -9,7 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FIGURE(value) (fabs(value) >= 1e3 && fabs(value) < 1e9 ? LABEL("%.0f", value) : LABEL("%.3g", value))
+// Three digits, but no fewer than a whole number has.
+#define FIGURE(value)                                                                                        \
+    LABEL(fabs(value) < 1e9 && (fabs(value) >= 99.95 || (value) == round(value)) ? "%.0f" : "%#.3g", value)
 
 static const char *const words[VERDICT_COUNT] = {
     [VERDICT_NONE] = "",
