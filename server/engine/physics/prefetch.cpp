@@ -45,6 +45,16 @@ void note_body(std::vector<uintptr_t> &lines, const Body &body) {
     }
 }
 
+template <typename Item>
+void note_items(std::vector<uintptr_t> &lines, const std::vector<Item> &items) {
+    note(lines, items.data(), items.size() * sizeof(Item)); // NOLINT(bugprone-sizeof-expression)
+}
+
+// Unless it is inlined, the compiler drops this for having no effect.
+[[gnu::always_inline]] inline void fetch(uintptr_t line) {
+    __builtin_prefetch(reinterpret_cast<const void *>(line)); // NOLINT(performance-no-int-to-ptr)
+}
+
 void refresh(physics_world &world) {
     std::vector<uintptr_t> &lines = world.cache_lines;
     const b2World &native = *world.native;
@@ -55,6 +65,12 @@ void refresh(physics_world &world) {
     world.bodies.each([&](const Body &body) { note_body(lines, body); });
     for (const b2Contact *contact = native.GetContactList(); contact; contact = contact->GetNext())
         note(lines, contact, sizeof *contact);
+    // The tree is one array, with two nodes for each proxy. A node starts with its box.
+    note(lines, &native.GetContactManager().m_broadPhase.GetFatAABB(0),
+         2 * size_t(native.GetProxyCount()) * sizeof(b2TreeNode));
+    note(lines, &world, sizeof world);
+    note_items(lines, world.moved);
+    note_items(lines, world.pairs.turns);
 }
 
 } // namespace
@@ -64,7 +80,12 @@ using namespace physics;
 
 void physics_world_prefetch(physics_world *world) {
     for (uintptr_t line : world->cache_lines)
-        __builtin_prefetch(reinterpret_cast<const void *>(line)); // NOLINT(performance-no-int-to-ptr)
+        fetch(line);
+    // Each step writes another frame of the history, and is likely to move as many bodies as the last.
+    auto frame = reinterpret_cast<uintptr_t>(world->history.frame(world->steps + 1).data());
+    size_t frame_size = world->cache_lines.empty() ? 0 : world->moved.size() * sizeof(History::Entry);
+    for (size_t offset = 0; offset < frame_size; offset += line_size)
+        fetch(frame + offset);
     if (world->prefetches++ % ticks_per_refresh == 0)
         refresh(*world);
 }
