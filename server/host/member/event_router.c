@@ -94,8 +94,10 @@ void event_router_review(event_router *self) {
         }
     }
     self->non_members.count = kept;
+    self->member_topics = 0;
     const member *each;
     TAILQ_FOREACH (each, self->members, link) {
+        self->member_topics |= each->subscribed.topics;
         threshold = least_impulse(&each->subscribed, threshold);
     }
     sim_report_contacts(self->world, threshold);
@@ -141,6 +143,7 @@ void event_router_admit(event_router *self, member *newcomer, bool all_events) {
     if (all_events)
         newcomer->subscribed.topics |= (topics_for(newcomer->who->role) & ~BIT(CONTACTS)) |
                                        (newcomer->who->role == PB_ROLE_BACKEND ? OTHERS_ANSWERS : 0);
+    self->member_topics |= newcomer->subscribed.topics;
 }
 
 static double impulse_of(const pb_event *contact) {
@@ -194,8 +197,11 @@ static void deliver(const event_router *self, const member *client, pb_event eve
     lockstep_note_event(self->lockstep, client->client);
 }
 
-void event_router_queue(event_router *self, pb_event *event, const member *addressee) {
-    event_subject about = event_subject_of(event);
+// Returns whether the event's sender is among them.
+static bool tell_members(const event_router *self, const pb_event *event, event_subject about,
+                         const member *addressee) {
+    if (!addressee && !event->client && !(about.topic & (self->member_topics | WORLD_ITSELF)))
+        return false;
     bool sender_told = false;
     const member *each;
     TAILQ_FOREACH (each, self->members, link) {
@@ -204,6 +210,12 @@ void event_router_queue(event_router *self, pb_event *event, const member *addre
             (covers(&each->subscribed, event, about) && may_know(each, about)))
             deliver(self, each, *event);
     }
+    return sender_told;
+}
+
+void event_router_queue(event_router *self, pb_event *event, const member *addressee) {
+    event_subject about = event_subject_of(event);
+    bool sender_told = tell_members(self, event, about, addressee);
     event->world = (char *)self->world_name;
     for (size_t i = 0; i < self->non_members.count; i++) {
         non_member *other = &self->non_members.items[i];
@@ -231,8 +243,8 @@ void event_router_send(event_router *self, pb_event *event, const member *addres
 
 size_t event_router_backlog(const event_router *self, pb_topic topic) {
     size_t most = 0;
-    const member *each;
-    TAILQ_FOREACH (each, self->members, link) {
+    const member *each = self->member_topics & 1U << topic ? TAILQ_FIRST(self->members) : NULL;
+    for (; each; each = TAILQ_NEXT(each, link)) {
         if (each->subscribed.topics & 1U << topic && conn_unsent(each->conn) > most + each->snapshot_backlog)
             most = conn_unsent(each->conn) - each->snapshot_backlog;
     }

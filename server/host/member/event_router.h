@@ -15,6 +15,7 @@ typedef struct {
     sim *world;
     const char *world_name;
     const member_list *members;
+    unsigned member_topics; // A bit for each that any member has, so that most events need no look at them.
     lockstep *lockstep;
     ARRAY(non_member) non_members;
 } event_router;
