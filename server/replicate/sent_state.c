@@ -7,6 +7,7 @@ enum { LATEST_SLOTS = 256 };
 static sent_state *create(sent_pool *pool, sent_state model) {
     sent_state *self = pool->spare ? pool->spare : alloc(sizeof *self);
     pool->spare = self->next;
+    __builtin_prefetch(pool->spare);
     *self = model;
     self->users = 0;
     return self;

@@ -30,8 +30,8 @@ int sim_entity_order(const void *a, const void *b) {
 static size_t locate(const registry *list, uint32_t id) {
     size_t count = list->by_id.count, removed = list->last_id - count;
     size_t high = id == 0 ? 0 : id - 1 < count ? id - 1 : count, low = high > removed ? high - removed : 0;
-    if (high < count &&
-        list->by_id.items[high]->id == id) // as it is for a scene's, if only later ones come and go
+    // Where a scene's entity stays, while only later ones come and go.
+    if (high < count && list->by_id.items[high]->id == id)
         return high;
     while (low < high) {
         size_t middle = (low + high) / 2;
