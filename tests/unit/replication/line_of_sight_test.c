@@ -89,6 +89,21 @@ static void a_wall_can_be_made_clear_moved_and_restored(void **state) {
     sim_destroy(world);
 }
 
+static void a_wall_that_comes_moves_and_goes_hides_only_where_it_is(void **state) {
+    (void)state;
+    sim *world = create("", "'position': {'x': 10}, " BALL, "");
+    assert_true(is_seen(world));
+    test_world_do(world, "{'spawn': {'type': 'kinematic', 'velocity': {'y': 9}, 'shapes': [" WALL "]}}");
+    assert_false(is_seen(world));
+    test_world_step(world, 60);
+    assert_true(is_seen(world));
+    test_world_do(world, "{'teleport': {'body': %d, 'position': {}}}", FIRST_SPAWNED);
+    assert_false(is_seen(world));
+    test_world_do(world, "{'destroyBody': {'body': %d}}", FIRST_SPAWNED);
+    assert_true(is_seen(world));
+    sim_destroy(world);
+}
+
 // The wall's near corner is at (4.5, 4.5). Returns how far the target's edge is beyond the line from the eye
 // past it.
 static double exposure(const sim *world) {
@@ -207,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_body_does_not_hide_itself_and_shows_by_any_part),
         cmocka_unit_test(no_speed_sees_through_a_thin_wall),
         cmocka_unit_test(a_wall_can_be_made_clear_moved_and_restored),
+        cmocka_unit_test(a_wall_that_comes_moves_and_goes_hides_only_where_it_is),
         cmocka_unit_test(nothing_pops_in_at_a_corner),
         cmocka_unit_test(a_bullet_that_dies_on_a_wall_shows_only_on_its_side),
         cmocka_unit_test(it_agrees_with_many_rays_among_random_walls),

@@ -227,6 +227,27 @@ static void those_with_the_same_view_share_their_snapshots(void **state) {
     assert_ptr_equal(self->red->reader.source, self->pink->reader.source);
 }
 
+static bool have_one_copy(const viewer *a, const viewer *b, uint32_t id) {
+    return feed_find(a->reader.source, id)->sent == feed_find(b->reader.source, id)->sent;
+}
+
+static void those_with_views_of_their_own_share_what_they_were_sent(void **state) {
+    match *self = *state;
+    test_world_do(self->world, "{'updateBody': {'body': 'blue', 'visibility': 'lineOfSight'}}");
+    test_world_do(self->world, "{'teleport': {'body': 'mine', 'velocity': {'x': 1}}}");
+    mirrored_world_play(&self->mirrored, 5);
+    assert_ptr_not_equal(self->red->reader.source, self->blue->reader.source);
+    assert_true(have_one_copy(self->red, self->blue, MINE));
+    self->blue->stalled = true;
+    mirrored_world_play(&self->mirrored, 5);
+    assert_false(have_one_copy(self->red, self->blue, MINE));
+    self->blue->stalled = false;
+    mirrored_world_play(&self->mirrored, 1);
+    test_world_do(self->world, "{'teleport': {'body': 'mine', 'velocity': {'y': 5}}}"); // It voids any guess.
+    mirrored_world_play(&self->mirrored, 5);
+    assert_true(have_one_copy(self->red, self->blue, MINE));
+}
+
 static void change_something(match *self, uint64_t *random, bool with_sight) {
     static const char *const visibilities[] = {"everyone", "team", "owner", "nobody", "lineOfSight"};
     static const char *const audiences[] = {"everyone", "team", "owner", "backend"}, *const values[] = {
@@ -322,6 +343,7 @@ int main(void) {
         MATCH_TEST(an_area_does_not_follow_a_body_that_has_been_hidden),
         MATCH_TEST(a_player_s_target_ends_when_the_other_body_can_be_hidden),
         MATCH_TEST(those_with_the_same_view_share_their_snapshots),
+        MATCH_TEST(those_with_views_of_their_own_share_what_they_were_sent),
         cmocka_unit_test(mirrors_stay_right_through_random_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
