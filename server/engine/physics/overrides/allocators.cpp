@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <new>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <utility>
 
 // Scratch space lasts only for a step, so a thread's worlds can share it, and then it stays in the cache.
@@ -21,11 +20,15 @@ thread_local struct {
     size_t used;
 } stack;
 
+#ifdef __x86_64__
+constexpr size_t page = 4 << 10;
+#else
+constexpr size_t page = 64 << 10; // The others' sizes divide this.
+#endif
+
 void give_back_pages(char *start, size_t size) {
-    auto page = size_t(sysconf(_SC_PAGESIZE));
     size_t skipped = -reinterpret_cast<uintptr_t>(start) % page;
-    if (skipped < size)
-        madvise(start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+    madvise(start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }
 
 } // namespace
