@@ -38,7 +38,11 @@ static void start(contestant *self, int seed) {
         require(usage_now() < deadline, "the bots did not all join:\n%s", child_finish(&self->bots).err);
         usage_wait(0.02);
     }
-    usage_wait(0.1); // The bots count nothing until they have all set up their scripts.
+
+    // The bots count nothing until each has had its first snapshot and set up its script.
+    usage_wait(1.0 / SNAPSHOT_RATE);
+    for (deadline = usage_now() + 2; usage_is_running(self->bots.pid) && usage_now() < deadline;)
+        usage_wait(0.001);
 }
 
 static totals read_totals(contestant *self) {

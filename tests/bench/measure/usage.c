@@ -29,15 +29,30 @@ double usage_cores(pid_t pid, double seconds) {
     return (usage_seconds(pid) - used) / (usage_now() - began);
 }
 
-double usage_peak_megabytes(pid_t pid) {
+typedef struct {
+    char state;
+    double peak_kibibytes;
+} process_status;
+
+static process_status read_status(pid_t pid) {
     char path[64], line[256];
     snprintf(path, sizeof path, "/proc/%d/status", pid);
-    FILE *status = fopen(path, "r");
-    if (!status)
-        return NAN;
-    double kibibytes = NAN;
-    while (fgets(line, sizeof line, status))
-        sscanf(line, "VmHWM: %lf", &kibibytes);
-    fclose(status);
-    return kibibytes * 1024 / 1e6;
+    process_status found = {'?', NAN};
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return found;
+    while (fgets(line, sizeof line, file)) {
+        sscanf(line, "State: %c", &found.state);
+        sscanf(line, "VmHWM: %lf", &found.peak_kibibytes);
+    }
+    fclose(file);
+    return found;
+}
+
+double usage_peak_megabytes(pid_t pid) {
+    return read_status(pid).peak_kibibytes * 1024 / 1e6;
+}
+
+bool usage_is_running(pid_t pid) {
+    return read_status(pid).state == 'R';
 }

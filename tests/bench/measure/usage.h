@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 double usage_now(void); // s
@@ -14,3 +15,6 @@ double usage_seconds(pid_t pid);
 double usage_cores(pid_t pid, double seconds);
 
 double usage_peak_megabytes(pid_t pid);
+
+// Whether its main thread has work to do at this moment.
+bool usage_is_running(pid_t pid);
