@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the manual's plots beside this file, from `detentd simulate`.
+"""Draws the manual's plots beside this file, from `detentd simulate` and the benchmark's figures.json.
 
 Usage: draw.py PATH_TO_DETENTD
 """
@@ -10,10 +10,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 TICK_RATE = 60  # Hz, in every scene used here
@@ -34,6 +36,7 @@ TARGET_LINE = {"color": "0.5", "linestyle": ":", "linewidth": 1}
 Body = dict[str, Any]
 Run = list[tuple[float, dict[str, Body]]]  # seconds, and the bodies by name
 Curve = tuple[list[float], list[float]]
+Estimate = dict[str, float]  # "value", and perhaps "low", "high" and "target"
 
 
 def simulate(detentd: str, scene: str, seconds: int, every: int = 1, without: Iterable[str] = ()) -> Run:
@@ -161,11 +164,67 @@ def launch(detentd: str) -> Figure:
     return figure
 
 
+def draw_estimates(axes: Axes, rows: dict[str, Estimate], colors: list[str]) -> None:
+    """A bar for each, from the top down, with its interval if it has one."""
+    values = [row["value"] for row in rows.values()]
+    below = [row["value"] - row.get("low", row["value"]) for row in rows.values()]
+    above = [row.get("high", row["value"]) - row["value"] for row in rows.values()]
+    axes.barh(list(rows), values, 0.65, color=colors, xerr=[below, above], error_kw={"linewidth": 1})
+    axes.invert_yaxis()
+    axes.tick_params(axis="y", length=0)
+
+
+def performance(_detentd: str) -> Figure:
+    figures = json.loads(Path(__file__).with_name("figures.json").read_text())
+    arena, shooter = figures["arena"], figures["shooter"]
+
+    def cost(benchmark: dict[str, Estimate], *names: str) -> Estimate:
+        rows = [benchmark[f"{name}: CPU, ms per world-second"] for name in names]
+        return min(rows, key=itemgetter("value"))
+
+    def worst(benchmark: str) -> Estimate:
+        judged: list[Estimate] = [row for row in figures[benchmark].values() if "target" in row]
+        return max(judged, key=lambda row: row["value"] / row["target"])
+
+    costs = {
+        "Arena: floor": cost(arena, "floor"),
+        "Arena: Detent": cost(arena, "Detent"),
+        "Arena: peer": cost(arena, "peer", "16-bit peer"),
+        "Shooter: Detent": cost(shooter, "Detent"),
+        "Shooter: peer": cost(shooter, "peer", "16-bit peer"),
+    }
+    targets = {
+        "Arena CPU ÷ floor": arena["CPU, over the floor's"],
+        "Arena CPU ÷ peer": arena["CPU, over the peer's"],
+        "Controllers, worst": worst("control"),
+        "Shooter CPU ÷ arena": shooter["CPU, over the arena's"],
+        "Shooter CPU ÷ peer": shooter["CPU, over the peer's"],
+        "Bytes per moving body": figures["bytes"]["bytes per moving body"],
+        "Shooter bytes ÷ peer": shooter["bytes per client, over the peer's"],
+        "Memory, arenas": figures["memory"]["arenas: peak memory, MB"],
+        "Memory, shooters": figures["memory"]["shooters: peak memory, MB"],
+        "Growth, worst": worst("growth"),
+    }
+    shares = {name: {key: number / row["target"] for key, number in row.items()}
+              for name, row in targets.items()}
+
+    figure = Figure(figsize=(8, 3.6))
+    left, right = figure.subplots(1, 2)
+    draw_estimates(left, costs, ["C0" if "Detent" in name else "0.7" for name in costs])
+    left.set(title="CPU with 16 worlds", xlabel="ms per world-second")
+    draw_estimates(right, shares, ["C0" if row["value"] <= 1 else "C1" for row in shares.values()])
+    right.axvline(1, **TARGET_LINE)
+    right.set(title="Against the targets", xlabel="Measured ÷ target; over 1 is not met")
+    figure.suptitle("Shorter is better. Black lines are 95% confidence intervals")
+    return figure
+
+
 PLOTS = {
     "angle-methods": angle_methods,
     "velocity-methods": velocity_methods,
     "pendulum": pendulum,
     "launch": launch,
+    "performance": performance,
 }
 
 
