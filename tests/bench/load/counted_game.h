@@ -13,11 +13,11 @@ typedef struct {
     const char *scene; // the text of a scene file
     int worlds;
     int players, spectators; // in each world
+    int size;                // for write_commands
 
     // These write the members of an input, and the commands of a backend's batch. Either may be NULL.
     void (*write_input)(buffer *json, int player, int beat);
     void (*write_commands)(buffer *json, int size, int beat);
-    int size; // for the second
 } counted_game;
 
 typedef struct {

@@ -42,7 +42,7 @@ trial trial_finish_bots(child *bots, workload load) {
     outcome ending = child_finish(bots);
     json_t *summary = json_loads(ending.out, 0, NULL);
     if (trial_figure(summary, "errors") != 0)
-        fputs(ending.err, stderr);
+        fprintf(stderr, "The bots ended with status %d.\n%s", ending.status, ending.err);
     outcome_free(&ending);
 
     double absent = load.worlds * load.players - trial_figure(summary, "clients");

@@ -35,7 +35,7 @@ double series_most(series self) {
 }
 
 estimate series_estimate(series self) {
-    if (!(series_least(self) > 0))
+    if (self.count == 0 || !(series_least(self) > 0))
         return estimate_once(NAN);
     for (size_t i = 0; i < self.count; i++)
         self.values[i] = log(self.values[i]);
