@@ -51,8 +51,8 @@ static rung climb(rung at, double gain, double offset, rung top) {
 static double round_down(double value) {
     const double rounder = 0x1p52; // A sum with that has no bits left for a fraction.
     double whole = value - 0.5 + rounder - rounder;
-    if (__builtin_expect_with_probability(whole + 1 == value, true,
-                                          0)) // A tie went to the even number below.
+    bool tie_went_down = whole + 1 == value; // to an even number
+    if (__builtin_expect_with_probability(tie_went_down, true, 0))
         return value;
     return whole;
 }

@@ -1,5 +1,6 @@
 // Targets beyond a fixed angle or velocity, and how targets end.
 
+#include "message.h"
 #include "test_world.h"
 
 static const char *const types[] = {"dynamic", "kinematic"};
@@ -323,6 +324,49 @@ static void routine_targets_move_a_body_exactly_as_others_do(void **state) {
     }
 }
 
+// The step that brings it back was not planned. What is reported then is part of the hash.
+static void a_stopped_body_that_comes_back_reports_a_routine_target_as_any_other(void **state) {
+    (void)state;
+    static const char *const references[] = {"", ", 'relativeTo': 'post'"};
+    size_t reached[2];
+    for (size_t k = 0; k < COUNT_OF(references); k++) {
+        sim *world =
+            test_world_create("{'bounds': {'lower': {'x': -9, 'y': -1}, 'action': 'stop'}, 'bodies': ["
+                              "{'name': 'b', 'velocity': {'y': -7}, " SQUARE "},"
+                              " {'name': 'post', 'type': 'static', 'position': {'y': 9}, " SQUARE "}]}");
+        test_world_step(world, 20);
+        assert_true(test_world_position(world, "b").y < -1);
+        test_world_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 4}, 'expireAfter': 9%s}}",
+                      references[k]);
+        test_world_do(world, "{'applyImpulse': {'body': 'b', 'impulse': {'y': 30}}}");
+        test_world_step(world, 1);
+        assert_true(test_world_position(world, "b").y > -1);
+        reached[k] = test_world_count_events(world, PB_EVENT_KIND_REACHED);
+        sim_destroy(world);
+    }
+    assert_int_equal(reached[0], reached[1]);
+}
+
+static double listed_speed(const sim *world) {
+    arena memory = {0};
+    double speed = sim_list_targets(world, PB_NEW(get_targets), &memory, &(fault){0})->bodies[0]->velocity->x;
+    arena_free(&memory);
+    return speed;
+}
+
+static void new_limits_change_a_routine_target_from_the_next_tick(void **state) {
+    (void)state;
+    sim *world = test_world_create("{'bodies': [{'name': 'b', " SQUARE "}]}");
+    test_world_do(world, "{'setTargetVelocity': {'body': 'b', 'velocity': {'x': 4}}}");
+    test_world_step(world, 60);
+    test_world_do(world, "{'updateBody': {'body': 'b', 'limits': {'maxSpeed': 1}}}");
+    assert_near(listed_speed(world), 4, 1e-9);
+    test_world_step(world, 60);
+    assert_near(listed_speed(world), 1, 1e-9);
+    assert_near(test_world_velocity(world, "b").x, 1, 1e-6);
+    sim_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_body_keeps_any_axis_facing_a_point),
@@ -332,6 +376,8 @@ int main(void) {
         cmocka_unit_test(any_body_stops_on_a_position_within_two_ticks_of_the_bound_and_sleeps),
         cmocka_unit_test(a_weak_body_brakes_early_on_its_way_down),
         cmocka_unit_test(routine_targets_move_a_body_exactly_as_others_do),
+        cmocka_unit_test(a_stopped_body_that_comes_back_reports_a_routine_target_as_any_other),
+        cmocka_unit_test(new_limits_change_a_routine_target_from_the_next_tick),
         cmocka_unit_test(a_body_that_is_moving_sideways_still_arrives),
         cmocka_unit_test(a_local_axis_turns_with_the_body_and_leaves_the_other_free),
         cmocka_unit_test(a_rider_stays_on_a_slippery_platform_that_starts_and_stops),

@@ -85,6 +85,24 @@ static void a_fixed_angle_and_velocity_go_back_too(void **state) {
     sim_destroy(world);
 }
 
+static void a_failed_step_is_not_explained_as_a_load(void **state) {
+    (void)state;
+    sim *world =
+        create("'bodies': [{'name': 'crate', 'position': {'y': 1}, " SQUARE "},"
+               " {'type': 'static', 'shapes': [{'box': {'width': 20, 'height': 1}}]}],"
+               " 'targetVelocities': [{'body': 'crate', 'velocity': {'x': 9}, 'maxAcceleration': 6}]");
+    test_world_step(world, 10);
+    overcrowd(world);
+    assert_false(sim_step(world));
+    pb_explain *request = PB_NEW(explain, .body = PB_NEW(ref, .by_case = PB_REF_BY_ID, .id = 1));
+    pb_reply reply = PB_REPLY_INIT;
+    assert_true(sim_submit(
+        world, PB_NEW(client_message, .request_case = PB_CLIENT_MESSAGE_REQUEST_EXPLAIN, .explain = request),
+        TEST_WORLD_CLIENT, 0, &reply, &(fault){0}));
+    assert_contains(reply.explanation->text, "It is on its way");
+    sim_destroy(world);
+}
+
 static void a_character_goes_back_down_a_step_and_keeps_its_press(void **state) {
     (void)state;
     sim_limits limits = sim_default_limits;
@@ -135,6 +153,7 @@ int main(void) {
         cmocka_unit_test(an_angle_that_the_teleport_method_set_goes_back),
         cmocka_unit_test(targets_keep_their_plans_and_their_time),
         cmocka_unit_test(a_fixed_angle_and_velocity_go_back_too),
+        cmocka_unit_test(a_failed_step_is_not_explained_as_a_load),
         cmocka_unit_test(a_character_goes_back_down_a_step_and_keeps_its_press),
         cmocka_unit_test(vehicles_and_pendulums_go_back),
         cmocka_unit_test(a_body_that_a_command_woke_does_not_go_back_to_sleep),

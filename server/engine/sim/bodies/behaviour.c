@@ -174,6 +174,7 @@ static void before_step_each(sim *world, behaviour_list *list) {
 void behaviours_before_step(sim *world) {
     behaviours *all = behaviours_of(world);
     all->to_follow_up.count = all->undo.size = 0;
+    all->rolled_back = false;
     if (world_has(world, FIX_WHOLE_ROLLBACK))
         physics_world_begin_step(world_physics(world));
     EACH_BEHAVIOUR_LIST (list, world) {
@@ -189,6 +190,7 @@ void behaviours_after_step(sim *world) {
 }
 
 void behaviours_roll_back(sim *world) {
+    behaviours_of(world)->rolled_back = true;
     for (buffer *undo = &behaviours_of(world)->undo; undo->size > 0;) {
         undo_run run;
         memcpy(&run, undo->data + undo->size - sizeof run, sizeof run);

@@ -113,6 +113,7 @@ typedef struct behaviour_list {
 typedef struct behaviours {
     ARRAY(behaviour *) to_follow_up; // after this step
     buffer undo;                     // bytes from before this step, each run followed by where it goes
+    bool rolled_back;                // the last step failed
     size_t type_count;
     behaviour_list lists[]; // in the table's order
 } behaviours;

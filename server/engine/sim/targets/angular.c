@@ -184,9 +184,9 @@ void angular_plan(sim *world, const body *self, angular_target *goal, const phys
     }
 }
 
-void angular_prepare_routine(const body *self, angular_target *goal) {
-    goal->base.routine = goal->aim == AIM_ANGLE && goal->method == PB_ANGLE_METHOD_BRAKING &&
-                         !player_rules_watch_angular(self, goal);
+bool angular_is_routine(const body *self, const angular_target *goal) {
+    return goal->aim == AIM_ANGLE && goal->method == PB_ANGLE_METHOD_BRAKING &&
+           !player_rules_watch_angular(self, goal);
 }
 
 void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,

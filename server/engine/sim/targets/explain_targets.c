@@ -50,7 +50,8 @@ static void explain_target(sim *world, const body *self, subject it, explanation
         physics_body_obstruction(world_physics(world), self->handle,
                                  it.turning ? vec2_of(0, 0) : goal->intent, it.turning ? goal->intent.x : 0);
     bool strained = (it.turning ? found.torque : found.force) >= 0.999 * goal->limits.effort;
-    bool fell_short = steer_fell_short(goal, &it.now);
+    bool plan_untried = goal->routine && behaviours_of(world)->rolled_back; // It is the failed step's.
+    bool fell_short = !plan_untried && steer_fell_short(goal, &it.now);
 
     if (goal->at_stop || (fell_short && found.at_joint_limit && !found.obstacle)) {
         explain_say(out, PB_CAUSE_JOINT_LIMIT, "It is at a joint's limit, %s.", gap);

@@ -164,15 +164,14 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
     physics_body_push(world_physics(world), self->handle, goal->base.intent, 0);
 }
 
-void linear_prepare_routine(const body *self, linear_target *goal) {
-    goal->base.routine = !goal->is_position && !goal->local && goal->along.count == 2 &&
-                         !goal->base.reference && goal->method == PB_VELOCITY_METHOD_IMPULSE &&
-                         !player_rules_watch_linear(self, goal);
-    if (goal->base.routine)
-        goal->wanted = vec2_limit(goal->value, goal->base.limits.speed);
+bool linear_is_routine(const body *self, const linear_target *goal) {
+    return !goal->is_position && !goal->local && goal->along.count == 2 && !goal->base.reference &&
+           goal->method == PB_VELOCITY_METHOD_IMPULSE && !player_rules_watch_linear(self, goal);
 }
 
 void linear_plan_routine(linear_target *goal, const physics_load *load, double dt, physics_drive *drive) {
+    if (!goal->base.planned) // Not sooner, as a stopped body's target can be reviewed without a plan.
+        goal->wanted = vec2_limit(goal->value, goal->base.limits.speed);
     goal->driven.count = 2;
     drive->keep_awake |= goal->wanted.x != 0 || goal->wanted.y != 0;
     velocity_limits limits = limits_under(goal, load);

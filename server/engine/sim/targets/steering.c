@@ -114,7 +114,7 @@ void target_begin_angular(sim *world, body *owner, angular_target *next) {
         physics_body_wake(world_physics(world), owner->handle);
     retire(world, self, &self->angular.base, PB_END_REASON_REPLACED);
     self->angular = *next;
-    angular_prepare_routine(owner, &self->angular);
+    self->angular.base.routine = angular_is_routine(owner, next);
     if (targets_follower(owner))
         targets_follower(owner)->begin(self, PB_TARGET_KIND_ANGULAR);
 }
@@ -132,7 +132,7 @@ void target_begin_linear(sim *world, body *owner, linear_target *next) {
     next->held = old->held;
     next->history = old->history;
     self->linear = *next;
-    linear_prepare_routine(owner, &self->linear);
+    self->linear.base.routine = linear_is_routine(owner, next);
     if (targets_follower(owner))
         targets_follower(owner)->begin(self, PB_TARGET_KIND_LINEAR);
 }
@@ -166,8 +166,7 @@ static void notice(sim *world, behaviour *base, body_change change) {
         end(world, self, &self->linear.base, PB_END_REASON_CLEARED);
     settle_limits(world, base->body, &self->angular.base, PB_TARGET_KIND_ANGULAR);
     settle_limits(world, base->body, &self->linear.base, PB_TARGET_KIND_LINEAR);
-    angular_prepare_routine(base->body, &self->angular);
-    linear_prepare_routine(base->body, &self->linear);
+    self->angular.base.routine = self->linear.base.routine = false;
     physics_body_wake(world_physics(world), base->body->handle);
 }
 

@@ -21,9 +21,9 @@ void linear_plan(sim *world, const body *self, linear_target *goal, const physic
                  physics_drive *drive);
 
 // Most targets are routine: a fixed angle or velocity, by the default method, that no rule for players
-// changes. Call these when a target or its limits have been set.
-void angular_prepare_routine(const body *self, angular_target *goal);
-void linear_prepare_routine(const body *self, linear_target *goal);
+// changes. One stays so until its body is given new limits.
+bool angular_is_routine(const body *self, const angular_target *goal);
+bool linear_is_routine(const body *self, const linear_target *goal);
 
 // On a body that has no joints, these make the same plan for a routine target in fewer steps.
 void angular_plan_routine(const body *self, angular_target *goal, const physics_load *load, double dt,
