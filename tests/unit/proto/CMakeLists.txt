@@ -7,3 +7,5 @@ set(renames empty_string message_init message_get_packed_size message_pack messa
 list(TRANSFORM renames REPLACE ".+" "protobuf_c_\\0=small_\\0")
 set_source_files_properties("${PROJECT_SOURCE_DIR}/client/predict/wasm/protobuf.c"
                             PROPERTIES COMPILE_DEFINITIONS "${renames}")
+
+target_link_libraries(quick_decode_test PRIVATE host_session)
