@@ -86,8 +86,8 @@ detent_request raw_join(detent_client *client, const char *world, const detent_j
                            .all_events = given.all_events, .compact = !given.plain,
                            .as_player = given.as_player, .resume_token = (char *)given.resume_token,
                            .interest = build_interest(PB_NEW(interest), &parts, given.interest));
-    if (compact_version)
-        PB_SET(join, compact_version, compact_version);
+    if (join->compact) // The session lowers it to the newest that there is.
+        PB_SET(join, compact_version, compact_version ? compact_version : UINT32_MAX);
     return raw_ask(client, IN_WORLD(world), join);
 }
 

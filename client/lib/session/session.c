@@ -83,7 +83,7 @@ void session_choose_encoding(const session *self, pb_join *join) {
         PB_SET(join, prefabs, true);
     if (!server_has(self, "compactVersions"))
         join->has_compact_version_case = 0;
-    else if (join->compact && PB_GET(join, compact_version, UINT32_MAX) > COMPACT_NEWEST)
+    else if (PB_GET(join, compact_version, 1) > COMPACT_NEWEST)
         PB_SET(join, compact_version, COMPACT_NEWEST);
 }
 

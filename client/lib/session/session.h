@@ -38,8 +38,8 @@ detent_request session_send(session *self, pb_client_message *message, fault *wh
 
 void session_welcome(session *self, const pb_welcome *welcome);
 
-// Has a compact join ask for the short form of prefabs and the newest version, if the server is known to
-// have them. An older one would refuse the fields.
+// Has a compact join ask for the short form of prefabs, and for no version that the mirror cannot read.
+// Leaves out each field unless the server is known to have it, as an older one would refuse it.
 void session_choose_encoding(const session *self, pb_join *join);
 
 // The session's own heartbeats and pings have the `seq` 0, which no request of the caller's has.

@@ -114,10 +114,12 @@ static void a_later_server_has_just_what_it_lists(void **state) {
 }
 
 // The version of the compact format that a join asks of a server with this capability, or 0 for none.
-static uint32_t version_asked(char *capability) {
+// The join is detent_join's, unless it is given in JSON.
+static uint32_t version_asked(char *capability, const char *json) {
     mock_server mock;
     detent_client *client = welcome_with(&mock, &capability, 1);
-    detent_join(client, "yard", NULL);
+    assert_true(json ? detent_send_json(client, json, &(detent_route){.world = "yard"})
+                     : detent_join(client, "yard", NULL));
     detent_poll(client, 0);
     buffer bytes = {0};
     arena memory = {0};
@@ -140,14 +142,24 @@ static uint32_t version_asked(char *capability) {
 
 static void a_join_asks_for_the_newest_compact_format_only_of_a_server_that_has_versions(void **state) {
     (void)state;
-    assert_int_equal(version_asked("compactVersions"), 2);
-    assert_int_equal(version_asked("prefabs"), 0);
+    assert_int_equal(version_asked("compactVersions", NULL), 2);
+    assert_int_equal(version_asked("prefabs", NULL), 0);
+}
+
+// Its writer may decode the snapshots too, from detent_message_json.
+static void a_join_in_json_asks_for_no_later_compact_format_than_it_names(void **state) {
+    (void)state;
+    assert_int_equal(version_asked("compactVersions", "{\"join\": {\"compact\": true}}"), 0);
+    const char *later = "{\"join\": {\"compact\": true, \"compactVersion\": 99}}";
+    assert_int_equal(version_asked("compactVersions", later), 2);
+    assert_int_equal(version_asked("prefabs", later), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(this_server_has_its_requests_and_its_features),
         cmocka_unit_test(a_join_asks_for_the_newest_compact_format_only_of_a_server_that_has_versions),
+        cmocka_unit_test(a_join_in_json_asks_for_no_later_compact_format_than_it_names),
         cmocka_unit_test(a_server_that_lists_nothing_has_just_the_released_requests),
         cmocka_unit_test(a_later_server_has_just_what_it_lists),
     };
