@@ -21,13 +21,23 @@ void prefab_table_free(prefab_table *self) {
     arena_free(&self->memory);
 }
 
-static void learn(prefab_table *self, const pb_body_info *info) {
-    prefab *known = id_table_find(&self->by_number, info->id);
-    if (known)
-        free_prefab(known);
-    *(known ? known : (prefab *)id_table_add(&self->by_number)) =
-        (prefab){info->id, message_clone(&info->base)};
-    if (!known)
+static void learn(prefab_table *self, const pb_snapshot *snapshot) {
+    if (snapshot->full)
+        id_table_clear(&self->by_number);
+    id_table old = self->by_number;
+    for (size_t i = 0; i < snapshot->n_prefabs; i++) {
+        const pb_body_info *info = snapshot->prefabs[i];
+        if (!info->body)
+            continue;
+        old.items = self->by_number.items; // They may have moved.
+        prefab *place = id_table_find(&old, info->id);
+        if (place)
+            free_prefab(place);
+        else
+            place = id_table_add(&self->by_number);
+        *place = (prefab){info->id, message_clone(&info->base)};
+    }
+    if (self->by_number.count > old.count)
         id_table_sort(&self->by_number);
 }
 
@@ -51,12 +61,7 @@ static int compare_ids(const void *a, const void *b) {
 
 bool prefab_table_expand(prefab_table *self, pb_snapshot *snapshot) {
     arena_reset(&self->memory);
-    if (snapshot->full)
-        id_table_clear(&self->by_number);
-    for (size_t i = 0; i < snapshot->n_prefabs; i++) {
-        if (snapshot->prefabs[i]->body)
-            learn(self, snapshot->prefabs[i]);
-    }
+    learn(self, snapshot);
     if (snapshot->n_added_instances == 0)
         return true;
     size_t whole = snapshot->n_added_bodies, count = whole + snapshot->n_added_instances;

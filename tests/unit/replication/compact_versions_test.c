@@ -180,6 +180,29 @@ static void more_bodies_than_spare_numbers_each_keep_their_own_definition(void *
     }
 }
 
+// To sort the table anew for each of these would hang a client.
+static void a_mirror_takes_a_great_many_prefabs_in_any_order(void **state) {
+    (void)state;
+    enum { COUNT = 100000 };
+    pb_body_info *infos = alloc(COUNT * sizeof *infos);
+    pb_body_info **list = (pb_body_info **)alloc(COUNT * sizeof(pb_body_info *));
+    pb_body *common = PB_NEW(body), *rare = PB_NEW(body, .name = "rare");
+    for (uint32_t i = 0; i < COUNT; i++) {
+        infos[i] = *PB_NEW(body_info, .id = COUNT - i, .body = COUNT - i == 7 ? rare : common);
+        list[i] = &infos[i];
+    }
+    pb_instance *instance = PB_NEW(instance, .id = 1, .prefab = 7, .name = "");
+    pb_snapshot *snapshot = PB_NEW(snapshot, .prefabs = list, .n_prefabs = COUNT,
+                                   .added_instances = &instance, .n_added_instances = 1);
+    prefab_table table;
+    prefab_table_init(&table);
+    assert_true(prefab_table_expand(&table, snapshot));
+    assert_string_equal(snapshot->added_bodies[0]->body->name, "rare");
+    prefab_table_free(&table);
+    free((void *)list);
+    free(infos);
+}
+
 #define SIGHT_TEST(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
 
 int main(void) {
@@ -187,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_join_gets_the_newest_version_that_both_ends_have),
         cmocka_unit_test(version_1_keeps_its_bytes),
         cmocka_unit_test(version_2_gives_the_same_integers_in_fewer_bytes),
+        cmocka_unit_test(a_mirror_takes_a_great_many_prefabs_in_any_order),
         SIGHT_TEST(a_body_that_comes_back_into_sight_is_not_defined_again_unless_it_has_changed),
         SIGHT_TEST(a_definition_is_sent_again_after_a_keyframe),
         SIGHT_TEST(more_bodies_than_spare_numbers_each_keep_their_own_definition),
