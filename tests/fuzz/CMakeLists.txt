@@ -6,7 +6,7 @@ list(TRANSFORM targets APPEND _fuzz.c OUTPUT_VARIABLE entry_points)
 if(NOT DETENT_FUZZ)
     # These cannot be linked without libFuzzer, but the compiler's warnings and lint still apply.
     add_library(fuzz_sources OBJECT ${entry_points} make_seeds.c)
-    target_link_libraries(fuzz_sources PRIVATE log served import_level test_prediction)
+    target_link_libraries(fuzz_sources PRIVATE log served host_session import_level test_prediction)
     return()
 endif()
 
