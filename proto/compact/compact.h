@@ -70,7 +70,9 @@ compact_sample compact_body_expand(const compact_scale *scale, const compact_bod
 void compact_body_begin(const compact_scale *scale, compact_body *body, uint32_t version,
                         double linear_damping, double angular_damping);
 
-bool compact_body_differs(const compact_body *known, const compact_body *now);
+// Whether the sample would round to anything else. It is quick to find that a moving body does.
+bool compact_body_differs(const compact_scale *scale, const compact_body *known,
+                          const compact_sample *sample);
 
 // `tick` is the snapshot's. A change also brings `known` up to date. Readers report through `in`, and the
 // body that they are given must have its version.

@@ -124,14 +124,21 @@ static int64_t round_within(double value, double bound, int64_t steps) {
     return llrint((value > bound ? bound : value < -bound ? -bound : value) * (double)steps);
 }
 
+static inline int64_t round_pose(const compact_scale *scale, const compact_sample *sample, int axis) {
+    return axis == COMPACT_ANGLE ? compact_round_angle(scale, sample->pose[axis])
+                                 : round_within(sample->pose[axis], MAX_DISTANCE, scale->pose_steps[axis]);
+}
+
+static inline int32_t round_rate(const compact_scale *scale, const compact_sample *sample, int axis) {
+    return (int32_t)round_within(sample->rate[axis], MAX_RATE, scale->rate_steps[axis]);
+}
+
 compact_body compact_body_round(const compact_scale *scale, const compact_sample *sample, uint64_t tick) {
     compact_body body = {.tick = tick, .asleep = sample->asleep};
 #pragma GCC unroll 3
     for (int axis = 0; axis < COMPACT_AXES; axis++) {
-        body.pose[axis] = axis == COMPACT_ANGLE
-                              ? compact_round_angle(scale, sample->pose[axis])
-                              : round_within(sample->pose[axis], MAX_DISTANCE, scale->pose_steps[axis]);
-        body.rate[axis] = (int32_t)round_within(sample->rate[axis], MAX_RATE, scale->rate_steps[axis]);
+        body.pose[axis] = round_pose(scale, sample, axis);
+        body.rate[axis] = round_rate(scale, sample, axis);
     }
     return body;
 }
@@ -163,9 +170,15 @@ void compact_body_begin(const compact_scale *scale, compact_body *body, uint32_t
     }
 }
 
-bool compact_body_differs(const compact_body *known, const compact_body *now) {
-    return memcmp(known->pose, now->pose, sizeof now->pose) != 0 ||
-           memcmp(known->rate, now->rate, sizeof now->rate) != 0 || known->asleep != now->asleep;
+bool compact_body_differs(const compact_scale *scale, const compact_body *known,
+                          const compact_sample *sample) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < COMPACT_AXES; axis++) {
+        if (known->pose[axis] != round_pose(scale, sample, axis) ||
+            known->rate[axis] != round_rate(scale, sample, axis))
+            return true;
+    }
+    return known->asleep != sample->asleep;
 }
 
 static int64_t age_of(const compact_body *body, uint64_t tick) {

@@ -38,18 +38,24 @@ void budget_trim(feed *self) {
         if (body->due && body->id == self->interest.seat) { // A player's own body never waits.
             room -= cost_of(self, body);
         } else if (body->due) {
-            body->urgency += (float)importance(body, has_focus ? &focus : NULL);
+            float urgency = body->extras ? body->extras->urgency : 0;
+            urgency += (float)importance(body, has_focus ? &focus : NULL);
             body->due = false;
-            *ARRAY_PUSH(&scratch->waiting) = (waiting_body){body->urgency, body};
+            *ARRAY_PUSH(&scratch->waiting) = (waiting_body){urgency, body};
         }
     }
 
     // The first always goes, and the last may overshoot, which later snapshots pay for.
     ARRAY_SORT(&scratch->waiting, most_urgent_first);
-    for (size_t i = 0; i < scratch->waiting.count && (i == 0 || room > 0); i++) {
+    for (size_t i = 0; i < scratch->waiting.count; i++) {
         replica *body = scratch->waiting.items[i].body;
+        if (i > 0 && room <= 0) {
+            replica_extras_of(body)->urgency = scratch->waiting.items[i].urgency;
+            continue;
+        }
         room -= cost_of(self, body);
         body->due = true;
-        body->urgency = 0;
+        if (body->extras)
+            body->extras->urgency = 0;
     }
 }

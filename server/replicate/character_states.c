@@ -11,18 +11,18 @@ static bool update(const feed *self, replica *body) {
     pb_character_state now = sim_character_state(body->entity);
     uint8_t footing = now.grounded ? FOOTING_GROUNDED : FOOTING_AIRBORNE;
     uint32_t ground = feed_find(self, now.ground) ? now.ground : 0;
-    if ((footing == body->footing && ground == body->ground) || feed_holds_back(self, body))
+    if ((footing == body->extras->footing && ground == body->extras->ground) || feed_holds_back(self, body))
         return false;
-    body->footing = footing;
-    body->ground = ground;
+    body->extras->footing = footing;
+    body->extras->ground = ground;
     return true;
 }
 
 static void append(const replica *body, buffer *out) {
     pb_character_state state = PB_CHARACTER_STATE_INIT;
     state.body = body->id;
-    state.grounded = body->footing == FOOTING_GROUNDED;
-    state.ground = body->ground;
+    state.grounded = body->extras->footing == FOOTING_GROUNDED;
+    state.ground = body->extras->ground;
     uint8_t bytes[14]; // Two ids of up to 6 bytes, and a flag of 2.
     frame_append_field(out, FIELD_CHARACTERS, bytes, protobuf_c_message_pack(&state.base, bytes));
 }

@@ -4,11 +4,20 @@
 
 #include "message.h"
 
-static compact_body round_body(const feed *self, const replica *body) {
+static inline compact_sample sample_of(const replica *body) {
     sim_state state = sim_watched_state(body->watch);
-    compact_sample sample = {.pose = {state.x, state.y, state.angle},
-                             .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
-                             .asleep = state.asleep};
+    return (compact_sample){.pose = {state.x, state.y, state.angle},
+                            .rate = {state.velocity_x, state.velocity_y, state.angular_velocity},
+                            .asleep = state.asleep};
+}
+
+static bool has_moved(const feed *self, const replica *body) {
+    compact_sample sample = sample_of(body);
+    return compact_body_differs(&self->scratch->scale, &body->sent->compact, &sample);
+}
+
+static compact_body round_body(const feed *self, const replica *body) {
+    compact_sample sample = sample_of(body);
     compact_body now = compact_body_round(&self->scratch->scale, &sample, self->tick);
     if (!body->known) {
         sim_damping damping = sim_body_damping(body->entity);
@@ -24,44 +33,45 @@ static void round_vehicle(const feed *self, const replica *body, compact_vehicle
 }
 
 static bool shares_state(const feed *self, const replica *body) {
-    return self->shares_states && !body->vehicle;
+    return self->shares_states && !body->is_vehicle;
+}
+
+static void make_record(const feed *self, const replica *body) {
+    feed_scratch *scratch = self->scratch;
+    sent_state *sent = body->sent;
+    sent->round = scratch->round;
+    sent->next = NULL;
+    if (!has_moved(self, body))
+        return;
+    compact_body now = round_body(self, body), after = sent->compact;
+    bit_writer writer = {0};
+    compact_body_write_change(&writer, &scratch->scale, &after, &now);
+    sent->next = sent_state_share(&scratch->states, body->id, &after);
+    sent->bits = writer.pending;
+    sent->width = writer.count;
 }
 
 // Returns what the body was last sent, with its record for this round.
-static const sent_state *with_record(const feed *self, const replica *body) {
-    feed_scratch *scratch = self->scratch;
-    sent_state *sent = body->sent;
-    if (sent->round == scratch->round)
-        return sent;
-    sent->round = scratch->round;
-    sent->next = NULL;
-    compact_body now = round_body(self, body);
-    if (compact_body_differs(&sent->compact, &now)) {
-        compact_body after = sent->compact;
-        bit_writer writer = {0};
-        compact_body_write_change(&writer, &scratch->scale, &after, &now);
-        sent->next = sent_state_share(&scratch->states, body->id, &after);
-        sent->bits = writer.pending;
-        sent->width = writer.count;
-    }
-    return sent;
+static inline const sent_state *with_record(const feed *self, const replica *body) {
+    if (body->sent->round != self->scratch->round)
+        make_record(self, body);
+    return body->sent;
 }
 
 static bool differs(const feed *self, const replica *body) {
     if (shares_state(self, body))
         return with_record(self, body)->next != NULL;
-    compact_body now = round_body(self, body);
-    if (compact_body_differs(&body->sent->compact, &now))
+    if (has_moved(self, body))
         return true;
-    if (!body->vehicle)
+    if (!body->is_vehicle)
         return false;
     compact_vehicle vehicle;
     round_vehicle(self, body, &vehicle);
-    return compact_vehicle_differs(&body->vehicle->compact, &vehicle);
+    return compact_vehicle_differs(&body->extras->vehicle->compact, &vehicle);
 }
 
 static compact_vehicle *vehicle_of(const replica *body) {
-    return body->vehicle ? &body->vehicle->compact : NULL;
+    return body->is_vehicle ? &body->extras->vehicle->compact : NULL;
 }
 
 static void write_whole(const feed *self, const compact_body *body, const compact_vehicle *vehicle,
@@ -120,10 +130,10 @@ static double run_bits(const feed *self, const replica *body) {
 static double cost(const feed *self, const replica *body) {
     compact_body known = body->known ? body->sent->compact : (compact_body){0};
     compact_vehicle vehicle;
-    if (body->vehicle)
-        vehicle = body->vehicle->compact;
+    if (body->is_vehicle)
+        vehicle = body->extras->vehicle->compact;
     bit_writer counter = {0};
-    write_alone(self, body, &known, body->vehicle ? &vehicle : NULL, &counter);
+    write_alone(self, body, &known, body->is_vehicle ? &vehicle : NULL, &counter);
     return ((double)counter.count + run_bits(self, body)) / 8;
 }
 
@@ -137,7 +147,7 @@ typedef struct {
 static run find_run(const replica_list *bodies, const replica *first) {
     run found = {.skipped = !first->due};
     for (const replica *body = first; body < bodies->items + bodies->count; body++) {
-        if (!body->known || body->sent->compact.asleep != first->sent->compact.asleep)
+        if (!body->known || body->asleep != first->asleep)
             continue;
         if (body->due != first->due)
             return found;
@@ -169,13 +179,15 @@ static void write_changes(feed *self, bit_writer *out) {
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->known) {
-            run *current = &runs[body->sent->compact.asleep];
+            run *current = &runs[body->asleep];
             if (current->left == 0)
                 *current = start_run(self, body, *current, out);
             current->left--;
         }
-        if (body->due)
+        if (body->due) {
             write_record(self, body, out);
+            body->asleep = body->sent->compact.asleep;
+        }
     }
 }
 

@@ -24,6 +24,16 @@ feed *feed_create(feed_scratch *scratch, encoding how, const interest *wanted, v
     return self;
 }
 
+static size_t extras_size(const replica *body) {
+    return sizeof(replica_extras) + body->is_vehicle * sizeof(vehicle_replica);
+}
+
+replica_extras *replica_extras_of(replica *body) {
+    if (!body->extras)
+        body->extras = alloc(extras_size(body));
+    return body->extras;
+}
+
 feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
     feed *self = feed_create(original->scratch, original->encoding, wanted, view);
     self->tick = original->tick;
@@ -34,15 +44,16 @@ feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
     self->rebuilds = original->rebuilds;
     self->teleports = original->teleports;
     self->remains_serial = original->remains_serial;
-    self->properties = sent_properties_copy(original->properties);
+    self->properties = sent_properties_copy(&original->properties);
     for (size_t i = 0; i < original->bodies.count; i++) {
         replica *copy = ARRAY_PUSH(&self->bodies);
         *copy = original->bodies.items[i];
-        copy->properties = sent_properties_copy(copy->properties);
         if (copy->sent)
             copy->sent->users++;
-        if (copy->vehicle)
-            copy->vehicle = memcpy(alloc(sizeof *copy->vehicle), copy->vehicle, sizeof *copy->vehicle);
+        if (copy->extras) {
+            copy->extras = memcpy(alloc(extras_size(copy)), copy->extras, extras_size(copy));
+            copy->extras->properties = sent_properties_copy(&copy->extras->properties);
+        }
     }
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
         for (size_t i = 0; i < original->constraints[kind].count; i++)
@@ -53,15 +64,16 @@ feed *feed_fork(const feed *original, const interest *wanted, viewpoint view) {
 
 static void free_replica(const feed *self, replica *body) {
     sent_state_assign(&self->scratch->states, &body->sent, NULL);
-    free(body->vehicle);
-    sent_properties_free(body->properties);
+    if (body->extras)
+        sent_properties_free(&body->extras->properties);
+    free(body->extras);
 }
 
 void feed_destroy(feed *self) {
     for (size_t i = 0; i < self->bodies.count; i++)
         free_replica(self, &self->bodies.items[i]);
     sent_pool_trim(&self->scratch->states);
-    sent_properties_free(self->properties);
+    sent_properties_free(&self->properties);
     free(self->bodies.items);
     free(self->definitions);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)
@@ -117,9 +129,10 @@ static void drop(const feed *self, replica *body) {
 
 static replica admit(feed *self, const sim_entity *entity) {
     replica body = {.id = entity->id, .entity = entity, .watch = sim_body_watch(entity)};
-    if (sim_body_is_vehicle(entity))
-        body.vehicle = alloc(sizeof *body.vehicle);
+    body.is_vehicle = sim_body_is_vehicle(entity);
     body.is_character = sim_body_is_character(entity);
+    if (body.is_vehicle || body.is_character)
+        replica_extras_of(&body);
     self->has_characters |= body.is_character;
     return body;
 }
@@ -130,6 +143,7 @@ static void find_entities(feed *self) {
     self->rebuilds = sim_rebuilds(world);
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
+        body->is_public = false;
         if ((body->entity = sim_body_with_id(world, body->id)))
             body->watch = sim_body_watch(body->entity);
     }
@@ -155,9 +169,11 @@ static void find_posthumous(feed *self, box2 area, replica_list *arrivals) {
     self->remains_serial = gone->serial;
 }
 
-static bool sees(const feed *self, const sim_entity *body, bool was_seen) {
-    return !viewpoint_is_limited(&self->view) || sim_body_visibility(body) == PB_VISIBILITY_EVERYONE ||
-           viewpoint_sees(&self->view, self->scratch->world, body, was_seen);
+static bool still_sees(const feed *self, replica *body) {
+    if (body->is_public || !viewpoint_is_limited(&self->view))
+        return true;
+    body->is_public = sim_body_visibility(body->entity) == PB_VISIBILITY_EVERYONE;
+    return viewpoint_sees(&self->view, self->scratch->world, body->entity, body->known);
 }
 
 // Drops the bodies that are no longer in view, and lists those that have come into it. One in the area's
@@ -171,12 +187,14 @@ static void sift(feed *self, const area_hit_list *hits, replica_list *arrivals) 
             drop(self, next++);
         if (next == end || next->id != hit->id) {
             const sim_entity *body = hit->inside ? area_hit_body(hit, self->scratch->world) : NULL;
-            if (body && sees(self, body, false))
+            if (body && viewpoint_sees(&self->view, self->scratch->world, body, false))
                 *ARRAY_PUSH(arrivals) = admit(self, body);
-        } else if (!sees(self, next->entity, next->known)) {
+        } else if (!still_sees(self, next)) {
             drop(self, next++);
-        } else if (kept++ != next++) {
-            kept[-1] = next[-1];
+        } else {
+            __builtin_prefetch(next->sent);
+            if (kept++ != next++)
+                kept[-1] = next[-1];
         }
     }
     while (next != end)
@@ -199,6 +217,20 @@ static void merge(replica_list *bodies, const replica_list *arrivals) {
     }
 }
 
+// A visibility changes only with a description.
+static void doubt_visibilities(feed *self) {
+    for (size_t i = 0; i < self->bodies.count; i++)
+        self->bodies.items[i].is_public = false;
+}
+
+// They have left the cache since the last snapshot, and a binary search would wait for each in turn.
+static void prefetch_bodies(const feed *self) {
+    enum { LINE = 64, MOST = 8 << 10 }; // bytes
+    size_t size = self->bodies.count * sizeof(replica);
+    for (size_t offset = 0; offset < size && offset < MOST; offset += LINE)
+        __builtin_prefetch((const char *)self->bodies.items + offset);
+}
+
 // Brings the feed's bodies up to date with what is in view.
 static void gather(feed *self) {
     feed_scratch *scratch = self->scratch;
@@ -208,6 +240,7 @@ static void gather(feed *self) {
         return;
     self->gathered = version;
     self->has_posthumous = false;
+    prefetch_bodies(self);
     box2 area;
     const area_hit_list *hits =
         interest_search(&self->interest, scratch->world, &self->view, &scratch->search, &area);
@@ -227,16 +260,20 @@ static void note_teleports(feed *self) {
     }
 }
 
-static bool has_changed(const feed *self, const replica *body) {
-    return body->sent->round == self->scratch->round ? body->sent->next != NULL
-                                                     : self->format->differs(self, body);
-}
-
 static bool mark_due(feed *self) {
+    feed_scratch *scratch = self->scratch;
+    uint64_t round = scratch->round;
     bool any = false;
+    scratch->appearing.count = 0;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        body->due = !body->known || body->teleported || has_changed(self, body);
+        if (!body->known || body->teleported) {
+            *ARRAY_PUSH(&scratch->appearing) = body;
+            body->due = true;
+        } else {
+            body->due =
+                body->sent->round == round ? body->sent->next != NULL : self->format->differs(self, body);
+        }
         any |= body->due;
     }
     return any;
@@ -293,6 +330,15 @@ static void write_prefabs(const feed *self, buffer *out) {
     }
 }
 
+// A roster leaves most snapshots with one field, and protobuf-c would go through all the others twice.
+static void write_message(const feed *self, const pb_snapshot *message, buffer *out) {
+    if (self->encoding.compact > 1 && !message->full && !message->paused &&
+        message->n_teleported + message->n_removed_joints + message->n_removed_pendulums == 0)
+        frame_append_field(out, FIELD_COMPACT, message->compact.data, message->compact.len);
+    else
+        message_encode(out, &message->base);
+}
+
 // Encoded messages merge when they are put end to end, so the descriptions that the world keeps encoded
 // are only copied. Returns whether a joint or a pendulum came or went, or a property or a character's state
 // changed.
@@ -313,8 +359,8 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
     self->format->write(self, keyframe, &message, out);
     bool changed = property_changes_write(self, keyframe, out);
     scratch->teleported.count = 0;
-    for (size_t i = 0; i < self->bodies.count; i++) {
-        replica *body = &self->bodies.items[i];
+    for (size_t i = 0; i < scratch->appearing.count; i++) {
+        replica *body = scratch->appearing.items[i];
         if (feed_adds(body, keyframe)) {
             write_addition(self, body, out);
             if (self->follows_reset && self->version == 0)
@@ -328,7 +374,7 @@ static bool encode(feed *self, bool keyframe, buffer *out) {
     message.n_teleported = scratch->teleported.count;
     changed |= constraints_write(self, keyframe, &message, out);
     changed |= self->has_characters && character_states_write(self, keyframe, out);
-    message_encode(out, &message.base);
+    write_message(self, &message, out);
     return changed;
 }
 
@@ -362,6 +408,8 @@ bool feed_advance(feed *self, bool complete) {
     self->shares_states = self->view.player && interest_is_shareable(&self->interest);
     if (self->rebuilds != sim_rebuilds(scratch->world))
         find_entities(self);
+    if (self->described != sim_description_version(scratch->world))
+        doubt_visibilities(self);
     gather(self);
     note_teleports(self);
     differs |= mark_due(self) || scratch->destroyed.count + scratch->left.count > 0;
@@ -379,8 +427,12 @@ bool feed_advance(feed *self, bool complete) {
 }
 
 shared_buffer *feed_keyframe(feed *self) {
-    if (self->keyframe_version != self->version)
-        encode(self, true, shared_buffer_renew(&self->keyframe));
+    if (self->keyframe_version == self->version)
+        return self->keyframe;
+    self->scratch->appearing.count = 0;
+    for (size_t i = 0; i < self->bodies.count; i++)
+        *ARRAY_PUSH(&self->scratch->appearing) = &self->bodies.items[i];
+    encode(self, true, shared_buffer_renew(&self->keyframe));
     self->keyframe_version = self->version;
     return self->keyframe;
 }

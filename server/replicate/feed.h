@@ -24,28 +24,42 @@ typedef union {
 
 enum { FOOTING_UNSENT, FOOTING_AIRBORNE, FOOTING_GROUNDED };
 
-typedef struct sent_properties sent_properties;
+typedef struct sent_property sent_property;
 typedef struct lent_definition lent_definition;
 
-// A body in the feed's area and its sight.
+typedef struct {
+    ARRAY(sent_property) list; // by name
+    uint64_t version;          // of the list that they were taken from, or 0
+    pb_audience clearance;
+} sent_properties;
+
+// What few replicas need.
+typedef struct {
+    sent_properties properties;
+    float urgency;   // grows while a budget keeps it waiting
+    uint32_t ground; // This and `footing` are as they were last sent.
+    uint8_t footing;
+    vehicle_replica vehicle[]; // one if it is a chassis
+} replica_extras;
+
+// A body in the feed's area and its sight. It is small, as every player may have one for every body.
 typedef struct {
     uint32_t id;
     bool known; // the readers have it
     bool due;   // it goes in the snapshot that is being made
-    bool is_character;
-    bool teleported;   // since the readers last had its state
-    bool hideable;     // It has been destroyed, and was not then for everyone to see.
-    bool posthumous;   // It had been destroyed already when it was admitted.
-    bool in_roster;    // That is how it was last added.
-    uint8_t clearance; // the pb_audience for which its properties were last looked at
-    uint8_t footing;   // This and `ground` are as they were last sent.
-    uint32_t ground;
-    float urgency;            // grows while a budget keeps it waiting
+    bool is_character : 1;
+    bool is_vehicle : 1;
+    bool is_public : 1;       // It is for everyone to see. False if that has to be looked up.
+    bool asleep : 1;          // as it was last sent in the compact format
+    bool teleported : 1;      // since the readers last had its state
+    bool hideable : 1;        // It has been destroyed, and was not then for everyone to see.
+    bool posthumous : 1;      // It had been destroyed already when it was admitted.
+    bool in_roster : 1;       // That is how it was last added.
+    uint8_t clearance;        // the pb_audience for which its properties were last looked at
     const sim_entity *entity; // This and `watch` are good until the world next changes.
     sim_watch watch;
-    vehicle_replica *vehicle;    // null unless it is a chassis
-    sent_properties *properties; // null until it has had any
-    sent_state *sent;            // null until it is known
+    sent_state *sent;       // null until it is known
+    replica_extras *extras; // null until it needs any; a character or a chassis always does
 } replica;
 
 typedef ARRAY(replica) replica_list;
@@ -67,6 +81,7 @@ typedef struct {
     remains_list remains;
     interest_scratch search;
     replica_list arrivals;
+    ARRAY(replica *) appearing; // those of a feed's bodies that the snapshot may add or teleport
     id_list destroyed, left, teleported, removed_constraints[CONSTRAINT_KINDS], ids, asleep;
     ARRAY(const sim_entity *) constraints;
     ARRAY(waiting_body) waiting;
@@ -91,7 +106,7 @@ typedef struct feed {
     viewpoint view;
     replica_list bodies;                   // by rising id
     id_list constraints[CONSTRAINT_KINDS]; // that the readers have, by rising id
-    sent_properties *properties;           // the world's; null until it has had any
+    sent_properties properties;            // the world's
     lent_definition *definitions;          // roster.c
     uint64_t tick, last_tick;              // of this snapshot, and of the one before
     bool paused;
@@ -145,6 +160,7 @@ enum {
     FIELD_LAST_INPUT = 4,
     FIELD_ADDED_BODIES = 5,
     FIELD_ADDED_JOINTS = 7,
+    FIELD_COMPACT = 8,
     FIELD_ADDED_PENDULUMS = 17,
     FIELD_VEHICLES = 19,
     FIELD_UPDATED_BODIES = 24,
@@ -168,6 +184,9 @@ typedef struct format {
 } format;
 
 extern const format plain_format, compact_format;
+
+// Makes them if it has none.
+replica_extras *replica_extras_of(replica *body);
 
 // Whether the readers are to have every body that there is.
 bool feed_has_everything(const feed *self);
@@ -203,6 +222,5 @@ bool character_states_write(feed *self, bool keyframe, buffer *out);
 // Likewise for properties, but call it before the bodies that are being added are `known`.
 bool property_changes_write(feed *self, bool keyframe, buffer *out);
 
-// Both take null.
-sent_properties *sent_properties_copy(const sent_properties *original);
+sent_properties sent_properties_copy(const sent_properties *original);
 void sent_properties_free(sent_properties *self);

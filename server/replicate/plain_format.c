@@ -16,13 +16,13 @@ static bool same_state(const sim_state *a, const sim_state *b) {
 
 // Vehicles are compared as they are encoded.
 static bool vehicle_differs(const replica *body, vehicle_replica *now) {
-    if (!body->vehicle)
+    if (!body->is_vehicle)
         return false;
     sim_vehicle_storage storage;
     now->plain.size =
         protobuf_c_message_pack(&sim_vehicle_state(body->entity, &storage)->base, now->plain.bytes);
-    return now->plain.size != body->vehicle->plain.size ||
-           memcmp(now->plain.bytes, body->vehicle->plain.bytes, now->plain.size) != 0;
+    return now->plain.size != body->extras->vehicle->plain.size ||
+           memcmp(now->plain.bytes, body->extras->vehicle->plain.bytes, now->plain.size) != 0;
 }
 
 static bool differs(const feed *self, const replica *body) {
@@ -43,9 +43,10 @@ static void write_vehicle(replica *body, bool keyframe, buffer *out) {
     vehicle_replica now;
     bool changed = !keyframe && vehicle_differs(body, &now);
     if (changed)
-        body->vehicle->plain = now.plain;
+        body->extras->vehicle->plain = now.plain;
     if (changed || keyframe)
-        frame_append_field(out, FIELD_VEHICLES, body->vehicle->plain.bytes, body->vehicle->plain.size);
+        frame_append_field(out, FIELD_VEHICLES, body->extras->vehicle->plain.bytes,
+                           body->extras->vehicle->plain.size);
 }
 
 static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) {
@@ -79,7 +80,7 @@ static void write(feed *self, bool keyframe, pb_snapshot *message, buffer *out) 
         message->angular_velocity[count++] = state->angular_velocity;
         if (state->asleep)
             message->asleep[message->n_asleep++] = body->id;
-        if (body->vehicle)
+        if (body->is_vehicle)
             write_vehicle(body, keyframe, out);
     }
     message->n_ids = message->n_x = message->n_y = message->n_angle = count;

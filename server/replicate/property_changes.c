@@ -7,36 +7,24 @@
 #include "message.h"
 #include "sorted.h"
 
-typedef struct {
+struct sent_property {
     char *name;
     uint64_t version;
-} sent_property;
-
-struct sent_properties {
-    ARRAY(sent_property) list; // by name
-    uint64_t version;          // of the list that they were taken from
-    pb_audience clearance;
 };
 
-sent_properties *sent_properties_copy(const sent_properties *original) {
-    if (!original)
-        return NULL;
-    sent_properties *self = alloc(sizeof *self);
-    *self = (sent_properties){.version = original->version, .clearance = original->clearance};
+sent_properties sent_properties_copy(const sent_properties *original) {
+    sent_properties self = {.version = original->version, .clearance = original->clearance};
     for (size_t i = 0; i < original->list.count; i++) {
         const sent_property *each = &original->list.items[i];
-        *ARRAY_PUSH(&self->list) = (sent_property){alloc_string(each->name), each->version};
+        *ARRAY_PUSH(&self.list) = (sent_property){alloc_string(each->name), each->version};
     }
     return self;
 }
 
 void sent_properties_free(sent_properties *self) {
-    if (!self)
-        return;
     for (size_t i = 0; i < self->list.count; i++)
         free(self->list.items[i].name);
     free(self->list.items);
-    free(self);
 }
 
 // Each of these two appends a PropertyChanges with one thing in it. End to end, they merge.
@@ -91,7 +79,7 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
     pb_audience clearance = viewpoint_clearance(&self->view, body ? body->entity : NULL);
     if (body && !keyframe)
         body->clearance = (uint8_t)clearance;
-    sent_properties **sent = body ? &body->properties : &self->properties;
+    sent_properties *sent = !body ? &self->properties : body->extras ? &body->extras->properties : NULL;
     buffer *changes = &self->scratch->entry;
     changes->size = 0;
     if (keyframe) {
@@ -99,14 +87,14 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
             if (now->list.items[i].audience <= clearance)
                 append_value(changes, &now->list.items[i]);
         }
-    } else if (*sent ? (*sent)->version == now->version && (*sent)->clearance == clearance
-                     : !has_any_for(now, clearance)) {
+    } else if (sent && sent->version ? sent->version == now->version && sent->clearance == clearance
+                                     : !has_any_for(now, clearance)) {
         return;
     } else if (!body || !feed_holds_back(self, body)) {
-        *sent = *sent ? *sent : alloc(sizeof **sent);
-        (*sent)->version = now->version;
-        (*sent)->clearance = clearance;
-        append_changes(*sent, now, changes);
+        sent = sent ? sent : &replica_extras_of(body)->properties;
+        sent->version = now->version;
+        sent->clearance = clearance;
+        append_changes(sent, now, changes);
     }
     if (changes->size == 0)
         return;

@@ -41,6 +41,7 @@ void publisher_free(publisher *self) {
     buffer_free(&scratch->entry);
     interest_scratch_free(&scratch->search);
     free(scratch->arrivals.items);
+    free(scratch->appearing.items);
     free(scratch->destroyed.items);
     free(scratch->left.items);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++)

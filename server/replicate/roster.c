@@ -54,8 +54,8 @@ void roster_write(feed *self, bool keyframe, pb_snapshot *message, bit_writer *b
         memset(self->definitions, 0, DEFINITION_SLOTS * sizeof *self->definitions);
     uint64_t taken = 0;
     scratch->instances.count = 0;
-    for (size_t i = 0; i < self->bodies.count; i++) {
-        replica *body = &self->bodies.items[i];
+    for (size_t i = 0; i < scratch->appearing.count; i++) {
+        replica *body = scratch->appearing.items[i];
         if (!feed_adds(body, keyframe))
             continue;
         pb_instance instance;

@@ -13,9 +13,7 @@ static sent_state *create(sent_pool *pool, sent_state model) {
     return self;
 }
 
-static void release(sent_pool *pool, sent_state *self) {
-    if (!self || --self->users > 0)
-        return;
+void sent_pool_recycle(sent_pool *pool, sent_state *self) {
     if (pool->latest && pool->latest[self->id % LATEST_SLOTS] == self)
         pool->latest[self->id % LATEST_SLOTS] = NULL;
     self->next = pool->spare;
@@ -24,7 +22,7 @@ static void release(sent_pool *pool, sent_state *self) {
 
 void sent_pool_begin_round(sent_pool *self) {
     while (self->held.count > 0)
-        release(self, self->held.items[--self->held.count]);
+        sent_state_assign(self, &self->held.items[--self->held.count], NULL);
 }
 
 void sent_pool_trim(sent_pool *self) {
@@ -53,13 +51,6 @@ sent_state *sent_state_share(sent_pool *pool, uint32_t id, const compact_body *v
         *latest = create(pool, (sent_state){.id = id, .compact = *value});
     (*latest)->users++;
     return *ARRAY_PUSH(&pool->held) = *latest;
-}
-
-void sent_state_assign(sent_pool *pool, sent_state **slot, sent_state *state) {
-    if (state)
-        state->users++;
-    release(pool, *slot);
-    *slot = state;
 }
 
 sent_state *sent_state_edit(sent_pool *pool, sent_state **slot, uint32_t id) {

@@ -31,12 +31,19 @@ typedef struct {
 void sent_pool_begin_round(sent_pool *self);
 void sent_pool_trim(sent_pool *self); // Frees the states that nobody uses.
 void sent_pool_free(sent_pool *self);
+void sent_pool_recycle(sent_pool *pool, sent_state *self); // Call when it has lost its last user.
 
 // Returns a state with that value, which others may have too. It lasts for the round.
 sent_state *sent_state_share(sent_pool *pool, uint32_t id, const compact_body *value);
 
 // Makes `*slot` a user of `state`, and no longer of the one that it had. Either may be null.
-void sent_state_assign(sent_pool *pool, sent_state **slot, sent_state *state);
+static inline void sent_state_assign(sent_pool *pool, sent_state **slot, sent_state *state) {
+    if (state)
+        state->users++;
+    if (*slot && --(*slot)->users == 0)
+        sent_pool_recycle(pool, *slot);
+    *slot = state;
+}
 
 // Returns `*slot` to be changed, having made it a copy if it has other users, or a zeroed one if it is null.
 sent_state *sent_state_edit(sent_pool *pool, sent_state **slot, uint32_t id);

@@ -25,7 +25,9 @@ static void assert_same_bodies(const viewer *a, const viewer *b) {
     const decoded_body *first = a->mirror.compact.bodies.items, *second = b->mirror.compact.bodies.items;
     for (size_t i = 0; i < a->mirror.view.body_count; i++) {
         assert_int_equal(first[i].id, second[i].id);
-        assert_false(compact_body_differs(&first[i].body, &second[i].body));
+        assert_memory_equal(first[i].body.pose, second[i].body.pose, sizeof first[i].body.pose);
+        assert_memory_equal(first[i].body.rate, second[i].body.rate, sizeof first[i].body.rate);
+        assert_int_equal(first[i].body.asleep, second[i].body.asleep);
     }
 }
 
