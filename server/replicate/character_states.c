@@ -31,7 +31,7 @@ bool character_states_write(feed *self, bool keyframe, buffer *out) {
     size_t size_before = out->size;
     for (size_t i = 0; i < self->bodies.count; i++) {
         replica *body = &self->bodies.items[i];
-        if (body->is_character && body->known && (keyframe || update(self, body)))
+        if (body->extras && body->extras->is_character && body->known && (keyframe || update(self, body)))
             append(body, out);
     }
     return out->size > size_before;

@@ -11,7 +11,8 @@ static inline compact_sample sample_of(const replica *body) {
                             .asleep = state.asleep};
 }
 
-static bool has_moved(const feed *self, const replica *body) {
+// Inlined, the conversions stop at the first difference.
+__attribute__((flatten)) static bool has_moved(const feed *self, const replica *body) {
     compact_sample sample = sample_of(body);
     return compact_body_differs(&self->scratch->scale, &body->sent->compact, &sample);
 }
@@ -36,9 +37,12 @@ static bool shares_state(const feed *self, const replica *body) {
     return self->shares_states && !body->is_vehicle;
 }
 
+// Leaves with what the body was last sent its record for this round.
 static void make_record(const feed *self, const replica *body) {
     feed_scratch *scratch = self->scratch;
     sent_state *sent = body->sent;
+    if (sent->round == scratch->round)
+        return;
     sent->round = scratch->round;
     sent->next = NULL;
     if (!has_moved(self, body))
@@ -51,16 +55,11 @@ static void make_record(const feed *self, const replica *body) {
     sent->width = writer.count;
 }
 
-// Returns what the body was last sent, with its record for this round.
-static inline const sent_state *with_record(const feed *self, const replica *body) {
-    if (body->sent->round != self->scratch->round)
-        make_record(self, body);
-    return body->sent;
-}
-
 static bool differs(const feed *self, const replica *body) {
-    if (shares_state(self, body))
-        return with_record(self, body)->next != NULL;
+    if (shares_state(self, body)) {
+        make_record(self, body);
+        return body->sent->next != NULL;
+    }
     if (has_moved(self, body))
         return true;
     if (!body->is_vehicle)
@@ -101,22 +100,26 @@ static void write_alone(const feed *self, const replica *body, compact_body *kno
     }
 }
 
-static void write_record(const feed *self, replica *body, bit_writer *out) {
+__attribute__((noinline)) static void write_record(const feed *self, replica *body, bit_writer *out) {
     sent_pool *states = &self->scratch->states;
-    if (!shares_state(self, body)) {
-        write_alone(self, body, &sent_state_edit(states, &body->sent, body->id)->compact, vehicle_of(body),
-                    out);
-        return;
-    }
-    const sent_state *sent = body->known ? with_record(self, body) : NULL;
-    if (sent && sent->next && sent->width <= BITS_MAX_WIDTH) {
-        bits_put(out, sent->bits, (unsigned)sent->width);
-        sent_state_assign(states, &body->sent, sent->next);
-    } else {
-        compact_body known = sent ? sent->compact : (compact_body){0};
+    if (shares_state(self, body)) {
+        compact_body known = body->known ? body->sent->compact : (compact_body){0};
         write_alone(self, body, &known, NULL, out);
         sent_state_assign(states, &body->sent, sent_state_share(states, body->id, &known));
+    } else {
+        write_alone(self, body, &sent_state_edit(states, &body->sent, body->id)->compact, vehicle_of(body),
+                    out);
     }
+}
+
+// Returns false unless the record has been worked out for all who share the state.
+static bool copy_record(feed_scratch *scratch, replica *body, bit_writer *out) {
+    const sent_state *sent = body->sent;
+    if (!sent || sent->round != scratch->round || !sent->next || sent->width > BITS_MAX_WIDTH)
+        return false;
+    bits_put(out, sent->bits, (unsigned)sent->width);
+    sent_state_assign(&scratch->states, &body->sent, sent->next);
+    return true;
 }
 
 // About what it takes to say that the body has a record. From version 2, one beside another joins its run.
@@ -166,7 +169,8 @@ static void write_run(const feed *self, run next, bit_writer *out) {
 }
 
 // In version 1, a run of records has just one.
-static run start_run(const feed *self, const replica *first, run last, bit_writer *out) {
+__attribute__((noinline)) static run start_run(const feed *self, const replica *first, run last,
+                                               bit_writer *out) {
     run next = first->due && self->encoding.compact == 1 ? (run){.left = 1} : find_run(&self->bodies, first);
     if (!next.skipped && !last.skipped)
         write_run(self, (run){.skipped = true}, out);
@@ -176,7 +180,8 @@ static run start_run(const feed *self, const replica *first, run last, bit_write
 
 static void write_changes(feed *self, bit_writer *out) {
     run runs[2] = {0}; // by whether asleep
-    for (size_t i = 0; i < self->bodies.count; i++) {
+    feed_scratch *scratch = self->scratch;
+    for (size_t i = 0, count = self->bodies.count; i < count; i++) {
         replica *body = &self->bodies.items[i];
         if (body->known) {
             run *current = &runs[body->asleep];
@@ -185,7 +190,8 @@ static void write_changes(feed *self, bit_writer *out) {
             current->left--;
         }
         if (body->due) {
-            write_record(self, body, out);
+            if (!copy_record(scratch, body, out))
+                write_record(self, body, out);
             body->asleep = body->sent->compact.asleep;
         }
     }

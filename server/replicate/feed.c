@@ -111,7 +111,7 @@ bool feed_holds_back(const feed *self, const replica *body) {
 // A body that is destroyed out of sight has only left, as far as the readers may know.
 static bool is_seen_destroyed(const feed *self, const replica *body) {
     const feed_scratch *scratch = self->scratch;
-    if (sim_body_with_id(scratch->world, body->id))
+    if (interest_has_area(&self->interest) && sim_body_with_id(scratch->world, body->id))
         return false;
     if (body->posthumous || !viewpoint_is_limited(&self->view))
         return true;
@@ -119,9 +119,11 @@ static bool is_seen_destroyed(const feed *self, const replica *body) {
     return last ? viewpoint_sees(&self->view, scratch->world, last, true) : !body->hideable;
 }
 
-static void drop(const feed *self, replica *body) {
+// `found` is whether the search came upon it.
+static void drop(const feed *self, replica *body, bool found) {
     if (body->known) {
-        id_list *fate = is_seen_destroyed(self, body) ? &self->scratch->destroyed : &self->scratch->left;
+        id_list *fate =
+            !found && is_seen_destroyed(self, body) ? &self->scratch->destroyed : &self->scratch->left;
         *ARRAY_PUSH(fate) = body->id;
     }
     free_replica(self, body);
@@ -130,10 +132,10 @@ static void drop(const feed *self, replica *body) {
 static replica admit(feed *self, const sim_entity *entity) {
     replica body = {.id = entity->id, .entity = entity, .watch = sim_body_watch(entity)};
     body.is_vehicle = sim_body_is_vehicle(entity);
-    body.is_character = sim_body_is_character(entity);
-    if (body.is_vehicle || body.is_character)
-        replica_extras_of(&body);
-    self->has_characters |= body.is_character;
+    bool is_character = sim_body_is_character(entity);
+    if (body.is_vehicle || is_character)
+        replica_extras_of(&body)->is_character = is_character;
+    self->has_characters |= is_character;
     return body;
 }
 
@@ -173,7 +175,7 @@ static bool still_sees(const feed *self, replica *body) {
     if (body->is_public || !viewpoint_is_limited(&self->view))
         return true;
     body->is_public = sim_body_visibility(body->entity) == PB_VISIBILITY_EVERYONE;
-    return viewpoint_sees(&self->view, self->scratch->world, body->entity, body->known);
+    return body->is_public || viewpoint_sees(&self->view, self->scratch->world, body->entity, body->known);
 }
 
 // Drops the bodies that are no longer in view, and lists those that have come into it. One in the area's
@@ -184,13 +186,13 @@ static void sift(feed *self, const area_hit_list *hits, replica_list *arrivals) 
     for (size_t i = 0; i < hits->count; i++) {
         const area_hit *hit = &hits->items[i];
         while (next != end && next->id < hit->id)
-            drop(self, next++);
+            drop(self, next++, false);
         if (next == end || next->id != hit->id) {
             const sim_entity *body = hit->inside ? area_hit_body(hit, self->scratch->world) : NULL;
             if (body && viewpoint_sees(&self->view, self->scratch->world, body, false))
                 *ARRAY_PUSH(arrivals) = admit(self, body);
         } else if (!still_sees(self, next)) {
-            drop(self, next++);
+            drop(self, next++, true);
         } else {
             __builtin_prefetch(next->sent);
             if (kept++ != next++)
@@ -198,7 +200,7 @@ static void sift(feed *self, const area_hit_list *hits, replica_list *arrivals) 
         }
     }
     while (next != end)
-        drop(self, next++);
+        drop(self, next++, false);
     self->bodies.count -= (size_t)(end - kept);
 }
 

@@ -39,23 +39,23 @@ typedef struct {
     float urgency;   // grows while a budget keeps it waiting
     uint32_t ground; // This and `footing` are as they were last sent.
     uint8_t footing;
+    bool is_character;
     vehicle_replica vehicle[]; // one if it is a chassis
 } replica_extras;
 
 // A body in the feed's area and its sight. It is small, as every player may have one for every body.
 typedef struct {
     uint32_t id;
-    bool known; // the readers have it
-    bool due;   // it goes in the snapshot that is being made
-    bool is_character : 1;
+    bool known;  // the readers have it
+    bool due;    // it goes in the snapshot that is being made
+    bool asleep; // as it was last sent in the compact format
     bool is_vehicle : 1;
     bool is_public : 1;       // It is for everyone to see. False if that has to be looked up.
-    bool asleep : 1;          // as it was last sent in the compact format
     bool teleported : 1;      // since the readers last had its state
     bool hideable : 1;        // It has been destroyed, and was not then for everyone to see.
     bool posthumous : 1;      // It had been destroyed already when it was admitted.
     bool in_roster : 1;       // That is how it was last added.
-    uint8_t clearance;        // the pb_audience for which its properties were last looked at
+    uint8_t clearance : 2;    // the pb_audience for which its properties were last looked at
     const sim_entity *entity; // This and `watch` are good until the world next changes.
     sim_watch watch;
     sent_state *sent;       // null until it is known

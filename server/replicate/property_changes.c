@@ -78,7 +78,7 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
         return;
     pb_audience clearance = viewpoint_clearance(&self->view, body ? body->entity : NULL);
     if (body && !keyframe)
-        body->clearance = (uint8_t)clearance;
+        body->clearance = clearance & PB_AUDIENCE_BACKEND;
     sent_properties *sent = !body ? &self->properties : body->extras ? &body->extras->properties : NULL;
     buffer *changes = &self->scratch->entry;
     changes->size = 0;
