@@ -40,7 +40,7 @@ inline bool straddle(double first, double first_least, double second, double sec
 }
 
 // Whether the edge cuts every line from within `near` of `from` to within `far` of `to`, which is the larger.
-bool cuts(const Edge &edge, vec2 from, double near, vec2 to, double far) {
+[[gnu::always_inline]] inline bool cuts(const Edge &edge, vec2 from, double near, vec2 to, double far) {
     vec2 way = vec2_sub(to, from), side = vec2_sub(edge.to, edge.from), start = vec2_sub(edge.from, from);
     double first = vec2_cross(way, start), turn = vec2_cross(way, side), before = vec2_cross(start, side);
     double room = far * far * vec2_dot(way, way), square = vec2_dot(side, side);
@@ -171,14 +171,12 @@ private:
     // Whether one edge hides the target whatever the allowances, as is so for most that are hidden.
     bool always_hides(const Edge &edge) const {
         double near = look.margin + crack, far = near + reach;
-        for (double eye_time : {look.ahead, -look.behind}) {
-            for (double time : {look.ahead, -look.behind}) {
-                if (!cuts(edge, vec2_add_scaled(eye, viewer.state.velocity, eye_time), near,
-                          vec2_add_scaled(middle, look.state->velocity, time), far))
-                    return false;
-            }
-        }
-        return true;
+        auto cuts_at = [&](double eye_time, double time) {
+            return cuts(edge, vec2_add_scaled(eye, viewer.state.velocity, eye_time), near,
+                        vec2_add_scaled(middle, look.state->velocity, time), far);
+        };
+        return cuts_at(look.ahead, look.ahead) && cuts_at(-look.behind, -look.behind) &&
+               cuts_at(look.ahead, -look.behind) && cuts_at(-look.behind, look.ahead);
     }
 
     // Those of the pieces whose boxes reach into a strip from the eye to the target. Returns false, and
