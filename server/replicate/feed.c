@@ -7,6 +7,17 @@
 
 #include <string.h>
 
+// What a feed has of its own leaves the cache between snapshots.
+static void prefetch(const void *start, size_t size) {
+    enum { LINE = 64, MOST = 8 << 10 }; // bytes
+    for (size_t offset = 0; offset < size && offset < MOST; offset += LINE)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+void feed_prefetch(const feed *self) {
+    prefetch(self, sizeof *self);
+}
+
 encoding encoding_of(const pb_join *join) {
     uint32_t version = PB_GET(join, compact_version, 1);
     version = version < 1 ? 1 : version > COMPACT_NEWEST ? COMPACT_NEWEST : version;
@@ -174,6 +185,8 @@ static void find_posthumous(feed *self, box2 area, replica_list *arrivals) {
 static bool still_sees(const feed *self, replica *body) {
     if (body->is_public || !viewpoint_is_limited(&self->view))
         return true;
+    if (body->extras)
+        __builtin_prefetch(body->extras);
     body->is_public = sim_body_visibility(body->entity) == PB_VISIBILITY_EVERYONE;
     return body->is_public || viewpoint_sees(&self->view, self->scratch->world, body->entity, body->known);
 }
@@ -194,7 +207,8 @@ static void sift(feed *self, const area_hit_list *hits, replica_list *arrivals) 
         } else if (!still_sees(self, next)) {
             drop(self, next++, true);
         } else {
-            __builtin_prefetch(next->sent);
+            if (next->sent)
+                prefetch(next->sent, sizeof *next->sent);
             if (kept++ != next++)
                 kept[-1] = next[-1];
         }
@@ -225,14 +239,6 @@ static void doubt_visibilities(feed *self) {
         self->bodies.items[i].is_public = false;
 }
 
-// They have left the cache since the last snapshot, and a binary search would wait for each in turn.
-static void prefetch_bodies(const feed *self) {
-    enum { LINE = 64, MOST = 8 << 10 }; // bytes
-    size_t size = self->bodies.count * sizeof(replica);
-    for (size_t offset = 0; offset < size && offset < MOST; offset += LINE)
-        __builtin_prefetch((const char *)self->bodies.items + offset);
-}
-
 // Brings the feed's bodies up to date with what is in view.
 static void gather(feed *self) {
     feed_scratch *scratch = self->scratch;
@@ -242,7 +248,9 @@ static void gather(feed *self) {
         return;
     self->gathered = version;
     self->has_posthumous = false;
-    prefetch_bodies(self);
+    prefetch(self->bodies.items,
+             self->bodies.count * sizeof(replica)); // A binary search would wait for each.
+    __builtin_prefetch(self->changes);
     box2 area;
     const area_hit_list *hits =
         interest_search(&self->interest, scratch->world, &self->view, &scratch->search, &area);

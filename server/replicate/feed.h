@@ -136,6 +136,7 @@ typedef struct feed {
 feed *feed_create(feed_scratch *scratch, encoding how, const interest *wanted, viewpoint view);
 feed *feed_fork(const feed *original, const interest *wanted, viewpoint view);
 void feed_destroy(feed *self);
+void feed_prefetch(const feed *self);
 
 // Takes the world as it is now, and encodes `changes`. Unless it is to be `complete`, that is held to the
 // budget, and if the budget is overdrawn this does nothing and returns false.

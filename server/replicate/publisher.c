@@ -220,12 +220,17 @@ bool publisher_is_due(const publisher *self) {
 void publisher_begin(publisher *self, bool periodic) {
     self->scratch.round++;
     self->periodic = periodic;
+    reader *each;
+    if (publisher_has_secrets(self)) {
+        LIST_FOREACH (each, &self->readers, link) {
+            feed_prefetch(each->source);
+        }
+    }
     sent_pool_begin_round(&self->scratch.states);
     remains_expire(&self->scratch.remains, self->world);
     note_secrets(self);
     if (!publisher_has_secrets(self))
         return;
-    reader *each;
     LIST_FOREACH (each, &self->readers, link) {
         review(self, each);
     }
