@@ -100,6 +100,7 @@ static void write_alone(const feed *self, const replica *body, compact_body *kno
     }
 }
 
+// This and start_run are kept out of line, to leave the registers to the loop that copies records.
 __attribute__((noinline)) static void write_record(const feed *self, replica *body, bit_writer *out) {
     sent_pool *states = &self->scratch->states;
     if (shares_state(self, body)) {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-// What a feed has of its own leaves the cache between snapshots.
+// What a feed has of its own leaves the cache between snapshots, and would be waited for a line at a time.
 static void prefetch(const void *start, size_t size) {
     enum { LINE = 64, MOST = 8 << 10 }; // bytes
     for (size_t offset = 0; offset < size && offset < MOST; offset += LINE)
@@ -248,8 +248,7 @@ static void gather(feed *self) {
         return;
     self->gathered = version;
     self->has_posthumous = false;
-    prefetch(self->bodies.items,
-             self->bodies.count * sizeof(replica)); // A binary search would wait for each.
+    prefetch(self->bodies.items, self->bodies.count * sizeof(replica));
     __builtin_prefetch(self->changes);
     box2 area;
     const area_hit_list *hits =

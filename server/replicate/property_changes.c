@@ -27,6 +27,8 @@ void sent_properties_free(sent_properties *self) {
     free(self->list.items);
 }
 
+_Static_assert(PB_AUDIENCE_BACKEND == 3, "a replica has two bits for a clearance");
+
 // Each of these two appends a PropertyChanges with one thing in it. End to end, they merge.
 static void append_value(buffer *out, const sim_property *property) {
     pb_property_value value = property->value;
@@ -78,7 +80,7 @@ static void write_list(feed *self, replica *body, bool keyframe, buffer *out) {
         return;
     pb_audience clearance = viewpoint_clearance(&self->view, body ? body->entity : NULL);
     if (body && !keyframe)
-        body->clearance = clearance & PB_AUDIENCE_BACKEND;
+        body->clearance = clearance & 3;
     sent_properties *sent = !body ? &self->properties : body->extras ? &body->extras->properties : NULL;
     buffer *changes = &self->scratch->entry;
     changes->size = 0;
