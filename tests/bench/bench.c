@@ -163,7 +163,8 @@ int main(int argc, char **argv) {
     }
     if (asked.only_list)
         return EXIT_SUCCESS;
-    if (asked.figures_file)
+    int status = report_finish();
+    if (asked.figures_file && status != EXIT_INVALID)
         save_figures(asked.figures_file);
-    return report_finish();
+    return status;
 }

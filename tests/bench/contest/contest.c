@@ -111,15 +111,17 @@ static void finish(runner *self) {
     double players = who->worlds * ARENA_PLAYERS, cores = self->cores / TURNS;
     double advanced = contestant_seconds(who, sums->ticks), speed = advanced / self->seconds;
     double inputs = isnan(sums->inputs) ? sums->bytes_read / played.bytes_per_input : sums->inputs;
-    series_add(&out->cost, 1000 * cores / who->worlds / (is_saturated(self, speed, cores) ? 1 : speed));
+    bool saturated = is_saturated(self, speed, cores);
+    series_add(&out->cost, 1000 * cores / who->worlds / (saturated ? 1 : speed));
     series_add(&out->client_bytes, sums->bytes_written / advanced / players);
     series_add(&out->bytes_per_moving_body, sums->bytes_written / sums->moving_bodies);
     series_add(&out->moving_bodies, played.moving_bodies);
-    series_add(&out->tick_pace, speed);
+    series_add(&out->faults, played.faults);
+    series_add(saturated ? &out->saturated_pace : &out->tick_pace, speed);
+    if (saturated)
+        return;
     series_add(&out->input_pace, inputs / self->seconds / INPUT_RATE / players);
     series_add(&out->snapshot_pace, played.snapshots / age / SNAPSHOT_RATE / players);
-    series_add(&out->cores, cores);
-    series_add(&out->faults, played.faults);
 }
 
 // The order moves on by one in each round, so that none is always first.
@@ -146,10 +148,11 @@ static void check(const runner *self) {
     const char *name = self->who.program ? LABEL("%s at the other commit", self->name) : self->name;
     const results *out = self->out;
     report_require(LABEL("%s: errors", name), series_most(out->faults), -INFINITY, 0);
-    if (is_saturated(self, series_mean(out->tick_pace), series_mean(out->cores))) {
-        report_figure(LABEL("%s: too slow; share of the ticks served", name), series_mean(out->tick_pace));
+    if (out->saturated_pace.count > 0)
+        report_figure(LABEL("%s: share of the ticks served when too slow", name),
+                      series_mean(out->saturated_pace));
+    if (out->tick_pace.count == 0)
         return;
-    }
     require_pace(name, "ticks", out->tick_pace);
     require_pace(name, "inputs", out->input_pace);
     require_pace(name, "snapshots", out->snapshot_pace);

@@ -17,10 +17,11 @@ typedef struct {
     series bytes_per_moving_body; // not for Detent
     series moving_bodies;         // in a snapshot
     series megabytes;             // at the peak
-    series cores, faults;
+    series faults;
 
     // The shares that were served. That of snapshots is of those that the ticks should have brought.
     series tick_pace, input_pace, snapshot_pace;
+    series saturated_pace; // of ticks, in the rounds that were too much for the peer, which those leave out
 } results;
 
 // What is counted in a last turn, as it would disturb the others.

@@ -1,4 +1,4 @@
-// The arena or the shooter on Colyseus and Rapier. ../load/baseline.h says how the benchmark talks to it.
+// The arena or the shooter on Colyseus and Rapier. ../contest/baseline.c says how the benchmark talks to it.
 //
 // Usage: node server.js arena|shooter SCENE_FILE WORLDS float|16-bit
 

@@ -11,6 +11,9 @@ enum { SHOT_RATE = 4 * ARENA_PLAYERS }; // Hz, in a shooter, but for those who a
 // The games are chaotic, so no two servers do quite the same work.
 #define LIKENESS 0.15
 
+// The peer keeps about 15% fewer of an arena's bodies awake. Less work is in its favour, and not in Detent's.
+#define LEAST_OF_PEER 0.75
+
 static entry detent(const char *name, const char *scene, bool compared) {
     return (entry){.name = name,
                    .who = {.kind = &contestant_detent, .scene = scene, .worlds = WORLDS},
@@ -25,7 +28,7 @@ static entry peer(const char *name, const char *scene, const char *fields) {
 static void compare_work(const char *what, series ours, const entry *rival, series theirs) {
     report_figure(LABEL("%s: %s", rival->name, what), series_mean(theirs));
     report_require(LABEL("%s: %s, over Detent's", rival->name, what), series_mean(theirs) / series_mean(ours),
-                   1 - LIKENESS, 1 + LIKENESS);
+                   rival->who.kind == &contestant_peer ? LEAST_OF_PEER : 1 - LIKENESS, 1 + LIKENESS);
 }
 
 // The peer is judged by the better of its two encodings.

@@ -1,7 +1,7 @@
 // The memory of 64 worlds with their 1,024 players, and whether one worker holds so many.
 //
-// The peak is read after so much play, however long that takes. On a small machine the server or the bots can
-// fall behind, so the inputs that came for each tick are shown too.
+// The peak is read after so much play, however long that takes. With 64 shooters on a small machine the
+// server or the bots can fall behind, so the inputs that came for each tick are shown too.
 
 #include "benchmarks.h"
 #include "contestant.h"
@@ -53,6 +53,8 @@ static footprint weigh(const char *scene, double target) {
 }
 
 void bench_memory(void) {
-    report_at_least("arenas: tick rate, as a share of 60 Hz", weigh("arena", 36).speed, FULL_PACE);
+    footprint arenas = weigh("arena", 36);
+    report_at_least("arenas: tick rate, as a share of 60 Hz", arenas.speed, FULL_PACE);
+    report_require("arenas: share of the inputs served", arenas.inputs / INPUT_RATE, FULL_PACE, INFINITY);
     report_figure("shooters: tick rate, as a share of 60 Hz", weigh("shooter", 64).speed);
 }
