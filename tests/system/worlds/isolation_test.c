@@ -13,27 +13,36 @@ static uint64_t worker_microseconds(test_server *test) {
     return wire_ask(test->backend, "'getLoad': {}")->load->workers[0]->cpu_time;
 }
 
+// The least of a few steps, as other programs can only add to one.
+static uint64_t heavy_tick_microseconds(test_server *test) {
+    // New bodies are tested for a crush in their fifth step, which is not what later ones cost.
+    wire_ask(test->backend, "'world': 'heavy', 'step': {'ticks': 5}");
+    uint64_t least = UINT64_MAX;
+    for (int i = 0; i < 3; i++) {
+        uint64_t before = worker_microseconds(test);
+        wire_ask(test->backend, "'world': 'heavy', 'step': {}");
+        uint64_t cost = worker_microseconds(test) - before;
+        least = cost < least ? cost : least;
+    }
+    return least;
+}
+
 // A tight heap that never sleeps, solved a hundred times over. It grows until a tick takes this machine
-// several times its period.
+// several times its period. Iterations of position would loosen it, and its ticks would then get cheaper.
 static void create_heavy(test_server *test) {
     enum { ROW = 30, PERIOD_US = 1000000 / 240 };
     wire_ask(test->backend, "'world': 'heavy', 'createWorld': {'paused': true, 'scene': {'tickRate': 240,"
-                            "'velocityIterations': 100, 'positionIterations': 100, 'gravity': {'y': -10}, "
+                            "'velocityIterations': 100, 'positionIterations': 1, 'gravity': {'y': -10}, "
                             "'bodies': [{'type': 'static',"
                             "'shapes': [{'chain': {'vertices': [{'x': -1, 'y': 999}, {'x': -1, 'y': -1}, "
                             "{'x': 30, 'y': -1}, {'x': 30, 'y': 999}]}}]}]}}");
-    for (uint64_t row = 0, cost = 0; cost < 4UL * PERIOD_US; row++) {
-        for (int x = 0; x < ROW; x++)
+    for (int balls = 0; heavy_tick_microseconds(test) < 4UL * PERIOD_US;) {
+        for (int end = balls + balls / 4 + ROW; balls < end; balls++)
             wire_ask(
                 test->backend,
-                "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %jue-1}, 'allowSleep': false, " BALL
+                "'world': 'heavy', 'spawn': {'position': {'x': %d, 'y': %de-1}, 'allowSleep': false, " BALL
                 "}",
-                x, (uintmax_t)row * 8);
-        // New bodies are tested for a crush in their fifth step, which is not what later ones cost.
-        wire_ask(test->backend, "'world': 'heavy', 'step': {'ticks': 5}");
-        uint64_t before = worker_microseconds(test);
-        wire_ask(test->backend, "'world': 'heavy', 'step': {}");
-        cost = worker_microseconds(test) - before;
+                balls % ROW, balls / ROW * 8);
     }
 }
 
