@@ -13,7 +13,7 @@ size_t allocation_count_take(void) {
 }
 
 #pragma GCC visibility push(default)
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
 
 #ifdef SANITIZER_HAS_THE_HEAP
 
@@ -63,5 +63,5 @@ int posix_memalign(void **memptr, size_t alignment, size_t size) {
 
 #endif
 
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 #pragma GCC visibility pop
