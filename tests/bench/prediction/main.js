@@ -52,11 +52,12 @@ function playAlone(predictor, roundTrip, scene, behaviour) {
     return withNetwork(roundTrip, [], (network) => predictor.play(network, load));
 }
 
-/** For each input that starts the runner, the frames until it has moved. */
-function framesToMotion(frames) {
-    return frames
-        .map(({ starts, x }, i) => starts && frames.slice(i).findIndex((later) => later.x > x + VISIBLE))
-        .filter((wait) => wait > 0);
+/** For each calm frame with an input that starts the runner, the frames until it has moved. */
+function framesToMotion(frames, calm) {
+    return calm.filter(({ starts }) => starts).map((start) => {
+        const wait = frames.slice(frames.indexOf(start)).findIndex(({ x }) => x > start.x + VISIBLE);
+        return wait < 0 ? Infinity : wait;
+    });
 }
 
 /** Seconds from the end of a stall until the start of a whole second of frames that are like the calm ones. */
@@ -92,7 +93,8 @@ function runAndStall(predictor, roundTrip) {
         await backend.request('createWorld', { scene }, { world: 'field' });
         const [frames, ends] = await sideBySide([predictor.run(network, 'field'), stallSometimes(network, backend)]);
         const calm = frames.filter(({ time }) => time > ends[0] - STALL - CALM && time < ends[0] - STALL);
-        return { waits: framesToMotion(calm), recoveries: ends.map((end) => recovery(frames, calm, end)) };
+        const recoveries = ends.map((end) => recovery(frames, calm, end));
+        return { waits: framesToMotion(frames, calm), recoveries };
     });
 }
 

@@ -9,8 +9,12 @@
 
 enum { FRAME_RATE = 60, FRAMES_TO_AN_INPUT = 15, SPEED = 4, TIMEOUT_MS = 10000, BILLION = 1000000000 };
 
-static void await_frame(struct timespec *due) {
-    long nanoseconds = due->tv_nsec + BILLION / FRAME_RATE;
+// At the rate of the ticks, frames would keep one place between two of them, and a run would measure only
+// that. So each stride's first frame is late by the golden section of a frame, which visits all places
+// evenly.
+static void await_frame(struct timespec *due, int frame) {
+    double frames = frame % (2 * FRAMES_TO_AN_INPUT) ? 1 : 1.382;
+    long nanoseconds = due->tv_nsec + (long)(frames * BILLION / FRAME_RATE);
     *due = (struct timespec){due->tv_sec + nanoseconds / BILLION, nanoseconds % BILLION};
     clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, due, NULL);
 }
@@ -42,7 +46,7 @@ int main(int argc, char **argv) {
     struct timespec due;
     clock_gettime(CLOCK_REALTIME, &due);
     for (int frame = 0; plays && frame < FRAME_RATE * strtod(argv[3], NULL); frame++) {
-        await_frame(&due);
+        await_frame(&due, frame);
         play_frame(client, frame, due);
         plays = detent_is_open(client);
     }
