@@ -5,7 +5,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from release import BUILD_TIMEOUT, SOURCE, run, scratch
+from release import BUILD_TIMEOUT, SOURCE, release, run, scratch
 
 
 def pkg_config_folder(**files: str | None) -> str:
@@ -50,17 +50,15 @@ class Libjwt(unittest.TestCase):
 
 
 class TheEngine(unittest.TestCase):
-    def test_builds_and_links_without_libuv_or_the_rest_of_the_server(self) -> None:
-        headers = scratch()
-        (headers / "uv.h").write_text("#error The engine must not use libuv.\n")
-        build = configure(f"-DCMAKE_C_FLAGS=-I{headers}", f"-DCMAKE_CXX_FLAGS=-I{headers}",
-                          libuv="Name: libuv\nDescription: An empty stand-in\nVersion: 1.44\n")
-        run("ninja", "-C", build, "server/engine/all", timeout=BUILD_TIMEOUT)
-        engine, shared = list(build.glob("server/engine/**/*.a")), list(build.glob("proto/**/*.a"))
-        self.assertEqual({*build.glob("**/*.a")}, {*engine, *shared})
-        self.assertTrue(engine)
-        run("c++", "-shared", "-Wl,--no-undefined", "-Wl,--whole-archive", *engine, "-Wl,--no-whole-archive",
-            "-Wl,--start-group", *shared, "-Wl,--end-group", "-lbox2d", "-lprotobuf-c", "-lcrypto", cwd=build)
+    def test_needs_nothing_of_libuv_or_the_rest_of_the_server(self) -> None:
+        def symbols(kind: str, folder: str) -> set[str]:
+            archives = release().archives.glob(f"{folder}/**/*.a")
+            return set(run("gcc-nm", f"--{kind}-only", "--extern-only", "-j", *archives).split())
+
+        needed = symbols("undefined", "server/engine") - symbols("defined", "server/engine")
+        self.assertLessEqual({"fault_set", "message_decode"}, needed)
+        self.assertEqual(needed & (symbols("defined", "server") | symbols("defined", "client")), set())
+        self.assertNotRegex(" ".join(needed | symbols("undefined", "proto")), r"\buv_")
 
 
 class TheLibraryAlone(unittest.TestCase):

@@ -23,6 +23,7 @@ class Release:
     prefix: Path  # where `cmake --install` put it
     deb: Path
     root: Path  # the package, unpacked
+    archives: Path  # the build's static libraries, in their folders
 
 
 def environment(**more: str) -> dict[str, str]:
@@ -62,13 +63,16 @@ def clone(folder: Path) -> Path:
 def release() -> Release:
     folder = scratch()
     checkout = clone(folder)
-    log = run("./dev", "package", cwd=checkout, timeout=BUILD_TIMEOUT)
+    # Debugging information takes a fifth of the time, and the package is stripped of it.
+    log = run("./dev", "package", cwd=checkout, timeout=BUILD_TIMEOUT, CFLAGS="-gtoggle", CXXFLAGS="-gtoggle")
     run("cmake", "--install", checkout / "build", "--prefix", folder / "prefix")
     [built] = checkout.glob("build/package/*.deb")
     deb = built.rename(folder / built.name)
     run("dpkg-deb", "--extract", deb, folder / "root")
+    for archive in list(checkout.glob("build/**/*.a")):
+        os.renames(archive, folder / "archives" / archive.relative_to(checkout / "build"))
     shutil.rmtree(checkout)  # Nothing that is installed may need it.
-    return Release(log, folder / "prefix", deb, folder / "root")
+    return Release(log, folder / "prefix", deb, folder / "root", folder / "archives")
 
 
 @contextlib.contextmanager

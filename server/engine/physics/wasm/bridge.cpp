@@ -15,7 +15,7 @@ extern "C" {
 __attribute__((import_module("box2d"), import_name("malloc"))) void *box2d_malloc(size_t);
 __attribute__((import_module("box2d"), import_name("free"))) void box2d_free(void *);
 b2World *IMPORT(b2World_b2World_1)(const b2Vec2 &);
-void IMPORT(b2World___destroy___0)(b2World *);
+void IMPORT(b2World___destroy___0)(b2World *); // NOLINT(clang-diagnostic-reserved-identifier)
 void IMPORT(b2World_SetContactFilter_1)(b2World *, b2ContactFilter *);
 void IMPORT(b2World_SetContactListener_1)(b2World *, b2ContactListener *);
 b2Body *IMPORT(b2World_CreateBody_1)(b2World *, const b2BodyDef *);
