@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(detent VERSION 0.1.0 DESCRIPTION "An authoritative 2D physics server" LANGUAGES C)
+project(detent VERSION 0.2.0 DESCRIPTION "An authoritative 2D physics server" LANGUAGES C)
 
 option(DETENT_SERVER "Build the server and the command-line client; without them, only libdetent" ON)
 option(DETENT_TESTS "Build the tests and the benchmark" OFF)

@@ -91,7 +91,7 @@ spec:
       containers:
         - name: bots
           # The same image as the fleet's.
-          image: registry.example/detent:0.1.0
+          image: registry.example/detent:0.2.0
           # The log holds only the saved run, for `detent report`. Errors go to `kubectl describe pod`.
           command:
             - sh

@@ -35,7 +35,7 @@ spec:
           containers:
             - name: detentd
               # Build it with deploy/Dockerfile, and push it to a registry of your own.
-              image: registry.example/detent:0.1.0
+              image: registry.example/detent:0.2.0
               env:
                 - name: DETENT_LISTEN
                   value: 0.0.0.0:7420
