@@ -252,9 +252,9 @@ static void append_header(buffer *out, uint32_t last_input, size_t body_size) {
     }
 }
 
-static bool advance(const publisher *self, feed *source) {
+static bool advance(const publisher *self, feed *source, bool complete) {
     if (source->round != self->scratch.round &&
-        (!is_due(self, source) || !feed_advance(source, !self->periodic)))
+        (!is_due(self, source) || !feed_advance(source, complete || !self->periodic)))
         return false;
     source->round = self->scratch.round;
     return true;
@@ -270,14 +270,16 @@ static void rejoin_if_able(publisher *self, reader *client) {
     feed *common = find_shared(self, client, own->view);
     if (!common) {
         self->unusual_feeds -= is_usual(self, share(self, own));
-    } else if (self->scratch.left.count + self->scratch.teleported.count == 0 && advance(self, common)) {
+    } else if (self->scratch.left.count + self->scratch.teleported.count == 0 &&
+               advance(self, common, true)) {
         client->version = 0;
         switch_to(self, client, common);
     }
 }
 
 shared_buffer *publisher_take(publisher *self, reader *client, uint32_t last_input, buffer *out) {
-    if (!advance(self, client->source))
+    // A keyframe has the present properties of every body, so none may be waiting for the budget.
+    if (!advance(self, client->source, client->version == 0))
         return NULL;
     if (!client->source->shared && publisher_has_secrets(self))
         rejoin_if_able(self, client);

@@ -109,6 +109,28 @@ static void under_a_budget_a_property_comes_with_its_pose(void **state) {
     assert_true(waited > COUNT);
 }
 
+static void a_full_snapshot_under_a_budget_leaves_no_property_behind(void **state) {
+    mirrored_world *mirrored = *state;
+    enum { COUNT = 20 };
+    for (int i = 0; i < COUNT; i++)
+        test_world_do(mirrored->world,
+                      "{'spawn': {'position': {'x': %d, 'y': 5}, 'velocity': {'y': 1}, " BALL "}}", 2 * i);
+    viewer *each = mirrored_world_join(mirrored, false, 0, "{'byteBudget': 2000}");
+    mirrored_world_play(mirrored, 5);
+    for (uint32_t id = FIRST_SPAWNED; id < FIRST_SPAWNED + COUNT; id++)
+        test_world_do(mirrored->world, "{'setProperties': {'body': %u, 'values': {'stunned': true}}}", id);
+    each->reader.version = 0; // as when it starts to predict
+    for (int beat = 0; beat < 20 && each->full_snapshots < 2; beat++)
+        mirrored_world_play(mirrored, 1);
+    for (uint32_t id = FIRST_SPAWNED; id < FIRST_SPAWNED + COUNT; id++) {
+        assert_string_equal(viewer_properties(each, id), "stunned=true");
+        test_world_do(mirrored->world, "{'setProperties': {'body': %u, 'remove': ['stunned']}}", id);
+    }
+    mirrored_world_publish(mirrored, false);
+    for (uint32_t id = FIRST_SPAWNED; id < FIRST_SPAWNED + COUNT; id++)
+        assert_string_equal(viewer_properties(each, id), "");
+}
+
 static void a_teleport_is_flagged_once_and_a_push_is_not(void **state) {
     mirrored_world *mirrored = *state;
     test_world_do(mirrored->world, "{'teleport': {'body': 'hero', 'position': {'y': 0.1}}}");
@@ -218,6 +240,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(late_joiners_slow_readers_and_newly_seen_bodies_get_current_values,
                                         setup, teardown),
         cmocka_unit_test_setup_teardown(under_a_budget_a_property_comes_with_its_pose, setup, teardown),
+        cmocka_unit_test_setup_teardown(a_full_snapshot_under_a_budget_leaves_no_property_behind, setup,
+                                        teardown),
         cmocka_unit_test_setup_teardown(a_teleport_is_flagged_once_and_a_push_is_not, setup, teardown),
         cmocka_unit_test_setup_teardown(spawning_a_prefab_costs_at_most_24_bytes, setup, teardown),
         cmocka_unit_test_setup_teardown(an_instance_has_its_own_name_and_team_and_is_spelled_out_once_updated,
