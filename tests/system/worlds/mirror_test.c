@@ -159,6 +159,13 @@ static void catch_up_and_check(random_run *self, detent_client *viewer, size_t i
     reply_to(self->witness, detent_leave(self->witness));
 }
 
+static void check_all(random_run *self, detent_client *const viewers[VIEWERS]) {
+    for (size_t i = 0; i < VIEWERS; i++) {
+        if (detent_world_of(viewers[i])->joined)
+            catch_up_and_check(self, viewers[i], i);
+    }
+}
+
 // A viewer that does nothing in a round has not read its socket either.
 static void act(random_run *self, detent_client *viewer, size_t index) {
     int choice = below(self, 4);
@@ -193,13 +200,17 @@ static void mirrors_match_the_server_through_random_changes_joins_and_stalls(voi
         for (size_t i = 0; i < VIEWERS; i++)
             act(&run, viewers[i], i);
     }
-    for (size_t i = 0; i < VIEWERS; i++) {
-        if (detent_world_of(viewers[i])->joined)
-            catch_up_and_check(&run, viewers[i], i);
-        detent_close(viewers[i]);
+    check_all(&run, viewers);
+    // How much a socket holds is up to the kernel, so all stall for longer and longer until one is skipped.
+    for (int rounds = 16; run.recoveries == 0; rounds *= 2) {
+        require(rounds <= 64, "no viewer's socket fills up");
+        for (int i = 0; i < rounds * CHANGES_PER_ROUND; i++)
+            change_something(&run);
+        check_all(&run, viewers);
     }
+    for (size_t i = 0; i < VIEWERS; i++)
+        detent_close(viewers[i]);
     detent_close(run.witness);
-    assert_true(run.recoveries > 0);
 }
 
 static void a_client_changes_its_interest_and_is_told_what_leaves(void **state) {
