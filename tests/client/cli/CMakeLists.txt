@@ -1,1 +1,1 @@
-detent_tests(THREADED EXCEPT usage_test LINK test_client)
+detent_tests(LINK test_client)

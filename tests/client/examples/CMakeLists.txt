@@ -1,4 +1,4 @@
-detent_tests(THREADED LINK test_client)
+detent_tests(LINK test_client)
 
 add_dependencies(examples_test example_drive example_predict)
 target_compile_definitions(examples_test PRIVATE DRIVE_PATH="$<TARGET_FILE:example_drive>"

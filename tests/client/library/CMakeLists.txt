@@ -1,1 +1,1 @@
-detent_tests(THREADED LINK test_client)
+detent_tests(LINK test_client)
