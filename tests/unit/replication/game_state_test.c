@@ -86,13 +86,18 @@ static void late_joiners_slow_readers_and_newly_seen_bodies_get_current_values(v
     assert_string_equal(viewer_properties(each, FAR), "gold=2");
 }
 
+// Spawns moving bodies, and joins with a budget that cannot keep up with them.
+static viewer *join_beyond_budget(mirrored_world *mirrored, int count) {
+    for (int i = 0; i < count; i++)
+        test_world_do(mirrored->world,
+                      "{'spawn': {'position': {'x': %d, 'y': 5}, 'velocity': {'y': 1}, " BALL "}}", 2 * i);
+    return mirrored_world_join(mirrored, false, 0, "{'byteBudget': 2000}");
+}
+
 static void under_a_budget_a_property_comes_with_its_pose(void **state) {
     mirrored_world *mirrored = *state;
     enum { COUNT = 20 };
-    for (int i = 0; i < COUNT; i++)
-        test_world_do(mirrored->world,
-                      "{'spawn': {'position': {'x': %d, 'y': 5}, 'velocity': {'y': 1}, " BALL "}}", 2 * i);
-    const viewer *each = mirrored_world_join(mirrored, false, 0, "{'byteBudget': 2000}");
+    const viewer *each = join_beyond_budget(mirrored, COUNT);
     size_t waited = 0;
     for (int beat = 0; beat < 30; beat++) {
         test_world_step(mirrored->world, 3);
@@ -112,16 +117,14 @@ static void under_a_budget_a_property_comes_with_its_pose(void **state) {
 static void a_full_snapshot_under_a_budget_leaves_no_property_behind(void **state) {
     mirrored_world *mirrored = *state;
     enum { COUNT = 20 };
-    for (int i = 0; i < COUNT; i++)
-        test_world_do(mirrored->world,
-                      "{'spawn': {'position': {'x': %d, 'y': 5}, 'velocity': {'y': 1}, " BALL "}}", 2 * i);
-    viewer *each = mirrored_world_join(mirrored, false, 0, "{'byteBudget': 2000}");
+    viewer *each = join_beyond_budget(mirrored, COUNT);
     mirrored_world_play(mirrored, 5);
     for (uint32_t id = FIRST_SPAWNED; id < FIRST_SPAWNED + COUNT; id++)
         test_world_do(mirrored->world, "{'setProperties': {'body': %u, 'values': {'stunned': true}}}", id);
     each->reader.version = 0; // as when it starts to predict
     for (int beat = 0; beat < 20 && each->full_snapshots < 2; beat++)
         mirrored_world_play(mirrored, 1);
+    assert_int_equal(each->full_snapshots, 2);
     for (uint32_t id = FIRST_SPAWNED; id < FIRST_SPAWNED + COUNT; id++) {
         assert_string_equal(viewer_properties(each, id), "stunned=true");
         test_world_do(mirrored->world, "{'setProperties': {'body': %u, 'remove': ['stunned']}}", id);
