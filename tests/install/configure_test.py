@@ -57,8 +57,11 @@ class TheEngine(unittest.TestCase):
 
         needed = symbols("undefined", "server/engine") - symbols("defined", "server/engine")
         self.assertLessEqual({"fault_set", "message_decode"}, needed)
-        self.assertEqual(needed & (symbols("defined", "server") | symbols("defined", "client")), set())
-        self.assertNotRegex(" ".join(needed | symbols("undefined", "proto")), r"\buv_")
+        names = ("box2d.so", "protobuf-c.so", "crypto.so", "stdc++.so", "gcc_s.so.1", "m.so.6", "c.so.6")
+        libraries = [run("cc", f"-print-file-name=lib{name}").strip() for name in names]
+        exported = run("nm", "--dynamic", "--defined-only", "--without-symbol-versions", "-j", *libraries)
+        self.assertEqual(needed - symbols("defined", "proto") - set(exported.split()), set())
+        self.assertNotRegex(" ".join(symbols("undefined", "proto")), r"\buv_")
 
 
 class TheLibraryAlone(unittest.TestCase):

@@ -63,7 +63,7 @@ def clone(folder: Path) -> Path:
 def release() -> Release:
     folder = scratch()
     checkout = clone(folder)
-    # Debugging information takes a fifth of the time, and the package is stripped of it.
+    # Debugging information slows the build, and the package is stripped of it.
     log = run("./dev", "package", cwd=checkout, timeout=BUILD_TIMEOUT, CFLAGS="-gtoggle", CXXFLAGS="-gtoggle")
     run("cmake", "--install", checkout / "build", "--prefix", folder / "prefix")
     [built] = checkout.glob("build/package/*.deb")
